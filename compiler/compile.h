@@ -24,13 +24,35 @@ typedef struct {
     int track, channel; // Of MIDI, from 1; or 0 for all.
 } compile_recording;
 
+// Lengths are in heights of the face.
+typedef struct {
+    const char *words;
+    int weight;   // As in CSS: 400 is regular.
+    double align; // The share of each line that lies to the left of 0.
+    double tracking, leading;
+    int glyph; // The only one to draw, or -1.
+} compile_text;
+
+// A picture, a film, a camera or a text that the source file `from` names.
+typedef struct {
+    ir_media_kind kind;
+    uint32_t from;
+    const char *path; // Of a text, its font; or "" for the usual one.
+    double rate;      // Of a film, or 0 for its own.
+    uint32_t camera;
+    compile_text text; // No words, unless it is one.
+} compile_asset;
+
 typedef struct {
     // Finds the file that `path` names from the file `importer`, adds it to the workspace unless it is there
     // already, and returns its number; or returns 0 and says why in *reason. NULL allows bundled imports only.
     uint32_t (*import)(void *user, workspace *ws, uint32_t importer, const char *path, const char **reason);
     // Reads the file into the workspace's memory. Returns NULL, or why it cannot. NULL allows no such files.
     const char *(*record)(void *user, const compile_recording *wanted, ir_recording *out);
+    // Likewise.
+    const char *(*open)(void *user, const compile_asset *wanted, ir_asset *out);
     void *user;
+    bool placeholders;   // An asset that cannot be opened is a warning, and something stands in for it.
     const char *output;  // The output or canvas to show; NULL for the first output.
     const char *profile; // Overrides the output's, unless NULL.
     ir_size size;        // Overrides the output's, unless zero.

@@ -5,19 +5,6 @@
 
 static bool is_constant(const ir_node *node) { return ir_domain_of(node) == IR_DOMAIN_CONST; }
 
-// Adds what a node needs from earlier ticks, or from the sound.
-static void list_sources(const ir_graph *graph, const ir_node *node, ir_refs *needs) {
-    arena *memory = &graph->ws->memory;
-    if (node->op == IR_STATE) {
-        VEC_PUSH(memory, *needs, graph->states.items[node->index].next);
-    } else if (node->op == IR_INPUT) {
-        VEC_PUSH(memory, *needs, graph->inputs.items[node->index].signal);
-    } else if (node->op == IR_HISTORY) {
-        VEC_PUSH(memory, *needs, graph->memories.items[node->index].store);
-        VEC_PUSH(memory, *needs, graph->memories.items[node->index].init);
-    }
-}
-
 static const bool *find_live(const ir_graph *graph) {
     bool *live = ARENA_NEW(&graph->ws->memory, bool, graph->nodes.count);
     ir_refs pending = {0};
@@ -27,7 +14,7 @@ static const bool *find_live(const ir_graph *graph) {
         if (ref.index && !live[ref.index]) {
             live[ref.index] = true;
             ir_list_needs(graph, ir_get(graph, ref), &pending);
-            list_sources(graph, ir_get(graph, ref), &pending);
+            ir_list_sources(graph, ir_get(graph, ref), &pending);
         }
     }
     return live;
@@ -42,8 +29,12 @@ static const char *variant(const ir_graph *graph, const ir_node *node) {
         return graph->inputs.items[node->index].name;
     if (node->op == IR_CALL)
         return graph->externs.items[node->index].name;
+    if (node->op == IR_MEDIA)
+        return graph->media.items[node->index].name;
+    if (node->op == IR_TAP && node->part)
+        return node->part == IR_TAP_CLOCK ? "time" : "master";
     if (node->op == IR_TAP)
-        return node->part == IR_TAP_CLOCK ? "time" : graph->tracks.items[node->index].name;
+        return graph->tracks.items[node->index].name;
     if (node->op == IR_PART)
         return (ir_get(graph, node->args[0])->type == IR_COLOR ? channels : axes)[node->part];
     if (node->op == IR_STORE)
@@ -111,6 +102,8 @@ static void put_details(const ir_graph *graph, const ir_node *node, text *out) {
         put_operand(graph, " of ", memory->store, out);
         text_printf(out, ", age %u", memory->age);
         put_operand(graph, ", first ", memory->init, out);
+        put_operand(graph, ", again if ", memory->restart, out);
+        put_operand(graph, ", rounds ", memory->rounds, out);
     } else if (node->op == IR_INPUT) {
         put_operand(graph, ", following ", graph->inputs.items[node->index].signal, out);
     } else if (node->op == IR_NOISE || node->op == IR_RANDOM) {
@@ -195,7 +188,7 @@ static void json_node(const ir_graph *graph, uint32_t id, ir_refs *scratch, text
     ir_list_needs(graph, node, scratch);
     json_refs("args", scratch, out);
     scratch->count = 0;
-    list_sources(graph, node, scratch);
+    ir_list_sources(graph, node, scratch);
     if (scratch->count)
         json_refs("sources", scratch, out);
     if (is_constant(node))

@@ -251,12 +251,19 @@ static void put_pass(const ir_plan *plan, uint32_t number, text *out) {
     if (pass->kind == PLAN_PASS_REDUCE) {
         text_put(out, ir_reduction_name(pass->reduction));
         put_plane_name(plan, " of ", pass->source, 0, out);
+    } else if (pass->kind == PLAN_PASS_SPLAT) {
+        put_plane_name(plan, "capsules from ", pass->source, 0, out);
+        put_plane_name(plan, " to ", pass->second, 0, out);
     }
     put_plane_name(plan, pass->kind == PLAN_PASS_MAP ? "draws " : " into ", pass->plane, pass->age, out);
     text_printf(out, " (%s %s)", ir_format_name(target->format), channel_letters(plan, target->channels));
     if (pass->guard.index) {
         text_put(out, ", only if ");
         put_formula(plan, pass->guard, 0, out);
+    }
+    if (pass->rounds.index) {
+        text_printf(out, ", with those from pass %u, in rounds: ", plan_group_start(plan, number));
+        put_formula(plan, pass->rounds, 0, out);
     }
     dump_row_end(out, plan->ws, pass->span);
     if (pass->kind == PLAN_PASS_MAP)
@@ -379,13 +386,17 @@ static void json_map(const ir_plan *plan, const plan_pass *pass, text *out) {
 static void json_pass(const ir_plan *plan, const plan_pass *pass, text *out) {
     dump_json_open(out, NULL, "\n{");
     dump_json_string(out, "name", pass->name);
-    dump_json_string(out, "kind", pass->kind == PLAN_PASS_MAP ? "map" : "reduce");
+    dump_json_string(out, "kind", plan_pass_kind_name(pass->kind));
     dump_json_number(out, "plane", pass->plane);
     dump_json_number(out, "age", pass->age);
     dump_json_id(out, "guard", pass->guard.index);
+    dump_json_id(out, "rounds", pass->rounds.index);
     dump_json_place(out, plan->ws, pass->span);
     if (pass->kind == PLAN_PASS_MAP) {
         json_map(plan, pass, out);
+    } else if (pass->kind == PLAN_PASS_SPLAT) {
+        dump_json_number(out, "source", pass->source);
+        dump_json_number(out, "second", pass->second);
     } else {
         dump_json_number(out, "source", pass->source);
         dump_json_string(out, "reduction", ir_reduction_name(pass->reduction));

@@ -31,8 +31,25 @@ ir_domain ir_domain_of(const ir_node *node) {
 }
 
 bool ir_is_plane(const ir_node *node) {
-    return node->op == IR_STORE || node->op == IR_HISTORY || node->op == IR_SPLAT || node->op == IR_REPEAT ||
+    return node->op == IR_STORE || node->op == IR_HISTORY || node->op == IR_SPLAT || node->op == IR_MEDIA ||
            (node->op == IR_CANVAS && !node->part);
+}
+
+ir_shape ir_shape_of(const ir_graph *graph, const ir_node *plane) {
+    const ir_ref *args = plane->args;
+    if (plane->op == IR_STORE)
+        return (ir_shape){args[1], args[2], args[3], (ir_format)plane->part};
+    if (plane->op == IR_SPLAT)
+        return (ir_shape){args[2], args[3], args[2], IR_FORMAT_FLOAT};
+    bool beam = graph->media.items[plane->index].kind == IR_MEDIA_BEAM;
+    return (ir_shape){args[0], args[1], args[0], beam ? IR_FORMAT_FLOAT : IR_FORMAT_WIDE};
+}
+
+const uint16_t *ir_paint(const ir_graph *graph, const ir_media *still) {
+    arena *memory = &graph->ws->memory;
+    uint16_t *texels = ARENA_NEW(memory, uint16_t, (size_t)IR_MEDIA_CHANNELS * still->view.width * still->view.height);
+    still->asset->paint(still->asset->subject, memory, &still->view, texels);
+    return texels;
 }
 
 ir_graph *ir_graph_new(workspace *ws) {
@@ -61,6 +78,22 @@ void ir_list_needs(const ir_graph *graph, const ir_node *node, ir_refs *needs) {
             need(graph, needs, carry->init);
             need(graph, needs, carry->next);
         }
+    }
+}
+
+void ir_list_sources(const ir_graph *graph, const ir_node *node, ir_refs *needs) {
+    if (node->op == IR_STATE) {
+        need(graph, needs, graph->states.items[node->index].next);
+    } else if (node->op == IR_INPUT) {
+        need(graph, needs, graph->inputs.items[node->index].signal);
+    } else if (node->op == IR_MEDIA) {
+        for (size_t i = 0; i < COUNT_OF(graph->media.items->signals); i++)
+            need(graph, needs, graph->media.items[node->index].signals[i]);
+    } else if (node->op == IR_HISTORY) {
+        const ir_memory *memory = &graph->memories.items[node->index];
+        const ir_ref parts[] = {memory->store, memory->init, memory->restart, memory->awake, memory->rounds};
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            need(graph, needs, parts[i]);
     }
 }
 
@@ -111,7 +144,7 @@ static void infer_dependence(const ir_graph *graph, ir_node *node) {
     case IR_STORE:
     case IR_HISTORY:
     case IR_SPLAT:
-    case IR_REPEAT: node->depends = IR_ON_PIXEL | IR_ON_TIME; break;
+    case IR_MEDIA: node->depends = IR_ON_PIXEL | IR_ON_TIME; break;
     case IR_CANVAS: node->depends = node->part ? node->depends | IR_ON_SIZE : IR_ON_PIXEL | IR_ON_TIME; break;
     case IR_REDUCE: node->depends = IR_ON_REDUCED | IR_ON_TIME; break;
     case IR_TAP: node->depends = IR_ON_AUDIO; break;

@@ -6,6 +6,7 @@
 #include "ir/base/map.h"
 #include "ir/base/workspace.h"
 #include "ir/maths.h"
+#include "ir/media.h"
 #include "ir/song.h"
 
 // Index 0 is no node.
@@ -67,6 +68,10 @@ typedef struct {
     const char *identity;
     ir_ref store; // It may follow the nodes that read its history.
     ir_ref init;  // A field that is stored as the history of the first tick, when age is 1; or no node, for zeros.
+    // Tick values, or no nodes.
+    ir_ref restart; // `init` is stored whenever this holds, instead of on the first tick.
+    ir_ref awake;   // While this fails nothing reads the memory, and it restarts before anything does.
+    ir_ref rounds;  // The store is drawn this many times a tick, each the next one's history. It restarts every tick.
     uint32_t age;
     bool persist; // It survives a seek.
 } ir_memory;
@@ -100,6 +105,18 @@ typedef struct {
     volta_span span;
 } ir_extern;
 
+// IR_MEDIA is one of these, which has one slice. An asset that is read at several sizes has one for each.
+typedef struct {
+    ir_media_kind kind;
+    const char *name; // No other has it.
+    const ir_asset *asset;
+    ir_view view;
+    ir_playback playback;
+    ir_ref signals[3];  // A beam's x, y and intensity, of which the first two are in the audio domain.
+    const char *callee; // The library function that asked for it.
+    volta_span span;
+} ir_media;
+
 typedef struct {
     const char *name;
     ir_ref store; // An IR_STORE of IR_FORMAT_DISPLAY, at the host's size.
@@ -120,6 +137,7 @@ typedef struct {
     VEC(ir_extern) externs;
     VEC(ir_track) tracks;
     VEC(ir_bridge) bridges;
+    VEC(ir_media) media;
     uint32_t input_slots;
     double tempo; // Beats a minute.
     double bars;  // The arrangement's length, after which it starts over; 0 if there is none.
@@ -142,14 +160,32 @@ static inline const ir_node *ir_get(const ir_graph *graph, ir_ref ref) { return 
 static inline bool ir_same(ir_ref a, ir_ref b) { return a.index == b.index; }
 
 ir_domain ir_domain_of(const ir_node *node);
-// Its value is a plane, which only IR_SAMPLE, IR_LOAD, IR_REDUCE and IR_REPEAT can take.
+// Its value is a plane, which only IR_SAMPLE, IR_LOAD, IR_REDUCE and IR_SPLAT can take.
 bool ir_is_plane(const ir_node *node);
+
+typedef struct {
+    ir_ref size, pitch, most;
+    ir_format format;
+} ir_shape;
+// Of an IR_STORE, IR_SPLAT or IR_MEDIA.
+ir_shape ir_shape_of(const ir_graph *graph, const ir_node *plane);
+// A still's texels, newly painted in the workspace.
+const uint16_t *ir_paint(const ir_graph *graph, const ir_media *still);
+
 uint32_t ir_type_width(ir_type type);
 const char *ir_type_name(ir_type type);
 const char *ir_domain_name(ir_domain domain);
 
 // Appends all that a node needs within one tick: its operands, and the nodes of its loop or table.
 void ir_list_needs(const ir_graph *graph, const ir_node *node, ir_refs *needs);
+
+// Appends what it needs from earlier ticks, or from the sound.
+void ir_list_sources(const ir_graph *graph, const ir_node *node, ir_refs *needs);
+
+// Marks the nodes that the sound engine works out: every signal that is listened to, and the tick values in them.
+const bool *ir_find_signal_needs(const ir_graph *graph, arena *memory);
+// Beams draw one sample in so many, which keeps them within IR_BEAM_BUDGET.
+uint32_t ir_beam_stride(const ir_graph *graph);
 
 // Copies a host's double for each input slot, held within that input's range.
 void ir_hold_inputs(const ir_graph *graph, const double *given, double *held);

@@ -64,17 +64,23 @@ static const char *check_rule(const ir_graph *graph, const ir_node *node) {
     return NULL;
 }
 
+static const char *check_shape(const ir_graph *graph, const ir_node *node) {
+    const ir_shape shape = ir_shape_of(graph, node);
+    const ir_ref measures[] = {shape.size, shape.pitch, shape.most};
+    for (size_t i = 0; i < COUNT_OF(measures); i++) {
+        REQUIRE(has_type(graph, measures[i], IR_VEC2), "has an operand of the wrong type");
+        REQUIRE(is_tick(graph, measures[i]), "has a shape that tick code cannot work out");
+    }
+    REQUIRE(only_on(graph, shape.most, IR_ON_SIZE), "has a most size that changes with time");
+    return NULL;
+}
+
 static const char *check_store(const ir_graph *graph, const ir_node *node) {
     REQUIRE(node->part <= IR_FORMAT_DISPLAY, "has no such format");
     REQUIRE(node->index <= graph->memories.count, "names no memory");
     REQUIRE(fits(graph, node->args[0], node->type), "has an operand of the wrong type");
     REQUIRE(is_picture(graph, node->args[0]), "stores sound, or a variable of a loop around it");
-    for (uint32_t i = 1; i < 4; i++) {
-        REQUIRE(has_type(graph, node->args[i], IR_VEC2), "has an operand of the wrong type");
-        REQUIRE(is_tick(graph, node->args[i]), "has a shape that tick code cannot work out");
-    }
-    REQUIRE(only_on(graph, node->args[3], IR_ON_SIZE), "has a most size that changes with time");
-    return NULL;
+    return check_shape(graph, node);
 }
 
 static const char *check_lookup(const ir_graph *graph, const ir_node *node, uint32_t position) {
@@ -137,6 +143,10 @@ static const char *check_history(const ir_graph *graph, const ir_node *node) {
     REQUIRE(memory->age && memory->age <= LIMIT_DELAY_TICKS, "has an age out of range");
     REQUIRE(!memory->init.index || (fits(graph, memory->init, node->type) && is_picture(graph, memory->init)),
             "has a first history that cannot be stored");
+    REQUIRE(is_tick(graph, memory->restart) && is_tick(graph, memory->awake) && is_tick(graph, memory->rounds),
+            "is steered by what tick code cannot work out");
+    REQUIRE((memory->init.index && memory->age == 1) || !(memory->restart.index || memory->rounds.index),
+            "restarts with nothing to start from");
     return NULL;
 }
 
@@ -157,7 +167,7 @@ static const char *check_meaning(const ir_graph *graph, const ir_node *node, uin
         return typed(node->type == input->type);
     }
     case IR_TAP:
-        REQUIRE(node->part == IR_TAP_CLOCK || node->index < graph->tracks.count, "names no track");
+        REQUIRE(node->part || node->index < graph->tracks.count, "names no track");
         return typed(node->type == IR_FLOAT);
     case IR_ARGUMENT:
         REQUIRE(node->index < LIMIT_EXTERN_ARGUMENTS, "is past the last that a call may have");
@@ -195,9 +205,13 @@ static const char *check_meaning(const ir_graph *graph, const ir_node *node, uin
     case IR_LOOP_INDEX:
     case IR_LOOP_VAR:
     case IR_LOOP: return check_loop_node(graph, node, position);
-    case IR_CONST:
     case IR_SPLAT:
-    case IR_REPEAT:
+        for (int i = 0; i < 2; i++)
+            REQUIRE(ir_get(graph, args[i])->op == IR_STORE && holds_plane(graph, args[i], IR_VEC3), typed(false));
+        REQUIRE(ir_same(ir_get(graph, args[0])->args[1], ir_get(graph, args[1])->args[1]), "has ends of two sizes");
+        return node->type == IR_FLOAT ? check_shape(graph, node) : typed(false);
+    case IR_MEDIA: REQUIRE(node->index < graph->media.count, "names no media"); return check_shape(graph, node);
+    case IR_CONST:
     case IR_CANVAS: return NULL;
     case IR_ANY_PLAN_OP: break;
     }

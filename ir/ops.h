@@ -73,7 +73,7 @@
     X(HISTORY,    "history",    0, OWN)      \
     X(REDUCE,     "reduce",     1, OWN)      \
     X(SPLAT,      "splat",      4, OWN)      \
-    X(REPEAT,     "repeat",     3, OWN)      \
+    X(MEDIA,      "media",      3, OWN)      \
     X(CANVAS,     "canvas",     0, OWN)      \
     X(TAP,        "tap",        0, OWN)
 
@@ -155,6 +155,10 @@ typedef enum {
 typedef enum { IR_EDGE_TRANSPARENT, IR_EDGE_CLAMP, IR_EDGE_REPEAT, IR_EDGE_MIRROR } ir_edge;
 
 typedef enum { IR_REDUCE_MEAN, IR_REDUCE_MAX, IR_REDUCE_MIN } ir_reduction;
+
+// A splat's capsules keep within these, in texels: their ends, and the deviations of their Gaussians.
+enum { IR_CAPSULE_LOW = -4000, IR_CAPSULE_HIGH = 17000, IR_CAPSULE_WIDEST = 512, IR_CAPSULE_HEAVIEST = 127 };
+#define IR_CAPSULE_THINNEST 0.5
 
 // Of one channel; the display is taken as 8-bit.
 uint32_t ir_format_bytes(ir_format format);

@@ -3,6 +3,21 @@
 
 #include <stddef.h>
 
+const char *plan_pass_kind_name(plan_pass_kind kind) { return (const char *const[]){"map", "reduce", "splat"}[kind]; }
+
+uint32_t plan_pass_sources(const plan_pass *pass, uint32_t planes[2]) {
+    planes[0] = pass->source;
+    planes[1] = pass->second;
+    return pass->kind == PLAN_PASS_SPLAT ? 2 : pass->kind == PLAN_PASS_REDUCE;
+}
+
+uint32_t plan_group_start(const ir_plan *plan, uint32_t last) {
+    uint32_t first = last;
+    while (first && plan->passes.items[first - 1].plane != plan->passes.items[last].plane)
+        first--;
+    return first;
+}
+
 plan_ref plan_step_value(const plan_step *step) {
     size_t part = 0;
     while (part + 1 < COUNT_OF(step->values) && !step->values[part].index)

@@ -92,7 +92,8 @@ typedef struct {
     uint32_t grid;
     bool colour;
     uint8_t channels;     // Bit c: channel c is stored. Nothing reads the others.
-    uint32_t frames;      // More than 1 for a memory: at step n, the frame of age a is (n - a) modulo frames.
+    uint32_t frames;      // More than 1 for a memory. Each tick and each further round ages them all by one.
+    uint32_t media;       // Plus 1, if it is one of the graph's; no pass draws it.
     const char *identity; // Of a memory, whose frames start as zeros; otherwise NULL.
     uint32_t storage;     // The first plane that uses the same storage: the same format, channels and most size.
 } plan_plane;
@@ -126,6 +127,7 @@ typedef enum {
                       // is i and whose stored row is j, modulo the target's size. A mean is their sum times the
                       // target's pixel count over the source's. One that has no pixels gives 0 for a mean, and the
                       // source's first pixel otherwise.
+    PLAN_PASS_SPLAT,  // Clears the target, and adds a capsule for each pixel of `source` and `second`.
 } plan_pass_kind;
 
 typedef struct {
@@ -137,7 +139,10 @@ typedef struct {
     plan_ref results[4]; // MAP: a value for each stored channel.
     plan_steps steps;    // MAP: every device value that the results need, in order.
     plan_refs uniforms;  // MAP: every tick-code value that the steps and results use, apart from constants.
-    uint32_t source;     // REDUCE: a plane.
+    // MAP: the passes after the one that draws the target's history, up to this one, run so many times in all. It is
+    // a whole value of the tick code, from 1 to LIMIT_ROUNDS; or no value. Such groups do not overlap.
+    plan_ref rounds;
+    uint32_t source, second; // REDUCE has one plane, and SPLAT two.
     ir_reduction reduction;
 } plan_pass;
 
@@ -157,6 +162,18 @@ typedef struct {
 static inline const plan_value *plan_get(const ir_plan *plan, plan_ref ref) { return &plan->values.items[ref.index]; }
 static inline bool plan_same(plan_ref a, plan_ref b) { return a.index == b.index; }
 static inline bool plan_on_device(const plan_value *value) { return value->varies & PLAN_BY_DEVICE; }
+
+// NULL for a plane that passes draw.
+static inline const ir_media *plan_media(const ir_plan *plan, uint32_t plane) {
+    uint32_t media = plan->planes.items[plane].media;
+    return media ? &plan->graph->media.items[media - 1] : NULL;
+}
+
+const char *plan_pass_kind_name(plan_pass_kind kind);
+// Puts the planes that a pass reads other than by its steps in `planes`, and returns how many there are.
+uint32_t plan_pass_sources(const plan_pass *pass, uint32_t planes[2]);
+// The first of the passes that are repeated with one that has `rounds`.
+uint32_t plan_group_start(const ir_plan *plan, uint32_t last);
 
 // The first of a PLAN_STEP_VALUE's values; they all have the same op, index and operands.
 plan_ref plan_step_value(const plan_step *step);

@@ -136,6 +136,7 @@ static const char *check_plane(const ir_plan *plan, uint32_t position) {
     const plan_plane *owner = &plan->planes.items[plane->storage];
     REQUIRE(owner->storage == plane->storage && owner->format == plane->format && owner->channels == plane->channels,
             "shares storage with a plane that is not like it");
+    REQUIRE(owner == plane || !(owner->media || plane->media), "shares the storage of media");
     REQUIRE(owner == plane || (owner->frames == 1 && plane->frames == 1), "shares a memory's storage");
     return NULL;
 }
@@ -159,7 +160,7 @@ static bool is_ready(const progress *at, plan_ref ref) {
 }
 
 static bool is_drawn(const progress *at, uint32_t plane) {
-    return at->holder[at->plan->planes.items[plane].storage] == plane + 1;
+    return at->plan->planes.items[plane].media || at->holder[at->plan->planes.items[plane].storage] == plane + 1;
 }
 
 static const char *check_value_step(progress *at, const plan_step *step) {
@@ -231,10 +232,13 @@ static const char *check_pass(progress *at, uint32_t position) {
     if (pass->kind == PLAN_PASS_MAP) {
         const char *complaint = check_map(at, pass, target);
         REQUIRE(!complaint, complaint);
-    } else {
-        REQUIRE(pass->source < plan->planes.count && is_drawn(at, pass->source),
-                "reads a plane that is not drawn yet, or is drawn over");
     }
+    uint32_t sources[2];
+    for (uint32_t i = plan_pass_sources(pass, sources); i--;)
+        REQUIRE(sources[i] < plan->planes.count && is_drawn(at, sources[i]),
+                "reads a plane that is not drawn yet, or is drawn over");
+    REQUIRE(!pass->rounds.index || (is_tick(plan, pass->rounds) && plan_group_start(plan, position)),
+            "repeats with no count or no start");
     if (!pass->age)
         at->holder[target->storage] = pass->plane + 1;
     return NULL;

@@ -32,12 +32,16 @@ plan_range range_of_channel(const ir_plan *plan, const plan_range *ranges, range
     const plan_plane *target = &plan->planes.items[plane];
     if (target->format != IR_FORMAT_FLOAT)
         return (plan_range){0, 1, false};
+    if (target->media)
+        return (plan_range){-IR_BEAM_REACH, IR_BEAM_REACH, false};
     plan_range range = target->frames > 1 ? (plan_range){0, 0, true} : RANGE_NONE;
     VEC_EACH (pass, plan->passes) {
         if (pass->plane != plane)
             continue;
         if (pass->kind == PLAN_PASS_MAP) {
             range = range_hull(range, ranges[pass->results[channel].index]);
+        } else if (pass->kind == PLAN_PASS_SPLAT) {
+            range = (plan_range){0, INFINITY, false};
         } else { // A share of a mean is not itself within the source's range, but only the last one is read.
             range = range_of_channel(plan, ranges, host, pass->source, 0);
             range.whole &= pass->reduction != IR_REDUCE_MEAN;

@@ -27,7 +27,7 @@ typedef struct {
 } ir_stretch;
 typedef VEC(ir_stretch) ir_stretches;
 
-// IR_TAP is the sound of one of these. With a `part` of IR_TAP_CLOCK it is instead each sample's time, in seconds.
+// IR_TAP is the sound of one of these. With a `part` it is instead each sample's time in seconds, or all tracks' sum.
 typedef struct {
     const char *name, *instrument;
     const char *notation; // Already known to parse; or NULL, for a file.
@@ -37,7 +37,7 @@ typedef struct {
     double offset;       // The seconds into the song at which the file starts.
     ir_stretches scenes; // In order. If the song is arranged, it plays only during these.
 } ir_track;
-enum { IR_TAP_CLOCK = 1 };
+enum { IR_TAP_CLOCK = 1, IR_TAP_MASTER };
 
 // clang-format off
 //    id         name          its settings                     its values

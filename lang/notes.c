@@ -274,15 +274,44 @@ static const notes_pattern *read_drop(cursor *in, const notes_pattern *subject, 
                 (notes_pattern){.kind = NOTES_DROP, .subject = subject, .value = chance, .seed = in->seeds++});
 }
 
+static const notes_pattern *read_accent(cursor *in, const notes_pattern *subject) {
+    peek(in);
+    const char *start = in->at;
+    const notes_pattern *factor = read_argument(in, read_term);
+    if (factor->values.low < 0 || factor->values.high > 1)
+        return fail(in, start, "a velocity from 0 to 1", NULL);
+    return make(in, start, (notes_pattern){.kind = NOTES_ACCENT, .subject = subject, .arguments = {factor}});
+}
+
+// `c4 .. e4` is every whole step from one to the other, as one group.
+static const notes_pattern *read_run(cursor *in, const notes_pattern *first, const char *start) {
+    in->at += strlen("..");
+    const notes_pattern *last = read_term(in);
+    if (first->kind != NOTES_ATOM || last->kind != NOTES_ATOM)
+        return fail(in, start, "a single note or number on each side of '..'", NULL);
+    double distance = fraction_value(last->value) - fraction_value(first->value);
+    notes_pattern run = {.kind = NOTES_SEQUENCE};
+    for (int64_t i = 0; (double)i <= fmin(fabs(distance), NOTES_MOST_EVENTS); i++) {
+        fraction value = fraction_add(first->value, fraction_whole(distance < 0 ? -i : i));
+        VEC_PUSH(&in->ws->memory, run.members, (notes_member){atom(in, start, value), .weight = fraction_whole(1)});
+    }
+    return make(in, start, run);
+}
+
 static notes_member read_step(cursor *in) {
+    peek(in);
+    const char *first = in->at;
     notes_member step = {.pattern = read_term(in), .weight = fraction_whole(1)};
-    while (peek(in) && strchr("*/(?!@_", peek(in))) {
+    if (peek(in) == '.' && in->at[1] == '.' && word_length(in->at) == 2)
+        step.pattern = read_run(in, step.pattern, first);
+    while (peek(in) && strchr("*/(?!@_:", peek(in))) {
         const char *start = in->at++;
         switch (*start) {
         case '*': step.pattern = read_speed(in, step.pattern, NOTES_FAST); break;
         case '/': step.pattern = read_speed(in, step.pattern, NOTES_SLOW); break;
         case '(': step.pattern = read_euclid(in, step.pattern, start); break;
         case '?': step.pattern = read_drop(in, step.pattern, start); break;
+        case ':': step.pattern = read_accent(in, step.pattern); break;
         case '!': step = read_repeats(in, step.pattern, start); break;
         default:
             step.weight =
@@ -300,6 +329,7 @@ static bool ends_sequence(cursor *in) {
 static const notes_pattern *read_sequence(cursor *in) {
     const char *start = in->at;
     notes_pattern node = {.kind = NOTES_SEQUENCE};
+    take(in, '^'); // It marks the steps that Strudel's stepwise functions count, and changes no note.
     do
         VEC_PUSH(&in->ws->memory, node.members, read_step(in));
     while (!ends_sequence(in));

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     notes_fraction start, duration; // In cycles.
-    double midi;
+    double midi, velocity;
 } notes_event;
 
 // `literal` is the span of the whole !"…", so that an error can point inside it. Returns NULL after an error.

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     window whole, part;
     fraction value;
+    double velocity;
 } event;
 
 // The first member of a struct that holds what `hear` needs.
@@ -59,7 +60,7 @@ typedef struct {
 
 static void hear_mapped(listener *self, event heard) {
     time_map map = ((mapper *)self)->outward;
-    tell(self->next, (event){map_window(map, heard.whole), map_window(map, heard.part), heard.value});
+    tell(self->next, (event){map_window(map, heard.whole), map_window(map, heard.part), heard.value, heard.velocity});
 }
 
 static void play_mapped(const notes_pattern *node, window asked, time_map inward, listener *out) {
@@ -126,6 +127,21 @@ static void hear_speed(listener *self, event factor) {
     play_mapped(node->subject, factor.part, (time_map){fraction_whole(0), fraction_whole(0), speed}, self->next);
 }
 
+typedef struct {
+    listener base;
+    double factor;
+} accent;
+
+static void hear_accented(listener *self, event heard) {
+    heard.velocity *= ((accent *)self)->factor;
+    tell(self->next, heard);
+}
+
+static void hear_accent(listener *self, event factor) {
+    play(((agent *)self)->node->subject, factor.part,
+         &(accent){{hear_accented, self->next}, fraction_value(factor.value)}.base);
+}
+
 // Bjorklund's algorithm. The rhythm is some copies of a head and then some of a tail, and tails are dealt out among
 // the heads until at most one is left. A head only grows, so it can be kept at the start of the result.
 static void spread_pulses(size_t pulses, size_t steps, bool *rhythm) {
@@ -184,7 +200,7 @@ static void play_cycle(const notes_pattern *node, window asked, int64_t cycle, l
     const notes_members *members = &node->members;
     switch (node->kind) {
     case NOTES_REST: break;
-    case NOTES_ATOM: tell(out, (event){whole_cycle(cycle), asked, node->value}); break;
+    case NOTES_ATOM: tell(out, (event){whole_cycle(cycle), asked, node->value, 1}); break;
     case NOTES_SEQUENCE: play_sequence(node, asked, cycle, out); break;
     case NOTES_STACK:
         VEC_EACH (member, *members)
@@ -200,6 +216,7 @@ static void play_cycle(const notes_pattern *node, window asked, int64_t cycle, l
     case NOTES_FAST:
     case NOTES_SLOW: play(node->arguments[0], asked, &(agent){{hear_speed, out}, .node = node}.base); break;
     case NOTES_DROP: play(node->subject, asked, &(agent){{hear_droppable, out}, .node = node}.base); break;
+    case NOTES_ACCENT: play(node->arguments[0], asked, &(agent){{hear_accent, out}, .node = node}.base); break;
     case NOTES_EUCLID: play(node->arguments[0], asked, &(agent){{hear_rhythm_argument, out}, .node = node}.base); break;
     }
 }
@@ -224,7 +241,8 @@ static void hear_onset(listener *self, event heard) {
         return;
     assert(list->count < list->room);
     fraction duration = fraction_subtract(heard.whole.end, heard.whole.begin);
-    list->events[list->count++] = (notes_event){heard.whole.begin, duration, fraction_value(heard.value)};
+    list->events[list->count++] =
+        (notes_event){heard.whole.begin, duration, fraction_value(heard.value), heard.velocity};
 }
 
 static bool comes_before(const notes_event *a, const notes_event *b) {

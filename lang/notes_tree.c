@@ -83,6 +83,7 @@ static void bound_kind(workspace *ws, volta_span span, notes_pattern *node) {
         break;
     case NOTES_STACK:
     case NOTES_CHOICE:
+    case NOTES_ACCENT:
     case NOTES_DROP: break;
     }
 }

@@ -15,6 +15,7 @@ typedef enum {
     NOTES_FAST,     // The subject, sped up by the first argument.
     NOTES_SLOW,
     NOTES_DROP,   // The subject, with each event left out with the chance `value`.
+    NOTES_ACCENT, // The subject, with its velocities times what the first argument is as each event starts.
     NOTES_EUCLID, // The subject, struck in the rhythm of the arguments: pulses, steps and rotation.
 } notes_kind;
 

@@ -63,7 +63,7 @@ uint32_t vvm_checksum(const void *image, size_t bytes) {
     {results, operands, immediates, most_p, VVM_HEAD_WORDS + (results) + (operands) + (immediates)},
 #define AS_TICK_SHAPE(id, name, results, operands, immediates) \
     {results, operands, immediates, 0, 1 + (results) + (operands) + (immediates)},
-#define AS_TEXT(id, text) text,
+#define AS_TEXT(id, text) text "\0"
 
 const vvm_shape vvm_shapes[] = {VVM_OPS(AS_SHAPE)};
 
@@ -77,8 +77,10 @@ const vvm_shape *vvm_tick_shape_of(unsigned op) {
 }
 
 const char *vvm_explain(vvm_status status) {
-    static const char *const texts[] = {VVM_STATUSES(AS_TEXT)};
-    return texts[status];
+    const char *text = VVM_STATUSES(AS_TEXT); // One after another, which spares a table of pointers.
+    for (unsigned before = status; before; before -= !*text++)
+        continue;
+    return text;
 }
 
 vvm_input vvm_describe_input(const void *image, uint16_t slot) {

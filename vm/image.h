@@ -10,8 +10,9 @@
 enum { VVM_VERSION = 1 };
 
 enum {
-    VVM_MOST_SIDE = 16384,                // So that a texel's position fits 16.16 fixed point with room to each side.
-    VVM_MOST_ITERATIONS = 65535,          // For one pixel, or one tick.
+    VVM_MOST_SIDE = 16384,       // So that a texel's position fits 16.16 fixed point with room to each side.
+    VVM_MOST_ITERATIONS = 65535, // For one pixel, or one tick.
+    VVM_MOST_ROUNDS = 1024,
     VVM_SETUP_REGISTERS = 64,             // Setup code runs before there is a block, so they are on the stack.
     VVM_MOST_POSITION_CACHES = 15,        // One bit each in an instruction's `caches`, after that of the columns.
     VVM_BLOCK_DEPTH = VVM_LOOP_DEPTH + 1, // Loops, within one skip.
@@ -19,7 +20,10 @@ enum {
 
 typedef enum { VVM_FORMAT_I32, VVM_FORMAT_U16, VVM_FORMAT_U8, VVM_FORMAT_LAYER, VVM_FORMAT_UNIFORMS } vvm_format;
 typedef enum { VVM_EDGE_TRANSPARENT, VVM_EDGE_CLAMP, VVM_EDGE_REPEAT, VVM_EDGE_MIRROR } vvm_edge;
-typedef enum { VVM_PASS_MAP, VVM_PASS_MEAN, VVM_PASS_MAX, VVM_PASS_MIN } vvm_pass_kind;
+// A repeat is a map that then runs again, with the passes from its `second` on, until it has had `source` rounds.
+typedef enum { VVM_PASS_MAP, VVM_PASS_REPEAT, VVM_PASS_MEAN, VVM_PASS_MAX, VVM_PASS_MIN, VVM_PASS_SPLAT } vvm_pass_kind;
+// All but the first have one slice. The host writes a feed, and a still lies in the data section.
+typedef enum { VVM_PLANE_SLICED, VVM_PLANE_FLAT, VVM_PLANE_FEED, VVM_PLANE_STILL } vvm_plane_kind;
 
 // Codes of 8 and 16 bits load with this many fraction bits.
 enum { VVM_COLOUR_POINT = 28 };
@@ -30,12 +34,12 @@ enum { VVM_FINEST_POINT = 62, VVM_FLOATING_POINT = 255 };
 // Setup code exports the most width of plane p to slot 2p, and then its most height to slot 2p + 1.
 typedef struct {
     uint8_t format, channels;
-    uint8_t flat, kept; // Bit c of `kept`: one of its channels is the value's component c.
+    uint8_t kind, kept; // Bit c of `kept`: one of its channels is the value's component c.
     uint16_t frames;
     uint16_t storage;       // The plane whose memory it uses: itself or an earlier one.
-    uint16_t width, height; // Uniforms.
+    uint16_t width, height; // Uniforms; or a still's own size.
     uint8_t points[4];      // Of each channel.
-    uint32_t identity;      // Of a memory: a hash, by which another image may inherit it.
+    uint32_t identity;      // Of a memory, a hash by which another image may inherit it. A feed's name. A still's byte.
 } vvm_plane;
 
 // Each channel has length + 1 entries, the last one twice, so that a pair can always be read.
@@ -48,11 +52,10 @@ typedef struct {
 // Its registers are numbered after the uniforms: narrow ones, which hold one value, then those that hold a span:
 // plain, cached for each column, and cached for each position.
 typedef struct {
-    uint8_t kind, unused;
-    uint16_t name;
-    uint16_t plane, age;
-    uint16_t source; // Of a reduction.
-    uint16_t guard;  // A uniform, which is 0 when the pass is to be skipped.
+    uint8_t kind, age;
+    uint16_t name, plane;
+    uint16_t source, second; // A reduction's plane, a splat's two, or a repeat's uniform and pass.
+    uint16_t guard;          // A uniform, which is 0 when the pass is to be skipped.
     uint16_t narrow, wide, columns, positions;
     uint32_t start, row_words, span_words; // Code that runs once a row, and then once a span.
 } vvm_pass;
@@ -65,6 +68,29 @@ typedef struct {
 typedef struct {
     uint16_t name, types; // Both names.
 } vvm_extern_record;
+
+// The first two count notes: the one that `rank` names, or all if that is past 255. The third counts those that are
+// live, up to `most`. The rest are of the live note of that rank: by pitch, or among the newest `most` by age.
+typedef enum {
+    VVM_WATCH_COUNT,
+    VVM_WATCH_SINCE,
+    VVM_WATCH_LIVE,
+    VVM_WATCH_LOW,
+    VVM_WATCH_HIGH,
+    VVM_WATCH_MIDI,
+    VVM_WATCH_VELOCITY,
+    VVM_WATCH_AGE,
+    VVM_WATCH_DURATION,
+    VVM_WATCH_SEED
+} vvm_watch_role;
+enum { VVM_LINGER_RATE = 64 };
+
+// An input that follows a track's notes.
+typedef struct {
+    uint16_t slot, track; // The second is a name, and the same one for all of a track's.
+    uint16_t role, rank, most;
+    uint16_t linger; // How long a note stays live after its end, in 64ths of a second.
+} vvm_watch;
 
 // They follow the header in this order, each from a multiple of four bytes. Uniforms are the exports of tick code,
 // then the literals. A state is the hash of its identity; one that says whether a memory is new has that memory's.
@@ -82,6 +108,7 @@ typedef struct {
     X(PASSES,     passes,    vvm_pass)          \
     X(INPUTS,     inputs,    vvm_input_record)  \
     X(EXTERNS,    externs,   vvm_extern_record) \
+    X(WATCHES,    watches,   vvm_watch)         \
     X(STATES,     states,    uint32_t)          \
     X(DATA,       data,      uint8_t)           \
     X(NAMES,      names,     char)

@@ -34,8 +34,11 @@ static int matching_plane(const vvm *machine, uint32_t index, const vvm *previou
 // An edit may have changed a number's range, and so its binary point.
 static void move_point(int32_t *numbers, size_t count, int from, int to) {
     for (size_t i = 0; i < count && from != to; i++) {
-        int64_t moved = from > to ? numbers[i] >> (from - to) : numbers[i] * ((int64_t)1 << (to - from));
-        numbers[i] = moved > INT32_MAX ? INT32_MAX : moved < -INT32_MAX ? -INT32_MAX : (int32_t)moved;
+        int32_t was = numbers[i], most = INT32_MAX >> (to > from ? to - from : 0);
+        numbers[i] = from > to     ? was >> (from - to)
+                     : was > most  ? INT32_MAX
+                     : was < -most ? -INT32_MAX
+                                   : was * (1 << (to - from));
     }
 }
 

@@ -18,6 +18,9 @@
 enum {
     VVM_LEAST_SPAN = 16, // Spans shrink to this before an image is refused for want of memory.
     VVM_LEAST_STEP = 4,  // An op may work out this many numbers at a time, and so write a few beyond its span.
+    // Workers take turns in bands of rows: thin enough to share the work fairly, thick enough that most of the rows
+    // that a worker samples are already in its cache.
+    VVM_BAND_ROWS = 8,
 };
 
 // Channels lie one after another within a frame, and frames one after another.
@@ -38,6 +41,13 @@ typedef struct {
     bool filled;
 } vvm_pass_state;
 
+// Times are in 65536ths of a second.
+typedef struct {
+    int32_t age, length;
+    uint16_t track, seed;
+    uint8_t midi, velocity;
+} vvm_heard;
+
 struct vvm {
     vvm_image image;
     vvm_config config;
@@ -51,6 +61,7 @@ struct vvm {
     uint32_t pass;        // The one that is running.
     uint32_t span;        // The pixels that a wide register holds.
     const vvm_extern **externs;
+    vvm_heard *notes;             // VVM_MOST_NOTES, oldest first, if the image has watches.
     uint64_t ticks, microseconds; // Of vvm_advance.
     bool has_white;
 };
@@ -70,12 +81,15 @@ struct vvm_engine {
     const char *name;
     uint32_t lanes;
     void (*run)(const vvm_span *span, const uint16_t *code, uint32_t words);
+    void (*splat)(void *machine, unsigned worker);
 };
 
 extern const vvm_engine vvm_engine_scalar, vvm_engine_avx2, vvm_engine_avx512;
 
 // Gives a machine that has just been laid out its literals, and its first inputs and states.
 void vvm_start(vvm *machine);
+// Brings the watched inputs up to a tick that lasts `dt`.
+void vvm_hear_notes(vvm *machine, double dt);
 // The part of a step before its passes, which sets the uniforms and the planes' sizes.
 void vvm_run_tick_code(vvm *machine, double tick, double time, double dt);
 
@@ -88,7 +102,7 @@ static inline bool vvm_same_name(const char *a, const char *b) {
 static inline uint32_t vvm_salt(const uint16_t *halves) { return halves[0] | (uint32_t)halves[1] << 16; }
 
 static inline uint32_t vvm_slices(const vvm *machine, const vvm_plane *plane) {
-    return plane->flat ? 1 : machine->config.layer.depth;
+    return plane->kind ? 1 : machine->config.layer.depth;
 }
 
 // The first texel of channel 0 in a plane's frame and slice.
@@ -96,7 +110,7 @@ static inline uint8_t *vvm_texels(const vvm *machine, uint32_t index, uint32_t a
     const vvm_plane *plane = &machine->image.planes[index];
     const vvm_plane_state *state = &machine->planes[index];
     size_t frame = state->newest + (state->newest < age ? plane->frames : 0U) - age;
-    size_t above = plane->flat ? 0 : (size_t)slice * state->height * state->stride;
+    size_t above = plane->kind ? 0 : (size_t)slice * state->height * state->stride;
     return state->texels + frame * plane->channels * state->channel_bytes + above * vvm_format_bytes(plane->format);
 }
 

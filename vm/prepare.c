@@ -55,6 +55,8 @@ static void note_side(void *user, uint16_t slot, double value) {
 
 static vvm_plane_state measure_plane(const vvm *machine, uint32_t index) {
     const vvm_plane *plane = &machine->image.planes[index];
+    if (plane->kind == VVM_PLANE_STILL)
+        return (vvm_plane_state){NULL, 0, plane->width, plane->width, plane->height, plane->width, plane->height, 0};
     size_query query = {plane->storage, {machine->config.layer.width, machine->config.layer.height}};
     if (plane->format != VVM_FORMAT_LAYER) {
         double registers[VVM_SETUP_REGISTERS] = {0};
@@ -79,7 +81,9 @@ static void place_planes(layout *l) {
         uint64_t channel_bytes = texel_count(machine, i, &state) * vvm_format_bytes(plane->format);
         state.channel_bytes = (size_t)channel_bytes;
         // Texels are gathered four bytes at a time, so the last one needs some after it.
-        if (plane->storage == i && plane->format != VVM_FORMAT_LAYER)
+        if (plane->kind == VVM_PLANE_STILL)                                               // No pass draws to it.
+            state.texels = (uint8_t *)(uintptr_t)(machine->image.data + plane->identity); // NOLINT(performance-*)
+        else if (plane->storage == i && plane->format != VVM_FORMAT_LAYER)
             state.texels = take(l, channel_bytes * plane->channels * plane->frames + sizeof(uint32_t));
         if (!machine->planes)
             continue;
@@ -162,6 +166,7 @@ static vvm *place_essentials(layout *l, const vvm_layer *asked, uint8_t sample_b
     machine->inputs = take(l, VVM_COUNT(image, INPUTS) * sizeof(double));
     machine->states = take(l, VVM_COUNT(image, STATES) * sizeof(double));
     machine->externs = take(l, VVM_COUNT(image, EXTERNS) * sizeof(const vvm_extern *));
+    machine->notes = take(l, VVM_COUNT(image, WATCHES) ? VVM_MOST_NOTES * sizeof(vvm_heard) : 0);
     machine->tick_registers = take(l, image->header->tick_registers * sizeof(double));
     machine->uniforms = take(l, sizeof(uint32_t) * image->uniforms * machine->config.engine->lanes);
     machine->planes = take(l, VVM_COUNT(image, PLANES) * sizeof(vvm_plane_state));

@@ -14,10 +14,10 @@ static const double reciprocals[] = {0,        1.0 / 1,  1.0 / 2,  1.0 / 3,  1.0
                                      1.0 / 8,  1.0 / 9,  1.0 / 10, 1.0 / 11, 1.0 / 12, 1.0 / 13, 1.0 / 14, 1.0 / 15,
                                      1.0 / 16, 1.0 / 17, 1.0 / 18, 1.0 / 19, 1.0 / 20, 1.0 / 21, 1.0 / 22, 1.0 / 23};
 
-static double magnitude(double x) { return x < 0 ? -x : x; }
+static double magnitude(double x) { return __builtin_fabs(x); }
 
 double vvm_floor(double x) {
-    if (!(magnitude(x) < 0x1p52))
+    if (vvm_exponent_of(x) >= 52)
         return x;
     double whole = (double)(int64_t)x;
     return whole > x ? whole - 1 : whole;
@@ -36,7 +36,12 @@ int vvm_exponent_of(double x) {
     return (int)(bits >> 52 & 0x7FF) - 1023;
 }
 
-static bool is_ordinary(double x) { return x >= DBL_MIN && x <= DBL_MAX / 2; }
+// Positive, and neither so small that it has lost bits nor so large that it cannot be doubled.
+static bool is_ordinary(double x) {
+    uint64_t bits;
+    VVM_COPY(&bits, &x, sizeof bits);
+    return (uint32_t)(bits >> 52) - 1 < 2045;
+}
 
 double vvm_sqrt(double x) {
     if (!is_ordinary(x))
@@ -50,7 +55,7 @@ double vvm_sqrt(double x) {
 double vvm_cbrt(double x) {
     if (!is_ordinary(magnitude(x)))
         return x;
-    double root = (x < 0 ? -1 : 1) * vvm_power_of_two(vvm_exponent_of(x) / 3);
+    double root = __builtin_copysign(vvm_power_of_two(vvm_exponent_of(x) / 3), x);
     for (int step = 0; step < 9; step++)
         root += (x / (root * root) - root) / 3;
     return root;
@@ -97,7 +102,7 @@ double vvm_pow(double x, double power) {
 double vvm_sin(double x, unsigned quarter_turns_on) {
     // A quarter turn in pieces of 24 bits, whose multiples are exact up to 2^29.
     static const double pieces[] = {0x1.921fb4p+0, 0x1.4442dp-24, 0x1.846988p-48, 0x1.8cc51701b839ap-72};
-    if (!(magnitude(x) < 0x1p50))
+    if (vvm_exponent_of(x) >= 50)
         return 0;
     double quarters = vvm_floor(x * (2 / PI) + 0.5);
     for (unsigned i = 0; i < sizeof pieces / sizeof *pieces; i++)
@@ -127,7 +132,7 @@ double vvm_atan2(double y, double x) {
 static uint32_t hash_cell(uint32_t salt, const double at[3], unsigned corner) {
     static const uint32_t factors[] = {VVM_HASH_X, VVM_HASH_Y, VVM_HASH_Z};
     for (unsigned axis = 0; axis < 3; axis++) {
-        uint32_t cell = magnitude(at[axis]) < 0x1p62 ? (uint32_t)(int64_t)vvm_floor(at[axis]) : 0;
+        uint32_t cell = vvm_exponent_of(at[axis]) < 62 ? (uint32_t)(int64_t)vvm_floor(at[axis]) : 0;
         salt ^= ((cell + (corner >> axis & 1)) & VVM_LATTICE_MASK) * factors[axis];
     }
     return VVM_HASH_MIX(salt);

@@ -19,5 +19,6 @@ double vvm_power_of_two(int exponent); // From -1022 to 1023.
 // Part 0 is the noise, and 1 to 3 are its slopes.
 double vvm_noise(uint32_t salt, unsigned part, const double at[3]);
 double vvm_random(uint32_t salt, const double at[3]);
+static inline int vvm_is_finite(double x) { return vvm_exponent_of(x) < 1024; }
 
 #endif

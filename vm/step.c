@@ -2,10 +2,6 @@
 #include "machine.h"
 #include "real.h"
 
-// Workers take turns in bands of rows: thin enough to share the work fairly, thick enough that most of the rows
-// that a worker samples are already in its cache.
-enum { BAND_ROWS = 8 };
-
 // The compiler chooses precisions for ticks of up to a second. After a longer stall, time jumps and nothing else does.
 #define LONGEST_DT 1.0
 
@@ -49,9 +45,9 @@ void vvm_set_input(vvm *machine, int slot, double value) {
     if ((unsigned)slot >= VVM_COUNT(&machine->image, INPUTS))
         return;
     vvm_input input = vvm_describe_input(machine->image.header, (uint16_t)slot);
-    machine->inputs[slot] = !__builtin_isfinite(value) || value < input.min ? input.min
-                            : value > input.max                             ? input.max
-                                                                            : value;
+    machine->inputs[slot] = !vvm_is_finite(value) || value < input.min ? input.min
+                            : value > input.max                        ? input.max
+                                                                       : value;
 }
 
 void vvm_start(vvm *machine) {
@@ -118,8 +114,8 @@ static void draw_share(void *argument, unsigned worker) {
     span.filled = caches->filled ? (uint16_t)(((1U << caches->cached_positions) - 1) << 1) : 0;
     uint32_t height = machine->planes[span.pass->plane].height;
     uint32_t rows = height * vvm_slices(machine, &machine->image.planes[span.pass->plane]);
-    for (uint32_t band = worker * BAND_ROWS; band < rows; band += machine->config.workers * BAND_ROWS) {
-        for (uint32_t row = band; row < rows && row < band + BAND_ROWS; row++) {
+    for (uint32_t band = worker * VVM_BAND_ROWS; band < rows; band += machine->config.workers * VVM_BAND_ROWS) {
+        for (uint32_t row = band; row < rows && row < band + VVM_BAND_ROWS; row++) {
             span.slice = row / height;
             span.row = row % height;
             draw_row(&span, worker);
@@ -161,30 +157,64 @@ void vvm_run_tick_code(vvm *machine, double tick, double time, double dt) {
 
     for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++) {
         vvm_plane_state *state = &machine->planes[i];
+        if (image->planes[i].kind == VVM_PLANE_STILL)
+            continue;
         state->width = side_within(get_uniform(machine, image->planes[i].width), state->most_width);
         state->height = side_within(get_uniform(machine, image->planes[i].height), state->most_height);
         state->newest = (uint16_t)((state->newest + 1U) % image->planes[i].frames);
     }
 }
 
-void vvm_step(vvm *machine, double tick, double time, double dt) {
-    const vvm_image *image = &machine->image;
+static void run_pass(vvm *machine, uint32_t index) {
     const vvm_config *config = &machine->config;
-    vvm_run_tick_code(machine, tick, time, dt);
-    for (machine->pass = 0; machine->pass < VVM_COUNT(image, PASSES); machine->pass++) {
-        const vvm_pass *pass = &image->passes[machine->pass];
-        if (!get_uniform(machine, pass->guard))
-            continue;
-        if (pass->kind != VVM_PASS_MAP)
-            reduce(machine, pass);
-        else if (config->workers > 1)
-            config->parallel(config->pool, draw_share, machine);
-        else
-            draw_share(machine, 0);
-        machine->passes[machine->pass].filled = true;
-        if (config->pass_ended)
-            config->pass_ended(config->user, machine->pass);
+    const vvm_pass *pass = &machine->image.passes[machine->pass = index];
+    void (*share)(void *, unsigned) = draw_share;
+    if (!get_uniform(machine, pass->guard))
+        return;
+    if (pass->kind == VVM_PASS_SPLAT) {
+        VVM_CLEAR(machine->planes[pass->plane].texels, machine->planes[pass->plane].channel_bytes);
+        share = config->engine->splat;
     }
+    if (pass->kind >= VVM_PASS_MEAN && pass->kind <= VVM_PASS_MIN)
+        reduce(machine, pass);
+    else if (config->workers > 1)
+        config->parallel(config->pool, share, machine);
+    else
+        share(machine, 0);
+    machine->passes[index].filled = true;
+    if (config->pass_ended)
+        config->pass_ended(config->user, index);
+}
+
+void vvm_step(vvm *machine, double tick, double time, double dt) {
+    vvm_hear_notes(machine, dt);
+    vvm_run_tick_code(machine, tick, time, dt);
+    for (uint32_t last = 0; last < VVM_COUNT(&machine->image, PASSES); last++) {
+        const vvm_pass *pass = &machine->image.passes[last];
+        run_pass(machine, last);
+        int32_t rounds = pass->kind == VVM_PASS_REPEAT ? get_uniform(machine, pass->source) : 1;
+        for (rounds = side_within(rounds, VVM_MOST_ROUNDS); --rounds;) {
+            machine->planes[pass->plane].newest ^= 1;
+            for (uint32_t index = pass->second; index <= last; index++)
+                run_pass(machine, index);
+        }
+    }
+}
+
+bool vvm_find_feed(const vvm *machine, const char *name, vvm_feed *feed) {
+    const vvm_plane *plane = machine->image.planes;
+    const vvm_plane_state *state = machine->planes;
+    for (uint32_t left = VVM_COUNT(&machine->image, PLANES); left; left--, plane++, state++) {
+        if (plane->kind == VVM_PLANE_FEED && vvm_same_name(machine->image.names + plane->identity, name)) {
+            *feed = (vvm_feed){
+                {0}, state->stride, state->most_width, state->most_height, (uint8_t)vvm_format_bytes(plane->format)};
+            for (size_t channel = 0, packed = 0; channel < 4 && packed < plane->channels; channel++)
+                if (plane->kept >> channel & 1)
+                    feed->channels[channel] = state->texels + packed++ * state->channel_bytes;
+            return true;
+        }
+    }
+    return false;
 }
 
 void vvm_advance(vvm *machine, uint32_t microseconds) {

@@ -13,6 +13,14 @@ void vvm_tick_reset(double *states, uint32_t count) {
         states[i] = __builtin_nan("");
 }
 
+// Without a floating-point unit, comparing doubles is a call, and looking at their bits is not.
+static bool is_not_zero(double x) {
+    uint64_t bits;
+    VVM_COPY(&bits, &x, sizeof bits);
+    return bits << 1;
+}
+
+static double finite_or_zero(double x) { return vvm_is_finite(x) ? x : 0; }
 static double lesser(double a, double b) { return b < a ? b : a; }
 static double greater(double a, double b) { return a < b ? b : a; }
 
@@ -25,18 +33,19 @@ static double power(double base, double exponent) {
 // The result of an op that has one; `words` are its immediates.
 static double evaluate(const vvm_tick_machine *machine, vvm_tick_op op, const double in[3], const uint16_t *words) {
     double a = in[0], b = in[1], c = in[2];
+    bool holds = is_not_zero(a), b_holds = is_not_zero(b);
     switch (op) {
     case VVM_TICK_MOVE: return a;
     case VVM_TICK_CLOCK: return machine->clocks[words[0]];
     case VVM_TICK_INPUT: return machine->inputs[words[0]];
-    case VVM_TICK_STATE: return __builtin_isnan(machine->states[words[0]]) ? a : machine->states[words[0]];
+    case VVM_TICK_STATE: return vvm_is_finite(machine->states[words[0]]) ? machine->states[words[0]] : a;
     case VVM_TICK_ADD: return a + b;
     case VVM_TICK_SUB: return a - b;
     case VVM_TICK_MUL: return a * b;
-    case VVM_TICK_DIV: return b != 0 ? a / b : QUOTIENT_BY_ZERO * ((a > 0) - (a < 0));
-    case VVM_TICK_MOD: return b != 0 ? a - b * vvm_floor(a / b) : 0;
+    case VVM_TICK_DIV: return b_holds ? a / b : QUOTIENT_BY_ZERO * ((a > 0) - (a < 0));
+    case VVM_TICK_MOD: return b_holds ? a - b * vvm_floor(a / b) : 0;
     case VVM_TICK_NEG: return -a;
-    case VVM_TICK_ABS: return a < 0 ? -a : a;
+    case VVM_TICK_ABS: return __builtin_fabs(a);
     case VVM_TICK_MIN: return lesser(a, b);
     case VVM_TICK_MAX: return greater(a, b);
     case VVM_TICK_FLOOR: return vvm_floor(a);
@@ -54,10 +63,10 @@ static double evaluate(const vvm_tick_machine *machine, vvm_tick_op op, const do
     case VVM_TICK_LESS: return a < b;
     case VVM_TICK_LESS_EQUAL: return a <= b;
     case VVM_TICK_EQUAL: return a == b;
-    case VVM_TICK_AND: return a != 0 && b != 0;
-    case VVM_TICK_OR: return a != 0 || b != 0;
-    case VVM_TICK_NOT: return a == 0;
-    case VVM_TICK_SELECT: return a != 0 ? b : c;
+    case VVM_TICK_AND: return holds && b_holds;
+    case VVM_TICK_OR: return holds || b_holds;
+    case VVM_TICK_NOT: return !holds;
+    case VVM_TICK_SELECT: return holds ? b : c;
     case VVM_TICK_NOISE: return vvm_noise(vvm_salt(words), words[2], in);
     case VVM_TICK_RANDOM: return vvm_random(vvm_salt(words), in);
     case VVM_TICK_LOOP: // Its index starts at 0.
@@ -95,17 +104,17 @@ void vvm_tick_run(const vvm_tick_program *program, const vvm_tick_machine *machi
         if (shape->results)
             machine->registers[*result] = evaluate(machine, op, in, words);
         if (op == VVM_TICK_KEEP) {
-            machine->states[words[0]] = __builtin_isfinite(in[0]) ? in[0] : 0;
+            machine->states[words[0]] = finite_or_zero(in[0]);
         } else if (op == VVM_TICK_ARGUMENT) {
             arguments[words[0]] = in[0];
         } else if (op == VVM_TICK_CALL) {
             double answer = machine->call(machine->user, words[0], arguments);
-            machine->registers[*result] = __builtin_isfinite(answer) ? answer : 0;
+            machine->registers[*result] = finite_or_zero(answer);
         } else if (op == VVM_TICK_EXPORT) {
             machine->export(machine->user, words[0], in[0]);
         } else if (op == VVM_TICK_LOOP) {
             at = vvm_loop_enter(&loops, words, *result, in[0] > 0 ? (int32_t)lesser(in[0], words[0]) : 0);
-        } else if (op == VVM_TICK_UNTIL && in[0] != 0) {
+        } else if (op == VVM_TICK_UNTIL && is_not_zero(in[0])) {
             at = vvm_loop_leave(&loops);
         } else if (op == VVM_TICK_NEXT) {
             vvm_loop *loop = &loops.open[loops.depth - 1];

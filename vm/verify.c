@@ -152,17 +152,31 @@ static vvm_status verify_span_code(const vvm_image *image, const vvm_pass *pass,
     return blocks.depth ? VVM_BAD_JUMP : VVM_OK;
 }
 
+static bool plane_has_size(const vvm_image *image, const vvm_plane *plane) {
+    if (plane->kind < VVM_PLANE_STILL)
+        return plane->width < image->uniforms && plane->height < image->uniforms &&
+               (plane->kind != VVM_PLANE_FEED ||
+                (plane->identity < VVM_COUNT(image, NAMES) && plane->format <= VVM_FORMAT_U16));
+    // Texels are gathered four bytes at a time.
+    uint64_t end =
+        plane->identity + 2ULL * plane->channels * ((uint32_t)plane->width * plane->height) + sizeof(uint32_t);
+    return plane->kind == VVM_PLANE_STILL && plane->format == VVM_FORMAT_U16 && plane->frames == 1 &&
+           plane->width - 1U < VVM_MOST_SIDE && plane->height - 1U < VVM_MOST_SIDE && plane->identity % 2 == 0 &&
+           end <= VVM_COUNT(image, DATA);
+}
+
 static bool plane_is_valid(const vvm_image *image, uint32_t index) {
     const vvm_plane *plane = &image->planes[index];
     if (plane->format > VVM_FORMAT_LAYER || plane->channels < 1 || plane->channels > 4 || !plane->frames ||
-        plane->storage > index || plane->width >= image->uniforms || plane->height >= image->uniforms)
+        plane->storage > index || !plane_has_size(image, plane))
         return false;
     for (unsigned i = 0; i < plane->channels; i++)
         if (plane->points[i] > VVM_MOST_POINT)
             return false;
     const vvm_plane *owner = &image->planes[plane->storage];
     return owner->storage == plane->storage && owner->format == plane->format && owner->channels == plane->channels &&
-           owner->frames == plane->frames && owner->flat == plane->flat;
+           owner->frames == plane->frames && owner->kind == plane->kind &&
+           (owner == plane || plane->kind < VVM_PLANE_FEED);
 }
 
 static bool table_is_valid(const vvm_image *image, const vvm_table *table) {
@@ -175,15 +189,29 @@ static bool table_is_valid(const vvm_image *image, const vvm_table *table) {
            table->start + entries * vvm_format_bytes(table->format) <= VVM_COUNT(image, DATA);
 }
 
+static bool holds_numbers(const vvm_image *image, uint32_t index, unsigned channels) {
+    return index < VVM_COUNT(image, PLANES) && image->planes[index].format == VVM_FORMAT_I32 &&
+           image->planes[index].channels >= channels;
+}
+
+static bool sources_fit(const vvm_image *image, const vvm_pass *pass) {
+    const vvm_plane *target = &image->planes[pass->plane];
+    if (pass->kind <= VVM_PASS_REPEAT)
+        return pass->kind == VVM_PASS_MAP || (pass->source < image->uniforms && target->frames == 2);
+    if (!holds_numbers(image, pass->source, 1) || target->format != VVM_FORMAT_I32)
+        return false;
+    // A splat's target has one channel and its sources three, so workers never write what others read.
+    return pass->kind != VVM_PASS_SPLAT ||
+           (target->channels == 1 && !target->kind && holds_numbers(image, pass->source, 3) &&
+            holds_numbers(image, pass->second, 3) && !image->planes[pass->source].kind);
+}
+
 static vvm_status verify_pass(const vvm_image *image, const vvm_pass *pass) {
-    REQUIRE(pass->kind <= VVM_PASS_MIN && pass->name < VVM_COUNT(image, NAMES) && pass->guard < image->uniforms &&
+    REQUIRE(pass->kind <= VVM_PASS_SPLAT && pass->name < VVM_COUNT(image, NAMES) && pass->guard < image->uniforms &&
                 pass->plane < VVM_COUNT(image, PLANES) && pass->age < image->planes[pass->plane].frames &&
-                pass->positions <= VVM_MOST_POSITION_CACHES &&
-                (uint64_t)pass->start + pass->row_words + pass->span_words <= VVM_COUNT(image, CODE),
-            VVM_BAD_RECORD);
-    REQUIRE(pass->kind == VVM_PASS_MAP ||
-                (pass->source < VVM_COUNT(image, PLANES) && image->planes[pass->source].format == VVM_FORMAT_I32 &&
-                 image->planes[pass->plane].format == VVM_FORMAT_I32),
+                image->planes[pass->plane].kind < VVM_PLANE_FEED && pass->positions <= VVM_MOST_POSITION_CACHES &&
+                (uint64_t)pass->start + pass->row_words + pass->span_words <= VVM_COUNT(image, CODE) &&
+                sources_fit(image, pass),
             VVM_BAD_RECORD);
     uint32_t iterations = 0;
     PASS_ON(verify_span_code(image, pass, true, &iterations));
@@ -203,6 +231,9 @@ static vvm_status verify_records(const vvm_image *image) {
     }
     for (uint32_t i = 0; i < VVM_COUNT(image, EXTERNS); i++)
         REQUIRE(image->externs[i].name < VVM_COUNT(image, NAMES) && image->externs[i].types < VVM_COUNT(image, NAMES),
+                VVM_BAD_RECORD);
+    for (uint32_t i = 0; i < VVM_COUNT(image, WATCHES); i++)
+        REQUIRE(image->watches[i].slot < VVM_COUNT(image, INPUTS) && image->watches[i].track < VVM_COUNT(image, NAMES),
                 VVM_BAD_RECORD);
     for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++)
         REQUIRE(plane_is_valid(image, i), VVM_BAD_RECORD);

@@ -18,23 +18,23 @@ extern "C" {
 #endif
 
 // clang-format off
-#define VVM_STATUSES(X)                                                                                        \
-    X(OK,             "no fault")                                                                              \
-    X(NOT_AN_IMAGE,   "it is not a Volta image")                                                               \
-    X(MISALIGNED,     "the image does not start at a multiple of four bytes")                                  \
-    X(NEWER_VERSION,  "it was made by a newer Volta; update this one, or compile its source again")            \
-    X(WRONG_LENGTH,   "its length is not what its header says, so it was cut short or added to")               \
-    X(BAD_CHECKSUM,   "it is damaged: its checksum does not match")                                            \
-    X(BAD_HEADER,     "its header is not valid")                                                               \
-    X(BAD_RECORD,     "one of its planes, tables, passes or inputs is not valid")                              \
-    X(BAD_OP,         "its code has an instruction that is unknown, cut short or out of place")                \
-    X(BAD_OPERAND,    "its code names a register, plane, table or slot that does not exist")                   \
-    X(BAD_JUMP,       "its code has a loop or a skip that is not closed where it says")                        \
-    X(TOO_MUCH_WORK,  "its loops could take more than 65535 steps for one pixel")                              \
-    X(BAD_CONFIG,     "the layer or the number of workers is not valid")                                       \
-    X(CANVAS_TOO_BIG, "the canvas is larger, longer or deeper than the image was compiled for")                \
-    X(UNBOUND_EXTERN, "it calls an extern function that the host does not supply")                             \
-    X(OUT_OF_MEMORY,  "the block of memory is too small")
+#define VVM_STATUSES(X)                                             \
+    X(OK,             "no fault")                                   \
+    X(NOT_AN_IMAGE,   "it is not a Volta image")                    \
+    X(MISALIGNED,     "it is not aligned to four bytes")            \
+    X(NEWER_VERSION,  "it was made by a newer Volta")               \
+    X(WRONG_LENGTH,   "it was cut short or added to")               \
+    X(BAD_CHECKSUM,   "it is damaged: its checksum is wrong")       \
+    X(BAD_HEADER,     "its header is not valid")                    \
+    X(BAD_RECORD,     "a plane, pass or input is not valid")        \
+    X(BAD_OP,         "an instruction is not valid")                \
+    X(BAD_OPERAND,    "an operand does not exist")                  \
+    X(BAD_JUMP,       "a loop or a skip is not closed")             \
+    X(TOO_MUCH_WORK,  "its loops pass 65535 steps")                 \
+    X(BAD_CONFIG,     "the layer or worker count is not valid")     \
+    X(CANVAS_TOO_BIG, "the canvas is larger than the image allows") \
+    X(UNBOUND_EXTERN, "the host lacks one of its externs")          \
+    X(OUT_OF_MEMORY,  "the block is too small")
 // clang-format on
 
 #define VVM_AS_STATUS(id, text) VVM_##id,
@@ -140,6 +140,25 @@ void vvm_inherit(vvm *machine, const vvm *previous);
 // The first slot of the input with this name, or -1. Setting ignores that, and holds a value within its range.
 int vvm_find_input(const vvm *machine, const char *name);
 void vvm_set_input(vvm *machine, int slot, double value);
+
+enum { VVM_MOST_NOTES = 32 }; // A machine forgets older ones.
+
+// Starts a note of the track that has this binding, or with a velocity of 0 ends it, as in MIDI. The next tick's
+// `onset`, `count`, `held`, `voice` and `emit` see it. Returns false if the image watches no such track.
+bool vvm_note(vvm *machine, const char *track, uint8_t midi, uint8_t velocity);
+
+// A plane that the host writes between ticks, which starts clear. That of a `vis.input` has uint16_t samples of linear
+// light, premultiplied by alpha. That of a `vis.scan` has int32_t ones with 24 fraction bits: for each sample of the
+// tick, its x, its y and the weight of the stroke to the next.
+typedef struct {
+    void *channels[4]; // By vvm_channel, each with its top row first; NULL for one that the image does not read.
+    uint32_t stride;   // Samples from one row to the next.
+    uint16_t width, height;
+    uint8_t bytes; // Of a sample.
+} vvm_feed;
+
+// Returns false if the image reads none of that name.
+bool vvm_find_feed(const vvm *machine, const char *name, vvm_feed *feed);
 
 // Draws the next tick, `microseconds` after the last. The difference of two readings of a 32-bit clock serves, even
 // across its wrap.

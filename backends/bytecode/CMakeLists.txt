@@ -1,3 +1,3 @@
 volta_library(volta_bytecode
-  SOURCES caches.c code.c emit.c estimate.c image.c listing.c lower.c lower_edges.c lower_maths.c lower_waves.c peephole.c points.c tick.c uniforms.c
+  SOURCES caches.c code.c emit.c estimate.c image.c listing.c lower.c lower_edges.c lower_maths.c lower_waves.c peephole.c points.c tick.c uniforms.c watches.c
   USES volta_ir volta_vm)

@@ -5,6 +5,7 @@
 #include <math.h>
 
 enum { FOR_A_SKIPPED_OP = 10, FOR_AN_OP = 95, FOR_A_ROW = 170, FOR_A_REDUCED_TEXEL = 10, FOR_A_TICK_WORD = 75 };
+enum { FOR_A_SMALL_CAPSULE = 5000 }; // A rough figure for 5x5 pixels; its true size is known only on the device.
 
 // For each pixel. A read's is for its address, and then for each channel.
 static double cost_of(vvm_op op, unsigned p, const vvm_layer *layer) {
@@ -59,11 +60,13 @@ static double cost_of_code(const vvm *machine, const vvm_pass *pass, const uint1
 static double cost_of_pass(const vvm *machine, uint32_t index) {
     const vvm_pass *pass = &machine->image.passes[index];
     const vvm_pass_state *caches = &machine->passes[index];
-    uint32_t plane = pass->kind == VVM_PASS_MAP ? pass->plane : pass->source;
+    uint32_t plane = pass->kind <= VVM_PASS_REPEAT ? pass->plane : pass->source;
     const vvm_plane_state *target = &machine->planes[plane];
     double rows = (double)target->height * vvm_slices(machine, &machine->image.planes[plane]);
-    if (pass->kind != VVM_PASS_MAP)
-        return rows * target->width * FOR_A_REDUCED_TEXEL;
+    if (!uniform_at(machine, pass->guard))
+        return 0;
+    if (pass->kind > VVM_PASS_REPEAT)
+        return rows * target->width * (pass->kind == VVM_PASS_SPLAT ? FOR_A_SMALL_CAPSULE : FOR_A_REDUCED_TEXEL);
 
     const uint16_t *code = machine->image.code + pass->start, *span_code = code + pass->row_words;
     double spans = ceil((double)target->width / machine->span), pixels = target->width / spans;
@@ -78,8 +81,12 @@ double bytecode_estimate(vvm *machine) {
     for (int tick = 0; tick < 2; tick++)
         vvm_run_tick_code(machine, tick, tick / 60.0, 1 / 60.0);
     double total = (double)VVM_COUNT(&machine->image, TICK) * FOR_A_TICK_WORD;
-    for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PASSES); i++)
-        total += uniform_at(machine, machine->image.passes[i].guard) ? cost_of_pass(machine, i) : 0;
+    for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PASSES); i++) {
+        const vvm_pass *pass = &machine->image.passes[i];
+        total += cost_of_pass(machine, i);
+        for (uint32_t again = pass->second; pass->kind == VVM_PASS_REPEAT && again <= i; again++)
+            total += (uniform_at(machine, pass->source) - 1) * cost_of_pass(machine, again);
+    }
     const vvm_layer *layer = &machine->config.layer;
     return total / layer->width / layer->height / layer->depth;
 }

@@ -16,13 +16,13 @@ enum { USUAL_SIDE = 1024, USUAL_EXTENT = 8, USUAL_DEPTH = 256 };
 
 _Static_assert((int)VVM_EDGE_MIRROR == (int)IR_EDGE_MIRROR && (int)VVM_LOOP_DEPTH == (int)LIMIT_LOOP_DEPTH &&
                    (int)VVM_MOST_ARGUMENTS == (int)LIMIT_EXTERN_ARGUMENTS && (int)VVM_MOST_SIDE == (int)LIMIT_SIDE &&
-                   (int)VVM_MOST_ITERATIONS == (int)LIMIT_ITERATIONS,
+                   (int)VVM_MOST_ROUNDS == (int)LIMIT_ROUNDS && (int)VVM_MOST_ITERATIONS == (int)LIMIT_ITERATIONS,
                "the VM and the compiler agree");
 
 typedef struct {
     code_list code;
     uint32_t row_count; // Its first instructions are the row code.
-    uint32_t guard;
+    uint32_t guard, rounds;
 } kernel;
 
 typedef struct {
@@ -37,6 +37,8 @@ typedef struct {
     VEC(vvm_pass) passes;
     VEC(vvm_input_record) inputs;
     VEC(vvm_extern_record) externs;
+    VEC(vvm_watch) watches;
+    map track_names;
     VEC(uint32_t) states;
     code_words code;
 } writer;
@@ -98,6 +100,7 @@ static void put_steady_code_first(lowering *l, kernel *made) {
 static kernel lower_kernel(writer *w, const plan_pass *pass, vvm_pass *record) {
     lowering *l = &w->l;
     kernel made = {.guard = pass->guard.index ? uniform_of(l, pass->guard, 0) : uniform_literal(l, 1)};
+    made.rounds = pass->rounds.index ? uniform_of(l, pass->rounds, 0) : 0;
     if (pass->kind != PLAN_PASS_MAP)
         return made;
     lower_pass(l, pass);
@@ -120,11 +123,16 @@ static kernel lower_kernel(writer *w, const plan_pass *pass, vvm_pass *record) {
 static void add_pass(writer *w, const plan_pass *pass) {
     static const vvm_pass_kind reductions[] = {
         [IR_REDUCE_MEAN] = VVM_PASS_MEAN, [IR_REDUCE_MAX] = VVM_PASS_MAX, [IR_REDUCE_MIN] = VVM_PASS_MIN};
-    vvm_pass record = {.kind = (uint8_t)(pass->kind == PLAN_PASS_MAP ? VVM_PASS_MAP : reductions[pass->reduction]),
-                       .name = add_name(w, pass->name),
-                       .plane = (uint16_t)pass->plane,
-                       .age = (uint16_t)pass->age,
-                       .source = (uint16_t)pass->source};
+    vvm_pass record = {
+        .kind = (uint8_t)(pass->kind == PLAN_PASS_REDUCE  ? reductions[pass->reduction]
+                          : pass->kind == PLAN_PASS_SPLAT ? VVM_PASS_SPLAT
+                          : pass->rounds.index            ? VVM_PASS_REPEAT
+                                                          : VVM_PASS_MAP),
+        .name = add_name(w, pass->name),
+        .plane = (uint16_t)pass->plane,
+        .age = (uint8_t)pass->age,
+        .source = (uint16_t)pass->source,
+        .second = (uint16_t)(pass->rounds.index ? plan_group_start(w->l.plan, w->passes.count) : pass->second)};
     VEC_PUSH(w->l.memory, w->kernels, lower_kernel(w, pass, &record));
     VEC_PUSH(w->l.memory, w->passes, record);
 }
@@ -168,6 +176,7 @@ static void encode_kernel(writer *w, const kernel *from, vvm_pass *record) {
     firsts[BANK_COLUMN] = firsts[BANK_WIDE] + record->wide;
     firsts[BANK_POSITION] = firsts[BANK_COLUMN] + record->columns;
     record->guard = uniform_number(w, from->guard);
+    record->source = from->rounds ? uniform_number(w, from->rounds) : record->source;
     record->start = w->code.count;
     record->row_words = encode_run(w, from, 0, from->row_count, firsts);
     record->span_words = encode_run(w, from, from->row_count, from->code.count, firsts);
@@ -179,9 +188,17 @@ static void add_states(writer *w, const ir_plan *plan) {
     VEC_EACH (state, plan->states)
         VEC_PUSH(w->l.memory, w->states, hash_identity(state->identity));
     VEC_EACH (pass, plan->passes) // A memory's first frame is drawn while a state says that it is new.
-        if (pass->age && plan_get(plan, pass->guard)->op == IR_STATE)
+        if (pass->age && plan->planes.items[pass->plane].identity && plan_get(plan, pass->guard)->op == IR_STATE)
             w->states.items[plan_get(plan, pass->guard)->index] =
                 hash_identity(plan->planes.items[pass->plane].identity);
+}
+
+static void describe_media(writer *w, const ir_media *media, vvm_plane *record) {
+    bool still = media->kind == IR_MEDIA_STILL;
+    record->kind = still ? VVM_PLANE_STILL : VVM_PLANE_FEED;
+    record->identity = still ? uniform_still(&w->l, media, record->kept) : add_name(w, media->name);
+    record->width = still ? (uint16_t)media->view.width : record->width;
+    record->height = still ? (uint16_t)media->view.height : record->height;
 }
 
 // Returns the most width and height of each, for the setup code.
@@ -197,14 +214,16 @@ static plan_refs add_planes(writer *w, const ir_plan *plan) {
     }
     VEC_EACH (plane, plan->planes) {
         const plan_grid *grid = &plan->grids.items[plane->grid];
-        bool is_layer = plane->format == IR_FORMAT_DISPLAY; // Whose size the host gives.
-        VEC_PUSH(w->l.memory, sides, is_layer ? (plan_ref){0} : grid->most_width);
-        VEC_PUSH(w->l.memory, sides, is_layer ? (plan_ref){0} : grid->most_height);
+        const ir_media *media = plan_media(plan, w->planes.count);
+        // The host gives the size of the layer, and a still has its own.
+        bool is_given = plane->format == IR_FORMAT_DISPLAY || (media && media->kind == IR_MEDIA_STILL);
+        VEC_PUSH(w->l.memory, sides, is_given ? (plan_ref){0} : grid->most_width);
+        VEC_PUSH(w->l.memory, sides, is_given ? (plan_ref){0} : grid->most_height);
         vvm_plane record = {.kept = plane->channels,
                             .identity = plane->identity ? hash_identity(plane->identity) : 0,
                             .format = (uint8_t)formats[plane->format],
                             .channels = (uint8_t)__builtin_popcount(plane->channels),
-                            .flat = grid->flat,
+                            .kind = grid->flat ? VVM_PLANE_FLAT : VVM_PLANE_SLICED,
                             .frames = (uint16_t)plane->frames,
                             .storage = (uint16_t)plane->storage,
                             .width = uniform_number(w, uniform_of(&w->l, grid->width, 0)),
@@ -212,6 +231,8 @@ static plan_refs add_planes(writer *w, const ir_plan *plan) {
         for (uint32_t channel = 0, packed = 0; channel < COUNT_OF(record.points); channel++)
             if (plane->channels >> channel & 1)
                 record.points[packed++] = (uint8_t)points_of_channel(&w->l.points, w->planes.count, channel);
+        if (media)
+            describe_media(w, media, &record);
         VEC_PUSH(w->l.memory, w->planes, record);
     }
     return sides;
@@ -229,6 +250,17 @@ static void add_input(writer *w, const ir_input *input) {
         record.initial = tick_constant(w->ws, &w->pool, input->initial[i]);
         VEC_PUSH(w->l.memory, w->inputs, record);
     }
+}
+
+static void add_watch(writer *w, const ir_graph *graph, const ir_input *input) {
+    vvm_watch watch;
+    if (!watch_of_input(graph, input, &watch))
+        return;
+    const char *track = graph->tracks.items[graph->bridges.items[input->bridge].track].name;
+    uint32_t *name = map_slot(w->l.memory, &w->track_names, track, strlen(track));
+    *name = *name ? *name : add_name(w, track);
+    watch.track = (uint16_t)*name;
+    VEC_PUSH(w->l.memory, w->watches, watch);
 }
 
 static void describe_output(writer *w, const ir_output *output) {
@@ -266,6 +298,7 @@ static bytecode_image assemble(writer *w, vvm_tick_program setup, vvm_tick_progr
         [VVM_SECTION_PASSES] = {ITEMS(w->passes)},
         [VVM_SECTION_INPUTS] = {ITEMS(w->inputs)},
         [VVM_SECTION_EXTERNS] = {ITEMS(w->externs)},
+        [VVM_SECTION_WATCHES] = {ITEMS(w->watches)},
         [VVM_SECTION_STATES] = {ITEMS(w->states)},
         [VVM_SECTION_DATA] = {ITEMS(w->l.data)},
         [VVM_SECTION_NAMES] = {w->names.bytes, w->names.length},
@@ -291,8 +324,10 @@ bytecode_image bytecode_compile(const ir_plan *plan) {
     w.l.indices = ARENA_NEW(memory, uint32_t, plan->loops.count);
     w.l.tables = ARENA_NEW(memory, lowered_table, plan->tables.count);
     describe_output(&w, &plan->graph->output);
-    VEC_EACH (input, plan->graph->inputs)
+    VEC_EACH (input, plan->graph->inputs) {
         add_input(&w, input);
+        add_watch(&w, plan->graph, input);
+    }
     VEC_EACH (function, plan->graph->externs) {
         vvm_extern_record record = {.name = add_name(&w, function->name)};
         record.types = add_name(&w, function->types);

@@ -96,12 +96,18 @@ static void list_span_code(const vvm_image *image, const vvm_pass *pass, const u
 }
 
 static void list_pass(const vvm_image *image, uint32_t index, text *out) {
-    static const char *const kinds[] = {"map", "mean", "max", "min"};
+    static const char *const kinds[] = {"map", "map", "mean", "max", "min", "splat"};
     const vvm_pass *pass = &image->passes[index];
     text_printf(out, "\npass %u %s: %s to plane %u%s, if", index, image->names + pass->name, kinds[pass->kind],
                 pass->plane, pass->age ? "'s history" : "");
     put_register(image, pass, pass->guard, out);
-    if (pass->kind != VVM_PASS_MAP) {
+    if (pass->kind == VVM_PASS_REPEAT) {
+        text_printf(out, "; with those from pass %u, in rounds:", pass->second);
+        put_register(image, pass, pass->source, out);
+    } else if (pass->kind == VVM_PASS_SPLAT) {
+        text_printf(out, ", from plane %u to plane %u\n", pass->source, pass->second);
+        return;
+    } else if (pass->kind != VVM_PASS_MAP) {
         text_printf(out, ", of plane %u\n", pass->source);
         return;
     }
@@ -124,10 +130,16 @@ void bytecode_list(bytecode_image compiled, text *out) {
         vvm_input input = vvm_describe_input(compiled.bytes, (uint16_t)i);
         text_printf(out, "input %u %s = %g, from %g to %g\n", i, input.name, input.initial, input.min, input.max);
     }
-    for (uint32_t i = 0; i < VVM_COUNT(&image, PLANES); i++)
-        text_printf(out, "plane %u: %s, channels %u, frames %u, in the memory of plane %u\n", i,
-                    formats[image.planes[i].format], image.planes[i].channels, image.planes[i].frames,
-                    image.planes[i].storage);
+    for (uint32_t i = 0; i < VVM_COUNT(&image, PLANES); i++) {
+        const vvm_plane *plane = &image.planes[i];
+        text_printf(out, "plane %u: %s, channels %u, ", i, formats[plane->format], plane->channels);
+        if (plane->kind == VVM_PLANE_STILL)
+            text_printf(out, "a still of %ux%u\n", plane->width, plane->height);
+        else if (plane->kind == VVM_PLANE_FEED)
+            text_printf(out, "the feed %s\n", image.names + plane->identity);
+        else
+            text_printf(out, "frames %u, in the memory of plane %u\n", plane->frames, plane->storage);
+    }
     for (uint32_t i = 0; i < VVM_COUNT(&image, TABLES); i++)
         text_printf(out, "table %u: %s, channels %u, entries %u\n", i, formats[image.tables[i].format],
                     image.tables[i].channels, image.tables[i].length);

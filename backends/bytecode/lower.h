@@ -6,7 +6,7 @@
 #include "ir/range.h"
 #include "vm/image.h"
 
-enum { SAMPLE_POINT = 16 };
+enum { SAMPLE_POINT = 16, CAPSULE_POINT = 16 };
 
 // Where each value's binary point could go.
 typedef struct {
@@ -70,6 +70,11 @@ uint32_t uniform_of(lowering *l, plan_ref ref, int point);
 // The mantissa's register; the next one holds its point.
 uint32_t uniform_floating(lowering *l, plan_ref ref);
 const lowered_table *uniform_table(lowering *l, uint32_t index);
+// Adds some channels of a still, as bits, to the data. Returns the byte at which they start.
+uint32_t uniform_still(lowering *l, const ir_media *still, unsigned channels);
+
+// watches.c: fills in all but the track, unless the input does not follow notes.
+bool watch_of_input(const ir_graph *graph, const ir_input *input, vvm_watch *out);
 
 // emit.c
 // Emits an instruction with one result, in a new register, which it returns.

@@ -28,6 +28,9 @@ int points_room(const point_map *points, plan_ref ref, int most) {
 int points_of_channel(const point_map *points, uint32_t plane, uint32_t channel) {
     if (points->plan->planes.items[plane].format != IR_FORMAT_FLOAT)
         return VVM_COLOUR_POINT;
+    VEC_EACH (pass, points->plan->passes)
+        if (pass->kind == PLAN_PASS_SPLAT && (pass->source == plane || pass->second == plane))
+            return CAPSULE_POINT;
     plan_range range = range_of_channel(points->plan, points->ranges, points->envelope, plane, channel);
     int fitting = points_fitting(range, USUAL_POINT);
     return fitting > COARSEST_POINT ? fitting : COARSEST_POINT;

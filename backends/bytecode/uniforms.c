@@ -1,4 +1,4 @@
-// What span code reads that is the same at every pixel: literals, values from tick code, and tables.
+// What span code reads that is the same at every pixel: literals, values from tick code, tables and stills.
 #include "backends/bytecode/lower.h"
 
 #include <math.h>
@@ -117,4 +117,19 @@ const lowered_table *uniform_table(lowering *l, uint32_t index) {
                       lowered->points[channel]);
     }
     return lowered;
+}
+
+uint32_t uniform_still(lowering *l, const ir_media *still, unsigned channels) {
+    const uint16_t *texels = ir_paint(l->plan->graph, still);
+    const size_t count = (size_t)IR_MEDIA_CHANNELS * still->view.width * still->view.height;
+    const uint32_t start = l->data.count;
+    for (size_t channel = 0; channel < IR_MEDIA_CHANNELS; channel++) {
+        for (size_t i = channel; i < count && channels >> channel & 1; i += IR_MEDIA_CHANNELS) {
+            VEC_PUSH(l->memory, l->data, (uint8_t)texels[i]);
+            VEC_PUSH(l->memory, l->data, (uint8_t)(texels[i] >> 8));
+        }
+    }
+    for (size_t i = 0; i < sizeof(uint32_t); i++) // The VM may read this far past the last.
+        VEC_PUSH(l->memory, l->data, 0);
+    return start;
 }

@@ -2,6 +2,7 @@
 #include "backends/reference/reference.h"
 
 #include "backends/reference/kernel.h"
+#include "backends/reference/splat.h"
 #include "ir/base/limits.h"
 
 #include <assert.h>
@@ -21,8 +22,10 @@ struct reference {
     arena storage; // The planes and registers, which are too large to leave in the workspace.
     unfolding *program;
     kernel *kernels;
-    uint64_t steps;   // So far.
-    uint64_t *ran_at; // For each job, the value of `steps` when it last ran.
+    uint64_t steps; // So far.
+    // Moments are counted as jobs run. A job is due if it has not run in this tick, or not since one that it needs.
+    uint64_t moment, tick_began, round_began;
+    uint64_t *ran_at, *checked_at; // For each job.
     double *slots;
     plane_frame *frames; // As in kernel_machine.
     char **rings;        // For each plane, a frame for each age from 0 to its history's.
@@ -95,25 +98,65 @@ static void call_extern(reference *self, const job *task, const kernel *code) {
     slots[0] = isfinite(answer) ? answer : 0;
 }
 
+static void run_job(reference *self, uint32_t number);
+
+// Returns the latest moment at which one of them ran.
+static uint64_t run_needs(reference *self, uint32_t number) {
+    uint64_t latest = self->tick_began;
+    VEC_EACH (need, self->kernels[number].needs) {
+        run_job(self, *need);
+        latest = self->ran_at[*need] > latest ? self->ran_at[*need] : latest;
+    }
+    return latest;
+}
+
+static void draw_further_rounds(reference *self, uint32_t number) {
+    const job *task = &self->program->jobs.items[number];
+    const unfolded_plane *plane = &self->program->planes.items[task->plane];
+    plane_frame *frames = &self->frames[2 * task->plane];
+    for (uint32_t round = 1; !task->age && round < self->slots[plane->slots + SHAPE_ROUNDS]; round++) {
+        void *drawn = frames[0].codes;
+        frames[0].codes = frames[1].codes;
+        frames[1].codes = drawn;
+        self->ran_at[plane->init_job] = self->round_began = ++self->moment;
+        run_needs(self, number);
+        draw(self, task, &self->kernels[number]);
+    }
+}
+
+static bool restarts(const reference *self, const unfolded_plane *plane) {
+    if (plane->memory->restart.index)
+        return self->slots[plane->slots + SHAPE_RESTART] != 0;
+    return plane->memory->rounds.index || self->steps == 1;
+}
+
 // A table needs no other table, so LIMIT_PASSES and LIMIT_EXTERN_CALLS bound the recursion.
 static void run_job(reference *self, uint32_t number) {
     const job *task = &self->program->jobs.items[number];
     const kernel *code = &self->kernels[number];
-    if (self->ran_at[number] == self->steps || (task->kind == JOB_DRAW && task->age && self->steps > 1))
+    if (self->checked_at[number] >= self->round_began ||
+        (task->kind == JOB_DRAW && task->age && !restarts(self, &self->program->planes.items[task->plane])))
         return;
-    self->ran_at[number] = self->steps;
-    VEC_EACH (need, code->needs)
-        run_job(self, *need);
+    self->checked_at[number] = self->round_began;
+    if (run_needs(self, number) < self->ran_at[number])
+        return;
     switch (task->kind) {
-    case JOB_FILL: fill_slots(self, task, code); return;
-    case JOB_CALL: call_extern(self, task, code); return;
-    case JOB_DRAW: draw(self, task, code); break;
+    case JOB_FILL: fill_slots(self, task, code); break;
+    case JOB_CALL: call_extern(self, task, code); break;
+    case JOB_DRAW:
+        draw(self, task, code);
+        draw_further_rounds(self, number);
+        break;
+    case JOB_SPLAT:
+        splat_draw(job_frame(self, task), &self->frames[2 * task->ends[0]], &self->frames[2 * task->ends[1]]);
+        break;
     case JOB_REDUCE:
         self->slots[task->slot] =
             plane_reduce(job_frame(self, task), (ir_reduction)ir_get(self->graph, task->node)->part);
         break;
     }
-    if (self->options.pass_ended)
+    self->ran_at[number] = ++self->moment;
+    if (job_is_pass(task) && self->options.pass_ended)
         self->options.pass_ended(self->options.user, task->pass);
 }
 
@@ -135,10 +178,28 @@ static void turn_rings(reference *self) {
     }
 }
 
-void reference_step(reference *self, ir_moment now, const double *inputs) {
+static const ir_media *media_of(const reference *self, size_t plane) {
+    const ir_node *node = ir_get(self->graph, self->program->planes.items[plane].store);
+    return node->op == IR_MEDIA ? &self->graph->media.items[node->index] : NULL;
+}
+
+static void take_feeds(reference *self, const ir_tick *tick) {
+    for (size_t i = 0; i < self->program->planes.count; i++) {
+        const ir_media *media = media_of(self, i);
+        if (!media || media->kind == IR_MEDIA_STILL)
+            continue;
+        const void *texels = ir_tick_feed(tick, (uint32_t)(media - self->graph->media.items)).texels;
+        if (texels)
+            memcpy(self->rings[i], texels, plane_frame_bytes(&self->frames[2 * i]));
+    }
+}
+
+void reference_step(reference *self, const ir_tick *tick) {
     self->slots[SLOT_FIRST_TICK] = self->steps++ == 0;
-    ir_read_clocks(self->options.size, now, &self->slots[SLOT_CLOCKS]);
-    ir_hold_inputs(self->graph, inputs, &self->slots[SLOT_INPUTS]);
+    self->tick_began = self->round_began = ++self->moment;
+    take_feeds(self, tick);
+    ir_read_clocks(self->options.size, tick->now, &self->slots[SLOT_CLOCKS]);
+    ir_hold_inputs(self->graph, tick->inputs, &self->slots[SLOT_INPUTS]);
     VEC_EACH (slot, self->program->states)
         self->slots[*slot] = isfinite(self->slots[*slot + 1]) ? self->slots[*slot + 1] : 0;
     for (uint32_t i = 0; i < self->program->jobs.count; i++)
@@ -148,7 +209,7 @@ void reference_step(reference *self, ir_moment now, const double *inputs) {
     turn_rings(self);
     run_job(self, JOB_STATES);
     VEC_EACH (plane, self->program->planes)
-        if (plane->age)
+        if (plane->age && !plane->memory->rounds.index)
             run_job(self, plane->draw_job);
 }
 
@@ -160,8 +221,7 @@ const uint8_t *reference_frame(reference *self) {
 void reference_probe(reference *self, double value[4]) {
     const unfolded_plane *output = &self->program->planes.items[0];
     const kernel *code = &self->kernels[output->draw_job];
-    VEC_EACH (need, code->needs)
-        run_job(self, *need);
+    run_needs(self, output->draw_job);
     memcpy(&self->slots[SLOT_PITCH], &self->slots[output->slots + SHAPE_PITCH], 2 * sizeof(double));
     kernel_machine machine = start_machine(self, code, 0, 1);
     machine.size = self->frames[0].size;
@@ -187,9 +247,13 @@ static void allocate_registers(void *argument) {
 static void allocate_rings(void *argument) {
     reference *self = argument;
     self->rings = ARENA_NEW(&self->storage, char *, self->program->planes.count);
-    for (size_t i = 0; i < self->program->planes.count; i++)
+    for (size_t i = 0; i < self->program->planes.count; i++) {
         self->rings[i] = arena_allocate(&self->storage, self->program->planes.items[i].age + 1,
                                         plane_frame_bytes(&self->frames[2 * i]));
+        const ir_media *media = media_of(self, i);
+        if (media && media->kind == IR_MEDIA_STILL)
+            media->asset->paint(media->asset->subject, &self->storage, &media->view, (uint16_t *)self->rings[i]);
+    }
 }
 
 static void allocate(reference *self, void (*work)(void *)) {
@@ -207,10 +271,14 @@ static void measure_planes(reference *self) {
         const double *most = &self->slots[plane->slots + SHAPE_MOST];
         if (most[0] > LIMIT_SIDE || most[1] > LIMIT_SIDE)
             diag_limit(self->graph->ws, store->span, "a plane has more than %d pixels on a side", LIMIT_SIDE);
-        ir_size size = {side_within(most[0], LIMIT_SIDE), side_within(most[1], LIMIT_SIDE), self->options.size.depth};
+        ir_size size = {side_within(most[0], LIMIT_SIDE), side_within(most[1], LIMIT_SIDE),
+                        store->op == IR_MEDIA ? 1 : self->options.size.depth};
         assert(i > 0 || !memcmp(&size, &self->options.size, sizeof size)); // The output.
-        self->frames[2 * i] = (plane_frame){
-            .format = (ir_format)store->part, .channels = ir_type_width(store->type), .size = size, .most = size};
+        self->frames[2 * i] =
+            (plane_frame){.format = ir_shape_of(self->graph, store).format,
+                          .channels = store->op == IR_MEDIA ? IR_MEDIA_CHANNELS : ir_type_width(store->type),
+                          .size = size,
+                          .most = size};
         bytes += (double)plane_frame_bytes(&self->frames[2 * i]) * (plane->age + 1);
     }
     if (bytes > (double)self->options.most_plane_bytes)
@@ -232,6 +300,7 @@ static void prepare(void *argument) {
     self->program = unfold_graph(self->graph);
     self->kernels = kernels_build(self->program);
     self->ran_at = ARENA_NEW(memory, uint64_t, self->program->jobs.count);
+    self->checked_at = ARENA_NEW(memory, uint64_t, self->program->jobs.count);
     self->slots = ARENA_NEW(memory, double, self->program->slot_count);
     self->frames = ARENA_NEW(memory, plane_frame, 2 * (size_t)self->program->planes.count);
     allocate(self, allocate_registers);

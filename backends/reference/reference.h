@@ -28,8 +28,8 @@ reference *reference_open(const ir_graph *graph, const reference_options *option
 // Accepts NULL.
 void reference_close(reference *self);
 
-// Moves on to the next tick, and draws all that later ticks depend on. `inputs` has a double for each input slot.
-void reference_step(reference *self, ir_moment now, const double *inputs);
+// Moves on to the next tick, and draws all that later ticks depend on.
+void reference_step(reference *self, const ir_tick *tick);
 
 // Draws the rest of the last step's tick: 8-bit sRGB with linear alpha, top row first, slices stacked. The bytes are
 // good until the next step.

@@ -61,12 +61,13 @@ enum {
 };
 
 // A plane's slots.
-enum { SHAPE_SIZE = 0, SHAPE_PITCH = 2, SHAPE_MOST = 4, SHAPE_SLOTS = 6 };
+enum { SHAPE_SIZE = 0, SHAPE_PITCH = 2, SHAPE_MOST = 4, SHAPE_RESTART = 6, SHAPE_ROUNDS, SHAPE_SLOTS };
 
 typedef enum {
     JOB_FILL,   // Puts each result in its slot.
     JOB_CALL,   // Likewise, and then passes those after its first slot to an extern, whose answer goes in that one.
-    JOB_DRAW,   // Stores the results as the channels of each pixel. With an age of 1, only on the first tick.
+    JOB_DRAW,   // Stores the results as the channels of each pixel. With an age of 1, only at a (re)start.
+    JOB_SPLAT,  // Sums the capsules of two planes into another.
     JOB_REDUCE, // Reduces a plane into a slot.
 } job_kind;
 
@@ -84,7 +85,8 @@ typedef struct {
     job_kind kind;
     ir_ref node; // The store, reduction or call.
     uint32_t plane, age, slot;
-    uint32_t pass; // Its number among the jobs that draw or reduce.
+    uint32_t ends[2]; // A splat's planes.
+    uint32_t pass;    // Its number among the jobs that draw or reduce.
     VEC(job_result) results;
 } job;
 
@@ -92,7 +94,8 @@ typedef struct {
     ir_ref store;
     uint32_t slots;
     uint32_t age;                // Of its history, or 0 if nothing reads that.
-    uint32_t draw_job, init_job; // The second may be none.
+    uint32_t draw_job, init_job; // Either may be none.
+    const ir_memory *memory;     // Or NULL.
 } unfolded_plane;
 
 // Asks for a component of a node in a scope; or, with no node, for the slope of a term.
@@ -146,7 +149,7 @@ term_id slope_answer(unfolding *u, term_id of, term_id direction);
 
 // unfold.c
 
-static inline bool job_is_pass(const job *task) { return task->kind == JOB_DRAW || task->kind == JOB_REDUCE; }
+static inline bool job_is_pass(const job *task) { return task->kind >= JOB_DRAW; }
 
 // Unfolds all that the output depends on, in this tick or through earlier ones.
 unfolding *unfold_graph(const ir_graph *graph);

@@ -54,17 +54,24 @@ static uint32_t add_drawing(unfolding *u, ir_ref store, uint32_t plane, uint32_t
 }
 
 static uint32_t claim_store(unfolding *u, ir_ref store) {
-    uint32_t *number = claim(u, IR_STORE, store.index, 0);
-    if (!*number) {
-        const ir_ref *args = ir_get(u->graph, store)->args;
+    if (!*claim(u, IR_STORE, store.index, 0)) {
+        const ir_node *node = ir_get(u->graph, store);
+        const ir_shape shape = ir_shape_of(u->graph, node);
         unfolded_plane plane = {.store = store, .slots = take_slots(u, SHAPE_SLOTS)};
-        plane.draw_job = add_drawing(u, store, u->planes.count, 0, args[0]);
-        want(u, JOB_SHAPES, args[1], 2, plane.slots + SHAPE_SIZE);
-        want(u, JOB_SHAPES, args[2], 2, plane.slots + SHAPE_PITCH);
-        want(u, JOB_BOUNDS, args[3], 2, plane.slots + SHAPE_MOST);
-        *number = VEC_PUSH(u->memory, u->planes, plane) + 1;
+        if (node->op == IR_STORE) {
+            plane.draw_job = add_drawing(u, store, u->planes.count, 0, node->args[0]);
+        } else if (node->op == IR_SPLAT) {
+            job splat = {.kind = JOB_SPLAT, .node = store, .ends[0] = claim_store(u, node->args[0])};
+            splat.ends[1] = claim_store(u, node->args[1]);
+            splat.plane = u->planes.count;
+            plane.draw_job = add_job(u, splat);
+        }
+        want(u, JOB_SHAPES, shape.size, 2, plane.slots + SHAPE_SIZE);
+        want(u, JOB_SHAPES, shape.pitch, 2, plane.slots + SHAPE_PITCH);
+        want(u, JOB_BOUNDS, shape.most, 2, plane.slots + SHAPE_MOST);
+        *claim(u, IR_STORE, store.index, 0) = VEC_PUSH(u->memory, u->planes, plane) + 1;
     }
-    return *number - 1;
+    return *claim(u, IR_STORE, store.index, 0) - 1;
 }
 
 static _Noreturn void refuse(unfolding *u, const ir_node *node) {
@@ -77,15 +84,19 @@ static _Noreturn void refuse(unfolding *u, const ir_node *node) {
 static uint32_t claim_plane(unfolding *u, ir_ref ref, uint32_t *age) {
     const ir_node *node = ir_get(u->graph, ref);
     *age = 0;
-    if (node->op == IR_STORE)
-        return claim_store(u, ref);
-    if (node->op != IR_HISTORY)
+    if (node->op == IR_CANVAS)
         refuse(u, node);
+    if (node->op != IR_HISTORY)
+        return claim_store(u, ref);
     const ir_memory *memory = &u->graph->memories.items[node->index];
     uint32_t number = claim_store(u, memory->store);
     unfolded_plane *plane = &u->planes.items[number];
-    if (!plane->age && memory->init.index && memory->age == 1)
+    if (!plane->age && memory->init.index && memory->age == 1) {
         plane->init_job = add_drawing(u, memory->store, number, 1, memory->init);
+        want(u, JOB_SHAPES, memory->restart, memory->restart.index != 0, plane->slots + SHAPE_RESTART);
+        want(u, JOB_SHAPES, memory->rounds, memory->rounds.index != 0, plane->slots + SHAPE_ROUNDS);
+    }
+    plane->memory = memory;
     *age = plane->age = memory->age;
     return number;
 }
@@ -255,7 +266,7 @@ static term_id answer_node(unfolding *u, question asked) {
     case IR_STORE:
     case IR_HISTORY:
     case IR_SPLAT:
-    case IR_REPEAT:
+    case IR_MEDIA:
     case IR_CANVAS:
     case IR_TAP:
     case IR_ANY_PLAN_OP: break;

@@ -9,6 +9,6 @@ endforeach()
 file(CONFIGURE OUTPUT helpers.c CONTENT "${embedded}")
 
 volta_library(volta_shader
-  SOURCES dialect.c expression.c layout.c library.c manifest.c names.c pass.c planes.c shader.c statements.c tick.c
-          ${CMAKE_CURRENT_BINARY_DIR}/helpers.c
+  SOURCES dialect.c expression.c frame.c layout.c library.c manifest.c names.c pass.c planes.c shader.c splat.c
+          statements.c tick.c ${CMAKE_CURRENT_BINARY_DIR}/helpers.c
   USES volta_ir)

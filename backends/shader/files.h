@@ -8,7 +8,7 @@
 typedef enum { SHADER_VERTEX, SHADER_FRAGMENT, SHADER_COMPUTE, SHADER_STAGES } shader_stage;
 
 typedef struct {
-    const char *text[SHADER_STAGES]; // In WGSL, one module has all three entry points.
+    const char *text[SHADER_STAGES]; // In WGSL, one module has all the entry points. A splat lacks the last.
 } shader_sources;
 
 shader_sources shader_print_pass(const shader_layout *layout, uint32_t pass, shader_language language);
@@ -17,6 +17,8 @@ shader_sources shader_print_pass(const shader_layout *layout, uint32_t pass, sha
 const char *shader_stage_name(shader_stage stage);
 const char *shader_entry_point(shader_language language, shader_stage stage);
 const char *shader_file_name(const shader_layout *layout, uint32_t pass, shader_language language, shader_stage stage);
+// Of the file that holds a still's texels.
+const char *shader_still_name(const shader_layout *layout, uint32_t plane);
 
 const char *shader_print_tick(const shader_layout *layout);
 const char *shader_print_manifest(const shader_layout *layout, shader_language language);

@@ -220,3 +220,43 @@ fn encode_display(v: vec4f) -> vec4f {
     let c: vec4f = clip(v);
     return floor(vec4f(srgb_code(c.r), srgb_code(c.g), srgb_code(c.b), 255.0 * c.a) + 0.5) / 255.0;
 }
+
+// The share of a Gaussian that lies beyond x deviations. The polynomial is a fit to its logarithm.
+fn gaussian_tail(x: f32) -> f32 {
+    let a: f32 = min(abs(x), 5.0);
+    let tail: f32 = exp2(-1.0 - a * (1.1501315 + a * (0.46252568 + a * (0.049165905 - a * (0.00603889 - a * 0.00033641)))));
+    return select(tail, 1.0 - tail, x < 0.0);
+}
+
+// A capsule's middle, and its direction.
+fn capsule_axis(start: vec4f, end: vec4f) -> vec4f {
+    let line: vec2f = end.xy - start.xy;
+    let apart: f32 = length(line);
+    let way: vec2f = line / max(apart, 1e-4);
+    return vec4f(start.xy + line / 2.0, select(way.x, 1.0, apart < 1e-4), select(way.y, 0.0, apart < 1e-4));
+}
+
+// Half its length in deviations, its deviation, its weight, and the first stored row of its slice.
+fn capsule_stroke(start: vec4f, end: vec4f, first_row: f32) -> vec4f {
+    return vec4f(max(distance(start.xy, end.xy) / end.z, 0.125) / 2.0, end.z, start.z, first_row);
+}
+
+// One of the six corners of two triangles that cover it, in stored pixels. With no weight, they cover nothing.
+fn capsule_corner(axis: vec4f, stroke: vec4f, corner: i32) -> vec2f {
+    let along: f32 = select(1.0, -1.0, corner % 2 == 0) * (stroke.x + 4.0);
+    let across: f32 = select(4.0, -4.0, corner < 2 || corner == 5);
+    let reach: f32 = select(0.0, stroke.y, 0.0 < stroke.z);
+    return axis.xy + reach * (along * axis.zw + across * vec2f(axis.w, -axis.z)) + vec2f(0.5, 0.5 + stroke.w);
+}
+
+// What it adds to the stored pixel whose centre is `position`, in a plane whose slices have `rows` rows.
+fn capsule_light(axis: vec4f, stroke: vec4f, position: vec2f, rows: f32) -> f32 {
+    let texel: vec2f = floor(position) - vec2f(0.0, stroke.w);
+    let away: vec2f = (texel - axis.xy) / stroke.y;
+    let along: f32 = abs(dot(away, axis.zw));
+    let across: f32 = away.x * axis.w - away.y * axis.z;
+    let peak: f32 = 1.2533141 / stroke.x;
+    let passing: f32 = gaussian_tail(along - stroke.x) - gaussian_tail(along + stroke.x);
+    let light: f32 = exp(-across * across / 2.0) * peak * passing - 0.00033546263 * min(peak, 1.0);
+    return select(0.0, stroke.z * max(light, 0.0), 0.0 <= texel.y && texel.y < rows);
+}

@@ -26,7 +26,7 @@ const shader_format_info *shader_format_describe(shader_format format) {
 
 shader_format shader_plane_format(const plan_plane *plane) {
     switch (plane->format) {
-    case IR_FORMAT_FLOAT: return plane->channels == 1 ? SHADER_R32F : SHADER_RGBA32F;
+    case IR_FORMAT_FLOAT: return plane->channels == 1 && !plane->media ? SHADER_R32F : SHADER_RGBA32F;
     case IR_FORMAT_WIDE: return SHADER_RGBA16UI;
     case IR_FORMAT_PORTABLE: return SHADER_RGBA8UI;
     case IR_FORMAT_DISPLAY: break;
@@ -115,8 +115,10 @@ static void add_pass(builder *b, shader_pass_layout *placed, const plan_pass *pa
     placed->name = names_claim(&alone, text_format(b->memory, "pass%u_%s", (unsigned)(placed - b->layout->passes),
                                                    pass->name ? pass->name : ""));
     add_value(b, pass->guard, "guard");
-    if (pass->kind == PLAN_PASS_REDUCE)
-        add_binding(b, placed, pass->source, 0);
+    add_value(b, pass->rounds, "rounds");
+    uint32_t sources[2];
+    for (uint32_t i = 0, count = plan_pass_sources(pass, sources); i < count; i++)
+        add_binding(b, placed, sources[i], 0);
     VEC_EACH (step, pass->steps)
         add_step(b, placed, step);
     VEC_EACH (uniform, pass->uniforms)

@@ -109,16 +109,26 @@ static void print_plane(manifest *m, const plan_plane *plane) {
     put_offset(m, "heightAt", grid->height);
     put_offset(m, "mostWidthAt", grid->most_width);
     put_offset(m, "mostHeightAt", grid->most_height);
+    uint32_t index = (uint32_t)(plane - m->plan->planes.items);
+    const ir_media *media = plan_media(m->plan, index);
+    if (media) {
+        put_string(m, ", \"media\": ", ir_media_kind_name(media->kind));
+        put_string(m, ", \"file\": ", media->kind == IR_MEDIA_STILL ? shader_still_name(m->layout, index) : NULL);
+    }
     text_put(&m->out, "}");
 }
 
 static void print_pass(manifest *m, uint32_t index) {
     const plan_pass *pass = &m->plan->passes.items[index];
     put_string(m, "{\"name\": ", pass->name);
-    text_printf(&m->out, ", \"kind\": \"%s\", \"plane\": %u, \"age\": %u",
-                pass->kind == PLAN_PASS_MAP ? "map" : "reduce", pass->plane, pass->age);
+    text_printf(&m->out, ", \"kind\": \"%s\", \"plane\": %u, \"age\": %u", plan_pass_kind_name(pass->kind), pass->plane,
+                pass->age);
     put_offset(m, "guardAt", pass->guard);
-    for (shader_stage stage = 0; stage < SHADER_STAGES; stage++)
+    if (pass->rounds.index) {
+        put_offset(m, "roundsAt", pass->rounds);
+        text_printf(&m->out, ", \"repeatFrom\": %u", plan_group_start(m->plan, index));
+    }
+    for (shader_stage stage = 0; stage < (pass->kind == PLAN_PASS_SPLAT ? SHADER_COMPUTE : SHADER_STAGES); stage++)
         text_printf(&m->out, ",\n     \"%s\": {\"file\": \"%s\", \"entry\": \"%s\"}", shader_stage_name(stage),
                     shader_file_name(m->layout, index, m->language, stage), shader_entry_point(m->language, stage));
     text_put(&m->out, ",\n     \"textures\": [");

@@ -1,8 +1,7 @@
-// Prints one pass: its bindings, the helpers that it needs, a function `draw` from a pixel to its stored value, and
-// an entry point around that for each stage.
-#include "backends/shader/files.h"
+// Prints a map or a reduction: a function `draw` from a pixel to its stored value, and an entry point around that for
+// each stage.
+#include "backends/shader/frame.h"
 #include "backends/shader/library.h"
-#include "backends/shader/printer.h"
 
 #include <string.h>
 
@@ -15,13 +14,6 @@ static const char glsl_vertex[] =
     "void main() {\n"
     "    gl_Position = vec4(float(gl_VertexID & 1) * 4.0 - 1.0, float(gl_VertexID & 2) * 2.0 - 1.0, 0.0, 1.0);\n"
     "}\n";
-
-static const plan_plane *target_plane(const printer *p) { return &p->plan->planes.items[p->pass->plane]; }
-static const plan_grid *target_grid(const printer *p) { return &p->plan->grids.items[target_plane(p)->grid]; }
-
-static const shader_format_info *target_format(const printer *p) {
-    return shader_format_describe(shader_plane_format(target_plane(p)));
-}
 
 static const char *texel_type(const printer *p) { return target_format(p)->integer ? "vec4u" : "vec4f"; }
 
@@ -103,33 +95,12 @@ static void print_position(printer *p, text *wgsl) {
 // The function `draw`, after all that it calls.
 static const char *print_functions(printer *p) {
     (p->pass->kind == PLAN_PASS_MAP ? print_map : print_reduce)(p);
-    text own = {.memory = p->memory}, out = {.memory = p->memory};
+    text own = {.memory = p->memory};
     text_printf(&own, "%sfn draw(pixel: vec2i) -> %s {\n", text_string(&p->readers), texel_type(p));
     print_position(p, &own);
-    const char *callers = text_format(p->memory, "%s%s", own.bytes, p->body.bytes);
-    dialect_translate(p->language, library_select(p->memory, p->language->helpers, callers), &out);
-    dialect_translate(p->language, own.bytes, &out);
+    text out = frame_functions(p, own.bytes, p->body.bytes);
     text_printf(&out, "%s}\n\n", p->body.bytes);
     return out.bytes;
-}
-
-static void print_title(printer *p, text *out) {
-    const char *name = p->pass->name ? p->pass->name : "";
-    text_printf(out, "// Written by voltac. plan.json says how to run this pass: %s\n\n",
-                names_comment(p->memory, name, strlen(name)));
-}
-
-static void print_members(printer *p, text *out) {
-    bool wgsl = p->language->is_wgsl;
-    VEC_EACH (member, p->layout->members) {
-        text_printf(out, wgsl ? "    %s: f32," : "    float %s;", member->name);
-        if (member->line)
-            text_printf(out, " // From line %u.", member->line);
-        text_put(out, "\n");
-    }
-    uint32_t rows = (p->layout->floats - shader_first_row(p->layout)) / 4;
-    if (rows)
-        text_printf(out, wgsl ? "    rows: array<vec4f, %u>,\n" : "    vec4 rows[%u];\n", rows);
 }
 
 static const char *inside_target(printer *p) {
@@ -139,18 +110,7 @@ static const char *inside_target(printer *p) {
 }
 
 static const char *print_wgsl(printer *p, const char *functions) {
-    text out = {.memory = p->memory};
-    print_title(p, &out);
-    text_put(&out, "struct Uniforms {\n");
-    print_members(p, &out);
-    text_printf(&out,
-                "}\n\n@group(0) @binding(%d) var<uniform> u: Uniforms;\n"
-                "@group(0) @binding(%d) var destination: texture_storage_2d<%s, write>;\n",
-                SHADER_UNIFORM_BINDING, SHADER_TARGET_BINDING, target_format(p)->wgsl);
-    unsigned binding = SHADER_FIRST_TEXTURE_BINDING;
-    VEC_EACH (texture, p->bindings->textures)
-        text_printf(&out, "@group(0) @binding(%u) var %s: texture_2d<%s>;\n", binding++, texture->name,
-                    shader_format_describe(texture->format)->integer ? "u32" : "f32");
+    text out = frame_start(p, 0);
     text_printf(&out,
                 "\n%s"
                 "// One triangle that covers the target: draw three vertices, with no buffers.\n"
@@ -175,21 +135,8 @@ static const char *print_wgsl(printer *p, const char *functions) {
     return out.bytes;
 }
 
-static text start_glsl(printer *p, int version) {
-    text out = {.memory = p->memory};
-    text_printf(&out, "#version %d es\n", version);
-    print_title(p, &out);
-    text_put(&out, "precision highp float;\nprecision highp int;\n\nlayout(std140) uniform Uniforms {\n");
-    print_members(p, &out);
-    text_put(&out, "} u;\n\n");
-    VEC_EACH (texture, p->bindings->textures)
-        text_printf(&out, "uniform highp %ssampler2D %s;\n",
-                    shader_format_describe(texture->format)->integer ? "u" : "", texture->name);
-    return out;
-}
-
 static const char *print_glsl_fragment(printer *p, const char *functions) {
-    text out = start_glsl(p, 300);
+    text out = frame_start(p, 300);
     text_printf(&out,
                 "layout(location = 0) out %s destination;\n\n"
                 "%s"
@@ -201,7 +148,7 @@ static const char *print_glsl_fragment(printer *p, const char *functions) {
 }
 
 static const char *print_glsl_compute(printer *p, const char *functions) {
-    text out = start_glsl(p, 310);
+    text out = frame_start(p, 310);
     text_printf(&out,
                 "layout(%s, binding = 0) uniform highp writeonly %simage2D destination;\n"
                 "layout(local_size_x = %d, local_size_y = %d) in;\n\n"
@@ -220,6 +167,8 @@ static const char *print_glsl_compute(printer *p, const char *functions) {
 shader_sources shader_print_pass(const shader_layout *layout, uint32_t pass, shader_language language) {
     printer p = printer_start(layout, language == SHADER_WGSL ? &dialect_wgsl : &dialect_glsl,
                               &layout->plan->passes.items[pass]);
+    if (p.pass->kind == PLAN_PASS_SPLAT)
+        return splat_print(&p);
     const char *functions = print_functions(&p);
     if (language == SHADER_GLSL)
         return (shader_sources){{glsl_vertex, print_glsl_fragment(&p, functions), print_glsl_compute(&p, functions)}};

@@ -18,9 +18,26 @@ const char *shader_entry_point(shader_language language, shader_stage stage) {
 }
 
 const char *shader_file_name(const shader_layout *layout, uint32_t pass, shader_language language, shader_stage stage) {
-    bool shared = language == SHADER_GLSL && stage == SHADER_VERTEX;
+    bool shared =
+        language == SHADER_GLSL && stage == SHADER_VERTEX && layout->plan->passes.items[pass].kind != PLAN_PASS_SPLAT;
     return text_format(&layout->plan->ws->memory, "%s.%s", shared ? "cover" : layout->passes[pass].name,
                        language == SHADER_WGSL ? "wgsl" : stages[stage].glsl_extension);
+}
+
+const char *shader_still_name(const shader_layout *layout, uint32_t plane) {
+    return text_format(&layout->plan->ws->memory, "plane%u.rgba16", plane);
+}
+
+static void add_stills(const shader_layout *layout, shader_files *files) {
+    const ir_plan *plan = layout->plan;
+    for (uint32_t i = 0; i < plan->planes.count; i++) {
+        const ir_media *media = plan_media(plan, i);
+        if (!media || media->kind != IR_MEDIA_STILL)
+            continue;
+        size_t bytes = sizeof(uint16_t) * IR_MEDIA_CHANNELS * media->view.width * media->view.height;
+        VEC_PUSH(&plan->ws->memory, *files,
+                 (shader_file){shader_still_name(layout, i), (const char *)ir_paint(plan->graph, media), bytes, true});
+    }
 }
 
 // Stages and passes may share a file.
@@ -28,7 +45,7 @@ static void add_file(arena *memory, shader_files *files, const char *name, const
     VEC_EACH (file, *files)
         if (strcmp(file->name, name) == 0)
             return;
-    VEC_PUSH(memory, *files, (shader_file){name, contents, strlen(contents)});
+    VEC_PUSH(memory, *files, (shader_file){name, contents, strlen(contents), false});
 }
 
 shader_files shader_emit(const ir_plan *plan, shader_language language) {
@@ -37,9 +54,10 @@ shader_files shader_emit(const ir_plan *plan, shader_language language) {
     shader_files files = {0};
     for (uint32_t pass = 0; pass < plan->passes.count; pass++) {
         shader_sources sources = shader_print_pass(layout, pass, language);
-        for (shader_stage stage = 0; stage < SHADER_STAGES; stage++)
+        for (shader_stage stage = 0; stage < SHADER_STAGES && sources.text[stage]; stage++)
             add_file(memory, &files, shader_file_name(layout, pass, language, stage), sources.text[stage]);
     }
+    add_stills(layout, &files);
     add_file(memory, &files, "tick.c", shader_print_tick(layout));
     add_file(memory, &files, "plan.json", shader_print_manifest(layout, language));
     return files;

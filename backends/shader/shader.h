@@ -10,6 +10,7 @@ typedef struct {
     const char *name; // Letters, digits and "-_." alone, with no folder.
     const char *text; // Followed by a zero byte.
     size_t length;
+    bool binary;
 } shader_file;
 typedef VEC(shader_file) shader_files;
 

@@ -157,7 +157,8 @@ static elab_value tuple_to_vector(elab *e, elab_value tuple) {
 static elab_value promote(elab *e, elab_value value, unsigned type) {
     const elab_value *image = elab_record_get(value, "image");
     if (image)
-        value = image->kind == ELAB_FUNCTION ? elab_apply(e, *image, &value, 1) : *image;
+        value =
+            image->kind == ELAB_FUNCTION || image->kind == ELAB_PRIMITIVE ? elab_apply(e, *image, &value, 1) : *image;
     if (value.kind == ELAB_TUPLE)
         return tuple_to_vector(e, value);
     if (!elab_is(e, value, IR_FLOAT) || (type != IMAGE && type != VEC2 && type != VEC3))
@@ -203,8 +204,10 @@ static elab_value check_domain(elab *e, elab_value value, unsigned wanted, elab_
     static const char *const found[] = {"is a constant", "changes from tick to tick", "differs from pixel to pixel"};
     ir_domain domain = ir_domain_of(elab_get(e, value));
     if (wanted == AUDIO && domain != IR_DOMAIN_AUDIO)
-        return ELAB_FAIL(e, "no-common-domain", "no common domain: %s must be an audio signal, but this %s",
-                         spell(e, what), found[domain]);
+        return ELAB_FAIL(
+            e, "no-common-domain",
+            "no common domain: %s must be an audio signal, such as a `sine`, a `tap` or a `rasterX`, but this %s",
+            spell(e, what), found[domain]);
     if (wanted != CONST && wanted != TICK)
         return value;
     if (domain == IR_DOMAIN_AUDIO) {

@@ -151,6 +151,39 @@ static elab_value report(elab *e, const elab_primitive *self, const elab_value *
     return fatal ? ELAB_FAILED : args[3];
 }
 
+typedef struct {
+    elab_primitive base;
+    elab_value function;
+    elab_place place;
+    map *known; // From a record's items to its place in `results`, plus 1.
+    VEC(elab_value) * results;
+} deferral;
+
+static elab_value run_deferred(elab *e, const elab_primitive *self, const elab_value *args) {
+    const deferral *own = (const deferral *)self;
+    const void *key = args[0].list.items;
+    uint32_t found = map_get(own->known, &key, sizeof key);
+    if (!found) {
+        elab_place outer = e->place;
+        e->place = own->place;
+        elab_value result = elab_apply(e, own->function, args, 1);
+        e->place = outer;
+        found = *map_slot(e->memory, own->known, &key, sizeof key) = VEC_PUSH(e->memory, *own->results, result) + 1;
+    }
+    return own->results->items[found - 1];
+}
+
+// A function of a record that runs as if it were called here, and only once for each record.
+static elab_value defer(elab *e, const elab_primitive *self, const elab_value *args) {
+    deferral *made = ARENA_NEW(e->memory, deferral, 1);
+    *made = (deferral){{self->name, "Record", run_deferred, 0},
+                       args[0],
+                       e->place,
+                       ARENA_NEW(e->memory, map, 1),
+                       arena_allocate(e->memory, 1, sizeof *made->results)};
+    return (elab_value){.kind = ELAB_PRIMITIVE, .primitive = &made->base};
+}
+
 const elab_primitive elab_core_data[] = {
     {"range", "Const Int", range, 0},
     {"map", "List, Function", map_list, 0},
@@ -163,6 +196,7 @@ const elab_primitive elab_core_data[] = {
     {"names", "Record", names, 0},
     {"record", "List", record, 0},
     {"pick", "Record, Str, Str", pick, 0},
+    {"defer", "Function", defer, 0},
     {"join", "List", join, 0},
     {"typeOf", "Any", inspect, TYPE},
     {"domainOf", "Field", inspect, DOMAIN},

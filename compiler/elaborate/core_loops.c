@@ -83,8 +83,8 @@ bool elab_is_uniform(elab *e, ir_ref ref, const char *what) {
     return !fault;
 }
 
+// One variant gives up on a step that makes a simulation, and returns that for its shape.
 static elab_value loop(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
     elab_value first = as_carried(e, args[0], "Field", "what a loop starts from"), until = args[4];
     double limit = elab_constant(e, args[2]);
     if (limit > LIMIT_ITERATIONS)
@@ -107,6 +107,8 @@ static elab_value loop(elab *e, const elab_primitive *self, const elab_value *ar
     }
     elab_value next = elab_apply(e, args[3], (elab_value[]){vars, step}, 2);
     e->place.loop_depth--;
+    if (self->variant && elab_record_get(next, "impulses"))
+        return next;
 
     elab_list inits = carried_items(&first);
     ir_ref *nexts = ARENA_NEW(e->memory, ir_ref, inits.count);
@@ -117,6 +119,11 @@ static elab_value loop(elab *e, const elab_primitive *self, const elab_value *ar
     for (uint32_t i = 0; i < inits.count; i++)
         VEC_PUSH(e->memory, made->carries, (ir_carry){carried_items(&vars).items[i].ref, inits.items[i].ref, nexts[i]});
     return mirror(e, first, IR_LOOP, index);
+}
+
+static elab_value loop_depth(elab *e, const elab_primitive *self, const elab_value *args) {
+    (void)self, (void)args;
+    return elab_number(e, e->place.loop_depth);
 }
 
 const char *elab_identity(elab *e, elab_value label) {
@@ -225,6 +232,8 @@ static elab_value lookup(elab *e, const elab_primitive *self, const elab_value *
 
 const elab_primitive elab_core_loops[] = {
     {"loop", "Any, Float, Const Int, Function, Any", loop, 0},
+    {"loopUnlessSimulation", "Any, Float, Const Int, Function, Any", loop, true},
+    {"loopDepth", "", loop_depth, 0},
     {"state", "Str, Any, Function", state, 0},
     {"table", "List", table, 0},
     {"tabulate", "Const Int, Function", tabulate, 0},

@@ -51,8 +51,10 @@ static ir_ref plane_behind(const elab *e, const ir_node *field, ir_ref size, ir_
     if (field->op != IR_SAMPLE || field->args[2].index || ir_get(e->graph, field->args[1])->op != IR_UV)
         return (ir_ref){0};
     const ir_node *source = ir_get(e->graph, field->args[0]);
-    elab_memory grid = {.size = source->args[1], .pitch = source->args[2]};
-    if (source->op == IR_HISTORY)
+    elab_memory grid = {0};
+    if (source->op == IR_STORE)
+        grid = (elab_memory){.size = source->args[1], .pitch = source->args[2]};
+    else if (source->op == IR_HISTORY)
         grid = e->memories.items[source->index];
     return ir_same(grid.size, size) && ir_same(grid.pitch, pitch) ? field->args[0] : (ir_ref){0};
 }
@@ -129,14 +131,16 @@ static bool reads_history(elab *e, ir_ref node, ir_ref history) {
     return seen[0];
 }
 
+// In one variant the body gives a pair, whose second item comes back beside the plane.
 static elab_value feedback(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
     elab_value init = args[1];
     ir_type type = elab_get(e, init)->type;
     elab_value history =
         can_store(e, init) ? open_memory(e, args[0], type, ir_number(e->graph, 1), &args[4]) : ELAB_FAILED;
+    elab_value given = elab_apply(e, args[3], &history, 1);
+    bool paired = self->variant && given.kind == ELAB_TUPLE;
     elab_value next =
-        elab_as_type(e, elab_apply(e, args[3], &history, 1), type, "a feedback's result, like its `init`,");
+        elab_as_type(e, paired ? given.list.items[0] : given, type, "a feedback's result, like its `init`,");
     if (!close_memory(e, history, next, &args[4]))
         return ELAB_FAILED;
     if (!reads_history(e, next.ref, history.ref))
@@ -149,7 +153,41 @@ static elab_value feedback(elab *e, const elab_primitive *self, const elab_value
     ir_memory *memory = &e->graph->memories.items[elab_get(e, history)->index];
     memory->init = clear ? (ir_ref){0} : init.ref;
     memory->persist = elab_constant(e, args[2]) != 0;
-    return plane(memory->store);
+    if (paired)
+        given.list.items[0] = plane(memory->store);
+    return paired ? given : plane(memory->store);
+}
+
+// `args` are the first plane's field, the number of rounds, the rule from one plane to the next's field, and the grid.
+static elab_value repeat(elab *e, const elab_primitive *self, const elab_value *args) {
+    (void)self;
+    ir_type type = elab_get(e, args[0])->type;
+    if (!can_store(e, args[0]) || !elab_is_uniform(e, args[1].ref, "the number of steps"))
+        return ELAB_FAILED;
+    ir_ref rounds = elab_clamp(e, elab_op1(e, IR_FLOOR, args[1].ref), 1, LIMIT_ROUNDS);
+    elab_value history = open_memory(e, elab_string("rounds"), type, ir_number(e->graph, 1), &args[3]);
+    elab_value next =
+        elab_as_type(e, elab_apply(e, args[2], &history, 1), type, "a rule's result, like its first state,");
+    if (!close_memory(e, history, next, &args[3]))
+        return ELAB_FAILED;
+    uint32_t index = elab_get(e, history)->index;
+    for (const ir_memory *inner = &e->graph->memories.items[index + 1];
+         inner < e->graph->memories.items + e->graph->memories.count; inner++)
+        if (reads_history(e, inner->store, history.ref) || reads_history(e, inner->init, history.ref))
+            return ELAB_FAIL(e, "domain",
+                             "a rule may run many times a tick, so no feedback or delay in it may read its state");
+    e->graph->memories.items[index].init = args[0].ref;
+    e->graph->memories.items[index].rounds = rounds;
+    return plane(e->graph->memories.items[index].store);
+}
+
+// `args` are two planes of one size, and the grid of the result.
+static elab_value splat(elab *e, const elab_primitive *self, const elab_value *args) {
+    (void)self;
+    ir_node node = {.op = IR_SPLAT, .type = IR_FLOAT, .name = e->place.callee};
+    for (size_t i = 0; i < COUNT_OF(node.args); i++)
+        node.args[i] = args[i].ref;
+    return plane(elab_node(e, node));
 }
 
 static elab_value delay(elab *e, const elab_primitive *self, const elab_value *args) {
@@ -159,9 +197,9 @@ static elab_value delay(elab *e, const elab_primitive *self, const elab_value *a
 }
 
 static elab_value canvas_part(elab *e, const elab_primitive *self, const elab_value *args) {
-    static const ir_type types[] = {IR_COLOR, IR_VEC2, IR_VEC2, IR_FLOAT};
+    static const ir_type types[] = {IR_COLOR, IR_VEC2, IR_VEC2, IR_FLOAT, IR_VEC2};
     uint32_t part = self->variant, index = 0;
-    if (part != ELAB_CANVAS_RATE) {
+    if (part < ELAB_CANVAS_RATE) {
         while (index < e->canvas_names.count && strcmp(e->canvas_names.items[index], args[0].string) != 0)
             index++;
         elab_spend(e, index / 16.0);
@@ -189,11 +227,15 @@ const elab_primitive elab_core_planes[] = {
     {"load", "Plane, Vec2, Str", read_plane, IR_LOAD},
     {"reduce", "Plane, Str", reduce, 0},
     {"feedback", "Str, Field, Const Bool, Function, Vec2, Vec2, Str", feedback, 0},
+    {"feedbackWith", "Str, Field, Const Bool, Function, Vec2, Vec2, Str", feedback, true},
+    {"repeat", "Field, Float, Function, Vec2, Vec2, Str", repeat, 0},
+    {"splat", "Plane, Plane, Vec2, Vec2", splat, 0},
     {"delay", "Str, Field, Float, Vec2, Vec2, Str", delay, 0},
     {"canvasPlane", "Str", canvas_part, ELAB_CANVAS_PLANE},
     {"canvasSize", "Str", canvas_part, ELAB_CANVAS_SIZE},
     {"canvasPitch", "Str", canvas_part, ELAB_CANVAS_PITCH},
     {"simRate", "", canvas_part, ELAB_CANVAS_RATE},
+    {"compiledSize", "", canvas_part, ELAB_COMPILED_SIZE},
     {"lightIndex", "Float", unless_mapped, ELAB_LIGHT_INDEX},
     {"lightCount", "Float", unless_mapped, ELAB_LIGHT_COUNT},
     {"serpentine", "", serpentine, 0},

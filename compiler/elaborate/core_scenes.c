@@ -25,6 +25,19 @@ static elab_layer *layer_of(const elab *e, elab_value value) {
     return node && node->op == IR_CANVAS && node->part == ELAB_LAYER_GAIN ? &e->layers.items[node->index] : NULL;
 }
 
+// A layer's picture, as an output or a canvas reads it.
+static elab_value while_shown(elab *e, const elab_primitive *self, const elab_value *args) {
+    (void)self;
+    elab_layer *layer = layer_of(e, args[0]);
+    if (!layer)
+        return args[1];
+    layer->listed = true;
+    ir_node shown = {.op = IR_CANVAS, .type = IR_COLOR, .part = ELAB_WHILE_SHOWN};
+    shown.args[0] = args[1].ref;
+    shown.args[1] = elab_record_get(args[0], "gain")->ref;
+    return elab_field(elab_node(e, shown));
+}
+
 static bool add_member(elab *e, elab_value member, ir_stretch during) {
     elab_spend(e, 1);
     if (member.kind == ELAB_LIST) { // A scene may include another.
@@ -83,6 +96,9 @@ void elab_check_scenes(elab *e) {
             diag_warning(e->ws, (*binding)->declaration->name.span, "never-arranged",
                          "'%s' is in no scene that the song plays, so it is never %s", (*binding)->name,
                          layer ? "shown" : "heard");
+        else if (layer && layer->scenes.count && !layer->listed && e->surfaces.count)
+            diag_warning(e->ws, (*binding)->declaration->name.span, "never-listed",
+                         "'%s' is in a scene, but no output lists it, so it is never shown", (*binding)->name);
     }
 }
 
@@ -131,6 +147,7 @@ ir_ref elab_arranged_gain(ir_graph *graph, const elab_layer *layer, ir_ref time)
 
 const elab_primitive elab_core_scenes[] = {
     {"layerGain", "Const Float, Const Float", layer_gain, 0},
+    {"whileShown", "Record, Image", while_shown, 0},
     {"song", "List", song, 0},
     {0},
 };

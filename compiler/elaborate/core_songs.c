@@ -75,12 +75,17 @@ static elab_value track_of(elab *e, const elab_primitive *self, const elab_value
     return as_track(e, args[0]);
 }
 
+// "master" is the sum of all tracks, unless a binding has that name.
+static bool is_master(const elab *e, elab_value given) {
+    return given.kind == ELAB_STRING && !strcmp(given.string, "master") && !elab_own_binding(e->entry, given.string);
+}
+
 static elab_value tap(elab *e, const elab_primitive *self, const elab_value *args) {
-    elab_value track = self->variant == IR_TAP_CLOCK ? (elab_value){.kind = ELAB_TRACK} : as_track(e, args[0]);
+    uint32_t part = self->variant ? self->variant : is_master(e, args[0]) ? IR_TAP_MASTER : 0;
+    elab_value track = part ? (elab_value){.kind = ELAB_TRACK} : as_track(e, args[0]);
     if (track.kind == ELAB_ERROR)
         return track;
-    return elab_field(
-        elab_node(e, (ir_node){.op = IR_TAP, .type = IR_FLOAT, .index = track.index, .part = self->variant}));
+    return elab_field(elab_node(e, (ir_node){.op = IR_TAP, .type = IR_FLOAT, .index = track.index, .part = part}));
 }
 
 static elab_value duration(elab *e, const elab_primitive *self, const elab_value *args) {

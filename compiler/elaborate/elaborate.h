@@ -120,13 +120,16 @@ typedef struct {
 enum { ELAB_FORMAT_PROFILE = 16, ELAB_FORMAT_FINE };
 
 // The `part` of an IR_CANVAS. The first three are of a named canvas, and the rest of whatever surface the node ends up
-// in. A layer's gain takes the time. The last two stand for their operand, unless the surface is a map of lights.
+// in. A layer's gain takes the time, and ELAB_WHILE_SHOWN stands for the first of a picture and that gain. The last two
+// stand for their operand, unless the surface is a map of lights.
 enum {
     ELAB_CANVAS_PLANE,
     ELAB_CANVAS_SIZE,
     ELAB_CANVAS_PITCH,
     ELAB_CANVAS_RATE,
+    ELAB_COMPILED_SIZE,
     ELAB_LAYER_GAIN,
+    ELAB_WHILE_SHOWN,
     ELAB_LIGHT_INDEX,
     ELAB_LIGHT_COUNT
 };
@@ -152,7 +155,8 @@ typedef struct {
 typedef struct {
     double fade_in, fade_out; // In seconds.
     ir_stretches scenes;
-    bool named; // It has a binding, so a scene could have named it.
+    bool named;  // It has a binding, so a scene could have named it.
+    bool listed; // By an output or a canvas.
 } elab_layer;
 
 // Where in the user's program the work is.
@@ -179,6 +183,7 @@ struct elab {
     VEC(elab_identity_use) identity_uses;
     VEC(elab_hard_edge) hard_edges;
     VEC(elab_layer) layers;
+    VEC(const ir_asset *) assets;
     map input_names, identities, tables, band_limited;
     elab_place place;
     uint32_t depth, calls, steps, extern_calls, named_inputs;
@@ -286,7 +291,7 @@ elab_value elab_swizzle(elab *e, elab_value vector, const char *letters);
 
 // core_*.c: what the library sees as `core.NAME`; stdlib/README.md describes each. A table ends at a NULL name.
 extern const elab_primitive elab_core_fields[], elab_core_data[], elab_core_loops[], elab_core_planes[],
-    elab_core_host[], elab_core_songs[], elab_core_scenes[], elab_core_edges[];
+    elab_core_host[], elab_core_songs[], elab_core_scenes[], elab_core_edges[], elab_core_media[];
 void elab_warn_of_aliasing(elab *e);
 // A name for a follower or a bridge, from the binding in hand. An input gets its slots when it is linked.
 const char *elab_input_name(elab *e);
@@ -315,6 +320,13 @@ typedef struct {
 elab_lights elab_place_lights(ir_graph *graph, const compile_map *wiring, ir_size grid);
 // Adds an IR_SAMPLE or IR_LOAD, as the lights make it.
 ir_ref elab_read_at_lights(ir_graph *graph, const elab_lights *lights, ir_node read);
+
+// link_media.c. The node's operands and the media's signals are already of the linked graph.
+ir_ref elab_link_media(ir_graph *graph, ir_media media, ir_node node);
+void elab_check_signals(const ir_graph *graph);
+
+// link_sleep.c. `copies` has the linked node for each that the image needs.
+void elab_suspend_hidden(elab *e, ir_ref image, ir_graph *linked, const ir_ref *copies);
 
 // link.c: the graph of one surface, with its canvases in place and nothing unused.
 ir_graph *elab_link(elab *e, const elab_surface *shown, ir_output output, ir_format format);

@@ -38,17 +38,12 @@ static linked_canvas link_canvas(linker *l, const world *reader, const ir_node *
 void elab_list_all_needs(const elab *e, const ir_node *node, ir_refs *needs) {
     const ir_graph *graph = e->graph;
     ir_list_needs(graph, node, needs);
-    if (node->op == IR_STATE) {
-        VEC_PUSH(e->memory, *needs, graph->states.items[node->index].next);
-    } else if (node->op == IR_HISTORY) {
-        VEC_PUSH(e->memory, *needs, graph->memories.items[node->index].store);
-        VEC_PUSH(e->memory, *needs, graph->memories.items[node->index].init);
+    ir_list_sources(graph, node, needs);
+    if (node->op == IR_HISTORY) {
         VEC_PUSH(e->memory, *needs, e->memories.items[node->index].age);
     } else if (node->op == IR_LOOP) {
         VEC_EACH (carry, graph->loops.items[node->index].carries)
             VEC_PUSH(e->memory, *needs, carry->var);
-    } else if (node->op == IR_INPUT) {
-        VEC_PUSH(e->memory, *needs, graph->inputs.items[node->index].signal);
     }
 }
 
@@ -106,12 +101,28 @@ static uint32_t copy_table(linker *l, world *w, uint32_t index) {
     return w->tables[index] - 1;
 }
 
+static ir_ref compiled_size(linker *l, const world *w) {
+    ir_node size = {.op = IR_CONST, .type = IR_VEC2, .value = {l->to->output.size.width, l->to->output.size.height}};
+    for (int axis = 0; axis < 2 && w->clocks[IR_CLOCK_WIDTH].index; axis++)
+        size.value[axis] = ir_get(l->to, w->clocks[axis ? IR_CLOCK_HEIGHT : IR_CLOCK_WIDTH])->value[0];
+    return ir_add(l->to, size);
+}
+
+static ir_ref copy_media(linker *l, const world *w, ir_node node) {
+    ir_media media = l->from->media.items[node.index];
+    for (size_t i = 0; i < COUNT_OF(media.signals); i++)
+        media.signals[i] = w->nodes[media.signals[i].index];
+    return elab_link_media(l->to, media, node);
+}
+
 static ir_ref copy_canvas_part(linker *l, const world *w, const ir_node *node) {
     if (node->part == ELAB_CANVAS_RATE)
         return ir_number(l->to, l->to->output.sim_rate);
+    if (node->part == ELAB_COMPILED_SIZE)
+        return compiled_size(l, w);
     if (node->part == ELAB_LAYER_GAIN)
         return elab_arranged_gain(l->to, &l->e->layers.items[node->index], w->nodes[node->args[0].index]);
-    if (node->part >= ELAB_LIGHT_INDEX)
+    if (node->part >= ELAB_WHILE_SHOWN)
         return w->nodes[node->args[0].index];
     linked_canvas canvas = link_canvas(l, w, node);
     return node->part == ELAB_CANVAS_PLANE ? canvas.plane : node->part == ELAB_CANVAS_SIZE ? canvas.size : canvas.pitch;
@@ -158,6 +169,8 @@ static ir_ref copy_node(linker *l, world *w, const ir_node *old, uint32_t *memor
         return replaced;
     if (node.op == IR_CANVAS)
         return copy_canvas_part(l, w, old);
+    if (node.op == IR_MEDIA)
+        return copy_media(l, w, node);
     if (node.op == IR_CLOCK && w->clocks[node.index].index)
         return w->clocks[node.index];
     if (node.op == IR_SLICE && l->to->output.size.depth == 1)
@@ -196,6 +209,7 @@ static void close_memory(linker *l, const world *w, const ir_node *old, ir_memor
     memory->identity = qualify(l, w, memory->identity);
     memory->store = w->nodes[memory->store.index];
     memory->init = w->nodes[memory->init.index];
+    memory->rounds = w->nodes[memory->rounds.index];
 }
 
 static ir_ref copy_image(linker *l, world *w) {
@@ -221,6 +235,8 @@ static ir_ref copy_image(linker *l, world *w) {
             close_memory(l, w, old, &l->to->memories.items[index]);
         }
     }
+    if (!w->grid)
+        elab_suspend_hidden(l->e, w->surface->image, l->to, w->nodes);
     return w->nodes[w->surface->image.index];
 }
 

@@ -163,6 +163,7 @@ const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_option
     elab_warn_of_aliasing(e);
     ir_graph *graph =
         elab_link(e, &shown, describe_output(e, &shown), options->probe ? IR_FORMAT_FLOAT : IR_FORMAT_DISPLAY);
+    elab_check_signals(graph);
     if (ws->error_count > errors_before)
         return NULL;
     graph->output_names.items = surface_names(e, true, &graph->output_names.count);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static bool mixes_domains(const ir_node *node) {
-    return node->depends & IR_ON_AUDIO && (node->depends != IR_ON_AUDIO || node->binders);
+    return node->depends & IR_ON_AUDIO && (node->depends & (IR_ON_PIXEL | IR_ON_REDUCED) || node->binders);
 }
 
 ir_ref elab_node(elab *e, ir_node node) {

@@ -288,7 +288,7 @@ static fused fuse_node(fuser *f, context where, const ir_node *node) {
     case IR_STORE:
     case IR_HISTORY:
     case IR_SPLAT:
-    case IR_REPEAT:
+    case IR_MEDIA:
     case IR_CANVAS:
     case IR_TAP:
     case IR_ANY_PLAN_OP: break;

@@ -1,11 +1,13 @@
-// Makes a plane and a pass of each store and reduction, in the graph's order, which is an order that they can run in.
-// Leaves channels and passes that nothing reads for refine.c to remove.
+// Makes a plane and a pass of each store, splat and reduction, in the graph's order, which is an order that they can
+// run in. Leaves channels and passes that nothing reads for refine.c to remove.
 #include "compiler/plan/fuse.h"
 
 #include <string.h>
 
 static const char *plane_name(fuser *f, const ir_node *store) {
     const ir_node *field = ir_get(f->graph, store->args[0]);
+    if (store->op == IR_MEDIA)
+        return f->graph->media.items[store->index].name;
     if (store->index)
         return f->graph->memories.items[store->index - 1].identity;
     if (store->name || field->name)
@@ -17,20 +19,25 @@ static uint32_t plane_of(fuser *f, ir_ref ref) {
     const ir_node *store = ir_get(f->graph, ref);
     if (f->planes[ref.index])
         return f->planes[ref.index] - 1;
-    plan_grid grid = {0};
+    const ir_shape shape = ir_shape_of(f->graph, store);
+    const ir_ref pairs[] = {shape.size, shape.pitch, shape.most};
+    plan_grid grid = {.flat = store->op == IR_MEDIA};
     plan_ref *const measures[] = {&grid.width,   &grid.height,     &grid.pitch_x,
                                   &grid.pitch_y, &grid.most_width, &grid.most_height};
     for (uint32_t i = 0; i < COUNT_OF(measures); i++)
-        *measures[i] = fuse_field(f, store->args[1 + i / 2], 0, i % 2);
+        *measures[i] = fuse_field(f, pairs[i / 2], 0, i % 2);
     plan_plane plane = {.name = plane_name(f, store),
-                        .format = store->part,
+                        .format = shape.format,
                         .grid = build_grid(&f->b, grid),
                         .colour = store->type == IR_COLOR,
                         .channels = (uint8_t)((1U << ir_type_width(store->type)) - 1),
                         .frames = 1};
-    if (store->index) {
-        plane.identity = plane.name;
-        plane.frames += f->graph->memories.items[store->index - 1].age;
+    if (store->op == IR_MEDIA) {
+        plane.media = store->index + 1;
+    } else if (store->index) {
+        const ir_memory *memory = &f->graph->memories.items[store->index - 1];
+        plane.identity = memory->rounds.index ? NULL : plane.name;
+        plane.frames += memory->age;
     }
     f->planes[ref.index] = VEC_PUSH(f->b.memory, f->b.plan->planes, plane) + 1;
     return f->planes[ref.index] - 1;
@@ -44,6 +51,33 @@ static void add_map(fuser *f, plan_pass pass, ir_ref field) {
     VEC_PUSH(f->b.memory, f->b.plan->passes, pass);
 }
 
+static plan_ref tick_value(fuser *f, ir_ref ref) { return ref.index ? fuse_field(f, ref, 0, 0) : (plan_ref){0}; }
+
+static void add_store(fuser *f, ir_ref ref) {
+    const ir_node *node = ir_get(f->graph, ref);
+    plan_pass pass = {.plane = plane_of(f, ref), .span = node->span};
+    if (node->index) {
+        pass.guard = tick_value(f, f->graph->memories.items[node->index - 1].awake);
+        pass.rounds = tick_value(f, f->graph->memories.items[node->index - 1].rounds);
+    }
+    add_map(f, pass, node->args[0]);
+}
+
+static void add_splat(fuser *f, ir_ref ref) {
+    const ir_node *node = ir_get(f->graph, ref);
+    plan_pass pass = {.kind = PLAN_PASS_SPLAT, .plane = plane_of(f, ref), .span = node->span};
+    pass.name = f->b.plan->planes.items[pass.plane].name;
+    pass.source = f->planes[node->args[0].index] - 1;
+    pass.second = f->planes[node->args[1].index] - 1;
+    VEC_PUSH(f->b.memory, f->b.plan->passes, pass);
+}
+
+static plan_ref first_tick(builder *b, const char *identity) {
+    plan_value first = {.op = IR_STATE, .args = {build_bool(b, true)}, .is_bool = true};
+    first.index = VEC_PUSH(b->memory, b->plan->states, (plan_state){identity, build_bool(b, false)});
+    return build_value(b, first);
+}
+
 static void add_history(fuser *f, ir_ref ref) {
     builder *b = &f->b;
     const ir_node *node = ir_get(f->graph, ref);
@@ -53,11 +87,10 @@ static void add_history(fuser *f, ir_ref ref) {
     if (!memory->init.index)
         return;
     const char *name = text_format(b->memory, "%s init", memory->identity);
-    plan_value first_tick = {.op = IR_STATE, .args = {build_bool(b, true)}, .is_bool = true};
-    first_tick.index = VEC_PUSH(b->memory, b->plan->states, (plan_state){name, build_bool(b, false)});
-    add_map(
-        f, (plan_pass){.name = name, .plane = plane, .age = 1, .guard = build_value(b, first_tick), .span = node->span},
-        memory->init);
+    plan_pass pass = {.name = name, .plane = plane, .age = 1, .span = node->span};
+    if (!memory->rounds.index)
+        pass.guard = memory->restart.index ? tick_value(f, memory->restart) : first_tick(b, name);
+    add_map(f, pass, memory->init);
 }
 
 static bool is_one_pixel(const builder *b, uint32_t plane) {
@@ -98,6 +131,54 @@ static void close_states(fuser *f) {
     }
 }
 
+typedef struct {
+    fuser *f;
+    compile_target target;
+    bool *set_aside; // By node: its pass has been made, or must wait.
+} pass_maker;
+
+static void add_passes(pass_maker *m, uint32_t first, uint32_t end);
+
+// What lies between a repeated store and its history, but does not read that, is drawn once beforehand.
+static void add_invariants(pass_maker *m, ir_ref history, ir_ref store) {
+    const ir_graph *graph = m->f->graph;
+    ir_refs needs = {0};
+    bool *changes = ARENA_NEW(m->f->b.memory, bool, store.index + 1);
+    for (uint32_t i = history.index; i <= store.index; i++) {
+        needs.count = 0;
+        ir_list_needs(graph, &graph->nodes.items[i], &needs);
+        changes[i] = i == history.index || i == store.index;
+        VEC_EACH (need, needs)
+            changes[i] |= changes[need->index];
+        m->set_aside[i] |= changes[i];
+    }
+    add_passes(m, history.index + 1, store.index);
+    for (uint32_t i = history.index + 1; i <= store.index; i++)
+        m->set_aside[i] = !changes[i];
+}
+
+// LIMIT_FEEDBACKS bounds the recursion.
+static void add_passes(pass_maker *m, uint32_t first, uint32_t end) {
+    fuser *f = m->f;
+    for (ir_ref ref = {first}; ref.index < end; ref.index++) {
+        const ir_node *node = ir_get(f->graph, ref);
+        if (m->set_aside[ref.index])
+            continue;
+        if (node->op == IR_HISTORY && f->graph->memories.items[node->index].rounds.index)
+            add_invariants(m, ref, f->graph->memories.items[node->index].store);
+        if (node->op == IR_STORE)
+            add_store(f, ref);
+        else if (node->op == IR_HISTORY)
+            add_history(f, ref);
+        else if (node->op == IR_REDUCE)
+            add_reduction(f, ref, m->target);
+        else if (node->op == IR_SPLAT)
+            add_splat(f, ref);
+        else if (node->op == IR_MEDIA)
+            plane_of(f, ref);
+    }
+}
+
 ir_plan *fuse_graph(const ir_graph *graph, compile_target target) {
     fuser f = {.b = build_start(graph), .graph = graph};
     f.b.deriving = true;
@@ -105,19 +186,13 @@ ir_plan *fuse_graph(const ir_graph *graph, compile_target target) {
     f.planes = ARENA_NEW(f.b.memory, uint32_t, graph->nodes.count);
     f.states = ARENA_NEW(f.b.memory, uint32_t, graph->states.count);
     f.tables = ARENA_NEW(f.b.memory, uint32_t, graph->tables.count);
-    for (ir_ref ref = {1}; ref.index < graph->nodes.count; ref.index++) {
-        const ir_node *node = ir_get(graph, ref);
-        if (node->op == IR_STORE) {
-            add_map(&f, (plan_pass){.plane = plane_of(&f, ref), .span = node->span}, node->args[0]);
-        } else if (node->op == IR_HISTORY) {
-            add_history(&f, ref);
-        } else if (node->op == IR_REDUCE) {
-            add_reduction(&f, ref, target);
-        } else if (ir_is_plane(node)) {
-            diag_error(graph->ws, node->span, "unsupported", "no pass runs '%s'", ir_op_describe(node->op)->name);
+    VEC_EACH (node, graph->nodes) {
+        if (node->op == IR_CANVAS) {
+            diag_error(graph->ws, node->span, "unsupported", "no pass runs a canvas that has not been linked");
             return NULL;
         }
     }
+    add_passes(&(pass_maker){&f, target, ARENA_NEW(f.b.memory, bool, graph->nodes.count)}, 1, graph->nodes.count);
     close_states(&f);
     return f.b.plan;
 }

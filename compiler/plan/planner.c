@@ -44,7 +44,7 @@ static void place_loops(ir_plan *plan) {
 
 static bool can_share(const ir_plan *plan, const plan_plane *a, const plan_plane *b) {
     const plan_grid *first = &plan->grids.items[a->grid], *second = &plan->grids.items[b->grid];
-    return a->frames == 1 && b->frames == 1 && a->format == b->format && a->channels == b->channels &&
+    return a->frames == 1 && b->frames == 1 && !b->media && a->format == b->format && a->channels == b->channels &&
            first->flat == second->flat && plan_same(first->most_width, second->most_width) &&
            plan_same(first->most_height, second->most_height);
 }
@@ -54,13 +54,19 @@ static uint32_t *find_last_reads(const ir_plan *plan) {
     for (uint32_t i = 0; i < plan->passes.count; i++) {
         const plan_pass *pass = &plan->passes.items[i];
         last[pass->plane] = i;
-        if (pass->kind == PLAN_PASS_REDUCE)
-            last[pass->source] = i;
+        uint32_t sources[2];
+        for (uint32_t k = plan_pass_sources(pass, sources); k--;)
+            last[sources[k]] = i;
         VEC_EACH (step, pass->steps) {
             const plan_value *value = plan_get(plan, plan_step_value(step));
             if (ir_op_reads_plane(value->op))
                 last[plan->reads.items[value->index].plane] = i;
         }
+        // What a repeated group reads of the passes before it must last for all its rounds.
+        uint32_t start = pass->rounds.index ? plan_group_start(plan, i) : 0;
+        for (uint32_t earlier = 0; earlier < start; earlier++)
+            if (last[plan->passes.items[earlier].plane] >= start)
+                last[plan->passes.items[earlier].plane] = i;
     }
     return last;
 }

@@ -43,8 +43,11 @@ static void need_channel(refiner *r, uint32_t plane, uint32_t channel) {
             continue;
         need(r, pass->results[channel]);
         need(r, pass->guard);
-        if (pass->kind == PLAN_PASS_REDUCE)
-            need_channel(r, pass->source, 0);
+        need(r, pass->rounds);
+        uint32_t sources[2];
+        for (uint32_t i = plan_pass_sources(pass, sources); i--;)
+            for (uint32_t each = 0; r->from->planes.items[sources[i]].channels >> each; each++)
+                need_channel(r, sources[i], each);
     }
 }
 
@@ -259,7 +262,9 @@ static void copy_pass(refiner *r, plan_pass pass) {
     for (size_t i = 0; i < COUNT_OF(pass.results); i++)
         pass.results[i] = r->channels[pass.plane] >> i & 1 ? r->values[pass.results[i].index] : (plan_ref){0};
     pass.guard = r->values[pass.guard.index];
-    pass.source = pass.kind == PLAN_PASS_REDUCE ? copy_plane(r, pass.source) : 0;
+    pass.rounds = r->values[pass.rounds.index];
+    pass.source = pass.kind != PLAN_PASS_MAP ? copy_plane(r, pass.source) : 0;
+    pass.second = pass.kind == PLAN_PASS_SPLAT ? copy_plane(r, pass.second) : 0;
     pass.plane = copy_plane(r, pass.plane);
     VEC_PUSH(r->b.memory, r->b.plan->passes, pass);
 }

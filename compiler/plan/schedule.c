@@ -172,9 +172,10 @@ void schedule_plan(builder *b) {
             need = pass->guard.index ? narrowed(&s, ALWAYS, pass->guard, true) : ALWAYS;
         b->span = pass->span;
         pass->guard = guard_value(&s, need);
-        if (pass->kind == PLAN_PASS_REDUCE)
-            widen(&s, &s.planes[pass->source], need);
-        else
+        uint32_t sources[2];
+        for (uint32_t k = plan_pass_sources(pass, sources); k--;)
+            widen(&s, &s.planes[sources[k]], need);
+        if (pass->kind == PLAN_PASS_MAP)
             schedule_map(&s, pass, need);
     }
     check_tick_iterations(plan);

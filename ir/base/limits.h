@@ -13,6 +13,9 @@ enum {
     LIMIT_INPUTS = 1024,       // Controls, followers and bridges.
     LIMIT_INPUT_SLOTS = 16384, // Their numbers.
     LIMIT_INSTANCES = 512,
+    LIMIT_ASSETS = 4096,
+    LIMIT_TEXT_BYTES = 16384,
+    LIMIT_PICTURE_PIXELS = 1 << 27, // Decoded, it is held in memory at four bytes each.
     LIMIT_TRACKS = 256,
     LIMIT_SONG_SECONDS = 86400,
     LIMIT_SOUND_SECONDS = 3600, // A sound file is held in memory.
@@ -23,6 +26,7 @@ enum {
     LIMIT_SIM_RATE = 48000, // One tick for each sample of sound.
     LIMIT_PASSES = 256,
     LIMIT_FEEDBACKS = 64,
+    LIMIT_ROUNDS = 1024, // Of a repeated group of passes, in one tick.
     LIMIT_DELAY_TICKS = 1024,
     LIMIT_SIDE = 16384,
     LIMIT_PLANE_BYTES = 1 << 30, // Unless the host raises it.

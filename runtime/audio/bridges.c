@@ -1,6 +1,6 @@
 #include "runtime/audio/bridges.h"
 
-bridges bridges_open(workspace *ws, const ir_graph *graph, const audio_block *const *signals, int64_t first_sample) {
+bridges bridges_open(workspace *ws, const ir_graph *graph, audio_block *const *signals, int64_t first_sample) {
     bridges set = {.graph = graph, .all = ARENA_NEW(&ws->memory, open_bridge, graph->bridges.count)};
     VEC_EACH (input, graph->inputs) {
         if (input->kind != IR_INPUT_BRIDGE || set.all[input->bridge].values)
@@ -15,6 +15,13 @@ bridges bridges_open(workspace *ws, const ir_graph *graph, const audio_block *co
         set.any = true;
         set.need_sound |= opened->gauge != NULL;
     }
+    set.beams = ARENA_NEW(&ws->memory, beam, graph->media.count);
+    for (uint32_t i = 0; i < graph->media.count; i++) {
+        if (graph->media.items[i].kind == IR_MEDIA_BEAM) {
+            set.beams[i] = beam_open(&ws->memory, graph, &graph->media.items[i], signals);
+            set.any = set.need_sound = true;
+        }
+    }
     return set;
 }
 
@@ -22,6 +29,9 @@ void bridges_listen(bridges *set) {
     for (uint32_t i = 0; i < set->graph->bridges.count; i++)
         if (set->all[i].gauge)
             meter_listen(set->all[i].gauge);
+    for (uint32_t i = 0; i < set->graph->media.count; i++)
+        if (set->beams[i].ring)
+            beam_listen(&set->beams[i]);
 }
 
 void bridges_tick(bridges *set, int64_t now, size_t unheard) {
@@ -31,6 +41,9 @@ void bridges_tick(bridges *set, int64_t now, size_t unheard) {
         else if (each->values)
             watcher_tick(&each->notes, now, each->values);
     }
+    for (uint32_t i = 0; i < set->graph->media.count; i++)
+        if (set->beams[i].ring)
+            beam_tick(&set->beams[i], unheard);
 }
 
 void bridges_report(const bridges *set, double *inputs) {

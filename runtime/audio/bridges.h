@@ -2,6 +2,7 @@
 #ifndef VOLTA_RUNTIME_AUDIO_BRIDGES_H
 #define VOLTA_RUNTIME_AUDIO_BRIDGES_H
 
+#include "runtime/audio/beams.h"
 #include "runtime/audio/meters.h"
 #include "runtime/audio/watchers.h"
 
@@ -14,11 +15,12 @@ typedef struct {
 typedef struct {
     const ir_graph *graph;
     open_bridge *all; // Beside the graph's.
+    beam *beams;      // Beside the graph's media; one that is no beam has no ring.
     bool any, need_sound;
 } bridges;
 
 // `signals` has the block of each node that an input names.
-bridges bridges_open(workspace *ws, const ir_graph *graph, const audio_block *const *signals, int64_t first_sample);
+bridges bridges_open(workspace *ws, const ir_graph *graph, audio_block *const *signals, int64_t first_sample);
 void bridges_listen(bridges *set);
 // Moves on to the next tick, at the sample `now`, which is `unheard` before the end of the last block.
 void bridges_tick(bridges *set, int64_t now, size_t unheard);

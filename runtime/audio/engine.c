@@ -15,7 +15,7 @@ struct audio_engine {
     uint32_t track_count;
     followers listeners;
     bridges readers;
-    double sim_rate;
+    double sim_rate, start;
     int64_t next_tick;
     wave_bank *bank;
     bool bank_filled;     // That waits for the first block, so an engine that is never played costs nothing.
@@ -48,6 +48,7 @@ audio_engine *audio_open(const ir_graph *graph, double start) {
     audio_engine *engine = calloc(1, sizeof *engine);
     if (!engine)
         return NULL;
+    engine->start = start;
     engine->first_sample = to_samples(start);
     if (arena_guard(&engine->ws.memory, set_up, &(opening){engine, graph}))
         return engine;
@@ -79,18 +80,32 @@ static void play_to(audio_engine *engine, int64_t sample) {
         make_block(engine);
 }
 
+static void report(const audio_engine *engine, double *inputs) {
+    followers_report(&engine->listeners, heard_of_block(engine), inputs);
+    bridges_report(&engine->readers, inputs);
+}
+
 void audio_advance(audio_engine *engine, double elapsed, double *inputs) {
     // The bridges see every tick, drawn or not, so that no value depends on which ones a host draws.
-    for (; engine->readers.any; engine->next_tick++) {
+    bool holds = engine->listeners.held.changing.count;
+    for (; engine->readers.any || holds; engine->next_tick++) {
         int64_t sample = to_samples((double)engine->next_tick / engine->sim_rate);
         if (sample > to_samples(elapsed))
             break;
         play_to(engine, sample);
         bridges_tick(&engine->readers, engine->first_sample + sample, (size_t)(engine->made - engine->heard));
+        if (!holds)
+            continue;
+        report(engine, inputs);
+        double tick = (double)engine->next_tick, time = engine->start + tick / engine->sim_rate;
+        followers_hold(&engine->listeners, (ir_moment){tick, time, 1 / engine->sim_rate}, inputs);
     }
     play_to(engine, to_samples(elapsed));
-    followers_report(&engine->listeners, heard_of_block(engine), inputs);
-    bridges_report(&engine->readers, inputs);
+    report(engine, inputs);
+}
+
+ir_feed audio_beam(const audio_engine *engine, uint32_t media) {
+    return (ir_feed){engine->readers.beams[media].texels, engine->readers.beams[media].serial};
 }
 
 bool audio_has_stolen(const audio_engine *engine, uint32_t bridge) {

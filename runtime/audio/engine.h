@@ -17,6 +17,9 @@ audio_engine *audio_open(const ir_graph *graph, double start);
 // goes back: an earlier `elapsed` counts as the latest so far. No sound is made unless something listens to it.
 void audio_advance(audio_engine *engine, double elapsed, double *inputs);
 
+// The samples between the last two ticks, for one of the graph's media that is a beam.
+ir_feed audio_beam(const audio_engine *engine, uint32_t media);
+
 // Whether that bridge has ever had more live notes than it has room for.
 bool audio_has_stolen(const audio_engine *engine, uint32_t bridge);
 

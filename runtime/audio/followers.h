@@ -2,6 +2,7 @@
 #ifndef VOLTA_RUNTIME_AUDIO_FOLLOWERS_H
 #define VOLTA_RUNTIME_AUDIO_FOLLOWERS_H
 
+#include "runtime/audio/held.h"
 #include "runtime/audio/track.h"
 
 typedef struct {
@@ -22,12 +23,17 @@ typedef struct {
 typedef struct {
     VEC(signal_step) steps; // Operands first.
     VEC(follower) all;
-    const audio_block **blocks; // Of each node that an input listens to.
-    audio_block *clock;
+    held_values held;
+    audio_block **blocks;        // Of each node that a signal needs.
+    audio_block *clock, *master; // The second may be NULL.
+    const track *tracks;
 } followers;
 
 // `tracks` are the graph's, in its order, and must stay where they are.
-followers followers_open(arena *memory, const ir_graph *graph, const track *tracks);
+followers followers_open(arena *memory, const ir_graph *graph, track *tracks);
+
+// Gives the signals a tick's values, for the blocks that are made until the next. There must be some that they read.
+void followers_hold(followers *set, ir_moment now, const double *inputs);
 
 // Takes in the block that the tracks have just played, which began at `first_sample`.
 void followers_listen(followers *set, int64_t first_sample);

@@ -17,7 +17,7 @@ static bool take_from_pattern(score *notes, int64_t end, score_note *note) {
         notes->next_event = 0;
     }
     const notes_event *event = &notes->events[notes->next_event];
-    *note = (score_note){(int64_t)sample_of(notes, event->start), 0, event->midi, 1, NULL};
+    *note = (score_note){(int64_t)sample_of(notes, event->start), 0, event->midi, event->velocity, NULL};
     // It ends where the next would start, however each is rounded.
     double finish = (fraction_value(event->start) + fraction_value(event->duration)) * notes->bar_samples;
     note->length = round(finish) - (double)note->start;

@@ -57,8 +57,7 @@ static bool run_tick(cli_job *job, runner *self) {
     transport_advance(transport, transport->tick + 1);
     exec_error error = {0};
     double before = exec_seconds();
-    if (!timed->backend->step(timed, transport->now, transport->inputs, &error) ||
-        !timed->backend->finish(timed, &error))
+    if (!timed->backend->step(timed, &transport->given, &error) || !timed->backend->finish(timed, &error))
         return job_fail(job, timed->backend, &error);
     double seconds = exec_seconds() - before;
 

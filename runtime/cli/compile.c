@@ -81,10 +81,20 @@ static void emit_shaders(compilation *state, shader_language language) {
     shader_files files = shader_emit(plan_for(state, COMPILE_FOR_GPU), language);
     VEC_EACH (file, files) {
         if (files_is_stream(folder))
-            text_printf(&state->out, "// ==== %s ====\n%s\n", file->name, file->text);
+            text_printf(&state->out, "// ==== %s ====\n%s\n", file->name, file->binary ? "" : file->text);
         else
             VEC_PUSH(job->memory, state->files,
                      (files_entry){files_join(job->memory, folder, file->name), file->text, file->length});
+    }
+}
+
+static void refuse_what_devices_lack(cli_job *job) {
+    VEC_EACH (media, job->program.graph->media) {
+        if (media->kind == IR_MEDIA_FILM || media->kind == IR_MEDIA_CAMERA) {
+            diag_error(job->ws, media->span, "not-on-device", "%s needs a desktop, so it cannot go into a VM image",
+                       media->callee);
+            diag_hint(job->ws, "firmware can supply frames of its own to a `vis.input`");
+        }
     }
 }
 
@@ -95,6 +105,7 @@ static void emit(compilation *state) {
         return;
     }
     bytecode_image image = image_of(state);
+    refuse_what_devices_lack(state->job);
     files_entry file = {request->typed[FLAG_OUT], image.bytes, image.size};
     if (!strcmp(request->emit, "c-array")) {
         text header = firmware_array(state->job, image);

@@ -16,7 +16,7 @@ typedef struct {
     cli_job *job;
     const char *out, *bundle, *frames_folder;
     film_request film; // Its path is NULL when only the bundle is wanted.
-    film_encoder encoder;
+    child encoder;
     int64_t first, end, done; // Frames, counted from the start of the song.
     json_t *manifest;
     manifest_frame *written;
@@ -147,7 +147,7 @@ static bool plan_export(exporting *x) {
 
 // The film takes its name only when it is whole.
 static bool finish_film(exporting *x) {
-    bool encoding = x->encoder.process, encoded = film_finish(&x->encoder), whole = x->done == x->end && !x->failed;
+    bool encoding = x->encoder.process, encoded = child_finish(&x->encoder), whole = x->done == x->end && !x->failed;
     if (interrupted)
         SESSION_ERROR(x->job->ws, "write", "the export was interrupted");
     else if (!encoded || (!whole && encoding && !x->job->ws->error_count))
@@ -209,7 +209,7 @@ void command_export(cli_session *session) {
     (void)sigaction(SIGTERM, &action, NULL);
     exporting state = {.out = session->request.typed[FLAG_OUT]};
     job_run(session, session->request.files.items[0], export_song, &state);
-    (void)film_finish(&state.encoder);
+    (void)child_finish(&state.encoder);
     (void)sound_close(&state.wave);
     audio_close(state.engine);
     json_object_update(session->document, state.manifest);

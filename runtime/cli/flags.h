@@ -52,7 +52,7 @@ enum {
     X(ALPHA,         "alpha",            0,   NULL,         FOR_PROGRAMS, "keep transparency")                           \
     X(MAP,           "map",              0,   "serpentine|FILE", FOR_PROGRAMS, "the lights' wiring, or their positions") \
     X(UP,            "up",               0,   "y|z",        FOR_PROGRAMS, "the axis that points up in the map's file")   \
-    X(ASSETS,        "assets",           0,   "DIR",        FOR_PROGRAMS, "where sound and MIDI files are looked for")   \
+    X(ASSETS,        "assets",           0,   "DIR",        FOR_PROGRAMS, "where to look for media not beside the source")\
     X(HOST,          "host",             0,   "LIB",        FOR_DRAWING,  "the shared library with the extern functions")\
     X(SOURCE,        "source",           0,   "FILE",       FOR_DRAWING,  "a .vbc's source, for its sound and reference")\
     X(GOLDEN,        "golden",           0,   "DIR",        FOR_DIFF,     "frames to use in place of the reference")     \

@@ -37,7 +37,9 @@ static void load_and_work(void *argument) {
                                .profile = request->profile,
                                .size = request->size,
                                .alpha = request->typed[FLAG_ALPHA] != NULL};
-    job->program.assets = request->typed[FLAG_ASSETS];
+    options.placeholders = request->command == COMMAND_RENDER || request->command == COMMAND_BENCH ||
+                           (request->command == COMMAND_COMPILE && !request->emit);
+    job->program.assets.folder = request->typed[FLAG_ASSETS];
     const char *map_name = request->typed[FLAG_MAP];
     if (map_name && !map_load(job->ws, map_name, request->up && !strcmp(request->up, "z"), &options.map))
         return;
@@ -171,10 +173,12 @@ bool job_draw(cli_job *job, play_transport *transport, int64_t tick) {
         VEC_EACH (each, job->executors) {
             const exec_backend *backend = (*each)->backend;
             exec_error error = {0};
-            if (!backend->step(*each, transport->now, transport->inputs, &error) ||
+            if (!backend->step(*each, &transport->given, &error) ||
                 (transport->tick % MOST_QUEUED == 0 && !backend->finish(*each, &error)))
                 return job_fail(job, backend, &error);
         }
+        if (!transport_check_films(transport))
+            return false;
     }
     return transport->tick == tick;
 }

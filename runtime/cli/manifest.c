@@ -3,15 +3,28 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+static const char *hash_text(cli_job *job, uint64_t hash) {
+    return text_format(job->memory, "%016llx", (unsigned long long)hash);
+}
+
+static json_t *list_media(cli_job *job) {
+    json_t *media = json_array();
+    VEC_EACH (file, job->program.assets.files)
+        json_array_append_new(media, json_pack("{ss ss ss}", "name", session_utf8(job->memory, file->asset.name),
+                                               "file", session_utf8(job->memory, files_name(file->asset.path)), "hash",
+                                               hash_text(job, file->asset.hash)));
+    return media;
+}
+
 json_t *manifest_new(cli_job *job) {
     const executor *drawer = job->entrants.items[0].executor;
     const play_program *program = &job->program;
-    return json_pack("{ss ss ss si si si sf sf ss sb sb s[]}", "backend", drawer->backend->name, "adapter",
-                     session_utf8(job->memory, drawer->adapter), "sourceHash",
-                     text_format(job->memory, "%016llx", (unsigned long long)program->source_hash), "width",
-                     (int)program->size.width, "height", (int)program->size.height, "depth", (int)program->size.depth,
-                     "simRate", program->sim_rate, "start", job->request->start, "profile",
-                     session_utf8(job->memory, program->profile), "alpha", program->alpha, "complete", false, "frames");
+    return json_pack("{ss ss ss si si si sf sf ss sb so sb s[]}", "backend", drawer->backend->name, "adapter",
+                     session_utf8(job->memory, drawer->adapter), "sourceHash", hash_text(job, program->source_hash),
+                     "width", (int)program->size.width, "height", (int)program->size.height, "depth",
+                     (int)program->size.depth, "simRate", program->sim_rate, "start", job->request->start, "profile",
+                     session_utf8(job->memory, program->profile), "alpha", program->alpha, "media", list_media(job),
+                     "complete", false, "frames");
 }
 
 manifest_frame manifest_frame_of(int64_t tick, const picture *frame) {
@@ -19,7 +32,7 @@ manifest_frame manifest_frame_of(int64_t tick, const picture *frame) {
 }
 
 void manifest_add(cli_job *job, json_t *manifest, manifest_frame frame) {
-    const char *digits = text_format(job->memory, "%016llx", (unsigned long long)frame.hash);
+    const char *digits = hash_text(job, frame.hash);
     json_array_append_new(json_object_get(manifest, "frames"),
                           json_pack("{sI ss}", "tick", (json_int_t)frame.tick, "hash", digits));
 }

@@ -46,8 +46,8 @@ typedef struct {
     const char *name;
     // Returns NULL on failure. The graph's workspace must outlive the executor, and opening may add to it.
     executor *(*open)(const exec_options *options, exec_error *error);
-    // Starts drawing the next tick. `inputs` has a double for each of the program's input slots.
-    bool (*step)(executor *self, ir_moment now, const double *inputs, exec_error *error);
+    // Starts drawing the next tick.
+    bool (*step)(executor *self, const ir_tick *tick, exec_error *error);
     // Waits until all that was started has been drawn.
     bool (*finish)(executor *self, exec_error *error);
     // The last tick as 8-bit sRGB with alpha, top row first, slices stacked: 4 * width * height * depth bytes.

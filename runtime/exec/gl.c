@@ -44,7 +44,8 @@ static bool connect_device(gpu_executor *gpu, exec_error *error) {
     gpu->limits = (gpu_limits){.side = limit(GL_MAX_TEXTURE_SIZE),
                                .pass_textures = limit(GL_MAX_TEXTURE_IMAGE_UNITS),
                                .uniform_bytes = limit(GL_MAX_UNIFORM_BLOCK_SIZE),
-                               .compute = epoxy_gl_version() >= 31};
+                               .compute = epoxy_gl_version() >= 31,
+                               .blends = epoxy_has_gl_extension("GL_EXT_float_blend")};
     return true;
 }
 
@@ -60,10 +61,6 @@ static bool make_texture(gl_executor *gl, uint32_t index, exec_error *error) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     if (!check(&gl->gpu, error))
         return false;
-    if (wanted->texels) {
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_FLOAT, wanted->texels);
-        return true;
-    }
     glGenFramebuffers(1, &gl->framebuffers[index]);
     glBindFramebuffer(GL_FRAMEBUFFER, gl->framebuffers[index]);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, gl->textures[index], 0);
@@ -103,7 +100,7 @@ static bool make_program(gl_executor *gl, uint32_t pass, exec_error *error) {
     shader_sources sources = shader_print_pass(gpu->layout, pass, SHADER_GLSL);
     GLuint program = gl->programs[pass] = glCreateProgram();
     char log[sizeof error->message / 2] = "";
-    bool compiled = gpu->stage == SHADER_COMPUTE
+    bool compiled = gpu_stage_of(gpu, pass) == SHADER_COMPUTE
                         ? attach(program, GL_COMPUTE_SHADER, sources.text[SHADER_COMPUTE], log, sizeof log)
                         : attach(program, GL_VERTEX_SHADER, sources.text[SHADER_VERTEX], log, sizeof log) &&
                               attach(program, GL_FRAGMENT_SHADER, sources.text[SHADER_FRAGMENT], log, sizeof log);
@@ -126,6 +123,7 @@ static bool prepare(gpu_executor *gpu, exec_error *error) {
     glGenBuffers(1, &uniforms);
     glBindBufferBase(GL_UNIFORM_BUFFER, SHADER_UNIFORM_BINDING, uniforms);
     glDisable(GL_DITHER);
+    glBlendFunc(GL_ONE, GL_ONE);
     for (uint32_t i = 0; i < gpu->textures.count; i++)
         if (!make_texture(gl, i, error))
             return false;
@@ -141,6 +139,21 @@ static void upload_uniforms(gpu_executor *gpu) {
     glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)(sizeof(float) * gpu->layout->floats), gpu->uniforms, GL_STREAM_DRAW);
 }
 
+static void write_texture(gpu_executor *gpu, uint32_t texture, const void *texels) {
+    const gpu_texture *shape = &gpu->textures.items[texture];
+    bool codes = shape->format == SHADER_RGBA16UI;
+    glBindTexture(GL_TEXTURE_2D, enter(gpu)->textures[texture]);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)shape->width, (GLsizei)shape->height,
+                    codes ? GL_RGBA_INTEGER : GL_RGBA, codes ? GL_UNSIGNED_SHORT : GL_FLOAT, texels);
+}
+
+static void add_capsules(uint32_t count) {
+    glClearBufferfv(GL_COLOR, 0, (const GLfloat[4]){0});
+    glEnable(GL_BLEND);
+    glDrawArraysInstanced(GL_TRIANGLES, 0, GPU_CAPSULE_CORNERS, (GLsizei)count);
+    glDisable(GL_BLEND);
+}
+
 static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
     const gl_executor *gl = enter(gpu);
     glUseProgram(gl->programs[draw->pass]);
@@ -148,7 +161,7 @@ static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
         glActiveTexture(GL_TEXTURE0 + i);
         glBindTexture(GL_TEXTURE_2D, gl->textures[draw->sources[i]]);
     }
-    if (gpu->stage == SHADER_COMPUTE) {
+    if (gpu_stage_of(gpu, draw->pass) == SHADER_COMPUTE) {
         glBindImageTexture(0, gl->textures[draw->target], 0, GL_FALSE, 0, GL_WRITE_ONLY,
                            internal_formats[gpu->textures.items[draw->target].format]);
         glDispatchCompute(gpu_groups(draw->width, SHADER_GROUP_WIDTH), gpu_groups(draw->height, SHADER_GROUP_HEIGHT),
@@ -157,7 +170,10 @@ static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
     } else {
         glBindFramebuffer(GL_FRAMEBUFFER, gl->framebuffers[draw->target]);
         glViewport(0, 0, (GLsizei)draw->width, (GLsizei)draw->height);
-        glDrawArrays(GL_TRIANGLES, 0, 3);
+        if (draw->capsules)
+            add_capsules(draw->capsules);
+        else
+            glDrawArrays(GL_TRIANGLES, 0, 3);
     }
 }
 
@@ -186,6 +202,7 @@ static executor *open_gl(const exec_options *options, exec_error *error) {
                                 .connect = connect_device,
                                 .prepare = prepare,
                                 .upload_uniforms = upload_uniforms,
+                                .write = write_texture,
                                 .draw = draw_pass,
                                 .submit = submit,
                                 .read = read_texture,

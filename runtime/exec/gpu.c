@@ -71,13 +71,16 @@ static bool list_plane_textures(gpu_executor *gpu, uint32_t index, exec_error *e
     if (!check_side(gpu, plane->name, width, height, error))
         return false;
     for (uint32_t frame = 0; frame < plane->frames; frame++)
-        VEC_PUSH(gpu->memory, gpu->textures,
-                 (gpu_texture){shader_plane_format(plane), (uint32_t)width, (uint32_t)height, NULL});
+        VEC_PUSH(
+            gpu->memory, gpu->textures,
+            (gpu_texture){shader_plane_format(plane), (uint32_t)width, (uint32_t)height, plane->media != 0, false});
     return true;
 }
 
 static bool list_textures(gpu_executor *gpu, size_t most_bytes, exec_error *error) {
     const shader_layout *layout = gpu->layout;
+    gpu->turns = ARENA_NEW(gpu->memory, uint64_t, layout->plan->planes.count);
+    gpu->serials = ARENA_NEW(gpu->memory, uint64_t, layout->plan->planes.count);
     gpu->first_texture = ARENA_NEW(gpu->memory, uint32_t, layout->plan->planes.count);
     for (uint32_t i = 0; i < layout->plan->planes.count; i++)
         if (!list_plane_textures(gpu, i, error))
@@ -89,9 +92,9 @@ static bool list_textures(gpu_executor *gpu, size_t most_bytes, exec_error *erro
         return exec_fail(error, EXEC_REFUSED, "the planes need %llu bytes at this size, past the limit of %zu",
                          (unsigned long long)bytes, most_bytes);
     if (layout->constant_tables.count)
-        gpu->table_texture = VEC_PUSH(gpu->memory, gpu->textures,
-                                      (gpu_texture){SHADER_RGBA32F, layout->table_width, layout->constant_tables.count,
-                                                    shader_table_texels(layout)});
+        gpu->table_texture =
+            VEC_PUSH(gpu->memory, gpu->textures,
+                     (gpu_texture){SHADER_RGBA32F, layout->table_width, layout->constant_tables.count, true, false});
     return check_side(gpu, "tables", layout->table_width, layout->constant_tables.count, error);
 }
 
@@ -107,6 +110,10 @@ static bool list_passes(gpu_executor *gpu, exec_error *error) {
     for (uint32_t i = 0; i < gpu->base.pass_count; i++) {
         uint32_t textures = layout->passes[i].textures.count;
         gpu->base.passes[i].name = layout->plan->passes.items[i].name;
+        if (gpu_is_splat(gpu, i) && !gpu->limits.blends)
+            return exec_fail(error, EXEC_REFUSED, "'%s' needs to blend into 32-bit floats, which %s cannot",
+                             gpu->base.passes[i].name, gpu->base.adapter);
+        gpu->textures.items[gpu->first_texture[layout->plan->passes.items[i].plane]].blended |= gpu_is_splat(gpu, i);
         most = textures > most ? textures : most;
         if (textures > gpu->limits.pass_textures)
             return exec_fail(error, EXEC_REFUSED, "the pass '%s' reads %u textures, and %s allows %u",
@@ -137,6 +144,16 @@ static bool choose_stage(gpu_executor *gpu, exec_error *error) {
                      gpu->base.adapter);
 }
 
+static bool write_constants(gpu_executor *gpu) {
+    const ir_plan *plan = gpu->layout->plan;
+    if (gpu->layout->constant_tables.count)
+        gpu->api->write(gpu, gpu->table_texture, shader_table_texels(gpu->layout));
+    for (uint32_t i = 0; i < plan->planes.count; i++)
+        if (plan_media(plan, i) && plan_media(plan, i)->kind == IR_MEDIA_STILL)
+            gpu->api->write(gpu, gpu->first_texture[i], ir_paint(plan->graph, plan_media(plan, i)));
+    return true;
+}
+
 static void open_guarded(void *argument) {
     opening *job = argument;
     gpu_executor *gpu = job->gpu;
@@ -150,7 +167,7 @@ static void open_guarded(void *argument) {
     setenv("LP_NUM_THREADS", text_format(gpu->memory, "%u", job->options->threads), 1);
     job->opened = gpu->api->connect(gpu, job->error) && choose_stage(gpu, job->error) &&
                   list_textures(gpu, job->options->most_plane_bytes, job->error) && list_passes(gpu, job->error) &&
-                  gpu->api->prepare(gpu, job->error);
+                  gpu->api->prepare(gpu, job->error) && write_constants(gpu);
 }
 
 executor *gpu_open(const gpu_api *api, const exec_options *options, exec_error *error) {
@@ -184,46 +201,81 @@ static uint32_t texture_of(const gpu_executor *gpu, uint32_t plane, uint32_t age
     if (plane == SHADER_TABLES)
         return gpu->table_texture;
     uint32_t frames = gpu->layout->plan->planes.items[plane].frames;
-    return gpu->first_texture[plane] + (uint32_t)((gpu->steps + frames - age) % frames);
+    return gpu->first_texture[plane] + (uint32_t)((gpu->turns[plane] + frames - age) % frames);
+}
+
+static uint32_t stored_rows(const gpu_executor *gpu, const plan_grid *grid) {
+    return (uint32_t)(exported(gpu, grid->height) * slices(gpu, grid));
 }
 
 static void draw_pass(gpu_executor *gpu, uint32_t index) {
     const ir_plan *plan = gpu->layout->plan;
     const plan_pass *pass = &plan->passes.items[index];
     const plan_grid *grid = &plan->grids.items[plan->planes.items[pass->plane].grid];
+    const plan_grid *capsules = &plan->grids.items[plan->planes.items[pass->source].grid];
     uint32_t *source = gpu->sources;
     VEC_EACH (binding, gpu->layout->passes[index].textures)
         *source++ = texture_of(gpu, binding->plane, binding->age);
     gpu->api->draw(gpu, &(gpu_draw){.pass = index,
                                     .width = (uint32_t)exported(gpu, grid->width),
-                                    .height = (uint32_t)(exported(gpu, grid->height) * slices(gpu, grid)),
+                                    .height = stored_rows(gpu, grid),
                                     .target = texture_of(gpu, pass->plane, pass->age),
-                                    .sources = gpu->sources});
+                                    .sources = gpu->sources,
+                                    .capsules = gpu_is_splat(gpu, index) ? (uint32_t)exported(gpu, capsules->width) *
+                                                                               stored_rows(gpu, capsules)
+                                                                         : 0});
 }
 
-// By the wall clock, since Mesa's timer queries are wrong.
-static bool time_pass(gpu_executor *gpu, uint32_t index, exec_error *error) {
+static bool is_due(const gpu_executor *gpu, uint32_t index) {
+    plan_ref guard = gpu->layout->plan->passes.items[index].guard;
+    return !guard.index || exported(gpu, guard) != 0;
+}
+
+// Timing is by the wall clock, since Mesa's timer queries are wrong.
+static bool run_pass(gpu_executor *gpu, uint32_t index, exec_error *error) {
+    if (!is_due(gpu, index))
+        return true;
     double start = exec_seconds();
     draw_pass(gpu, index);
+    if (!gpu->time_passes)
+        return true;
     bool drawn = gpu->api->submit(gpu, true, error);
     gpu->base.passes[index].seconds += exec_seconds() - start;
     return drawn;
 }
 
-bool gpu_step(executor *self, ir_moment now, const double *inputs, exec_error *error) {
-    gpu_executor *gpu = (gpu_executor *)self;
-    run_tick_code(gpu, now, inputs);
-    gpu->api->upload_uniforms(gpu);
-    for (uint32_t i = 0; i < self->pass_count; i++) {
-        plan_ref guard = gpu->layout->plan->passes.items[i].guard;
-        if (guard.index && exported(gpu, guard) == 0)
-            continue;
-        if (!gpu->time_passes)
-            draw_pass(gpu, i);
-        else if (!time_pass(gpu, i, error))
-            return false;
+static bool run_further_rounds(gpu_executor *gpu, uint32_t last, exec_error *error) {
+    const plan_pass *pass = &gpu->layout->plan->passes.items[last];
+    for (uint32_t round = 1; pass->rounds.index && is_due(gpu, last) && round < exported(gpu, pass->rounds); round++) {
+        gpu->turns[pass->plane]++;
+        for (uint32_t i = plan_group_start(gpu->layout->plan, last); i <= last; i++)
+            if (!run_pass(gpu, i, error))
+                return false;
     }
-    gpu->steps++;
+    return true;
+}
+
+static void take_feed(gpu_executor *gpu, uint32_t plane, const ir_tick *tick) {
+    const ir_plan *plan = gpu->layout->plan;
+    if (!plan_media(plan, plane) || plan_media(plan, plane)->kind == IR_MEDIA_STILL)
+        return;
+    ir_feed feed = ir_tick_feed(tick, plan->planes.items[plane].media - 1);
+    if (feed.texels && feed.serial != gpu->serials[plane])
+        gpu->api->write(gpu, gpu->first_texture[plane], feed.texels);
+    gpu->serials[plane] = feed.serial;
+}
+
+bool gpu_step(executor *self, const ir_tick *tick, exec_error *error) {
+    gpu_executor *gpu = (gpu_executor *)self;
+    run_tick_code(gpu, tick->now, tick->inputs);
+    gpu->api->upload_uniforms(gpu);
+    for (uint32_t i = 0; i < gpu->layout->plan->planes.count; i++) {
+        gpu->turns[i]++;
+        take_feed(gpu, i, tick);
+    }
+    for (uint32_t i = 0; i < self->pass_count; i++)
+        if (!run_pass(gpu, i, error) || !run_further_rounds(gpu, i, error))
+            return false;
     return gpu->api->submit(gpu, false, error);
 }
 

@@ -91,9 +91,9 @@ static reference *resume(executor *base) {
     return self->drawer;
 }
 
-static bool step_reference(executor *base, ir_moment now, const double *inputs, exec_error *error) {
+static bool step_reference(executor *base, const ir_tick *tick, exec_error *error) {
     (void)error;
-    reference_step(resume(base), now, inputs);
+    reference_step(resume(base), tick);
     return true;
 }
 

@@ -22,7 +22,8 @@ typedef struct {
     size_t block_bytes;
     vvm_needs needs;
     vvm *machine;
-    uint8_t *srgb; // The code of each 16-bit linear sample, made when a frame is first read.
+    uint8_t *srgb;     // The code of each 16-bit linear sample, made when a frame is first read.
+    uint64_t *serials; // Of the feed that each of the graph's media holds.
     double pass_began;
 } vm_executor;
 
@@ -38,6 +39,7 @@ static void close_vm(executor *base) {
     threads_close(self->config.pool);
     free(self->block);
     free(self->srgb);
+    free(self->serials);
     free(base->passes);
     free(self);
 }
@@ -55,8 +57,8 @@ static void compile_image(void *argument) {
 
 static bool load_image(vm_executor *self, const exec_options *options, exec_error *error) {
     self->image = (bytecode_image){options->image, options->image_bytes};
-    self->graph = options->image ? NULL : options->graph;
-    if (self->graph) {
+    self->graph = options->graph;
+    if (!options->image) {
         arena *memory = &self->graph->ws->memory;
         if (!arena_guard(memory, compile_image, self) || !self->image.bytes)
             return memory->exhausted ? lack_memory(error) : exec_fail(error, EXEC_REFUSED, "%s", "");
@@ -153,7 +155,8 @@ static bool prepare(vm_executor *self, const exec_options *given, exec_error *er
         return false;
     self->base.pass_count = self->info.pass_count;
     self->base.passes = calloc(self->base.pass_count, sizeof(exec_pass));
-    if (!self->base.passes)
+    self->serials = calloc(self->graph ? self->graph->media.count + 1 : 1, sizeof *self->serials);
+    if (!self->base.passes || !self->serials)
         return lack_memory(error);
     for (uint16_t pass = 0; pass < self->info.pass_count; pass++)
         self->base.passes[pass].name = vvm_pass_name(self->image.bytes, pass);
@@ -175,13 +178,44 @@ static executor *open_vm(const exec_options *options, exec_error *error) {
     return NULL;
 }
 
-static bool step_vm(executor *base, ir_moment now, const double *inputs, exec_error *error) {
+static void write_feed(const vvm_feed *to, const void *texels, bool is_beam) {
+    for (size_t channel = 0; channel < IR_MEDIA_CHANNELS; channel++) {
+        void *samples = to->channels[channel];
+        for (size_t row = 0, from = channel; samples && row < to->height; row++) {
+            for (size_t at = row * to->stride, end = at + to->width; at < end; at++, from += IR_MEDIA_CHANNELS) {
+                if (is_beam)
+                    ((int32_t *)samples)[at] = (int32_t)lround(((const float *)texels)[from] * 0x1p24);
+                else
+                    ((uint16_t *)samples)[at] = ((const uint16_t *)texels)[from];
+            }
+        }
+    }
+}
+
+// An image that came from a file may be of another source, so its feeds are held to the graph's shapes.
+static void take_feeds(vm_executor *self, const ir_tick *tick) {
+    for (uint32_t i = 0; self->graph && i < self->graph->media.count; i++) {
+        const ir_media *media = &self->graph->media.items[i];
+        bool is_beam = media->kind == IR_MEDIA_BEAM;
+        vvm_feed plane;
+        if (!vvm_find_feed(self->machine, media->name, &plane) || plane.width != media->view.width ||
+            plane.height != media->view.height || plane.bytes != (is_beam ? sizeof(int32_t) : sizeof(uint16_t)))
+            continue;
+        ir_feed feed = ir_tick_feed(tick, i);
+        if (feed.texels && feed.serial != self->serials[i])
+            write_feed(&plane, feed.texels, is_beam);
+        self->serials[i] = feed.serial;
+    }
+}
+
+static bool step_vm(executor *base, const ir_tick *tick, exec_error *error) {
     (void)error;
     vm_executor *self = (vm_executor *)base;
     for (uint16_t slot = 0; slot < self->info.input_count; slot++)
-        vvm_set_input(self->machine, slot, inputs[slot]);
+        vvm_set_input(self->machine, slot, tick->inputs[slot]);
+    take_feeds(self, tick);
     self->pass_began = exec_seconds();
-    vvm_step(self->machine, now.tick, now.time, now.dt);
+    vvm_step(self->machine, tick->now.tick, tick->now.time, tick->now.dt);
     return true;
 }
 

@@ -49,7 +49,8 @@ static bool connect_device(gpu_executor *gpu, exec_error *error) {
     gpu->limits = (gpu_limits){.side = api->limits.maxTextureDimension2D,
                                .pass_textures = api->limits.maxSampledTexturesPerShaderStage,
                                .uniform_bytes = api->limits.maxUniformBufferBindingSize,
-                               .compute = true};
+                               .compute = true,
+                               .blends = api->blends_floats};
     return true;
 }
 
@@ -59,7 +60,8 @@ static void make_texture(wgpu_executor *w, const gpu_texture *wanted, plane_text
         w->gpu.stage == SHADER_COMPUTE ? WGPUTextureUsage_StorageBinding : WGPUTextureUsage_RenderAttachment;
     const WGPUTextureDescriptor description = {
         .usage = WGPUTextureUsage_TextureBinding |
-                 (wanted->texels ? WGPUTextureUsage_CopyDst : drawn | WGPUTextureUsage_CopySrc),
+                 (wanted->written ? WGPUTextureUsage_CopyDst : drawn | WGPUTextureUsage_CopySrc) |
+                 (wanted->blended ? WGPUTextureUsage_RenderAttachment : 0),
         .dimension = WGPUTextureDimension_2D,
         .size = {wanted->width, wanted->height, 1},
         .format = texture_formats[wanted->format],
@@ -67,17 +69,20 @@ static void make_texture(wgpu_executor *w, const gpu_texture *wanted, plane_text
         .sampleCount = 1};
     made->texture = api->DeviceCreateTexture(api->device, &description);
     made->view = api->TextureCreateView(made->texture, NULL);
-    if (!wanted->texels)
-        return;
-    uint32_t row = wanted->width * shader_format_describe(wanted->format)->bytes;
-    api->QueueWriteTexture(api->queue, &(WGPUTexelCopyTextureInfo){.texture = made->texture}, wanted->texels,
-                           (size_t)row * wanted->height, &(WGPUTexelCopyBufferLayout){0, row, wanted->height},
-                           &description.size);
+}
+
+static void write_texture(gpu_executor *gpu, uint32_t texture, const void *texels) {
+    const wgpu_executor *w = (wgpu_executor *)gpu;
+    const gpu_texture *shape = &gpu->textures.items[texture];
+    uint32_t row = shape->width * shader_format_describe(shape->format)->bytes;
+    w->api.QueueWriteTexture(w->api.queue, &(WGPUTexelCopyTextureInfo){.texture = w->textures[texture].texture}, texels,
+                             (size_t)row * shape->height, &(WGPUTexelCopyBufferLayout){0, row, shape->height},
+                             &(WGPUExtent3D){shape->width, shape->height, 1});
 }
 
 // A pass's entries are its textures, the uniforms and, for a compute shader alone, the target.
 static uint32_t entry_count(const gpu_executor *gpu, uint32_t pass) {
-    return gpu->layout->passes[pass].textures.count + (gpu->stage == SHADER_COMPUTE ? 2 : 1);
+    return gpu->layout->passes[pass].textures.count + (gpu_stage_of(gpu, pass) == SHADER_COMPUTE ? 2 : 1);
 }
 
 static void make_bindings(wgpu_executor *w, uint32_t pass, WGPUTextureFormat target) {
@@ -101,7 +106,9 @@ static void make_bindings(wgpu_executor *w, uint32_t pass, WGPUTextureFormat tar
     pass_pipeline *made = &w->pipelines[pass];
     made->entries = ARENA_NEW(gpu->memory, WGPUBindGroupEntry, textures + 2);
     for (uint32_t i = 0; i < textures + 2; i++) {
-        kinds[i].visibility = gpu->stage == SHADER_COMPUTE ? WGPUShaderStage_Compute : WGPUShaderStage_Fragment;
+        kinds[i].visibility = gpu_is_splat(gpu, pass)        ? WGPUShaderStage_Vertex | WGPUShaderStage_Fragment
+                              : gpu->stage == SHADER_COMPUTE ? WGPUShaderStage_Compute
+                                                             : WGPUShaderStage_Fragment;
         made->entries[i].binding = kinds[i].binding;
     }
     made->entries[textures].buffer = w->uniforms;
@@ -113,8 +120,11 @@ static void make_bindings(wgpu_executor *w, uint32_t pass, WGPUTextureFormat tar
 static WGPUStringView entry_point(shader_stage stage) { return webgpu_string(shader_entry_point(SHADER_WGSL, stage)); }
 
 static WGPURenderPipeline make_render_pipeline(const webgpu *api, WGPUPipelineLayout layout, WGPUShaderModule module,
-                                               WGPUTextureFormat target) {
-    const WGPUColorTargetState colour = {.format = target, .writeMask = WGPUColorWriteMask_All};
+                                               WGPUTextureFormat target, bool adds) {
+    const WGPUBlendComponent sum = {WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_One};
+    const WGPUBlendState blend = {sum, sum};
+    const WGPUColorTargetState colour = {
+        .format = target, .blend = adds ? &blend : NULL, .writeMask = WGPUColorWriteMask_All};
     const WGPUFragmentState fragment = {
         .module = module, .entryPoint = entry_point(SHADER_FRAGMENT), .targetCount = 1, .targets = &colour};
     const WGPURenderPipelineDescriptor description = {
@@ -133,20 +143,20 @@ static void make_pipeline(wgpu_executor *w, uint32_t pass) {
         texture_formats[shader_plane_format(&plan->planes.items[plan->passes.items[pass].plane])];
     const WGPUShaderSourceWGSL source = {
         .chain = {.sType = WGPUSType_ShaderSourceWGSL},
-        .code = webgpu_string(shader_print_pass(w->gpu.layout, pass, SHADER_WGSL).text[w->gpu.stage])};
+        .code = webgpu_string(shader_print_pass(w->gpu.layout, pass, SHADER_WGSL).text[SHADER_FRAGMENT])};
     make_bindings(w, pass, target);
     pass_pipeline *made = &w->pipelines[pass];
     WGPUShaderModule module =
         api->DeviceCreateShaderModule(api->device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
     WGPUPipelineLayout layout = api->DeviceCreatePipelineLayout(
         api->device, &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = 1, .bindGroupLayouts = &made->bindings});
-    if (w->gpu.stage == SHADER_COMPUTE)
+    if (gpu_stage_of(&w->gpu, pass) == SHADER_COMPUTE)
         made->compute = api->DeviceCreateComputePipeline(
             api->device,
             &(WGPUComputePipelineDescriptor){.layout = layout,
                                              .compute = {.module = module, .entryPoint = entry_point(SHADER_COMPUTE)}});
     else
-        made->render = make_render_pipeline(api, layout, module, target);
+        made->render = make_render_pipeline(api, layout, module, target, gpu_is_splat(&w->gpu, pass));
     api->PipelineLayoutRelease(layout);
     api->ShaderModuleRelease(module);
 }
@@ -194,14 +204,15 @@ static void encode_render(wgpu_executor *w, const gpu_draw *draw, WGPUBindGroup 
     const webgpu *api = &w->api;
     const WGPURenderPassColorAttachment target = {.view = w->textures[draw->target].view,
                                                   .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-                                                  .loadOp = WGPULoadOp_Load,
+                                                  .loadOp = draw->capsules ? WGPULoadOp_Clear : WGPULoadOp_Load,
                                                   .storeOp = WGPUStoreOp_Store};
     WGPURenderPassEncoder pass = api->CommandEncoderBeginRenderPass(
         encoder(w), &(WGPURenderPassDescriptor){.colorAttachmentCount = 1, .colorAttachments = &target});
     api->RenderPassEncoderSetPipeline(pass, w->pipelines[draw->pass].render);
     api->RenderPassEncoderSetBindGroup(pass, 0, group, 0, NULL);
     api->RenderPassEncoderSetScissorRect(pass, 0, 0, draw->width, draw->height);
-    api->RenderPassEncoderDraw(pass, 3, 1, 0, 0);
+    api->RenderPassEncoderDraw(pass, draw->capsules ? GPU_CAPSULE_CORNERS : 3, draw->capsules ? draw->capsules : 1, 0,
+                               0);
     api->RenderPassEncoderEnd(pass);
     api->RenderPassEncoderRelease(pass);
 }
@@ -218,7 +229,7 @@ static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
         w->api.device, &(WGPUBindGroupDescriptor){.layout = pipeline->bindings,
                                                   .entryCount = entry_count(gpu, draw->pass),
                                                   .entries = pipeline->entries});
-    (gpu->stage == SHADER_COMPUTE ? encode_compute : encode_render)(w, draw, group);
+    (gpu_stage_of(gpu, draw->pass) == SHADER_COMPUTE ? encode_compute : encode_render)(w, draw, group);
     w->api.BindGroupRelease(group);
 }
 
@@ -302,6 +313,7 @@ static executor *open_wgpu(const exec_options *options, exec_error *error) {
                                 .connect = connect_device,
                                 .prepare = prepare,
                                 .upload_uniforms = upload_uniforms,
+                                .write = write_texture,
                                 .draw = draw_pass,
                                 .submit = submit,
                                 .read = read_texture,

@@ -121,7 +121,12 @@ bool webgpu_open(webgpu *api, exec_error *error) {
     if (!load_library(api, error) || !find_adapter(api, error))
         return false;
     api->AdapterGetLimits(api->adapter, &api->limits);
+    // wgpu-native has no `float32-blendable`, but with this it allows whatever the driver does.
+    const WGPUFeatureName formats = (WGPUFeatureName)WGPUNativeFeature_TextureAdapterSpecificFormatFeatures;
+    api->blends_floats = api->AdapterHasFeature(api->adapter, formats);
     const WGPUDeviceDescriptor wanted = {
+        .requiredFeatureCount = api->blends_floats,
+        .requiredFeatures = &formats,
         .requiredLimits = &api->limits,
         .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = take_loss, .userdata1 = api},
         .uncapturedErrorCallbackInfo = {.callback = take_error, .userdata1 = api}};

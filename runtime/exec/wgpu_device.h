@@ -10,7 +10,7 @@
 #define WEBGPU_CALLS(X)                                                                                       \
     X(CreateInstance) X(InstanceRequestAdapter) X(InstanceRelease)                                            \
     X(AdapterGetInfo) X(AdapterInfoFreeMembers) X(AdapterGetLimits) X(AdapterRequestDevice) X(AdapterRelease) \
-    X(DeviceGetQueue) X(DevicePoll) X(DeviceRelease)                                                          \
+    X(AdapterHasFeature) X(DeviceGetQueue) X(DevicePoll) X(DeviceRelease)                                     \
     X(QueueWriteBuffer) X(QueueWriteTexture) X(QueueSubmitForIndex) X(QueueRelease)                           \
     X(DeviceCreateBuffer) X(BufferMapAsync) X(BufferGetConstMappedRange) X(BufferUnmap) X(BufferRelease)      \
     X(DeviceCreateTexture) X(TextureCreateView) X(TextureViewRelease) X(TextureRelease)                       \
@@ -38,6 +38,7 @@ typedef struct {
     WGPUDevice device;
     WGPUQueue queue;
     WGPULimits limits;
+    bool blends_floats;
     char name[160];
     char fault[400]; // The first error that the device reported, or empty.
 } webgpu;

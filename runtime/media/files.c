@@ -10,6 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 bool files_is_stream(const char *path) { return !strcmp(path, "-"); }
 
 bool files_is_folder(const char *path) {
@@ -170,6 +173,33 @@ int files_write(const files_entry *entries, size_t count, const char **culprit) 
     }
     free(plans);
     return error;
+}
+
+const char *files_explain(arena *memory, int error, size_t most) {
+    return error == EFBIG ? text_format(memory, "it is larger than the limit of %zu MiB", most >> 20) : strerror(error);
+}
+
+int files_hash(const char *const *paths, size_t count, uint64_t *hash) {
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_64bits_reset(&state);
+    for (size_t i = 0; i < count; i++) {
+        struct stat about; // A device or a pipe might never end.
+        if (stat(paths[i], &about) || !S_ISREG(about.st_mode))
+            return access(paths[i], F_OK) ? errno : EINVAL;
+        FILE *file = fopen(paths[i], "rb");
+        if (!file)
+            return errno;
+        char block[BUFSIZ];
+        for (size_t length; (length = fread(block, 1, sizeof block, file));)
+            XXH3_64bits_update(&state, block, length);
+        int error = ferror(file) ? EIO : 0;
+        (void)fclose(file);
+        if (error)
+            return error;
+    }
+    *hash = XXH3_64bits_digest(&state);
+    return 0;
 }
 
 int files_make_folder(const char *path) {

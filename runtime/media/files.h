@@ -4,6 +4,8 @@
 
 #include "ir/base/text.h"
 
+#include <stdint.h>
+
 typedef struct {
     const char *path;
     const void *bytes;
@@ -14,6 +16,12 @@ bool files_is_stream(const char *path);
 
 // Appends the file to `out`, or gives EFBIG soon after `most` bytes.
 int files_read(const char *path, size_t most, text *out);
+
+// The reason for an error of files_read's.
+const char *files_explain(arena *memory, int error, size_t most);
+
+// Of the files' bytes, one after another.
+int files_hash(const char *const *paths, size_t count, uint64_t *hash);
 
 // Replaces the files, and none of them until all have been written in full. A device or a pipe is written in place,
 // and a link is followed. On failure *culprit is the path at fault.

@@ -2,11 +2,7 @@
 #ifndef VOLTA_RUNTIME_MEDIA_FILM_H
 #define VOLTA_RUNTIME_MEDIA_FILM_H
 
-#include "ir/base/text.h"
-
-#include <stdint.h>
-#include <stdio.h>
-#include <sys/types.h>
+#include "runtime/media/child.h"
 
 typedef struct {
     uint32_t frames, seconds; // So many frames in so many seconds.
@@ -18,19 +14,12 @@ typedef struct {
     film_rate rate;
 } film_request;
 
-typedef struct {
-    pid_t process; // 0 if none is running.
-    FILE *pipe;
-} film_encoder;
-
 // Whether the path ends in .mp4, .mov, .webm or .gif.
 bool film_is_named(const char *path);
 
 // Returns 0 or an errno value, which is ENOENT if there is no ffmpeg.
-int film_start(arena *memory, const film_request *request, film_encoder *out);
-bool film_add(film_encoder *encoder, const text *png);
-// Waits for the encoder, if there is one, and returns whether it succeeded.
-bool film_finish(film_encoder *encoder);
+int film_start(arena *memory, const film_request *request, child *out);
+bool film_add(child *encoder, const text *png);
 
 // A line for a POSIX shell that makes the same film from FOLDER/frame-NNNNNN.png, from that number on.
 const char *film_command(arena *memory, const film_request *request, const char *folder, int64_t first);

@@ -3,8 +3,6 @@
 
 #include "ir/base/limits.h"
 #include "runtime/media/files.h"
-#include "runtime/media/midi.h"
-#include "runtime/media/sound.h"
 #include "runtime/play/image.h"
 
 #include <errno.h>
@@ -12,18 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_IMAGE_BYTES = 64 << 20 }; // Far more than a program within the compiler's limits needs.
-enum { MOST_MIDI_BYTES = 16 << 20 };
+enum { MOST_IMAGE_BYTES = 1 << 30 }; // Its stills are planes, and have their limit.
 
 static const char *name_of(const char *path) { return files_is_stream(path) ? "<stdin>" : path; }
 
 static size_t limit_for(const char *path) {
     return files_has_extension(path, ".vbc") ? MOST_IMAGE_BYTES : LIMIT_SOURCE_BYTES;
-}
-
-static const char *explain(arena *memory, int error, size_t limit) {
-    return error == EFBIG ? text_format(memory, "it is larger than the limit of %zu MiB", limit >> 20)
-                          : strerror(error);
 }
 
 static uint32_t *file_number(play_program *program, const char *path) {
@@ -37,29 +29,17 @@ static uint32_t add_source(play_program *program, const char *path, const text *
     return *file_number(program, path) = file;
 }
 
-static const char *beside(workspace *ws, uint32_t source, const char *path) {
-    const char *from = source_get(ws, source)->name;
-    int folder = *path == '/' ? 0 : (int)(files_name(from) - from);
-    const char *whole = text_format(&ws->memory, "%.*s%s", folder, from, path);
-    return files_is_stream(whole) ? "./-" : whole;
+static const char *load_recording(void *user, const compile_recording *wanted, ir_recording *out) {
+    return assets_record(&((play_program *)user)->assets, wanted, out);
 }
 
-static const char *load_recording(void *user, const compile_recording *wanted, ir_recording *out) {
-    play_program *program = user;
-    arena *memory = &program->ws.memory;
-    const char *path = program->assets && *wanted->path != '/' ? files_join(memory, program->assets, wanted->path)
-                                                               : beside(&program->ws, wanted->from, wanted->path);
-    if (!wanted->is_midi)
-        return sound_load(memory, path, out);
-    text file = {.memory = memory};
-    int error = files_read(path, MOST_MIDI_BYTES, &file);
-    return error ? explain(memory, error, MOST_MIDI_BYTES)
-                 : midi_read(memory, &file, wanted->track, wanted->channel, out);
+static const char *open_asset(void *user, const compile_asset *wanted, ir_asset *out) {
+    return assets_open(&((play_program *)user)->assets, wanted, out);
 }
 
 static uint32_t import_file(void *user, workspace *ws, uint32_t importer, const char *path, const char **reason) {
     play_program *program = user;
-    const char *whole = beside(ws, importer, path);
+    const char *whole = assets_beside(ws, importer, path);
     uint32_t known = *file_number(program, whole);
     if (known)
         return known;
@@ -67,7 +47,7 @@ static uint32_t import_file(void *user, workspace *ws, uint32_t importer, const 
     int error = files_read(whole, LIMIT_SOURCE_BYTES, &bytes);
     if (!error)
         return add_source(program, whole, &bytes);
-    *reason = explain(&ws->memory, error, LIMIT_SOURCE_BYTES);
+    *reason = files_explain(&ws->memory, error, LIMIT_SOURCE_BYTES);
     return 0;
 }
 
@@ -77,7 +57,7 @@ static bool read_file(workspace *ws, const char *path, text *bytes) {
     if (!error)
         return true;
     diag_error(ws, (volta_span){0}, error == EFBIG ? "limit" : "file", "cannot read '%s': %s", name_of(path),
-               explain(&ws->memory, error, limit_for(path)));
+               files_explain(&ws->memory, error, limit_for(path)));
     const char *longer = text_format(&ws->memory, "%s.volta", path);
     if (files_same(longer, longer))
         diag_hint(ws, "did you mean '%s'?", longer);
@@ -111,7 +91,10 @@ static void describe_graph(play_program *program, const ir_graph *graph) {
 static bool compile_source(play_program *program, const char *path, const text *bytes, compile_options options) {
     options.import = import_file;
     options.record = load_recording;
+    options.open = open_asset;
     options.user = program;
+    program->placeholders = options.placeholders;
+    program->assets.ws = &program->ws;
     const ir_graph *graph = compile_graph(&program->ws, add_source(program, path, bytes), &options);
     if (graph)
         describe_graph(program, graph);

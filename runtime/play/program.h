@@ -3,13 +3,13 @@
 #define VOLTA_RUNTIME_PLAY_PROGRAM_H
 
 #include "backends/bytecode/bytecode.h"
-#include "compiler/compile.h"
+#include "runtime/play/assets.h"
 
 // A zeroed one is ready for loading. arena_release(&program->ws.memory) ends it.
 typedef struct {
     workspace ws;
     map files;             // Each source's real path, to its number in the workspace.
-    const char *assets;    // The folder of its media, or NULL for that of each source. It may be set before loading.
+    play_assets assets;    // Its `folder` may be set before loading.
     const char *name;      // Its path, or "<stdin>".
     const ir_graph *graph; // Or NULL.
     bytecode_image image;  // Or no bytes.
@@ -18,8 +18,9 @@ typedef struct {
     const char *profile;
     uint64_t source_hash;
     bool alpha;
-    bool has_planes; // It stores planes besides its output.
-    bool remembers;  // A frame may depend on the ticks drawn before it.
+    bool placeholders; // As in the options that it was compiled with.
+    bool has_planes;   // It stores planes besides its output.
+    bool remembers;    // A frame may depend on the ticks drawn before it.
     VEC(ir_extern) externs;
     VEC(ir_input) inputs;
     double *values; // One for each input slot: the initial ones, until a control is set.

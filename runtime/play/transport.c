@@ -4,13 +4,31 @@
 
 enum { LONGEST_STRIDE = 1024 }; // Ticks of sound played in one call, so that the caller can show progress.
 
+static ir_feed feed(void *user, uint32_t index) {
+    play_transport *transport = user;
+    const ir_media *media = &transport->program->graph->media.items[index];
+    if (media->kind == IR_MEDIA_BEAM)
+        return audio_beam(transport->audio, index);
+    return media->kind == IR_MEDIA_FILM ? films_show(&transport->films[index], media, transport->given.now.time)
+                                        : (ir_feed){0};
+}
+
+static uint32_t media_count(const play_transport *transport) {
+    return transport->program && transport->program->graph ? transport->program->graph->media.count : 0;
+}
+
 void transport_open(play_transport *transport, play_program *program, double start) {
     arena *memory = &program->ws.memory;
     *transport = (play_transport){.program = program, .start = start, .tick = -1};
     transport->inputs = ARENA_NEW(memory, double, program->slot_count);
     memcpy(transport->inputs, program->values, program->slot_count * sizeof(double));
 
+    transport->given = (ir_tick){.inputs = transport->inputs, .feed = feed, .user = transport};
+    transport->films = ARENA_NEW(memory, film_player, media_count(transport));
+
     bool listens = false;
+    for (uint32_t i = 0; i < media_count(transport); i++)
+        listens |= program->graph->media.items[i].kind == IR_MEDIA_BEAM;
     VEC_EACH (input, program->inputs)
         listens |= program->graph && input->kind != IR_INPUT_CONTROL;
     transport->audio = listens ? audio_open(program->graph, start) : NULL;
@@ -20,7 +38,29 @@ void transport_open(play_transport *transport, play_program *program, double sta
     }
 }
 
-void transport_close(play_transport *transport) { audio_close(transport->audio); }
+void transport_close(play_transport *transport) {
+    audio_close(transport->audio);
+    for (uint32_t i = 0; transport->films && i < media_count(transport); i++)
+        films_close(&transport->films[i]);
+}
+
+bool transport_check_films(play_transport *transport) {
+    play_program *program = transport->program;
+    for (uint32_t i = 0; i < media_count(transport); i++) {
+        film_player *player = &transport->films[i];
+        const ir_media *film = &program->graph->media.items[i];
+        if (!player->fault[0] || player->reported)
+            continue;
+        player->reported = true;
+        if (!program->placeholders) {
+            diag_error(&program->ws, film->span, "media", "cannot play '%s': %s", film->asset->name, player->fault);
+            return false;
+        }
+        diag_warning(&program->ws, film->span, "media", "cannot play all of '%s': %s", film->asset->name,
+                     player->fault);
+    }
+    return true;
+}
 
 static void warn_of_stealing(play_transport *transport) {
     const ir_graph *graph = transport->program->graph;
@@ -41,7 +81,7 @@ bool transport_advance(play_transport *transport, int64_t goal) {
     transport->tick = transport->tick + stride < goal ? transport->tick + stride : goal;
 
     double elapsed = (double)transport->tick / program->sim_rate;
-    transport->now = (ir_moment){(double)transport->tick, transport->start + elapsed, 1 / program->sim_rate};
+    transport->given.now = (ir_moment){(double)transport->tick, transport->start + elapsed, 1 / program->sim_rate};
     if (transport->audio) {
         audio_advance(transport->audio, elapsed, transport->inputs);
         warn_of_stealing(transport);

@@ -1,8 +1,9 @@
-// A program's clock: it plays the sound, and gives each tick the moment and the inputs that executors take.
+// A program's clock: it plays the sound, and gives each tick the moment, the inputs and the frames that executors take.
 #ifndef VOLTA_RUNTIME_PLAY_TRANSPORT_H
 #define VOLTA_RUNTIME_PLAY_TRANSPORT_H
 
 #include "runtime/audio/engine.h"
+#include "runtime/play/films.h"
 #include "runtime/play/program.h"
 
 typedef struct {
@@ -10,18 +11,22 @@ typedef struct {
     audio_engine *audio; // NULL when no picture depends on the sound.
     double start;
     int64_t tick; // -1 before the first.
-    ir_moment now;
     double *inputs;
-    bool warned; // That a note was stolen.
+    ir_tick given;
+    film_player *films; // Beside the graph's media.
+    bool warned;        // That a note was stolen.
 } play_transport;
 
 // Tick 0 will be at `start` seconds, with the controls as they are set now. Runs inside an arena_guard on the
-// program's workspace. A zeroed transport may be closed.
+// program's workspace. It must not move from then on. A zeroed transport may be closed.
 void transport_open(play_transport *transport, play_program *program, double start);
 void transport_close(play_transport *transport);
 
 // Moves toward a later tick, `goal`, and returns whether the tick reached must be drawn. A program that remembers
 // nothing has only the goal drawn, though its sound is still played all the way.
 bool transport_advance(play_transport *transport, int64_t goal);
+
+// Reports the films that have had a frame that could not be read. Returns false if that is an error.
+bool transport_check_films(play_transport *transport);
 
 #endif

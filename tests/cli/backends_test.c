@@ -5,7 +5,7 @@
 
 DRIVE_SUITE(backends);
 
-#define PROGRAMS "\"$ROOT\"/examples/*.volta \"$ROOT\"/examples/songs/*.volta \"$ROOT\"/tests/bench/*.volta"
+#define PROGRAMS "\"$ROOT\"/examples/*.volta \"$ROOT\"/examples/[ms]*/*.volta \"$ROOT\"/tests/bench/*.volta"
 #define TUNNEL "\"$ROOT\"/examples/tunnel.volta"
 #define NO_DRIVERS "__EGL_VENDOR_LIBRARY_FILENAMES=none.json VK_ICD_FILENAMES=none.json "
 

@@ -21,7 +21,7 @@ Test(manual, the_pictures_are_what_their_programs_draw) {
 }
 
 Test(manual, no_program_earns_a_warning) {
-    outcome result = drive(0, "for source in */*.volta; do voltac $source --emit bytecode -o a.vbc >log || exit; done");
+    outcome result = drive(0, "for source in */*.volta; do voltac $source --dump-bytecode >log || exit; done");
     cr_expect_null(strstr(result.err, "warning"), "%s", result.err);
 }
 

@@ -4,8 +4,11 @@
 set -eu
 "$1" library.md library
 cp "$2"/examples/songs/loop.wav "$2"/examples/songs/tune.mid library
+cp -r "$2"/examples/media/sunset.jpg "$2"/examples/media/flicker library
+rm library/vis.camera.volta # It runs only live.
 mkdir tutorial gallery
 awk '/^```$/ { file = "" } file { print >file } /^```volta$/ { file = "tutorial/" ++count ".volta" }' "$2/docs/tutorial.md"
-sed -n 's|.*docs/pictures/gallery/\([a-z-]*\)\.png.*|\1|p' "$2/README.md" | while read -r name; do
-    cp "$2/examples/$name.volta" gallery
+cp "$2"/examples/media/sunset.jpg gallery
+sed -n 's|.*href="\([^"]*\)"><img src="docs/pictures/gallery/.*|\1|p' "$2/README.md" | while read -r source; do
+    cp "$2/$source" gallery
 done

@@ -41,7 +41,9 @@ static void write_name(writer *w, const library_file *file, library_declaration 
     write_file(w, text_format(w->memory, "%s/%s.volta", w->folder, name), program);
 
     text_printf(&w->index, " [%s](#%s)", bare, anchor(w->memory, name));
-    text_printf(&w->body, "\n### %s\n\n<img src=\"pictures/library/%s.png\" align=\"right\" alt=\"\">\n\n", name, name);
+    text_printf(&w->body, "\n### %s\n\n", name);
+    if (!strstr(example, "vis.camera"))
+        text_printf(&w->body, "<img src=\"pictures/library/%s.png\" align=\"right\" alt=\"\">\n\n", name);
     text_printf(&w->body, "%s\n", library_doc_part(w->memory, comment, NULL));
     if (*elsewhere)
         text_printf(&w->body, "Elsewhere: %s.\n", elsewhere);

@@ -161,6 +161,28 @@ ir_ref loop_result(ir_ref var) {
     return add_node((ir_node){.op = IR_LOOP, .type = node->type, .index = node->index, .part = node->part});
 }
 
+static void paint_stripes(const void *subject, arena *memory, const ir_view *view, uint16_t *texels) {
+    (void)memory;
+    for (uint32_t i = 0; i < IR_MEDIA_CHANNELS * view->width * view->height; i++)
+        texels[i] = (uint16_t)((i + (subject ? *(const uint32_t *)subject : 0)) * 9973);
+}
+
+static ir_feed feed_stripes(void *tick, uint32_t index) {
+    const ir_view *view = &graph->media.items[index].view;
+    uint16_t *texels = ARENA_NEW(&ws.memory, uint16_t, (size_t)IR_MEDIA_CHANNELS * view->width * view->height);
+    paint_stripes(tick, NULL, view, texels);
+    return (ir_feed){texels, *(const uint32_t *)tick + 1ULL};
+}
+
+ir_ref stripes(ir_media_kind kind, uint32_t width, uint32_t height) {
+    static const ir_asset asset = {.paint = paint_stripes};
+    ir_media media = {.kind = kind, .name = "stripes", .asset = &asset, .view = {.width = width, .height = height}};
+    ir_node node = {.op = IR_MEDIA, .type = IR_COLOR, .index = VEC_PUSH(&ws.memory, graph->media, media)};
+    node.args[0] = point(width, height);
+    node.args[1] = node.args[2] = point(2.0 / width, 2.0 / height);
+    return add_node(node);
+}
+
 void show(ir_ref image) { graph->output.store = store(image, IR_FORMAT_DISPLAY); }
 
 static double weigh(void *user, const double arguments[VVM_MOST_ARGUMENTS]) {
@@ -196,9 +218,9 @@ const uint8_t *draw_ticks(executor *drawer, ir_size size, uint32_t ticks) {
     uint8_t *frames = arena_allocate(&ws.memory, ticks, bytes);
     exec_error error = {0};
     for (uint32_t tick = 0; tick < ticks; tick++) {
-        bool drawn =
-            drawer->backend->step(drawer, (ir_moment){tick, tick / 60.0, 1 / 60.0}, input_values.items, &error) &&
-            drawer->backend->read(drawer, frames + tick * bytes, &error);
+        const ir_tick given = {{tick, tick / 60.0, 1 / 60.0}, input_values.items, feed_stripes, &tick};
+        bool drawn = drawer->backend->step(drawer, &given, &error) &&
+                     drawer->backend->read(drawer, frames + tick * bytes, &error);
         cr_assert(drawn, "%s: %s", drawer->backend->name, error.message);
     }
     drawer->backend->close(drawer);

@@ -41,6 +41,8 @@ ir_ref lookup(ir_ref position, const ir_ref *entries, uint32_t count);
 ir_ref store(ir_ref field, ir_format format);
 // On a grid that covers the canvas with `size` pixels.
 ir_ref store_sized(ir_ref field, ir_format format, ir_ref size, ir_ref most);
+// A still, or a feed that changes on every tick.
+ir_ref stripes(ir_media_kind kind, uint32_t width, uint32_t height);
 // IR_SAMPLE or IR_LOAD.
 ir_ref read_plane(ir_op op, ir_ref plane, ir_ref at, ir_edge edge);
 // The pixel being drawn.

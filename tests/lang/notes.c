@@ -182,3 +182,7 @@ Test(notes, nesting_limit) {
     }
     free(inside);
 }
+
+Test(notes, two_dots_run_through_the_steps_between_and_a_caret_changes_nothing) {
+    plays("c4 .. d4 [^61 .. 60]", 1, "60@0+1/6 61@1/6+1/6 62@1/3+1/6 61@1/2+1/4 60@3/4+1/4");
+}

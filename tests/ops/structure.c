@@ -185,6 +185,36 @@ static ir_ref scene_feedback(uint32_t variant) {
     return op3(IR_SELECT, op2(IR_EQUAL, tick(), number(1)), uv_x(), weigh(here(now)));
 }
 
+// Its count changes from tick to tick. The second variant has a pass in the group, and one that is drawn before it.
+static ir_ref scene_rounds(uint32_t variant) {
+    ir_ref history = history_open(IR_FLOAT, hills(), 1),
+           before = read_plane(IR_SAMPLE, history, affine(leaf(IR_UV), 0.9, 0.05), IR_EDGE_CLAMP);
+    the_graph()->memories.items[0].rounds = op2(IR_MIN, affine(tick(), 1, 1), number(3));
+    if (variant)
+        before = op2(IR_MUL, here(store(uv_x(), IR_FORMAT_FLOAT)),
+                     here(store(here(store(before, IR_FORMAT_FLOAT)), IR_FORMAT_FLOAT)));
+    return here(history_close(history, op3(IR_MIX, before, uv_y(), number(0.3)), IR_FORMAT_FLOAT));
+}
+
+static ir_ref scene_media(uint32_t variant) {
+    ir_ref plane = stripes(variant & 1 ? IR_MEDIA_INPUT : IR_MEDIA_STILL, 21, 5);
+    return weigh(variant & 2 ? here(plane) : read_plane(IR_SAMPLE, plane, leaf(IR_UV), IR_EDGE_MIRROR));
+}
+
+// Six capsules in each slice: points, short ones, or long ones that leave the plane.
+static ir_ref scene_splat(uint32_t variant) {
+    ir_ref x = affine(leaf(IR_COLUMN), 3.7, 1.3), y = plus(affine(leaf(IR_ROW), 4.1, 0.6), leaf(IR_SLICE)), ends[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        ir_ref reach = affine(plus(leaf(IR_COLUMN), tick()), i * variant * variant * 1.7, -1.0 * i * variant);
+        ir_ref third = i ? affine(leaf(IR_COLUMN), 0.7, 0.5) : affine(leaf(IR_ROW), 0.5, 0.2);
+        ir_ref end =
+            add_node((ir_node){.op = IR_PACK, .type = IR_VEC3, .args = {plus(x, reach), op2(IR_SUB, y, reach), third}});
+        ends[i] = store_sized(end, IR_FORMAT_FLOAT, point(3, 2), point(3, 2));
+    }
+    const ir_node canvas = *ir_get(the_graph(), store(x, IR_FORMAT_FLOAT));
+    return here(add_node((ir_node){.op = IR_SPLAT, .args = {ends[0], ends[1], canvas.args[1], canvas.args[2]}}));
+}
+
 static ir_ref scene_delay(uint32_t variant) {
     ir_ref history = history_open(IR_FLOAT, NO_NODE, variant + 1);
     history_close(history, hills(), IR_FORMAT_FLOAT);
@@ -342,6 +372,11 @@ static const scene scenes[] = {
     SCENE(STORE,      chain,         1,              BLEND_GAIN, FLAT),
     SCENE(HISTORY,    feedback,      4,              BLEND_GAIN, FLAT),
     SCENE(HISTORY,    delay,         3,              USUAL_GAIN, VOLUME),
+    SCENE(HISTORY,    rounds,        2,              BLEND_GAIN, FLAT),
+    SCENE(MEDIA,      media,         4,              BLEND_GAIN, VOLUME),
+    SCENE(MEDIA,      media,         4,              BLEND_GAIN, FLAT),
+    SCENE(SPLAT,      splat,         3,              4,          VOLUME),
+    SCENE(SPLAT,      splat,         3,              4,          FLAT),
     SCENE(REDUCE,     reduce,        9,              USUAL_GAIN, VOLUME),
     SCENE(REDUCE,     reduce,        3,              USUAL_GAIN, LARGE),
     SCENE(LOOP,       loop,          7,              USUAL_GAIN, FLAT),
@@ -357,19 +392,11 @@ static const scene scenes[] = {
 // clang-format on
 
 // No back end draws these planes: the library makes no splat or repeat, and linking replaces a canvas.
-static void check_refusal(const exec_backend *backend, ir_op op) {
-    graph_begin();
-    ir_ref plane = store(uv_x(), IR_FORMAT_FLOAT);
-    ir_node node = {.op = op};
-    for (uint32_t i = 0; i < ir_op_describe(op)->arity; i++)
-        node.args[i] = i < 2 ? plane : op == IR_SPLAT ? point(2, 2) : number(2);
-    expect_refusal(backend, here(add_node(node)));
-}
-
 void check_structure(const exec_backend *backend, ir_op op) {
     enum { TICKS = 4 };
-    if (op == IR_SPLAT || op == IR_REPEAT || op == IR_CANVAS) {
-        check_refusal(backend, op);
+    if (op == IR_CANVAS) { // Only linking knows what one means.
+        graph_begin();
+        expect_refusal(backend, here(add_node((ir_node){.op = op})));
         return;
     }
     uint32_t drawn = 0;

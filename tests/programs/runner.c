@@ -128,7 +128,7 @@ static void probe_value(void *argument) {
     transport_open(&run->transport, &run->program, wanted->start);
     while (run->transport.tick < wanted->tick)
         if (transport_advance(&run->transport, wanted->tick))
-            reference_step(run->drawer, run->transport.now, run->transport.inputs);
+            reference_step(run->drawer, &run->transport.given);
     double found[4];
     reference_probe(run->drawer, found);
     check_value(run, found);

@@ -75,7 +75,7 @@ Test(planes, memory_and_state_move_on_while_no_frame_is_read) {
     exec_error error = {0};
     executor *drawer = open_graph(&exec_reference, (ir_size){1, 1, 1}, &error);
     for (int tick = 0; tick < 5; tick++)
-        cr_assert(exec_reference.step(drawer, (ir_moment){.tick = tick}, NULL, &error));
+        cr_assert(exec_reference.step(drawer, &(ir_tick){.now.tick = tick}, &error));
     uint8_t pixel[4];
     cr_assert(exec_reference.read(drawer, pixel, &error));
     cr_assert_eq(pixel[3], 100 + 1 + 2 + 4 + 8);
@@ -108,7 +108,7 @@ Test(planes, a_probe_is_the_top_left_pixel_unclipped) {
     cr_assert_null(ir_graph_verify(the_graph()));
     reference *drawer = reference_open(the_graph(), &(reference_options){.size = CANVAS, .most_plane_bytes = 1 << 20});
     double value[4];
-    reference_step(drawer, (ir_moment){0}, NULL);
+    reference_step(drawer, &(ir_tick){0});
     reference_probe(drawer, value);
     cr_assert(value[0] == -34.5 * PIXEL && value[1] == 3.5 * PIXEL);
     reference_close(drawer);
@@ -123,12 +123,4 @@ Test(planes, limits) {
         field = here(store(field, IR_FORMAT_FLOAT));
     EXPECT_ON(((ir_size){2, 1, 1}), field, at.x, 0);
     expect_refusal(here(store(field, IR_FORMAT_FLOAT)), "limit", "256 passes");
-}
-
-Test(planes, splat_and_repeat_are_refused) {
-    ir_ref plane = store(uv_x(), IR_FORMAT_FLOAT);
-    expect_refusal(here(add_node((ir_node){.op = IR_SPLAT, .args = {plane, plane, point(2, 2), point(1, 1)}})),
-                   "unsupported", "splat");
-    expect_refusal(here(add_node((ir_node){.op = IR_REPEAT, .args = {plane, plane, number(2)}})), "unsupported",
-                   "repeat");
 }

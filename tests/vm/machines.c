@@ -15,6 +15,23 @@ const char machines_busy_source[] =
     "trail = vis.feedback \"t\" (\\prev -> vis.blend ink (prev |> vis.rotate 0.2) (vis.mean vis.noise))\n"
     "screen = vis.output [trail, vis.layer wave { opacity = level }] { width = 37, height = 21 }\n";
 
+const char machines_lively_source[] =
+    "use vis\nkeys = play \"pad\" !\"c4\"\n"
+    "heat = simulate \"heat\" (red (image \"a\")) (\\t -> t + laplacian t) { steps = 2, resolution = 4 }\n"
+    "screen = output [heat * held keys, input \"cam\" { width = 3, height = 2 },\n"
+    "  particles \"p\" { count = 3 } |> particleEmit (0, 0) (0, 1) 1 60] { width = 19, height = 5 }\n";
+
+static void paint_grey(const void *subject, arena *memory, const ir_view *view, uint16_t *texels) {
+    (void)subject, (void)memory;
+    memset(texels, 0x80, sizeof *texels * IR_MEDIA_CHANNELS * view->width * view->height);
+}
+
+static const char *open_grey(void *user, const compile_asset *wanted, ir_asset *out) {
+    (void)user;
+    *out = (ir_asset){.name = wanted->path, .paint = paint_grey, .width = 3, .height = 3};
+    return NULL;
+}
+
 typedef struct {
     workspace ws;
     const char *source;
@@ -24,7 +41,7 @@ typedef struct {
 static void compile(void *argument) {
     compilation *c = argument;
     uint32_t file = source_add(&c->ws, "test.volta", c->source, (uint32_t)strlen(c->source), false);
-    const ir_graph *graph = compile_graph(&c->ws, file, &(compile_options){0});
+    const ir_graph *graph = compile_graph(&c->ws, file, &(compile_options){.open = open_grey});
     cr_assert_not_null(graph, "%s", c->ws.diagnostics.items[0].message);
     bytecode_image image = bytecode_compile(compile_plan(graph, COMPILE_FOR_VM));
     c->image = machines_copy((test_image){(uint8_t *)image.bytes, image.size});

@@ -7,6 +7,8 @@
 
 // It has every kind of record, a skip, loops in both kinds of code, and both kinds of cache.
 extern const char machines_busy_source[];
+// It has a splat, a repeat, a still, a feed and watches.
+extern const char machines_lively_source[];
 
 typedef struct {
     uint8_t *bytes; // The caller frees them.

@@ -11,8 +11,8 @@ static uint32_t next_random(uint64_t *state) {
     return (uint32_t)(*state >> 33);
 }
 
-Test(mutation, what_is_verified_stays_in_its_memory) {
-    test_image good = machines_compile(machines_busy_source);
+static void run_mutants(const char *source) {
+    test_image good = machines_compile(source);
     vvm_image parts;
     vvm_image_open(&parts, good.bytes);
     size_t words = (size_t)(parts.data - good.bytes) / 2; // Any palette is a valid one.
@@ -39,3 +39,6 @@ Test(mutation, what_is_verified_stays_in_its_memory) {
     cr_expect(ran > MUTANTS / 20 && ran < MUTANTS, "%u of %d mutants ran", ran, MUTANTS);
     free(good.bytes);
 }
+
+Test(mutation, what_is_verified_stays_in_its_memory) { run_mutants(machines_busy_source); }
+Test(mutation, so_do_splats_repeats_and_media) { run_mutants(machines_lively_source); }

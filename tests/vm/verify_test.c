@@ -189,3 +189,38 @@ Test(verify, externs) {
     BREAK(((vvm_extern_record *)parts.externs)->name = UINT16_MAX, BAD_RECORD);
     BREAK(((vvm_extern_record *)parts.externs)->types = UINT16_MAX, BAD_RECORD);
 }
+
+static vvm_pass *pass_of(vvm_pass_kind kind) {
+    vvm_pass *pass = &PASS(0);
+    while (pass->kind != kind)
+        cr_assert_leq(++pass, &PASS(LAST(PASSES)));
+    return pass;
+}
+
+static vvm_plane *plane_of(vvm_plane_kind kind) {
+    vvm_plane *plane = &PLANE(0);
+    while (plane->kind != kind)
+        cr_assert_leq(++plane, &PLANE(LAST(PLANES)));
+    return plane;
+}
+
+Test(verify, splats_repeats_and_media) {
+    free(good.bytes);
+    good = machines_compile(machines_lively_source);
+    BREAK(pass_of(VVM_PASS_SPLAT)->kind++, BAD_RECORD);
+    BREAK(pass_of(VVM_PASS_SPLAT)->second = UINT16_MAX, BAD_RECORD);
+    BREAK(pass_of(VVM_PASS_SPLAT)->second = pass_of(VVM_PASS_SPLAT)->plane, BAD_RECORD);
+    BREAK(pass_of(VVM_PASS_SPLAT)->plane = pass_of(VVM_PASS_SPLAT)->source, BAD_RECORD);
+    BREAK(pass_of(VVM_PASS_REPEAT)->source = (uint16_t)parts.uniforms, BAD_RECORD);
+    BREAK(PLANE(pass_of(VVM_PASS_REPEAT)->plane).frames = 3, BAD_RECORD);
+    BREAK(PASS(0).plane = (uint16_t)(plane_of(VVM_PLANE_STILL) - parts.planes), BAD_RECORD);
+    BREAK(plane_of(VVM_PLANE_STILL)->height += 1000, BAD_RECORD);
+    BREAK(plane_of(VVM_PLANE_STILL)->width = 0, BAD_RECORD);
+    BREAK(plane_of(VVM_PLANE_STILL)->identity--, BAD_RECORD);
+    BREAK(plane_of(VVM_PLANE_STILL)->format = VVM_FORMAT_I32, BAD_RECORD);
+    BREAK(plane_of(VVM_PLANE_STILL)->kind++, BAD_RECORD);
+    BREAK(plane_of(VVM_PLANE_FEED)->identity = UINT16_MAX, BAD_RECORD);
+    BREAK(plane_of(VVM_PLANE_FEED)->format = VVM_FORMAT_LAYER, BAD_RECORD);
+    BREAK(((vvm_watch *)parts.watches)->slot = UINT16_MAX, BAD_RECORD);
+    BREAK(((vvm_watch *)parts.watches)->track = UINT16_MAX, BAD_RECORD);
+}

@@ -1,5 +1,6 @@
 // Runs verified span code. Each engine's source file includes this once, for its own instruction set.
 #include "maths.h"
+#include "splat.h"
 #include "stores.h"
 #include "texels.h"
 

@@ -1,0 +1,22 @@
+// What every pass's shaders start with, and the two kinds of body that follow.
+#ifndef VOLTA_BACKENDS_SHADER_FRAME_H
+#define VOLTA_BACKENDS_SHADER_FRAME_H
+
+#include "backends/shader/files.h"
+#include "backends/shader/printer.h"
+
+// The title, the uniform block and the textures. WGSL declares a destination too, unless the pass is a splat.
+text frame_start(printer *p, int glsl_version);
+// The helpers that some WGSL calls, and then that code itself, in the printer's language.
+text frame_functions(printer *p, const char *wgsl, const char *also_calling);
+
+shader_sources splat_print(printer *p);
+
+static inline const plan_plane *target_plane(const printer *p) { return &p->plan->planes.items[p->pass->plane]; }
+static inline const plan_grid *target_grid(const printer *p) { return &p->plan->grids.items[target_plane(p)->grid]; }
+
+static inline const shader_format_info *target_format(const printer *p) {
+    return shader_format_describe(shader_plane_format(target_plane(p)));
+}
+
+#endif

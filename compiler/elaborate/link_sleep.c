@@ -1,0 +1,59 @@
+// Suspends the feedbacks that only hidden layers read. Each starts again from its `init` when one of them shows.
+#include "compiler/elaborate/elaborate.h"
+
+// Marks all that `root` needs, without looking inside any layer.
+static const bool *reach(const elab *e, ir_ref root) {
+    bool *reached = ARENA_NEW(e->memory, bool, e->graph->nodes.count);
+    ir_refs waiting = {0};
+    for (VEC_PUSH(e->memory, waiting, root); waiting.count;) {
+        ir_ref at = waiting.items[--waiting.count];
+        const ir_node *node = ir_get(e->graph, at);
+        if (at.index && !reached[at.index] && !(node->op == IR_CANVAS && node->part == ELAB_WHILE_SHOWN))
+            elab_list_all_needs(e, node, &waiting);
+        reached[at.index] = true;
+    }
+    return reached;
+}
+
+static ir_ref logic(ir_graph *graph, ir_op op, ir_ref a, ir_ref b) {
+    return ir_add(graph, (ir_node){.op = op, .type = IR_BOOL, .args = {a, b}});
+}
+
+static void let_sleep(ir_graph *graph, const ir_node *history, ir_ref awake) {
+    ir_memory *memory = &graph->memories.items[history->index];
+    const ir_type type = history->type;
+    const char *identity = text_format(&graph->ws->memory, "%s awake", memory->identity);
+    ir_node was_awake = {
+        .op = IR_STATE, .type = IR_BOOL, .args = {ir_add(graph, (ir_node){.op = IR_CONST, .type = IR_BOOL})}};
+    was_awake.index = VEC_PUSH(&graph->ws->memory, graph->states, (ir_state){identity, awake});
+    memory->awake = awake;
+    memory->restart = logic(graph, IR_AND, awake, logic(graph, IR_NOT, ir_add(graph, was_awake), (ir_ref){0}));
+    if (!memory->init.index)
+        memory->init = ir_add(graph, (ir_node){.op = IR_CONST, .type = type});
+}
+
+void elab_suspend_hidden(elab *e, ir_ref image, ir_graph *linked, const ir_ref *copies) {
+    const ir_graph *graph = e->graph;
+    if (graph->bars <= 0 || !graph->memories.count)
+        return;
+    const bool *always = reach(e, image);
+    ir_ref *awake = ARENA_NEW(e->memory, ir_ref, graph->nodes.count);
+    for (uint32_t i = 1; i < graph->nodes.count; i++) {
+        const ir_node *layer = &graph->nodes.items[i];
+        if (layer->op != IR_CANVAS || layer->part != ELAB_WHILE_SHOWN || !copies[i].index)
+            continue;
+        elab_spend(e, graph->nodes.count / 16.0);
+        const bool *reached = reach(e, layer->args[0]);
+        ir_ref shown = logic(linked, IR_LESS, ir_number(linked, 0), copies[layer->args[1].index]);
+        for (uint32_t k = 1; k < graph->nodes.count; k++)
+            if (reached[k] && graph->nodes.items[k].op == IR_HISTORY)
+                awake[k] = awake[k].index ? logic(linked, IR_OR, awake[k], shown) : shown;
+    }
+    for (uint32_t i = 1; i < graph->nodes.count; i++) {
+        if (!awake[i].index || always[i] || ir_domain_of(ir_get(linked, awake[i])) == IR_DOMAIN_CONST)
+            continue;
+        const ir_memory *memory = &linked->memories.items[ir_get(linked, copies[i])->index];
+        if (memory->age == 1 && !memory->rounds.index)
+            let_sleep(linked, ir_get(linked, copies[i]), awake[i]);
+    }
+}

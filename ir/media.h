@@ -1,0 +1,76 @@
+// Planes that come from outside the program: pictures, type, films, cameras, a host's textures and a scan's samples.
+#ifndef VOLTA_IR_MEDIA_H
+#define VOLTA_IR_MEDIA_H
+
+#include "ir/base/workspace.h"
+#include "ir/maths.h"
+
+// clang-format off
+//    id        name
+#define IR_MEDIA_KINDS(X) \
+    X(STILL,    "still")  \
+    X(FILM,     "film")   \
+    X(CAMERA,   "camera") \
+    X(INPUT,    "input")  \
+    X(BEAM,     "beam")
+// clang-format on
+
+#define IR_AS_MEDIA_KIND(id, name) IR_MEDIA_##id,
+typedef enum { IR_MEDIA_KINDS(IR_AS_MEDIA_KIND) } ir_media_kind;
+
+// Texels have four channels side by side, top row first. A picture's are codes of IR_FORMAT_WIDE, premultiplied. A
+// beam's are floats within IR_BEAM_REACH of 0: a sample's x and y, and the weight of the stroke from it to the next.
+enum { IR_MEDIA_CHANNELS = 4, IR_BEAM_REACH = 127, IR_BEAM_BUDGET = 65536 };
+
+// The part of an asset that a plane holds, in the asset's own units with y up.
+typedef struct {
+    uint32_t width, height;
+    double pitch[2], centre[2];
+} ir_view;
+
+// A file, a text or a device, as the host opened it. A picture's units are its pixels, with 0 in its middle. A text's
+// are heights of its face, or pixels of the small one.
+typedef struct {
+    const char *name;    // As the program spells it.
+    const char *path;    // Of the file that was read, or NULL.
+    uint64_t hash;       // Of that file.
+    const void *subject; // The host's. Assets that look the same have the same one.
+    // Draws a still, with no I/O, over texels that are zeros.
+    void (*paint)(const void *subject, arena *memory, const ir_view *view, uint16_t *texels);
+    double width, height, centre[2]; // Of a box round all that it draws.
+    double advance;                  // The length of a text's longest line.
+    bool opaque;
+    double rate;     // A film's frames a second,
+    uint32_t frames; // and their number.
+} ir_asset;
+
+// A film shows what it has at `start` + `speed` times the program's time.
+typedef struct {
+    double start, speed;
+    bool loops;
+} ir_playback;
+
+static inline const char *ir_media_kind_name(ir_media_kind kind) {
+#define IR_AS_MEDIA_NAME(id, name) name,
+    return (const char *const[]){IR_MEDIA_KINDS(IR_AS_MEDIA_NAME)}[kind];
+}
+
+// What a host has for a plane that moves. It need last only until the host is next asked for that plane.
+typedef struct {
+    const void *texels; // NULL until there is something, and the plane is clear till then.
+    uint64_t serial;    // Not 0, and another whenever the texels have changed.
+} ir_feed;
+
+// All that a host gives a program for one tick.
+typedef struct {
+    ir_moment now;
+    const double *inputs;                        // One for each input slot.
+    ir_feed (*feed)(void *user, uint32_t media); // May be NULL.
+    void *user;
+} ir_tick;
+
+static inline ir_feed ir_tick_feed(const ir_tick *tick, uint32_t media) {
+    return tick->feed ? tick->feed(tick->user, media) : (ir_feed){0};
+}
+
+#endif

@@ -1,0 +1,33 @@
+// What a graph asks of the sound engine.
+#include "ir/graph.h"
+
+#include <math.h>
+
+const bool *ir_find_signal_needs(const ir_graph *graph, arena *memory) {
+    bool *needed = ARENA_NEW(memory, bool, graph->nodes.count);
+    ir_refs waiting = {0};
+    VEC_EACH (input, graph->inputs)
+        VEC_PUSH(memory, waiting, input->signal);
+    VEC_EACH (media, graph->media)
+        for (size_t i = 0; i < COUNT_OF(media->signals); i++)
+            VEC_PUSH(memory, waiting, media->signals[i]);
+    while (waiting.count) {
+        ir_ref at = waiting.items[--waiting.count];
+        const ir_node *node = ir_get(graph, at);
+        if (needed[at.index])
+            continue;
+        needed[at.index] = true;
+        for (size_t i = 0; i < COUNT_OF(node->args) && ir_domain_of(node) != IR_DOMAIN_CONST; i++)
+            VEC_PUSH(memory, waiting, node->args[i]);
+        if (node->op == IR_STATE)
+            VEC_PUSH(memory, waiting, graph->states.items[node->index].next);
+    }
+    return needed;
+}
+
+uint32_t ir_beam_stride(const ir_graph *graph) {
+    double samples = 0;
+    VEC_EACH (media, graph->media)
+        samples += media->kind == IR_MEDIA_BEAM ? ceil(IR_SAMPLE_RATE / graph->output.sim_rate) : 0;
+    return (uint32_t)fmax(ceil(samples / IR_BEAM_BUDGET), 1);
+}

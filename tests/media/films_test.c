@@ -1,0 +1,59 @@
+// vis.video and vis.camera.
+#include "tests/cli/drive.h"
+
+// Frame n of twelve is the grey 20 n.
+static void start(void) {
+    drive_start();
+    drive(0, "mkdir 'my frames' && touch 'my frames/notes.txt' && for n in $(seq 12); do\n"
+             "  echo \"screen = vis.srgb ($n * 20 / 255) ($n * 20 / 255) ($n * 20 / 255)\" |\n"
+             "    voltac render - --size 16x16 -o \"my frames/take$n.png\"\n"
+             "done");
+}
+
+TestSuite(films, .init = start, .fini = drive_end);
+
+static void expect_frames(const char *call, const char *flags, const int (*ticks_and_frames)[2]) {
+    drive(0, "echo 'screen = vis.video %s' >a.volta && voltac render a.volta --size 8x8 --ticks 0-90 %s -o out", call,
+          flags);
+    for (; (*ticks_and_frames)[1]; ticks_and_frames++) {
+        char path[32];
+        (void)snprintf(path, sizeof path, "out/tick-%04d.png", (*ticks_and_frames)[0]);
+        cr_expect_eq((int)(pixel_at(path, 8, 8, 4, 4) & 255), 20 * (*ticks_and_frames)[1], "%s of %s", path, call);
+    }
+}
+
+static void expect_exact_frames(const char *path) {
+    char call[100];
+    (void)snprintf(call, sizeof call, "\"%s\"", path);
+    expect_frames(call, "", (const int[][2]){{0, 1}, {1, 1}, {2, 2}, {18, 10}, {23, 12}, {24, 1}, {50, 2}, {0}});
+    expect_frames(call, "--start 1000.1", (const int[][2]){{0, 4}, {2, 5}, {0}});
+    (void)snprintf(call, sizeof call, "\"%s\" { loop = false, start = 100ms, speed = 0.5 }", path);
+    expect_frames(call, "--backend ref", (const int[][2]){{0, 4}, {3, 4}, {4, 5}, {90, 12}, {0}});
+    (void)snprintf(call, sizeof call, "\"%s\" { speed = -0.25 }", path);
+    expect_frames(call, "", (const int[][2]){{0, 1}, {1, 12}, {8, 12}, {9, 11}, {0}});
+}
+
+Test(films, a_folder_plays_in_natural_order_and_exactly) { expect_exact_frames("my frames"); }
+
+Test(films, so_does_a_container_whatever_its_name) {
+    need_tools("ffmpeg ffprobe");
+    drive(0, "ffmpeg -v error -framerate 30 -i 'my frames/take%%d.png' -c:v libx264rgb -qp 0 -g 5 'file:-a b:c.mp4'");
+    expect_exact_frames("-a b:c.mp4");
+    expect_err(drive(1, "head -c 900 ./-a* >cut.mp4 && echo 'screen = vis.video \"cut.mp4\"' | voltac diff -"),
+               "damaged");
+    expect_err(drive(1, "PATH=$(dirname \"$(command -v voltac)\") voltac diff a.volta"), "needs ffmpeg");
+}
+
+Test(films, a_damaged_frame_is_a_warning_in_render_and_ends_an_export) {
+    drive(0, "echo junk >'my frames/take3.png' && echo 'screen = vis.video \"my frames\"' >a.volta");
+    expect_err(drive(0, "voltac render a.volta --size 8x8 --ticks 0-9 -o out"), "'take3.png': it is neither");
+    expect_err(drive(1, "voltac export a.volta --size 8x8 --duration 1 -o film"), "error[media]");
+    cr_expect(json_is_false(at(drive_json(0, "cat film/manifest.json"), "complete")));
+}
+
+Test(films, a_device_cannot_have_a_film_and_nothing_offline_has_a_camera) {
+    outcome result = drive(1, "echo 'screen = vis.video \"my frames\"' | voltac - --emit bytecode -o a.vbc");
+    expect_err(result, ":1:10: error[not-on-device]: vis.video");
+    expect_err(drive(0, "echo 'screen = vis.camera 0' | voltac render - --size 8x8 -o a.png"), "warning[media]");
+    expect_err(drive(1, "echo 'screen = vis.camera 0' | voltac - --emit c-array -o a.h"), "cannot open camera 0");
+}
