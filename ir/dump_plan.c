@@ -205,6 +205,11 @@ static void put_steps(const ir_plan *plan, const plan_steps *steps, text *out) {
         case PLAN_STEP_VALUE: put_value_step(plan, step, depth, out); break;
         case PLAN_STEP_LOOP: put_loop_start(plan, step, depth++, out); break;
         case PLAN_STEP_NEXT: put_loop_end(plan, &plan->loops.items[step->loop], --depth, out); break;
+        case PLAN_STEP_GATE:
+            start_row(plan, (plan_ref){0}, depth, out);
+            put_operand(plan, "go round unless ", plan->loops.items[step->loop].gate, out);
+            text_put(out, "\n");
+            break;
         case PLAN_STEP_UNTIL:
             start_row(plan, (plan_ref){0}, depth, out);
             put_operand(plan, "leave if ", plan->loops.items[step->loop].until, out);
@@ -338,6 +343,7 @@ static void json_loop(const plan_loop *loop, text *out) {
     dump_json_open(out, NULL, "\n{");
     dump_json_id(out, "count", loop->count.index);
     dump_json_id(out, "until", loop->until.index);
+    dump_json_id(out, "gate", loop->gate.index);
     dump_json_open(out, "carries", "[");
     VEC_EACH (carry, loop->carries) {
         dump_json_open(out, NULL, "{");
@@ -351,7 +357,7 @@ static void json_loop(const plan_loop *loop, text *out) {
 }
 
 static void json_steps(const plan_steps *steps, text *out) {
-    static const char *const kinds[] = {"value", "loop", "until", "next"};
+    static const char *const kinds[] = {"value", "loop", "until", "gate", "next"};
     dump_json_open(out, "steps", "[");
     VEC_EACH (step, *steps) {
         dump_json_open(out, NULL, "\n{");

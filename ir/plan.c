@@ -46,8 +46,9 @@ void plan_list_needs(const ir_plan *plan, const plan_value *value, plan_refs *ne
 
 typedef struct {
     const ir_plan *plan;
-    plan_refs *homes; // The wanted values outside all loops, and then those of each loop.
-    bool *entered;    // By loop.
+    plan_refs *homes;   // The wanted values outside all loops, and then those of each loop.
+    bool *entered;      // By loop.
+    uint32_t *gated_by; // By value: the last loop whose gate was found to need it, plus 1.
     map groups;
     plan_steps steps;
 } ordering;
@@ -71,11 +72,31 @@ static void add_value(ordering *order, plan_ref ref) {
     order->steps.items[*group - 1].values[part] = ref;
 }
 
+// Moves what the gate needs to the front of its loop's values, so that as little as possible comes before it.
+static void put_gate_first(ordering *order, uint32_t home) {
+    const ir_plan *plan = order->plan;
+    plan_refs waiting = {0}, sorted = {0};
+    for (need(plan, &waiting, plan->loops.items[home - 1].gate); waiting.count;) {
+        plan_ref at = waiting.items[--waiting.count];
+        if (order->gated_by[at.index] != home && plan_get(plan, at)->loop >= home)
+            plan_list_needs(plan, plan_get(plan, at), &waiting);
+        order->gated_by[at.index] = home;
+    }
+    for (int late = 0; late < 2; late++)
+        VEC_EACH (ref, order->homes[home])
+            if ((order->gated_by[ref->index] != home) == late)
+                need(plan, &sorted, *ref);
+    order->homes[home] = sorted;
+}
+
 static void add_block(ordering *order, uint32_t home) {
     const ir_plan *plan = order->plan;
     plan_ref until = home ? plan->loops.items[home - 1].until : (plan_ref){0};
+    plan_ref gate = home ? plan->loops.items[home - 1].gate : (plan_ref){0};
     if (until.index && plan_get(plan, until)->loop != home)
         add_step(order, (plan_step){.kind = PLAN_STEP_UNTIL, .loop = home - 1});
+    if (gate.index)
+        put_gate_first(order, home);
     VEC_EACH (ref, order->homes[home]) {
         const plan_value *value = plan_get(plan, *ref);
         if (value->op == IR_LOOP && !order->entered[value->index]) {
@@ -88,6 +109,8 @@ static void add_block(ordering *order, uint32_t home) {
         }
         if (plan_same(*ref, until))
             add_step(order, (plan_step){.kind = PLAN_STEP_UNTIL, .loop = home - 1});
+        if (plan_same(*ref, gate))
+            add_step(order, (plan_step){.kind = PLAN_STEP_GATE, .loop = home - 1});
     }
 }
 
@@ -95,6 +118,7 @@ plan_steps plan_order_steps(const ir_plan *plan, const bool *wanted) {
     arena *memory = &plan->ws->memory;
     ordering order = {.plan = plan,
                       .homes = ARENA_NEW(memory, plan_refs, plan->loops.count + 1),
+                      .gated_by = ARENA_NEW(memory, uint32_t, plan->values.count),
                       .entered = ARENA_NEW(memory, bool, plan->loops.count)};
     for (uint32_t i = 1; i < plan->values.count; i++)
         if (wanted[i] && plan->values.items[i].op != IR_CONST)

@@ -63,6 +63,7 @@ typedef struct {
     uint8_t varies; // Of its variables and results.
     plan_ref count; // Whole, within 0 to limit, and worked out by tick code.
     plan_ref until; // Or no value.
+    plan_ref gate;  // Where this value of the step is 0 or false, the step changes no carry; or no value.
     VEC(plan_carry) carries;
 } plan_loop;
 
@@ -108,13 +109,14 @@ typedef enum {
                      // one evaluation, and any may be no value.
     PLAN_STEP_LOOP,  // Sets each carry to its init, and starts the steps. The index and variables have no others.
     PLAN_STEP_UNTIL, // Leaves the loop if its `until` holds.
+    PLAN_STEP_GATE,  // May go round at once if its `gate` is 0.
     PLAN_STEP_NEXT,  // Sets all carries at once to their nexts, and goes round. After it, the results are ready.
 } plan_step_kind;
 
 typedef struct {
     plan_step_kind kind;
     plan_ref values[4];
-    uint32_t loop; // Of the last three kinds.
+    uint32_t loop; // Of the last four kinds.
     // A Bool of the tick code, or no value. While it is false nothing looks at the step's results, so it may be
     // skipped. All the steps of a loop have the same guard.
     plan_ref guard;

@@ -192,8 +192,10 @@ static const char *check_step(progress *at, const plan_step *step) {
     REQUIRE(step->loop < at->plan->loops.count, "has a step of no such loop");
     const plan_loop *loop = &at->plan->loops.items[step->loop];
     REQUIRE(at->loop == (step->kind == PLAN_STEP_LOOP ? loop->parent : step->loop + 1), "has loops that do not nest");
-    if (step->kind == PLAN_STEP_UNTIL)
-        return is_ready(at, loop->until) ? NULL : "uses a value before it is worked out";
+    if (step->kind == PLAN_STEP_UNTIL || step->kind == PLAN_STEP_GATE)
+        return is_ready(at, step->kind == PLAN_STEP_GATE ? loop->gate : loop->until)
+                   ? NULL
+                   : "uses a value before it is worked out";
     REQUIRE(is_ready(at, loop->count), "uses a value before it is worked out");
     VEC_EACH (carry, loop->carries) {
         REQUIRE(is_ready(at, step->kind == PLAN_STEP_LOOP ? carry->init : carry->next),

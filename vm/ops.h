@@ -11,6 +11,7 @@
 //    id           name           results, operands, immediates, greatest p
 #define VVM_OPS(X)                                                                                             \
     X(SKIP,        "skip",        0, 1, 1, 0)   /* words to pass over if the operand is 0 */                   \
+    X(GATE,        "gate",        0, 1, 0, 0)   /* a NEXT, if the whole span is 0 */                           \
     X(LOOP,        "loop",        1, 1, 2, 0)   /* the index; the count; limit, words to the end of its NEXT */\
     X(UNTIL,       "until",       0, 1, 0, 0)   /* leaves the loop when the whole span is true */              \
     X(NEXT,        "next",        0, 0, 0, 0)                                                                  \

@@ -42,7 +42,7 @@ static vvm_status follow_flow(nesting *blocks, vvm_op op, uint32_t end, const ui
         PASS_ON(open_block(blocks, end + immediates[0], 1, false));
     if (op == VVM_LOOP)
         PASS_ON(open_block(blocks, end + immediates[1], immediates[0], true));
-    REQUIRE(blocks->loops || (op != VVM_UNTIL && op != VVM_NEXT), VVM_BAD_JUMP);
+    REQUIRE(blocks->loops || op > VVM_NEXT || op == VVM_SKIP || op == VVM_LOOP, VVM_BAD_JUMP);
     if (op == VVM_NEXT) {
         REQUIRE(blocks->open[--blocks->depth].end == end, VVM_BAD_JUMP);
         blocks->loops--;

@@ -164,7 +164,8 @@ static void open_loop(lowering *l, const plan_loop *loop, uint32_t index) {
     l->scope++;
 }
 
-// Pixels whose `until` holds keep their carries, while the rest of the span goes on.
+// Pixels whose `until` holds keep their carries, while the rest of the span goes on. So do those whose gate is 0,
+// or their last bits would depend on whether their span was skipped.
 static void close_loop(lowering *l, const plan_loop *loop) {
     uint32_t *nexts = ARENA_NEW(l->memory, uint32_t, loop->carries.count);
     for (uint32_t i = 0; i < loop->carries.count; i++) {
@@ -176,6 +177,9 @@ static void close_loop(lowering *l, const plan_loop *loop) {
             uint32_t done = emit_at(l, loop->until, 0);
             nexts[i] = emit_op(l, (code_instruction){.op = VVM_SELECT, .operands = {done, var.reg, nexts[i]}});
         }
+        if (loop->gate.index)
+            nexts[i] = emit_op(
+                l, (code_instruction){.op = VVM_SELECT, .operands = {emit_any(l, loop->gate).reg, nexts[i], var.reg}});
         for (uint32_t earlier = 0; earlier < i; earlier++) // That variable will have changed by this one's turn.
             if (nexts[i] == l->held[loop->carries.items[earlier].var.index].reg)
                 nexts[i] = move(l, emit_register(l), nexts[i]);
@@ -205,6 +209,8 @@ static void lower_step(lowering *l, const plan_step *step) {
         open_loop(l, loop, step->loop);
     else if (step->kind == PLAN_STEP_NEXT)
         close_loop(l, loop);
+    else if (step->kind == PLAN_STEP_GATE)
+        emit_instruction(l, (code_instruction){.op = VVM_GATE, .operands = {emit_any(l, loop->gate).reg}});
     else
         emit_instruction(l, (code_instruction){.op = VVM_UNTIL, .operands = {emit_at(l, loop->until, 0)}});
 }

@@ -105,6 +105,7 @@ static void compile_step(tick_compiler *c, const plan_step *step) {
     case PLAN_STEP_UNTIL:
         emit(c, (code_instruction){.op = VVM_TICK_UNTIL, .operands = {operand(c, loop->until)}});
         break;
+    case PLAN_STEP_GATE: break; // Only a loop on the device has one.
     case PLAN_STEP_NEXT: {
         // Through copies, since one carry's next may be another's variable.
         uint32_t *nexts = ARENA_NEW(c->memory, uint32_t, loop->carries.count);

@@ -101,6 +101,8 @@ static void survey_loop(survey *s, const plan_step *step) {
             note_value(s, carry->var);
     } else if (step->kind == PLAN_STEP_UNTIL) {
         note_use(s, loop->until);
+    } else if (step->kind == PLAN_STEP_GATE) {
+        note_use(s, loop->gate);
     } else {
         VEC_EACH (carry, loop->carries)
             note_use(s, carry->next);
@@ -234,6 +236,12 @@ static void print_step(const survey *s, const plan_step *step) {
     case PLAN_STEP_LOOP: open_loop(p, &loops[step->loop], s->index_names[step->loop]); break;
     case PLAN_STEP_UNTIL:
         printer_line(p, "if (%s) { break; }", printer_operand(p, loops[step->loop].until, true).text);
+        break;
+    case PLAN_STEP_GATE:
+        printer_line(p,
+                     plan_get(p->plan, loops[step->loop].gate)->is_bool ? "if (!%s) { continue; }"
+                                                                        : "if (%s == 0.0) { continue; }",
+                     printer_find(p, loops[step->loop].gate)->code.text);
         break;
     case PLAN_STEP_NEXT: close_loop(p, &loops[step->loop]); break;
     }

@@ -101,6 +101,7 @@ const ir_plan *compile_plan(const ir_graph *graph, compile_target target) {
                    LIMIT_PASSES, plan->passes.count);
     cautions_report(plan);
     place_loops(plan);
+    gates_find(plan);
     schedule_plan(&b);
     pool_planes(plan);
     assert(!plan_verify(plan));

@@ -101,6 +101,9 @@ bool periods_grows(periods *p, const ir_plan *plan, plan_ref value);
 // cautions.c
 void cautions_report(const ir_plan *plan);
 
+// gates.c
+void gates_find(ir_plan *plan);
+
 // schedule.c
 void schedule_plan(builder *b);
 

@@ -47,7 +47,7 @@ static void write_texel(uint16_t *texel, const float *sums, const tent *across) 
         for (size_t c = 0; c < CHANNELS; c++)
             total[c] += across->weights[k] * sums[(across->first + k) * CHANNELS + c];
     for (size_t c = 0; c < CHANNELS; c++)
-        texel[c] = total[c] < 65534.5F / 65536 ? (uint16_t)(total[c] * 65536 + 0.5F) : UINT16_MAX;
+        texel[c] = (uint16_t)(((uint32_t)(total[c] < 65535.0F / 65536 ? total[c] * 131072 : 131070) + 1) / 2);
 }
 
 void resample_picture(const void *subject, arena *memory, const ir_view *view, uint16_t *texels) {

@@ -61,7 +61,7 @@ static void set_lines(void *argument) {
     for (const char *at = wanted->words; (at = strchr(at, '\n')); at++)
         baseline += step / 2;
     uint32_t earlier = 0;
-    for (const char *at = wanted->words;; at++, baseline -= step) {
+    for (const char *at = wanted->words;; at++) {
         size_t length = strcspn(at, "\n");
         type_line line = type_shape(s->memory, s->font, s->buffer, at, (int)length, wanted->tracking * unit);
         VEC_EACH (glyph, line.glyphs)
@@ -69,6 +69,7 @@ static void set_lines(void *argument) {
                 keep_glyph(s, glyph->id, glyph->x - wanted->align * line.advance, baseline + glyph->y);
         s->advance = fmax(s->advance, line.advance);
         earlier += line.characters;
+        baseline -= step;
         if (!*(at += length))
             return;
     }
@@ -108,9 +109,11 @@ static void paint(const void *argument, arena *memory, const ir_view *view, uint
         memory->exhausted = true;
         arena_abandon(memory);
     }
+    canvas to = {.view = view};
+    to.texels = texels;
     FT_Raster_Params raster = {.flags = FT_RASTER_FLAG_AA | FT_RASTER_FLAG_DIRECT | FT_RASTER_FLAG_CLIP,
                                .gray_spans = add_spans,
-                               .user = &(canvas){view, texels},
+                               .user = &to,
                                .clip_box = {0, 0, view->width, view->height}};
     VEC_EACH (glyph, subject->glyphs) {
         FT_Outline outline = glyph->outline;

@@ -4,10 +4,10 @@
 #include "stores.h"
 #include "texels.h"
 
-static bool all_true(const vvm_span *span, uint16_t index) {
+static bool all_are(const vvm_span *span, uint16_t index, uint32_t number) {
     cursor from = register_cursor(span, index);
     for (size_t n = from.step ? span_lanes(span) : 1; n--;)
-        if (!lane_all_zero(*from.at++ - 1))
+        if (!lane_all_zero(*from.at++ - number))
             return false;
     return true;
 }
@@ -19,8 +19,10 @@ static __attribute__((noinline)) const uint16_t *run_jump(const vvm_span *span, 
     const uint16_t *words = head + VVM_HEAD_WORDS;
     if (op == VVM_SKIP)
         return span->registers[words[0]][0] ? after : after + words[1];
+    if ((op == VVM_UNTIL || op == VVM_GATE) && !all_are(span, words[0], op == VVM_UNTIL))
+        return after;
     if (op == VVM_UNTIL)
-        return all_true(span, words[0]) ? vvm_loop_leave(loops) : after;
+        return vvm_loop_leave(loops);
     if (op == VVM_LOOP) {
         int32_t count = (int32_t)span->registers[words[1]][0];
         *(lane *)span->registers[words[0]] = LANE_ZERO;
