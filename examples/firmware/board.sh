@@ -24,19 +24,19 @@ rv32)
     ;;
 esac
 
-cc="$cc -std=c11 -Os -fno-schedule-insns -ffp-contract=off -ffunction-sections -fdata-sections --specs=picolibc.specs"
-small="-fno-tree-loop-optimize -fno-inline-functions-called-once" # For the VM alone.
+cc="$cc -std=c11 -Os -fno-schedule-insns -ffp-contract=off -ffunction-sections -fdata-sections"
+vm_cc="$cc -fno-tree-loop-optimize -fno-inline-functions-called-once"
 case $action in
 build)
-    ${cc%--specs*} $small -ffreestanding -nostdlib -r -o "$elf.vm.o" "$vm"/*.c
-    exec $cc -O2 -I"$vm" --oslib=semihost --crt0=semihost -DPICOLIBC_INTEGER_PRINTF_SCANF \
+    $vm_cc -ffreestanding -nostdlib -r -o "$elf.vm.o" "$vm"/*.c
+    exec $cc --specs=picolibc.specs -O2 -I"$vm" --oslib=semihost --crt0=semihost -DPICOLIBC_INTEGER_PRINTF_SCANF \
         -Wl,--defsym=__flash=$flash,--defsym=__flash_size=0x400000,--defsym=__ram=$ram,--defsym=__ram_size=0x400000 \
         -Wl,--defsym=__stack_size=0x4000 -o "$elf" "$elf.vm.o" "$@"
     ;;
 size)
     # Every function of the header is kept, and nothing else that they do not need.
     kept=$(grep -o 'vvm_[a-z_]*(' "$vm/vvm.h" | sed 's/\(.*\)(/,--require-defined=\1/' | tr -d '\n')
-    $cc $small -nostartfiles -Wl,--defsym=__flash_size=0x400000,--entry=vvm_step"$kept" -o "$elf" "$vm"/*.c
+    $vm_cc --specs=picolibc.specs -nostartfiles -Wl,--defsym=__flash_size=0x400000,--entry=vvm_step"$kept" -o "$elf" "$vm"/*.c
     "${cc%%gcc *}size" "$elf" | awk 'NR == 2 { print $1 + $2 }'
     ;;
 *)
