@@ -7,6 +7,7 @@
 
 typedef struct {
     double at[3]; // Finite and in any unit, with y up and z along the slices.
+    bool dark;    // It is on the wire but nowhere in the picture.
 } compile_point;
 
 // Where the lights are, and the order of their wiring. All zeros is the canvas's own pixels, row by row.
@@ -56,7 +57,9 @@ typedef struct {
     const char *output;  // The output or canvas to show; NULL for the first output.
     const char *profile; // Overrides the output's, unless NULL.
     ir_size size;        // Overrides the output's, unless zero.
+    double sim_rate;     // Likewise.
     bool alpha;          // Keeps transparency, by leaving out a background that the program does not ask for.
+    bool editable;       // As in ir_output.
     compile_map map;
     // For tests: the output is this top-level binding's value as it is, in a plane of IR_FORMAT_FLOAT.
     const char *probe;
@@ -67,7 +70,8 @@ typedef struct {
 // Returns NULL if there were errors.
 const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_options *options);
 
-typedef enum { COMPILE_FOR_VM, COMPILE_FOR_GPU } compile_target;
+// The last keeps the author's numbers out of the shaders, so that changing one compiles none.
+typedef enum { COMPILE_FOR_VM, COMPILE_FOR_GPU, COMPILE_FOR_LIVE_GPU } compile_target;
 
 // Returns NULL if there were errors.
 const ir_plan *compile_plan(const ir_graph *graph, compile_target target);

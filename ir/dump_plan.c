@@ -89,7 +89,7 @@ static void put_operand(const ir_plan *plan, const char *before, plan_ref ref, t
     text_put(out, before);
     if (value->op == IR_CONST && value->is_bool)
         text_put(out, value->constant != 0 ? "true" : "false");
-    else if (value->op == IR_CONST)
+    else if (plan_is_given(value))
         dump_number(out, value->constant);
     else if (value->op == IR_LOOP_INDEX)
         text_printf(out, "L%u.index", value->index);
@@ -331,7 +331,7 @@ static void json_value(const ir_plan *plan, uint32_t id, text *out) {
     dump_json_number(out, "index", value->index);
     dump_json_number(out, "part", value->part);
     json_refs("args", value->args, ir_op_describe(value->op)->arity, out);
-    if (value->op == IR_CONST)
+    if (plan_is_given(value))
         dump_json_number(out, "value", value->constant);
     dump_json_string(out, "placement", placement(value));
     dump_json_string(out, "name", value->name);

@@ -81,7 +81,7 @@ typedef struct {
     ir_refs entries;
 } ir_table;
 
-typedef enum { IR_INPUT_CONTROL, IR_INPUT_FOLLOW, IR_INPUT_BRIDGE } ir_input_kind;
+typedef enum { IR_INPUT_CONTROL, IR_INPUT_FOLLOW, IR_INPUT_BRIDGE, IR_INPUT_MIDI } ir_input_kind;
 
 // IR_INPUT is a tick value that the host supplies, held within min and max.
 typedef struct {
@@ -94,6 +94,7 @@ typedef struct {
     ir_ref signal;            // What a follower or a bridge listens to, if anything: an audio-domain node.
     double attack, release;   // A follower's time constants, in seconds.
     uint32_t bridge, element; // Which bridge, and which of its values.
+    ir_midi_value midi;
     volta_span span;
 } ir_input;
 
@@ -122,8 +123,10 @@ typedef struct {
     ir_ref store; // An IR_STORE of IR_FORMAT_DISPLAY, at the host's size.
     ir_size size; // What the program asks for, or the override that it was compiled with.
     double sim_rate;
+    double budget; // The milliseconds that a tick may take live, or 0 for the usual.
     const char *profile;
-    bool alpha; // The store holds straight colour and its alpha; otherwise alpha is 1.
+    bool alpha;    // The store holds straight colour and its alpha; otherwise alpha is 1.
+    bool editable; // Memories keep the channels that nothing reads, since the next edit may.
 } ir_output;
 
 typedef struct {

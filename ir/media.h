@@ -42,6 +42,7 @@ typedef struct {
     bool opaque;
     double rate;     // A film's frames a second,
     uint32_t frames; // and their number.
+    uint32_t camera;
 } ir_asset;
 
 // A film shows what it has at `start` + `speed` times the program's time.

@@ -81,7 +81,8 @@
 #define IR_PLAN_OPS(OP)                      \
     OP(X,         "x",          0, OWN)      \
     OP(Y,         "y",          0, OWN)      \
-    OP(MARK,      "mark",       1, OWN)
+    OP(MARK,      "mark",       1, OWN)      \
+    OP(LITERAL,   "literal",    0, OWN)
 
 #define IR_OPS(X) IR_MATHS_OPS(X) IR_SHARED_OPS(X) IR_GRAPH_OPS(X) IR_PLAN_OPS(X)
 

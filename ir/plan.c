@@ -121,7 +121,7 @@ plan_steps plan_order_steps(const ir_plan *plan, const bool *wanted) {
                       .gated_by = ARENA_NEW(memory, uint32_t, plan->values.count),
                       .entered = ARENA_NEW(memory, bool, plan->loops.count)};
     for (uint32_t i = 1; i < plan->values.count; i++)
-        if (wanted[i] && plan->values.items[i].op != IR_CONST)
+        if (wanted[i] && !plan_is_given(&plan->values.items[i]))
             VEC_PUSH(memory, order.homes[plan->values.items[i].loop], (plan_ref){i});
     add_block(&order, 0);
     return order.steps;

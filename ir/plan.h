@@ -28,6 +28,7 @@ typedef struct {
 //   op                       index       part      args
 //   IR_CLOCK                 ir_clock
 //   IR_INPUT                 slot
+//   IR_LITERAL               node        component its `constant`, of which a pass knows only if it is whole
 //   IR_STATE                 state                 the value on the first tick
 //   IR_ARGUMENT, IR_CALL     as in the graph
 //   IR_X, IR_Y               grid                  (2 column + 1 - width) pitch_x / 2, (height - 2 row - 1) pitch_y / 2
@@ -163,6 +164,8 @@ typedef struct {
 
 static inline const plan_value *plan_get(const ir_plan *plan, plan_ref ref) { return &plan->values.items[ref.index]; }
 static inline bool plan_same(plan_ref a, plan_ref b) { return a.index == b.index; }
+// Its number is in `constant`.
+static inline bool plan_is_given(const plan_value *value) { return value->op == IR_CONST || value->op == IR_LITERAL; }
 static inline bool plan_on_device(const plan_value *value) { return value->varies & PLAN_BY_DEVICE; }
 
 // NULL for a plane that passes draw.

@@ -10,8 +10,9 @@ typedef struct {
 } plan_extent;
 
 typedef struct {
-    plan_extent *planes; // In the plan's workspace.
-    uint64_t bytes;      // Shared storage counts once.
+    plan_extent *planes;  // In the plan's workspace.
+    uint64_t bytes;       // Shared storage counts once.
+    const double *values; // Those of tick code on the first tick, with no input set, and with loops and externs as 0.
 } plan_measures;
 
 plan_measures plan_measure(const ir_plan *plan, ir_size canvas);

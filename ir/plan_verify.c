@@ -51,6 +51,7 @@ static const char *check_index(const ir_plan *plan, const plan_value *value) {
     switch (value->op) {
     case IR_ANY_MATHS_OP: return value->part < (value->op == IR_NOISE ? 4U : 1U) ? NULL : "has no such part";
     case IR_CONST: return value->varies ? "is a constant that varies" : NULL;
+    case IR_LITERAL: return value->varies == PLAN_BY_SIZE ? NULL : "is a literal that does not vary as a size does";
     case IR_CLOCK: return value->index < IR_CLOCK_COUNT ? NULL : "names no clock";
     case IR_INPUT: return value->index < plan->graph->input_slots ? NULL : "names no input slot";
     case IR_STATE:

@@ -191,6 +191,7 @@ plan_range range_given(const ir_plan *plan, const plan_value *value, const plan_
     switch (value->op) {
     case IR_ANY_MATHS_OP: return of_maths(plan, value, known);
     case IR_CONST: return (plan_range){value->constant, value->constant, value->constant == floor(value->constant)};
+    case IR_LITERAL: return (plan_range){-INFINITY, INFINITY, value->constant == floor(value->constant)};
     case IR_CLOCK: return of_clock(value->index, host);
     case IR_INPUT: return of_input(plan, value->index);
     case IR_COLUMN: return count_below(plan, known, plan->grids.items[value->index].width);

@@ -27,10 +27,14 @@ typedef struct {
 } ir_stretch;
 typedef VEC(ir_stretch) ir_stretches;
 
+typedef enum { IR_TRACK_WRITTEN, IR_TRACK_MIDI_IN, IR_TRACK_AUDIO_IN } ir_track_origin;
+
 // IR_TAP is the sound of one of these. With a `part` it is instead each sample's time in seconds, or all tracks' sum.
 typedef struct {
     const char *name, *instrument;
-    const char *notation; // Already known to parse; or NULL, for a file.
+    const char *notation; // Already known to parse; or NULL, for a file or a live input.
+    ir_track_origin origin;
+    int channel; // Of a live input, from 1; or 0 for all of MIDI's, or the first two of the sound's.
     double gain, pan;
     volta_span span;
     ir_recording file;
@@ -75,6 +79,35 @@ typedef struct {
     uint32_t value_count;
     volta_span span;
 } ir_bridge;
+
+// clang-format off
+// What a program may read of the MIDI that arrives live. The `channel` of an MPE value is its zone's manager.
+//    id            name        least  most   at rest
+#define IR_MIDI_VALUES(X)                            \
+    X(CC,           "cc",       0,     1,     0)     \
+    X(CC14,         "cc14",     0,     1,     0)     \
+    X(NRPN,         "nrpn",     0,     1,     0)     \
+    X(BEND,         "bend",     -1,    1,     0)     \
+    X(PRESSURE,     "pressure", 0,     1,     0)     \
+    X(MPE_HELD,     "mpeHeld",  0,     128,   0)     \
+    X(MPE_NOTE,     "mpeMidi",  -1,    127,   -1)    \
+    X(MPE_VELOCITY, "mpeVel",   0,     1,     0)     \
+    X(MPE_BEND,     "mpeBend",  -1,    1,     0)     \
+    X(MPE_PRESSURE, "mpePress", 0,     1,     0)     \
+    X(MPE_SLIDE,    "mpeSlide", 0,     1,     0)     \
+    X(BEAT,         "beat",     0,     1024,  0)     \
+    X(TEMPO,        "tempo",    0,     1000,  0)     \
+    X(RUNNING,      "running",  0,     1,     0)
+// clang-format on
+
+#define IR_AS_MIDI_VALUE(id, ...) IR_MIDI_##id,
+typedef enum { IR_MIDI_VALUES(IR_AS_MIDI_VALUE) } ir_midi_kind;
+
+typedef struct {
+    ir_midi_kind kind;
+    int number;  // A controller, a parameter, a key (or -1 for the whole channel), or a zone's members (or 0).
+    int channel; // From 1; or 0 for whichever sent it last.
+} ir_midi_value;
 
 static inline double ir_bar_seconds(double tempo) { return 4 * 60 / tempo; }
 static inline bool ir_bridge_reads_notes(ir_bridge_kind kind) { return kind <= IR_BRIDGE_NOTES; }

@@ -16,21 +16,6 @@ static void inherit_inputs(vvm *machine, const vvm *previous) {
     }
 }
 
-// The previous machine's plane that can stand for this one, or -1.
-static int matching_plane(const vvm *machine, uint32_t index, const vvm *previous) {
-    const vvm_plane *plane = &machine->image.planes[index];
-    const vvm_plane_state *state = &machine->planes[index];
-    for (uint32_t i = 0; plane->frames > 1 && state->texels && i < VVM_COUNT(&previous->image, PLANES); i++) {
-        const vvm_plane *old = &previous->image.planes[i];
-        const vvm_plane_state *was = &previous->planes[i];
-        if (old->identity == plane->identity && old->format == plane->format && old->kept == plane->kept &&
-            old->channels == plane->channels && old->frames == plane->frames && was->stride == state->stride &&
-            was->most_width == state->most_width && was->channel_bytes == state->channel_bytes)
-            return (int)i;
-    }
-    return -1;
-}
-
 // An edit may have changed a number's range, and so its binary point.
 static void move_point(int32_t *numbers, size_t count, int from, int to) {
     for (size_t i = 0; i < count && from != to; i++) {
@@ -56,7 +41,7 @@ static void inherit_plane(vvm *machine, uint32_t index, const vvm *previous, uin
 static bool is_of_a_new_plane(const vvm *machine, uint32_t identity, const vvm *previous) {
     for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PLANES); i++)
         if (machine->image.planes[i].frames > 1 && machine->image.planes[i].identity == identity)
-            return matching_plane(machine, i, previous) < 0;
+            return vvm_matching_plane(machine, i, previous) < 0;
     return false;
 }
 
@@ -66,7 +51,7 @@ void vvm_inherit(vvm *machine, const vvm *previous) {
     machine->microseconds = previous->microseconds;
     inherit_inputs(machine, previous);
     for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++) {
-        int from = matching_plane(machine, i, previous);
+        int from = vvm_matching_plane(machine, i, previous);
         if (from >= 0)
             inherit_plane(machine, i, previous, (uint32_t)from);
     }

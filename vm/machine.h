@@ -114,6 +114,21 @@ static inline uint8_t *vvm_texels(const vvm *machine, uint32_t index, uint32_t a
     return state->texels + frame * plane->channels * state->channel_bytes + above * vvm_format_bytes(plane->format);
 }
 
+// The previous machine's plane that can stand for this one, or -1.
+static inline int vvm_matching_plane(const vvm *machine, uint32_t index, const vvm *previous) {
+    const vvm_plane *plane = &machine->image.planes[index];
+    const vvm_plane_state *state = &machine->planes[index];
+    for (uint32_t i = 0; plane->frames > 1 && state->texels && i < VVM_COUNT(&previous->image, PLANES); i++) {
+        const vvm_plane *old = &previous->image.planes[i];
+        const vvm_plane_state *was = &previous->planes[i];
+        if (old->identity == plane->identity && old->format == plane->format && old->kept == plane->kept &&
+            old->channels == plane->channels && old->frames == plane->frames && was->stride == state->stride &&
+            was->most_width == state->most_width && was->channel_bytes == state->channel_bytes)
+            return (int)i;
+    }
+    return -1;
+}
+
 // The loops that are open, in tick code or in span code.
 typedef struct {
     const uint16_t *body, *end;

@@ -127,6 +127,7 @@ static void lower_value(lowering *l, const plan_step *step) {
     case IR_SAMPLE:
     case IR_LOAD: lower_read(l, step, value); break;
     case IR_CONST:
+    case IR_LITERAL:
     case IR_CLOCK:
     case IR_INPUT:
     case IR_STATE:

@@ -33,7 +33,7 @@ static uint32_t operand(tick_compiler *c, plan_ref ref) {
         return c->indices[value->index];
     if (value->op == IR_LOOP)
         return c->held[c->plan->loops.items[value->index].carries.items[value->part].var.index];
-    if (ref.index && value->op == IR_CONST && !c->held[ref.index])
+    if (ref.index && plan_is_given(value) && !c->held[ref.index])
         c->held[ref.index] = code_new_register(c->memory, &c->registers, BANK_LITERAL,
                                                tick_constant(c->plan->ws, c->pool, value->constant));
     return c->held[ref.index];

@@ -37,7 +37,7 @@ expression printer_operand(printer *p, plan_ref ref, bool as_bool) {
     const plan_value *value = plan_get(p->plan, ref);
     if (value->op == IR_CONST && as_bool)
         return (expression){value->constant != 0 ? "true" : "false", BINDS_ATOM, true};
-    if (value->op == IR_CONST)
+    if (value->op == IR_CONST || (value->op == IR_LITERAL && !p->pass))
         return literal(p, value->constant);
     const printed_value *printed = printer_find(p, ref);
     if (printed)
@@ -301,6 +301,7 @@ expression printer_op(printer *p, const plan_value *value) {
     case IR_X:
     case IR_Y: return coordinate(p, value);
     case IR_CONST:
+    case IR_LITERAL:
     case IR_LOOKUP:
     case IR_SAMPLE:
     case IR_LOAD:

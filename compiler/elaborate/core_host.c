@@ -50,8 +50,8 @@ static elab_value control(elab *e, const elab_primitive *self, const elab_value 
 
 const char *const elab_profiles[] = {"wide", "portable", "hdr", "exact", NULL};
 
-// `args` are the name, the image, the size, the tick rate and the profile. A canvas may leave the last three as
-// zero and "" to take its reader's.
+// `args` are the name, the image, the size, the tick rate and the profile, and for an output its budget. A canvas
+// may leave the size, the rate and the profile as zero and "" to take its reader's.
 static elab_value surface(elab *e, const elab_primitive *self, const elab_value *args) {
     bool is_canvas = self->variant;
     const double *sides = elab_get(e, args[2])->value;
@@ -78,14 +78,15 @@ static elab_value surface(elab *e, const elab_primitive *self, const elab_value 
     if (e->surfaces.count >= LIMIT_PASSES)
         diag_limit(e->ws, e->place.site, "a program may have %d outputs and canvases", LIMIT_PASSES);
     ir_size size = {(uint32_t)sides[0], (uint32_t)sides[1], (uint32_t)sides[2]};
-    elab_surface made = {name, is_canvas, args[1].ref, size, rate, profile, e->place.site};
+    elab_surface made = {name, is_canvas, args[1].ref,   size,
+                         rate, profile,   e->place.site, is_canvas ? 0 : elab_constant(e, args[5])};
     uint32_t index = VEC_PUSH(e->memory, e->surfaces, made);
     return is_canvas ? args[0] : (elab_value){.kind = ELAB_OUTPUT, .index = index};
 }
 
 const elab_primitive elab_core_host[] = {
     {"control", "Const, Const Float, Const Float, Const Int", control, 0},
-    {"output", "Str, Image, Const Vec3, Const Float, Str", surface, false},
+    {"output", "Str, Image, Const Vec3, Const Float, Str, Const Float", surface, false},
     {"canvas", "Str, Image, Const Vec3, Const Float, Str", surface, true},
     {0},
 };

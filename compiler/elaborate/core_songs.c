@@ -48,6 +48,13 @@ static elab_value play_file(elab *e, const elab_primitive *self, const elab_valu
     return add_track(e, track, &args[1]);
 }
 
+// `args` are the channel, the gain and the pan; and for MIDI the instrument.
+static elab_value play_input(elab *e, const elab_primitive *self, const elab_value *args) {
+    ir_track track = {.origin = self->variant, .channel = (int)elab_constant(e, args[0])};
+    track.instrument = track.origin == IR_TRACK_MIDI_IN ? args[3].string : NULL;
+    return add_track(e, track, &args[1]);
+}
+
 static elab_value find_track(elab *e, const char *name) {
     VEC_EACH (module, e->modules) {
         elab_binding *binding = elab_own_binding(*module, name);
@@ -93,8 +100,8 @@ static elab_value duration(elab *e, const elab_primitive *self, const elab_value
     elab_value track = as_track(e, args[0]);
     if (track.kind == ELAB_ERROR)
         return track;
-    if (e->graph->tracks.items[track.index].notation)
-        return ELAB_FAIL(e, "type", "a pattern repeats for ever; only a file has a duration");
+    if (e->graph->tracks.items[track.index].notation || e->graph->tracks.items[track.index].origin)
+        return ELAB_FAIL(e, "type", "a pattern or a live input goes on for ever; only a file has a duration");
     return elab_number(e, e->graph->tracks.items[track.index].file.seconds);
 }
 
@@ -169,6 +176,22 @@ static elab_value bridge(elab *e, const elab_primitive *self, const elab_value *
     return values;
 }
 
+// `args` are the kind, the number and the channel, which the library has checked.
+static elab_value midi_value(elab *e, const elab_primitive *self, const elab_value *args) {
+    (void)self;
+#define AS_KIND(id, name, ...) name,
+#define AS_INPUT(id, label, least, most, rest) \
+    {.kind = IR_INPUT_MIDI, .initial = {rest}, .min = (least), .max = (most)},
+    static const char *const kinds[] = {IR_MIDI_VALUES(AS_KIND) NULL};
+    static const ir_input inputs[] = {IR_MIDI_VALUES(AS_INPUT)};
+    int kind = elab_pick(e, args[0].string, "MIDI value", kinds);
+    ir_input input = inputs[kind];
+    input.name = text_format(e->memory, "%s.%s", elab_input_name(e), kinds[kind]);
+    input.cc = -1;
+    input.midi = (ir_midi_value){(ir_midi_kind)kind, (int)elab_constant(e, args[1]), (int)elab_constant(e, args[2])};
+    return elab_add_input(e, input);
+}
+
 static elab_value tempo(elab *e, const elab_primitive *self, const elab_value *args) {
     (void)self, (void)args;
     return elab_number(e, elab_tempo(e));
@@ -179,6 +202,9 @@ const elab_primitive elab_core_songs[] = {
     {"play", "Str, Pattern, Const Float, Const Float", play, 0},
     {"audioFile", FILE_TRACK, play_file, false},
     {"midiFile", FILE_TRACK ", Str, Const Int, Const Int", play_file, true},
+    {"audioIn", "Const Int, Const Float, Const Float", play_input, IR_TRACK_AUDIO_IN},
+    {"midiIn", "Const Int, Const Float, Const Float, Str", play_input, IR_TRACK_MIDI_IN},
+    {"midiValue", "Str, Const Int, Const Int", midi_value, 0},
     {"track", "Any", track_of, 0},
     {"duration", "Any", duration, 0},
     {"tap", "Any", tap, 0},

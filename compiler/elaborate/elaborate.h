@@ -114,6 +114,7 @@ typedef struct {
     double sim_rate;     // Likewise.
     const char *profile; // Likewise NULL.
     volta_span span;
+    double budget;
 } elab_surface;
 
 // Formats that linking resolves by the surface's profile. The second is never as coarse as 8 bits.
@@ -319,6 +320,7 @@ typedef struct {
 } elab_lights;
 elab_lights elab_place_lights(ir_graph *graph, const compile_map *wiring, ir_size grid);
 // Adds an IR_SAMPLE or IR_LOAD, as the lights make it.
+ir_ref elab_darken_lights(ir_graph *graph, const compile_map *wiring, const elab_lights *lights, ir_ref image);
 ir_ref elab_read_at_lights(ir_graph *graph, const elab_lights *lights, ir_node read);
 
 // link_media.c. The node's operands and the media's signals are already of the linked graph.

@@ -32,8 +32,8 @@ static uint32_t add_positions(ir_graph *graph, const compile_map *wiring, const 
     for (int axis = 0; axis < 3; axis++) {
         double low = INFINITY, high = -INFINITY;
         for (uint32_t i = 0; i < wiring->count; i++) {
-            low = fmin(low, wiring->points[i].at[axis] / 2);
-            high = fmax(high, wiring->points[i].at[axis] / 2);
+            low = wiring->points[i].dark ? low : fmin(low, wiring->points[i].at[axis] / 2);
+            high = wiring->points[i].dark ? high : fmax(high, wiring->points[i].at[axis] / 2);
         }
         middle[axis] = low + high;
         shrink = fmax(shrink, (high - low) / (sides[axis] > 1 ? (sides[axis] - 1) * pixel / 2 : 1));
@@ -41,7 +41,7 @@ static uint32_t add_positions(ir_graph *graph, const compile_map *wiring, const 
     ir_table table = {0};
     for (uint32_t i = 0; i < wiring->count; i++) {
         ir_node entry = {.op = IR_CONST, .type = IR_VEC3};
-        for (int axis = 0; axis < 3 && shrink > 0; axis++)
+        for (int axis = 0; axis < 3 && shrink > 0 && !wiring->points[i].dark; axis++)
             entry.value[axis] = (wiring->points[i].at[axis] - middle[axis]) / shrink;
         VEC_PUSH(&graph->ws->memory, table.entries, ir_add(graph, entry));
     }
@@ -83,6 +83,22 @@ elab_lights elab_place_lights(ir_graph *graph, const compile_map *wiring, ir_siz
         lights.between = op2(graph, IR_SUB, slice, lights.below);
     }
     return lights;
+}
+
+ir_ref elab_darken_lights(ir_graph *graph, const compile_map *wiring, const elab_lights *lights, ir_ref image) {
+    ir_table table = {0};
+    bool any = false;
+    for (uint32_t i = 0; i < wiring->count; i++) {
+        any |= wiring->points[i].dark;
+        VEC_PUSH(&graph->ws->memory, table.entries, ir_number(graph, !wiring->points[i].dark));
+    }
+    if (!any || ir_get(graph, image)->type != IR_COLOR)
+        return image;
+    ir_node lookup = {.op = IR_LOOKUP, .type = IR_FLOAT, .args = {lights->index}};
+    lookup.index = VEC_PUSH(&graph->ws->memory, graph->tables, table);
+    ir_ref lit = ir_add(graph, lookup), one = ir_number(graph, 1);
+    ir_ref filter = ir_add(graph, (ir_node){.op = IR_PACK, .type = IR_COLOR, .args = {lit, lit, lit, one}});
+    return ir_add(graph, (ir_node){.op = IR_MUL, .type = IR_COLOR, .args = {image, filter}});
 }
 
 ir_ref elab_read_at_lights(ir_graph *graph, const elab_lights *lights, ir_node read) {

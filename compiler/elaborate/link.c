@@ -321,6 +321,7 @@ static ir_ref link_lights(linker *l, world *grid, ir_format format) {
     ir_ref image = copy_image(l, &w);
     image =
         ir_add(l->to, (ir_node){.op = IR_WARP, .type = ir_get(l->to, image)->type, .args = {image, lights.position}});
+    image = elab_darken_lights(l->to, &l->e->options->map, &lights, image);
     w.clocks[IR_CLOCK_WIDTH] = w.clocks[IR_CLOCK_HEIGHT] = (ir_ref){0};
     l->to->output.size = lights.size;
     return store_surface(l, &w, image, format).plane;

@@ -91,6 +91,9 @@ static ir_output describe_output(elab *e, const elab_surface *shown) {
     output.size = options->size.width ? options->size : shown->size.width ? shown->size : output.size;
     output.size.depth += !output.size.depth;
     output.sim_rate = shown->sim_rate > 0 ? shown->sim_rate : output.sim_rate;
+    output.sim_rate = options->sim_rate > 0 ? options->sim_rate : output.sim_rate;
+    output.editable = options->editable;
+    output.budget = shown->budget;
     output.profile = options->profile ? options->profile : shown->profile ? shown->profile : output.profile;
     elab_pick(e, output.profile, "profile", elab_profiles);
     if (output.size.width > LIMIT_SIDE || (uint64_t)output.size.height * output.size.depth > LIMIT_SIDE)

@@ -70,7 +70,7 @@ plan_ref affine_collapse(builder *b, plan_ref value) {
 // Evaluates the arithmetic in a uniform value, with an arbitrary number for whatever is not arithmetic.
 static double probe(const builder *b, plan_ref ref, double seed, int depth) {
     const plan_value *value = build_get(b, ref);
-    if (value->op == IR_CONST)
+    if (plan_is_given(value)) // A read of whole texels must stay exact, even if an edit then compiles a shader.
         return value->constant;
     if (value->op == IR_CLOCK && value->index >= IR_CLOCK_WIDTH) {
         double clocks[IR_CLOCK_COUNT];

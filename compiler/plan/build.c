@@ -22,6 +22,7 @@ static uint8_t grid_varies(const ir_plan *plan, const plan_grid *grid) {
 static uint8_t own_varies(const ir_plan *plan, const plan_value *value) {
     switch (value->op) {
     case IR_CLOCK: return value->index <= IR_CLOCK_DT ? PLAN_BY_TIME : PLAN_BY_SIZE;
+    case IR_LITERAL: return PLAN_BY_SIZE;
     case IR_INPUT:
     case IR_ARGUMENT:
     case IR_CALL:

@@ -157,6 +157,7 @@ static plan_ref apply_rule(deriver *d, plan_ref self, const plan_ref *slopes, di
     case IR_NOT:
     case IR_RANDOM:
     case IR_CONST:
+    case IR_LITERAL:
     case IR_CLOCK:
     case IR_INPUT:
     case IR_STATE:

@@ -5,6 +5,7 @@
 #include "ir/base/limits.h"
 
 #include <assert.h>
+#include <math.h>
 
 // Forgets whatever the node does not depend on, so that its value is shared as widely as it can be.
 static context narrow(const fuser *f, context where, ir_ref ref) {
@@ -65,6 +66,22 @@ static fused fuse_constant(fuser *f, const ir_node *node) {
     for (uint32_t i = 0; i < ir_type_width(node->type); i++)
         out.parts[i] =
             node->type == IR_BOOL ? build_bool(&f->b, node->value[i] != 0) : build_number(&f->b, node->value[i]);
+    return out;
+}
+
+// What the author's numbers come to is a value of its own, so no edit of them changes the plan's shape. A vector is
+// taken apart first, since some of it may be the library's.
+static fused fuse_literal(fuser *f, context where, const ir_node *node) {
+    if (node->type == IR_BOOL || (node->op == IR_CONST && !node->span.file))
+        return fuse_constant(f, node);
+    if (node->op == IR_PACK || node->op == IR_PART)
+        return fuse_pointwise(f, where, node);
+    fused out = {0};
+    for (uint32_t i = 0; i < ir_type_width(node->type); i++) {
+        double number = isnan(node->value[i]) ? 0 : node->value[i];
+        out.parts[i] = build_value(
+            &f->b, (plan_value){.op = IR_LITERAL, .index = where.node.index, .part = i, .constant = number});
+    }
     return out;
 }
 
@@ -145,7 +162,8 @@ static fused fuse_lookup(fuser *f, context where, const ir_node *node) {
         plan_table table = {.length = entries->count, .channels = ir_type_width(node->type), .constant = true};
         VEC_EACH (entry, *entries) {
             const ir_node *source = ir_get(f->graph, *entry);
-            fused value = source->op == IR_CONST ? fuse_constant(f, source) : operand(f, where, *entry);
+            fused value =
+                ir_domain_of(source) == IR_DOMAIN_CONST ? fuse_constant(f, source) : operand(f, where, *entry);
             for (uint32_t i = 0; i < table.channels; i++) {
                 VEC_PUSH(f->b.memory, table.entries, value.parts[i]);
                 table.constant &= !build_get(&f->b, value.parts[i])->varies;
@@ -255,7 +273,7 @@ static fused fuse_loop(fuser *f, context where, const ir_node *node) {
 
 static fused fuse_node(fuser *f, context where, const ir_node *node) {
     if (ir_domain_of(node) == IR_DOMAIN_CONST)
-        return fuse_constant(f, node);
+        return f->live ? fuse_literal(f, where, node) : fuse_constant(f, node);
     switch (node->op) {
     case IR_ANY_MATHS_OP:
     case IR_ARGUMENT:

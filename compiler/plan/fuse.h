@@ -33,6 +33,7 @@ typedef struct {
     uint32_t *planes;  // By node, plus 1.
     uint32_t *states;  // The first of each state's components, plus 1.
     uint32_t *tables;  // Plus 1.
+    bool live;         // The author's numbers are left unfolded.
     bool missing;      // An operand has been put on `waiting`, so the node in hand must be tried again.
 } fuser;
 

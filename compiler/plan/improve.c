@@ -125,8 +125,9 @@ static plan_ref unturn_length(builder *b, plan_ref length) {
 // change it.
 static void steady_quotient(builder *b, plan_ref *quotient) {
     plan_value value = *build_get(b, *quotient);
-    if (value.op != IR_DIV || !build_get(b, value.args[0])->range.whole || !build_get(b, value.args[1])->range.whole ||
-        build_get(b, value.args[1])->range.low <= 0)
+    const plan_value *divisor = build_get(b, value.args[1]);
+    if (value.op != IR_DIV || !build_get(b, value.args[0])->range.whole || !divisor->range.whole ||
+        (plan_is_given(divisor) ? divisor->constant : divisor->range.low) <= 0)
         return;
     plan_ref odd = build_with(b, IR_ADD, build_with(b, IR_MUL, value.args[0], 2), 1);
     *quotient = build_op2(b, IR_DIV, odd, build_with(b, IR_MUL, value.args[1], 2));

@@ -106,7 +106,7 @@ static void add_reduction(fuser *f, ir_ref ref, compile_target target) {
     uint32_t source = f->planes[node->args[0].index] - 1;
     const char *name =
         text_format(b->memory, "%s of %s", ir_reduction_name(node->part), b->plan->planes.items[source].name);
-    bool staged = target == COMPILE_FOR_GPU && !is_one_pixel(b, source);
+    bool staged = target != COMPILE_FOR_VM && !is_one_pixel(b, source);
     for (size_t i = staged ? 0 : COUNT_OF(sides) - 1; i < COUNT_OF(sides); i++) {
         plan_ref side = build_number(b, sides[i]), one = build_number(b, 1);
         uint32_t grid = build_grid(b, (plan_grid){side, side, one, one, side, side, .flat = true});
@@ -180,7 +180,7 @@ static void add_passes(pass_maker *m, uint32_t first, uint32_t end) {
 }
 
 ir_plan *fuse_graph(const ir_graph *graph, compile_target target) {
-    fuser f = {.b = build_start(graph), .graph = graph};
+    fuser f = {.b = build_start(graph), .graph = graph, .live = target == COMPILE_FOR_LIVE_GPU};
     f.b.deriving = true;
     f.d.b = &f.b;
     f.planes = ARENA_NEW(f.b.memory, uint32_t, graph->nodes.count);

@@ -99,7 +99,8 @@ const ir_plan *compile_plan(const ir_graph *graph, compile_target target) {
     if (plan->passes.count > LIMIT_PASSES)
         diag_limit(plan->ws, plan->passes.items[LIMIT_PASSES].span, "a program may have %d passes, and this needs %u",
                    LIMIT_PASSES, plan->passes.count);
-    cautions_report(plan);
+    if (target != COMPILE_FOR_LIVE_GPU) // It knows too little of its numbers to judge them.
+        cautions_report(plan);
     place_loops(plan);
     gates_find(plan);
     schedule_plan(&b);

@@ -38,6 +38,9 @@ static void need_channel(refiner *r, uint32_t plane, uint32_t channel) {
         return;
     r->channels[plane] |= (uint8_t)(1U << channel);
     need_grid(r, r->from->planes.items[plane].grid);
+    const plan_plane *whole = &r->from->planes.items[plane];
+    for (uint32_t each = 0; whole->identity && r->from->graph->output.editable && whole->channels >> each; each++)
+        need_channel(r, plane, each);
     VEC_EACH (pass, r->from->passes) {
         if (pass->plane != plane)
             continue;

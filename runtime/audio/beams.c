@@ -12,6 +12,14 @@ beam beam_open(arena *memory, const ir_graph *graph, const ir_media *media, audi
     return self;
 }
 
+void beam_carry_on(beam *self, const beam *previous, int64_t written) {
+    self->written = self->drawn = written;
+    if (!previous || previous->room != self->room)
+        return;
+    memcpy(self->ring, previous->ring, (size_t)self->room * sizeof *self->ring);
+    self->drawn = previous->drawn;
+}
+
 static float within_reach(double sample) {
     return isfinite(sample) ? (float)fmin(fmax(sample, -IR_BEAM_REACH), IR_BEAM_REACH) : 0;
 }

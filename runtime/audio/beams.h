@@ -17,6 +17,8 @@ typedef struct {
 
 // `blocks` has one for each node that a signal needs.
 beam beam_open(arena *memory, const ir_graph *graph, const ir_media *media, audio_block *const *blocks);
+// Starts after `written` samples with nothing to draw, or as `previous` stands if there is one of its size.
+void beam_carry_on(beam *self, const beam *previous, int64_t written);
 void beam_listen(beam *self);
 // Moves on to the next tick, which is `unheard` samples before the end of the last block.
 void beam_tick(beam *self, size_t unheard);

@@ -7,6 +7,7 @@ bridges bridges_open(workspace *ws, const ir_graph *graph, audio_block *const *s
             continue;
         const ir_bridge *bridge = &graph->bridges.items[input->bridge];
         open_bridge *opened = &set.all[input->bridge];
+        opened->name = input->name;
         opened->values = ARENA_NEW(&ws->memory, double, bridge->value_count);
         if (ir_bridge_reads_notes(bridge->kind))
             opened->notes = watcher_open(ws, graph, bridge, first_sample, opened->values);

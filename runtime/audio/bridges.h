@@ -7,8 +7,9 @@
 #include "runtime/audio/watchers.h"
 
 typedef struct {
-    double *values; // NULL if the program reads none of them.
-    meter *gauge;   // Or NULL, for one that watches notes.
+    const char *name; // Of its first input.
+    double *values;   // NULL if the program reads none of them.
+    meter *gauge;     // Or NULL, for one that watches notes.
     watcher notes;
 } open_bridge;
 

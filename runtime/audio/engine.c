@@ -1,29 +1,8 @@
 // Keeps the song's place. Sound is always made in whole blocks counted from the start, so the samples do not depend
 // on how a host divides up its requests.
-#include "runtime/audio/engine.h"
-
-#include "runtime/audio/bridges.h"
-#include "runtime/audio/followers.h"
+#include "runtime/audio/engine_state.h"
 
 #include <stdlib.h>
-
-#define LATEST_SAMPLE 0x1p52 // Thousands of years in; up to twice this, a double holds a sample's number exactly.
-
-struct audio_engine {
-    workspace ws;
-    track *tracks;
-    uint32_t track_count;
-    followers listeners;
-    bridges readers;
-    double sim_rate, start;
-    int64_t next_tick;
-    wave_bank *bank;
-    bool bank_filled;     // That waits for the first block, so an engine that is never played costs nothing.
-    int64_t first_sample; // In the song.
-    int64_t made, heard;  // Samples since the start: in finished blocks, and passed by the host.
-};
-
-static int64_t to_samples(double seconds) { return llround(fmin(fmax(seconds * AUDIO_RATE, 0), LATEST_SAMPLE)); }
 
 typedef struct {
     audio_engine *engine;
@@ -34,7 +13,6 @@ static void set_up(void *argument) {
     audio_engine *engine = ((opening *)argument)->engine;
     const ir_graph *graph = ((opening *)argument)->graph;
     arena *memory = &engine->ws.memory;
-    engine->bank = ARENA_NEW(memory, wave_bank, 1);
     engine->track_count = graph->tracks.count;
     engine->tracks = ARENA_NEW(memory, track, engine->track_count);
     for (uint32_t i = 0; i < engine->track_count; i++)
@@ -49,8 +27,9 @@ audio_engine *audio_open(const ir_graph *graph, double start) {
     if (!engine)
         return NULL;
     engine->start = start;
-    engine->first_sample = to_samples(start);
-    if (arena_guard(&engine->ws.memory, set_up, &(opening){engine, graph}))
+    engine->first_sample = audio_samples(start);
+    engine->bank = calloc(1, sizeof *engine->bank);
+    if (engine->bank && arena_guard(&engine->ws.memory, set_up, &(opening){engine, graph}))
         return engine;
     audio_close(engine);
     return NULL;
@@ -89,10 +68,11 @@ void audio_advance(audio_engine *engine, double elapsed, double *inputs) {
     // The bridges see every tick, drawn or not, so that no value depends on which ones a host draws.
     bool holds = engine->listeners.held.changing.count;
     for (; engine->readers.any || holds; engine->next_tick++) {
-        int64_t sample = to_samples((double)engine->next_tick / engine->sim_rate);
-        if (sample > to_samples(elapsed))
+        int64_t sample = audio_samples((double)engine->next_tick / engine->sim_rate);
+        if (sample > audio_samples(elapsed))
             break;
         play_to(engine, sample);
+        engine->last_tick = sample;
         bridges_tick(&engine->readers, engine->first_sample + sample, (size_t)(engine->made - engine->heard));
         if (!holds)
             continue;
@@ -100,7 +80,7 @@ void audio_advance(audio_engine *engine, double elapsed, double *inputs) {
         double tick = (double)engine->next_tick, time = engine->start + tick / engine->sim_rate;
         followers_hold(&engine->listeners, (ir_moment){tick, time, 1 / engine->sim_rate}, inputs);
     }
-    play_to(engine, to_samples(elapsed));
+    play_to(engine, audio_samples(elapsed));
     report(engine, inputs);
 }
 
@@ -131,7 +111,9 @@ void audio_render(audio_engine *engine, float *stereo, size_t frames) {
 }
 
 void audio_close(audio_engine *engine) {
-    if (engine)
-        arena_release(&engine->ws.memory);
+    if (!engine)
+        return;
+    arena_release(&engine->ws.memory);
+    free(engine->bank);
     free(engine);
 }

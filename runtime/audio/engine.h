@@ -27,6 +27,16 @@ bool audio_has_stolen(const audio_engine *engine, uint32_t bridge);
 // hear these samples too, and a later audio_advance goes on from where they end.
 void audio_render(audio_engine *engine, float *stereo, size_t frames);
 
+// Before an engine has played: moves it on to just after a tick at `elapsed` seconds. With an engine that had the
+// same start it moves to where that one is instead, and takes over all of the same name that is sounding or being
+// followed; `previous` can then only be closed.
+void audio_carry_on(audio_engine *engine, audio_engine *previous, double elapsed);
+
+// A key goes down now, or with no velocity comes up. Channels count from 1.
+void audio_key(audio_engine *engine, int channel, int midi, double velocity);
+// What the audio input has just heard, with its channels side by side.
+void audio_hear(audio_engine *engine, const float *samples, size_t frames, int channels);
+
 // NULL is ignored.
 void audio_close(audio_engine *engine);
 

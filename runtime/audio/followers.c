@@ -45,6 +45,7 @@ followers followers_open(arena *memory, const ir_graph *graph, track *tracks) {
         if (input->kind == IR_INPUT_FOLLOW)
             VEC_PUSH(memory, set.all,
                      (follower){.signal = blocks[input->signal.index],
+                                .name = input->name,
                                 .slot = input->slot,
                                 .min = input->min,
                                 .max = input->max,

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const audio_block *signal;
+    const char *name;
     uint32_t slot;
     double min, max;
     double attack, release;         // How much of the gap to the signal is left after a sample.

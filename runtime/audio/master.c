@@ -26,7 +26,7 @@ static double true_peak(const master *mix, size_t at) {
 }
 
 static void take_frame(master *mix) {
-    audio_render(mix->engine, mix->frames[mix->taken % MASTER_RING], 1);
+    mix->source(mix->user, mix->frames[mix->taken % MASTER_RING]);
     size_t at = mix->taken++ - MASTER_REACH;
     double peak = true_peak(mix, at), last = mix->held[(at - 1) % MASTER_RING];
     mix->allowed[at % MASTER_RING] = peak > CEILING ? floor(GAIN_STEPS * CEILING / peak) / GAIN_STEPS : 1;
@@ -40,8 +40,13 @@ static void take_frame(master *mix) {
     mix->held_sum += mix->held[at % MASTER_RING] - mix->held[(at - MASTER_LOOK_AHEAD) % MASTER_RING];
 }
 
-void master_start(master *mix, audio_engine *engine) {
-    *mix = (master){.engine = engine, .held_sum = MASTER_LOOK_AHEAD, .release = audio_decay(RELEASE_SECONDS)};
+static void play_engine(void *engine, float frame[2]) { audio_render(engine, frame, 1); }
+
+void master_start(master *mix, audio_engine *engine) { master_start_from(mix, play_engine, engine); }
+
+void master_start_from(master *mix, master_source *source, void *user) {
+    *mix = (master){
+        .source = source, .user = user, .held_sum = MASTER_LOOK_AHEAD, .release = audio_decay(RELEASE_SECONDS)};
     for (size_t i = 0; i < MASTER_RING; i++)
         mix->allowed[i] = mix->held[i] = 1;
     for (int phase = 0; phase < MASTER_PHASES; phase++) {

@@ -1,6 +1,7 @@
 #include "runtime/audio/meters.h"
 
 #include <kiss_fftr.h>
+#include <string.h>
 
 enum {
     RING = 4096,         // The longest window and a block, as a power of two.
@@ -52,6 +53,12 @@ meter *meter_open(arena *memory, const ir_bridge *bridge, const audio_block *sig
     (void)kiss_fftr_alloc((int)self->length, 0, NULL, &bytes);
     self->transform = kiss_fftr_alloc((int)self->length, 0, arena_allocate(memory, bytes, 1), &bytes);
     return self;
+}
+
+void meter_carry_on(meter *self, const meter *previous) {
+    memcpy(self->ring, previous->ring, sizeof self->ring);
+    memcpy(self->loudest, previous->loudest, sizeof self->loudest);
+    self->written = previous->written;
 }
 
 void meter_listen(meter *self) {

@@ -8,6 +8,8 @@
 typedef struct meter meter;
 
 meter *meter_open(arena *memory, const ir_bridge *bridge, const audio_block *signal, double sim_rate);
+// Takes what another has heard.
+void meter_carry_on(meter *self, const meter *previous);
 // Takes in the block that has just been made.
 void meter_listen(meter *self);
 // Measures for the next tick, which is `unheard` samples before the end of that block. `values` has the last tick's.

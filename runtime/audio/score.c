@@ -34,6 +34,21 @@ static bool take_from_file(const score *notes, int64_t end, score_note *note) {
     return note->start < end;
 }
 
+static bool take_live(const score *notes, int64_t end, score_note *note) {
+    *note = notes->waiting[notes->next_event % SCORE_WAITING];
+    return notes->next_event != notes->event_count && note->start < end;
+}
+
+void score_add(score *notes, score_note note) {
+    notes->next_event += notes->event_count - notes->next_event == SCORE_WAITING;
+    notes->waiting[notes->event_count++ % SCORE_WAITING] = note;
+}
+
+void score_end(score *notes, double midi, int64_t now) {
+    for (uint32_t i = notes->next_event; i != notes->event_count; i++)
+        score_end_note(&notes->waiting[i % SCORE_WAITING], midi, now);
+}
+
 bool score_is_arranged_at(const score *notes, int64_t sample) {
     if (notes->bars <= 0)
         return true;
@@ -46,12 +61,25 @@ bool score_is_arranged_at(const score *notes, int64_t sample) {
 }
 
 bool score_take(score *notes, int64_t end, score_note *note) {
-    while (notes->pattern ? take_from_pattern(notes, end, note) : take_from_file(notes, end, note)) {
+    while (notes->pattern   ? take_from_pattern(notes, end, note)
+           : notes->waiting ? take_live(notes, end, note)
+                            : take_from_file(notes, end, note)) {
         notes->next_event++;
         if (score_is_arranged_at(notes, note->start))
             return true;
     }
     return false;
+}
+
+void score_skip(score *notes, int64_t sample) {
+    // Rounding can put a note of the cycle before on that sample.
+    double cycle = fmin(floor((double)sample / notes->bar_samples) - 1, NOTES_CYCLES);
+    if (notes->pattern && cycle > (double)notes->next_cycle) {
+        notes->next_cycle = (int64_t)cycle;
+        notes->next_event = notes->event_count;
+    }
+    for (score_note skipped; score_take(notes, sample, &skipped);)
+        continue;
 }
 
 score score_open(workspace *ws, const ir_graph *graph, uint32_t track, int64_t first_sample) {
@@ -62,11 +90,8 @@ score score_open(workspace *ws, const ir_graph *graph, uint32_t track, int64_t f
         notes.pattern = notes_parse(ws, notes.source.notation, notes.source.span);
         assert(notes.pattern); // The compiler has checked it.
         notes.events = ARENA_NEW(&ws->memory, notes_event, notes_most_events(notes.pattern));
-        // Rounding can put a note of the cycle before on the first sample.
-        double cycle = floor((double)first_sample / notes.bar_samples) - 1;
-        notes.next_cycle = (int64_t)fmin(fmax(cycle, 0), NOTES_CYCLES);
     }
-    for (score_note skipped; score_take(&notes, first_sample, &skipped);)
-        continue;
+    notes.waiting = notes.source.origin ? ARENA_NEW(&ws->memory, score_note, SCORE_WAITING) : NULL;
+    score_skip(&notes, first_sample);
     return notes;
 }

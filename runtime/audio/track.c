@@ -1,5 +1,7 @@
 #include "runtime/audio/track.h"
 
+#include <string.h>
+
 enum { CUT_SAMPLES = 96 };
 
 void track_open(track *player, workspace *ws, const ir_graph *graph, uint32_t index, const wave_bank *bank,
@@ -8,10 +10,20 @@ void track_open(track *player, workspace *ws, const ir_graph *graph, uint32_t in
     player->notes = score_open(ws, graph, index, first_sample);
     player->sound = source->instrument ? instrument_find(source->instrument) : NULL;
     player->bank = bank;
+    player->heard = source->origin == IR_TRACK_AUDIO_IN ? ARENA_NEW(&ws->memory, intake, 1) : NULL;
     player->presence = score_is_arranged_at(&player->notes, first_sample);
     // A note has the same power wherever it stands. A recording in the middle is left as it is.
     player->left = player->sound ? sqrt((1 - source->pan) / 2) : fmin(1 - source->pan, 1);
     player->right = player->sound ? sqrt((1 + source->pan) / 2) : fmin(1 + source->pan, 1);
+}
+
+void track_carry_on(track *player, const track *previous) {
+    memcpy(player->voices, previous->voices, sizeof player->voices);
+    player->output = previous->output;
+    player->side = previous->side;
+    player->presence = previous->presence;
+    if (player->heard)
+        *player->heard = *previous->heard;
 }
 
 static voice *quietest_voice(track *player) {
@@ -48,7 +60,8 @@ static void play_recording(track *player, int64_t first_sample) {
         double change = score_is_arranged_at(&player->notes, first_sample + i) ? 1.0 / CUT_SAMPLES : -1.0 / CUT_SAMPLES;
         player->presence = fmin(fmax(player->presence + change, 0), 1);
         bool within = at >= 0 && (size_t)at < source->file.frames;
-        double left = within ? source->file.stereo[2 * at] : 0, right = within ? source->file.stereo[2 * at + 1] : 0;
+        const float *frame = player->heard ? intake_take(player->heard) : within ? &source->file.stereo[2 * at] : NULL;
+        double left = frame ? frame[0] : 0, right = frame ? frame[1] : 0;
         player->output.samples[i] = player->presence * (left + right) / 2;
         player->side.samples[i] = player->presence * source->gain * (left - right) / 2;
     }

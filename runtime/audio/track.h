@@ -1,7 +1,8 @@
-// Plays a track: its notes on an instrument, each from its own sample, or its recording.
+// Plays a track: its notes on an instrument, each from its own sample, or its recording, or what it hears.
 #ifndef VOLTA_RUNTIME_AUDIO_TRACK_H
 #define VOLTA_RUNTIME_AUDIO_TRACK_H
 
+#include "runtime/audio/intake.h"
 #include "runtime/audio/score.h"
 #include "runtime/audio/voice.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     const wave_bank *bank;
     double left, right;
     double presence; // Of a recording, which a scene fades in and out too quickly to hear, so that it does not click.
+    intake *heard;   // Of an audio input.
     voice voices[TRACK_VOICES];
     audio_block output, side; // The mean of left and right, and half their difference, after the gain.
 } track;
@@ -20,6 +22,9 @@ typedef struct {
 // The first block will begin at `first_sample`.
 void track_open(track *player, workspace *ws, const ir_graph *graph, uint32_t index, const wave_bank *bank,
                 int64_t first_sample);
+
+// Takes the sounding notes and the last block of a track of another engine, whose bank this one has been given.
+void track_carry_on(track *player, const track *previous);
 
 // Fills `output` and `side` with the next block, which begins at `first_sample`.
 void track_play(track *player, int64_t first_sample);

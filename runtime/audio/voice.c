@@ -27,6 +27,7 @@ voice voice_start(const instrument *sound, const wave_bank *bank, double midi, d
         .saw = waves_saw(bank, hertz * detune * (1 + sound->pitch.start)),
         .length = sound->envelope.release > 0 ? length : INFINITY,
         .step = hertz / AUDIO_RATE * 0x1p32,
+        .midi = midi,
         .velocity = 1,
         .detune = detune,
         .phases = {0, UINT32_MAX / 5, UINT32_MAX / 7 * 6}, // Apart, or each note would start with their peaks joined.
@@ -83,6 +84,11 @@ static double next_level(voice *note) {
         level *= fall(&note->release);
     note->age++;
     return note->age < attack ? level * note->age / attack : level;
+}
+
+void voice_release(voice *note) {
+    if (note->sound && note->sound->envelope.release > 0)
+        note->length = fmin(note->length, note->age);
 }
 
 double voice_loudness(const voice *note) {

@@ -18,7 +18,7 @@ typedef struct {
     const wave *sine, *saw;
     double age, length; // In samples.
     double step;        // Of the phase in one sample, once the pitch has settled.
-    double velocity;
+    double midi, velocity;
     double detune;      // As a ratio.
     uint32_t phases[3]; // Of the note, and of the saws above and below it.
     uint32_t noise;
@@ -28,6 +28,9 @@ typedef struct {
 
 // `length` is in samples, and `seed` chooses the noise.
 voice voice_start(const instrument *sound, const wave_bank *bank, double midi, double length, uint32_t seed);
+
+// As when its key is let go.
+void voice_release(voice *note);
 
 // Adds the next `count` samples to `out`.
 void voice_play(voice *note, double *out, size_t count);

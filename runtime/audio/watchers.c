@@ -13,6 +13,31 @@ watcher watcher_open(workspace *ws, const ir_graph *graph, const ir_bridge *brid
     return self;
 }
 
+void watcher_hear(watcher *self, score_note note) {
+    if (note.midi != IR_NO_PITCH) { // A key that is struck again starts a new note.
+        score_end(&self->notes, note.midi, note.start);
+        for (uint32_t i = 0; i < self->live_count; i++)
+            score_end_note(&self->live[i], note.midi, note.start);
+    }
+    if (note.velocity > 0)
+        score_add(&self->notes, note);
+}
+
+void watcher_carry_on(watcher *self, const watcher *previous) {
+    memcpy(self->live, previous->live, previous->live_count * sizeof *self->live);
+    self->live_count = previous->live_count;
+    self->last_seen = previous->last_seen;
+    self->stole = previous->stole;
+    if (!self->notes.waiting)
+        return;
+    for (uint32_t i = previous->notes.next_event; i != previous->notes.event_count; i++)
+        score_add(&self->notes, previous->notes.waiting[i % SCORE_WAITING]);
+}
+
+int64_t watcher_horizon(const watcher *self, int64_t now) {
+    return now + (self->bridge.kind == IR_BRIDGE_NOTES ? llround(self->bridge.settings[2] * AUDIO_RATE) : 0);
+}
+
 static void count_notes(watcher *self, int64_t now, double *values) {
     double wanted = self->bridge.settings[0];
     for (score_note note; score_take(&self->notes, now, &note);) {
@@ -81,7 +106,7 @@ void watcher_tick(watcher *self, int64_t now, double *values) {
     if (self->bridge.kind == IR_BRIDGE_COUNT) {
         count_notes(self, now, values);
     } else if (self->bridge.kind == IR_BRIDGE_NOTES) {
-        update_live(self, (double)now - settings[1] * AUDIO_RATE, now + llround(settings[2] * AUDIO_RATE));
+        update_live(self, (double)now - settings[1] * AUDIO_RATE, watcher_horizon(self, now));
         list_notes(self, now, values);
     } else {
         update_live(self, (double)now, now);

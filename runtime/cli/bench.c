@@ -139,11 +139,12 @@ static void report_entrant(cli_job *job, const entrant *who, runner *result, dou
             text_printf(table, "    %-20s %9.3f\n", name, pass_ms);
     }
     session_append(job->session, "results",
-                   json_pack("{ss ss ss? ss si ss si sf sn sf so}", "file",
+                   json_pack("{ss ss ss? ss si ss si sf so sf so}", "file",
                              session_utf8(job->memory, job->program.name), "backend", timed->backend->name, "simd",
                              who->simd, "adapter", session_utf8(job->memory, timed->adapter), "threads",
                              (int)job->request->threads, "size", job_size_text(job), "ticks", (int)result->ticks.count,
-                             "msPerTick", ms, "estimateMs", "speed", baseline / ms, "passes", passes));
+                             "msPerTick", ms, "estimateMs", timed->plan ? json_real(timed->estimate.ms) : json_null(),
+                             "speed", baseline / ms, "passes", passes));
 }
 
 static void bench(cli_job *job) {

@@ -2,13 +2,13 @@
 // playing all that comes before it, so that it is exactly that part of the whole.
 #include "runtime/audio/master.h"
 #include "runtime/cli/commands.h"
+#include "runtime/cli/interrupt.h"
 #include "runtime/cli/job.h"
 #include "runtime/cli/manifest.h"
 #include "runtime/media/sound.h"
 #include "runtime/play/timeline.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -25,13 +25,10 @@ typedef struct {
     picture frame;
     arena scratch;
     bool failed;
+    const volatile sig_atomic_t *interrupted;
 } exporting;
 
 enum { MOST_TICKS_UNCHECKED = 60 }; // On the way to --from, between looks for an interrupt.
-
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int number) { interrupted = number; }
 
 static bool fail_to_write(exporting *x, const char *path, const char *reason) {
     SESSION_ERROR(x->job->ws, "write", "cannot write '%s': %s", path, reason);
@@ -52,7 +49,7 @@ static bool write_sound(exporting *x) {
     master_start(mix, x->engine);
     int64_t first = timeline_sample_of(x->film.rate, x->first), end = timeline_sample_of(x->film.rate, x->end);
     const char *fault = sound_create(x->film.sound, (size_t)(end - first), &x->wave);
-    for (int64_t at = 0, count; at < end && !fault && !interrupted; at += count) {
+    for (int64_t at = 0, count; at < end && !fault && !*x->interrupted; at += count) {
         count = (at < first ? first : end) - at < PIECE ? (at < first ? first : end) - at : PIECE;
         session_progress(x->job->session, "sound", "second", at / IR_SAMPLE_RATE, end / IR_SAMPLE_RATE);
         master_render(mix, stereo, (size_t)count);
@@ -78,7 +75,7 @@ static void write_frames(exporting *x) {
     play_transport *transport = job_new_transport(job);
     x->frame = job_new_frame(job);
     job->quiet = true;
-    while (x->done < x->end && !x->failed && !interrupted) {
+    while (x->done < x->end && !x->failed && !*x->interrupted) {
         session_progress(job->session, x->out, "frame", x->done - x->first, x->end - x->first);
         int64_t tick = timeline_tick_at(job->program.sim_rate, timeline_sample_of(x->film.rate, x->done));
         if (transport->tick + MOST_TICKS_UNCHECKED < tick) {
@@ -148,7 +145,7 @@ static bool plan_export(exporting *x) {
 // The film takes its name only when it is whole.
 static bool finish_film(exporting *x) {
     bool encoding = x->encoder.process, encoded = child_finish(&x->encoder), whole = x->done == x->end && !x->failed;
-    if (interrupted)
+    if (*x->interrupted)
         SESSION_ERROR(x->job->ws, "write", "the export was interrupted");
     else if (!encoded || (!whole && encoding && !x->job->ws->error_count))
         fail_to_write(x, x->out, "ffmpeg failed");
@@ -203,11 +200,7 @@ static void export_song(cli_job *job) {
 }
 
 void command_export(cli_session *session) {
-    // A second signal ends the process at once.
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = (int)(SA_RESTART | SA_RESETHAND)};
-    (void)sigaction(SIGINT, &action, NULL);
-    (void)sigaction(SIGTERM, &action, NULL);
-    exporting state = {.out = session->request.typed[FLAG_OUT]};
+    exporting state = {.out = session->request.typed[FLAG_OUT], .interrupted = interrupt_catch()};
     job_run(session, session->request.files.items[0], export_song, &state);
     (void)child_finish(&state.encoder);
     (void)sound_close(&state.wave);

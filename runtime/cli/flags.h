@@ -12,6 +12,8 @@
     X(EXPORT,  "export", "export FILE -o FILM",    "write a film with its sound, or a folder of both")\
     X(DIFF,    "diff",   "diff FILE...",           "hold back ends against the reference")           \
     X(BENCH,   "bench",  "bench FILE...",          "time each tick and each pass")                   \
+    X(PLAY,    "play",   "play FILE [FILE2]",      "a window with sound, reloading on save; or a folder")\
+    X(STREAM,  "stream", "stream FILE --to URL",   "send lights over DDP, Art-Net or sACN")          \
     X(HELP,    "help",   "help [NAME]",            "explain a command or a library name; 'help vis' lists them")
 
 #define CLI_AS_COMMAND(id, ...) COMMAND_##id,
@@ -24,7 +26,10 @@ enum {
     FOR_DIFF = 1 << COMMAND_DIFF,
     FOR_BENCH = 1 << COMMAND_BENCH,
     FOR_FRAMES = FOR_RENDER | FOR_DIFF,
-    FOR_DRAWING = FOR_FRAMES | FOR_BENCH | FOR_EXPORT,
+    FOR_PLAY = 1 << COMMAND_PLAY,
+    FOR_STREAM = 1 << COMMAND_STREAM,
+    FOR_LIVE = FOR_PLAY | FOR_STREAM,
+    FOR_DRAWING = FOR_FRAMES | FOR_BENCH | FOR_EXPORT | FOR_LIVE,
     FOR_PROGRAMS = FOR_DRAWING | FOR_COMPILE,
     FOR_ALL = FOR_PROGRAMS | 1 << COMMAND_HELP,
 };
@@ -41,15 +46,18 @@ enum {
     X(BACKEND,       "backend",          0,   "NAME",       FOR_PROGRAMS, "ref, vm, gl or wgpu; a list in diff and bench")\
     X(SIZE,          "size",             0,   "WxH[xD]",    FOR_PROGRAMS, "override the output's size")                  \
     X(TICKS,         "ticks",            0,   "LIST",       FOR_FRAMES,   "such as 0,30,60 or 0-59")                     \
-    X(START,         "start",            0,   "SECONDS",    FOR_FRAMES | FOR_BENCH,                                      \
+    X(START,         "start",            0,   "SECONDS",    FOR_FRAMES | FOR_BENCH | FOR_LIVE,                           \
                                                                           "start there with fresh state, as tick 0")     \
     X(FROM,          "from",             0,   "SECONDS",    FOR_EXPORT,   "where in the song the film starts")           \
-    X(DURATION,      "duration",         0,   "SECONDS",    FOR_EXPORT,   "its length (to the end of the song)")         \
-    X(FPS,           "fps",              0,   "RATE",       FOR_EXPORT,   "such as 24, 29.97 or 30000/1001 (60)")        \
+    X(DURATION,      "duration",         0,   "SECONDS",    FOR_EXPORT | FOR_LIVE,                                       \
+                                                                          "its length (to the end)")                     \
+    X(FPS,           "fps",              0,   "RATE",       FOR_EXPORT | FOR_LIVE,                                       \
+                                                                          "such as 24, 29.97 or 30000/1001")             \
     X(SET,           "set",              0,   "NAME=VALUE", FOR_DRAWING,  "a control's value; repeatable")               \
     X(OUTPUT,        "output",           0,   "NAME",       FOR_PROGRAMS, "the output or canvas to show")                \
     X(PROFILE,       "profile",          0,   "NAME",       FOR_PROGRAMS, "wide, portable, hdr or exact")                \
-    X(ALPHA,         "alpha",            0,   NULL,         FOR_PROGRAMS, "keep transparency")                           \
+    X(ALPHA,         "alpha",            0,   NULL,         FOR_PROGRAMS & ~FOR_LIVE,                                    \
+                                                                          "keep transparency")                           \
     X(MAP,           "map",              0,   "serpentine|FILE", FOR_PROGRAMS, "the lights' wiring, or their positions") \
     X(UP,            "up",               0,   "y|z",        FOR_PROGRAMS, "the axis that points up in the map's file")   \
     X(ASSETS,        "assets",           0,   "DIR",        FOR_PROGRAMS, "where to look for media not beside the source")\
@@ -69,6 +77,31 @@ enum {
     X(CHANNELS,      "channels",         0,   "ORDER",      FOR_PROGRAMS, "the layer's channels, such as grb or rgbw")   \
     X(RAM,           "ram",              0,   "BYTES",      FOR_PROGRAMS, "the memory that the VM may use, such as 48k") \
     X(PLANE_LIMIT,   "plane-limit",      0,   "BYTES",      FOR_PROGRAMS, "the most memory for planes (1GiB)")           \
+    X(LIVE,          "live",             0,   NULL,         FOR_FRAMES | FOR_BENCH, "draw shaders as play does, numbers unfolded")\
+    X(TO,            "to",               0,   "URL",        FOR_LIVE,     "ddp://HOST[:PORT][#FIRST-LAST], artnet:// or sacn://")\
+    X(UNIVERSE,      "universe",         0,   "N",          FOR_LIVE,     "the first, unless a URL has its own /N")      \
+    X(BRIGHTNESS,    "brightness",       0,   "SHARE",      FOR_LIVE,     "of the lights, such as 0.5 or 50%")           \
+    X(MAX_AMPS,      "max-amps",         0,   "AMPS",       FOR_LIVE,     "dim any frame that would draw more")          \
+    X(GAMMA,         "gamma",            0,   "G",          FOR_LIVE,     "send sRGB to this power, not linear light")   \
+    X(DITHER,        "dither",           0,   "KIND",       FOR_LIVE,     "temporal, ordered or none")                   \
+    X(DISCOVER,      "discover",         0,   NULL,         FOR_STREAM,   "list the Art-Net nodes that answer at --to")  \
+    X(FULLSCREEN,    "fullscreen",       0,   NULL,         FOR_PLAY,     "fill the display")                            \
+    X(DISPLAY,       "display",          0,   "N",          FOR_PLAY,     "where the window opens, from 0")              \
+    X(SILENT,        "silent",           0,   NULL,         FOR_PLAY,     "open no speakers")                            \
+    X(AUDIO_OUT,     "audio-out",        0,   "DEVICE",     FOR_LIVE,     "the speakers: default, or part of a name")    \
+    X(AUDIO_IN,      "audio-in",         0,   "DEVICE",     FOR_LIVE,     "what audioIn hears: default, or part of a name")\
+    X(AV_OFFSET,     "av-offset-ms",     0,   "MS",         FOR_LIVE,     "delay the picture against the sound")         \
+    X(MIDI,          "midi",             0,   "PORT",       FOR_LIVE,     "all, none, part of a name, or a device's path")\
+    X(CC,            "cc",               0,   "NAME=N",     FOR_LIVE,     "turn a control with a MIDI controller; repeatable")\
+    X(OSC,           "osc",              0,   "[ADDRESS:]PORT", FOR_LIVE,     "listen for OSC, by default on loopback")  \
+    X(CAMERA,        "camera",           0,   "N",          FOR_LIVE,     "start the camera of vis.camera N; repeatable")\
+    X(MIXER,         "mixer",            0,   "NAME|FILE",  FOR_LIVE,     "fade, add, luma, wipe, iris, dissolve or your own")\
+    X(SCENES,        "scenes",           0,   "FILE",       FOR_LIVE,     "where scenes are kept (scenes.json beside FILE)")\
+    X(EVERY,         "every",            0,   "SECONDS",    FOR_LIVE,     "between a folder's programs (30)")            \
+    X(FADE,          "fade",             0,   "SECONDS",    FOR_LIVE,     "from one of them to the next (3)")            \
+    X(RECORD,        "record",           0,   "FILM",       FOR_LIVE,     "write a .mp4 or .mov as it plays")            \
+    X(BUDGET,        "budget",           0,   "MS",         FOR_LIVE,     "the most that a tick may be expected to take")\
+    X(SCRIPT,        "script",           0,   "FILE",       FOR_LIVE,     "replay ticks, edits and expectations; no window")\
     X(JSON,          "json",             0,   NULL,         FOR_ALL,      "results and diagnostics as one JSON document")\
     X(HELP,          "help",             'h', NULL,         FOR_ALL,      "show this")                                   \
     X(VERSION,       "version",          0,   NULL,         FOR_ALL,      "show the version")

@@ -36,12 +36,13 @@ static void load_and_work(void *argument) {
     compile_options options = {.output = request->typed[FLAG_OUTPUT],
                                .profile = request->profile,
                                .size = request->size,
+                               .editable = request->typed[FLAG_LIVE],
                                .alpha = request->typed[FLAG_ALPHA] != NULL};
     options.placeholders = request->command == COMMAND_RENDER || request->command == COMMAND_BENCH ||
                            (request->command == COMMAND_COMPILE && !request->emit);
     job->program.assets.folder = request->typed[FLAG_ASSETS];
     const char *map_name = request->typed[FLAG_MAP];
-    if (map_name && !map_load(job->ws, map_name, request->up && !strcmp(request->up, "z"), &options.map))
+    if (map_name && !map_load(job->ws, map_name, request->up, &options.map))
         return;
     if (!program_load(&job->program, task->path, request->typed[FLAG_SOURCE], options) || !check_image_flags(job))
         return;
@@ -73,10 +74,7 @@ void job_run(cli_session *session, const char *path, void (*work)(cli_job *), vo
 void job_report(cli_job *job) { session_report(job->session, job->ws, job->program.name); }
 
 bool job_fail(cli_job *job, const exec_backend *backend, const exec_error *error) {
-    if (error->message[0] && error->status == EXEC_REFUSED)
-        SESSION_ERROR(job->ws, "refused", "%s cannot draw '%s': %s", backend->name, job->program.name, error->message);
-    else if (error->message[0])
-        SESSION_ERROR(job->ws, "unavailable", "%s is unavailable: %s", backend->name, error->message);
+    program_report_failure(&job->program, backend, error);
     return false;
 }
 
@@ -88,6 +86,7 @@ exec_options job_options(const cli_job *job) {
                           .most_plane_bytes = request->plane_limit,
                           .externs = job->host.externs,
                           .extern_count = job->program.externs.count,
+                          .live = request->typed[FLAG_LIVE],
                           .channels = request->channels,
                           .bits = request->bits,
                           .ram = request->ram};

@@ -5,6 +5,7 @@
 #include "ir/base/limits.h"
 #include "ir/base/suggest.h"
 #include "runtime/cli/destinations.h"
+#include "runtime/cli/request_live.h"
 #include "runtime/play/backends.h"
 
 #include <getopt.h>
@@ -18,7 +19,6 @@ enum {
     MOST_FRAMES = 1000000, // bench keeps every sample.
     MOST_CYCLES = 100000,
 };
-#define LATEST_START 1e9 // Seconds: thirty years.
 
 // Reports a word that is none of the choices, which are written as the message shows them: "a, b, c".
 static bool check_choice(workspace *ws, flag_id flag, const char *word, const char *choices) {
@@ -94,7 +94,7 @@ static const char *read_value(workspace *ws, flag_id flag, const char *typed, cl
             return NULL;
         return text_format(memory, "ticks up to %d and rising ranges, such as 0,30,60 or 0-59", VALUES_LAST_TICK);
     case FLAG_START:
-        if (values_seconds(typed, &out->start) && out->start <= LATEST_START)
+        if (values_seconds(typed, &out->start) && out->start <= VALUES_LATEST_START)
             return NULL;
         return "a time of at most 1e9 seconds, such as 90, 1:30 or 500ms";
     case FLAG_FROM:
@@ -119,7 +119,7 @@ static const char *read_value(workspace *ws, flag_id flag, const char *typed, cl
     case FLAG_CHANNELS:
         return read_channels(memory, typed, &out->channels) ? NULL : "an order of r, g, b, w and a, such as grb";
     case FLAG_SET: VEC_PUSH(memory, out->settings, typed); return strchr(typed, '=') ? NULL : "NAME=VALUE";
-    default: return *typed || !cli_flags[flag].value ? NULL : cli_flags[flag].value;
+    default: return request_read_live(memory, flag, typed, &out->live);
     }
 }
 
@@ -234,13 +234,14 @@ static void hint_extra_word(workspace *ws, const cli_request *request, const cha
 static void check_counts(workspace *ws, const cli_request *request) {
     const char *usage = cli_commands[request->command].usage;
     bool lists = request->command == COMMAND_DIFF || request->command == COMMAND_BENCH;
-    if (!request->files.count && request->command != COMMAND_HELP) {
+    uint32_t most = FOR_LIVE & 1U << request->command ? 2 : 1;
+    if (!request->files.count && request->command != COMMAND_HELP && !request->typed[FLAG_DISCOVER]) {
         MISUSE(ws, "'voltac %s' needs a file", usage);
         diag_hint(ws, "voltac --help lists the commands");
-    } else if (request->files.count > 1 && !lists) {
-        MISUSE(ws, "'voltac %s' does not expect '%s' after '%s'", usage, request->files.items[1],
-               request->files.items[0]);
-        hint_extra_word(ws, request, request->files.items[1]);
+    } else if (request->files.count > most && !lists) {
+        MISUSE(ws, "'voltac %s' does not expect '%s' after '%s'", usage, request->files.items[most],
+               request->files.items[most - 1]);
+        hint_extra_word(ws, request, request->files.items[most]);
     } else if (request->files.count > 1 && request->typed[FLAG_SOURCE]) {
         MISUSE(ws, "--source goes with one .vbc, found %u files", request->files.count);
     }
@@ -283,6 +284,8 @@ void request_parse(workspace *ws, int count, char **arguments, cli_request *out)
         MISUSE(ws, "--up goes with --map FILE");
     if (!ws->error_count)
         destinations_check(ws, out);
+    if (!ws->error_count && FOR_LIVE & 1U << out->command)
+        request_settle_live(ws, out);
     fill_defaults(&ws->memory, out);
 }
 

@@ -6,6 +6,17 @@
 #include "runtime/cli/flags.h"
 #include "runtime/cli/values.h"
 #include "runtime/compare/gate.h"
+#include "runtime/lights/target.h"
+#include "vm/vvm.h"
+
+typedef struct {
+    VEC(light_target) targets;
+    words mappings;
+    unsigned universe, display;
+    uint64_t cameras; // A bit for each.
+    double brightness, most_amps, gamma, budget, av_offset_ms, every, fade;
+    vvm_dither dither;
+} live_request;
 
 typedef struct {
     command_id command;
@@ -21,6 +32,7 @@ typedef struct {
     unsigned cycles, frames, threads, bits;
     size_t ram, plane_limit;
     gate_limits gate;
+    live_request live;
 } cli_request;
 
 // Reports each mistake to `ws` with the code `usage`.

@@ -21,6 +21,16 @@ words values_split(arena *memory, const char *list) {
     return parts;
 }
 
+void values_assignment(arena *memory, const char *typed, const char **name, const char **value) {
+    typed += strspn(typed, SPACES);
+    size_t length = strcspn(typed, "= \t");
+    *name = arena_string(memory, typed, length);
+    typed += length + strspn(typed + length, "= \t");
+    for (length = strlen(typed); length && strchr(SPACES, typed[length - 1]);)
+        length--;
+    *value = arena_string(memory, typed, length);
+}
+
 // The take_ functions move *at past what they match, and past any spaces around it.
 static bool take_word(const char **at, const char *word) {
     *at += strspn(*at, SPACES);

@@ -7,6 +7,7 @@
 #include "runtime/media/film.h"
 
 enum { VALUES_LAST_TICK = 1000000000 }; // Half a year at 60 ticks a second; --start reaches further.
+#define VALUES_LATEST_START 1e9         // Seconds: thirty years.
 
 typedef VEC(const char *) words;
 
@@ -17,6 +18,9 @@ typedef VEC(tick_range) tick_set;
 
 // The parts between commas and spaces, in lower case.
 words values_split(arena *memory, const char *list);
+
+// Parts "NAME=VALUE" or "NAME VALUE", and drops the spaces around each.
+void values_assignment(arena *memory, const char *typed, const char **name, const char **value);
 
 bool values_number(const char *typed, double low, double high, double *out);
 bool values_whole(const char *typed, unsigned low, unsigned high, unsigned *out);

@@ -2,7 +2,7 @@
 #ifndef VOLTA_RUNTIME_EXEC_EXECUTOR_H
 #define VOLTA_RUNTIME_EXEC_EXECUTOR_H
 
-#include "ir/graph.h"
+#include "runtime/exec/cost.h"
 #include "vm/vvm.h"
 
 typedef enum {
@@ -17,6 +17,9 @@ typedef struct {
     char message[512];
 } exec_error;
 
+// A GPU that several executors share, with the shaders that they have compiled.
+typedef struct exec_device exec_device;
+
 typedef struct {
     const ir_graph *graph; // Or NULL, when the VM is given an image instead.
     const uint8_t *image;
@@ -28,6 +31,11 @@ typedef struct {
     // One for each of the program's, in its order. They must outlive the executor.
     const vvm_extern *externs;
     unsigned extern_count;
+    // A GPU alone.
+    bool live; // Keeps the author's numbers out of the shaders.
+    // Or NULL, for one of the executor's own. With one, opening may be on a second thread, and `begin` must follow on
+    // the thread that connected, where all else is done.
+    exec_device *device;
     // The VM alone.
     const char *simd;     // "off", "avx2", "avx512" or "neon"; NULL for the best that the processor has.
     const char *channels; // Such as "grb"; NULL for "rgb", or "rgba" if the output keeps alpha.
@@ -53,6 +61,17 @@ typedef struct {
     // The last tick as 8-bit sRGB with alpha, top row first, slices stacked: 4 * width * height * depth bytes.
     bool (*read)(executor *self, uint8_t *rgba, exec_error *error);
     void (*close)(executor *self);
+
+    // The rest is for live play, and the reference has none of it.
+
+    // Only a GPU has these two. The device must outlive its executors.
+    exec_device *(*connect)(unsigned threads, exec_error *error);
+    void (*disconnect)(exec_device *device);
+    // Before the first step: takes each memory and state that `previous` has too, and marks it in `kept`. That may be
+    // NULL, and otherwise can only be closed afterward.
+    bool (*begin)(executor *self, executor *previous, exec_error *error);
+    // Each memory and state that `kept` does not mark starts again.
+    void (*forget)(executor *self);
 } exec_backend;
 
 // The first member of each back end's own state.
@@ -61,6 +80,19 @@ struct executor {
     char adapter[160];
     exec_pass *passes;
     uint32_t pass_count;
+    uint32_t shaders_compiled; // Those that its device did not have already.
+    const vvm_layer *layer;    // The VM's.
+    // The reference and an image have no plan, and none of what follows it.
+    const ir_plan *plan;
+    cost_estimate estimate;
+    struct {
+        bool *planes, *states;
+    } kept;
+};
+
+struct exec_device {
+    char adapter[160];
+    bool software; // It draws with the processor.
 };
 
 // "ref", "vm", "gl" and "wgpu". One that was left out of the build still exists, and fails to open.

@@ -1,11 +1,14 @@
 #include "runtime/exec/gl_context.h"
 
 #include <dlfcn.h>
+#include <epoxy/gl.h>
 #include <stdlib.h>
 
 #define REMEDY "on Debian or Ubuntu, install libegl1, libgles2, libegl-mesa0 and libgl1-mesa-dri"
 
 enum { MOST_DEVICES = 16 };
+
+static const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE};
 
 // libepoxy loads these on first use, and aborts if one is missing.
 static bool load_libraries(exec_error *error) {
@@ -23,7 +26,7 @@ static bool open_display(gl_context *gl, EGLenum platform, void *device) {
     gl->display = get_display ? get_display(platform, device, NULL) : EGL_NO_DISPLAY;
     if (!gl->display || !eglInitialize(gl->display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_ES_API))
         return false;
-    const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE};
+    gl->owner = pthread_self();
     gl->context = eglCreateContext(gl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
     if (gl->context && eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context))
         return true;
@@ -60,11 +63,30 @@ void gl_context_enter(const gl_context *gl) {
         eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context);
 }
 
+bool gl_context_borrow(gl_context *gl) {
+    if (pthread_equal(gl->owner, pthread_self())) {
+        gl_context_enter(gl);
+        return true;
+    }
+    if (!gl->second && eglBindAPI(EGL_OPENGL_ES_API))
+        gl->second = eglCreateContext(gl->display, EGL_NO_CONFIG_KHR, gl->context, version);
+    return gl->second && eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->second);
+}
+
+void gl_context_return(const gl_context *gl) {
+    if (pthread_equal(gl->owner, pthread_self()))
+        return;
+    glFinish();
+    eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+}
+
 void gl_context_close(gl_context *gl) {
     if (!gl->context)
         return;
     if (eglGetCurrentContext() == gl->context)
         eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    if (gl->second)
+        eglDestroyContext(gl->display, gl->second);
     eglDestroyContext(gl->display, gl->context);
     *gl = (gl_context){0};
 }

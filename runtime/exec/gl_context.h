@@ -5,17 +5,23 @@
 #include "runtime/exec/executor.h"
 
 #include <epoxy/egl.h>
+#include <pthread.h>
 
 // A zeroed one is closed.
 typedef struct {
     EGLDisplay display;
     EGLContext context;
+    pthread_t owner;
+    EGLContext second; // For one other thread, once that has asked for it. It shares programs with the first.
 } gl_context;
 
 // Leaves the context current.
 bool gl_context_open(gl_context *gl, exec_error *error);
 // Makes it current again, since executors may take turns on one thread.
 void gl_context_enter(const gl_context *gl);
+// Between these two, whichever thread calls them has a context. What it makes is then ready for the owner.
+bool gl_context_borrow(gl_context *gl);
+void gl_context_return(const gl_context *gl);
 // Takes all the context's objects with it.
 void gl_context_close(gl_context *gl);
 

@@ -3,8 +3,10 @@
 
 #include "backends/bytecode/bytecode.h"
 #include "compiler/compile.h"
+#include "runtime/exec/keep.h"
 #include "runtime/exec/threads.h"
 #include "vm/engines.h"
+#include "vm/machine.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -51,8 +53,14 @@ static bool lack_memory(exec_error *error) {
 static void compile_image(void *argument) {
     vm_executor *self = argument;
     const ir_plan *plan = compile_plan(self->graph, COMPILE_FOR_VM);
-    if (plan)
-        self->image = bytecode_compile(plan);
+    if (!plan)
+        return;
+    const vvm_layer *layer = &self->config.layer;
+    cost_device kind = self->config.engine->lanes > 1 ? COST_VECTOR_VM : COST_SCALAR_VM;
+    keep_attach(&self->base, plan);
+    self->base.estimate =
+        cost_of_plan(plan, (ir_size){layer->width, layer->height, layer->depth}, kind, self->config.workers);
+    self->image = bytecode_compile(plan);
 }
 
 static bool load_image(vm_executor *self, const exec_options *options, exec_error *error) {
@@ -79,9 +87,6 @@ static bool describe_layer(vm_executor *self, const exec_options *options, exec_
     static const char letters[] = "rgbaw";
     const char *channels = options->channels ? options->channels : self->info.alpha ? "rgba" : "rgb";
     vvm_layer *layer = &self->config.layer;
-    layer->width = (uint16_t)options->size.width;
-    layer->height = (uint16_t)options->size.height;
-    layer->depth = (uint16_t)options->size.depth;
     for (const char *letter = channels; *letter; letter++) {
         const char *known = strchr(letters, tolower((unsigned char)*letter));
         if (!known || layer->channels == sizeof layer->order)
@@ -131,6 +136,7 @@ static bool fit_memory(vm_executor *self, const exec_options *options, exec_erro
     if (status != VVM_OK)
         return refuse_config(self, status, error);
     *layer = *vvm_layer_of(self->machine);
+    self->base.layer = layer;
     return true;
 }
 
@@ -141,7 +147,10 @@ static bool prepare(vm_executor *self, const exec_options *given, exec_error *er
         own.simd = "off";
         own.threads = 1;
     }
-    self->config = (vvm_config){.externs = options->externs,
+    self->config = (vvm_config){.layer = {.width = (uint16_t)own.size.width,
+                                          .height = (uint16_t)own.size.height,
+                                          .depth = (uint16_t)own.size.depth},
+                                .externs = options->externs,
                                 .extern_count = options->extern_count,
                                 .workers = options->threads,
                                 .parallel = threads_run,
@@ -150,7 +159,7 @@ static bool prepare(vm_executor *self, const exec_options *given, exec_error *er
                                 .user = self};
     if (!self->config.pool)
         return exec_fail(error, EXEC_UNAVAILABLE, "cannot start %u threads", options->threads);
-    if (!load_image(self, options, error) || !choose_engine(self, options->simd, error) ||
+    if (!choose_engine(self, options->simd, error) || !load_image(self, options, error) ||
         !describe_layer(self, options, error) || !fit_memory(self, options, error))
         return false;
     self->base.pass_count = self->info.pass_count;
@@ -244,6 +253,12 @@ static void read_pixel(const vm_executor *self, size_t index, uint8_t *rgba) {
     rgba[3] = (uint8_t)(layer->bytes == 1 ? samples[VVM_ALPHA] : (samples[VVM_ALPHA] + 128) / 257);
 }
 
+// The same for 16 bits of red, green and blue, which a window reads sixty times a second.
+static void read_usual(const uint16_t *samples, size_t count, const uint8_t *srgb, uint8_t *rgba) {
+    for (; count--; samples += 3, rgba += 4)
+        memcpy(rgba, (const uint8_t[]){srgb[samples[0]], srgb[samples[1]], srgb[samples[2]], UINT8_MAX}, 4);
+}
+
 static bool read_vm(executor *base, uint8_t *rgba, exec_error *error) {
     vm_executor *self = (vm_executor *)base;
     const vvm_layer *layer = &self->config.layer;
@@ -251,11 +266,46 @@ static bool read_vm(executor *base, uint8_t *rgba, exec_error *error) {
         self->srgb = malloc(UINT16_MAX + 1);
         if (!self->srgb)
             return lack_memory(error);
-        for (int sample = 0; sample <= UINT16_MAX; sample++)
-            self->srgb[sample] = (uint8_t)lround(255 * ir_srgb_encode(sample / 65536.0));
+        for (int code = 0, sample = 0; code <= UINT8_MAX; code++)
+            for (double end = fmin(65536 * ir_srgb_decode((code + 0.5) / 255), 65536); sample < end; sample++)
+                self->srgb[sample] = (uint8_t)code;
     }
-    for (size_t i = 0; i < (size_t)layer->width * layer->height * layer->depth; i++)
+    const size_t count = (size_t)layer->width * layer->height * layer->depth;
+    const bool usual = layer->bytes == 2 && layer->channels == 3 &&
+                       !memcmp(layer->order, (const uint8_t[]){VVM_RED, VVM_GREEN, VVM_BLUE}, 3);
+    if (usual)
+        read_usual(layer->pixels, count, self->srgb, rgba);
+    for (size_t i = 0; i < count && !usual; i++)
         read_pixel(self, i, rgba + 4 * i);
+    return true;
+}
+
+static void forget_vm(executor *base) {
+    const vvm *machine = ((vm_executor *)base)->machine;
+    for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PLANES); i++) {
+        const vvm_plane *plane = &machine->image.planes[i];
+        if (plane->frames > 1 && machine->planes[i].texels && !(base->plan && base->kept.planes[i]))
+            memset(machine->planes[i].texels, 0, machine->planes[i].channel_bytes * plane->frames * plane->channels);
+    }
+    if (base->plan)
+        keep_reset_states(base, machine->states);
+    else
+        vvm_tick_reset(machine->states, (uint16_t)VVM_COUNT(&machine->image, STATES));
+}
+
+static bool begin_vm(executor *base, executor *previous, exec_error *error) {
+    (void)error;
+    if (!previous)
+        return true;
+    vvm *machine = ((vm_executor *)base)->machine, *old = ((vm_executor *)previous)->machine;
+    vvm_inherit(machine, old);
+    if (!base->plan || !previous->plan)
+        return true;
+    for (uint32_t i = 0; i < base->plan->planes.count; i++)
+        base->kept.planes[i] = vvm_matching_plane(machine, i, old) >= 0;
+    for (uint32_t i = 0; i < base->plan->states.count; i++)
+        keep_match_state(base, i, previous->plan);
+    keep_reset_states(base, machine->states);
     return true;
 }
 
@@ -277,4 +327,5 @@ bool exec_vm_footprint(const exec_options *options, exec_footprint *out, exec_er
     return true;
 }
 
-const exec_backend exec_vm = {"vm", open_vm, step_vm, finish_vm, read_vm, close_vm};
+const exec_backend exec_vm = {"vm",    open_vm,  step_vm,           finish_vm,
+                              read_vm, close_vm, .begin = begin_vm, .forget = forget_vm};

@@ -11,27 +11,20 @@ enum {
 };
 
 typedef struct {
-    WGPUTexture texture;
-    WGPUTextureView view;
-} plane_texture;
-
-typedef struct {
-    WGPUBindGroupLayout bindings;
-    WGPUComputePipeline compute;
-    WGPURenderPipeline render;
-    WGPUBindGroupEntry *entries;
-} pass_pipeline;
-
-typedef struct {
-    gpu_executor gpu;
+    gpu_device base;
     webgpu api;
-    WGPUBuffer uniforms, readback;
-    plane_texture *textures;
-    pass_pipeline *pipelines;
     WGPUCommandEncoder encoder; // NULL until there is something to submit.
     WGPUSubmissionIndex in_flight[MOST_IN_FLIGHT];
     uint64_t submissions;
+} wgpu_device;
+
+typedef struct {
+    gpu_executor gpu;
+    WGPUBuffer uniforms, readback;
+    WGPUBindGroupEntry *entries; // With room for any pass's.
 } wgpu_executor;
+
+static webgpu *api_of(gpu_device *device) { return &((wgpu_device *)device)->api; }
 
 static const WGPUTextureFormat texture_formats[] = {[SHADER_R32F] = WGPUTextureFormat_R32Float,
                                                     [SHADER_RGBA32F] = WGPUTextureFormat_RGBA32Float,
@@ -41,23 +34,23 @@ static const WGPUTextureFormat texture_formats[] = {[SHADER_R32F] = WGPUTextureF
 
 static size_t uniform_bytes(const gpu_executor *gpu) { return sizeof(float) * gpu->layout->floats; }
 
-static bool connect_device(gpu_executor *gpu, exec_error *error) {
-    webgpu *api = &((wgpu_executor *)gpu)->api;
+static bool connect_device(gpu_device *device, exec_error *error) {
+    webgpu *api = api_of(device);
     if (!webgpu_open(api, error))
         return false;
-    (void)snprintf(gpu->base.adapter, sizeof gpu->base.adapter, "%s", api->name);
-    gpu->limits = (gpu_limits){.side = api->limits.maxTextureDimension2D,
-                               .pass_textures = api->limits.maxSampledTexturesPerShaderStage,
-                               .uniform_bytes = api->limits.maxUniformBufferBindingSize,
-                               .compute = true,
-                               .blends = api->blends_floats};
+    (void)snprintf(device->base.adapter, sizeof device->base.adapter, "%s", api->name);
+    device->limits = (gpu_limits){.side = api->limits.maxTextureDimension2D,
+                                  .pass_textures = api->limits.maxSampledTexturesPerShaderStage,
+                                  .uniform_bytes = api->limits.maxUniformBufferBindingSize,
+                                  .compute = true,
+                                  .blends = api->blends_floats};
     return true;
 }
 
-static void make_texture(wgpu_executor *w, const gpu_texture *wanted, plane_texture *made) {
-    const webgpu *api = &w->api;
+static bool make_texture(gpu_device *device, gpu_texture *wanted, exec_error *error) {
+    const webgpu *api = api_of(device);
     WGPUTextureUsage drawn =
-        w->gpu.stage == SHADER_COMPUTE ? WGPUTextureUsage_StorageBinding : WGPUTextureUsage_RenderAttachment;
+        device->stage == SHADER_COMPUTE ? WGPUTextureUsage_StorageBinding : WGPUTextureUsage_RenderAttachment;
     const WGPUTextureDescriptor description = {
         .usage = WGPUTextureUsage_TextureBinding |
                  (wanted->written ? WGPUTextureUsage_CopyDst : drawn | WGPUTextureUsage_CopySrc) |
@@ -67,17 +60,17 @@ static void make_texture(wgpu_executor *w, const gpu_texture *wanted, plane_text
         .format = texture_formats[wanted->format],
         .mipLevelCount = 1,
         .sampleCount = 1};
-    made->texture = api->DeviceCreateTexture(api->device, &description);
-    made->view = api->TextureCreateView(made->texture, NULL);
+    wanted->texture.pointer = api->DeviceCreateTexture(api->device, &description);
+    wanted->view.pointer = api->TextureCreateView(wanted->texture.pointer, NULL);
+    return webgpu_check(api, error);
 }
 
-static void write_texture(gpu_executor *gpu, uint32_t texture, const void *texels) {
-    const wgpu_executor *w = (wgpu_executor *)gpu;
-    const gpu_texture *shape = &gpu->textures.items[texture];
+static void write_texture(gpu_device *device, const gpu_texture *shape, const void *texels) {
+    const webgpu *api = api_of(device);
     uint32_t row = shape->width * shader_format_describe(shape->format)->bytes;
-    w->api.QueueWriteTexture(w->api.queue, &(WGPUTexelCopyTextureInfo){.texture = w->textures[texture].texture}, texels,
-                             (size_t)row * shape->height, &(WGPUTexelCopyBufferLayout){0, row, shape->height},
-                             &(WGPUExtent3D){shape->width, shape->height, 1});
+    api->QueueWriteTexture(api->queue, &(WGPUTexelCopyTextureInfo){.texture = shape->texture.pointer}, texels,
+                           (size_t)row * shape->height, &(WGPUTexelCopyBufferLayout){0, row, shape->height},
+                           &(WGPUExtent3D){shape->width, shape->height, 1});
 }
 
 // A pass's entries are its textures, the uniforms and, for a compute shader alone, the target.
@@ -85,8 +78,8 @@ static uint32_t entry_count(const gpu_executor *gpu, uint32_t pass) {
     return gpu->layout->passes[pass].textures.count + (gpu_stage_of(gpu, pass) == SHADER_COMPUTE ? 2 : 1);
 }
 
-static void make_bindings(wgpu_executor *w, uint32_t pass, WGPUTextureFormat target) {
-    const gpu_executor *gpu = &w->gpu;
+static WGPUBindGroupLayout make_bindings(gpu_executor *gpu, uint32_t pass, WGPUTextureFormat target) {
+    const webgpu *api = api_of(gpu->device);
     const shader_pass_layout *placed = &gpu->layout->passes[pass];
     uint32_t textures = placed->textures.count;
     WGPUBindGroupLayoutEntry *kinds = ARENA_NEW(gpu->memory, WGPUBindGroupLayoutEntry, textures + 2);
@@ -103,18 +96,12 @@ static void make_bindings(wgpu_executor *w, uint32_t pass, WGPUTextureFormat tar
                                                      .storageTexture = {.access = WGPUStorageTextureAccess_WriteOnly,
                                                                         .format = target,
                                                                         .viewDimension = WGPUTextureViewDimension_2D}};
-    pass_pipeline *made = &w->pipelines[pass];
-    made->entries = ARENA_NEW(gpu->memory, WGPUBindGroupEntry, textures + 2);
-    for (uint32_t i = 0; i < textures + 2; i++) {
-        kinds[i].visibility = gpu_is_splat(gpu, pass)        ? WGPUShaderStage_Vertex | WGPUShaderStage_Fragment
-                              : gpu->stage == SHADER_COMPUTE ? WGPUShaderStage_Compute
-                                                             : WGPUShaderStage_Fragment;
-        made->entries[i].binding = kinds[i].binding;
-    }
-    made->entries[textures].buffer = w->uniforms;
-    made->entries[textures].size = uniform_bytes(gpu);
-    made->bindings = w->api.DeviceCreateBindGroupLayout(
-        w->api.device, &(WGPUBindGroupLayoutDescriptor){.entryCount = entry_count(gpu, pass), .entries = kinds});
+    for (uint32_t i = 0; i < textures + 2; i++)
+        kinds[i].visibility = gpu_is_splat(gpu, pass)                ? WGPUShaderStage_Vertex | WGPUShaderStage_Fragment
+                              : gpu->device->stage == SHADER_COMPUTE ? WGPUShaderStage_Compute
+                                                                     : WGPUShaderStage_Fragment;
+    return api->DeviceCreateBindGroupLayout(
+        api->device, &(WGPUBindGroupLayoutDescriptor){.entryCount = entry_count(gpu, pass), .entries = kinds});
 }
 
 static WGPUStringView entry_point(shader_stage stage) { return webgpu_string(shader_entry_point(SHADER_WGSL, stage)); }
@@ -136,29 +123,30 @@ static WGPURenderPipeline make_render_pipeline(const webgpu *api, WGPUPipelineLa
     return api->DeviceCreateRenderPipeline(api->device, &description);
 }
 
-static void make_pipeline(wgpu_executor *w, uint32_t pass) {
-    const webgpu *api = &w->api;
-    const ir_plan *plan = w->gpu.layout->plan;
+static bool compile(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, exec_error *error) {
+    const webgpu *api = api_of(gpu->device);
+    const ir_plan *plan = gpu->layout->plan;
     WGPUTextureFormat target =
         texture_formats[shader_plane_format(&plan->planes.items[plan->passes.items[pass].plane])];
-    const WGPUShaderSourceWGSL source = {
-        .chain = {.sType = WGPUSType_ShaderSourceWGSL},
-        .code = webgpu_string(shader_print_pass(w->gpu.layout, pass, SHADER_WGSL).text[SHADER_FRAGMENT])};
-    make_bindings(w, pass, target);
-    pass_pipeline *made = &w->pipelines[pass];
+    const WGPUShaderSourceWGSL source = {.chain = {.sType = WGPUSType_ShaderSourceWGSL},
+                                         .code = webgpu_string(sources->text[SHADER_FRAGMENT])};
+    gpu_pipeline *made = gpu->pipelines[pass];
+    WGPUBindGroupLayout bindings = made->bindings.pointer = make_bindings(gpu, pass, target);
     WGPUShaderModule module =
         api->DeviceCreateShaderModule(api->device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
     WGPUPipelineLayout layout = api->DeviceCreatePipelineLayout(
-        api->device, &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = 1, .bindGroupLayouts = &made->bindings});
-    if (gpu_stage_of(&w->gpu, pass) == SHADER_COMPUTE)
-        made->compute = api->DeviceCreateComputePipeline(
+        api->device, &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = 1, .bindGroupLayouts = &bindings});
+    made->computes = gpu_stage_of(gpu, pass) == SHADER_COMPUTE;
+    if (made->computes)
+        made->program.pointer = api->DeviceCreateComputePipeline(
             api->device,
             &(WGPUComputePipelineDescriptor){.layout = layout,
                                              .compute = {.module = module, .entryPoint = entry_point(SHADER_COMPUTE)}});
     else
-        made->render = make_render_pipeline(api, layout, module, target, gpu_is_splat(&w->gpu, pass));
+        made->program.pointer = make_render_pipeline(api, layout, module, target, gpu_is_splat(gpu, pass));
     api->PipelineLayoutRelease(layout);
     api->ShaderModuleRelease(module);
+    return webgpu_check(api, error);
 }
 
 static WGPUBuffer make_buffer(const webgpu *api, WGPUBufferUsage usage, size_t bytes) {
@@ -166,33 +154,31 @@ static WGPUBuffer make_buffer(const webgpu *api, WGPUBufferUsage usage, size_t b
                                    &(WGPUBufferDescriptor){.usage = usage | WGPUBufferUsage_CopyDst, .size = bytes});
 }
 
-static bool prepare(gpu_executor *gpu, exec_error *error) {
+static void prepare(gpu_executor *gpu) {
     wgpu_executor *w = (wgpu_executor *)gpu;
-    w->textures = ARENA_NEW(gpu->memory, plane_texture, gpu->textures.count);
-    w->pipelines = ARENA_NEW(gpu->memory, pass_pipeline, gpu->base.pass_count);
-    w->uniforms = make_buffer(&w->api, WGPUBufferUsage_Uniform, uniform_bytes(gpu));
-    for (uint32_t i = 0; i < gpu->textures.count; i++)
-        make_texture(w, &gpu->textures.items[i], &w->textures[i]);
+    uint32_t most = 0;
     for (uint32_t i = 0; i < gpu->base.pass_count; i++)
-        make_pipeline(w, i);
-    return webgpu_check(&w->api, error);
+        most = gpu->layout->passes[i].textures.count > most ? gpu->layout->passes[i].textures.count : most;
+    w->entries = ARENA_NEW(gpu->memory, WGPUBindGroupEntry, most + 2);
+    w->uniforms = make_buffer(api_of(gpu->device), WGPUBufferUsage_Uniform, uniform_bytes(gpu));
 }
 
 static void upload_uniforms(gpu_executor *gpu) {
-    const wgpu_executor *w = (wgpu_executor *)gpu;
-    w->api.QueueWriteBuffer(w->api.queue, w->uniforms, 0, gpu->uniforms, uniform_bytes(gpu));
+    const webgpu *api = api_of(gpu->device);
+    api->QueueWriteBuffer(api->queue, ((wgpu_executor *)gpu)->uniforms, 0, gpu->uniforms, uniform_bytes(gpu));
 }
 
-static WGPUCommandEncoder encoder(wgpu_executor *w) {
+static WGPUCommandEncoder encoder(gpu_device *device) {
+    wgpu_device *w = (wgpu_device *)device;
     if (!w->encoder)
         w->encoder = w->api.DeviceCreateCommandEncoder(w->api.device, NULL);
     return w->encoder;
 }
 
-static void encode_compute(wgpu_executor *w, const gpu_draw *draw, WGPUBindGroup group) {
-    const webgpu *api = &w->api;
-    WGPUComputePassEncoder pass = api->CommandEncoderBeginComputePass(encoder(w), NULL);
-    api->ComputePassEncoderSetPipeline(pass, w->pipelines[draw->pass].compute);
+static void encode_compute(gpu_executor *gpu, const gpu_draw *draw, WGPUBindGroup group) {
+    const webgpu *api = api_of(gpu->device);
+    WGPUComputePassEncoder pass = api->CommandEncoderBeginComputePass(encoder(gpu->device), NULL);
+    api->ComputePassEncoderSetPipeline(pass, gpu->pipelines[draw->pass]->program.pointer);
     api->ComputePassEncoderSetBindGroup(pass, 0, group, 0, NULL);
     api->ComputePassEncoderDispatchWorkgroups(pass, gpu_groups(draw->width, SHADER_GROUP_WIDTH),
                                               gpu_groups(draw->height, SHADER_GROUP_HEIGHT), 1);
@@ -200,15 +186,15 @@ static void encode_compute(wgpu_executor *w, const gpu_draw *draw, WGPUBindGroup
     api->ComputePassEncoderRelease(pass);
 }
 
-static void encode_render(wgpu_executor *w, const gpu_draw *draw, WGPUBindGroup group) {
-    const webgpu *api = &w->api;
-    const WGPURenderPassColorAttachment target = {.view = w->textures[draw->target].view,
+static void encode_render(gpu_executor *gpu, const gpu_draw *draw, WGPUBindGroup group) {
+    const webgpu *api = api_of(gpu->device);
+    const WGPURenderPassColorAttachment target = {.view = gpu->textures.items[draw->target].view.pointer,
                                                   .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
                                                   .loadOp = draw->capsules ? WGPULoadOp_Clear : WGPULoadOp_Load,
                                                   .storeOp = WGPUStoreOp_Store};
     WGPURenderPassEncoder pass = api->CommandEncoderBeginRenderPass(
-        encoder(w), &(WGPURenderPassDescriptor){.colorAttachmentCount = 1, .colorAttachments = &target});
-    api->RenderPassEncoderSetPipeline(pass, w->pipelines[draw->pass].render);
+        encoder(gpu->device), &(WGPURenderPassDescriptor){.colorAttachmentCount = 1, .colorAttachments = &target});
+    api->RenderPassEncoderSetPipeline(pass, gpu->pipelines[draw->pass]->program.pointer);
     api->RenderPassEncoderSetBindGroup(pass, 0, group, 0, NULL);
     api->RenderPassEncoderSetScissorRect(pass, 0, 0, draw->width, draw->height);
     api->RenderPassEncoderDraw(pass, draw->capsules ? GPU_CAPSULE_CORNERS : 3, draw->capsules ? draw->capsules : 1, 0,
@@ -219,21 +205,26 @@ static void encode_render(wgpu_executor *w, const gpu_draw *draw, WGPUBindGroup 
 
 // The bind group is new each time, since a memory's frames take turns.
 static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
-    wgpu_executor *w = (wgpu_executor *)gpu;
-    const pass_pipeline *pipeline = &w->pipelines[draw->pass];
+    const wgpu_executor *w = (wgpu_executor *)gpu;
+    const webgpu *api = api_of(gpu->device);
+    const gpu_pipeline *pipeline = gpu->pipelines[draw->pass];
     uint32_t textures = gpu->layout->passes[draw->pass].textures.count;
     for (uint32_t i = 0; i < textures; i++)
-        pipeline->entries[i].textureView = w->textures[draw->sources[i]].view;
-    pipeline->entries[textures + 1].textureView = w->textures[draw->target].view;
-    WGPUBindGroup group = w->api.DeviceCreateBindGroup(
-        w->api.device, &(WGPUBindGroupDescriptor){.layout = pipeline->bindings,
-                                                  .entryCount = entry_count(gpu, draw->pass),
-                                                  .entries = pipeline->entries});
-    (gpu_stage_of(gpu, draw->pass) == SHADER_COMPUTE ? encode_compute : encode_render)(w, draw, group);
-    w->api.BindGroupRelease(group);
+        w->entries[i] = (WGPUBindGroupEntry){.binding = SHADER_FIRST_TEXTURE_BINDING + i,
+                                             .textureView = gpu->textures.items[draw->sources[i]].view.pointer};
+    w->entries[textures] =
+        (WGPUBindGroupEntry){.binding = SHADER_UNIFORM_BINDING, .buffer = w->uniforms, .size = uniform_bytes(gpu)};
+    w->entries[textures + 1] = (WGPUBindGroupEntry){.binding = SHADER_TARGET_BINDING,
+                                                    .textureView = gpu->textures.items[draw->target].view.pointer};
+    WGPUBindGroup group =
+        api->DeviceCreateBindGroup(api->device, &(WGPUBindGroupDescriptor){.layout = pipeline->bindings.pointer,
+                                                                           .entryCount = entry_count(gpu, draw->pass),
+                                                                           .entries = w->entries});
+    (pipeline->computes ? encode_compute : encode_render)(gpu, draw, group);
+    api->BindGroupRelease(group);
 }
 
-static void send_commands(wgpu_executor *w) {
+static void send_commands(wgpu_device *w) {
     const webgpu *api = &w->api;
     WGPUCommandBuffer commands = api->CommandEncoderFinish(w->encoder, NULL);
     api->CommandEncoderRelease(w->encoder);
@@ -247,8 +238,8 @@ static void send_commands(wgpu_executor *w) {
     api->CommandBufferRelease(commands);
 }
 
-static bool submit(gpu_executor *gpu, bool wait, exec_error *error) {
-    wgpu_executor *w = (wgpu_executor *)gpu;
+static bool submit(gpu_device *device, bool wait, exec_error *error) {
+    wgpu_device *w = (wgpu_device *)device;
     if (w->encoder)
         send_commands(w);
     if (wait && !w->api.fault[0])
@@ -261,18 +252,18 @@ static void take_mapping(WGPUMapAsyncStatus status, WGPUStringView message, void
     *(bool *)mapped = status == WGPUMapAsyncStatus_Success;
 }
 
-static bool read_texture(gpu_executor *gpu, uint32_t texture, uint32_t width, uint32_t height, uint8_t *rgba,
+static bool read_texture(gpu_executor *gpu, const gpu_texture *texture, uint32_t width, uint32_t height, uint8_t *rgba,
                          exec_error *error) {
     wgpu_executor *w = (wgpu_executor *)gpu;
-    const webgpu *api = &w->api;
+    const webgpu *api = api_of(gpu->device);
     uint32_t row = 4 * width, stride = gpu_groups(row, ROW_ALIGNMENT) * ROW_ALIGNMENT;
     size_t bytes = (size_t)stride * height;
     if (!w->readback)
         w->readback = make_buffer(api, WGPUBufferUsage_MapRead, bytes);
     api->CommandEncoderCopyTextureToBuffer(
-        encoder(w), &(WGPUTexelCopyTextureInfo){.texture = w->textures[texture].texture},
+        encoder(gpu->device), &(WGPUTexelCopyTextureInfo){.texture = texture->texture.pointer},
         &(WGPUTexelCopyBufferInfo){{0, stride, height}, w->readback}, &(WGPUExtent3D){width, height, 1});
-    if (!submit(gpu, false, error))
+    if (!submit(gpu->device, false, error))
         return false;
     bool mapped = false;
     api->BufferMapAsync(w->readback, WGPUMapMode_Read, 0, bytes,
@@ -288,37 +279,47 @@ static bool read_texture(gpu_executor *gpu, uint32_t texture, uint32_t width, ui
     return true;
 }
 
-#define RELEASE(kind, object) ((object) ? api->kind##Release(object) : (void)0)
+#define RELEASE(device, kind, object) ((object) ? api_of(device)->kind##Release(object) : (void)0)
 
-static void disconnect(gpu_executor *gpu) {
-    wgpu_executor *w = (wgpu_executor *)gpu;
-    webgpu *api = &w->api;
-    for (uint32_t i = 0; w->pipelines && i < gpu->base.pass_count; i++) {
-        RELEASE(ComputePipeline, w->pipelines[i].compute);
-        RELEASE(RenderPipeline, w->pipelines[i].render);
-        RELEASE(BindGroupLayout, w->pipelines[i].bindings);
-    }
-    for (uint32_t i = 0; w->textures && i < gpu->textures.count; i++) {
-        RELEASE(TextureView, w->textures[i].view);
-        RELEASE(Texture, w->textures[i].texture);
-    }
-    RELEASE(Buffer, w->uniforms);
-    RELEASE(Buffer, w->readback);
-    webgpu_close(api);
+static void release(gpu_executor *gpu) {
+    RELEASE(gpu->device, Buffer, ((wgpu_executor *)gpu)->uniforms);
+    RELEASE(gpu->device, Buffer, ((wgpu_executor *)gpu)->readback);
 }
 
-static executor *open_wgpu(const exec_options *options, exec_error *error) {
-    static const gpu_api api = {.backend = &exec_wgpu,
-                                .state_bytes = sizeof(wgpu_executor),
-                                .connect = connect_device,
-                                .prepare = prepare,
-                                .upload_uniforms = upload_uniforms,
-                                .write = write_texture,
-                                .draw = draw_pass,
-                                .submit = submit,
-                                .read = read_texture,
-                                .disconnect = disconnect};
-    return gpu_open(&api, options, error);
+static void release_texture(gpu_device *device, const gpu_texture *texture) {
+    RELEASE(device, TextureView, texture->view.pointer);
+    RELEASE(device, Texture, texture->texture.pointer);
 }
 
-const exec_backend exec_wgpu = {"wgpu", open_wgpu, gpu_step, gpu_finish, gpu_read, gpu_close};
+static void release_pipeline(gpu_device *device, const gpu_pipeline *pipeline) {
+    if (pipeline->computes)
+        RELEASE(device, ComputePipeline, pipeline->program.pointer);
+    else
+        RELEASE(device, RenderPipeline, pipeline->program.pointer);
+    RELEASE(device, BindGroupLayout, pipeline->bindings.pointer);
+}
+
+static void disconnect(gpu_device *device) { webgpu_close(api_of(device)); }
+
+static const gpu_api calls = {.backend = &exec_wgpu,
+                              .language = SHADER_WGSL,
+                              .device_bytes = sizeof(wgpu_device),
+                              .executor_bytes = sizeof(wgpu_executor),
+                              .connect = connect_device,
+                              .prepare = prepare,
+                              .compile = compile,
+                              .make_texture = make_texture,
+                              .upload_uniforms = upload_uniforms,
+                              .write = write_texture,
+                              .draw = draw_pass,
+                              .submit = submit,
+                              .read = read_texture,
+                              .release = release,
+                              .release_texture = release_texture,
+                              .release_pipeline = release_pipeline,
+                              .disconnect = disconnect};
+
+static executor *open_wgpu(const exec_options *options, exec_error *error) { return gpu_open(&calls, options, error); }
+static exec_device *connect_wgpu(unsigned threads, exec_error *error) { return gpu_connect(&calls, threads, error); }
+
+const exec_backend exec_wgpu = GPU_BACKEND("wgpu", open_wgpu, connect_wgpu);

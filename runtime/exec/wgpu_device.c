@@ -2,6 +2,8 @@
 #define _GNU_SOURCE // For dl_iterate_phdr.
 #include "runtime/exec/wgpu_device.h"
 
+#include "runtime/exec/dynamic.h"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <stdio.h>
@@ -11,26 +13,12 @@
 #define LIBRARY "libwgpu_native.so"
 #define AS_SYMBOL(name) {"wgpu" #name, offsetof(webgpu, name)},
 
-// The library stays loaded: its threads' destructors may run at any time up to exit.
 static bool load_library(webgpu *api, exec_error *error) {
-    static const struct {
-        const char *name;
-        size_t offset;
-    } symbols[] = {WEBGPU_CALLS(AS_SYMBOL)};
-    void *library = dlopen(WGPU_LIBRARY_PATH, RTLD_LAZY);
-    if (!library)
-        library = dlopen(LIBRARY, RTLD_LAZY);
-    if (!library)
-        return exec_fail(error, EXEC_UNAVAILABLE,
-                         "the wgpu back end cannot load " LIBRARY
-                         ": install wgpu-native 27, as ./run test --full does");
-    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
-        void *function = dlsym(library, symbols[i].name);
-        if (!function)
-            return exec_fail(error, EXEC_UNAVAILABLE, LIBRARY " lacks %s: install wgpu-native 27", symbols[i].name);
-        memcpy((char *)api + symbols[i].offset, (const void *)&function, sizeof function);
-    }
-    return true;
+    static const dynamic_symbol symbols[] = {WEBGPU_CALLS(AS_SYMBOL){0}};
+    const char *lacking = dynamic_load((const char *const[]){WGPU_LIBRARY_PATH, LIBRARY, NULL}, symbols, api);
+    return !lacking ||
+           exec_fail(error, EXEC_UNAVAILABLE,
+                     "the wgpu back end cannot load %s: install wgpu-native 27, as ./run test --full does", lacking);
 }
 
 static void copy_view(char *buffer, size_t size, WGPUStringView view) {

@@ -4,7 +4,8 @@
 
 #include "compiler/compile.h"
 
-// `name` is "serpentine" or a path. Runs inside a guard on the workspace, and returns false after an error there.
-bool map_load(workspace *ws, const char *name, bool z_up, compile_map *out);
+// `name` is "serpentine" or a path, and `up` is "y", "z" or NULL. Runs inside a guard on the workspace, and returns
+// false after an error there.
+bool map_load(workspace *ws, const char *name, const char *up, compile_map *out);
 
 #endif

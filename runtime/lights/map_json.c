@@ -1,4 +1,4 @@
-// Maps in JSON: a list of points, or WLED's ledmap.
+// Maps in JSON: a list of points as Pixelblaze or Open Pixel Control writes it, or WLED's ledmap.
 #include "runtime/lights/map_reader.h"
 
 #include <jansson.h>
@@ -15,6 +15,7 @@ static bool read_points(map_reader *r, json_t *list) {
     static const char *const axes[] = {"x", "y", "z"};
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *point = json_array_get(list, i);
+        point = member(point, "point") ? member(point, "point") : point;
         map_light light = {.number = (double)i};
         for (size_t axis = 0; axis < COUNT_OF(axes); axis++) {
             json_t *value = json_is_array(point) ? json_array_get(point, axis) : member(point, axes[axis]);

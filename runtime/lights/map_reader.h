@@ -13,10 +13,13 @@ typedef struct {
     workspace *ws;
     const char *path;
     VEC(map_light) lights;
-    bool may_count_from_one;
+    // JSON counts from 0 and a model from 1, and both may leave lights out. A table counts from either, with no gap.
+    enum { MAP_JSON, MAP_TABLE, MAP_MODEL } kind;
+    uint32_t first;
 } map_reader;
 
 bool map_read_json(map_reader *r, const char *content);
+bool map_read_model(map_reader *r, const char *content);
 bool map_read_table(map_reader *r, char *content);
 
 bool map_add(map_reader *r, map_light light);

@@ -129,7 +129,7 @@ static bool read_row(table *t, char *line) {
 
 bool map_read_table(map_reader *r, char *content) {
     table t = {.r = r};
-    r->may_count_from_one = true;
+    r->kind = MAP_TABLE;
     for (char *line = content, *next; *line; line = next) {
         char *end = line + strcspn(line, "\r\n");
         next = end + (*end != 0) + !strncmp(end, "\r\n", 2);

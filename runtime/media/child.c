@@ -1,3 +1,4 @@
+#define _GNU_SOURCE // For pipe2.
 #include "runtime/media/child.h"
 
 #include <errno.h>
@@ -7,8 +8,6 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ;
 
 void child_add_words(arena *memory, child_arguments *list, const char *words) {
     char *rest, *copy = arena_string(memory, words, strlen(words));
@@ -27,10 +26,15 @@ static int spawn(char *const *words, int its_end, child_role role, pid_t *proces
     int error = posix_spawn_file_actions_init(&actions);
     if (error)
         return error;
-    error = posix_spawn_file_actions_adddup2(&actions, its_end, role == CHILD_LISTENS ? STDIN_FILENO : STDOUT_FILENO);
+    error =
+        posix_spawn_file_actions_adddup2(&actions, its_end, role <= CHILD_LISTENS_APART ? STDIN_FILENO : STDOUT_FILENO);
     if (!error && role == CHILD_SPEAKS_AND_COMPLAINS)
         error = posix_spawn_file_actions_adddup2(&actions, its_end, STDERR_FILENO);
-    error = error ? error : posix_spawnp(process, words[0], &actions, NULL, words, environ);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, role == CHILD_LISTENS_APART ? POSIX_SPAWN_SETPGROUP : 0);
+    error = error ? error : posix_spawnp(process, words[0], &actions, &attributes, words, environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
@@ -38,14 +42,13 @@ static int spawn(char *const *words, int its_end, child_role role, pid_t *proces
 int child_start(arena *memory, child_arguments list, child_role role, child *out) {
     VEC_PUSH(memory, list, NULL);
     int ends[2];
-    if (pipe(ends))
+    if (pipe2(ends, O_CLOEXEC))
         return errno;
-    int own = ends[role == CHILD_LISTENS], its = ends[role != CHILD_LISTENS];
-    (void)fcntl(own, F_SETFD, FD_CLOEXEC);
+    int own = ends[role <= CHILD_LISTENS_APART], its = ends[role > CHILD_LISTENS_APART];
     int error = spawn(list.items, its, role, &out->process);
     close(its);
     out->process = error ? 0 : out->process;
-    out->pipe = error ? NULL : fdopen(own, role == CHILD_LISTENS ? "w" : "r");
+    out->pipe = error ? NULL : fdopen(own, role <= CHILD_LISTENS_APART ? "w" : "r");
     if (!out->pipe)
         close(own);
     return error || out->pipe ? error : ENOMEM;

@@ -19,7 +19,8 @@ typedef struct {
     FILE *pipe;
 } child;
 
-typedef enum { CHILD_LISTENS, CHILD_SPEAKS, CHILD_SPEAKS_AND_COMPLAINS } child_role;
+// One that listens `apart` is spared Ctrl-C, and ends when its pipe does.
+typedef enum { CHILD_LISTENS, CHILD_LISTENS_APART, CHILD_SPEAKS, CHILD_SPEAKS_AND_COMPLAINS } child_role;
 
 // Returns 0 or an errno value, which is ENOENT if there is no such program.
 int child_start(arena *memory, child_arguments list, child_role role, child *out);

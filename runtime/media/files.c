@@ -25,6 +25,14 @@ bool files_is_device(const char *path) {
     return !stat(path, &found) && S_ISCHR(found.st_mode);
 }
 
+uint64_t files_stamp(const char *path) {
+    struct stat file;
+    if (stat(path, &file) || (S_ISREG(file.st_mode) && !file.st_size))
+        return 0;
+    const int64_t marks[] = {(int64_t)file.st_ino, file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
+    return XXH3_64bits(marks, sizeof marks) | 1;
+}
+
 bool files_same(const char *one, const char *other) {
     struct stat a, b;
     return !stat(one, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;

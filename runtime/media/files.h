@@ -36,6 +36,9 @@ bool files_is_folder(const char *path);
 // Such as /dev/null.
 bool files_is_device(const char *path);
 
+// A number that changes whenever the file or folder does; 0 if it is missing or empty.
+uint64_t files_stamp(const char *path);
+
 // Both exist, and are one file.
 bool files_same(const char *one, const char *other);
 

@@ -53,6 +53,30 @@ bool film_add(child *encoder, const text *png) {
     return fwrite(png->bytes, 1, png->length, encoder->pipe) == png->length;
 }
 
+int film_start_live(arena *memory, const film_request *request, uint32_t width, uint32_t height, child *out) {
+    child_arguments list = {0};
+    child_add_words(
+        memory, &list,
+        text_format(memory,
+                    "ffmpeg -nostdin -y -v error -f rawvideo -pix_fmt rgba -s %ux%u -framerate %u/%u -i pipe:0 " YUV
+                    "-c:v libx264 -preset ultrafast -crf 16 -cluster_time_limit 1000",
+                    width, height, request->rate.frames, request->rate.seconds));
+    child_add_file(memory, &list, request->path);
+    return child_start(memory, list, CHILD_LISTENS_APART, out);
+}
+
+bool film_join(arena *memory, const film_request *request, const char *whole) {
+    child_arguments list = {0};
+    child_add_words(memory, &list, "ffmpeg -nostdin -y -v error -i");
+    child_add_file(memory, &list, request->path);
+    child_add_words(memory, &list, "-i");
+    child_add_file(memory, &list, request->sound);
+    child_add_words(memory, &list, "-c:v copy -c:a aac -b:a 320k");
+    child_add_file(memory, &list, whole);
+    child joiner = {0};
+    return !child_start(memory, list, CHILD_LISTENS_APART, &joiner) && child_finish(&joiner);
+}
+
 const char *film_command(arena *memory, const film_request *request, const char *folder, int64_t first) {
     text pattern = {.memory = memory}, line = {.memory = memory};
     for (; *folder; folder++)

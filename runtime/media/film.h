@@ -21,6 +21,11 @@ bool film_is_named(const char *path);
 int film_start(arena *memory, const film_request *request, child *out);
 bool film_add(child *encoder, const text *png);
 
+// Encodes the picture alone, quickly enough for a live show, from the RGBA frames that are written to the pipe.
+int film_start_live(arena *memory, const film_request *request, uint32_t width, uint32_t height, child *out);
+// Joins such a picture and the request's sound.
+bool film_join(arena *memory, const film_request *request, const char *whole);
+
 // A line for a POSIX shell that makes the same film from FOLDER/frame-NNNNNN.png, from that number on.
 const char *film_command(arena *memory, const film_request *request, const char *folder, int64_t first);
 

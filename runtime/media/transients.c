@@ -5,14 +5,14 @@
 #include <math.h>
 
 enum {
-    HOP = 48,       // A millisecond, which is the unit of the rest.
-    LOOK_BACK = 10, // An attack may take this long.
-    REST = 50,      // After one, before there can be another; and how long its note lasts.
-    RELEASE = 80,   // Slow enough to ride over the cycles of a bass note.
-    BANDS = 2,
+    HOP = TRANSIENT_HOP,
+    BANDS = TRANSIENT_BANDS,
+    RELEASE = 80,       // Slow enough to ride over the cycles of a bass note.
+    FORGETTING = 10000, // Of a live sound's loudest.
 };
 #define RISE 1.5
-#define FLOOR 0.02 // Of the band's loudest.
+#define FLOOR 0.02    // Of the band's loudest.
+#define QUIETEST 0.25 // That a live sound's loudest is taken to be, so that a room's hiss starts nothing.
 
 static void peaks_of(const ir_recording *sound, size_t hop, double peaks[BANDS]) {
     peaks[0] = peaks[1] = 0;
@@ -23,31 +23,52 @@ static void peaks_of(const ir_recording *sound, size_t hop, double peaks[BANDS])
     }
 }
 
+static bool starts_one(transient_finder *finder, const double peaks[BANDS]) {
+    bool rises = false;
+    double *past = finder->past[finder->hop % TRANSIENT_LOOK_BACK];
+    for (int band = 0; band < BANDS; band++) {
+        finder->levels[band] = fmax(peaks[band], finder->levels[band] * exp(-1.0 / RELEASE));
+        rises |= finder->levels[band] > RISE * past[band] + FLOOR * finder->loudest[band];
+        past[band] = finder->levels[band];
+    }
+    rises &= finder->hop >= finder->ready;
+    finder->ready = rises ? finder->hop + TRANSIENT_REST : finder->ready;
+    finder->hop++;
+    return rises;
+}
+
 void transients_find(arena *memory, ir_recording *sound) {
     const size_t hops = (sound->frames + HOP - 1) / HOP;
-    double peaks[BANDS], loudest[BANDS] = {0}, levels[BANDS] = {0}, past[LOOK_BACK][BANDS] = {{0}};
+    const double hop_seconds = (double)HOP / IR_SAMPLE_RATE;
+    transient_finder finder = {0};
+    double peaks[BANDS];
     for (size_t hop = 0; hop < hops; hop++) {
         peaks_of(sound, hop, peaks);
         for (int band = 0; band < BANDS; band++)
-            loudest[band] = fmax(loudest[band], peaks[band]);
+            finder.loudest[band] = fmax(finder.loudest[band], peaks[band]);
     }
-    for (size_t hop = 0, ready = 0; hop < hops; hop++) {
-        bool rises = false;
+    for (size_t hop = 0; hop < hops; hop++) {
         peaks_of(sound, hop, peaks);
-        for (int band = 0; band < BANDS; band++) {
-            levels[band] = fmax(peaks[band], levels[band] * exp(-1.0 / RELEASE));
-            rises |= levels[band] > RISE * past[hop % LOOK_BACK][band] + FLOOR * loudest[band];
-            past[hop % LOOK_BACK][band] = levels[band];
-        }
-        if (rises && hop >= ready) {
+        if (starts_one(&finder, peaks))
             VEC_PUSH(memory, sound->notes,
-                     (ir_note){(double)hop * HOP / IR_SAMPLE_RATE, (double)REST * HOP / IR_SAMPLE_RATE, IR_NO_PITCH, 0,
-                               NULL});
-            ready = hop + REST;
-        }
-        if (hop < ready) {
+                     (ir_note){(double)hop * hop_seconds, TRANSIENT_REST * hop_seconds, IR_NO_PITCH, 0, NULL});
+        if (hop < finder.ready) {
             double *velocity = &sound->notes.items[sound->notes.count - 1].velocity;
-            *velocity = fmax(*velocity, peaks[0] / loudest[0]);
+            *velocity = fmax(*velocity, peaks[0] / finder.loudest[0]);
         }
     }
+}
+
+double transients_hear(transient_finder *finder, double sample) {
+    double *peaks = finder->peaks;
+    peaks[0] = fmax(peaks[0], fabs(sample));
+    peaks[1] = fmax(peaks[1], fabs(sample - finder->last));
+    finder->last = sample;
+    if (++finder->heard < HOP)
+        return 0;
+    for (int band = 0; band < BANDS; band++)
+        finder->loudest[band] = fmax(fmax(peaks[band], QUIETEST), finder->loudest[band] * exp(-1.0 / FORGETTING));
+    double velocity = starts_one(finder, peaks) ? finder->levels[0] / finder->loudest[0] : 0;
+    peaks[0] = peaks[1] = finder->heard = 0;
+    return velocity;
 }

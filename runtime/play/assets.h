@@ -3,20 +3,28 @@
 #define VOLTA_RUNTIME_PLAY_ASSETS_H
 
 #include "compiler/compile.h"
+#include "runtime/play/shelf.h"
 
 typedef struct {
-    const char *key;
-    ir_asset asset;
-    text bytes; // Of a font.
-    int face;
-} opened_file;
+    const char *path;
+    uint64_t stamp; // Just before it was read.
+} assets_sighting;
 
 // A zeroed one with its workspace filled in is ready.
 typedef struct {
     workspace *ws;
     const char *folder; // Where a file is looked for when it is not beside its source; or NULL.
+    play_shelf *shelf;  // Or NULL, to keep files in the workspace.
+    uint64_t cameras;   // A bit for each that has been started.
     VEC(opened_file) files;
+    VEC(assets_sighting) sightings; // Every path that was read or looked for, sources too.
 } play_assets;
+
+enum { ASSETS_CAMERA_WIDTH = 1280, ASSETS_CAMERA_HEIGHT = 720, ASSETS_CAMERAS = 64 };
+
+void assets_sight(play_assets *assets, const char *path);
+// Before the workspace is released, if there is a shelf.
+void assets_close(play_assets *assets);
 
 // The path of a file that a source names.
 const char *assets_beside(workspace *ws, uint32_t source, const char *path);

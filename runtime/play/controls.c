@@ -72,8 +72,7 @@ static const ir_input *find_control(play_program *program, const char *name) {
     return NULL;
 }
 
-// Returns NULL, or what the control takes if that is not what it got.
-static const char *read_value(ir_type type, const char *typed, double *out) {
+const char *controls_read(ir_type type, const char *typed, double *out) {
     if (type == IR_COLOR)
         return read_colour(typed, out) ? NULL : "a colour such as #f80 or #ff880080";
     if (type == IR_BOOL)
@@ -90,7 +89,7 @@ void controls_set(play_program *program, const char *assignment) {
         return;
     const char *typed = trimmed(&ws->memory, rest, strlen(rest));
     double *value = program->values + control->slot;
-    const char *wanted = read_value(control->type, typed, value);
+    const char *wanted = controls_read(control->type, typed, value);
     if (wanted) {
         diag_error(ws, control->span, "usage", "the control '%s' takes %s, found '%s'", control->name, wanted, typed);
     } else if (control->type == IR_FLOAT && (*value < control->min || *value > control->max)) {

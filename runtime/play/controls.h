@@ -8,6 +8,9 @@
 // workspace; a number outside the control's range is clamped, with a warning.
 void controls_set(play_program *program, const char *assignment);
 
+// Returns NULL, or what a control of that type takes if that is not what was typed.
+const char *controls_read(ir_type type, const char *typed, double *out);
+
 // The controls' names between commas, or "".
 const char *controls_names(play_program *program);
 

@@ -43,6 +43,7 @@ static uint32_t import_file(void *user, workspace *ws, uint32_t importer, const 
     uint32_t known = *file_number(program, whole);
     if (known)
         return known;
+    assets_sight(&program->assets, whole);
     text bytes = {.memory = &ws->memory};
     int error = files_read(whole, LIMIT_SOURCE_BYTES, &bytes);
     if (!error)
@@ -51,7 +52,9 @@ static uint32_t import_file(void *user, workspace *ws, uint32_t importer, const 
     return 0;
 }
 
-static bool read_file(workspace *ws, const char *path, text *bytes) {
+static bool read_file(play_program *program, const char *path, text *bytes) {
+    workspace *ws = program->assets.ws = &program->ws;
+    assets_sight(&program->assets, path);
     *bytes = (text){.memory = &ws->memory};
     int error = files_read(path, limit_for(path), bytes);
     if (!error)
@@ -108,7 +111,7 @@ static bool add_image_source(play_program *program, const char *path, compile_op
     options.profile = options.profile ? options.profile : image.profile;
     options.alpha |= image.alpha;
     text bytes;
-    if (!read_file(&program->ws, path, &bytes) || !compile_source(program, path, &bytes, options))
+    if (!read_file(program, path, &bytes) || !compile_source(program, path, &bytes, options))
         return false;
     if (program->slot_count != image.slot_count) {
         diag_error(&program->ws, (volta_span){0}, "other-source", "'%s' has %u inputs, but '%s' has %u", image.name,
@@ -125,7 +128,7 @@ static bool add_image_source(play_program *program, const char *path, compile_op
 bool program_load(play_program *program, const char *path, const char *source, compile_options options) {
     program->name = name_of(path);
     text bytes;
-    if (!read_file(&program->ws, path, &bytes))
+    if (!read_file(program, path, &bytes))
         return false;
     bytecode_image image = {(const uint8_t *)text_string(&bytes), bytes.length};
     if (!files_has_extension(path, ".vbc") && !image_has_magic(image))
@@ -135,4 +138,18 @@ bool program_load(play_program *program, const char *path, const char *source, c
     if (options.size.width)
         program->size = options.size;
     return !source || add_image_source(program, source, options);
+}
+
+bool program_load_text(play_program *program, const char *name, const text *source, compile_options options) {
+    program->name = name;
+    return compile_source(program, name, source, options);
+}
+
+void program_report_failure(play_program *program, const exec_backend *backend, const exec_error *error) {
+    if (error->message[0] && error->status == EXEC_REFUSED)
+        diag_error(&program->ws, (volta_span){0}, "refused", "%s cannot draw '%s': %s", backend->name, program->name,
+                   error->message);
+    else if (error->message[0])
+        diag_error(&program->ws, (volta_span){0}, "unavailable", "%s is unavailable: %s", backend->name,
+                   error->message);
 }

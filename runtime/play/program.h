@@ -3,6 +3,7 @@
 #define VOLTA_RUNTIME_PLAY_PROGRAM_H
 
 #include "backends/bytecode/bytecode.h"
+#include "runtime/exec/executor.h"
 #include "runtime/play/assets.h"
 
 // A zeroed one is ready for loading. arena_release(&program->ws.memory) ends it.
@@ -31,5 +32,10 @@ typedef struct {
 // its sound and its reference. Imports come from files, whatever the options say. Runs inside an arena_guard on the
 // program's workspace, and returns false after reporting errors there.
 bool program_load(play_program *program, const char *path, const char *source, compile_options options);
+// The same for a source that is no file.
+bool program_load_text(play_program *program, const char *name, const text *source, compile_options options);
+
+// Adds an executor's error to the diagnostics, unless they explain it already.
+void program_report_failure(play_program *program, const exec_backend *backend, const exec_error *error);
 
 #endif

@@ -9,8 +9,9 @@ static ir_feed feed(void *user, uint32_t index) {
     const ir_media *media = &transport->program->graph->media.items[index];
     if (media->kind == IR_MEDIA_BEAM)
         return audio_beam(transport->audio, index);
-    return media->kind == IR_MEDIA_FILM ? films_show(&transport->films[index], media, transport->given.now.time)
-                                        : (ir_feed){0};
+    if (media->kind == IR_MEDIA_FILM)
+        return films_show(&transport->films[index], media, transport->given.now.time);
+    return transport->supply ? transport->supply(transport->supplier, index) : (ir_feed){0};
 }
 
 static uint32_t media_count(const play_transport *transport) {
@@ -30,7 +31,7 @@ void transport_open(play_transport *transport, play_program *program, double sta
     for (uint32_t i = 0; i < media_count(transport); i++)
         listens |= program->graph->media.items[i].kind == IR_MEDIA_BEAM;
     VEC_EACH (input, program->inputs)
-        listens |= program->graph && input->kind != IR_INPUT_CONTROL;
+        listens |= program->graph && (input->kind == IR_INPUT_FOLLOW || input->kind == IR_INPUT_BRIDGE);
     transport->audio = listens ? audio_open(program->graph, start) : NULL;
     if (listens && !transport->audio) {
         memory->exhausted = true;
@@ -75,16 +76,50 @@ static void warn_of_stealing(play_transport *transport) {
     }
 }
 
+void transport_move(play_transport *transport, ir_moment now, double elapsed) {
+    transport->given.now = now;
+    if (!transport->audio)
+        return;
+    audio_advance(transport->audio, elapsed, transport->inputs);
+    warn_of_stealing(transport);
+}
+
+// A container is decoded from its start, so a new reader would hold the show up.
+static void take_film(play_transport *transport, uint32_t index, play_transport *previous) {
+    const ir_media *film = &transport->program->graph->media.items[index];
+    for (uint32_t i = 0; i < media_count(previous) && !transport->films[index].serial; i++) {
+        const ir_media *old = &previous->program->graph->media.items[i];
+        if (old->kind != IR_MEDIA_FILM || old->asset->subject != film->asset->subject ||
+            old->view.width != film->view.width || old->view.height != film->view.height)
+            continue;
+        transport->films[index] = previous->films[i];
+        previous->films[i] = (film_player){0};
+    }
+}
+
+bool transport_restart(play_transport *transport, double start, double elapsed, play_transport *previous) {
+    if (transport->audio) {
+        audio_engine *fresh = audio_open(transport->program->graph, start);
+        if (!fresh)
+            return false;
+        audio_carry_on(fresh, previous ? previous->audio : NULL, elapsed);
+        audio_close(transport->audio);
+        transport->audio = fresh;
+    }
+    transport->start = start;
+    for (uint32_t i = 0; previous && i < media_count(transport); i++)
+        if (transport->program->graph->media.items[i].kind == IR_MEDIA_FILM)
+            take_film(transport, i, previous);
+    return true;
+}
+
 bool transport_advance(play_transport *transport, int64_t goal) {
     const play_program *program = transport->program;
     int64_t stride = program->remembers ? 1 : transport->audio ? LONGEST_STRIDE : goal - transport->tick;
     transport->tick = transport->tick + stride < goal ? transport->tick + stride : goal;
 
     double elapsed = (double)transport->tick / program->sim_rate;
-    transport->given.now = (ir_moment){(double)transport->tick, transport->start + elapsed, 1 / program->sim_rate};
-    if (transport->audio) {
-        audio_advance(transport->audio, elapsed, transport->inputs);
-        warn_of_stealing(transport);
-    }
+    transport_move(transport, (ir_moment){(double)transport->tick, transport->start + elapsed, 1 / program->sim_rate},
+                   elapsed);
     return program->remembers || transport->tick == goal;
 }

@@ -14,7 +14,10 @@ typedef struct {
     double *inputs;
     ir_tick given;
     film_player *films; // Beside the graph's media.
-    bool warned;        // That a note was stolen.
+    // For cameras and inputs; or NULL.
+    ir_feed (*supply)(void *user, uint32_t media);
+    void *supplier;
+    bool warned; // That a note was stolen.
 } play_transport;
 
 // Tick 0 will be at `start` seconds, with the controls as they are set now. Runs inside an arena_guard on the
@@ -25,6 +28,12 @@ void transport_close(play_transport *transport);
 // Moves toward a later tick, `goal`, and returns whether the tick reached must be drawn. A program that remembers
 // nothing has only the goal drawn, though its sound is still played all the way.
 bool transport_advance(play_transport *transport, int64_t goal);
+
+// For live play, where a picture's time may run at its own speed. The sound is played up to `elapsed` seconds.
+void transport_move(play_transport *transport, ir_moment now, double elapsed);
+// Starts the sound again from `start`, as audio_carry_on does, and takes the films that `previous` is reading, if there
+// is one. Returns false if there is no memory for it.
+bool transport_restart(play_transport *transport, double start, double elapsed, play_transport *previous);
 
 // Reports the films that have had a frame that could not be read. Returns false if that is an error.
 bool transport_check_films(play_transport *transport);

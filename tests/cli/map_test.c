@@ -30,6 +30,24 @@ Test(maps, points_are_centred_and_scaled_alike_however_they_were_saved) {
     expect_four_lights("[[0, 0], [1, 0], [2, 1], [2, 2]]");
     expect_four_lights("[{\"x\": 0, \"y\": 0}, {\"Y\": 0, \"X\": 1}, {\"x\": 2, \"y\": 1}, {\"x\": 2, \"y\": 2}]");
     expect_four_lights("{\"n\": \"hook\", \"width\": 3, \"height\": 3, \"map\": [-1, -1, 3, -1, -1, 2, 0, 1, -1]}");
+    expect_four_lights(
+        "[{\"point\": [0, 0, 0]}, {\"point\": [1, 0, 0]}, {\"point\": [2, 0, 1]}, {\"point\": [2, 0, 2]}]");
+    expect_four_lights("\xEF\xBB\xBF<?xml version='1.0'?>\r\n<custommodel parm1='3' CustomModel=',,4;,,3;1,2,'/>\r\n");
+    expect_four_lights("<models><model CustomModelCompressed='1,2,0;2,2,1;4,0,2;3,1,2,0;'/></models>");
+}
+
+Test(maps, a_node_in_several_cells_is_reported_and_placed_among_them) {
+    expect_four_lights("<custommodel CustomModel=',,4;,,3;1,2,'/>");
+    save("twice.xmodel", "<custommodel CustomModel=',2,4;,,3;1,2,'/>");
+    expect_err(drive(0, "voltac render place.volta --map twice.xmodel -o a.png"), "more than once, the first being 2");
+    cr_expect_eq(pixel_at("a.png", 4, 1, 1, 0), 0xFF666666);
+}
+
+Test(maps, a_models_layers_go_from_front_to_back) {
+    save("deep.xmodel", "<custommodel CustomModel='1,,;,,;,,|,,;,,;,,|,,;,,;,,2'/>");
+    drive(0, "voltac render place.volta --map deep.xmodel -o a.png");
+    cr_expect_eq(pixel_at("a.png", 2, 1, 0, 0), 0xFF00CCCC);
+    cr_expect_eq(pixel_at("a.png", 2, 1, 1, 0), 0xFFCC0000);
 }
 
 static void expect_refusal(const char *file, const char *words) {
@@ -47,7 +65,12 @@ Test(maps, a_file_that_could_be_misread_is_refused_with_the_reason) {
     expect_refusal("1,2\nnan,3\n", "line 2 has 'nan'");
     expect_refusal("led,x,y\n0,1,1\n2,1,2\n", "light 1 is missing");
     expect_refusal("{\"map\": [0, 0]}", "two lights have the number 0");
-    expect_refusal("{\"map\": [1, 2]}", "light 0 is missing");
+    expect_refusal("{\"map\": [0, 4096]}", "4096 lights");
+    expect_refusal("<model name='arch'/>", "no custom model");
+    expect_refusal("<a><m CustomModel='1'/><m CustomModel='1'/></a>", "2 custom models");
+    expect_refusal("<custommodel CustomModel='1,x'/>", "has 'x'");
+    expect_refusal("<custommodel CustomModelCompressed='1,0'/>", "node 1");
+    expect_refusal("<a>\n<custommodel CustomModel='1", "line 2");
     expect_refusal("[[1, 2], [3]]", "point 2");
     expect_refusal("[[1, 2],\n[3", "line 2");
     drive(0, "seq 4096 | sed 's/$/,1/' >long.csv && voltac place.volta --map long.csv && echo 0,0 >>long.csv");

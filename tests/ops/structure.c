@@ -32,6 +32,17 @@ static ir_ref scene_constants(uint32_t variant) {
     return affine(uv_x(), 0.25, constants[variant]);
 }
 
+static ir_ref authored(double value, uint32_t place) {
+    return ir_add(the_graph(),
+                  (ir_node){.op = IR_CONST, .type = IR_FLOAT, .value = {value}, .span = {1, place, place}});
+}
+
+static ir_ref scene_literals(uint32_t variant) {
+    (void)variant;
+    ir_ref thirds = op1(IR_FLOOR, op2(IR_DIV, add_node((ir_node){.op = IR_COLUMN}), authored(3, 0)));
+    return op2(IR_MUL, thirds, op2(IR_ADD, authored(0.3, 1), op1(IR_SIN, authored(2, 2))));
+}
+
 static ir_ref scene_clock(uint32_t clock) { return plus(uv_x(), clock_node((ir_clock)clock)); }
 
 // A month into a show.
@@ -343,6 +354,7 @@ typedef struct {
 // clang-format off
 static const scene scenes[] = {
     SCENE(CONST,      constants,     4,              USUAL_GAIN, FLAT),
+    SCENE(LITERAL,    literals,      1,              USUAL_GAIN, FLAT),
     SCENE(CLOCK,      clock,         IR_CLOCK_COUNT, USUAL_GAIN, VOLUME),
     SCENE(CLOCK,      late,          2,              USUAL_GAIN, FLAT),
     SCENE(INPUT,      input,         5,              USUAL_GAIN, FLAT),
@@ -391,7 +403,6 @@ static const scene scenes[] = {
 };
 // clang-format on
 
-// No back end draws these planes: the library makes no splat or repeat, and linking replaces a canvas.
 void check_structure(const exec_backend *backend, ir_op op) {
     enum { TICKS = 4 };
     if (op == IR_CANVAS) { // Only linking knows what one means.

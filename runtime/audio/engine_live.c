@@ -1,0 +1,138 @@
+// What happens to an engine in a show: it takes over from another after an edit, and keys and sound reach it.
+#include "runtime/audio/engine_state.h"
+
+#include <string.h>
+
+static void carry_tracks(audio_engine *engine, const audio_engine *previous) {
+    for (track *player = engine->tracks; player < engine->tracks + engine->track_count; player++) {
+        const ir_track *source = &player->notes.source;
+        player->bank = engine->bank;
+        score_skip(&player->notes, engine->first_sample + engine->made);
+        for (uint32_t i = 0; previous && i < previous->track_count; i++) {
+            const ir_track *old = &previous->tracks[i].notes.source;
+            if (!strcmp(old->name, source->name) && old->origin == source->origin) {
+                track_carry_on(player, &previous->tracks[i]);
+                break;
+            }
+        }
+    }
+}
+
+static bool is_same_bridge(const bridges *set, uint32_t index, const bridges *previous, uint32_t other) {
+    const ir_bridge *is = &set->graph->bridges.items[index], *was = &previous->graph->bridges.items[other];
+    if (!previous->all[other].values || strcmp(set->all[index].name, previous->all[other].name) != 0 ||
+        is->kind != was->kind || is->value_count != was->value_count)
+        return false;
+    return set->all[index].notes.notes.source.origin == previous->all[other].notes.notes.source.origin;
+}
+
+static void carry_bridge(audio_engine *engine, uint32_t index, const bridges *previous) {
+    open_bridge *each = &engine->readers.all[index];
+    if (!each->gauge)
+        score_skip(&each->notes.notes, watcher_horizon(&each->notes, engine->first_sample + engine->last_tick));
+    for (uint32_t i = 0; previous && i < previous->graph->bridges.count; i++) {
+        if (!is_same_bridge(&engine->readers, index, previous, i))
+            continue;
+        memcpy(each->values, previous->all[i].values, previous->graph->bridges.items[i].value_count * sizeof(double));
+        if (each->gauge)
+            meter_carry_on(each->gauge, previous->all[i].gauge);
+        else
+            watcher_carry_on(&each->notes, &previous->all[i].notes);
+    }
+}
+
+static const beam *find_beam(const bridges *set, const char *name) {
+    for (uint32_t i = 0; set && i < set->graph->media.count; i++)
+        if (set->beams[i].ring && !strcmp(set->graph->media.items[i].name, name))
+            return &set->beams[i];
+    return NULL;
+}
+
+static void carry_readers(audio_engine *engine, const bridges *previous) {
+    const ir_graph *graph = engine->readers.graph;
+    for (uint32_t i = 0; i < graph->bridges.count; i++)
+        if (engine->readers.all[i].values)
+            carry_bridge(engine, i, previous);
+    for (uint32_t i = 0; i < graph->media.count; i++)
+        if (engine->readers.beams[i].ring)
+            beam_carry_on(&engine->readers.beams[i], find_beam(previous, graph->media.items[i].name), engine->made);
+}
+
+static void carry_followers(followers *set, const followers *previous) {
+    VEC_EACH (envelope, set->all)
+        VEC_EACH (old, previous->all)
+            if (!strcmp(old->name, envelope->name))
+                memcpy(envelope->levels, old->levels, sizeof old->levels);
+    for (uint32_t i = 0; set->held.states && previous->held.started && i < set->held.graph.states.count; i++) {
+        for (uint32_t k = 0; k < previous->held.graph.states.count; k++) {
+            if (!strcmp(previous->held.graph.states.items[k].identity, set->held.graph.states.items[i].identity)) {
+                memcpy(set->held.states[i], previous->held.states[k], sizeof *set->held.states);
+                set->held.started = true;
+            }
+        }
+    }
+}
+
+void audio_carry_on(audio_engine *engine, audio_engine *previous, double elapsed) {
+    engine->last_tick = audio_samples(elapsed);
+    engine->next_tick = elapsed < 0 ? 0 : (int64_t)floor(elapsed * engine->sim_rate + 1e-6) + 1;
+    // One that nothing listened to has made no sound, and is behind.
+    bool in_step = previous && previous->made && previous->made >= engine->last_tick;
+    engine->heard = in_step ? previous->heard : engine->last_tick;
+    engine->made = in_step ? previous->made : engine->last_tick;
+    if (previous) { // The sounding notes point into the bank.
+        wave_bank *own = engine->bank;
+        engine->bank = previous->bank;
+        engine->bank_filled = previous->bank_filled;
+        previous->bank = own;
+        carry_followers(&engine->listeners, &previous->listeners);
+    }
+    carry_tracks(engine, previous);
+    carry_readers(engine, previous ? &previous->readers : NULL);
+}
+
+static void tell_watchers(audio_engine *engine, uint32_t index, score_note note) {
+    const ir_graph *graph = engine->readers.graph;
+    note.start = engine->first_sample + engine->last_tick;
+    for (uint32_t i = 0; i < graph->bridges.count; i++) {
+        open_bridge *each = &engine->readers.all[i];
+        if (each->values && !each->gauge && graph->bridges.items[i].track == index)
+            watcher_hear(&each->notes, note);
+    }
+}
+
+void audio_key(audio_engine *engine, int channel, int midi, double velocity) {
+    score_note note = {engine->first_sample + engine->made, IR_LONGEST_AGE * AUDIO_RATE, midi, velocity, NULL};
+    for (uint32_t i = 0; i < engine->track_count; i++) {
+        track *player = &engine->tracks[i];
+        const ir_track *source = &player->notes.source;
+        if (source->origin != IR_TRACK_MIDI_IN || (source->channel && source->channel != channel))
+            continue;
+        score_end(&player->notes, midi, note.start);
+        for (size_t k = 0; k < TRACK_VOICES; k++)
+            if (player->voices[k].midi == midi)
+                voice_release(&player->voices[k]);
+        if (velocity > 0)
+            score_add(&player->notes, note);
+        tell_watchers(engine, i, note);
+    }
+}
+
+static float sample_of(const float *frame, int channel, int channels) {
+    return channel < channels && fabsf(frame[channel]) < 16 ? frame[channel] : 0;
+}
+
+void audio_hear(audio_engine *engine, const float *samples, size_t frames, int channels) {
+    for (uint32_t i = 0; i < engine->track_count; i++) {
+        intake *heard = engine->tracks[i].heard;
+        int chosen = engine->tracks[i].notes.source.channel;
+        for (const float *frame = samples; heard && frame < samples + frames * (size_t)channels; frame += channels) {
+            float left = sample_of(frame, chosen ? chosen - 1 : 0, channels);
+            float right = sample_of(frame, chosen ? chosen - 1 : channels > 1, channels);
+            intake_give(heard, left, right);
+            double velocity = transients_hear(&heard->finder, (left + right) / 2);
+            if (velocity > 0)
+                tell_watchers(engine, i, (score_note){0, TRANSIENT_REST * TRANSIENT_HOP, IR_NO_PITCH, velocity, NULL});
+        }
+    }
+}

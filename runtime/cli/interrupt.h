@@ -1,0 +1,9 @@
+#ifndef VOLTA_RUNTIME_CLI_INTERRUPT_H
+#define VOLTA_RUNTIME_CLI_INTERRUPT_H
+
+#include <signal.h>
+
+// From now on Ctrl-C or SIGTERM sets the flag that this returns. A second one ends the process at once.
+const volatile sig_atomic_t *interrupt_catch(void);
+
+#endif

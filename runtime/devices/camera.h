@@ -1,0 +1,19 @@
+// A Video4Linux camera, read through ffmpeg on a thread of its own.
+#ifndef VOLTA_RUNTIME_DEVICES_CAMERA_H
+#define VOLTA_RUNTIME_DEVICES_CAMERA_H
+
+#include "runtime/devices/presence.h"
+#include "runtime/media/picture.h"
+
+typedef struct live_camera live_camera;
+
+// Frames are cropped to that shape. Returns NULL if there is no memory.
+live_camera *camera_new(uint32_t number, uint32_t width, uint32_t height, device_witness witness);
+// Starts it if it is not running.
+void camera_tend(live_camera *self);
+// The latest frame, which lasts until the next call, and its number; or NULL and 0 if there has been none.
+const picture *camera_frame(live_camera *self, uint64_t *serial);
+// Accepts NULL.
+void camera_close(live_camera *self);
+
+#endif

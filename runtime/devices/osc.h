@@ -1,0 +1,16 @@
+// Receives Open Sound Control over UDP.
+#ifndef VOLTA_RUNTIME_DEVICES_OSC_H
+#define VOLTA_RUNTIME_DEVICES_OSC_H
+
+#include "runtime/exec/executor.h"
+
+// `where` is PORT, which listens on loopback alone, or ADDRESS:PORT. Returns a socket, or -1.
+int osc_open(const char *where, exec_error *error);
+
+// A message's arguments as a person would type them: a number, a word, or for three or four numbers a colour.
+typedef void osc_handler(void *user, const char *address, const char *typed);
+
+// Passes on the messages that have arrived, those in bundles at once. A packet that is not OSC is dropped.
+void osc_poll(int listener, osc_handler *handler, void *user);
+
+#endif

@@ -1,0 +1,36 @@
+// A device that may be absent, be unplugged, and come back.
+#ifndef VOLTA_RUNTIME_DEVICES_PRESENCE_H
+#define VOLTA_RUNTIME_DEVICES_PRESENCE_H
+
+#include <stdbool.h>
+
+#define PRESENCE_RETRY_SECONDS 0.5
+
+// Told when a device is found missing, with the reason; and when one is found, with NULL.
+typedef struct {
+    void (*tell)(void *user, const char *device, const char *fault);
+    void *user;
+} device_witness;
+
+// A zeroed one has not been looked for.
+typedef struct {
+    enum { PRESENCE_UNKNOWN, PRESENCE_HERE, PRESENCE_GONE } state;
+    double next_look;
+} presence;
+
+// Whether it is time to look again.
+static inline bool presence_is_due(presence *self, double now) {
+    if (now < self->next_look)
+        return false;
+    self->next_look = now + PRESENCE_RETRY_SECONDS;
+    return true;
+}
+
+// Tells of a change, and only of that.
+static inline void presence_note(presence *self, const device_witness *witness, const char *device, const char *fault) {
+    if (self->state != (fault ? PRESENCE_GONE : PRESENCE_HERE))
+        witness->tell(witness->user, device, fault);
+    self->state = fault ? PRESENCE_GONE : PRESENCE_HERE;
+}
+
+#endif

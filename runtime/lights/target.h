@@ -1,0 +1,28 @@
+// Where lights are sent: PROTOCOL://HOST[:PORT][/UNIVERSE][#FIRST-LAST].
+#ifndef VOLTA_RUNTIME_LIGHTS_TARGET_H
+#define VOLTA_RUNTIME_LIGHTS_TARGET_H
+
+#include "ir/base/text.h"
+
+#include <stdint.h>
+
+typedef enum { TARGET_DDP, TARGET_ARTNET, TARGET_SACN } target_protocol;
+
+enum { TARGET_ARTNET_PORT = 6454, TARGET_MOST_LIGHTS = 1 << 20 };
+
+typedef struct {
+    const char *url, *host;
+    target_protocol protocol;
+    unsigned port;
+    int universe;   // The first; or -1 if the URL gives none.
+    uint32_t first; // Of the lights, from 0.
+    uint32_t count; // Or 0 for all the rest.
+} light_target;
+
+// Returns NULL, or what is wrong with the URL.
+const char *target_parse(arena *memory, const char *url, light_target *out);
+
+unsigned target_first_universe(target_protocol protocol);
+unsigned target_last_universe(target_protocol protocol);
+
+#endif

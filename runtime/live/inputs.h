@@ -1,0 +1,37 @@
+// Carries MIDI, OSC, live sound and cameras' frames into a player's show.
+#ifndef VOLTA_RUNTIME_LIVE_INPUTS_H
+#define VOLTA_RUNTIME_LIVE_INPUTS_H
+
+#include "runtime/devices/camera.h"
+#include "runtime/devices/midi_ports.h"
+#include "runtime/devices/sound.h"
+#include "runtime/live/midi.h"
+#include "runtime/play/assets.h"
+
+struct live_player;
+
+// As the flags give them. With no `midi`, all ports are opened once a program has a use for them.
+typedef struct {
+    const char *midi, *osc, *microphone;
+} input_options;
+
+typedef struct {
+    midi_ports *midi;
+    midi_parser parsers[MIDI_MOST_PORTS];
+    uint16_t channels[MIDI_MOST_PORTS]; // A bit for each that the port has sent on.
+    int osc;                            // Or -1.
+    unsigned osc_complaints;
+    sound_device *microphone;
+    bool missed_microphone;
+    live_camera *cameras[ASSETS_CAMERAS];
+} live_inputs;
+
+bool inputs_open(struct live_player *player);
+void inputs_poll(struct live_player *player);
+// The seam that every MIDI port's bytes pass.
+void inputs_receive_midi(void *player, unsigned port, const uint8_t *bytes, size_t length);
+// Reports devices that come and go.
+device_witness inputs_witness(struct live_player *player);
+void inputs_close(live_inputs *inputs);
+
+#endif

@@ -1,0 +1,38 @@
+// All that can be turned in a show, by name: "fader", "deck/a/speed", "deck/a/density", and each program's controls
+// as "a/NAME", "b/NAME" or "mixer/NAME". NAME alone is every control of that name.
+#ifndef VOLTA_RUNTIME_LIVE_KNOBS_H
+#define VOLTA_RUNTIME_LIVE_KNOBS_H
+
+#include "runtime/live/show.h"
+
+typedef enum { KNOB_FADER, KNOB_SPEED, KNOB_DENSITY, KNOB_CONTROL } knob_kind;
+
+// Good until the next show_commit.
+typedef struct {
+    unsigned deck, place; // Where the search has got to.
+    knob_kind kind;
+    char name[160];
+    const char *short_name;
+    ir_type type;
+    const double *value;
+    double min, max;
+    int cc; // Or -1.
+} live_knob;
+
+// Moves to the next; start from a zeroed one.
+bool knobs_next(live_show *show, live_knob *knob);
+// Holds the value within its range.
+void knobs_put(live_show *show, const live_knob *knob, const double *value);
+
+// Also takes "mixer", with the name of one that ships. Returns false, with the reason in `why`.
+bool knobs_set(live_show *show, const char *name, const char *typed, exec_error *why);
+// Has a MIDI controller turn the knobs of that name, in place of any that their programs give.
+bool knobs_map(live_show *show, const char *name, int controller, exec_error *why);
+
+// A MIDI controller has moved, between 0 and 1; `before` is NAN if that is not known. It turns a knob only once it has
+// come near the knob's value or passed it, so that nothing jumps.
+void knobs_follow(live_show *show, int controller, double before, double after);
+// Turns a number by a share of its range, flips a switch, or turns a colour's hue.
+void knobs_nudge(live_show *show, const live_knob *knob, double share);
+
+#endif

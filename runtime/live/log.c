@@ -1,0 +1,37 @@
+#include "runtime/live/log.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+typedef struct {
+    const live_log *log;
+    workspace ws;
+    diag_severity severity;
+    const char *code;
+    char message[PATH_MAX];
+} telling;
+
+static void tell(void *argument) {
+    telling *job = argument;
+    (job->severity == DIAG_ERROR ? diag_error : diag_warning)(&job->ws, (volta_span){0}, job->code, "%s", job->message);
+    job->log->report(job->log->user, &job->ws, NULL, false);
+}
+
+void live_diagnose(const live_log *log, diag_severity severity, const char *code, const char *format, ...) {
+    telling job = {.log = log, .severity = severity, .code = code};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(job.message, sizeof job.message, format, arguments); // NOLINT(clang-analyzer-valist.*)
+    va_end(arguments);
+    arena_guard(&job.ws.memory, tell, &job);
+    arena_release(&job.ws.memory);
+}
+
+void live_say(const live_log *log, const char *format, ...) {
+    char line[PATH_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments); // NOLINT(clang-analyzer-valist.*)
+    va_end(arguments);
+    log->say(log->user, line);
+}

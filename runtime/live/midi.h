@@ -1,0 +1,50 @@
+// What MIDI has said so far: each channel's keys and controllers, the MPE zones, and the clock.
+#ifndef VOLTA_RUNTIME_LIVE_MIDI_H
+#define VOLTA_RUNTIME_LIVE_MIDI_H
+
+#include "ir/song.h"
+
+enum { MIDI_CHANNELS = 16, MIDI_KEYS = 128, MIDI_PARAMETERS = 1 << 14, MIDI_PULSES = 24, MIDI_UNKNOWN = 255 };
+
+// Cuts one port's bytes into messages. A zeroed one is ready.
+typedef struct {
+    uint8_t message[3];
+    unsigned length;
+} midi_parser;
+
+// Returns true when the byte completes a message, which is then in `out`.
+bool midi_parse(midi_parser *parser, uint8_t byte, uint8_t out[3]);
+
+typedef struct {
+    uint8_t controllers[MIDI_KEYS]; // Or MIDI_UNKNOWN.
+    uint16_t pairs[32], parameters[MIDI_PARAMETERS], bend;
+    uint8_t pressure, key_pressures[MIDI_KEYS], velocities[MIDI_KEYS];
+    uint64_t struck[MIDI_KEYS]; // The order in which the keys that are down went down; 0 for one that is up.
+    uint8_t selectors[2][2];    // Of a non-registered and of a registered parameter: high and low, or MIDI_UNKNOWN.
+    bool registered;            // Which of those was chosen last.
+} midi_channel;
+
+typedef struct {
+    // Each is told of a change after it has been made. `before` is MIDI_UNKNOWN the first time.
+    void (*key)(void *user, int channel, int key, double velocity);
+    void (*controller)(void *user, int number, int before, int after);
+    void *user;
+
+    midi_channel channels[MIDI_CHANNELS + 1]; // The first has the latest of any.
+    uint64_t strikes;
+    int members[2]; // Of the lower zone and of the upper.
+    bool stopped;
+    int64_t position; // In pulses, of the last.
+    uint64_t pulses;
+    double pulse_times[MIDI_PULSES + 1];
+} midi_state;
+
+// The callbacks must be set afterward.
+void midi_start(midi_state *state);
+// `now` is in seconds, on any clock that midi_value_of shares.
+void midi_take(midi_state *state, const uint8_t message[3], double now);
+// Lets go of the keys of each channel that has a bit, from bit 0 for channel 1.
+void midi_release(midi_state *state, unsigned channels);
+double midi_value_of(const midi_state *state, ir_midi_value wanted, double now);
+
+#endif

@@ -1,0 +1,270 @@
+#include "runtime/live/player.h"
+
+#include "runtime/lights/preview.h"
+#include "runtime/live/knobs.h"
+#include "runtime/media/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { MOST_FRAMES = 120, PATIENT_TICKS = 3 };
+#define POLL_SECONDS 0.002 // Between looks at the inputs.
+#define SLEW 0.05          // Of the gap between the clock and the sound, that each look at the speakers closes.
+#define LOST_SECONDS 0.1   // A wider gap is closed at once.
+
+// A GPU that is only software is slower than the VM.
+static bool choose_backend(live_player *self) {
+    live_setup *setup = &self->show.setup;
+    const bool chosen = setup->backend;
+    exec_error error = {0};
+    setup->backend = chosen ? setup->backend : self->show.drives_lights ? &exec_vm : &exec_gl;
+    setup->exec.device = setup->backend->connect ? setup->backend->connect(setup->exec.threads, &error) : NULL;
+    if (chosen || !setup->backend->connect)
+        return !setup->backend->connect || setup->exec.device ||
+               LIVE_FAIL(self->log, "unavailable", "%s is unavailable: %s", setup->backend->name, error.message);
+    if (setup->exec.device && !setup->exec.device->software)
+        return true;
+    if (setup->exec.device)
+        setup->backend->disconnect(setup->exec.device);
+    setup->exec.device = NULL;
+    setup->backend = &exec_vm;
+    return true;
+}
+
+static bool load_programs(live_player *self) {
+    const player_options *options = &self->options;
+    live_show *show = &self->show;
+    if (files_is_folder(options->files[0])) {
+        self->rotation = (live_rotation){.folder = options->files[0], .every = options->every, .fade = options->fade};
+        show->started = true;
+        if (!rotation_start(&self->rotation, show))
+            return false;
+        show->started = false;
+    } else {
+        show_load(show, DECK_A, options->files[0], true);
+    }
+    if (!show_commit(show, true)) // The first program gives the others their size.
+        return false;
+    show->mixing = self->rotation.folder || options->files[1] || options->mixer;
+    if (options->files[1])
+        show_load(show, DECK_B, options->files[1], true);
+    if (show->mixing)
+        show_load(show, DECK_MIXER, options->mixer ? options->mixer : take_mixers[0], true);
+    return show_commit(show, true);
+}
+
+static bool apply_settings(live_player *self) {
+    exec_error why = {0};
+    for (const player_setting *each = self->options.settings; each->name && !why.status; each++)
+        knobs_set(&self->show, each->name, each->value, &why);
+    for (const player_setting *each = self->options.mappings; each->name && !why.status; each++)
+        knobs_map(&self->show, each->name, (int)strtol(each->value, NULL, 10), &why);
+    return why.status ? LIVE_FAIL(self->log, "usage", "%s", why.message) : show_commit(&self->show, true);
+}
+
+static bool shows_lights(const live_player *self) {
+    const live_take *pattern = show_pattern(&self->show);
+    const ir_size size = self->show.size.width ? self->show.size : pattern->program.size;
+    return self->previews && preview_suits(&pattern->wiring, size) && self->show.decks[DECK_A].density == 1;
+}
+
+const picture *player_picture(live_player *self) {
+    return shows_lights(self) ? wire_preview(&self->wire, &self->show, self->earlier + self->elapsed)
+                              : deck_frame(show_output(&self->show));
+}
+
+static int64_t play_band(void *band, float *stereo, size_t frames) { return band_render(band, stereo, frames); }
+
+// The first frame gives the window and the recording their sizes.
+static bool open_outputs(live_player *self, const picture *first) {
+    const player_options *options = &self->options;
+    if (options->record) {
+        self->recorder = recorder_open(options->record, options->rate, first, options->scripted, self->log);
+        if (!self->recorder)
+            return false;
+        self->show.bands[1] = recorder_band(self->recorder);
+        show_place_band(&self->show, self->show.bands[1], 0);
+    }
+    window_options window = options->window;
+    window.width = first->width;
+    window.height = first->height;
+    exec_error error = {0};
+    self->window = window.title ? window_open(&window, &error) : NULL;
+    return self->window || !window.title ||
+           LIVE_FAIL(self->log, "unavailable", "cannot open a window: %s", error.message);
+}
+
+static bool start(live_player *self) {
+    player_options *options = &self->options;
+    live_show *show = &self->show;
+    show->setup = options->setup;
+    show->log = self->log;
+    show->size = options->setup.compile.size;
+    show->start = options->start;
+    show->drives_lights = options->wire.target_count || options->setup.map;
+    band_open(&self->band, false);
+    if (!choose_backend(self) || !show_open(show) || !load_programs(self) || !apply_settings(self) ||
+        !inputs_open(self) || !wire_open(&self->wire, &options->wire, self->log))
+        return false;
+    show->started = true;
+    if (!options->rate.frames)
+        options->rate =
+            (film_rate){(uint32_t)lround(1000 * fmin(show_pattern(show)->program.sim_rate, MOST_FRAMES)), 1000};
+    if (options->speakers)
+        self->speakers = sound_device_new(
+            &(sound_options){options->speakers, play_band, &self->band, .witness = inputs_witness(self)});
+    const ir_size size = show_output(show)->take->program.size;
+    return open_outputs(self, shows_lights(self)
+                                  ? &(picture){.width = WIRE_PREVIEW_WIDTH, .height = WIRE_PREVIEW_HEIGHT}
+                                  : &(picture){.width = size.width, .height = size.height * size.depth});
+}
+
+live_player *player_open(const player_options *options, const live_log *log) {
+    live_player *self = calloc(1, sizeof *self);
+    if (!self) {
+        (void)LIVE_LACK_MEMORY(log);
+        return NULL;
+    }
+    self->options = *options;
+    self->log = log;
+    self->previews = true;
+    self->inputs.osc = -1;
+    self->console.mode = options->window.full_screen ? CONSOLE_HIDDEN : CONSOLE_ERRORS;
+    if (start(self))
+        return self;
+    player_close(self);
+    return NULL;
+}
+
+void player_close(live_player *self) {
+    sound_device_close(self->speakers);
+    inputs_close(&self->inputs);
+    window_close(self->window);
+    wire_close(&self->wire);
+    recorder_close(self->recorder);
+    band_close(&self->band);
+    show_close(&self->show);
+    if (self->show.setup.exec.device)
+        self->show.setup.backend->disconnect(self->show.setup.exec.device);
+    free(self);
+}
+
+bool player_frame(live_player *self, double elapsed, double patience) {
+    self->elapsed = elapsed;
+    if (self->rotation.folder)
+        rotation_tend(&self->rotation, &self->show, self->earlier + elapsed);
+    show_commit(&self->show, self->options.scripted);
+    if (!show_advance(&self->show, elapsed, patience))
+        return false;
+    if (self->options.wire.target_count || shows_lights(self))
+        wire_send(&self->wire, &self->show);
+    const picture *frame = self->window || self->recorder ? player_picture(self) : NULL;
+    if (frame && self->window)
+        window_show(self->window, frame, console_caption(self));
+    if (frame && self->recorder)
+        recorder_add(self->recorder, frame, self->earlier + elapsed);
+    return true;
+}
+
+void player_pause(live_player *self, bool paused) {
+    self->paused = paused;
+    self->origin = NAN;
+    if (self->speakers)
+        sound_device_pause(self->speakers, paused);
+}
+
+void player_seek(live_player *self, double start, bool forgets_all) {
+    const bool paused = self->paused;
+    player_pause(self, true);
+    self->earlier +=
+        self->elapsed + (self->show.now < 0 ? 0 : (double)self->options.rate.seconds / self->options.rate.frames);
+    self->elapsed = 0;
+    show_seek(&self->show, start, forgets_all);
+    player_pause(self, paused);
+}
+
+typedef struct {
+    arena scratch;
+    const picture *frame;
+    const char *path;
+    exec_error *why;
+    bool saved;
+} saving;
+
+static void save_guarded(void *argument) {
+    saving *job = argument;
+    text file;
+    const char *culprit, *fault = picture_to_png(&job->scratch, job->frame, &file);
+    int error = fault ? 0 : files_write(&(files_entry){job->path, file.bytes, file.length}, 1, &culprit);
+    job->saved = (!fault && !error) || exec_fail(job->why, EXEC_UNAVAILABLE, "cannot write '%s': %s", job->path,
+                                                 fault ? fault : strerror(error));
+}
+
+bool player_save(const picture *frame, const char *path, exec_error *why) {
+    if (!frame)
+        return exec_fail(why, EXEC_REFUSED, "there is no picture yet");
+    saving job = {.frame = frame, .path = path, .why = why};
+    if (!arena_guard(&job.scratch, save_guarded, &job))
+        exec_fail(why, EXEC_UNAVAILABLE, "there is not enough memory");
+    arena_release(&job.scratch);
+    return job.saved;
+}
+
+static bool has_sound(const live_show *show) {
+    for (unsigned i = 0; i < BAND_DECKS; i++) {
+        const ir_graph *graph = show->decks[i].take ? show->decks[i].take->program.graph : NULL;
+        for (uint32_t k = 0; graph && k < graph->tracks.count; k++)
+            if (graph->tracks.items[k].origin != IR_TRACK_AUDIO_IN)
+                return true;
+    }
+    return false;
+}
+
+// The clock runs on by itself, and is drawn toward the speakers whenever they have played.
+static void follow_speakers(live_player *self) {
+    if (!self->speakers || !(self->show.bands[0] || has_sound(&self->show)))
+        return;
+    if (sound_device_tend(self->speakers)) {
+        self->show.bands[0] = &self->band;
+        show_place_band(&self->show, &self->band, self->elapsed);
+        player_pause(self, self->paused);
+    }
+    const double heard = sound_device_origin(self->speakers) + self->options.av_offset, gap = heard - self->origin;
+    if (!isnan(heard))
+        self->origin = fabs(gap) < LOST_SECONDS && self->following ? self->origin + SLEW * gap : heard;
+    self->following = !isnan(self->origin) && (self->following || !isnan(heard));
+}
+
+static void sleep_until(double then) {
+    const struct timespec wake = {(time_t)then, (long)(1e9 * (then - floor(then)))};
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL);
+}
+
+// A frame shows the moment for which it was due, so that one that is a little late is no different.
+void player_run(live_player *self, const volatile sig_atomic_t *interrupted) {
+    const player_options *options = &self->options;
+    const double period = (double)options->rate.seconds / options->rate.frames;
+    self->origin = NAN;
+    for (double due = exec_seconds(); !*interrupted && !self->leaving;) {
+        inputs_poll(self);
+        follow_speakers(self);
+        for (window_key key; self->window && window_next_key(self->window, &key);)
+            console_press(self, key);
+        const double now = exec_seconds();
+        if (now < due) {
+            sleep_until(self->inputs.midi || self->inputs.microphone ? fmin(due, now + POLL_SECONDS)
+                                                                     : fmin(due, now + 0.05));
+            continue;
+        }
+        due += period * floor((now - due) / period);
+        self->origin = isnan(self->origin) && !self->paused ? due - self->elapsed : self->origin;
+        const double elapsed = self->paused ? self->elapsed : fmax(due - self->origin, self->elapsed);
+        if (options->duration > 0 && self->earlier + elapsed > options->duration - 1e-6)
+            break;
+        if (!player_frame(self, elapsed, period + PATIENT_TICKS / show_pattern(&self->show)->program.sim_rate))
+            break;
+        due += period;
+    }
+}

@@ -1,0 +1,69 @@
+// A show with all that is plugged into it, run by the clock on the wall or by a script.
+#ifndef VOLTA_RUNTIME_LIVE_PLAYER_H
+#define VOLTA_RUNTIME_LIVE_PLAYER_H
+
+#include "runtime/devices/sound.h"
+#include "runtime/devices/window.h"
+#include "runtime/live/console.h"
+#include "runtime/live/inputs.h"
+#include "runtime/live/recorder.h"
+#include "runtime/live/rotation.h"
+#include "runtime/live/wire.h"
+
+#include <signal.h>
+
+typedef struct {
+    const char *name, *value;
+} player_setting;
+
+typedef struct {
+    live_setup setup;     // With no back end, a GPU is used if the picture is for a screen and there is a real one.
+    const char *files[2]; // The first may be a folder, and the second NULL.
+    const char *mixer, *scenes, *record;
+    const player_setting *settings, *mappings; // Each ends with a zeroed one.
+    wire_options wire;
+    input_options inputs;
+    window_options window; // It has no title if there is to be none.
+    const char *speakers;  // Or NULL.
+    bool scripted;
+    double start, duration; // The second is 0 for no end.
+    double every, fade;
+    double av_offset; // Seconds by which the picture is held back.
+    film_rate rate;   // Of the frames; or zeros for the program's ticks.
+} player_options;
+
+typedef struct live_player {
+    player_options options;
+    const live_log *log;
+    live_show show;
+    live_wire wire;
+    live_inputs inputs;
+    live_rotation rotation;
+    live_console console;
+    live_recorder *recorder;
+    live_window *window;
+    sound_device *speakers;
+    live_band band;
+    bool paused, leaving;
+    bool previews;  // Shows lights as lights.
+    double elapsed; // Seconds since the last seek,
+    double earlier; // and all that were played before it.
+    double origin;  // When `elapsed` was 0, by exec_seconds; NAN until the next frame settles it.
+    bool following; // The speakers have set that.
+} live_player;
+
+// Returns NULL after reporting why.
+live_player *player_open(const player_options *options, const live_log *log);
+// Plays until it is left, the duration is over, or `*interrupted` is set.
+void player_run(live_player *self, const volatile sig_atomic_t *interrupted);
+void player_close(live_player *self);
+
+// Runs the ticks up to `elapsed`, as show_advance does, and gives every output a frame.
+bool player_frame(live_player *self, double elapsed, double patience);
+void player_pause(live_player *self, bool paused);
+void player_seek(live_player *self, double start, bool forgets_all);
+// What the window shows, without its caption; or NULL.
+const picture *player_picture(live_player *self);
+bool player_save(const picture *frame, const char *path, exec_error *why);
+
+#endif

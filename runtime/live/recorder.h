@@ -1,0 +1,24 @@
+// Writes a show to disk as it plays: the picture through ffmpeg and the sound as WAV, which are joined at the end.
+#ifndef VOLTA_RUNTIME_LIVE_RECORDER_H
+#define VOLTA_RUNTIME_LIVE_RECORDER_H
+
+#include "runtime/live/band.h"
+#include "runtime/live/log.h"
+#include "runtime/media/film.h"
+#include "runtime/media/picture.h"
+
+typedef struct live_recorder live_recorder;
+
+bool recorder_takes(const char *path);
+
+// The film has that size throughout. One that is `patient` waits for the encoder; another repeats a frame instead.
+// Returns NULL after reporting why.
+live_recorder *recorder_open(const char *path, film_rate rate, const picture *like, bool patient, const live_log *log);
+live_band *recorder_band(live_recorder *self);
+// Adds the picture and the sound for each frame that starts by `seconds`. A failure is reported once, and ends the
+// recording but not the show.
+void recorder_add(live_recorder *self, const picture *frame, double seconds);
+// Finishes the film. Accepts NULL.
+void recorder_close(live_recorder *self);
+
+#endif

@@ -1,0 +1,73 @@
+#define _GNU_SOURCE // For versionsort.
+#include "runtime/live/rotation.h"
+
+#include "runtime/media/files.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int is_program(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && files_has_extension(entry->d_name, ".volta");
+}
+
+// The folder is read each time, so programs may come and go. Returns false once all of them have been tried.
+static bool order_next(live_rotation *self, live_show *show, unsigned deck) {
+    struct dirent **entries = NULL;
+    int count = scandir(self->folder, &entries, is_program, versionsort), next = 0;
+    while (next < count && strverscmp(entries[next]->d_name, self->last) <= 0)
+        next++;
+    const bool any = self->tries++ < count;
+    if (any) {
+        char path[PATH_MAX];
+        (void)snprintf(self->last, sizeof self->last, "%s", entries[next % count]->d_name);
+        (void)snprintf(path, sizeof path, "%s/%s", self->folder, self->last);
+        json_object_clear(show->decks[deck].settings);
+        show_load(show, deck, path, true);
+    }
+    while (count-- > 0)
+        free(entries[count]);
+    free((void *)entries);
+    return any;
+}
+
+bool rotation_start(live_rotation *self, live_show *show) {
+    while (order_next(self, show, DECK_A))
+        if (show_commit(show, true))
+            return true;
+    return LIVE_FAIL(show->log, "file", "the folder '%s' has no .volta file that plays", self->folder);
+}
+
+void rotation_hurry(live_rotation *self) { self->since = self->stage == ROTATION_SHOWING ? -INFINITY : self->since; }
+
+static void tend_loading(live_rotation *self, live_show *show, double now) {
+    const live_deck *hidden = &show->decks[!self->shown];
+    if (hidden->take && !hidden->error[0] && !strcmp(hidden->take->order.path, hidden->order.path)) {
+        self->stage = ROTATION_FADING;
+        self->since = now;
+    } else if (hidden->error[0] && !order_next(self, show, !self->shown)) {
+        show_load(show, !self->shown, "", true);
+        self->stage = ROTATION_SHOWING;
+        self->since = now;
+    }
+}
+
+void rotation_tend(live_rotation *self, live_show *show, double now) {
+    if (self->stage == ROTATION_SHOWING && now >= self->since + self->every) {
+        self->tries = 0;
+        self->since = now;
+        self->stage = order_next(self, show, !self->shown) ? ROTATION_LOADING : ROTATION_SHOWING;
+    } else if (self->stage == ROTATION_LOADING) {
+        tend_loading(self, show, now);
+    }
+    if (self->stage != ROTATION_FADING)
+        return;
+    const double done = self->fade > 0 ? fmin((now - self->since) / self->fade, 1) : 1;
+    show->fader = self->shown ? 1 - done : done;
+    if (done < 1)
+        return;
+    show_load(show, self->shown, "", true);
+    self->shown = !self->shown;
+    self->stage = ROTATION_SHOWING;
+}

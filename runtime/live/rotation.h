@@ -1,0 +1,25 @@
+// The automatic mode: plays a folder's programs in turn, each loaded on the hidden deck and then faded to.
+#ifndef VOLTA_RUNTIME_LIVE_ROTATION_H
+#define VOLTA_RUNTIME_LIVE_ROTATION_H
+
+#include "runtime/live/show.h"
+
+// A zeroed one with its first three fields filled in is ready.
+typedef struct {
+    const char *folder;
+    double every, fade; // Seconds from one change to the next, and that a change takes.
+    enum { ROTATION_SHOWING, ROTATION_LOADING, ROTATION_FADING } stage;
+    unsigned shown; // The deck that is, or was before the fade.
+    double since;   // When the last change began.
+    char last[NAME_MAX + 1];
+    int tries; // Programs that have failed in a row.
+} live_rotation;
+
+// Loads the first program that works, or reports that none does.
+bool rotation_start(live_rotation *self, live_show *show);
+// `now` is in seconds, and never goes back.
+void rotation_tend(live_rotation *self, live_show *show, double now);
+// Has the next change begin at once.
+void rotation_hurry(live_rotation *self);
+
+#endif

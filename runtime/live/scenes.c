@@ -1,0 +1,125 @@
+#define _XOPEN_SOURCE 700 // For realpath.
+#include "runtime/live/scenes.h"
+
+#include "runtime/live/knobs.h"
+#include "runtime/media/files.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { VERSION = 1, MOST_BYTES = 16 << 20 };
+
+static const char *const deck_keys[SHOW_DECKS] = {"a", "b", "mixer"};
+
+typedef struct {
+    live_show *show;
+    const char *file, *name;
+    exec_error *why;
+    arena scratch;
+    json_t *document;
+    char *printed;
+    bool done;
+} errand;
+
+static bool read_document(errand *job) {
+    text bytes = {.memory = &job->scratch};
+    int error = files_read(job->file, MOST_BYTES, &bytes);
+    if (error && error != ENOENT)
+        return exec_fail(job->why, EXEC_REFUSED, "cannot read '%s': %s", job->file,
+                         files_explain(&job->scratch, error, MOST_BYTES));
+    const char *content = text_string(&bytes);
+    content += strncmp(content, "\xEF\xBB\xBF", 3) ? 0 : 3;
+    json_error_t fault;
+    job->document = bytes.length ? json_loads(content, 0, &fault) : json_pack("{si s{}}", "version", VERSION, "scenes");
+    if (!job->document)
+        return exec_fail(job->why, EXEC_REFUSED, "cannot read '%s': line %d: %s", job->file, fault.line, fault.text);
+    double version = json_number_value(json_object_get(job->document, "version"));
+    if (version > VERSION)
+        return exec_fail(job->why, EXEC_REFUSED, "'%s' was made by a newer Volta", job->file);
+    return (version == VERSION && json_is_object(json_object_get(job->document, "scenes"))) ||
+           exec_fail(job->why, EXEC_REFUSED, "'%s' is not a file of scenes", job->file);
+}
+
+static const char *folder_of(errand *job) {
+    return text_format(&job->scratch, "%.*s.", (int)(files_name(job->file) - job->file), job->file);
+}
+
+// A program in the scenes' own folder or below it is named from there, so that the folder can be moved.
+static const char *stored_path(errand *job, const live_order *order) {
+    char folder[PATH_MAX], path[PATH_MAX];
+    if ((order->mixes && take_is_mixer_name(order->path)) || !realpath(order->path, path) ||
+        !realpath(folder_of(job), folder))
+        return order->path;
+    const size_t length = strlen(folder);
+    const bool inside = !strncmp(path, folder, length) && path[length] == '/';
+    return text_format(&job->scratch, "%s", inside ? path + length + 1 : path);
+}
+
+static void store(void *argument) {
+    errand *job = argument;
+    if (!read_document(job))
+        return;
+    json_t *scene = json_pack("{sf}", "fader", job->show->fader);
+    bool whole = !json_object_set_new(json_object_get(job->document, "scenes"), job->name, scene);
+    for (unsigned i = 0; i < SHOW_DECKS && whole; i++) {
+        const live_deck *deck = &job->show->decks[i];
+        if (deck->take)
+            whole = !json_object_set_new(scene, deck_keys[i],
+                                         json_pack("{ss sf sf sO}", "program", stored_path(job, &deck->take->order),
+                                                   "speed", deck->speed, "density", deck->density, "controls",
+                                                   deck->settings));
+    }
+    job->printed = whole ? json_dumps(job->document, JSON_INDENT(2)) : NULL;
+    const char *culprit, *lines = job->printed ? text_format(&job->scratch, "%s\n", job->printed) : NULL;
+    int error = lines ? files_write(&(files_entry){job->file, lines, strlen(lines)}, 1, &culprit) : EILSEQ;
+    job->done = !error || exec_fail(job->why, EXEC_UNAVAILABLE, "cannot write '%s': %s", job->file, strerror(error));
+}
+
+static void recall_deck(errand *job, unsigned index, const json_t *stored) {
+    live_deck *deck = &job->show->decks[index];
+    const char *path = json_string_value(json_object_get(stored, "program"));
+    if (path && *path != '/' && !(index == DECK_MIXER && take_is_mixer_name(path)))
+        path = files_join(&job->scratch, folder_of(job), path);
+    json_object_clear(deck->settings);
+    json_object_update(deck->settings, json_object_get(stored, "controls"));
+    deck_apply_settings(deck);
+    if (path && strcmp(path, deck->order.path) != 0 && !files_same(path, deck->order.path))
+        show_load(job->show, index, path, true);
+}
+
+static void recall(void *argument) {
+    errand *job = argument;
+    if (!read_document(job))
+        return;
+    const json_t *scene = json_object_get(json_object_get(job->document, "scenes"), job->name);
+    job->done =
+        json_is_object(scene) || exec_fail(job->why, EXEC_REFUSED, "'%s' has no scene '%s'", job->file, job->name);
+    for (unsigned i = 0; i < (job->show->mixing ? SHOW_DECKS : 1); i++)
+        if (json_object_get(scene, deck_keys[i]))
+            recall_deck(job, i, json_object_get(scene, deck_keys[i]));
+    for (live_knob knob = {0}; knobs_next(job->show, &knob);) {
+        const json_t *holder = knob.kind == KNOB_FADER ? scene : json_object_get(scene, deck_keys[knob.deck]);
+        const json_t *number = knob.kind == KNOB_CONTROL ? NULL : json_object_get(holder, files_name(knob.name));
+        if (json_is_number(number))
+            knobs_put(job->show, &knob, &(double){json_number_value(number)});
+    }
+}
+
+static bool run(void (*work)(void *), errand job) {
+    if (!arena_guard(&job.scratch, work, &job))
+        exec_fail(job.why, EXEC_UNAVAILABLE, "there is not enough memory");
+    arena_release(&job.scratch);
+    json_decref(job.document);
+    free(job.printed);
+    return job.done;
+}
+
+bool scenes_store(live_show *show, const char *file, const char *name, exec_error *why) {
+    return run(store, (errand){show, file, name, .why = why});
+}
+
+bool scenes_recall(live_show *show, const char *file, const char *name, exec_error *why) {
+    return run(recall, (errand){show, file, name, .why = why});
+}

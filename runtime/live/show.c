@@ -1,0 +1,278 @@
+#include "runtime/live/show.h"
+
+#include "runtime/live/feeds.h"
+#include "runtime/live/knobs.h"
+#include "runtime/media/files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ON_TIME 1e-7 // Seconds by which a tick may be early.
+
+static audio_engine *listener_of(const live_show *show, unsigned deck) {
+    return show->decks[deck].take ? show->decks[deck].take->transport.audio : NULL;
+}
+
+static void pass_key(void *user, int channel, int key, double velocity) {
+    live_show *show = user;
+    for (unsigned i = 0; i < SHOW_DECKS; i++)
+        if (listener_of(show, i))
+            audio_key(listener_of(show, i), channel, key, velocity);
+    for (unsigned i = 0; i < SHOW_BANDS; i++)
+        if (show->bands[i])
+            band_key(show->bands[i], channel, key, velocity);
+}
+
+static void pass_controller(void *user, int number, int before, int after) {
+    knobs_follow(user, number, before == MIDI_UNKNOWN ? NAN : before / 127.0, after / 127.0);
+}
+
+void show_hear(live_show *show, const float *samples, size_t frames, int channels) {
+    for (unsigned i = 0; i < SHOW_DECKS; i++)
+        if (listener_of(show, i))
+            audio_hear(listener_of(show, i), samples, frames, channels);
+    for (unsigned i = 0; i < SHOW_BANDS; i++)
+        if (show->bands[i])
+            band_hear(show->bands[i], samples, frames, channels);
+}
+
+bool show_open(live_show *show) {
+    show->now = -1;
+    show->mappings = json_object();
+    midi_start(&show->midi);
+    show->midi.key = pass_key;
+    show->midi.controller = pass_controller;
+    show->midi.user = show;
+    for (unsigned i = 0; i < SHOW_DECKS; i++)
+        show->decks[i] =
+            (live_deck){.settings = json_object(), .speed = 1, .density = 1, .order.mixes = i == DECK_MIXER};
+    show->loader = loader_open(&show->setup);
+    return show->loader || LIVE_LACK_MEMORY(show->log);
+}
+
+void show_close(live_show *show) {
+    for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++) {
+        take_close(deck->take);
+        json_decref(deck->settings);
+        free(deck->frame.rgba);
+    }
+    loader_close(show->loader);
+    json_decref(show->mappings);
+    json_decref(show->last_change);
+}
+
+live_deck *show_output(live_show *show) { return &show->decks[show->mixing ? DECK_MIXER : DECK_A]; }
+
+const live_take *show_pattern(const live_show *show) {
+    return show->decks[DECK_A].take ? show->decks[DECK_A].take : show->decks[DECK_B].take;
+}
+
+static uint32_t thinned(uint32_t side, double density) { return side ? (uint32_t)fmax(round(side * density), 1) : 0; }
+
+// A mixer sees a volume's slices stacked, and a map's lights as they are laid out.
+static ir_size size_for(live_show *show, unsigned index) {
+    const live_take *pattern = show_pattern(show);
+    const double density = show->decks[index].density;
+    if (pattern && !pattern->wiring.count && !show->size.width && (show->mixing || density < 1))
+        show->size = pattern->program.size;
+    ir_size size = index == DECK_MIXER && pattern && pattern->wiring.count ? pattern->program.size : show->size;
+    if (index == DECK_MIXER)
+        return (ir_size){size.width, size.height * size.depth, 1};
+    return (ir_size){thinned(size.width, density), thinned(size.height, density), size.depth};
+}
+
+static const ir_graph *graph_of(const live_show *show, unsigned deck) {
+    return show->decks[deck].take ? show->decks[deck].take->program.graph : NULL;
+}
+
+static void change_bands(live_show *show, unsigned deck, bool carries_on) {
+    for (unsigned i = 0; i < SHOW_BANDS && deck < BAND_DECKS; i++)
+        if (show->bands[i])
+            band_change(show->bands[i], deck, graph_of(show, deck), carries_on);
+}
+
+void show_place_band(live_show *show, live_band *band, double elapsed) {
+    band_fade(band, show->fader);
+    band_place(band, (const ir_graph *[]){graph_of(show, DECK_A), graph_of(show, DECK_B)}, show->start, elapsed);
+}
+
+static void empty_deck(live_show *show, unsigned index) {
+    live_deck *deck = &show->decks[index];
+    live_take *previous = deck->take;
+    deck->take = NULL;
+    deck->drawn = deck->unread = false;
+    deck->serial++;
+    free(deck->frame.rgba);
+    deck->frame = (picture){0};
+    change_bands(show, index, false);
+    take_close(previous);
+}
+
+void show_load(live_show *show, unsigned deck, const char *path, bool afresh) {
+    live_order order = {
+        .size = size_for(show, deck), .sim_rate = show->sim_rate, .mixes = deck == DECK_MIXER, .afresh = afresh};
+    (void)snprintf(order.path, sizeof order.path, "%s", path);
+    show->decks[deck].order = order;
+    show->decks[deck].error[0] = '\0';
+    loader_order(show->loader, deck, &order);
+    if (!*order.path)
+        empty_deck(show, deck);
+}
+
+void show_reload(live_show *show) {
+    for (unsigned i = 0; i < SHOW_DECKS; i++)
+        if (*show->decks[i].order.path)
+            show_load(show, i, show->decks[i].order.path, false);
+}
+
+static void remember_change(live_show *show, json_t *change) {
+    json_decref(show->last_change);
+    show->last_change = change;
+}
+
+typedef struct {
+    live_show *show;
+    live_deck *deck;
+    live_take *take;
+} reporting;
+
+static void report_guarded(void *argument) {
+    const reporting *job = argument;
+    workspace *ws = &job->take->program.ws;
+    if (ws->memory.exhausted)
+        diag_error(ws, (volta_span){0}, "memory", "there is not enough memory");
+    for (uint32_t i = ws->diagnostics.count; i--;) {
+        const diagnostic *entry = &ws->diagnostics.items[i];
+        source_place place = source_locate(ws, entry->span);
+        if (entry->severity == DIAG_ERROR)
+            (void)snprintf(job->deck->error, sizeof job->deck->error, "%s%s",
+                           place.line ? text_format(&ws->memory, "%s:%u: ", files_name(place.file), place.line) : "",
+                           entry->message);
+    }
+    job->show->log->report(job->show->log->user, ws, job->take->program.name, job->show->started);
+}
+
+static void report_take(live_show *show, live_deck *deck, live_take *take) {
+    arena_guard(&take->program.ws.memory, report_guarded, &(reporting){show, deck, take});
+}
+
+static bool commit_take(live_show *show, unsigned index, live_take *take) {
+    live_deck *deck = &show->decks[index];
+    live_take *previous = deck->take;
+    json_t *change = take->ready ? deck_commit(deck, take, show->start, show->now) : NULL;
+    report_take(show, deck, take);
+    if (change) {
+        feeds_attach(take, show);
+        change_bands(show, index, !take->order.afresh);
+        json_object_set_new(change, "ms", json_real(1000 * (exec_seconds() - take->noticed)));
+    }
+    if (change && show->started)
+        show->log->changed(show->log->user, take->program.name, change);
+    remember_change(show, change ? change : json_pack("{sb}", "error", true));
+    take_close(change ? previous : take);
+    return change;
+}
+
+bool show_commit(live_show *show, bool waits) {
+    bool all_good = true;
+    if (waits)
+        loader_settle(show->loader);
+    for (unsigned i = 0; i < SHOW_DECKS; i++) {
+        live_take *take = loader_collect(show->loader, i);
+        all_good &= !take || commit_take(show, i, take);
+    }
+    return all_good;
+}
+
+typedef struct {
+    live_show *show;
+    live_deck *deck;
+    bool draws, failed;
+} ticking;
+
+static void tick_guarded(void *argument) {
+    ticking *job = argument;
+    live_show *show = job->show;
+    live_take *take = job->deck->take;
+    const double moment = deck_moment_of(job->deck, job->deck->tick - 1);
+    VEC_EACH (input, take->program.inputs)
+        if (input->kind == IR_INPUT_MIDI)
+            take->transport.inputs[input->slot] = midi_value_of(&show->midi, input->midi, moment);
+    const ir_input *fader = take->order.mixes ? take_find_control(take, "fader") : NULL;
+    if (fader)
+        take->transport.inputs[fader->slot] = fader->min + show->fader * (fader->max - fader->min);
+    deck_move(job->deck, show->start);
+    exec_error error = {0};
+    job->failed = job->draws && !deck_draw(job->deck, &error);
+    if (job->failed)
+        program_report_failure(&take->program, take->executor->backend, &error);
+    transport_check_films(&take->transport);
+    if (take->program.ws.diagnostics.count)
+        show->log->report(show->log->user, &take->program.ws, take->program.name, false);
+}
+
+static bool run_tick(live_show *show, live_deck *deck, bool draws) {
+    ticking job = {show, deck, draws, false};
+    show->decks[DECK_MIXER].dirty |= draws;
+    return (arena_guard(&deck->take->program.ws.memory, tick_guarded, &job) || LIVE_LACK_MEMORY(show->log)) &&
+           !job.failed;
+}
+
+// Of those whose next tick is earliest, the first: so the mixer sees the decks' pictures of its own moment.
+static live_deck *next_due(live_show *show, double seconds) {
+    live_deck *due = NULL;
+    for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++) {
+        double moment = deck_moment_of(deck, deck->tick);
+        if (moment <= seconds + ON_TIME && (!due || moment < deck_moment_of(due, due->tick) - ON_TIME))
+            due = deck;
+    }
+    return due;
+}
+
+static bool remembers(const live_deck *deck) { return deck->take && deck->take->program.remembers; }
+
+bool show_advance(live_show *show, double seconds, double patience) {
+    const live_deck *mixer = &show->decks[DECK_MIXER];
+    for (unsigned i = 0; i < SHOW_BANDS; i++)
+        if (show->bands[i])
+            band_fade(show->bands[i], show->fader);
+    for (live_deck *deck; (deck = next_due(show, seconds));) {
+        const bool is_last = deck_moment_of(deck, ++deck->tick) > seconds + ON_TIME;
+        const bool matters = remembers(deck) || remembers(mixer);
+        if (!run_tick(show, deck, is_last || (matters && deck_moment_of(deck, deck->tick - 1) >= seconds - patience)))
+            return false;
+    }
+    show->now = seconds;
+    // Between ticks, an edit or a control shows at once wherever drawing again changes no memory.
+    for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++)
+        if (deck->take && deck->dirty && deck->tick && !remembers(deck) && !run_tick(show, deck, true))
+            return false;
+    return true;
+}
+
+void show_forget(live_show *show, bool all) {
+    json_t *total = json_pack("{s[] s[]}", "kept", "reset");
+    for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++) {
+        json_t *change = deck->take ? deck_forget(deck, all) : NULL;
+        json_array_extend(json_object_get(total, "kept"), json_object_get(change, "kept"));
+        json_array_extend(json_object_get(total, "reset"), json_object_get(change, "reset"));
+        json_decref(change);
+    }
+    remember_change(show, total);
+}
+
+void show_seek(live_show *show, double start, bool all) {
+    show_forget(show, all);
+    show->start = start;
+    show->now = -1;
+    for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++) {
+        deck->tick = 0;
+        deck->lead = 0;
+        if (deck->take && !transport_restart(&deck->take->transport, start, -1, NULL))
+            LIVE_WARNING(show->log, "memory", "there is not enough memory to move the sound");
+    }
+    for (unsigned i = 0; i < SHOW_BANDS; i++)
+        if (show->bands[i])
+            show_place_band(show, show->bands[i], 0);
+}

@@ -1,0 +1,63 @@
+// Two decks and their mixer, on one clock that the caller moves. What it draws depends on the ticks that have passed,
+// and never on how often it is asked for a picture.
+#ifndef VOLTA_RUNTIME_LIVE_SHOW_H
+#define VOLTA_RUNTIME_LIVE_SHOW_H
+
+#include "runtime/live/band.h"
+#include "runtime/live/deck.h"
+#include "runtime/live/loader.h"
+#include "runtime/live/log.h"
+#include "runtime/live/midi.h"
+
+enum { DECK_A, DECK_B, DECK_MIXER, SHOW_DECKS, SHOW_BANDS = 2 };
+
+typedef struct live_show {
+    live_setup setup;
+    const live_log *log;
+    live_loader *loader;
+    live_deck decks[SHOW_DECKS];
+    bool mixing;
+    bool drives_lights; // So its pixels cannot be thinned.
+    bool started;       // From then on, a program that fails is survived.
+    ir_size size;       // Of a deck at full density; zeros while each program may choose.
+    double sim_rate;    // Or 0 likewise.
+    double start;       // The song's time at tick 0.
+    double now;         // Seconds played since; negative before any tick.
+    double fader;
+    json_t *mappings;    // MIDI controllers' numbers, by the names of knobs.
+    json_t *last_change; // Of the latest edit, seek or reset; it has "error" if that failed.
+    live_band *bands[SHOW_BANDS];
+    midi_state midi;
+    // A camera's latest frame and its number, or NULL.
+    const picture *(*camera)(void *user, uint32_t number, uint64_t *serial);
+    void *camera_user;
+} live_show;
+
+// `setup`, `log`, `size` and `start` must have been set, and the rest be zeros. It must not move from then on.
+bool show_open(live_show *show);
+void show_close(live_show *show);
+
+// Orders a program, a mixer, or with "" nothing. It takes its place at a later show_commit.
+void show_load(live_show *show, unsigned deck, const char *path, bool afresh);
+// Orders all again, after a change of size or rate.
+void show_reload(live_show *show);
+// Puts in place whatever has been compiled. With `waits`, all that has been ordered. Returns false if one failed.
+bool show_commit(live_show *show, bool waits);
+
+// Runs the ticks up to `seconds`. Those more than `patience` seconds before that are not drawn. Returns false after an
+// error of the device's.
+bool show_advance(live_show *show, double seconds, double patience);
+// Tick 0 comes next, at that time in the song. Memories start again, but for those that persist unless `all`.
+void show_seek(live_show *show, double start, bool all);
+void show_forget(live_show *show, bool all);
+
+// The mixer, if there is one, and otherwise the first deck.
+live_deck *show_output(live_show *show);
+// The take whose size and wiring the output has.
+const live_take *show_pattern(const live_show *show);
+
+// Starts a band at this moment, and keeps it playing what the decks play.
+void show_place_band(live_show *show, live_band *band, double elapsed);
+void show_hear(live_show *show, const float *samples, size_t frames, int channels);
+
+#endif

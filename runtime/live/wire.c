@@ -1,0 +1,99 @@
+#include "runtime/live/wire.h"
+
+#include "runtime/lights/preview.h"
+
+#include <stdlib.h>
+
+bool wire_open(live_wire *wire, const wire_options *options, const live_log *log) {
+    *wire = (live_wire){.options = *options, .correction = vvm_plain_wire(1)};
+    wire->correction.brightness = (uint16_t)lround(UINT16_MAX * options->brightness);
+    wire->correction.most_milliamps = (uint32_t)ceil(1000 * options->most_amps);
+    wire->correction.dither = options->dither;
+    wire->correction.curve = options->gamma > 0 ? wire->curve : NULL;
+    for (size_t i = 0; i < COUNT_OF(wire->curve); i++)
+        wire->curve[i] = (uint16_t)lround(UINT16_MAX * pow(ir_srgb_encode((double)i / 256), options->gamma));
+    wire->outlets = (light_outlet **)calloc(options->target_count + 1, sizeof(light_outlet *));
+    bool opened = wire->outlets;
+    for (uint32_t i = 0; i < options->target_count && opened; i++) {
+        wire->outlets[i] = outlet_open(&options->targets[i]);
+        opened = wire->outlets[i];
+    }
+    return opened || LIVE_LACK_MEMORY(log);
+}
+
+void wire_close(live_wire *wire) {
+    for (light_outlet **outlet = wire->outlets; outlet && *outlet; outlet++)
+        outlet_close(*outlet);
+    free((void *)wire->outlets);
+    free(wire->samples);
+    free(wire->preview.rgba);
+}
+
+static size_t lights_of(const vvm_layer *layer) { return (size_t)layer->width * layer->height * layer->depth; }
+
+// A GPU's picture serves for a preview.
+static bool find_layer(live_deck *output, vvm_layer *layer) {
+    if (!output->drawn)
+        return false;
+    if (output->take->executor->layer) {
+        *layer = *output->take->executor->layer;
+        return true;
+    }
+    const picture *frame = deck_frame(output);
+    if (frame)
+        *layer = (vvm_layer){frame->rgba,
+                             4 * (size_t)frame->width,
+                             (uint16_t)frame->width,
+                             (uint16_t)frame->height,
+                             1,
+                             .bytes = 1,
+                             .channels = 4,
+                             .order = {VVM_RED, VVM_GREEN, VVM_BLUE, VVM_ALPHA},
+                             .srgb = true};
+    return frame;
+}
+
+static void correct(live_wire *wire, live_show *show) {
+    vvm_layer layer;
+    if (!find_layer(show_output(show), &layer))
+        return;
+    if (!wire->samples || lights_of(&layer) * layer.channels != lights_of(&wire->layer) * wire->layer.channels) {
+        free(wire->samples);
+        wire->samples = malloc(lights_of(&layer) * layer.channels);
+    }
+    wire->layer = layer;
+    wire->correction.serpentine = show_pattern(show)->wiring.serpentine;
+    if (wire->samples)
+        vvm_correct(&layer, &wire->correction, wire->frames++, wire->samples);
+}
+
+void wire_send(live_wire *wire, live_show *show) {
+    correct(wire, show);
+    if (!wire->samples)
+        return;
+    const size_t mapped = show_pattern(show)->wiring.count, all = lights_of(&wire->layer);
+    const light_frame frame = {wire->samples, mapped && mapped < all ? mapped : all, wire->layer.channels};
+    for (uint32_t i = 0; wire->outlets[i]; i++)
+        outlet_send(wire->outlets[i], &frame);
+    for (uint32_t i = 0; wire->outlets[i]; i++) {
+        outlet_sync(wire->outlets[i]);
+        const char *fault = outlet_new_fault(wire->outlets[i]);
+        if (fault)
+            LIVE_WARNING(show->log, "unreachable", "cannot reach %s, and will keep trying: %s",
+                         wire->options.targets[i].url, fault);
+    }
+}
+
+const picture *wire_preview(live_wire *wire, const live_show *show, double seconds) {
+    const live_take *pattern = show_pattern(show);
+    const ir_size size = pattern->program.size;
+    if (!wire->preview.rgba)
+        wire->preview = (picture){WIRE_PREVIEW_WIDTH, WIRE_PREVIEW_HEIGHT, false,
+                                  malloc((size_t)4 * WIRE_PREVIEW_WIDTH * WIRE_PREVIEW_HEIGHT)};
+    const size_t lights = pattern->wiring.count ? pattern->wiring.count : (size_t)size.width * size.height * size.depth;
+    if (wire->samples && wire->preview.rgba && lights <= lights_of(&wire->layer)) {
+        preview_draw(&(preview_subject){&pattern->wiring, size, &wire->layer, wire->samples}, seconds, &wire->preview);
+        wire->previewed = true;
+    }
+    return wire->previewed ? &wire->preview : NULL;
+}

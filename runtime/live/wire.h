@@ -1,0 +1,39 @@
+// The show's picture as samples for lights: corrected once, and then sent to each controller and drawn as a preview.
+#ifndef VOLTA_RUNTIME_LIVE_WIRE_H
+#define VOLTA_RUNTIME_LIVE_WIRE_H
+
+#include "runtime/lights/outlet.h"
+#include "runtime/live/show.h"
+
+enum { WIRE_PREVIEW_WIDTH = 960, WIRE_PREVIEW_HEIGHT = 720 };
+
+typedef struct {
+    const light_target *targets;
+    uint32_t target_count;
+    double brightness, most_amps; // The second is 0 for no limit.
+    double gamma;                 // Or 0, for linear light.
+    vvm_dither dither;
+} wire_options;
+
+typedef struct {
+    wire_options options;
+    light_outlet **outlets;
+    vvm_wire correction;
+    uint16_t curve[257];
+    uint32_t frames;
+    vvm_layer layer; // That the samples were made from.
+    uint8_t *samples;
+    picture preview;
+    bool previewed;
+} live_wire;
+
+// It must not move from then on. A zeroed one may be closed.
+bool wire_open(live_wire *wire, const wire_options *options, const live_log *log);
+void wire_close(live_wire *wire);
+
+// Corrects the show's picture and sends it. Just after an edit, when there is none yet, it sends the last again.
+void wire_send(live_wire *wire, live_show *show);
+// The samples that were sent last, as lights; or NULL.
+const picture *wire_preview(live_wire *wire, const live_show *show, double seconds);
+
+#endif

@@ -1,0 +1,16 @@
+volta_library(test_receiver SOURCES receiver.c)
+volta_test(live SOURCES decks_test.c devices_test.c edits_test.c midi_test.c stream_test.c
+  USES test_drive test_receiver volta_media volta_ir)
+
+add_executable(bench_live ../bench/live.c)
+target_link_libraries(bench_live PRIVATE test_receiver volta_exec)
+target_compile_definitions(bench_live PRIVATE _POSIX_C_SOURCE=200809L)
+set_target_properties(bench_live PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(bench_live voltac)
+
+# Stands in for RtMidi, with one port that is there while a file is.
+add_library(mock_rtmidi SHARED mock_rtmidi.c)
+target_include_directories(mock_rtmidi SYSTEM PRIVATE ${LOADED_INCLUDE_DIRS})
+set_target_properties(mock_rtmidi PROPERTIES OUTPUT_NAME rtmidi SOVERSION 7)
+target_compile_definitions(test_live PRIVATE MOCKS="${CMAKE_CURRENT_BINARY_DIR}")
+add_dependencies(test_live mock_rtmidi)

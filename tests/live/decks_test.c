@@ -1,0 +1,136 @@
+// Two decks, their mixers, scenes, the automatic mode and recording.
+#include "runtime/media/sound.h"
+#include "tests/cli/drive.h"
+
+#include <math.h>
+
+static void start(void) {
+    drive_start();
+    save("a.volta", "level = control 1 { max = 1 }\nscreen = vis.output [#f00 * level] { width = 160, height = 90 }\n");
+    save("b.volta", "level = control 1 { max = 1 }\nscreen = #00f * level\n");
+    save("clock.volta", "screen = vis.srgb (vis.time / 2.55) (vis.integrate 1 / 2.55) (vis.pixelCount / 14400)\n");
+}
+
+TestSuite(decks, .init = start, .fini = drive_end);
+
+static uint32_t left(const char *path) { return pixel_at(path, 160, 90, 4, 45); }
+static uint32_t right(const char *path) { return pixel_at(path, 160, 90, 155, 45); }
+
+static void check_mixers(const char *backend) {
+    need_backend(backend);
+    save("script", "tick 1\nsave 0.png\nset fader=0.5\ntick 1\nsave half.png\nset fader 1\ntick 1\nsave 1.png\n");
+    const char *const mixers[] = {"add", "luma", "iris", "dissolve", "fade", "wipe"};
+    for (size_t i = 0; i < 6; i++) {
+        json_t *result = drive_json(0, "voltac play a.volta b.volta --mixer %s --backend %s --script script --json",
+                                    mixers[i], backend);
+        cr_expect_eq(json_array_size(at(result, "changes")), 0, "the fader compiled something");
+        cr_expect(left("0.png") == 0xFFFF0000 && right("0.png") == 0xFFFF0000, "%s", mixers[i]);
+        cr_expect(left("1.png") == 0xFF0000FF && right("1.png") == 0xFF0000FF, "%s", mixers[i]);
+    }
+    cr_expect(left("half.png") == 0xFF0000FF && right("half.png") == 0xFFFF0000);
+}
+
+Test(decks, mix_on_the_vm) { check_mixers("vm"); }
+Test(decks, mix_on_gl) { check_mixers("gl"); }
+Test(decks, mix_on_wgpu) { check_mixers("wgpu"); }
+
+Test(decks, a_users_mixer_has_controls_and_must_have_a_fader) {
+    save("mine.volta", "use vis\nfader = control 0 { max = 10 }\nlift = control 0\n"
+                       "screen = srgb (red (input \"a\") * fader / 10) lift (blue (input \"b\"))\n");
+    save("script", "set fader=0.4\nset mixer/lift=0.2\ntick 1\nsave a.png\n");
+    drive(0, "voltac play a.volta b.volta --mixer mine.volta --script script");
+    cr_expect_eq(left("a.png"), 0xFF6633FF);
+    expect_err(drive(1, "voltac play a.volta b.volta --mixer clock.volta --script script"), "error[mixer]");
+    expect_err(drive(2, "voltac play a.volta b.volta --set levle=1 --script script"),
+               "it has deck/a/speed, deck/a/density, a/level");
+}
+
+Test(decks, each_has_its_own_speed_and_density) {
+    save("script",
+         "tick 31\nset deck/b/speed=2\nset deck/b/density=0.5\ntick 30\nsave b.png\nset fader=0\ntick 1\nsave a.png\n");
+    drive(0, "voltac play clock.volta clock.volta --size 160x90 --set fader=1 --script script");
+    cr_expect_eq(left("b.png") & 0xFF00FF, 150 << 16 | 64);
+    cr_expect(fabs((left("b.png") >> 8 & 255) - 150.0) <= 2);
+    cr_expect_eq(left("a.png") & 0xFF00FF, 102 << 16 | 255);
+}
+
+Test(decks, a_mixer_that_remembers_is_the_same_at_any_frame_rate) {
+    save("smear.volta", "use vis\nfader = control 0\nscreen = feedback \"s\" (\\p -> mix p (input \"a\") 0.1)\n");
+    drive(0,
+          "for fps in 7 60; do printf 'fps %%s\\ntick 90\\nsave %%s.png\\n' $fps $fps >script &&"
+          "voltac play clock.volta --size 160x90 --mixer smear.volta --script script || exit; done; cmp 7.png 60.png");
+}
+
+Test(decks, a_scene_outlasts_the_show_and_its_folder_may_move) {
+    save("store",
+         "set a/level=0.25\nset fader=0.3\nset mixer=add\nset deck/b/speed=3\ntick 1\nsave stored.png\nstore verse\n");
+    save("recall", "set b/level=0\nrecall verse\ntick 1\nsave recalled.png\n");
+    drive(0,
+          "mkdir set && mv a.volta b.volta set && voltac play set/a.volta set/b.volta --script store && mv set moved");
+    drive(0, "voltac play clock.volta moved/b.volta --size 160x90 --scenes moved/scenes.json --script recall");
+    drive(0, "cmp stored.png recalled.png");
+    cr_expect_eq(number_at(drive_json(0, "cat moved/scenes.json"), "scenes.verse.b.speed"), 3);
+}
+
+Test(decks, scenes_of_version_one_open) {
+    save("scenes.json",
+         "{\"version\": 1, \"scenes\": {\"1\": {\"fader\": 1.0, \"mixer\": {\"program\": \"fade\"},\n"
+         "\"b\": {\"program\": \"a.volta\", \"speed\": 1.0, \"density\": 1.0, \"controls\": {\"level\": [0.5]}}}}}");
+    save("script", "recall 1\ntick 1\nsave a.png\n");
+    drive(0, "voltac play a.volta b.volta --script script");
+    cr_expect_eq(left("a.png"), 0xFFBC0000);
+}
+
+Test(decks, scenes_that_cannot_be_understood_are_left_alone) {
+    const char *const files[][2] = {
+        {"{\"version\": 2}", "newer Volta"}, {"{\"vers", "line 1"}, {"[1]", "not a file of scenes"}};
+    save("script", "store 1\n");
+    for (size_t i = 0; i < 3; i++) {
+        save("scenes.json", files[i][0]);
+        expect_err(drive(1, "voltac play a.volta --script script"), files[i][1]);
+        cr_expect_str_eq(load("scenes.json").bytes, files[i][0]);
+    }
+}
+
+Test(decks, a_folder_plays_in_natural_order_and_skips_what_is_broken) {
+    save("script", "tick 55\nsave 0.png\ntick 23\nsave fading.png\ntick 39\nsave 1.png\ntick 60\nsave 2.png\n");
+    drive(0,
+          "mkdir set && cp a.volta set/2.volta && cp b.volta set/10.volta && echo '(' | tee set/1.volta >set/3.volta");
+    expect_err(drive(0, "voltac play set --every 1 --fade 500ms --script script"), "set/3.volta:1");
+    cr_expect_eq(left("0.png"), 0xFFFF0000);
+    cr_expect_eq(left("fading.png"), 0xFFBC00BC);
+    cr_expect_eq(left("1.png"), 0xFF0000FF);
+    cr_expect_eq(left("2.png"), 0xFFFF0000);
+    expect_err(drive(1, "mkdir none && voltac play none --script script"), "no .volta file");
+}
+
+static double loudness(const char *path, size_t from, size_t to) {
+    arena memory = {0};
+    jmp_buf unused;
+    memory.escape = &unused;
+    sound_clip clip;
+    cr_assert_null(sound_read(&memory, path, &clip));
+    cr_assert_geq(clip.frames, to);
+    double peak = 0;
+    for (size_t i = 2 * from; i < 2 * to; i++)
+        peak = fmax(peak, fabsf(clip.samples[i]));
+    arena_release(&memory);
+    return peak;
+}
+
+Test(decks, a_recording_has_every_frame_and_the_sound_of_the_deck_that_shows) {
+    need_tools("ffmpeg ffprobe");
+    drive(0, "echo 'tone = play \"sine\" !\"a4\"' >>b.volta");
+    save("script", "tick 30\nset fader=1\ntick 29\n");
+    expect_out(drive(0, "voltac play a.volta b.volta --fps 30 --record './-my set.mp4' --script script"),
+               "wrote 30 frames");
+    json_t *film = drive_json(0, "ffprobe -v error -show_streams -of json 'file:-my set.mp4'");
+    cr_expect_str_eq(string_at(film, "streams.0.nb_frames"), "30");
+    drive(0, "ffmpeg -v error -i 'file:-my set.mp4' heard.wav -ss 0.9 -frames:v 1 late.png && test $(ls ./-my* | wc "
+             "-l) = 1");
+    cr_expect_gt(left("late.png") & 0xFF, 240);
+    cr_expect_lt(loudness("heard.wav", 0, 20000), 0.001);
+    cr_expect_gt(loudness("heard.wav", 30000, 47000), 0.1);
+    expect_err(drive(3, "PATH=$(dirname \"$(command -v voltac)\") voltac play a.volta --record x.mp4 --script script"),
+               "needs ffmpeg");
+}

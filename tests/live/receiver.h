@@ -1,0 +1,24 @@
+// A UDP port on loopback, which stands for a controller.
+#ifndef VOLTA_TESTS_LIVE_RECEIVER_H
+#define VOLTA_TESTS_LIVE_RECEIVER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    int socket;
+    unsigned port, last_sender; // The second is a port too.
+} receiver;
+
+typedef struct {
+    uint8_t bytes[1500];
+    size_t length; // 0 if none came.
+} datagram;
+
+receiver receiver_open(void);
+datagram receiver_next(receiver *self, int milliseconds);
+void receiver_send(const receiver *self, unsigned port, const void *bytes, size_t length);
+// A port that nothing listens on.
+unsigned receiver_closed_port(void);
+
+#endif
