@@ -1,12 +1,13 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.21)
 project(Volta VERSION 0.1.0 LANGUAGES C)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(VOLTA_WERROR "Treat compiler warnings as errors" OFF)
 option(VOLTA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(VOLTA_TESTS "Build the tests" ON)
+option(VOLTA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(VOLTA_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -14,6 +15,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_FLAGS_RELEASE "-O2") # Assertions stay on: none is in a pixel loop.
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(PkgConfig REQUIRED)
+include(GNUInstallDirs)
+include(cmake/VoltaCompile.cmake)
 include(cmake/VoltaLibrary.cmake)
 
 add_subdirectory(vm)
@@ -25,6 +28,11 @@ add_subdirectory(backends/bytecode)
 add_subdirectory(stdlib)
 add_subdirectory(compiler)
 add_subdirectory(runtime)
+add_subdirectory(api)
+
+if(VOLTA_INSTALL)
+  include(cmake/VoltaInstall.cmake)
+endif()
 
 if(VOLTA_TESTS)
   enable_testing()

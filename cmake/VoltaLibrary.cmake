@@ -2,6 +2,11 @@
 
 # Contraction would make floating-point results depend on the processor.
 add_compile_options(-ffp-contract=off)
+# In a project that names no build type, the VM would be unusably slow.
+add_compile_options($<$<CONFIG:>:-O2>)
+# The same objects go into the shared libraries, where nothing replaces a function of ours.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
 if(VOLTA_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
@@ -10,9 +15,12 @@ endif()
 # These let loops over rows of doubles vectorise, and change no result.
 set(VOLTA_ROW_LOOP_OPTIONS $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-trapping-math)
 
-# Gives TARGET the strict warnings and lets it include headers by their path from the root.
+# Gives TARGET the strict warnings and lets it include headers by their path from the root. Those that link it can too,
+# unless PRIVATE follows.
 function(volta_strict target)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  list(APPEND ARGN PUBLIC)
+  list(GET ARGN 0 scope)
+  target_include_directories(${target} ${scope} ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
                                            -Wmissing-prototypes $<$<BOOL:${VOLTA_WERROR}>:-Werror>)
@@ -24,4 +32,17 @@ function(volta_library name)
   add_library(${name} STATIC ${ARG_SOURCES})
   target_link_libraries(${name} PUBLIC ${ARG_USES})
   volta_strict(${name})
+endfunction()
+
+# volta_embed(OUTPUT PREFIX file...): writes a C file in which each becomes a string, PREFIX_NAME_EXTENSION.
+function(volta_embed output prefix)
+  set(embedded "")
+  foreach(file ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    string(MAKE_C_IDENTIFIER ${prefix}_${file} name)
+    string(APPEND embedded "const char ${name}[] = {${bytes} 0};\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "${embedded}")
 endfunction()

@@ -160,6 +160,19 @@ static void print_tables(manifest *m) {
     text_put(&m->out, "]}\n");
 }
 
+static void print_requirements(manifest *m) {
+    bool floats = false, blends = false;
+    uint32_t textures = 0;
+    for (uint32_t i = 0; i < m->plan->passes.count; i++) {
+        const plan_pass *pass = &m->plan->passes.items[i];
+        floats |= m->plan->planes.items[pass->plane].format == IR_FORMAT_FLOAT;
+        blends |= pass->kind == PLAN_PASS_SPLAT;
+        textures = m->layout->passes[i].textures.count > textures ? m->layout->passes[i].textures.count : textures;
+    }
+    text_printf(&m->out, "  \"requires\": {\"floatTargets\": %s, \"floatBlending\": %s, \"texturesInAPass\": %u},\n",
+                floats ? "true" : "false", blends ? "true" : "false", textures);
+}
+
 const char *shader_print_manifest(const shader_layout *layout, shader_language language) {
     manifest m = {layout, layout->plan, language, {.memory = &layout->plan->ws->memory}};
     text_printf(&m.out,
@@ -167,6 +180,7 @@ const char *shader_print_manifest(const shader_layout *layout, shader_language l
                 "  \"workgroup\": [%d, %d],\n  \"destinationBinding\": %d,\n",
                 MANIFEST_VERSION, language == SHADER_WGSL ? "wgsl" : "glsl", SHADER_GROUP_WIDTH, SHADER_GROUP_HEIGHT,
                 language == SHADER_WGSL ? SHADER_TARGET_BINDING : 0);
+    print_requirements(&m);
     print_output(&m);
     print_tick(&m);
     text_put(&m.out, "  \"planes\": [");

@@ -1,7 +1,15 @@
-add_executable(voltac bench.c compile.c destinations.c diff.c events.c export.c firmware.c flags.c help.c interrupt.c
+add_executable(voltac bench.c check.c compile.c destinations.c diff.c events.c export.c firmware.c flags.c help.c interrupt.c
                       job.c junit.c main.c manifest.c play.c render.c request.c request_live.c script.c session.c
                       values.c)
-target_link_libraries(voltac PRIVATE volta_bytecode volta_compare volta_live volta_shader volta_stdlib PkgConfig::JANSSON)
+target_link_libraries(voltac PRIVATE volta_bytecode volta_compare volta_live volta_shader volta_stdlib volta_web PkgConfig::JANSSON)
 target_compile_definitions(voltac PRIVATE VOLTA_VERSION="${PROJECT_VERSION}")
 set_target_properties(voltac PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-volta_strict(voltac)
+volta_strict(voltac PRIVATE)
+add_executable(Volta::voltac ALIAS voltac)
+
+add_executable(write_support flags.c support.c)
+target_link_libraries(write_support PRIVATE volta_base)
+target_compile_definitions(write_support PRIVATE VOLTA_VERSION="${PROJECT_VERSION}")
+volta_strict(write_support)
+add_custom_command(OUTPUT voltac.1 voltac.bash COMMAND write_support voltac.1 voltac.bash DEPENDS write_support VERBATIM)
+add_custom_target(volta_support ALL DEPENDS voltac.1 voltac.bash)

@@ -9,6 +9,7 @@ void command_render(cli_session *session);
 void command_export(cli_session *session);
 void command_diff(cli_session *session);
 void command_bench(cli_session *session);
+void command_check(cli_session *session);
 // Also streams.
 void command_play(cli_session *session);
 // Also answers --help and --version.

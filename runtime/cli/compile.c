@@ -6,6 +6,7 @@
 #include "runtime/cli/events.h"
 #include "runtime/cli/firmware.h"
 #include "runtime/play/controls.h"
+#include "runtime/web/page.h"
 
 #include <string.h>
 
@@ -88,30 +89,49 @@ static void emit_shaders(compilation *state, shader_language language) {
     }
 }
 
-static void refuse_what_devices_lack(cli_job *job) {
-    VEC_EACH (media, job->program.graph->media) {
-        if (media->kind == IR_MEDIA_FILM || media->kind == IR_MEDIA_CAMERA) {
-            diag_error(job->ws, media->span, "not-on-device", "%s needs a desktop, so it cannot go into a VM image",
-                       media->callee);
-            diag_hint(job->ws, "firmware can supply frames of its own to a `vis.input`");
-        }
-    }
-}
-
 static void emit(compilation *state) {
     const cli_request *request = state->job->request;
+    if (!strcmp(request->emit, "web")) {
+        text page = web_page(&state->job->program, plan_for(state, COMPILE_FOR_GPU));
+        VEC_PUSH(state->job->memory, state->files, (files_entry){request->typed[FLAG_OUT], page.bytes, page.length});
+        return;
+    }
     if (!request_emits_image(request)) {
         emit_shaders(state, strcmp(request->emit, "wgsl") ? SHADER_GLSL : SHADER_WGSL);
         return;
     }
     bytecode_image image = image_of(state);
-    refuse_what_devices_lack(state->job);
+    program_suits_devices(&state->job->program);
     files_entry file = {request->typed[FLAG_OUT], image.bytes, image.size};
     if (!strcmp(request->emit, "c-array")) {
         text header = firmware_array(state->job, image);
         file = (files_entry){file.path, header.bytes, header.length};
     }
     VEC_PUSH(state->job->memory, state->files, file);
+}
+
+static void put_escaped(text *rule, const char *path) {
+    for (; *path; path++)
+        text_printf(rule, *path == '$' ? "$%c" : strchr(" #", *path) ? "\\%c" : "%c", *path);
+}
+
+// A folder of shaders goes by its plan.json.
+static bool write_dependencies(cli_job *job) {
+    const cli_request *request = job->request;
+    const char *out = request->typed[FLAG_OUT];
+    text rule = {.memory = job->memory};
+    put_escaped(&rule, request_emits_one_file(request) ? out : files_join(job->memory, out, "plan.json"));
+    text_put(&rule, ":");
+    if (request->typed[FLAG_MAP])
+        assets_sight(&job->program.assets, request->typed[FLAG_MAP]);
+    VEC_EACH (file, job->program.assets.sightings) {
+        if (files_same(file->path, file->path)) {
+            text_put(&rule, " ");
+            put_escaped(&rule, file->path);
+        }
+    }
+    text_put(&rule, "\n");
+    return session_write(job->session, &(files_entry){request->typed[FLAG_DEPFILE], rule.bytes, rule.length}, 1);
 }
 
 static void write_files(compilation *state) {
@@ -175,7 +195,7 @@ static void compile(cli_job *job) {
     job_report(job);
     if (job->ws->error_count)
         return;
-    if (state.files.count)
+    if (state.files.count && (!job->request->typed[FLAG_DEPFILE] || write_dependencies(job)))
         write_files(&state);
     session_say(job->session, &state.out);
 }

@@ -28,7 +28,7 @@ static void check_kind(workspace *ws, const cli_request *request) {
     if (request->command == COMMAND_EXPORT) {
         if (!film_is_named(out) && !files_is_folder(out) && names_a_format(out))
             MISUSE(ws, "export writes a folder, or a .mp4, .mov, .webm or .gif file, found '%s'", out);
-    } else if (request_emits_image(request)) {
+    } else if (request_emits_one_file(request)) {
         if (files_is_folder(out))
             MISUSE(ws, "--emit %s writes one file, and '%s' is a folder", request->emit, out);
     } else if (render && destinations_takes_frames(out)) {
@@ -61,7 +61,8 @@ static void check_stems_differ(workspace *ws, const words *files) {
 }
 
 static void check_destination(workspace *ws, const cli_request *request, flag_id flag) {
-    const char *path = request->typed[flag], *name = flag == FLAG_OUT ? "-o" : "--junit";
+    const char *path = request->typed[flag],
+               *name = flag == FLAG_OUT ? "-o" : text_format(&ws->memory, "--%s", cli_flags[flag].name);
     if (!path)
         return;
     if (files_is_stream(path) && request->typed[FLAG_JSON])
@@ -72,8 +73,8 @@ static void check_destination(workspace *ws, const cli_request *request, flag_id
         overwrites |= files_same(path, *file);
     if (overwrites)
         MISUSE(ws, "%s would overwrite the program '%s'", name, path);
-    else if (flag == FLAG_JUNIT && files_is_folder(path))
-        MISUSE(ws, "--junit writes one file, and '%s' is a folder", path);
+    else if (flag != FLAG_OUT && files_is_folder(path))
+        MISUSE(ws, "%s writes one file, and '%s' is a folder", name, path);
 }
 
 void destinations_check(workspace *ws, const cli_request *request) {
@@ -87,13 +88,14 @@ void destinations_check(workspace *ws, const cli_request *request) {
         MISUSE(ws, "export needs -o FILM.mp4 or -o DIR");
     } else if (!out && (binary || request->emit)) {
         MISUSE(ws, "%s needs -o %s", request->emit ? "--emit" : "render",
-               bytecode                       ? "FILE.vbc"
-               : request_emits_image(request) ? "FILE.h"
-                                              : "DIR");
+               bytecode                          ? "FILE.vbc"
+               : request_emits_image(request)    ? "FILE.h"
+               : request_emits_one_file(request) ? "FILE"
+                                                 : "DIR");
         if (request->typed[FLAG_OUTPUT])
             diag_hint(ws, "--output chooses among the program's outputs; -o says where to write");
     } else if (out && request->command == COMMAND_COMPILE && !request->emit) {
-        MISUSE(ws, "-o goes with --emit wgsl, glsl, bytecode or c-array");
+        MISUSE(ws, "-o goes with --emit, which takes one of %s", flags_choices(FLAG_EMIT));
         diag_hint(ws, dumps ? "a dump goes to standard output" : "'voltac render FILE -o DIR' writes pictures");
     } else if (streams && (dumps || request->command == COMMAND_DIFF)) {
         MISUSE(ws, "'-o -' and %s cannot share standard output", dumps ? "a dump" : "diff's results");
@@ -102,6 +104,8 @@ void destinations_check(workspace *ws, const cli_request *request) {
     }
     check_destination(ws, request, FLAG_OUT);
     check_destination(ws, request, FLAG_JUNIT);
+    check_destination(ws, request, FLAG_SHEET);
+    check_destination(ws, request, FLAG_DEPFILE);
     if (!ws->error_count && out && !streams)
         check_kind(ws, request);
     if (request->command == COMMAND_DIFF && (out || request->typed[FLAG_GOLDEN] || request->typed[FLAG_CANDIDATE]))

@@ -8,6 +8,16 @@ const flag_info cli_flags[FLAG_COUNT] = {CLI_FLAGS(AS_INFO)};
 
 enum { HELP_COLUMN = 29 };
 
+const char *flags_choices(flag_id flag) {
+    static const char *const choices[FLAG_COUNT] = {[FLAG_BACKEND] = "ref, vm, gl, wgpu",
+                                                    [FLAG_SIMD] = "off, avx2, avx512, neon, best",
+                                                    [FLAG_EMIT] = "wgsl, glsl, bytecode, c-array, web",
+                                                    [FLAG_PROFILE] = "wide, portable, hdr, exact",
+                                                    [FLAG_UP] = "y, z",
+                                                    [FLAG_ALLOW] = "flat, transparent, motionless, flashing, control"};
+    return choices[flag];
+}
+
 command_id flags_find_command(const char *word) {
     for (command_id command = 0; command < COMMAND_COUNT; command++)
         if (!strcmp(word, cli_commands[command].name))
@@ -43,6 +53,5 @@ void flags_help(command_id command, text *out) {
     for (flag_id flag = 0; flag < FLAG_COUNT; flag++)
         if (cli_flags[flag].commands & 1U << command)
             put_flag(&cli_flags[flag], out);
-    text_put(out, "\nExit status: 0 done, 1 the program is wrong, 2 the command line is wrong,\n"
-                  "3 a back end is unavailable or a write failed, 4 a comparison did not hold.\n");
+    text_put(out, "\nExit status: " FLAGS_EXIT_STATUS);
 }

@@ -12,6 +12,7 @@
     X(EXPORT,  "export", "export FILE -o FILM",    "write a film with its sound, or a folder of both")\
     X(DIFF,    "diff",   "diff FILE...",           "hold back ends against the reference")           \
     X(BENCH,   "bench",  "bench FILE...",          "time each tick and each pass")                   \
+    X(CHECK,   "check",  "check FILE...",          "find flat, still or flashing pictures, and dead controls")\
     X(PLAY,    "play",   "play FILE [FILE2]",      "a window with sound, reloading on save; or a folder")\
     X(STREAM,  "stream", "stream FILE --to URL",   "send lights over DDP, Art-Net or sACN")          \
     X(HELP,    "help",   "help [NAME]",            "explain a command or a library name; 'help vis' lists them")
@@ -26,10 +27,11 @@ enum {
     FOR_DIFF = 1 << COMMAND_DIFF,
     FOR_BENCH = 1 << COMMAND_BENCH,
     FOR_FRAMES = FOR_RENDER | FOR_DIFF,
+    FOR_CHECK = 1 << COMMAND_CHECK,
     FOR_PLAY = 1 << COMMAND_PLAY,
     FOR_STREAM = 1 << COMMAND_STREAM,
     FOR_LIVE = FOR_PLAY | FOR_STREAM,
-    FOR_DRAWING = FOR_FRAMES | FOR_BENCH | FOR_EXPORT | FOR_LIVE,
+    FOR_DRAWING = FOR_FRAMES | FOR_BENCH | FOR_EXPORT | FOR_CHECK | FOR_LIVE,
     FOR_PROGRAMS = FOR_DRAWING | FOR_COMPILE,
     FOR_ALL = FOR_PROGRAMS | 1 << COMMAND_HELP,
 };
@@ -40,16 +42,17 @@ enum {
     X(DUMP_PASSES,   "dump-passes",      0,   NULL,         FOR_COMPILE,  "print the plan, as made for --backend")       \
     X(DUMP_BYTECODE, "dump-bytecode",    0,   NULL,         FOR_COMPILE,  "print the VM's code; FILE may be a .vbc")     \
     X(DUMP_EVENTS,   "dump-events",      0,   "CYCLES",     FOR_COMPILE,  "print the notes of the first CYCLES cycles")  \
-    X(EMIT,          "emit",             0,   "KIND",       FOR_COMPILE,  "wgsl or glsl to a folder; bytecode or c-array")\
+    X(EMIT,          "emit",             0,   "KIND",       FOR_COMPILE,  "wgsl or glsl to a folder; bytecode, c-array, web")\
+    X(DEPFILE,       "depfile",          0,   "FILE",       FOR_COMPILE,  "list what --emit read, for Make or Ninja")    \
     X(OUT,           "out",              'o', "PATH",       FOR_COMPILE | FOR_FRAMES | FOR_EXPORT,                       \
                                                                           "where to write; - is standard output")        \
     X(BACKEND,       "backend",          0,   "NAME",       FOR_PROGRAMS, "ref, vm, gl or wgpu; a list in diff and bench")\
     X(SIZE,          "size",             0,   "WxH[xD]",    FOR_PROGRAMS, "override the output's size")                  \
     X(TICKS,         "ticks",            0,   "LIST",       FOR_FRAMES,   "such as 0,30,60 or 0-59")                     \
-    X(START,         "start",            0,   "SECONDS",    FOR_FRAMES | FOR_BENCH | FOR_LIVE,                           \
+    X(START,         "start",            0,   "SECONDS",    FOR_FRAMES | FOR_BENCH | FOR_CHECK | FOR_LIVE,               \
                                                                           "start there with fresh state, as tick 0")     \
     X(FROM,          "from",             0,   "SECONDS",    FOR_EXPORT,   "where in the song the film starts")           \
-    X(DURATION,      "duration",         0,   "SECONDS",    FOR_EXPORT | FOR_LIVE,                                       \
+    X(DURATION,      "duration",         0,   "SECONDS",    FOR_EXPORT | FOR_CHECK | FOR_LIVE,                           \
                                                                           "its length (to the end)")                     \
     X(FPS,           "fps",              0,   "RATE",       FOR_EXPORT | FOR_LIVE,                                       \
                                                                           "such as 24, 29.97 or 30000/1001")             \
@@ -70,6 +73,8 @@ enum {
     X(MEAN,          "mean",             0,   "CODES",      FOR_DIFF,     "the largest mean difference (0.5)")           \
     X(OUTLIERS,      "outliers",         0,   "N|N%",       FOR_DIFF,     "pixels allowed past --max (0.1%)")            \
     X(JUNIT,         "junit",            0,   "FILE",       FOR_DIFF,     "write a JUnit report")                        \
+    X(SHEET,         "sheet",            0,   "FILE",       FOR_CHECK,    "write a contact sheet over time, as PNG")     \
+    X(ALLOW,         "allow",            0,   "LIST",       FOR_CHECK,    "flat, transparent, motionless, flashing, control")\
     X(FRAMES,        "frames",           0,   "N",          FOR_BENCH,    "run exactly N timed ticks")                   \
     X(THREADS,       "threads",          0,   "N",          FOR_DRAWING,  "for the VM, the reference and Mesa (all cores)")\
     X(SIMD,          "simd",             0,   "PATH",       FOR_DRAWING,  "off, avx2, avx512, neon or best; or a list") \
@@ -124,6 +129,13 @@ typedef struct {
 
 extern const command_info cli_commands[COMMAND_COUNT];
 extern const flag_info cli_flags[FLAG_COUNT];
+
+#define FLAGS_EXIT_STATUS                                            \
+    "0 done, 1 the program is wrong, 2 the command line is wrong,\n" \
+    "3 a back end is unavailable or a write failed, 4 a comparison or a check did not hold.\n"
+
+// The words that a flag takes, as "a, b, c"; or NULL if it takes others.
+const char *flags_choices(flag_id flag);
 
 // COMMAND_COMPILE, which has no name, if the word names no other.
 command_id flags_find_command(const char *word);

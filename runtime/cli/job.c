@@ -7,7 +7,6 @@
 
 typedef struct {
     cli_job job;
-    const char *path;
     void (*work)(cli_job *);
 } assignment;
 
@@ -44,7 +43,7 @@ static void load_and_work(void *argument) {
     const char *map_name = request->typed[FLAG_MAP];
     if (map_name && !map_load(job->ws, map_name, request->up, &options.map))
         return;
-    if (!program_load(&job->program, task->path, request->typed[FLAG_SOURCE], options) || !check_image_flags(job))
+    if (!program_load(&job->program, job->path, request->typed[FLAG_SOURCE], options) || !check_image_flags(job))
         return;
     VEC_EACH (setting, request->settings)
         controls_set(&job->program, *setting);
@@ -57,7 +56,7 @@ static void load_and_work(void *argument) {
 }
 
 void job_run(cli_session *session, const char *path, void (*work)(cli_job *), void *command) {
-    assignment task = {{.session = session, .request = &session->request, .command = command}, path, work};
+    assignment task = {{.session = session, .request = &session->request, .path = path, .command = command}, work};
     cli_job *job = &task.job;
     job->ws = &job->program.ws;
     job->memory = &job->ws->memory;

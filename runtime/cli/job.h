@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     cli_session *session;
     const cli_request *request;
+    const char *path;
     void *command; // What the command keeps from file to file.
     play_program program;
     workspace *ws; // The program's.

@@ -24,6 +24,7 @@ static void run(void *argument) {
     case COMMAND_EXPORT: command_export(session); break;
     case COMMAND_DIFF: command_diff(session); break;
     case COMMAND_BENCH: command_bench(session); break;
+    case COMMAND_CHECK: command_check(session); break;
     case COMMAND_PLAY:
     case COMMAND_STREAM: command_play(session); break;
     case COMMAND_HELP:

@@ -6,7 +6,6 @@
 #include "ir/base/suggest.h"
 #include "runtime/cli/destinations.h"
 #include "runtime/cli/request_live.h"
-#include "runtime/play/backends.h"
 
 #include <getopt.h>
 #include <sched.h>
@@ -20,8 +19,9 @@ enum {
     MOST_CYCLES = 100000,
 };
 
-// Reports a word that is none of the choices, which are written as the message shows them: "a, b, c".
-static bool check_choice(workspace *ws, flag_id flag, const char *word, const char *choices) {
+// Reports a word that is none of the choices.
+static bool check_choice(workspace *ws, flag_id flag, const char *word) {
+    const char *choices = flags_choices(flag);
     words known = values_split(&ws->memory, choices);
     suggestion nearest = {.typed = word};
     VEC_EACH (choice, known) {
@@ -35,21 +35,21 @@ static bool check_choice(workspace *ws, flag_id flag, const char *word, const ch
     return false;
 }
 
-static const char *read_choice(workspace *ws, flag_id flag, const char *typed, const char *choices) {
+static const char *read_choice(workspace *ws, flag_id flag, const char *typed) {
     words parts = values_split(&ws->memory, typed);
     const char *word = parts.count == 1 ? parts.items[0] : typed;
-    return check_choice(ws, flag, word, choices) ? word : NULL;
+    return check_choice(ws, flag, word) ? word : NULL;
 }
 
-static void read_choices(workspace *ws, flag_id flag, const char *typed, const char *choices, words *out) {
+static void read_choices(workspace *ws, flag_id flag, const char *typed, words *out) {
     words parts = values_split(&ws->memory, typed);
     if (!parts.count)
-        check_choice(ws, flag, typed, choices);
+        check_choice(ws, flag, typed);
     VEC_EACH (part, parts) {
         bool repeated = false;
         VEC_EACH (earlier, *out)
             repeated |= !strcmp(*earlier, *part);
-        if (!repeated && check_choice(ws, flag, *part, choices))
+        if (!repeated && check_choice(ws, flag, *part))
             VEC_PUSH(&ws->memory, *out, *part);
     }
 }
@@ -71,11 +71,12 @@ static bool read_channels(arena *memory, const char *typed, const char **out) {
 static const char *read_value(workspace *ws, flag_id flag, const char *typed, cli_request *out) {
     arena *memory = &ws->memory;
     switch (flag) {
-    case FLAG_BACKEND: read_choices(ws, flag, typed, backends_names(memory), &out->backends); return NULL;
-    case FLAG_SIMD: read_choices(ws, flag, typed, "off, avx2, avx512, neon, best", &out->simd); return NULL;
-    case FLAG_EMIT: out->emit = read_choice(ws, flag, typed, "wgsl, glsl, bytecode, c-array"); return NULL;
-    case FLAG_PROFILE: out->profile = read_choice(ws, flag, typed, "wide, portable, hdr, exact"); return NULL;
-    case FLAG_UP: out->up = read_choice(ws, flag, typed, "y, z"); return NULL;
+    case FLAG_BACKEND: read_choices(ws, flag, typed, &out->backends); return NULL;
+    case FLAG_SIMD: read_choices(ws, flag, typed, &out->simd); return NULL;
+    case FLAG_ALLOW: read_choices(ws, flag, typed, &out->allowed); return NULL;
+    case FLAG_EMIT: out->emit = read_choice(ws, flag, typed); return NULL;
+    case FLAG_PROFILE: out->profile = read_choice(ws, flag, typed); return NULL;
+    case FLAG_UP: out->up = read_choice(ws, flag, typed); return NULL;
     case FLAG_DUMP_EVENTS: return read_whole(memory, typed, 1, MOST_CYCLES, &out->cycles);
     case FLAG_FRAMES: return read_whole(memory, typed, 1, MOST_FRAMES, &out->frames);
     case FLAG_THREADS: return read_whole(memory, typed, 1, MOST_THREADS, &out->threads);
@@ -234,11 +235,12 @@ static void hint_extra_word(workspace *ws, const cli_request *request, const cha
 static void check_counts(workspace *ws, const cli_request *request) {
     const char *usage = cli_commands[request->command].usage;
     bool lists = request->command == COMMAND_DIFF || request->command == COMMAND_BENCH;
+    bool takes_many = lists || (request->command == COMMAND_CHECK && !request->typed[FLAG_SHEET]);
     uint32_t most = FOR_LIVE & 1U << request->command ? 2 : 1;
     if (!request->files.count && request->command != COMMAND_HELP && !request->typed[FLAG_DISCOVER]) {
         MISUSE(ws, "'voltac %s' needs a file", usage);
         diag_hint(ws, "voltac --help lists the commands");
-    } else if (request->files.count > most && !lists) {
+    } else if (request->files.count > most && !takes_many) {
         MISUSE(ws, "'voltac %s' does not expect '%s' after '%s'", usage, request->files.items[most],
                request->files.items[most - 1]);
         hint_extra_word(ws, request, request->files.items[most]);
@@ -280,6 +282,8 @@ void request_parse(workspace *ws, int count, char **arguments, cli_request *out)
     check_counts(ws, out);
     if (out->typed[FLAG_STRICT] && out->typed[FLAG_OUTLIERS])
         MISUSE(ws, "--strict allows no outliers, so it cannot go with --outliers");
+    if (out->typed[FLAG_DEPFILE] && !out->emit)
+        MISUSE(ws, "--depfile goes with --emit");
     if (out->typed[FLAG_UP] && !out->typed[FLAG_MAP])
         MISUSE(ws, "--up goes with --map FILE");
     if (!ws->error_count)
@@ -291,6 +295,10 @@ void request_parse(workspace *ws, int count, char **arguments, cli_request *out)
 
 bool request_emits_image(const cli_request *request) {
     return request->emit && (!strcmp(request->emit, "bytecode") || !strcmp(request->emit, "c-array"));
+}
+
+bool request_emits_one_file(const cli_request *request) {
+    return request->emit && strcmp(request->emit, "wgsl") != 0 && strcmp(request->emit, "glsl") != 0;
 }
 
 gate_limits request_gate(const cli_request *request, bool has_planes) {

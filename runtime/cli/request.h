@@ -23,7 +23,7 @@ typedef struct {
     words files;                   // For `help`, the name.
     const char *typed[FLAG_COUNT]; // Each flag's last value; "" if it takes none, and NULL if it was not given.
     // The values of the flags that hold more than a name or a path. Those not given are zero, or their defaults.
-    words backends, simd, settings;
+    words backends, simd, settings, allowed;
     const char *emit, *profile, *up, *channels;
     ir_size size;
     tick_set ticks;
@@ -40,6 +40,8 @@ void request_parse(workspace *ws, int count, char **arguments, cli_request *out)
 
 // Whether --emit asks for the VM's image, in either form.
 bool request_emits_image(const cli_request *request);
+
+bool request_emits_one_file(const cli_request *request);
 
 // The gate for a program, as the flags change it.
 gate_limits request_gate(const cli_request *request, bool has_planes);

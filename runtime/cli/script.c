@@ -204,7 +204,7 @@ static bool perform(workspace *ws, const script_step *step, live_player *player,
     case DO_SET: knobs_set(show, step->words, step->value, &why); break;
     case DO_MIDI: inputs_receive_midi(player, 0, (const uint8_t *)step->bytes.bytes, step->bytes.length); break;
     case DO_STORE: scenes_store(show, player->options.scenes, step->words, &why); break;
-    case DO_RECALL: scenes_recall(show, player->options.scenes, step->words, &why); break;
+    case DO_RECALL: player_recall(player, step->words, &why); break;
     case DO_SAVE: player_save(deck_frame(show_output(show)), step->words, &why); break;
     case DO_SCREENSHOT: player_save(player_picture(player), step->words, &why); break;
     case DO_KEPT ... DO_IN_PLACE: check(ws, step, show->last_change); break;

@@ -56,7 +56,7 @@ static cli_status status_of(const char *code) {
         return STATUS_USAGE;
     if (!strcmp(code, "unavailable") || !strcmp(code, "write") || !strcmp(code, "memory"))
         return STATUS_UNAVAILABLE;
-    return strcmp(code, "mismatch") ? STATUS_PROGRAM : STATUS_MISMATCH;
+    return !strcmp(code, "mismatch") || !strcmp(code, "check") ? STATUS_MISMATCH : STATUS_PROGRAM;
 }
 
 const char *session_utf8(arena *memory, const char *bytes) {

@@ -1,1 +1,1 @@
-volta_library(volta_compare SOURCES diagnose.c gate.c USES volta_ir volta_media)
+volta_library(volta_compare SOURCES diagnose.c gate.c inspect.c USES volta_ir volta_media)

@@ -2,6 +2,7 @@
 #include "runtime/lights/map_reader.h"
 
 #include <jansson.h>
+#include <math.h>
 #include <strings.h>
 
 static json_t *member(json_t *object, const char *name) {
@@ -29,15 +30,20 @@ static bool read_points(map_reader *r, json_t *list) {
     return true;
 }
 
+static bool is_whole(const json_t *value) {
+    const double number = json_number_value(value);
+    return json_is_number(value) && number == floor(number) && fabs(number) <= INT32_MAX;
+}
+
 // Each cell of a matrix, row by row from the top, has its light's number, or a negative one for none. With no
 // width it is a strip.
 static bool read_ledmap(map_reader *r, json_t *cells, json_t *width) {
-    json_int_t columns = width ? json_integer_value(width) : INT32_MAX;
+    json_int_t columns = !width ? INT32_MAX : is_whole(width) ? (json_int_t)json_number_value(width) : 0;
     if (columns < 1)
         return map_fail(r, "its \"width\" is not a whole number from 1");
     for (json_int_t i = 0; (size_t)i < json_array_size(cells); i++) {
         json_t *cell = json_array_get(cells, (size_t)i);
-        if (!json_is_integer(cell))
+        if (!is_whole(cell))
             return map_fail(r, "entry %lld of its \"map\" is not a whole number", (long long)i + 1);
         json_int_t row = i / columns;
         map_light light = {json_number_value(cell), {(double)(i % columns), (double)-row}};

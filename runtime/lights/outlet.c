@@ -4,6 +4,7 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
+#include <math.h>
 #include <netdb.h>
 #include <poll.h>
 #include <pthread.h>
@@ -190,7 +191,9 @@ const char *outlet_discover(const light_target *target, double seconds, void (*f
     if (listener.fd < 0)
         return strerror(errno);
     const char *fault = send_poll(listener.fd, target);
-    for (double end = exec_seconds() + seconds, left = seconds; !fault && left > 0; left = end - exec_seconds()) {
+    const double end = exec_seconds() + seconds;
+    while (!fault && exec_seconds() < end) {
+        const double left = fmin(fmax(end - exec_seconds(), 0), 1);
         uint8_t packet[PACKET_MOST_BYTES];
         packet_node node;
         ssize_t length =

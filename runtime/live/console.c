@@ -36,7 +36,9 @@ static void use_scene(live_player *player, window_key key) {
     (void)snprintf(words, sizeof words, "%s scene %c", key.shifted ? "stored" : "recalled", key.code);
     exec_error why = {0};
     const char name[] = {(char)key.code, '\0'};
-    notify(player, (key.shifted ? scenes_store : scenes_recall)(&player->show, player->options.scenes, name, &why),
+    notify(player,
+           key.shifted ? scenes_store(&player->show, player->options.scenes, name, &why)
+                       : player_recall(player, name, &why),
            words, &why);
 }
 

@@ -114,7 +114,7 @@ bool deck_draw(live_deck *deck, exec_error *error) {
 // A device that fails here fails the next step too, which reports it.
 const picture *deck_frame(live_deck *deck) {
     picture *frame = &deck->frame;
-    if (deck->unread) {
+    if (deck->unread && deck->take) {
         const ir_size size = deck->take->program.size;
         executor *drawer = deck->take->executor;
         if (!frame->rgba || frame->width != size.width || frame->height != size.height * size.depth) {

@@ -11,6 +11,8 @@ typedef struct {
     live_order order; // The last that was given.
     live_take *take;  // Or NULL.
     json_t *settings; // The numbers of each control that has been set, by its name.
+    json_t *coming;   // Those for the program that has been ordered, or NULL.
+    bool awaits;      // Another program has been ordered, and has not come yet.
     double speed, density;
     double lead;  // Its time is the show's start, plus this, plus its speed times the seconds played.
     int64_t tick; // The next.

@@ -1,7 +1,6 @@
 #include "runtime/devices/osc.h"
 #include "runtime/live/knobs.h"
 #include "runtime/live/player.h"
-#include "runtime/live/scenes.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -51,7 +50,7 @@ static void take_osc(void *user, const char *address, const char *typed) {
     if (!name)
         exec_fail(&why, EXEC_REFUSED, "the address '%s' does not start with " OSC_PREFIX, address);
     else if (!strcmp(name, "scene"))
-        scenes_recall(&self->show, self->options.scenes, typed, &why);
+        player_recall(self, typed, &why);
     else
         knobs_set(&self->show, name, typed, &why);
     for (char *at = why.message; *at; at++)

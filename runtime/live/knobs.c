@@ -21,7 +21,8 @@ static bool describe_own(live_show *show, live_knob *knob, unsigned place) {
         return show->mixing && !place;
     }
     (void)snprintf(knob->name, sizeof knob->name, "deck/%c/%s", 'a' + knob->deck, place ? "density" : "speed");
-    return (knob->deck == DECK_A || show->mixing) && !(place && show->drives_lights);
+    return (knob->deck == DECK_A || show->mixing) &&
+           !(place && (show->drives_lights || show_pattern(show)->program.size.depth > 1));
 }
 
 static bool describe_control(const live_take *take, const ir_input *input, live_knob *knob) {

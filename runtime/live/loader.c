@@ -82,6 +82,7 @@ static void serve(live_loader *self, loader_slot *slot) {
     const uint64_t number = slot->ordered;
     const bool is_new = slot->met != number;
     order.afresh &= is_new;
+    order.unbudgeted &= is_new;
     pthread_mutex_unlock(&self->lock);
     bool due = is_new || has_been_saved(&slot->watched);
     live_take *take = due ? load_and_watch(self, &slot->watched, &order) : NULL;

@@ -2,6 +2,7 @@
 
 #include "runtime/lights/preview.h"
 #include "runtime/live/knobs.h"
+#include "runtime/live/scenes.h"
 #include "runtime/media/files.h"
 
 #include <errno.h>
@@ -57,10 +58,14 @@ static bool load_programs(live_player *self) {
 
 static bool apply_settings(live_player *self) {
     exec_error why = {0};
+    const bool was_unbudgeted = self->show.unbudgeted;
+    self->show.unbudgeted = false;
     for (const player_setting *each = self->options.settings; each->name && !why.status; each++)
         knobs_set(&self->show, each->name, each->value, &why);
     for (const player_setting *each = self->options.mappings; each->name && !why.status; each++)
         knobs_map(&self->show, each->name, (int)strtol(each->value, NULL, 10), &why);
+    if (was_unbudgeted)
+        show_reload(&self->show);
     return why.status ? LIVE_FAIL(self->log, "usage", "%s", why.message) : show_commit(&self->show, true);
 }
 
@@ -104,6 +109,8 @@ static bool start(live_player *self) {
     show->size = options->setup.compile.size;
     show->start = options->start;
     show->drives_lights = options->wire.target_count || options->setup.map;
+    for (const player_setting *each = options->settings; each->name; each++)
+        show->unbudgeted |= strstr(each->name, "/density") != NULL;
     band_open(&self->band, false);
     if (!choose_backend(self) || !show_open(show) || !load_programs(self) || !apply_settings(self) ||
         !inputs_open(self) || !wire_open(&self->wire, &options->wire, self->log))
@@ -183,6 +190,13 @@ void player_seek(live_player *self, double start, bool forgets_all) {
     self->elapsed = 0;
     show_seek(&self->show, start, forgets_all);
     player_pause(self, paused);
+}
+
+bool player_recall(live_player *self, const char *scene, exec_error *why) {
+    if (!scenes_recall(&self->show, self->options.scenes, scene, why))
+        return false;
+    rotation_hold(&self->rotation, self->earlier + self->elapsed);
+    return true;
 }
 
 typedef struct {

@@ -62,6 +62,7 @@ void player_close(live_player *self);
 bool player_frame(live_player *self, double elapsed, double patience);
 void player_pause(live_player *self, bool paused);
 void player_seek(live_player *self, double start, bool forgets_all);
+bool player_recall(live_player *self, const char *scene, exec_error *why);
 // What the window shows, without its caption; or NULL.
 const picture *player_picture(live_player *self);
 bool player_save(const picture *frame, const char *path, exec_error *why);

@@ -41,6 +41,11 @@ bool rotation_start(live_rotation *self, live_show *show) {
 
 void rotation_hurry(live_rotation *self) { self->since = self->stage == ROTATION_SHOWING ? -INFINITY : self->since; }
 
+void rotation_hold(live_rotation *self, double now) {
+    self->stage = ROTATION_SHOWING;
+    self->since = now;
+}
+
 static void tend_loading(live_rotation *self, live_show *show, double now) {
     const live_deck *hidden = &show->decks[!self->shown];
     if (hidden->take && !hidden->error[0] && !strcmp(hidden->take->order.path, hidden->order.path)) {
@@ -48,12 +53,16 @@ static void tend_loading(live_rotation *self, live_show *show, double now) {
         self->since = now;
     } else if (hidden->error[0] && !order_next(self, show, !self->shown)) {
         show_load(show, !self->shown, "", true);
-        self->stage = ROTATION_SHOWING;
-        self->since = now;
+        rotation_hold(self, now);
     }
 }
 
 void rotation_tend(live_rotation *self, live_show *show, double now) {
+    if (self->stage == ROTATION_SHOWING) { // A scene or a hand may have moved the fader, but never to an empty deck.
+        const bool has_a = *show->decks[DECK_A].order.path, has_b = *show->decks[DECK_B].order.path;
+        show->fader = has_a && has_b ? show->fader : has_b;
+        self->shown = show->fader > 0.5;
+    }
     if (self->stage == ROTATION_SHOWING && now >= self->since + self->every) {
         self->tries = 0;
         self->since = now;

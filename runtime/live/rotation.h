@@ -19,6 +19,8 @@ typedef struct {
 bool rotation_start(live_rotation *self, live_show *show);
 // `now` is in seconds, and never goes back.
 void rotation_tend(live_rotation *self, live_show *show, double now);
+// Ends any change, and leaves what is showing for a whole period.
+void rotation_hold(live_rotation *self, double now);
 // Has the next change begin at once.
 void rotation_hurry(live_rotation *self);
 

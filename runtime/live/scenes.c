@@ -31,7 +31,7 @@ static bool read_document(errand *job) {
                          files_explain(&job->scratch, error, MOST_BYTES));
     const char *content = text_string(&bytes);
     content += strncmp(content, "\xEF\xBB\xBF", 3) ? 0 : 3;
-    json_error_t fault;
+    json_error_t fault = {0};
     job->document = bytes.length ? json_loads(content, 0, &fault) : json_pack("{si s{}}", "version", VERSION, "scenes");
     if (!job->document)
         return exec_fail(job->why, EXEC_REFUSED, "cannot read '%s': line %d: %s", job->file, fault.line, fault.text);
@@ -77,16 +77,40 @@ static void store(void *argument) {
     job->done = !error || exec_fail(job->why, EXEC_UNAVAILABLE, "cannot write '%s': %s", job->file, strerror(error));
 }
 
+// Returns NULL, or the name of something that should be a number and is not.
+static const char *find_non_number(const json_t *scene) {
+    for (unsigned i = 0; i < SHOW_DECKS; i++) {
+        const json_t *deck = json_object_get(scene, deck_keys[i]);
+        const char *const keys[] = {"fader", "speed", "density"};
+        for (size_t k = 0; k < COUNT_OF(keys); k++) {
+            const json_t *value = json_object_get(k ? deck : scene, keys[k]);
+            if (value && !json_is_number(value))
+                return keys[k];
+        }
+        json_t *controls = json_object_get(deck, "controls");
+        for (void *at = json_object_iter(controls); at; at = json_object_iter_next(controls, at)) {
+            const json_t *numbers = json_object_iter_value(at);
+            for (size_t k = 0; !k || k < json_array_size(numbers); k++)
+                if (!json_is_number(json_array_get(numbers, k)))
+                    return json_object_iter_key(at);
+        }
+    }
+    return NULL;
+}
+
 static void recall_deck(errand *job, unsigned index, const json_t *stored) {
     live_deck *deck = &job->show->decks[index];
     const char *path = json_string_value(json_object_get(stored, "program"));
     if (path && *path != '/' && !(index == DECK_MIXER && take_is_mixer_name(path)))
         path = files_join(&job->scratch, folder_of(job), path);
-    json_object_clear(deck->settings);
-    json_object_update(deck->settings, json_object_get(stored, "controls"));
-    deck_apply_settings(deck);
     if (path && strcmp(path, deck->order.path) != 0 && !files_same(path, deck->order.path))
         show_load(job->show, index, path, true);
+    if (deck->awaits && !deck->coming)
+        deck->coming = json_object();
+    json_t *settings = deck->awaits ? deck->coming : deck->settings;
+    json_object_clear(settings);
+    json_object_update(settings, json_object_get(stored, "controls"));
+    deck_apply_settings(deck);
 }
 
 static void recall(void *argument) {
@@ -96,6 +120,13 @@ static void recall(void *argument) {
     const json_t *scene = json_object_get(json_object_get(job->document, "scenes"), job->name);
     job->done =
         json_is_object(scene) || exec_fail(job->why, EXEC_REFUSED, "'%s' has no scene '%s'", job->file, job->name);
+    if (!job->show->mixing && json_object_get(scene, "b"))
+        job->done = exec_fail(job->why, EXEC_REFUSED, "the scene '%s' has two decks, and the show has one", job->name);
+    if (find_non_number(scene))
+        job->done = exec_fail(job->why, EXEC_REFUSED, "in the scene '%s' of '%s', '%s' does not have its numbers",
+                              job->name, job->file, find_non_number(scene));
+    if (!job->done)
+        return;
     for (unsigned i = 0; i < (job->show->mixing ? SHOW_DECKS : 1); i++)
         if (json_object_get(scene, deck_keys[i]))
             recall_deck(job, i, json_object_get(scene, deck_keys[i]));

@@ -55,6 +55,7 @@ void show_close(live_show *show) {
     for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++) {
         take_close(deck->take);
         json_decref(deck->settings);
+        json_decref(deck->coming);
         free(deck->frame.rgba);
     }
     loader_close(show->loader);
@@ -110,8 +111,16 @@ static void empty_deck(live_show *show, unsigned index) {
 }
 
 void show_load(live_show *show, unsigned deck, const char *path, bool afresh) {
-    live_order order = {
-        .size = size_for(show, deck), .sim_rate = show->sim_rate, .mixes = deck == DECK_MIXER, .afresh = afresh};
+    live_deck *loaded = &show->decks[deck];
+    const bool follows_decks = deck == DECK_MIXER && take_is_mixer_name(path) && show_pattern(show);
+    live_order order = {.size = size_for(show, deck),
+                        .sim_rate = follows_decks && !(show->sim_rate > 0) ? show_pattern(show)->program.sim_rate
+                                                                           : show->sim_rate,
+                        .density = loaded->density,
+                        .mixes = deck == DECK_MIXER,
+                        .unbudgeted = show->unbudgeted,
+                        .afresh = afresh || loaded->awaits};
+    loaded->awaits = order.afresh && *path;
     (void)snprintf(order.path, sizeof order.path, "%s", path);
     show->decks[deck].order = order;
     show->decks[deck].error[0] = '\0';
@@ -157,9 +166,25 @@ static void report_take(live_show *show, live_deck *deck, live_take *take) {
     arena_guard(&take->program.ws.memory, report_guarded, &(reporting){show, deck, take});
 }
 
+// A deck that could not have another program or density goes back to watching the one that it plays.
+static void fall_back(live_show *show, unsigned index, const live_order *failed) {
+    live_deck *deck = &show->decks[index];
+    if (!deck->take || !(failed->afresh || failed->density != deck->take->order.density))
+        return;
+    deck->density = deck->take->order.density;
+    show_load(show, index, deck->take->order.path, false);
+}
+
 static bool commit_take(live_show *show, unsigned index, live_take *take) {
     live_deck *deck = &show->decks[index];
     live_take *previous = deck->take;
+    deck->awaits = false;
+    if (take->ready && deck->coming) {
+        json_object_clear(deck->settings);
+        json_object_update(deck->settings, deck->coming);
+    }
+    json_decref(deck->coming);
+    deck->coming = NULL;
     json_t *change = take->ready ? deck_commit(deck, take, show->start, show->now) : NULL;
     report_take(show, deck, take);
     if (change) {
@@ -170,6 +195,8 @@ static bool commit_take(live_show *show, unsigned index, live_take *take) {
     if (change && show->started)
         show->log->changed(show->log->user, take->program.name, change);
     remember_change(show, change ? change : json_pack("{sb}", "error", true));
+    if (!change)
+        fall_back(show, index, &take->order);
     take_close(change ? previous : take);
     return change;
 }

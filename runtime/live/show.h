@@ -18,6 +18,7 @@ typedef struct live_show {
     live_deck decks[SHOW_DECKS];
     bool mixing;
     bool drives_lights; // So its pixels cannot be thinned.
+    bool unbudgeted;    // As in an order.
     bool started;       // From then on, a program that fails is survived.
     ir_size size;       // Of a deck at full density; zeros while each program may choose.
     double sim_rate;    // Or 0 likewise.

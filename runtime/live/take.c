@@ -149,7 +149,7 @@ static void load_guarded(void *argument) {
         return;
     host_open(&take->host, program, setup->host);
     if (program->ws.error_count || !open_executor(take, setup) ||
-        !(take->order.mixes || is_within_budget(take, setup->budget)))
+        !(take->order.mixes || take->order.unbudgeted || is_within_budget(take, setup->budget)))
         return;
     if (program->graph)
         describe_graph(take, program->graph);

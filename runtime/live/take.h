@@ -22,8 +22,10 @@ typedef struct {
     char path[PATH_MAX]; // Or the name of a mixer that ships; or empty, for nothing.
     ir_size size;        // Or zeros, for its own.
     double sim_rate;     // Likewise.
+    double density;      // That the size was worked out for.
     bool mixes;
-    bool afresh; // It is another program, and no edit of the last.
+    bool unbudgeted; // It will be ordered again, smaller.
+    bool afresh;     // It is another program, and no edit of the last.
 } live_order;
 
 typedef struct {

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     arena *memory;
@@ -146,4 +147,23 @@ const char *sound_close(sound_writer **writer) {
     int error = *writer ? sf_close(*writer) : 0;
     *writer = NULL;
     return error ? sf_error_number(error) : NULL;
+}
+
+// FLAC's header is written again at the end, so it needs a file. The room is had first, so that none is left open.
+const char *sound_to_flac(const float *stereo, size_t frames, text *out) {
+    const size_t room = 5 * frames + 65536;
+    char *bytes = ARENA_NEW(out->memory, char, room);
+    FILE *scratch = tmpfile();
+    if (!scratch)
+        return strerror(errno);
+    SF_INFO info = {.samplerate = IR_SAMPLE_RATE, .channels = 2, .format = SF_FORMAT_FLAC | SF_FORMAT_PCM_16};
+    sound_writer *writer = sf_open_fd(fileno(scratch), SFM_WRITE, &info, SF_FALSE);
+    const char *fault = writer ? sound_append(writer, stereo, frames) : sf_strerror(NULL),
+               *closing = sound_close(&writer);
+    const ssize_t length = pread(fileno(scratch), bytes, room, 0);
+    fault = fault ? fault : closing ? closing : length < 0 ? strerror(errno) : NULL;
+    (void)fclose(scratch);
+    if (!fault)
+        text_append(out, bytes, (size_t)length);
+    return fault;
 }

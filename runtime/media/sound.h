@@ -24,4 +24,7 @@ const char *sound_append(sound_writer *writer, const float *stereo, size_t frame
 // Sets it to NULL, which it may be already.
 const char *sound_close(sound_writer **writer);
 
+// The same sound as a 16-bit FLAC file, appended to `out`.
+const char *sound_to_flac(const float *stereo, size_t frames, text *out);
+
 #endif

@@ -16,10 +16,3 @@ const backend_info *backends_find(const char *name) {
             return backend;
     return NULL;
 }
-
-const char *backends_names(arena *memory) {
-    text names = {.memory = memory};
-    for (const backend_info *backend = play_backends; backend->exec; backend++)
-        text_printf(&names, "%s%s", names.length ? ", " : "", backend->exec->name);
-    return text_string(&names);
-}

@@ -16,7 +16,4 @@ extern const backend_info play_backends[];
 // NULL if there is none of that name.
 const backend_info *backends_find(const char *name);
 
-// "ref, vm, gl, wgpu"
-const char *backends_names(arena *memory);
-
 #endif

@@ -92,9 +92,9 @@ static void describe_graph(play_program *program, const ir_graph *graph) {
 }
 
 static bool compile_source(play_program *program, const char *path, const text *bytes, compile_options options) {
-    options.import = import_file;
-    options.record = load_recording;
-    options.open = open_asset;
+    options.import = program->sealed ? NULL : import_file;
+    options.record = program->sealed ? NULL : load_recording;
+    options.open = program->sealed ? NULL : open_asset;
     options.user = program;
     program->placeholders = options.placeholders;
     program->assets.ws = &program->ws;
@@ -152,4 +152,17 @@ void program_report_failure(play_program *program, const exec_backend *backend, 
     else if (error->message[0])
         diag_error(&program->ws, (volta_span){0}, "unavailable", "%s is unavailable: %s", backend->name,
                    error->message);
+}
+
+bool program_suits_devices(play_program *program) {
+    bool suits = true;
+    VEC_EACH (media, program->graph->media) {
+        if (media->kind == IR_MEDIA_FILM || media->kind == IR_MEDIA_CAMERA) {
+            diag_error(&program->ws, media->span, "not-on-device",
+                       "%s needs a desktop, so it cannot go into a VM image", media->callee);
+            suits = false;
+            diag_hint(&program->ws, "firmware can supply frames of its own to a `vis.input`");
+        }
+    }
+    return suits;
 }

@@ -18,6 +18,7 @@ typedef struct {
     double sim_rate;
     const char *profile;
     uint64_t source_hash;
+    bool sealed; // May be set before loading, so that the source can open no file.
     bool alpha;
     bool placeholders; // As in the options that it was compiled with.
     bool has_planes;   // It stores planes besides its output.
@@ -34,6 +35,9 @@ typedef struct {
 bool program_load(play_program *program, const char *path, const char *source, compile_options options);
 // The same for a source that is no file.
 bool program_load_text(play_program *program, const char *name, const text *source, compile_options options);
+
+// Reports what it has that cannot go into a VM image.
+bool program_suits_devices(play_program *program);
 
 // Adds an executor's error to the diagnostics, unless they explain it already.
 void program_report_failure(play_program *program, const exec_backend *backend, const exec_error *error);

@@ -29,7 +29,7 @@ Test(maps, points_are_centred_and_scaled_alike_however_they_were_saved) {
     expect_four_lights("\"10\",\"5\"\n\"12,5\",\"5\"\n\"15\",\"7,5\"\n\"15\",\"10\"\n");
     expect_four_lights("[[0, 0], [1, 0], [2, 1], [2, 2]]");
     expect_four_lights("[{\"x\": 0, \"y\": 0}, {\"Y\": 0, \"X\": 1}, {\"x\": 2, \"y\": 1}, {\"x\": 2, \"y\": 2}]");
-    expect_four_lights("{\"n\": \"hook\", \"width\": 3, \"height\": 3, \"map\": [-1, -1, 3, -1, -1, 2, 0, 1, -1]}");
+    expect_four_lights("{\"n\": \"hook\", \"width\": 3.0, \"height\": 3, \"map\": [-1, -1, 3, -1, -1, 2, 0, 1, -1]}");
     expect_four_lights(
         "[{\"point\": [0, 0, 0]}, {\"point\": [1, 0, 0]}, {\"point\": [2, 0, 1]}, {\"point\": [2, 0, 2]}]");
     expect_four_lights("\xEF\xBB\xBF<?xml version='1.0'?>\r\n<custommodel parm1='3' CustomModel=',,4;,,3;1,2,'/>\r\n");

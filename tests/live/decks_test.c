@@ -79,6 +79,8 @@ Test(decks, scenes_of_version_one_open) {
     save("script", "recall 1\ntick 1\nsave a.png\n");
     drive(0, "voltac play a.volta b.volta --script script");
     cr_expect_eq(left("a.png"), 0xFFBC0000);
+    expect_err(drive(1, "sed -i s/0.5/null/ scenes.json && voltac play a.volta b.volta --script script"),
+               "'level' does not have its numbers");
 }
 
 Test(decks, scenes_that_cannot_be_understood_are_left_alone) {
@@ -133,4 +135,22 @@ Test(decks, a_recording_has_every_frame_and_the_sound_of_the_deck_that_shows) {
     cr_expect_gt(loudness("heard.wav", 30000, 47000), 0.1);
     expect_err(drive(3, "PATH=$(dirname \"$(command -v voltac)\") voltac play a.volta --record x.mp4 --script script"),
                "needs ffmpeg");
+}
+
+Test(decks, a_scene_or_a_density_that_cannot_be_had_changes_nothing) {
+    save("scenes.json", "{\"version\": 1, \"scenes\": {\"1\": {\"a\": {\"program\": \"gone.volta\"}}}}");
+    save("script", "set level=0.5\nrecall 1\nexpect-error\ntick 1\nset deck/a/density=0.5\ntick 1\nsave a.png\n");
+    drive(0, "voltac play a.volta --script script");
+    cr_expect_eq(pixel_at("a.png", 80, 45, 0, 0), 0xFFBC0000);
+    save("script", "set deck/a/density=1\nexpect-error\nedit a.volta\nexpect-in-place\n");
+    drive(0, "voltac play a.volta --size 4000x4000 --threads 1 --budget 2 --set deck/a/density=0.1 --script script");
+    expect_err(drive(1, "voltac play a.volta --size 4000x4000 --threads 1 --budget 2 --script script"), "frame budget");
+}
+
+Test(decks, a_scene_holds_a_folder_for_a_whole_period) {
+    save("script",
+         "set fader=1\ntick 5\nsave 0.png\nstore 1\ntick 100\nrecall 1\ntick 50\nsave 1.png\ntick 14\nsave 2.png\n");
+    drive(0, "mkdir set && cp a.volta b.volta set && voltac play set --every 1 --fade 0.5 --script script");
+    cr_expect(left("0.png") == 0xFFFF0000 && left("1.png") == 0xFFFF0000);
+    cr_expect_gt(left("2.png") >> 16 & 255, 200);
 }

@@ -152,7 +152,7 @@ Test(devices, ticks_follow_the_speakers) {
           "--to ddp://127.0.0.1:%u --audio-out default --duration 2 --av-offset-ms 1000",
           light.port);
     const text heard = load("heard.raw");
-    cr_expect_gt(heard.length / 8, 48000 * 2.7);
+    cr_expect_gt(heard.length, (size_t)8 * 48 * 2700);
     float peak = 0;
     for (size_t i = 0; i < heard.length / sizeof peak; i++)
         peak = fmaxf(peak, ((const float *)(const void *)heard.bytes)[i]);

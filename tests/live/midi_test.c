@@ -7,7 +7,7 @@
 DRIVE_SUITE(midi);
 
 // Each line of `steps` is played, and then the field from 0 to 1 must be the next of `wanted`.
-static void expect_values(const char *program, const char *flags, const char *steps, const double *wanted) {
+static void expect_values(const char *program, const char *flags, const char *steps, const double wanted[8]) {
     save("a.volta", program);
     save("steps", steps);
     drive(0,
@@ -23,7 +23,7 @@ static void expect_values(const char *program, const char *flags, const char *st
     }
 }
 
-#define EXPECT(program, steps, ...) expect_values(program, "", steps, (const double[]){__VA_ARGS__})
+#define EXPECT(program, steps, ...) expect_values(program, "", steps, (const double[8]){__VA_ARGS__})
 
 Test(midi, messages_survive_running_status_clocks_and_system_exclusive) {
     EXPECT("shown = midiCc 7",
@@ -80,5 +80,5 @@ Test(midi, a_controller_takes_over_only_near_the_value_or_across_it) {
            "22\nmidi b0 07 40\n",
            0.5, 0.5, 96 / 127.0, 1, 0.25, 34 / 127.0, 64 / 127.0);
     expect_values("shown = control 0 { cc = 7 }", "--cc shown=9", "midi b0 07 01 07 7f\nmidi b0 09 01 09 7f\n",
-                  (const double[]){0, 1});
+                  (const double[8]){0, 1});
 }

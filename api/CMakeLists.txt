@@ -1,0 +1,18 @@
+# libvolta and libvoltavm, each of which exports only the names with its prefix.
+function(volta_shared_library target name prefix header)
+  file(CONFIGURE OUTPUT ${name}.map CONTENT "{ global: ${prefix}_*; local: *; };\n")
+  target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/${name}.map LINKER:--as-needed)
+  get_filename_component(folder ${header} DIRECTORY)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${folder}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION 0
+                                             PUBLIC_HEADER ${header})
+  add_library(Volta::${name} ALIAS ${target})
+endfunction()
+
+add_library(volta SHARED volta.c)
+target_link_libraries(volta PRIVATE volta_play volta_shader)
+volta_strict(volta PRIVATE)
+volta_shared_library(volta volta volta ${CMAKE_CURRENT_SOURCE_DIR}/volta.h)
+
+add_library(voltavm SHARED $<TARGET_OBJECTS:volta_vm>)
+volta_shared_library(voltavm voltavm vvm ${PROJECT_SOURCE_DIR}/vm/vvm.h)

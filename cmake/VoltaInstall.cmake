@@ -1,0 +1,54 @@
+# What `cmake --install` and CPack take. Every installed file finds the others by a relative path.
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Volta)
+
+install(TARGETS voltac volta voltavm EXPORT Volta)
+install(FILES vm/engines.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} RENAME vvm_engines.h)
+install(EXPORT Volta NAMESPACE Volta:: FILE VoltaTargets.cmake DESTINATION ${package_folder})
+file(CONFIGURE OUTPUT VoltaConfig.cmake @ONLY CONTENT [[
+include("${CMAKE_CURRENT_LIST_DIR}/VoltaTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/VoltaCompile.cmake")
+]])
+write_basic_package_version_file(VoltaConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/VoltaCompile.cmake ${PROJECT_BINARY_DIR}/VoltaConfig.cmake ${PROJECT_BINARY_DIR}/VoltaConfigVersion.cmake
+        DESTINATION ${package_folder})
+
+file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(volta_summary "Compiles and draws Volta programs")
+set(voltavm_summary "Runs Volta's bytecode")
+foreach(name volta voltavm)
+  set(summary ${${name}_summary})
+  file(CONFIGURE OUTPUT ${name}.pc @ONLY CONTENT [[
+Name: @name@
+Description: @summary@
+Version: @PROJECT_VERSION@
+Cflags: -I${pcfiledir}/@to_headers@
+Libs: -L${pcfiledir}/.. -l@name@
+]])
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
+install(FILES ${PROJECT_BINARY_DIR}/runtime/cli/voltac.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/runtime/cli/voltac.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+        RENAME voltac)
+install(DIRECTORY editors/vim/ DESTINATION ${CMAKE_INSTALL_DATADIR}/vim/vimfiles)
+install(DIRECTORY editors/vscode vm DESTINATION ${CMAKE_INSTALL_DATADIR}/volta)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/volta USE_SOURCE_PERMISSIONS)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/volta)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_PACKAGE_NAME volta)
+  set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "A language for visuals that move to music, on GPUs and LEDs")
+  set(CPACK_PACKAGE_DESCRIPTION "The compiler and player voltac, with libvolta and libvoltavm.")
+  set(CPACK_PACKAGE_CONTACT "The Volta project" CACHE STRING "The maintainer that a package names")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # So that installing runs ldconfig.
+  # What voltac loads or runs only when it is wanted.
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+      "ffmpeg, fonts-dejavu-core, libegl1, libgles2, libgl1-mesa-dri, librtmidi6 | librtmidi7, libsdl2-2.0-0")
+  include(CPack)
+endif()

@@ -1,0 +1,2 @@
+autocmd BufRead,BufNewFile *.volta setfiletype volta
+autocmd FileType volta setlocal commentstring=--\ %s

@@ -1,0 +1,19 @@
+// What `voltac check` measures of frames that have no reference. docs/commands.md gives the thresholds.
+#ifndef VOLTA_RUNTIME_COMPARE_INSPECT_H
+#define VOLTA_RUNTIME_COMPARE_INSPECT_H
+
+#include "runtime/media/picture.h"
+
+bool inspect_is_flat(const picture *frame);
+bool inspect_is_clear(const picture *frame);
+// Whether a person would see that two frames of one size differ.
+bool inspect_differs(const picture *one, const picture *other);
+
+// Counts flashes, as ITU-R BT.1702 and WCAG 2 describe them.
+typedef struct flash_counter flash_counter;
+
+flash_counter *inspect_count_flashes(arena *memory, const picture *like);
+// Takes each frame in turn. Returns the flashes in the last second.
+double inspect_flashes(flash_counter *counter, const picture *frame, double seconds);
+
+#endif

@@ -1,0 +1,9 @@
+// A contact sheet: frames of one size in rows, each over a caption.
+#ifndef VOLTA_RUNTIME_MEDIA_SHEET_H
+#define VOLTA_RUNTIME_MEDIA_SHEET_H
+
+#include "runtime/media/picture.h"
+
+picture sheet_compose(arena *memory, const picture *frames, const char *const *captions, uint32_t count);
+
+#endif

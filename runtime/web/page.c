@@ -1,0 +1,131 @@
+// All that comes of the source goes into the page as JSON, in an element that is never run.
+#include "runtime/web/page.h"
+
+#include "backends/shader/shader.h"
+#include "runtime/media/files.h"
+#include "runtime/web/parts.h"
+
+#include <string.h>
+#include <zlib.h>
+
+extern const char web_page_html[], web_maths_js[], web_webgl_js[], web_webgpu_js[], web_player_js[];
+
+static void refuse(workspace *ws, volta_span span, const char *what) {
+    diag_error(ws, span, "not-on-target", "a web page cannot have %s", what);
+}
+
+static bool check_suits(play_program *program) {
+    const ir_graph *graph = program->graph;
+    workspace *ws = &program->ws;
+    const bool *heard = ir_find_signal_needs(graph, &ws->memory);
+    VEC_EACH (media, graph->media)
+        if (media->kind != IR_MEDIA_STILL && media->kind != IR_MEDIA_BEAM)
+            refuse(ws, media->span, media->callee);
+    VEC_EACH (function, graph->externs)
+        refuse(ws, function->span, text_format(&ws->memory, "the extern '%s'", function->name));
+    VEC_EACH (track, graph->tracks)
+        if (track->origin)
+            refuse(ws, track->span, track->origin == IR_TRACK_MIDI_IN ? "midiIn" : "audioIn");
+    VEC_EACH (input, graph->inputs)
+        if (input->kind == IR_INPUT_MIDI)
+            refuse(ws, input->span, "live MIDI");
+    VEC_EACH (node, graph->nodes) {
+        const ir_input *input = node->op == IR_INPUT ? &graph->inputs.items[node->index] : NULL;
+        if (input && input->kind == IR_INPUT_CONTROL && heard[node - graph->nodes.items])
+            refuse(ws, input->span,
+                   text_format(&ws->memory, "the control '%s' in an audio signal, since its sound is played ahead",
+                               input->name));
+    }
+    if (program->alpha)
+        refuse(ws, (volta_span){0}, "--alpha");
+    return !ws->error_count;
+}
+
+static void put_base64(text *out, const void *bytes, size_t length) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    text_put(out, "\"");
+    for (const uint8_t *at = bytes; length; at += 3) {
+        const size_t count = length < 3 ? length : 3;
+        const unsigned group = (unsigned)at[0] << 16 | (count > 1 ? (unsigned)at[1] << 8 : 0) | (count > 2 ? at[2] : 0);
+        text_append(
+            out,
+            (const char[]){digits[group >> 18], digits[group >> 12 & 63], digits[group >> 6 & 63], digits[group & 63]},
+            count + 1);
+        length -= count;
+    }
+    text_put(out, "\"");
+}
+
+static void put_deflated(text *out, const void *bytes, size_t length) {
+    uLongf room = compressBound(length);
+    Bytef *packed = ARENA_NEW(out->memory, Bytef, room);
+    if (compress(packed, &room, bytes, length) != Z_OK) {
+        out->memory->exhausted = true;
+        arena_abandon(out->memory);
+    }
+    put_base64(out, packed, room);
+}
+
+// The stills are the same in both languages, so only one has them.
+static void put_folder(text *data, const ir_plan *plan, shader_language language) {
+    const shader_files files = shader_emit(plan, language);
+    const char *joint = "{";
+    VEC_EACH (file, files) {
+        if (files_has_extension(file->name, ".comp") || files_has_extension(file->name, ".c") ||
+            (file->binary && language != SHADER_WGSL))
+            continue;
+        text_printf(data, "%s\n\"%s\": ", joint, file->name);
+        joint = ",";
+        if (file->binary)
+            put_deflated(data, file->text, file->length);
+        else
+            text_quoted(data, file->text);
+    }
+    text_put(data, "}");
+}
+
+static void put_song(text *data, const ir_plan *plan, const web_song *song) {
+    text_printf(data, "{\"ticks\": %u, \"seconds\": ", song->ticks);
+    text_double(data, song->seconds);
+    text_put(data, ",\n\"flac\": ");
+    put_base64(data, song->flac.bytes, song->flac.length);
+    text_put(data, ",\n\"inputs\": ");
+    put_deflated(data, song->inputs.bytes, song->inputs.length);
+    text_put(data, ",\n\"beams\": [");
+    for (uint32_t i = 0; i < plan->planes.count; i++) {
+        const uint32_t media = plan->planes.items[i].media;
+        text_put(data, i ? ", " : "");
+        if (media && song->beams[media - 1].length)
+            put_deflated(data, song->beams[media - 1].bytes, song->beams[media - 1].length);
+        else
+            text_put(data, "null");
+    }
+    text_put(data, "]}");
+}
+
+text web_page(play_program *program, const ir_plan *plan) {
+    text page = {.memory = &program->ws.memory}, data = page;
+    web_song song;
+    if (!check_suits(program) || !web_bake_song(program, &song))
+        return page;
+    text_put(&data, "{\"title\": ");
+    text_quoted(&data, files_stem(page.memory, program->name));
+    text_put(&data, ",\n\"wgsl\": ");
+    put_folder(&data, plan, SHADER_WGSL);
+    text_put(&data, ",\n\"glsl\": ");
+    put_folder(&data, plan, SHADER_GLSL);
+    text_put(&data, ",\n\"song\": ");
+    put_song(&data, plan, &song);
+
+    text_printf(&page, "%s<script type=\"application/json\" id=\"program\">", web_page_html);
+    for (const char *at = data.bytes; *at;) { // Only strings have a '<', and escaped it cannot end the element.
+        const size_t length = strcspn(at, "<");
+        text_append(&page, at, length);
+        text_put(&page, at[length] ? "\\u003c" : "");
+        at += length + (at[length] != 0);
+    }
+    text_put(&page, "}</script>\n<script type=\"module\">\n");
+    web_print_tick(shader_lay_out(plan), &page);
+    text_printf(&page, "%s%s%s%s</script>\n", web_maths_js, web_webgl_js, web_webgpu_js, web_player_js);
+    return page;
+}

@@ -1,0 +1,67 @@
+// A device for the player, on WebGPU; or null if there is none that can draw the plan.
+async function openWebGpu(canvas, files) {
+  const plan = JSON.parse(files["plan.json"]);
+  const adapter = await navigator.gpu?.requestAdapter();
+  const requiredFeatures = plan.requires.floatBlending ? ["float32-blendable"] : [];
+  const { maxSampledTexturesPerShaderStage, maxTextureDimension2D } = adapter?.limits ?? {};
+  if (!adapter || !requiredFeatures.every((feature) => adapter.features.has(feature))) return null;
+  if (maxSampledTexturesPerShaderStage < plan.requires.texturesInAPass) return null;
+  const requiredLimits = { maxSampledTexturesPerShaderStage, maxTextureDimension2D };
+  const device = await adapter.requestDevice({ requiredFeatures, requiredLimits });
+
+  const buffer = device.createBuffer({ size: plan.uniforms.bytes, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
+  const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
+  const sampleType = ({ plane }) => (plan.planes[plane]?.format.endsWith("uint") ? "uint" : "unfilterable-float");
+  const sum = { srcFactor: "one", dstFactor: "one" };
+  const passes = await Promise.all(plan.passes.map(async (pass) => {
+    const entries = pass.textures.map((each) => ({ binding: each.binding, visibility, texture: { sampleType: sampleType(each) } }));
+    const layout = device.createBindGroupLayout({ entries: [{ binding: plan.uniforms.binding, visibility, buffer: {} }, ...entries] });
+    const module = device.createShaderModule({ code: files[pass.fragment.file] });
+    const target = { format: plan.planes[pass.plane].format, blend: pass.kind === "splat" ? { color: sum, alpha: sum } : undefined };
+    const pipeline = await device.createRenderPipelineAsync({
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      vertex: { module, entryPoint: pass.vertex.entry },
+      fragment: { module, entryPoint: pass.fragment.entry, targets: [target] },
+    });
+    return { layout, pipeline };
+  }));
+  // Last, since a canvas that has had this context can have no other.
+  const context = canvas.getContext("webgpu");
+  const { COPY_SRC, COPY_DST, RENDER_ATTACHMENT, TEXTURE_BINDING } = GPUTextureUsage;
+  context.configure({ device, format: "rgba8unorm", usage: COPY_DST | RENDER_ATTACHMENT });
+  let encoder = device.createCommandEncoder();
+
+  return {
+    name: "webgpu",
+    plan,
+    makeTexture(format, width, height) {
+      const usage = COPY_SRC | COPY_DST | RENDER_ATTACHMENT | TEXTURE_BINDING;
+      const texture = device.createTexture({ format, size: [width, height], usage });
+      return { texture, view: texture.createView(), width, height };
+    },
+    write({ texture, width, height }, texels) {
+      device.queue.writeTexture({ texture }, texels, { bytesPerRow: texels.byteLength / height }, [width, height]);
+    },
+    upload: (uniforms) => device.queue.writeBuffer(buffer, 0, uniforms),
+    draw({ pass, target, sources, width, height, capsules }) {
+      const entries = sources.map(({ view }, i) => ({ binding: plan.passes[pass].textures[i].binding, resource: view }));
+      entries.push({ binding: plan.uniforms.binding, resource: { buffer } });
+      const drawing = encoder.beginRenderPass({
+        colorAttachments: [{ view: target.view, loadOp: capsules ? "clear" : "load", storeOp: "store" }],
+      });
+      drawing.setPipeline(passes[pass].pipeline);
+      drawing.setBindGroup(0, device.createBindGroup({ layout: passes[pass].layout, entries }));
+      drawing.setScissorRect(0, 0, width, height);
+      drawing.draw(capsules ? 6 : 3, capsules || 1);
+      drawing.end();
+    },
+    submit() {
+      device.queue.submit([encoder.finish()]);
+      encoder = device.createCommandEncoder();
+    },
+    show({ texture, width, height }) {
+      encoder.copyTextureToTexture({ texture }, { texture: context.getCurrentTexture() }, [width, height]);
+      this.submit();
+    },
+  };
+}

@@ -1,0 +1,17 @@
+find_package(Threads REQUIRED)
+volta_test(fit SOURCES check_test.c engine_test.c web_test.c USES test_drive)
+volta_test(api SOURCES api_test.c USES volta voltavm Threads::Threads)
+target_include_directories(test_api PRIVATE ${PROJECT_SOURCE_DIR})
+volta_test(package SOURCES package_test.c USES test_drive)
+target_compile_definitions(test_fit PRIVATE C_COMPILER="${CMAKE_C_COMPILER}")
+target_compile_definitions(test_package PRIVATE VOLTA_BINARIES="${PROJECT_BINARY_DIR}" SANITIZED=$<BOOL:${VOLTA_SANITIZE}>)
+add_dependencies(test_package volta voltavm volta_support)
+
+# The examples are built here too, so that they are held to the same warnings.
+add_library(example_host OBJECT ${PROJECT_SOURCE_DIR}/examples/engine/host.c)
+volta_strict(example_host)
+volta_compile(SOURCE ${PROJECT_SOURCE_DIR}/examples/embed/effect.volta EMIT c-array OUTPUT effect.h)
+add_library(example_embed OBJECT ${PROJECT_SOURCE_DIR}/examples/embed/embed.c effect.h)
+target_include_directories(example_embed PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(example_embed PRIVATE volta voltavm)
+volta_strict(example_embed)

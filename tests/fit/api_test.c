@@ -1,0 +1,122 @@
+// libvolta, through its header and its shared library alone.
+#include <criterion/criterion.h>
+#include <pthread.h>
+#include <string.h>
+#include <volta.h>
+#include <vvm.h>
+
+static const volta_options one_pixel = {sizeof one_pixel, .width = 1, .height = 1};
+static const char counter[] = "step = control 1 { max = 9, cc = 3 }\ntint = control #00f\n"
+                              "screen = vis.add tint (vis.srgb (vis.state 0 (\\n -> n + step) / 255) 0 0)\n";
+
+static volta_program *compiled(const char *source, const volta_options *options, volta_status wanted) {
+    volta_program *program = NULL;
+    cr_assert_eq(volta_compile(source, strlen(source), options, &program), wanted);
+    return program;
+}
+
+static unsigned red_at(volta_program *program, uint64_t tick) {
+    uint8_t pixel[4];
+    return volta_render(program, tick, pixel, sizeof pixel) == VOLTA_OK ? pixel[0] : 256;
+}
+
+Test(api, a_wrong_source_has_diagnostics_and_nothing_else) {
+    volta_program *program =
+        compiled("\nscreen = vis.nois", &(volta_options){sizeof(volta_options), .name = "mine"}, VOLTA_BAD_PROGRAM);
+    const volta_diagnostic *report = volta_get_diagnostic(program, 0);
+    cr_expect(report->is_error && report->line == 2 && !strcmp(report->file, "mine") && strstr(report->hint, "noise"));
+    cr_expect(!volta_get_diagnostic(program, 1) && !volta_get_info(program) && !volta_get_control(program, 0));
+    cr_expect_eq(red_at(program, 0), 256);
+    volta_free(program);
+}
+
+Test(api, controls_are_described_and_set) {
+    volta_program *program = compiled(counter, &one_pixel, VOLTA_OK);
+    const volta_control *step = volta_get_control(program, 0), *tint = volta_get_control(program, 1);
+    cr_expect(!strcmp(step->name, "step") && step->max == 9 && step->cc == 3);
+    cr_expect(tint->type == VOLTA_COLOUR && tint->initial[2] == 1 && !volta_get_control(program, 2));
+    const unsigned before = red_at(program, 10);
+    cr_expect_eq(volta_set_control(program, "step", &(double){100}, 1), VOLTA_OK);
+    cr_expect_eq(red_at(program, 12), before + 18);
+    cr_expect_eq(volta_set_control(program, "tint", &(double){1}, 1), VOLTA_BAD_ARGUMENT);
+    cr_expect_eq(volta_set_control(program, "stop", &(double){1}, 1), VOLTA_BAD_ARGUMENT);
+    volta_free(program);
+}
+
+Test(api, any_order_of_ticks_gives_the_same_frames) {
+    volta_program *program = compiled(counter, &one_pixel, VOLTA_OK);
+    const unsigned first = red_at(program, 0);
+    const uint64_t ticks[] = {40, 40, 7, 0, 41};
+    for (size_t i = 0; i < 5; i++)
+        cr_expect_eq(red_at(program, ticks[i]), first + ticks[i]);
+    cr_expect_eq(volta_render(program, 0, (uint8_t[3]){0}, 3), VOLTA_BAD_ARGUMENT);
+    volta_free(program);
+}
+
+Test(api, a_still_program_shows_a_control_on_the_same_tick) {
+    volta_program *program = compiled("r = control 0\nscreen = vis.srgb r 0 0", &one_pixel, VOLTA_OK);
+    cr_expect_eq(red_at(program, 1000000000), 0);
+    volta_set_control(program, "r", &(double){1}, 1);
+    cr_expect_eq(red_at(program, 1000000000), 255);
+    volta_free(program);
+}
+
+Test(api, it_emits_shaders_and_an_image_that_the_vm_accepts) {
+    volta_program *program = compiled(counter, NULL, VOLTA_OK);
+    const volta_file *files;
+    size_t count;
+    cr_assert_eq(volta_emit(program, VOLTA_WGSL, &files, &count), VOLTA_OK);
+    cr_expect(count == 3 && strstr(files[0].bytes, "@fragment") && !strcmp(files[2].name, "plan.json"));
+    cr_assert_eq(volta_emit(program, VOLTA_BYTECODE, &files, &count), VOLTA_OK);
+    vvm_info info;
+    cr_expect(vvm_verify(files->bytes, files->length, &info) == VVM_OK && info.width == volta_get_info(program)->width);
+    volta_free(program);
+}
+
+Test(api, it_opens_files_only_when_allowed_and_one_refusal_stops_no_other_target) {
+    const char source[] = "screen = vis.video \"flicker\"";
+    volta_options options = {sizeof options, VOLTA_ROOT "/examples/media/any.volta", .width = 1, .height = 1};
+    volta_free(compiled(source, &options, VOLTA_BAD_PROGRAM));
+    volta_free(compiled("import \"./title.volta\"\nscreen = #fff", &options, VOLTA_BAD_PROGRAM));
+    options.reads_files = true;
+    volta_program *program = compiled(source, &options, VOLTA_OK);
+    const volta_file *files;
+    size_t count;
+    cr_expect_eq(volta_emit(program, VOLTA_BYTECODE, &files, &count), VOLTA_BAD_PROGRAM);
+    const volta_diagnostic *report = volta_get_diagnostic(program, 0);
+    cr_expect_str_eq(report->code, "not-on-device");
+    cr_expect_eq(volta_emit(program, VOLTA_GLSL, &files, &count), VOLTA_OK);
+    cr_expect_lt(red_at(program, 3), 256);
+    volta_free(program);
+}
+
+Test(api, options_from_an_older_header_are_read_as_far_as_they_go) {
+    volta_options options = {offsetof(volta_options, output), .width = 3, .height = 2, .output = "none"};
+    volta_program *program = compiled(counter, &options, VOLTA_OK);
+    cr_expect_eq(volta_get_info(program)->height, 2);
+    volta_free(program);
+    options.height = 0;
+    cr_expect_null(compiled(counter, &options, VOLTA_BAD_ARGUMENT));
+}
+
+static void *count_alone(void *result) {
+    for (int round = 0; round < 20; round++) {
+        volta_program *program;
+        volta_compile(counter, strlen(counter), &one_pixel, &program);
+        const unsigned first = red_at(program, 0);
+        *(unsigned *)result += red_at(program, 50) - first;
+        volta_free(program);
+    }
+    return NULL;
+}
+
+Test(api, programs_on_different_threads_do_not_meet) {
+    pthread_t threads[4];
+    unsigned totals[4] = {0};
+    for (int i = 0; i < 4; i++)
+        cr_assert_eq(pthread_create(&threads[i], NULL, count_alone, &totals[i]), 0);
+    for (int i = 0; i < 4; i++) {
+        pthread_join(threads[i], NULL);
+        cr_expect_eq(totals[i], 20 * 50);
+    }
+}

@@ -1,0 +1,49 @@
+// Exported pages, in Chromium.
+#include "tests/cli/drive.h"
+
+#include <stdlib.h>
+
+DRIVE_SUITE(web);
+
+// The first has every op of tick code that a page must work out for itself.
+static void check_pages(const char *api) {
+    if (!getenv("VOLTA_FULL"))
+        cr_skip_test("it needs Chromium");
+    save("plain.volta", "use vis\nsize = control 0.3\nt = time + 0.3\n"
+                        "wander = iterate 0 3 (\\v i -> v + noiseAt (t * i, -t) / 3) + random (floor (9 * t), -2) / 4\n"
+                        "sums = (pow t 1.5 + log t + exp (-t) + sqrt t + atan2 t 2 + length (t, 1) + t % 0.3 + cos t + "
+                        "abs (1 / t)) % 1\n"
+                        "screen = rgb wander sums (if t > 0.5 && not (t == 2) then smooth (fract t) else 0) * disc "
+                        "(integrate 1, 0) size\n");
+    drive(0, "cd \"$ROOT\" && cp examples/tunnel.volta tests/bench/glow.volta examples/songs/rain.volta "
+             "examples/songs/scope.volta "
+             "examples/simulations/plumes.volta examples/media/title.volta examples/media/sunset.jpg \"$OLDPWD\"");
+    save("<b>&.volta", "-- </script><script>throw 1</script>\nscreen = vis.feedback \"</script><!--\" (\\p -> vis.over "
+                       "(vis.grey vis.ramp) p) -- </script>\n");
+    const char *const names = "plain tunnel glow rain scope plumes title '<b>&'";
+    drive(0, "for name in %s; do voltac $name.volta --size 128x72 --emit web -o $name.html || exit; done", names);
+    outcome seen = drive(0, "node \"$ROOT\"/tests/fit/browse.mjs \"$ROOT\" %s %s", api, names);
+    expect_out(seen, "plain size\n");
+    expect_out(seen, "<b>& \n");
+    drive(0, "for name in %s; do voltac diff $name.volta --size 128x72 --ticks 30 --candidate $name || exit; done",
+          names);
+    drive(0, "! cmp plain/moved.png plain/tick-0030.png && mv plain/moved.png plain/tick-0030.png");
+    drive(4, "voltac diff plain.volta --size 128x72 --ticks 30 --candidate plain");
+}
+
+Test(web, pages_pass_the_gate_on_webgl2) { check_pages("webgl2"); }
+Test(web, pages_pass_the_gate_on_webgpu) { check_pages("webgpu"); }
+
+Test(web, what_a_page_cannot_have_is_refused_by_name) {
+    const char *const cases[][2] = {
+        {"screen = vis.input \"a\"", "vis.input"},
+        {"extern heat : Float\nscreen = vis.grey heat", "the extern 'heat'"},
+        {"screen = vis.grey (vis.level audioIn)", "audioIn"},
+        {"screen = vis.grey (midiCc 1)", "live MIDI"},
+        {"k = control 1\nscreen = vis.grey (follow (k * sine 100Hz))", "the control 'k' in an audio signal"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        save("a.volta", cases[i][0]);
+        expect_err(drive(1, "voltac a.volta --emit web -o a.html"), cases[i][1]);
+    }
+    drive(0, "test ! -e a.html");
+}
