@@ -145,7 +145,7 @@ static bool run_ticks(live_player *player, double count, const volatile sig_atom
 // A name is a whole identity, or any of its parts.
 static bool names(const char *name, const json_t *identities) {
     const size_t length = strlen(name);
-    for (size_t i = 0; i < json_array_size(identities); i++) {
+    for (size_t i = 0; length && i < json_array_size(identities); i++) {
         const char *identity = json_string_value(json_array_get(identities, i));
         for (const char *at = identity; (at = strstr(at, name)); at++)
             if ((at == identity || strchr("/:", at[-1])) && strchr("/:#.", at[length]))

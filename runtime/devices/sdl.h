@@ -15,7 +15,7 @@
     X(CreateRenderer) X(DestroyRenderer) X(GetRendererOutputSize) X(SetRenderDrawColor) X(RenderClear)          \
     X(RenderCopy) X(RenderPresent) X(CreateTexture) X(DestroyTexture) X(UpdateTexture) X(SetTextureBlendMode)   \
     X(GetNumAudioDevices) X(GetAudioDeviceName) X(OpenAudioDevice) X(CloseAudioDevice) X(PauseAudioDevice)      \
-    X(GetAudioDeviceStatus) X(DequeueAudio)
+    X(GetAudioDeviceStatus) X(DequeueAudio) X(TLSCleanup)
 // clang-format on
 
 #define SDL_AS_POINTER(name) __typeof__(SDL_##name) *name;

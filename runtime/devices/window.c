@@ -183,6 +183,8 @@ static void *serve(void *argument) {
         sdl->DestroyWindow(self->window);
     if (started)
         sdl->QuitSubSystem(SDL_INIT_VIDEO);
+    if (sdl->TLSCleanup) // SDL does this only for threads of its own.
+        sdl->TLSCleanup();
     return NULL;
 }
 
