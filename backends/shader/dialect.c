@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-extern const char shader_helpers_wgsl[], shader_helpers_c99[];
+extern const char shader_helpers_wgsl[], shader_helpers_c99[], shader_helpers_isf[];
 
 static const dialect_word same_words[] = {{0}};
 
@@ -26,12 +26,22 @@ static const dialect_word glsl_words[] = {
     {0},
 };
 
+static const dialect_word isf_words[] = {
+    {"f32", "float"},  {"i32", "int"},     {"u32", "vec2"},   {"vec2f", "vec2"},        {"vec3f", "vec3"},
+    {"vec4f", "vec4"}, {"vec2i", "ivec2"}, {"vec4u", "mat4"}, {"textureLoad", "FETCH"}, {0}};
+
 static const dialect_word c_words[] = {{"f32", "double"}, {"abs", "fabs"}, {0}};
 
 const dialect dialect_wgsl = {
     .is_wgsl = true, .is_shader = true, .to_number = "f32", .words = same_words, .helpers = shader_helpers_wgsl};
 const dialect dialect_glsl = {
     .is_shader = true, .to_number = "float", .words = glsl_words, .helpers = shader_helpers_wgsl};
+const dialect dialect_isf = {.is_shader = true,
+                             .is_isf = true,
+                             .to_number = "float",
+                             .words = isf_words,
+                             .helpers = shader_helpers_wgsl,
+                             .replacements = shader_helpers_isf};
 const dialect dialect_c = {.to_number = "(double)", .words = c_words, .helpers = shader_helpers_c99};
 
 size_t dialect_word_length(const char *at) {

@@ -1,4 +1,4 @@
-// All that differs between the three languages that the printer writes: WGSL, GLSL ES, and C99 for tick.c.
+// All that differs between the languages that the printer writes: WGSL, GLSL ES, ISF's old GLSL, and C99 for tick.c.
 #ifndef VOLTA_BACKENDS_SHADER_DIALECT_H
 #define VOLTA_BACKENDS_SHADER_DIALECT_H
 
@@ -11,12 +11,14 @@ typedef struct {
 typedef struct {
     bool is_wgsl;              // It declares `let name: type`, and chooses with select().
     bool is_shader;            // Its numbers are 32-bit floats, and otherwise doubles.
+    bool is_isf;               // It has no unsigned integers, and a loop's bound must be a constant.
     const char *to_number;     // The function or cast that takes a Bool to 0 or 1.
     const dialect_word *words; // Those that it spells differently from WGSL, ending with a null one.
     const char *helpers;       // The functions that printed code may call; see library.h.
+    const char *replacements;  // Functions that come before those, and stand in for any of the same name; or NULL.
 } dialect;
 
-extern const dialect dialect_wgsl, dialect_glsl, dialect_c;
+extern const dialect dialect_wgsl, dialect_glsl, dialect_isf, dialect_c;
 
 // The dialect's spelling of one WGSL type or function.
 const char *dialect_spell(const dialect *language, const char *wgsl);

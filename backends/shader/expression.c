@@ -184,6 +184,9 @@ static expression extreme(printer *p, const plan_value *value) {
 }
 
 static const char *salted(printer *p, const plan_value *value, int axes) {
+    if (p->language->is_isf)
+        return text_format(p->memory, "vec2(%u.0, %u.0), %s", value->index >> 16, value->index & 0xFFFF,
+                           list(p, value->args, axes));
     return text_format(p->memory, "0x%08Xu, %s", value->index, list(p, value->args, axes));
 }
 
@@ -225,33 +228,6 @@ static expression coordinate(printer *p, const plan_value *value) {
 
 static expression atom(const char *code) { return (expression){code, BINDS_ATOM, false}; }
 
-static expression clock_reading(printer *p, ir_clock clock) {
-    const char *length = clock == IR_CLOCK_EXTENT_X   ? "now->width"
-                         : clock == IR_CLOCK_EXTENT_Y ? "now->height"
-                         : clock == IR_CLOCK_PIXEL    ? "2.0"
-                                                      : NULL;
-    if (length)
-        return (expression){text_format(p->memory, "%s / shortest_side(now)", length), BINDS_PRODUCT, false};
-    return atom(text_format(p->memory, "now->%s", ir_clock_name(clock)));
-}
-
-static expression held_input(printer *p, const plan_value *value) {
-    return apply(p, "hold_within",
-                 text_format(p->memory, "inputs[%u], %s, %s", value->index, literal(p, value->range.low).text,
-                             literal(p, value->range.high).text));
-}
-
-static expression kept_state(printer *p, const plan_value *value) {
-    expression kept = atom(text_format(p->memory, "state[%u]", value->index));
-    return choose(p, apply(p, "isnan", kept.text), printer_operand(p, value->args[0], false), kept);
-}
-
-// As an atom, it never gets a line of its own.
-static expression argument_list(printer *p, const plan_value *value) {
-    const char *last = printer_number(p, value->args[0]);
-    return atom(value->index ? text_format(p->memory, "%s, %s", printer_number(p, value->args[1]), last) : last);
-}
-
 expression printer_op(printer *p, const plan_value *value) {
     switch (value->op) {
     case IR_ADD: return sum(p, value);
@@ -287,14 +263,11 @@ expression printer_op(printer *p, const plan_value *value) {
                       printer_operand(p, value->args[2], value->is_bool));
     case IR_NOISE: return noise(p, value);
     case IR_RANDOM: return apply(p, "random_at", salted(p, value, 3));
-    case IR_CLOCK: return clock_reading(p, (ir_clock)value->index);
-    case IR_INPUT: return held_input(p, value);
-    case IR_STATE: return kept_state(p, value);
-    case IR_ARGUMENT: return argument_list(p, value);
-    case IR_CALL:
-        return apply(p, "finite_or_zero",
-                     text_format(p->memory, "volta_call(%u, (const double[]){%s})", value->index,
-                                 printer_number(p, value->args[0])));
+    case IR_CLOCK:
+    case IR_INPUT:
+    case IR_STATE:
+    case IR_ARGUMENT:
+    case IR_CALL: return p->tick_source(p, value);
     case IR_COLUMN: return atom("pixel_column");
     case IR_ROW: return atom("pixel_row");
     case IR_SLICE: return atom("pixel_slice");

@@ -10,7 +10,7 @@ static void print_title(printer *p, text *out) {
                 names_comment(p->memory, name, strlen(name)));
 }
 
-static void print_members(printer *p, text *out) {
+void frame_members(printer *p, text *out) {
     bool wgsl = p->language->is_wgsl;
     VEC_EACH (member, p->layout->members) {
         text_printf(out, wgsl ? "    %s: f32," : "    float %s;", member->name);
@@ -26,7 +26,7 @@ static void print_members(printer *p, text *out) {
 static void start_wgsl(printer *p, text *out) {
     print_title(p, out);
     text_put(out, "struct Uniforms {\n");
-    print_members(p, out);
+    frame_members(p, out);
     text_printf(out, "}\n\n@group(0) @binding(%d) var<uniform> u: Uniforms;\n", SHADER_UNIFORM_BINDING);
     if (p->pass->kind != PLAN_PASS_SPLAT)
         text_printf(out, "@group(0) @binding(%d) var destination: texture_storage_2d<%s, write>;\n",
@@ -41,7 +41,7 @@ static void start_glsl(printer *p, int version, text *out) {
     text_printf(out, "#version %d es\n", version);
     print_title(p, out);
     text_put(out, "precision highp float;\nprecision highp int;\n\nlayout(std140) uniform Uniforms {\n");
-    print_members(p, out);
+    frame_members(p, out);
     text_put(out, "} u;\n\n");
     VEC_EACH (texture, p->bindings->textures)
         text_printf(out, "uniform highp %ssampler2D %s;\n", shader_format_describe(texture->format)->integer ? "u" : "",
@@ -60,7 +60,11 @@ text frame_start(printer *p, int glsl_version) {
 text frame_functions(printer *p, const char *wgsl, const char *also_calling) {
     text out = {.memory = p->memory};
     const char *callers = text_format(p->memory, "%s%s", wgsl, also_calling);
-    dialect_translate(p->language, library_select(p->memory, p->language->helpers, callers), &out);
+    const char *helpers = p->language->helpers;
+    if (p->language->replacements)
+        helpers = text_format(p->memory, "%s\n%s", p->language->replacements, helpers);
+    text_put(&out, "");
+    dialect_translate(p->language, library_select(p->memory, helpers, callers), &out);
     dialect_translate(p->language, wgsl, &out);
     return out;
 }

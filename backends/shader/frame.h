@@ -7,9 +7,15 @@
 
 // The title, the uniform block and the textures. WGSL declares a destination too, unless the pass is a splat.
 text frame_start(printer *p, int glsl_version);
+// The members of the uniform block.
+void frame_members(printer *p, text *out);
 // The helpers that some WGSL calls, and then that code itself, in the printer's language.
 text frame_functions(printer *p, const char *wgsl, const char *also_calling);
 
+// A function from a pixel of a map or a reduction to its stored value, after those through which it reads planes.
+const char *pass_print_draw(printer *p, const char *name);
+// The test of whether `pixel` is one of the target's.
+const char *pass_inside_target(printer *p);
 shader_sources splat_print(printer *p);
 
 static inline const plan_plane *target_plane(const printer *p) { return &p->plan->planes.items[p->pass->plane]; }

@@ -68,22 +68,18 @@ fn axis_bits(x: f32, factor: u32) -> vec2u {
     return (vec2u(cell, cell + 1u) & vec2u(1023u)) * factor;
 }
 
-// The same for a cell's four corners: (0, 0), (1, 0), (0, 1) and (1, 1).
-fn corner_bits(x: f32, y: f32) -> vec4u {
-    return axis_bits(x, 0x9E3779B1u).xyxy ^ axis_bits(y, 0x85EBCA77u).xxyy;
-}
-
-fn depth_bits(salt: u32, z: f32) -> vec2u {
-    return axis_bits(z, 0xC2B2AE3Du) ^ vec2u(salt);
-}
-
 fn mix_bits(bits: vec4u) -> vec4u {
     return (bits ^ (bits >> vec4u(16u))) * 0x7FEB352Du;
 }
 
+// Of the corners (0, 0), (1, 0), (0, 1) and (1, 1) of a cell's near face, 0, or its far one, 1.
+fn face_hashes(salt: u32, x: f32, y: f32, z: f32, face: i32) -> vec4u {
+    let corners: vec4u = axis_bits(x, 0x9E3779B1u).xyxy ^ axis_bits(y, 0x85EBCA77u).xxyy;
+    return mix_bits(corners ^ vec4u(axis_bits(z, 0xC2B2AE3Du)[face] ^ salt));
+}
+
 fn random_at(salt: u32, x: f32, y: f32, z: f32) -> f32 {
-    let hash: vec4u = mix_bits(mix_bits(corner_bits(x, y) ^ depth_bits(salt, z).xxxx));
-    return f32(i32(hash.x >> 16u)) / 65536.0;
+    return f32(i32(mix_bits(face_hashes(salt, x, y, z, 0)).x >> 16u)) / 65536.0;
 }
 
 // The slopes at four corners are signed 16-bit fields of their hashes, left scaled by 2^31.
@@ -121,14 +117,14 @@ fn fade_slopes(v: vec4f, rise: f32, t: vec3f) -> vec3f {
 
 fn noise_2d(salt: u32, x: f32, y: f32) -> f32 {
     let t: vec3f = vec3f(x - floor(x), y - floor(y), 0.0);
-    return blend_corners(heights(mix_bits(corner_bits(x, y) ^ vec4u(salt)), t.xy), quintic(t)) / 2147483648.0;
+    return blend_corners(heights(face_hashes(salt, x, y, 0.0, 0), t.xy), quintic(t)) / 2147483648.0;
 }
 
 // The noise, and its slopes along x and y.
 fn noise_2d_slopes(salt: u32, x: f32, y: f32) -> vec4f {
     let t: vec3f = vec3f(x - floor(x), y - floor(y), 0.0);
     let fade: vec3f = quintic(t);
-    let hash: vec4u = mix_bits(corner_bits(x, y) ^ vec4u(salt));
+    let hash: vec4u = face_hashes(salt, x, y, 0.0, 0);
     let v: vec4f = heights(hash, t.xy);
     let slope: vec3f = vec3f(blend_corners(slopes_x(hash), fade), blend_corners(slopes_y(hash), fade), 0.0);
     return vec4f(blend_corners(v, fade), slope + fade_slopes(v, 0.0, t)) / 2147483648.0;
@@ -137,10 +133,8 @@ fn noise_2d_slopes(salt: u32, x: f32, y: f32) -> vec4f {
 fn noise_3d(salt: u32, x: f32, y: f32, z: f32) -> f32 {
     let t: vec3f = vec3f(x, y, z) - floor(vec3f(x, y, z));
     let fade: vec3f = quintic(t);
-    let corners: vec4u = corner_bits(x, y);
-    let faces: vec2u = depth_bits(salt, z);
-    let near: vec4u = mix_bits(corners ^ faces.xxxx);
-    let far: vec4u = mix_bits(corners ^ faces.yyyy);
+    let near: vec4u = face_hashes(salt, x, y, z, 0);
+    let far: vec4u = face_hashes(salt, x, y, z, 1);
     let front: vec4f = heights(near, t.xy) + slopes_z(near) * t.z;
     let back: vec4f = heights(far, t.xy) + slopes_z(far) * (t.z - 1.0);
     return blend_corners(lerp4(front, back, fade.z), fade) / 2147483648.0;
@@ -150,10 +144,8 @@ fn noise_3d(salt: u32, x: f32, y: f32, z: f32) -> f32 {
 fn noise_3d_slopes(salt: u32, x: f32, y: f32, z: f32) -> vec4f {
     let t: vec3f = vec3f(x, y, z) - floor(vec3f(x, y, z));
     let fade: vec3f = quintic(t);
-    let corners: vec4u = corner_bits(x, y);
-    let faces: vec2u = depth_bits(salt, z);
-    let near: vec4u = mix_bits(corners ^ faces.xxxx);
-    let far: vec4u = mix_bits(corners ^ faces.yyyy);
+    let near: vec4u = face_hashes(salt, x, y, z, 0);
+    let far: vec4u = face_hashes(salt, x, y, z, 1);
     let front: vec4f = heights(near, t.xy) + slopes_z(near) * t.z;
     let back: vec4f = heights(far, t.xy) + slopes_z(far) * (t.z - 1.0);
     let v: vec4f = lerp4(front, back, fade.z);
@@ -161,6 +153,10 @@ fn noise_3d_slopes(salt: u32, x: f32, y: f32, z: f32) -> vec4f {
                              blend_corners(lerp4(slopes_y(near), slopes_y(far), fade.z), fade),
                              blend_corners(lerp4(slopes_z(near), slopes_z(far), fade.z), fade));
     return vec4f(blend_corners(v, fade), slope + fade_slopes(v, blend_corners(back - front, fade), t)) / 2147483648.0;
+}
+
+fn next_entry(index: i32, last: i32) -> i32 {
+    return min(index + 1, last);
 }
 
 // Each edge_ function takes a whole coordinate to a texel of an axis that has `size` of them.

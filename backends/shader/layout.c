@@ -10,7 +10,6 @@ typedef struct {
     const ir_plan *plan;
     arena *memory;
     names members;
-    bool *table_used;
 } builder;
 
 const shader_format_info *shader_format_describe(shader_format format) {
@@ -104,7 +103,7 @@ static void add_step(builder *b, shader_pass_layout *pass, const plan_step *step
         const plan_read *read = &b->plan->reads.items[value->index];
         add_binding(b, pass, read->plane, read->age);
     } else if (value->op == IR_LOOKUP) {
-        b->table_used[value->index] = true;
+        b->layout->table_used[value->index] = true;
         if (b->plan->tables.items[value->index].constant)
             add_binding(b, pass, SHADER_TABLES, 0);
     }
@@ -148,10 +147,11 @@ const shader_layout *shader_lay_out(const ir_plan *plan) {
                               .globals = {.memory = memory},
                               .place_of = ARENA_NEW(memory, uint32_t, plan->values.count),
                               .table_start = ARENA_NEW(memory, uint32_t, plan->tables.count),
+                              .table_used = ARENA_NEW(memory, bool, plan->tables.count),
                               .passes = ARENA_NEW(memory, shader_pass_layout, plan->passes.count)};
     library_list_names(memory, dialect_wgsl.helpers, &layout->globals.taken);
     library_list_names(memory, dialect_c.helpers, &layout->globals.taken);
-    builder b = {layout, plan, memory, {.memory = memory}, ARENA_NEW(memory, bool, plan->tables.count)};
+    builder b = {layout, plan, memory, {.memory = memory}};
     names_claim(&b.members, "rows");
     add_scalar(&b, "slices", (volta_span){0});
     VEC_EACH (grid, plan->grids)
@@ -160,9 +160,18 @@ const shader_layout *shader_lay_out(const ir_plan *plan) {
         add_pass(&b, &layout->passes[i], &plan->passes.items[i]);
     layout->floats = whole_vectors(layout->floats);
     for (uint32_t i = 0; i < plan->tables.count; i++)
-        if (b.table_used[i])
+        if (layout->table_used[i])
             add_table(&b, i);
     return layout;
+}
+
+plan_refs shader_tick_roots(const shader_layout *layout) {
+    plan_refs roots = {0};
+    VEC_EACH (export, layout->exports)
+        VEC_PUSH(&layout->plan->ws->memory, roots, *export);
+    VEC_EACH (state, layout->plan->states)
+        VEC_PUSH(&layout->plan->ws->memory, roots, state->next);
+    return roots;
 }
 
 const float *shader_table_texels(const shader_layout *layout) {

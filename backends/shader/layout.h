@@ -59,6 +59,7 @@ typedef struct {
     // For each table, its row of the table texture if it is constant, and otherwise the place of its first entry.
     // An entry is four floats in either.
     uint32_t *table_start;
+    bool *table_used; // By a pass. The others have no start.
     VEC(uint32_t) constant_tables;
     uint32_t table_width;
 
@@ -73,6 +74,9 @@ shader_format shader_plane_format(const plan_plane *plane);
 
 // The place where `rows` starts.
 uint32_t shader_first_row(const shader_layout *layout);
+
+// All that tick code must work out: the exports, and then each state's next.
+plan_refs shader_tick_roots(const shader_layout *layout);
 
 // The table texture: SHADER_RGBA32F, table_width wide, with a row for each constant table.
 const float *shader_table_texels(const shader_layout *layout);

@@ -15,6 +15,7 @@ typedef VEC(function) functions;
 // A function's name is the word before the first bracket after its comments. Comments alone are no function.
 static functions split(arena *memory, const char *library) {
     functions found = {0};
+    map seen = {0};
     for (const char *at = library; *at; at += strspn(at, "\n")) {
         const char *blank = strstr(at, "\n\n"), *end = blank ? blank + 1 : at + strlen(at), *heading = at;
         while (heading < end && *heading == '/')
@@ -23,7 +24,8 @@ static functions split(arena *memory, const char *library) {
             const char *bracket = strchr(heading, '('), *name = bracket;
             while (name[-1] != ' ')
                 name--;
-            VEC_PUSH(memory, found, (function){at, name, (size_t)(end - at), (size_t)(bracket - name), false});
+            if (!(*map_slot(memory, &seen, name, (size_t)(bracket - name)))++)
+                VEC_PUSH(memory, found, (function){at, name, (size_t)(end - at), (size_t)(bracket - name), false});
         }
         at = end;
     }

@@ -12,7 +12,8 @@ void library_list_names(arena *memory, const char *library, map *names);
 // Adds each word of some code to a set, leaving out comments and the names of members.
 void library_list_words(arena *memory, const char *code, map *words);
 
-// The functions that `code` calls, directly or not, in their order and each followed by a blank line.
+// The functions that `code` calls, directly or not, in their order and each followed by a blank line. Of two with
+// one name it takes the first.
 const char *library_select(arena *memory, const char *library, const char *code);
 
 #endif

@@ -15,7 +15,9 @@ static const char glsl_vertex[] =
     "    gl_Position = vec4(float(gl_VertexID & 1) * 4.0 - 1.0, float(gl_VertexID & 2) * 2.0 - 1.0, 0.0, 1.0);\n"
     "}\n";
 
-static const char *texel_type(const printer *p) { return target_format(p)->integer ? "vec4u" : "vec4f"; }
+static const char *texel_type(const printer *p) {
+    return target_format(p)->integer && !p->language->is_isf ? "vec4u" : "vec4f";
+}
 
 static void print_return(printer *p, const char *const channels[4]) {
     ir_format format = target_plane(p)->format;
@@ -53,6 +55,17 @@ static const char *stored_size(printer *p, const plan_grid *grid) {
     return text_format(p->memory, "vec2i(vec2f(%s, %s))", printer_number(p, grid->width), printer_stored_rows(p, grid));
 }
 
+// Every stage of a reduction narrows each axis by at most 128 times.
+static const char *stride_loop(printer *p, char axis) {
+    if (p->language->is_isf)
+        return text_format(
+            p->memory,
+            "for (int n = 0; n < 128; n++) { int %c = pixel.%c + n * stride.%c; if (%c >= size.%c) { break; }", axis,
+            axis, axis, axis, axis);
+    return text_format(p->memory, "for (var %c: i32 = pixel.%c; %c < size.%c; %c += stride.%c) {", axis, axis, axis,
+                       axis, axis, axis);
+}
+
 static void print_reduce(printer *p) {
     const plan_grid *source = &p->plan->grids.items[p->plan->planes.items[p->pass->source].grid];
     const char *texel = printer_texel(p, p->pass->source, 0), *reduction = ir_reduction_name(p->pass->reduction);
@@ -61,14 +74,15 @@ static void print_reduce(printer *p) {
                                    "    let size: vec2i = %s;\n"
                                    "    let stride: vec2i = %s;\n"
                                    "    var total: f32 = %s;\n"
-                                   "    for (var y: i32 = pixel.y; y < size.y; y += stride.y) {\n"
-                                   "        for (var x: i32 = pixel.x; x < size.x; x += stride.x) {\n"
+                                   "    %s\n"
+                                   "        %s\n"
                                    "            total = %s;\n"
                                    "        }\n"
                                    "    }\n"
                                    "    return vec4f(finite_or_zero(total%s), 0.0, 0.0, 0.0);\n",
                                    stored_size(p, source), stored_size(p, target_grid(p)),
-                                   mean ? "0.0" : text_format(p->memory, "%s(0, 0).r", texel),
+                                   mean ? "0.0" : text_format(p->memory, "%s(0, 0).r", texel), stride_loop(p, 'y'),
+                                   stride_loop(p, 'x'),
                                    mean ? text_format(p->memory, "total + %s(x, y).r", texel)
                                         : text_format(p->memory, "%s(total, %s(x, y).r)", reduction, texel),
                                    mean ? " * f32(stride.x * stride.y) / f32(size.x * size.y)" : "");
@@ -92,18 +106,17 @@ static void print_position(printer *p, text *wgsl) {
                     flat ? "" : text_format(p->memory, " - pixel_slice * %s", height));
 }
 
-// The function `draw`, after all that it calls.
-static const char *print_functions(printer *p) {
+const char *pass_print_draw(printer *p, const char *name) {
     (p->pass->kind == PLAN_PASS_MAP ? print_map : print_reduce)(p);
-    text own = {.memory = p->memory};
-    text_printf(&own, "%sfn draw(pixel: vec2i) -> %s {\n", text_string(&p->readers), texel_type(p));
+    text own = {.memory = p->memory}, out = own;
+    text_printf(&own, "%sfn %s(pixel: vec2i) -> %s {\n", text_string(&p->readers), name, texel_type(p));
     print_position(p, &own);
-    text out = frame_functions(p, own.bytes, p->body.bytes);
+    dialect_translate(p->language, own.bytes, &out);
     text_printf(&out, "%s}\n\n", p->body.bytes);
     return out.bytes;
 }
 
-static const char *inside_target(printer *p) {
+const char *pass_inside_target(printer *p) {
     return text_format(p->memory, "%s(pixel.x) < %s && %s(pixel.y) < %s", p->language->to_number,
                        printer_number(p, target_grid(p)->width), p->language->to_number,
                        printer_stored_rows(p, target_grid(p)));
@@ -131,7 +144,7 @@ static const char *print_wgsl(printer *p, const char *functions) {
                 "}\n",
                 functions, shader_entry_point(SHADER_WGSL, SHADER_VERTEX),
                 shader_entry_point(SHADER_WGSL, SHADER_FRAGMENT), texel_type(p), SHADER_GROUP_WIDTH,
-                SHADER_GROUP_HEIGHT, shader_entry_point(SHADER_WGSL, SHADER_COMPUTE), inside_target(p));
+                SHADER_GROUP_HEIGHT, shader_entry_point(SHADER_WGSL, SHADER_COMPUTE), pass_inside_target(p));
     return out.bytes;
 }
 
@@ -160,7 +173,7 @@ static const char *print_glsl_compute(printer *p, const char *functions) {
                 "    }\n"
                 "}\n",
                 target_format(p)->glsl, target_format(p)->integer ? "u" : "", SHADER_GROUP_WIDTH, SHADER_GROUP_HEIGHT,
-                functions, inside_target(p));
+                functions, pass_inside_target(p));
     return out.bytes;
 }
 
@@ -169,7 +182,8 @@ shader_sources shader_print_pass(const shader_layout *layout, uint32_t pass, sha
                               &layout->plan->passes.items[pass]);
     if (p.pass->kind == PLAN_PASS_SPLAT)
         return splat_print(&p);
-    const char *functions = print_functions(&p);
+    const char *draw = pass_print_draw(&p, "draw");
+    const char *functions = text_format(p.memory, "%s%s", frame_functions(&p, "", draw).bytes, draw);
     if (language == SHADER_GLSL)
         return (shader_sources){{glsl_vertex, print_glsl_fragment(&p, functions), print_glsl_compute(&p, functions)}};
     const char *module = print_wgsl(&p, functions);

@@ -103,8 +103,9 @@ const char *printer_read(printer *p, const plan_value *value) {
 
 static const char *table_entry(printer *p, uint32_t table, const char *index) {
     uint32_t start = p->layout->table_start[table];
-    if (p->plan->tables.items[table].constant)
-        return text_format(p->memory, "textureLoad(tables, vec2i(%s, %u), 0)", index, start);
+    if (p->plan->tables.items[table].constant || p->language->is_isf)
+        return text_format(p->memory, "textureLoad(tables, vec2i(%s, %u), 0)", index,
+                           p->language->is_isf ? table : start);
     return text_format(p->memory, "u.rows[%u + %s]", (start - shader_first_row(p->layout)) / 4, index);
 }
 
@@ -112,14 +113,16 @@ const char *printer_lookup(printer *p, const plan_value *value) {
     bool whole = plan_get(p->plan, value->args[0])->range.whole;
     uint32_t last = p->plan->tables.items[value->index].length - 1;
     const char *name;
-    if (name_reader(p, text_format(p->memory, "table%u%s", value->index, whole ? "_entry" : ""), &name)) {
+    const char *owner =
+        p->language->is_isf ? text_format(p->memory, "%s_", p->bindings->name) : ""; // Its passes share a file.
+    if (name_reader(p, text_format(p->memory, "%stable%u%s", owner, value->index, whole ? "_entry" : ""), &name)) {
         text_printf(&p->readers,
                     "fn %s(position: f32) -> vec4f {\n"
                     "    let at: f32 = clamp(position, 0.0, %u.0);\n"
                     "    let index: i32 = i32(at);\n",
                     name, last);
         const char *here = table_entry(p, value->index, "index");
-        const char *after = table_entry(p, value->index, text_format(p->memory, "min(index + 1, %u)", last));
+        const char *after = table_entry(p, value->index, text_format(p->memory, "next_entry(index, %u)", last));
         if (whole)
             text_printf(&p->readers, "    return %s;\n}\n\n", here);
         else

@@ -35,13 +35,16 @@ typedef struct {
     bool inlined;
 } printed_value;
 
-typedef struct {
+typedef struct printer {
     const shader_layout *layout;
     const ir_plan *plan;
     const dialect *language;
     arena *memory;
     const plan_pass *pass; // NULL for tick code, as is the next.
     const shader_pass_layout *bindings;
+    // In tick code: the code for a clock, an input, a state or a call to the host.
+    expression (*tick_source)(struct printer *p, const plan_value *value);
+    const void *owner; // For that function.
 
     names scope;
     text body;
@@ -63,6 +66,9 @@ printed_value *printer_find(const printer *p, plan_ref ref);
 
 // Appends the steps to the body. Afterwards each of `results` can be printed, as often as it is listed there.
 void printer_steps(printer *p, const plan_steps *steps, const plan_refs *results);
+
+// The same for all the tick code. Afterwards each export and each state's next can be printed once.
+void printer_tick_steps(printer *p);
 
 // Appends an indented line to the body.
 void printer_line(printer *p, const char *format, ...) TEXT_FORMAT(2);

@@ -18,4 +18,7 @@ typedef VEC(shader_file) shader_files;
 // must have been made for a GPU. Runs inside an arena_guard on the plan's workspace, which owns the result.
 shader_files shader_emit(const ir_plan *plan, shader_language language);
 
+// One effect in the Interactive Shader Format, likewise. It is empty after errors, which name what ISF cannot do.
+text shader_emit_isf(const ir_plan *plan, const char *title);
+
 #endif

@@ -136,7 +136,10 @@ static void quote_source(printer *p, volta_span span) {
     if (*seen)
         return;
     *seen = 1;
-    printer_line(p, "// %u: %s", place.line, names_comment(p->memory, place.line_text, place.line_length));
+    if (p->language->is_isf) // Hosts search and replace all through an effect, comments included.
+        printer_line(p, "// Line %u.", place.line);
+    else
+        printer_line(p, "// %u: %s", place.line, names_comment(p->memory, place.line_text, place.line_length));
 }
 
 static expression declare(printer *p, const char *keyword, const char *wanted, expression code) {
@@ -199,10 +202,14 @@ static void open_loop(printer *p, const plan_loop *loop, const char *index) {
         printer_find(p, carry->var)->code =
             declare(p, "var", name ? name : "carry", printer_operand(p, carry->init, var->is_bool));
     }
+    const char *count = printer_within(p, loop->count, BINDS_SUM);
+    const bool bounded = p->language->is_isf && plan_get(p->plan, loop->count)->op != IR_CONST;
     printer_line(p, "for (%s %s = 0.0; %s < %s; %s += 1.0) {",
                  p->language->is_wgsl ? "var" : dialect_spell(p->language, "f32"), index, index,
-                 printer_within(p, loop->count, BINDS_SUM), index);
+                 bounded ? dialect_number(p->language, p->memory, loop->limit) : count, index);
     p->depth++;
+    if (bounded)
+        printer_line(p, "if (%s >= %s) { break; }", index, count);
 }
 
 static void close_block(printer *p) {
@@ -281,4 +288,10 @@ void printer_steps(printer *p, const plan_steps *steps, const plan_refs *results
         if (guarded)
             close_block(p);
     }
+}
+
+void printer_tick_steps(printer *p) {
+    const plan_refs roots = shader_tick_roots(p->layout);
+    const plan_steps steps = plan_tick_steps(p->plan, &roots);
+    printer_steps(p, &steps, &roots);
 }

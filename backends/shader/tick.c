@@ -23,18 +23,44 @@ static void print_interface(const shader_layout *layout, text *out) {
                       "double volta_call(int function, const double *arguments);\n\n");
 }
 
+static expression clock_reading(printer *p, ir_clock clock) {
+    const char *length = clock == IR_CLOCK_EXTENT_X   ? "now->width"
+                         : clock == IR_CLOCK_EXTENT_Y ? "now->height"
+                         : clock == IR_CLOCK_PIXEL    ? "2.0"
+                                                      : NULL;
+    if (length)
+        return (expression){text_format(p->memory, "%s / shortest_side(now)", length), BINDS_PRODUCT, false};
+    return (expression){text_format(p->memory, "now->%s", ir_clock_name(clock)), BINDS_ATOM, false};
+}
+
+static expression tick_source(printer *p, const plan_value *value) {
+    arena *memory = p->memory;
+    if (value->op == IR_CLOCK)
+        return clock_reading(p, (ir_clock)value->index);
+    if (value->op == IR_INPUT)
+        return (expression){text_format(memory, "hold_within(inputs[%u], %s, %s)", value->index,
+                                        dialect_number(p->language, memory, value->range.low),
+                                        dialect_number(p->language, memory, value->range.high)),
+                            BINDS_CALL, false};
+    const char *first = printer_within(p, value->args[0], BINDS_OR);
+    if (value->op == IR_STATE)
+        return (expression){text_format(memory, "isnan(state[%u]) ? %s : state[%u]", value->index, first, value->index),
+                            BINDS_CHOICE, false};
+    if (value->op == IR_CALL)
+        return (expression){
+            text_format(memory, "finite_or_zero(volta_call(%u, (const double[]){%s}))", value->index, first),
+            BINDS_CALL, false};
+    // As an atom, a list of arguments never gets a line of its own.
+    return (expression){value->index ? text_format(memory, "%s, %s", printer_number(p, value->args[1]), first) : first,
+                        BINDS_ATOM, false};
+}
+
 // Nothing is written to `state` until all that reads it has been worked out.
 static void print_body(printer *p) {
     const shader_layout *layout = p->layout;
-    plan_refs roots = {0};
-    VEC_EACH (export, layout->exports)
-        VEC_PUSH(p->memory, roots, *export);
-    VEC_EACH (state, p->plan->states)
-        VEC_PUSH(p->memory, roots, state->next);
-    plan_steps steps = plan_tick_steps(p->plan, &roots);
     printer_line(p, "(void)inputs;");
     printer_line(p, "(void)state;");
-    printer_steps(p, &steps, &roots);
+    printer_tick_steps(p);
     printer_line(p, "uniforms[%d] = to_float(now->depth); // %s", SHADER_DEPTH_PLACE,
                  printer_uniform(p, SHADER_DEPTH_PLACE));
     for (uint32_t i = 0; i < layout->exports.count; i++)
@@ -52,6 +78,7 @@ static void print_body(printer *p) {
 
 const char *shader_print_tick(const shader_layout *layout) {
     printer p = printer_start(layout, &dialect_c, NULL);
+    p.tick_source = tick_source;
     print_body(&p);
     text out = {.memory = p.memory};
     print_interface(layout, &out);

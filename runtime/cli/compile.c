@@ -91,9 +91,12 @@ static void emit_shaders(compilation *state, shader_language language) {
 
 static void emit(compilation *state) {
     const cli_request *request = state->job->request;
-    if (!strcmp(request->emit, "web")) {
-        text page = web_page(&state->job->program, plan_for(state, COMPILE_FOR_GPU));
-        VEC_PUSH(state->job->memory, state->files, (files_entry){request->typed[FLAG_OUT], page.bytes, page.length});
+    if (!strcmp(request->emit, "web") || !strcmp(request->emit, "isf")) {
+        play_program *program = &state->job->program;
+        const ir_plan *plan = plan_for(state, COMPILE_FOR_GPU);
+        text file = strcmp(request->emit, "web") ? shader_emit_isf(plan, files_stem(state->job->memory, program->name))
+                                                 : web_page(program, plan);
+        VEC_PUSH(state->job->memory, state->files, (files_entry){request->typed[FLAG_OUT], file.bytes, file.length});
         return;
     }
     if (!request_emits_image(request)) {

@@ -79,11 +79,7 @@ static void print_step(const printing *p, const plan_step *step) {
 
 void web_print_tick(const shader_layout *layout, text *out) {
     const printing p = {layout->plan, out};
-    plan_refs roots = {0};
-    VEC_EACH (export, layout->exports)
-        VEC_PUSH(out->memory, roots, *export);
-    VEC_EACH (state, p.plan->states)
-        VEC_PUSH(out->memory, roots, state->next);
+    const plan_refs roots = shader_tick_roots(layout);
     text_put(out, "function runTickCode(clocks, inputs, state, uniforms) {\n");
     const plan_steps steps = plan_tick_steps(p.plan, &roots);
     VEC_EACH (step, steps)

@@ -1,0 +1,83 @@
+// Prints the JSON that tells an ISF host an effect's inputs and passes.
+#include "backends/shader/isf/effect.h"
+
+#include <math.h>
+#include <string.h>
+
+// With its stars escaped, no string can end the comment.
+static void put_string(text *out, const char *string) {
+    text quoted = {.memory = out->memory};
+    text_quoted(&quoted, string);
+    for (const char *at = quoted.bytes; *at; at++)
+        text_printf(out, *at == '*' ? "\\u002a" : "%c", *at);
+}
+
+static void put_number(text *out, const char *before, double value) {
+    text_put(out, before);
+    text_double(out, value);
+}
+
+static void start_input(text *out, const char *name, const char *label, const char *type) {
+    text_printf(out, "%s\n    {\"NAME\": \"%s\", \"LABEL\": ", out->bytes[out->length - 1] == '[' ? "" : ",", name);
+    put_string(out, label);
+    text_printf(out, ", \"TYPE\": \"%s\"", type);
+}
+
+static void put_colour(text *out, const char *name, const ir_input *input) {
+    const double alpha = input->initial[3];
+    start_input(out, name, input->name, "color");
+    for (int i = 0; i < 3; i++)
+        put_number(out, i ? ", " : ", \"DEFAULT\": [", alpha > 0 ? ir_srgb_encode(input->initial[i] / alpha) : 0);
+    put_number(out, ", ", alpha);
+    text_put(out, "]}");
+}
+
+static void put_control(const isf_effect *effect, const ir_input *input, text *out) {
+    const char *const *own = effect->slot_names + input->slot;
+    const uint32_t width = ir_type_width(input->type);
+    if (width == 4) {
+        put_colour(out, *own, input);
+    } else if (input->type == IR_BOOL) {
+        start_input(out, *own, input->name, "bool");
+        text_printf(out, ", \"DEFAULT\": %s}", input->initial[0] != 0 ? "true" : "false");
+    } else {
+        for (uint32_t i = 0; i < width; i++) {
+            start_input(out, own[i], width > 1 ? own[i] : input->name, "float");
+            put_number(out, ", \"DEFAULT\": ", input->initial[i]);
+            put_number(out, ", \"MIN\": ", input->min);
+            put_number(out, ", \"MAX\": ", input->max);
+            text_put(out, "}");
+        }
+    }
+}
+
+static void put_stage(const isf_stage *stage, text *out) {
+    text_printf(out, "    {\"TARGET\": \"%s\"%s%s", stage->buffer, stage->role == ISF_CANVAS ? "" : ", \"FLOAT\": true",
+                stage->persistent ? ", \"PERSISTENT\": true" : "");
+    if (stage->width)
+        text_printf(out, ", \"WIDTH\": \"%s\"", stage->width);
+    if (stage->height)
+        text_printf(out, ", \"HEIGHT\": \"%s\"", stage->height);
+    text_put(out, "},\n");
+}
+
+void isf_print_header(const isf_effect *effect, const char *title, text *out) {
+    const ir_graph *graph = effect->plan->graph;
+    text_put(out, "/*{\n  \"ISFVSN\": \"2\",\n  \"DESCRIPTION\": ");
+    put_string(out, title);
+    text_put(out, ",\n  \"CATEGORIES\": [\"Volta\"],\n  \"INPUTS\": [");
+    for (uint32_t i = 0; i < graph->media.count; i++) {
+        if (strchr(graph->media.items[i].name, '#') &&
+            strstr(out->bytes, text_format(out->memory, "\"NAME\": \"%s\"", effect->image_names[i])))
+            continue;
+        start_input(out, effect->image_names[i], graph->media.items[i].name, "image");
+        text_put(out, "}");
+    }
+    VEC_EACH (input, graph->inputs)
+        put_control(effect, input, out);
+    text_put(out, "\n  ],\n  \"PASSES\": [\n");
+    VEC_EACH (stage, effect->stages)
+        if (stage->buffer)
+            put_stage(stage, out);
+    text_put(out, "    {}\n  ]\n}*/\n");
+}
