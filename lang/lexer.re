@@ -1,6 +1,8 @@
 // The tokens of the language. Every rule stops at a zero byte, and one follows each file, so none checks bounds.
 #include "lang/lexer.h"
 
+#include "ir/base/text.h"
+
 #include "grammar.h"
 
 #include <string.h>
@@ -100,8 +102,8 @@ uint32_t lexer_character_length(const char *at) {
 
 lexer lexer_open(const workspace *ws, volta_span range) {
     const char *bytes = source_get(ws, range.file)->text;
-    if (range.start == 0 && !strncmp(bytes, "\xEF\xBB\xBF", 3))
-        range.start = 3;
+    if (range.start == 0)
+        range.start = (uint32_t)text_mark_length(bytes);
     return (lexer){.text = bytes, .rest = range, .line_start = range.start};
 }
 

@@ -110,3 +110,5 @@ double text_to_double(const char *start, char **end) {
     leave_c_locale(before);
     return value;
 }
+
+size_t text_mark_length(const char *content) { return strncmp(content, "\xEF\xBB\xBF", 3) ? 0 : 3; }

@@ -25,6 +25,9 @@ void text_pad(text *out, size_t column);
 void text_quoted(text *out, const char *string);
 const char *text_string(const text *out);
 
+// Of the byte order mark that some editors start a file with; or 0.
+size_t text_mark_length(const char *content);
+
 // A new string.
 char *text_format(arena *memory, const char *format, ...) TEXT_FORMAT(2);
 

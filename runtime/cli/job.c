@@ -67,6 +67,7 @@ void job_run(cli_session *session, const char *path, void (*work)(cli_job *), vo
     VEC_EACH (open, job->transports)
         transport_close(*open);
     host_close(&job->host);
+    arena_release(&job->scratch);
     arena_release(job->memory);
 }
 
@@ -188,29 +189,13 @@ bool job_read(cli_job *job, executor *source, picture *frame) {
            job_fail(job, backend, &error);
 }
 
-typedef struct {
-    cli_job *job;
-    arena scratch;
-    const char *path;
-    const picture *frame;
-    bool written;
-} writing;
-
-static void write_picture(void *argument) {
-    writing *task = argument;
-    text file;
-    const char *reason = picture_to_png(&task->scratch, task->frame, &file);
-    if (reason)
-        SESSION_ERROR(task->job->ws, "write", "cannot write '%s': %s", task->path, reason);
-    else
-        task->written = session_write(task->job->session, &(files_entry){task->path, file.bytes, file.length}, 1);
-}
-
 bool job_write_picture(cli_job *job, const char *path, const picture *frame) {
-    writing task = {.job = job, .path = path, .frame = frame};
-    job->memory->exhausted |= !arena_guard(&task.scratch, write_picture, &task);
-    arena_release(&task.scratch);
-    return task.written;
+    text file;
+    arena_release(&job->scratch);
+    const char *reason = picture_to_png(&job->scratch, frame, &file);
+    if (reason)
+        return SESSION_ERROR(job->ws, "write", "cannot write '%s': %s", path, reason);
+    return session_write(job->session, &(files_entry){path, file.bytes, file.length}, 1);
 }
 
 play_transport *job_new_transport(cli_job *job) {

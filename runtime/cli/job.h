@@ -24,7 +24,8 @@ typedef struct {
     workspace *ws; // The program's.
     arena *memory;
     play_host host;
-    bool quiet; // The command shows its own progress.
+    bool quiet;    // The command shows its own progress.
+    arena scratch; // For the picture that is being written.
     VEC(entrant) entrants;
     // All that are open; they are closed when the job ends.
     VEC(executor *) executors;

@@ -115,7 +115,7 @@ live_script *script_read(workspace *ws, const char *path) {
     live_script *script = ARENA_NEW(&ws->memory, live_script, 1);
     script->ws = ws;
     volta_span span = {source_add(ws, path, content, (uint32_t)file.length, false), 0,
-                       strncmp(content, "\xEF\xBB\xBF", 3) ? 0 : 3};
+                       (uint32_t)text_mark_length(content)};
     while (content[span.start = span.end + (uint32_t)strspn(content + span.end, " \t\r\n")] &&
            ws->error_count < MOST_ERRORS) {
         const char *line = content + span.start;

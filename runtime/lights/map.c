@@ -90,7 +90,7 @@ static bool read_lights(map_reader *r) {
     if (strlen(text_string(&file)) != file.length)
         return map_fail(r, "it is not UTF-8 text");
     char *content = arena_string(file.memory, text_string(&file), file.length);
-    content += strncmp(content, "\xEF\xBB\xBF", 3) ? 0 : 3;
+    content += text_mark_length(content);
     char first = content[strspn(content, " \t\r\n")];
     if (first == '<')
         return map_read_model(r, content);

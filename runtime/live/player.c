@@ -199,31 +199,17 @@ bool player_recall(live_player *self, const char *scene, exec_error *why) {
     return true;
 }
 
-typedef struct {
-    arena scratch;
-    const picture *frame;
-    const char *path;
-    exec_error *why;
-    bool saved;
-} saving;
-
-static void save_guarded(void *argument) {
-    saving *job = argument;
-    text file;
-    const char *culprit, *fault = picture_to_png(&job->scratch, job->frame, &file);
-    int error = fault ? 0 : files_write(&(files_entry){job->path, file.bytes, file.length}, 1, &culprit);
-    job->saved = (!fault && !error) || exec_fail(job->why, EXEC_UNAVAILABLE, "cannot write '%s': %s", job->path,
-                                                 fault ? fault : strerror(error));
-}
-
 bool player_save(const picture *frame, const char *path, exec_error *why) {
     if (!frame)
         return exec_fail(why, EXEC_REFUSED, "there is no picture yet");
-    saving job = {.frame = frame, .path = path, .why = why};
-    if (!arena_guard(&job.scratch, save_guarded, &job))
-        exec_fail(why, EXEC_UNAVAILABLE, "there is not enough memory");
-    arena_release(&job.scratch);
-    return job.saved;
+    arena scratch = {0};
+    text file;
+    const char *culprit, *fault = picture_to_png(&scratch, frame, &file);
+    int error = fault ? 0 : files_write(&(files_entry){path, file.bytes, file.length}, 1, &culprit);
+    if (fault || error)
+        exec_fail(why, EXEC_UNAVAILABLE, "cannot write '%s': %s", path, fault ? fault : strerror(error));
+    arena_release(&scratch);
+    return !fault && !error;
 }
 
 static bool has_sound(const live_show *show) {

@@ -30,7 +30,7 @@ static bool read_document(errand *job) {
         return exec_fail(job->why, EXEC_REFUSED, "cannot read '%s': %s", job->file,
                          files_explain(&job->scratch, error, MOST_BYTES));
     const char *content = text_string(&bytes);
-    content += strncmp(content, "\xEF\xBB\xBF", 3) ? 0 : 3;
+    content += text_mark_length(content);
     json_error_t fault = {0};
     job->document = bytes.length ? json_loads(content, 0, &fault) : json_pack("{si s{}}", "version", VERSION, "scenes");
     if (!job->document)

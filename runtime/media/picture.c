@@ -14,7 +14,7 @@ static const uint8_t *without_alpha(arena *memory, const picture *image) {
     return rgb;
 }
 
-const char *picture_to_png(arena *memory, const picture *image, text *out) {
+static const char *write_png(arena *memory, const picture *image, text *out) {
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = image->width,
                      .height = image->height,
@@ -27,6 +27,24 @@ const char *picture_to_png(arena *memory, const picture *image, text *out) {
         return text_format(memory, "%s", png.message);
     out->length = length;
     return NULL;
+}
+
+typedef struct {
+    arena *memory;
+    const picture *image;
+    text *out;
+    const char *fault;
+} encoding;
+
+static void encode(void *argument) {
+    encoding *job = argument;
+    job->fault = write_png(job->memory, job->image, job->out);
+}
+
+const char *picture_to_png(arena *memory, const picture *image, text *out) {
+    encoding job = {memory, image, out, "there is not enough memory"};
+    arena_guard(memory, encode, &job);
+    return job.fault;
 }
 
 const char *picture_from_png(arena *memory, const text *file, uint32_t width, uint32_t height, picture *out) {

@@ -20,7 +20,8 @@ static inline uint8_t *picture_at(const picture *image, uint32_t x, uint32_t y) 
     return image->rgba + 4 * ((size_t)y * image->width + x);
 }
 
-// Both return NULL, or the reason for failing, which lives in `memory` as the result does.
+// Both return NULL, or the reason for failing, which lives in `memory` as the result does. The first needs no
+// arena_guard.
 const char *picture_to_png(arena *memory, const picture *image, text *out);
 // Of a file whose size is not `width` by `height`, only the size is read: out->rgba is NULL.
 const char *picture_from_png(arena *memory, const text *file, uint32_t width, uint32_t height, picture *out);
