@@ -193,8 +193,10 @@ bool job_write_picture(cli_job *job, const char *path, const picture *frame) {
     text file;
     arena_release(&job->scratch);
     const char *reason = picture_to_png(&job->scratch, frame, &file);
-    if (reason)
-        return SESSION_ERROR(job->ws, "write", "cannot write '%s': %s", path, reason);
+    if (reason) {
+        SESSION_ERROR(job->ws, "write", "cannot write '%s': %s", path, reason);
+        return false;
+    }
     return session_write(job->session, &(files_entry){path, file.bytes, file.length}, 1);
 }
 
