@@ -8,6 +8,9 @@ const vvm_engine *vvm_engine_available(unsigned rank) {
         return &vvm_engine_avx512;
     if (__builtin_cpu_supports("avx2") && !rank--)
         return &vvm_engine_avx2;
+#elif defined(VVM_NEON_ENGINE)
+    if (!rank--)
+        return &vvm_engine_neon;
 #endif
     return rank ? NULL : &vvm_engine_scalar;
 }

@@ -84,7 +84,7 @@ struct vvm_engine {
     void (*splat)(void *machine, unsigned worker);
 };
 
-extern const vvm_engine vvm_engine_scalar, vvm_engine_avx2, vvm_engine_avx512;
+extern const vvm_engine vvm_engine_scalar, vvm_engine_avx2, vvm_engine_avx512, vvm_engine_neon;
 
 // Gives a machine that has just been laid out its literals, and its first inputs and states.
 void vvm_start(vvm *machine);

@@ -136,7 +136,12 @@ static vvm_status start_layout(layout *l, const void *image, size_t bytes, const
     *l = (layout){.machine.config = *config, .room = UINT64_MAX / 2};
     vvm *machine = &l->machine;
     vvm_image_open(&machine->image, image);
+#ifdef VVM_NO_INTERPRETER // For a firmware whose effects are all native, which bring their own engines.
+    if (!config->engine)
+        return VVM_BAD_CONFIG;
+#else
     machine->config.engine = config->engine ? config->engine : &vvm_engine_scalar;
+#endif
     machine->config.workers += !config->workers;
     l->alignment = machine->config.engine->lanes > 1 || config->workers > 1 ? CACHE_LINE : sizeof(double);
 

@@ -107,7 +107,7 @@ static bool immediates_fit(const vvm_image *image, const vvm_pass *pass, const u
     if (op == VVM_STORE)
         return target->format != VVM_FORMAT_LAYER && words[0] < target->channels;
     if (op == VVM_SHOW)
-        return target->format == VVM_FORMAT_LAYER && all_at_most(words, count, VVM_MOST_POINT - 16);
+        return all_at_most(words, count, VVM_MOST_POINT - 16);
     return all_at_most(words, op >= VVM_RANDOM ? 3 : count, VVM_MOST_POINT);
 }
 

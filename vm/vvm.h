@@ -166,6 +166,17 @@ void vvm_advance(vvm *machine, uint32_t microseconds);
 // Draws a tick for a host that keeps the time itself. `time` and `dt` are in seconds.
 void vvm_step(vvm *machine, double tick, double time, double dt);
 
+// Declares the two functions of a file from `voltac --emit c -o NAME.c`. They are vvm_measure and vvm_prepare for the
+// image that is in it, with the engine that is in it.
+#define VVM_NATIVE(NAME)                                                               \
+    VVM_LINKAGE vvm_status NAME##_measure(const vvm_config *config, vvm_needs *needs); \
+    VVM_LINKAGE vvm_status NAME##_prepare(const vvm_config *config, void *block, size_t block_bytes, vvm **machine)
+#ifdef __cplusplus
+#define VVM_LINKAGE extern "C"
+#else
+#define VVM_LINKAGE extern
+#endif
+
 typedef enum { VVM_DITHER_TEMPORAL, VVM_DITHER_ORDERED, VVM_DITHER_NONE } vvm_dither;
 
 // How a layer reaches the lights. Start from vvm_plain_wire, since a zero here means dark.

@@ -22,6 +22,13 @@ vvm_tick_program bytecode_tick_program(const ir_plan *plan, const plan_refs *exp
 // has the scalar engine.
 double bytecode_estimate(vvm *machine);
 
+// The image's words, as the initialiser of a C array of uint32_t.
+void bytecode_put_words(bytecode_image compiled, text *out);
+
+// A C file that holds the image and its span code as loops, and defines what VVM_NATIVE(name) declares. It serves any
+// layer, and is quickest with one that has the format of `usual`.
+void bytecode_to_c(bytecode_image compiled, const char *name, const vvm_layer *usual, text *out);
+
 // A listing of a verified image.
 void bytecode_list(bytecode_image compiled, text *out);
 

@@ -1,8 +1,6 @@
 // An image as text.
 #include "backends/bytecode/bytecode.h"
-#include "vm/image.h"
-#include "vm/ops.h"
-#include "vm/vvm.h"
+#include "backends/bytecode/decode.h"
 
 #define AS_NAME(id, name, ...) name,
 
@@ -46,15 +44,11 @@ static void list_tick_code(const vvm_image *image, const char *title, vvm_tick_p
 }
 
 static void put_register(const vvm_image *image, const vvm_pass *pass, uint32_t index, text *out) {
-    const uint32_t counts[] = {VVM_COUNT(image, POINTS), VVM_COUNT(image, LITERALS), pass->narrow, pass->wide,
-                               pass->columns};
-    size_t bank = 0;
-    while (bank < COUNT_OF(counts) && index >= counts[bank])
-        index -= counts[bank++];
-    if (bank == 1)
-        text_printf(out, " #%d", image->literals[index]);
+    code_register found = decode_register(image, pass, index);
+    if (found.bank == BANK_LITERAL)
+        text_printf(out, " #%d", image->literals[found.number]);
     else
-        text_printf(out, " %c%u", "u#nrcp"[bank], index);
+        text_printf(out, " %c%u", DECODE_BANK_LETTERS[found.bank], found.number);
 }
 
 static void put_caches(unsigned caches, text *out) {
@@ -70,26 +64,25 @@ static void list_span_code(const vvm_image *image, const vvm_pass *pass, const u
     static const char *const names[] = {VVM_OPS(AS_NAME)};
     int depth = 2;
     for (const uint16_t *end = word + words; word < end;) {
-        vvm_op op = word[0] & 0xFF;
-        unsigned p = word[0] >> 8, caches = word[1];
-        const vvm_shape *shape = vvm_shape_of(op);
-        word += VVM_HEAD_WORDS;
+        const decoded it = decode_instruction(word);
+        const vvm_op op = it.op;
+        word = it.end;
         depth -= op == VVM_NEXT;
         text_printf(out, "%*s", 2 * depth - 1, "");
-        for (unsigned i = 0; i < shape->results; i++, word++)
-            if (shape->results == 1 || p >> i & 1)
-                put_register(image, pass, *word, out);
-        text_printf(out, "%s %s", shape->results ? " =" : "", op == VVM_SHIFT_DOWN && !p ? "move" : names[op]);
-        if (p && shape->results < 4)
-            text_printf(out, ".%u", p);
-        if (shape->operands)
+        for (unsigned i = 0; i < it.shape->results; i++)
+            if (it.wanted >> i & 1)
+                put_register(image, pass, it.results[i], out);
+        text_printf(out, "%s %s", it.shape->results ? " =" : "", op == VVM_SHIFT_DOWN && !it.p ? "move" : names[op]);
+        if (it.p && it.shape->results < 4)
+            text_printf(out, ".%u", it.p);
+        if (it.shape->operands)
             text_pad(out, OPERAND_COLUMN);
-        for (unsigned i = 0; i < shape->operands; i++)
-            put_register(image, pass, *word++, out);
-        for (unsigned i = 0; i < shape->immediates; i++)
-            text_printf(out, "%s%u%s", i ? " " : " [", *word++, i + 1 == shape->immediates ? "]" : "");
-        if (caches)
-            put_caches(caches, out);
+        for (unsigned i = 0; i < it.shape->operands; i++)
+            put_register(image, pass, it.operands[i], out);
+        for (unsigned i = 0; i < it.shape->immediates; i++)
+            text_printf(out, "%s%u%s", i ? " " : " [", it.immediates[i], i + 1 == it.shape->immediates ? "]" : "");
+        if (it.caches)
+            put_caches(it.caches, out);
         depth += op == VVM_LOOP;
         text_put(out, "\n");
     }

@@ -225,25 +225,52 @@ static fixed with_code_bits(lowering *l, plan_ref ref) {
 
 static void lower_stores(lowering *l, const plan_pass *pass) {
     const plan_plane *plane = &l->plan->planes.items[pass->plane];
-    code_instruction show = {.op = VVM_SHOW};
-    set_guard(l, (plan_ref){0});
-    l->context.varies = PLAN_BY_DEVICE | PLAN_BY_COLUMN | PLAN_BY_ROW | PLAN_BY_TIME;
     for (uint32_t i = 0; i < COUNT_OF(pass->results); i++) {
         if (!pass->results[i].index)
             continue;
         fixed value = plane->format == IR_FORMAT_FLOAT
                           ? (fixed){emit_at(l, pass->results[i], points_of_channel(&l->points, pass->plane, i)), 16}
                           : with_code_bits(l, pass->results[i]);
+        emit_instruction(l, (code_instruction){.op = VVM_STORE,
+                                               .p = (uint8_t)(value.point - 16),
+                                               .operands = {value.reg},
+                                               .immediates = {(uint16_t)packed_channel(plane, i)}});
+    }
+}
+
+static bool is_own_texel(const ir_plan *plan, const plan_value *value, const plan_pass *drawer) {
+    return value->op == IR_LOAD && plan->reads.items[value->index].plane == drawer->plane &&
+           !plan->reads.items[value->index].age && plan_get(plan, value->args[0])->op == IR_COLUMN &&
+           plan_get(plan, value->args[1])->op == IR_ROW && !value->args[2].index;
+}
+
+const plan_pass *lower_showing_pass(const ir_plan *plan) {
+    const plan_pass *last = &plan->passes.items[plan->passes.count - 1];
+    if (plan->passes.count < 2)
+        return last;
+    const plan_pass *before = last - 1;
+    const plan_plane *drawn = &plan->planes.items[before->plane];
+    bool copies = before->kind == PLAN_PASS_MAP && !before->guard.index && !before->rounds.index && !before->age &&
+                  drawn->format == IR_FORMAT_WIDE && drawn->grid == plan->planes.items[last->plane].grid;
+    for (uint32_t i = 0; i < COUNT_OF(last->results); i++) {
+        const plan_value *result = plan_get(plan, last->results[i]);
+        copies &= !plan_on_device(result) || is_own_texel(plan, result, before);
+    }
+    return copies ? before : last;
+}
+
+// A code that is stored and loaded again is the code that is shown.
+static void lower_show(lowering *l, const plan_pass *pass) {
+    const plan_pass *last = &l->plan->passes.items[l->plan->passes.count - 1];
+    code_instruction show = {.op = VVM_SHOW};
+    for (uint32_t i = 0; i < COUNT_OF(last->results); i++) {
+        const plan_value *result = plan_get(l->plan, last->results[i]);
+        fixed value =
+            with_code_bits(l, pass != last && plan_on_device(result) ? pass->results[result->part] : last->results[i]);
         show.operands[i] = value.reg;
         show.immediates[i] = (uint16_t)(value.point - 16);
-        if (plane->format != IR_FORMAT_DISPLAY)
-            emit_instruction(l, (code_instruction){.op = VVM_STORE,
-                                                   .p = (uint8_t)show.immediates[i],
-                                                   .operands = {value.reg},
-                                                   .immediates = {(uint16_t)packed_channel(plane, i)}});
     }
-    if (plane->format == IR_FORMAT_DISPLAY)
-        emit_instruction(l, show);
+    emit_instruction(l, show);
 }
 
 void lower_pass(lowering *l, const plan_pass *pass) {
@@ -251,5 +278,10 @@ void lower_pass(lowering *l, const plan_pass *pass) {
     l->scope++;
     VEC_EACH (step, pass->steps)
         lower_step(l, step);
-    lower_stores(l, pass);
+    set_guard(l, (plan_ref){0});
+    l->context.varies = PLAN_BY_DEVICE | PLAN_BY_COLUMN | PLAN_BY_ROW | PLAN_BY_TIME;
+    if (l->plan->planes.items[pass->plane].format != IR_FORMAT_DISPLAY)
+        lower_stores(l, pass);
+    if (pass == lower_showing_pass(l->plan))
+        lower_show(l, pass);
 }

@@ -106,9 +106,9 @@ static void emit(compilation *state) {
     bytecode_image image = image_of(state);
     program_suits_devices(&state->job->program);
     files_entry file = {request->typed[FLAG_OUT], image.bytes, image.size};
-    if (!strcmp(request->emit, "c-array")) {
-        text header = firmware_array(state->job, image);
-        file = (files_entry){file.path, header.bytes, header.length};
+    if (strcmp(request->emit, "bytecode") != 0) {
+        text source = (strcmp(request->emit, "c") ? firmware_array : firmware_native)(state->job, image);
+        file = (files_entry){file.path, source.bytes, source.length};
     }
     VEC_PUSH(state->job->memory, state->files, file);
 }

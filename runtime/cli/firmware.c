@@ -4,35 +4,36 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <string.h>
 
-enum { WORDS_A_LINE = 8 };
-
-static const char *array_name(cli_job *job) {
+static const char *effect_name(cli_job *job) {
     const char *path = job->request->typed[FLAG_OUT];
     const char *stem = files_stem(job->memory, files_is_stream(path) ? job->program.name : path);
     text name = {.memory = job->memory};
     text_put(&name, isalpha((unsigned char)*stem) ? "" : "volta_");
     for (; *stem; stem++)
         text_printf(&name, "%c", isalnum((unsigned char)*stem) ? *stem : '_');
-    text_put(&name, "_image");
     return name.bytes;
 }
 
 // Words keep the array aligned in C and C++ alike.
 text firmware_array(cli_job *job, bytecode_image image) {
-    const char *name = array_name(job);
+    const char *name = text_format(job->memory, "%s_image", effect_name(job));
     text out = {.memory = job->memory};
     text_printf(&out,
                 "// A Volta image, written by voltac: vvm_prepare(%s, sizeof %s, ...)\n"
-                "#pragma once\n\n#include <stdint.h>\n\nstatic const uint32_t %s[] = {",
+                "#pragma once\n\n#include <stdint.h>\n\nstatic const uint32_t %s[] = ",
                 name, name, name);
-    for (size_t i = 0; i < image.size / sizeof(uint32_t); i++) {
-        uint32_t word;
-        memcpy(&word, image.bytes + i * sizeof word, sizeof word);
-        text_printf(&out, "%s0x%08x,", i % WORDS_A_LINE ? " " : "\n    ", word);
-    }
-    text_put(&out, "\n};\n");
+    bytecode_put_words(image, &out);
+    text_put(&out, ";\n");
+    return out;
+}
+
+text firmware_native(cli_job *job, bytecode_image image) {
+    const cli_request *request = job->request;
+    vvm_layer usual = {.bytes = request->bits == 8 ? 1 : 2, .srgb = request->bits == 8};
+    exec_vm_order(&usual, request->channels, job->program.graph->output.alpha);
+    text out = {.memory = job->memory};
+    bytecode_to_c(image, effect_name(job), &usual, &out);
     return out;
 }
 

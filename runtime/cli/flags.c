@@ -11,7 +11,7 @@ enum { HELP_COLUMN = 29 };
 const char *flags_choices(flag_id flag) {
     static const char *const choices[FLAG_COUNT] = {[FLAG_BACKEND] = "ref, vm, gl, wgpu",
                                                     [FLAG_SIMD] = "off, avx2, avx512, neon, best",
-                                                    [FLAG_EMIT] = "wgsl, glsl, bytecode, c-array, web, isf",
+                                                    [FLAG_EMIT] = "wgsl, glsl, bytecode, c-array, c, web, isf",
                                                     [FLAG_PROFILE] = "wide, portable, hdr, exact",
                                                     [FLAG_UP] = "y, z",
                                                     [FLAG_ALLOW] = "flat, transparent, motionless, flashing, control"};

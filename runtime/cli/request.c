@@ -294,7 +294,8 @@ void request_parse(workspace *ws, int count, char **arguments, cli_request *out)
 }
 
 bool request_emits_image(const cli_request *request) {
-    return request->emit && (!strcmp(request->emit, "bytecode") || !strcmp(request->emit, "c-array"));
+    return request->emit &&
+           (!strcmp(request->emit, "bytecode") || !strcmp(request->emit, "c-array") || !strcmp(request->emit, "c"));
 }
 
 bool request_emits_one_file(const cli_request *request) {

@@ -83,18 +83,21 @@ static bool choose_engine(vm_executor *self, const char *name, exec_error *error
                      vvm_engine_name(vvm_engine_available(0)));
 }
 
-static bool describe_layer(vm_executor *self, const exec_options *options, exec_error *error) {
+bool exec_vm_order(vvm_layer *layer, const char *channels, bool alpha) {
     static const char letters[] = "rgbaw";
-    const char *channels = options->channels ? options->channels : self->info.alpha ? "rgba" : "rgb";
-    vvm_layer *layer = &self->config.layer;
-    for (const char *letter = channels; *letter; letter++) {
+    for (const char *letter = channels ? channels : alpha ? "rgba" : "rgb"; *letter; letter++) {
         const char *known = strchr(letters, tolower((unsigned char)*letter));
         if (!known || layer->channels == sizeof layer->order)
-            return exec_fail(error, EXEC_REFUSED, "a layer has up to five of the channels r, g, b, a and w, not '%s'",
-                             channels);
+            return false;
         layer->order[layer->channels++] = (uint8_t)(known - letters);
     }
     return true;
+}
+
+static bool describe_layer(vm_executor *self, const exec_options *options, exec_error *error) {
+    return exec_vm_order(&self->config.layer, options->channels, self->info.alpha) ||
+           exec_fail(error, EXEC_REFUSED, "a layer has up to five of the channels r, g, b, a and w, not '%s'",
+                     options->channels);
 }
 
 static bool refuse_config(const vm_executor *self, vvm_status status, exec_error *error) {

@@ -4,6 +4,9 @@
 
 #include "runtime/exec/executor.h"
 
+// Gives a layer that has no channels those that letters such as "grb" name, or with NULL the usual ones.
+bool exec_vm_order(vvm_layer *layer, const char *channels, bool alpha);
+
 // Bytes count the layer, and this machine's pointers: a 32-bit device needs a few hundred fewer.
 typedef struct {
     size_t used, layer, least, most;

@@ -1,7 +1,7 @@
 // The VM's own maths against the C library's: the doubles of tick code, and the fixed point of span code.
 #define VVM_LANES 1
 #include "vm/real.h"
-#include "vm/span/stores.h"
+#include "vm/span/show.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

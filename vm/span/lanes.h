@@ -16,7 +16,7 @@
 #define LANE_UNROLL _Pragma("GCC unroll 4")
 #endif
 
-// Each of the three headers gives these, with the same results:
+// Each of the headers gives these, with the same results:
 //   lane_of(x)  lane_steps()  lane_first(a)        x in every place; 0, 1, 2, ...; the first number
 //   lane_sar(a, n)                                 shifts down with the sign, n from 0 to 31
 //   lane_shl(a, counts)  lane_shr(a, counts)       a count of 32 or more, taken as unsigned, gives 0
@@ -26,10 +26,15 @@
 //   lane_product(a, b, addend, n)                  bits n to n + 31 of the signed a b + addend, n from 0 to 32
 //   lane_leading_zeros(a)                          a from 1 to 2^31 - 1
 //   lane_load(texels, bytes)  lane_store(texels, bytes, a)    numbers of 1, 2 or 4 bytes that lie side by side
+// and those for vectors also:
+//   lane_gather(base, byte_offsets)                four bytes from each place
+//   lane_pick(a, places)                           for each place, a's number there
 #if VVM_LANES == 16
 #include "lanes_avx512.h"
 #elif VVM_LANES == 8
 #include "lanes_avx2.h"
+#elif VVM_LANES == 4
+#include "lanes_neon.h"
 #else
 #include "lanes_scalar.h"
 #endif
@@ -59,6 +64,11 @@ typedef struct {
     lane first, second;
 } lane_codes;
 
+// The results of an op that has four.
+typedef struct {
+    lane of[4];
+} lane_parts;
+
 #if VVM_LANES == 1
 LANE_FUNCTION lane lane_fetch(const void *items, lane index, unsigned bytes) {
     return lane_load((const uint8_t *)items + (size_t)index * bytes, bytes);
@@ -69,7 +79,9 @@ LANE_FUNCTION lane_codes lane_fetch_codes(const uint16_t *codes, lane index) {
     return (lane_codes){codes[0], codes[1]};
 }
 
-LANE_FUNCTION uint32_t lane_at(lane a, unsigned place) { return (void)place, a; }
+LANE_FUNCTION lane_codes lane_fetch_among(const uint16_t *codes, uint32_t count, lane index) {
+    return (void)count, lane_fetch_codes(codes, index);
+}
 #else
 LANE_FUNCTION lane lane_fetch(const void *items, lane index, unsigned bytes) {
     return lane_gather(items, index * bytes) & UINT32_MAX >> (32 - 8 * bytes);
@@ -80,7 +92,32 @@ LANE_FUNCTION lane_codes lane_fetch_codes(const uint16_t *codes, lane index) {
     return (lane_codes){both & 0xFFFF, both >> 16};
 }
 
-LANE_FUNCTION uint32_t lane_at(lane a, unsigned place) { return a[place]; }
+// A gather costs as much as dozens of other instructions. Neighbouring pixels mostly want neighbouring codes, and those
+// can be loaded side by side and picked from. It reads one code more than the window holds.
+enum { LANE_WINDOW = 2 * VVM_LANES };
+
+LANE_FUNCTION lane lane_pick_codes(const uint16_t *window, lane index) {
+    lane even, odd;
+    VVM_COPY(&even, window, sizeof even);
+    VVM_COPY(&odd, window + 1, sizeof odd);
+    return lane_if_equal(index & 1, LANE_ZERO, lane_pick(even, index >> 1), lane_pick(odd, index >> 1));
+}
+
+// The lesser of the first number and the last: the least of all, along a smooth field.
+LANE_FUNCTION int32_t lane_lower_end(lane a) {
+    return (int32_t)a[0] < (int32_t)a[VVM_LANES - 1] ? (int32_t)a[0] : (int32_t)a[VVM_LANES - 1];
+}
+
+// As lane_fetch_codes, from an array that has `count` of them.
+LANE_FUNCTION lane_codes lane_fetch_among(const uint16_t *codes, uint32_t count, lane index) {
+    int32_t start = lane_lower_end(index) - LANE_WINDOW / 4, latest = (int32_t)count - LANE_WINDOW - 1;
+    start = start < 0 ? 0 : start;
+    start = start < latest ? start : latest;
+    if (start < 0 || !lane_all_below(index - (uint32_t)start, lane_of(LANE_WINDOW)))
+        return lane_fetch_codes(codes, index);
+    lane both = lane_pick_codes(codes + start, index - (uint32_t)start);
+    return (lane_codes){both & 0xFFFF, both >> 16};
+}
 #endif
 
 LANE_FUNCTION bool lane_all_zero(lane a) { return lane_all_below(a, lane_of(1)); }
@@ -96,6 +133,21 @@ LANE_FUNCTION lane lane_code(lane a) {
     return lane_min(lane_max(a, LANE_ZERO), lane_of(65535));
 #endif
 }
+#endif
+
+// A shift up whose result is added to something. A Cortex-M4 multiplies and adds in one instruction, if the compiler
+// does not see that the factor is a power of two.
+typedef unsigned lane_scale;
+#ifdef LANE_HAS_HIGH
+LANE_FUNCTION lane_scale lane_scale_of(unsigned shift) {
+    lane_scale factor = 1U << shift;
+    __asm__("" : "+r"(factor));
+    return factor;
+}
+LANE_FUNCTION lane lane_scaled(lane a, lane_scale up) { return a * up; }
+#else
+LANE_FUNCTION lane_scale lane_scale_of(unsigned shift) { return shift; }
+LANE_FUNCTION lane lane_scaled(lane a, lane_scale up) { return a << up; }
 #endif
 
 LANE_FUNCTION uint32_t half_step(unsigned shift) { return shift ? 1U << (shift - 1) : 0; }

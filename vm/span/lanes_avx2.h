@@ -46,6 +46,8 @@ LANE_FUNCTION lane lane_gather(const void *base, lane byte_offsets) {
     return (lane)_mm256_i32gather_epi32(base, RAW(byte_offsets), 1);
 }
 
+LANE_FUNCTION lane lane_pick(lane a, lane places) { return (lane)_mm256_permutevar8x32_epi32(RAW(a), RAW(places)); }
+
 LANE_FUNCTION lane lane_load(const void *texels, unsigned bytes) {
     return (lane)(bytes == 2   ? _mm256_cvtepu16_epi32(_mm_loadu_si128(texels))
                   : bytes == 4 ? _mm256_loadu_si256(texels)

@@ -52,6 +52,8 @@ LANE_FUNCTION lane lane_gather(const void *base, lane byte_offsets) {
 }
 #pragma GCC diagnostic pop
 
+LANE_FUNCTION lane lane_pick(lane a, lane places) { return (lane)_mm512_permutexvar_epi32(RAW(places), RAW(a)); }
+
 LANE_FUNCTION lane lane_load(const void *texels, unsigned bytes) {
     return (lane)(bytes == 2   ? _mm512_cvtepu16_epi32(_mm256_loadu_si256(texels))
                   : bytes == 4 ? _mm512_loadu_si512(texels)

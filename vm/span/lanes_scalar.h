@@ -26,12 +26,23 @@ LANE_FUNCTION lane lane_leading_zeros(lane a) {
 // A Cortex-M4 has an instruction for each of these, which GCC does not find by itself.
 #ifdef __ARM_FEATURE_SIMD32
 #define LANE_HAS_HIGH
+// The compiler cannot see into them, so native code tells it what a product with 0 or a power of two comes to.
+#ifdef LANE_FOLDS_CONSTANTS
+#define FOLDS(a, b) ((__builtin_constant_p(a) && !(a)) || (__builtin_constant_p(b) && !((b) & ((b)-1))))
+#else
+#define FOLDS(a, b) false
+#endif
+
 LANE_FUNCTION lane lane_high(lane a, lane b) {
+    if (FOLDS(a, b))
+        return lane_product(a, b, 0, 32);
     __asm__("smmul %0, %1, %2" : "=r"(a) : "r"(a), "r"(b));
     return a;
 }
 
 LANE_FUNCTION lane lane_high_add(lane a, lane b, lane addend) {
+    if (FOLDS(a, b))
+        return lane_product(a, b, 0, 32) + addend;
     __asm__("smmla %0, %1, %2, %3" : "=r"(a) : "r"(a), "r"(b), "r"(addend));
     return a;
 }

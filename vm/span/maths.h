@@ -7,18 +7,22 @@
 
 #define ONE lane_of(1)
 
-// A plain op has one loop for any widths. A binary one has loops for
-// the widths that the compiler gives it most.
-#define PLAIN_OP(name, operands, expression)              \
-    SPAN_OP(name) {                                       \
-        __attribute__((unused)) const unsigned p = op->p; \
-        EACH_LANE(operands, expression);                  \
+// What an op makes of one lane of each operand. Native code calls these too.
+#define PURE_OP(name, expression)                                                            \
+    LANE_FUNCTION lane pure_##name(lane a, lane b, lane c, unsigned p, const uint16_t *in) { \
+        (void)b, (void)c, (void)p, (void)in;                                                 \
+        return expression;                                                                   \
     }
-#define LANE_OP(name, expression)                                                  \
-    LANE_FUNCTION lane of_##name(lane a, lane b, unsigned p, const uint16_t *in) { \
-        (void)b, (void)p, (void)in;                                                \
-        return expression;                                                         \
+// A plain op has one loop for any widths. A binary one has loops for the widths that the compiler gives it most.
+#define PLAIN_OP(name, operands, expression)                  \
+    PURE_OP(name, expression)                                 \
+    SPAN_OP(name) {                                           \
+        const unsigned p = op->p;                             \
+        EACH_LANE(operands, pure_##name(a, b, c, p, op->in)); \
     }
+#define LANE_OP(name, expression) \
+    PURE_OP(name, expression)     \
+    LANE_FUNCTION lane of_##name(lane a, lane b, unsigned p, const uint16_t *in) { return pure_##name(a, b, b, p, in); }
 #define CALLED_OP(name, operands, expression) \
     LANE_OP(name, expression)                 \
     SPAN_OP(name) { each_call(op, operands, of_##name); }
@@ -60,16 +64,18 @@ CALLED_OP(exp, 1, fixed_exp(a, in[0], p))
 CALLED_OP(log, 1, lane_shift_down(fixed_log(a, in[0]), 24 - p))
 CALLED_OP(pow, 2, fixed_pow(a, b, in, p))
 CALLED_OP(atan2, 2, lane_shift_down(fixed_atan2(a, b), 29 - p))
-PLAIN_OP(random, 3, noise_random(a, b, c, op->in))
+PLAIN_OP(random, 3, noise_random(a, b, c, in))
 
+PURE_OP(floor, lane_sar(a, in[0]))
 SPAN_OP(floor) {
-    const unsigned point = op->in[0];
-    EACH_LANE(1, lane_sar(a, point));
+    const uint16_t point = op->in[0];
+    EACH_LANE(1, pure_floor(a, b, c, 0, &point));
 }
 
+PURE_OP(smooth, fixed_smooth(a, in[0]))
 SPAN_OP(smooth) {
-    const unsigned point = op->in[0];
-    EACH_LANE(1, fixed_smooth(a, point));
+    const uint16_t point = op->in[0];
+    EACH_LANE(1, pure_smooth(a, b, c, 0, &point));
 }
 
 SPAN_OP(column) {
@@ -86,58 +92,80 @@ SPAN_OP(row) { fill(op, op->span->row); }
 SPAN_OP(slice) { fill(op, op->span->slice); }
 
 // (2 index + 1 - count) pitch / 2. The pitch is in floating point, since it is small and the index may be large.
-SPAN_OP(position) {
-    int32_t shift = lane_first(lane_clamp(*op->from[3].at, LANE_ZERO, lane_of(VVM_FINEST_POINT))) + 1 - (int32_t)op->p;
+LANE_FUNCTION lane pure_position(lane index, lane count, lane pitch, lane pitch_point, unsigned p, const uint16_t *in) {
+    int32_t shift = lane_first(lane_clamp(pitch_point, LANE_ZERO, lane_of(VVM_FINEST_POINT))) + 1 - (int32_t)p;
     unsigned down = shift < 0 ? 0 : shift > 32 ? 32 : (unsigned)shift, further = shift > 32 ? (unsigned)shift - 32 : 0;
-    lane sign = lane_of(op->in[0] ? -1 : 1);
-    EACH_LANE(3, lane_shift_down(fixed_mul_saturating((2 * a + 1 - b) * sign, c, down), further));
+    lane steps = 2 * index + 1 - count;
+    return lane_shift_down(fixed_mul_saturating(in[0] ? -steps : steps, pitch, down), further);
 }
 
+SPAN_OP(position) { EACH_LANE(3, pure_position(a, b, c, *op->from[3].at, op->p, op->in)); }
+
+PURE_OP(high_add, p ? (lane_high(a, b) << p) + c : lane_high_add(a, b, c))
 SPAN_OP(high_add) {
     const unsigned p = op->p;
-    IF_WIDTHS(3, WIDE_A, (lane_high(a, b) << p) + c)
-    IF_WIDTHS(3, WIDE_A | WIDE_C, (lane_high(a, b) << p) + c)
+    const lane_scale up = lane_scale_of(p);
+    IF_WIDTHS(3, WIDE_A, lane_scaled(lane_high(a, b), up) + c)
+    IF_WIDTHS(3, WIDE_A | WIDE_C, lane_scaled(lane_high(a, b), up) + c)
     EACH_LANE(3, (lane_high(a, b) << p) + c);
 }
 
+PURE_OP(ramp, lane_up_to(pure_high_add(a, b, c, p, in), lane_of(1 << in[0])))
 SPAN_OP(ramp) {
     const unsigned p = op->p;
     const lane one = lane_of(1 << op->in[0]);
-    IF_WIDTHS(3, WIDE_A, lane_up_to((lane_high(a, b) << p) + c, one))
+    const lane_scale up = lane_scale_of(p);
+    IF_WIDTHS(3, WIDE_A, lane_up_to(lane_scaled(lane_high(a, b), up) + c, one))
     EACH_LANE(3, lane_clamp((lane_high(a, b) << p) + c, LANE_ZERO, one));
 }
 
 // A sine's last bits are below its accuracy, so they are dropped and not rounded.
-static __attribute__((noinline)) void run_wave(const instruction *op, uint32_t phase) {
-    const unsigned down = 28 - op->p, point = op->in[0];
-    EACH_LANE(1, lane_sar(fixed_sine(fixed_turns(a, point) + phase), down));
+LANE_FUNCTION lane wave(lane radians, unsigned in, uint32_t phase, unsigned down) {
+    return lane_sar(fixed_sine(fixed_turns(radians, in) + phase), down);
 }
 
+static __attribute__((noinline)) void run_wave(const instruction *op, uint32_t phase) {
+    const unsigned down = 28 - op->p, point = op->in[0];
+    EACH_LANE(1, wave(a, point, phase, down));
+}
+
+PURE_OP(sin, wave(a, in[0], 0, 28 - p))
+PURE_OP(cos, wave(a, in[0], 1U << 30, 28 - p))
 SPAN_OP(sin) { run_wave(op, 0); }
 SPAN_OP(cos) { run_wave(op, 1U << 30); }
 
 // A disc's coverage is 0 wherever either side is beyond its reach, which spares most pixels the root, and most spans
 // everything. The radius, which comes negated, and the steepness are narrow.
+typedef struct {
+    lane inset, steepness, reach;
+} disc;
+
+LANE_FUNCTION disc disc_of(lane inset, lane steepness, unsigned p, const uint16_t *in) {
+    if (lane_first(steepness) >= 0)
+        return (disc){inset, steepness, LARGEST};
+    return (disc){inset, steepness,
+                  fixed_add_saturating(fixed_ratio(lane_of(1 << in[1] >> 1), -steepness, (int)p), -inset)};
+}
+
+LANE_FUNCTION bool disc_misses(disc shape, lane side) { return lane_first(lane_abs(side)) > lane_first(shape.reach); }
+
+LANE_FUNCTION lane disc_cover(disc shape, lane a, lane b, unsigned p, const uint16_t *in) {
+    lane within = lane_if_less(shape.reach, lane_max(lane_abs(a), lane_abs(b)), LANE_ZERO, lane_of(-1));
+    if (__builtin_expect(lane_all_zero(within), 1))
+        return within;
+    lane edge = fixed_mul_saturating(fixed_hypot(a, b, in[0], in[0]) + shape.inset, shape.steepness, p);
+    lane half = lane_of(1 << in[1] >> 1);
+    return within & fixed_smooth(lane_min(edge, half) + half, in[1]);
+}
+
 SPAN_OP(disc) {
-    const lane inset = *op->from[2].at, steepness = *op->from[3].at, half = lane_of(1 << op->in[1] >> 1);
-    cursor as = op->from[0], bs = op->from[1];
-    lane reach = LARGEST, *to = op->to[0];
-    if (lane_first(steepness) < 0)
-        reach = fixed_add_saturating(fixed_ratio(half, -steepness, (int)op->p), -inset);
-    if (!bs.step && lane_first(lane_abs(*bs.at)) > lane_first(reach) && op->words[0] < op->span->first_cached) {
+    const disc shape = disc_of(*op->from[2].at, *op->from[3].at, op->p, op->in);
+    if (!op->from[1].step && disc_misses(shape, *op->from[1].at) && op->words[0] < op->span->first_cached) {
         op->span->wide[op->words[0]] = false;
         *(lane *)op->span->registers[op->words[0]] = LANE_ZERO;
         return;
     }
-    for (const lane *end = to + op->lanes; to != end; to++) {
-        lane a = cursor_read(&as), b = cursor_read(&bs);
-        lane within = lane_if_less(reach, lane_max(lane_abs(a), lane_abs(b)), LANE_ZERO, lane_of(-1));
-        if (__builtin_expect(!lane_all_zero(within), 0)) {
-            lane edge = fixed_mul_saturating(fixed_hypot(a, b, op->in[0], op->in[0]) + inset, steepness, op->p);
-            within &= fixed_smooth(lane_min(edge, half) + half, op->in[1]);
-        }
-        *to = within;
-    }
+    EACH_LANE(2, disc_cover(shape, a, b, op->p, op->in));
 }
 
 // Noise and its slopes along a line of the lattice. This rounds differently from the rest, so the registers' banks
@@ -208,10 +236,10 @@ SPAN_OP(slopes) {
     cursor as = op->from[0], bs = op->from[1], cs = op->from[2];
     for (size_t i = 0; i < op->lanes; i++) {
         noise_sloped noise = noise_with_slopes(cursor_read(&as), cursor_read(&bs), cursor_read(&cs), in);
-        const lane parts[] = {noise.value, noise.slope[0] << 14, noise.slope[1] << 14, noise.slope[2] << 14};
+        const lane_parts parts = noise_parts(noise);
         int part = -1;
         for (unsigned k = 0; k < op->wanted; k++)
-            op->to[k][i] = parts[part = next_wanted(op, part)];
+            op->to[k][i] = parts.of[part = next_wanted(op, part)];
     }
 }
 

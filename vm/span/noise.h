@@ -46,6 +46,9 @@ typedef struct {
     lane hashes[2];
     lane fade;
     lane_pair ways; // From each face, times its weight; Q14.
+#if VVM_LANES >= 8
+    bool level; // It is the same in every place.
+#endif
 } noise_cell;
 
 // Cuts the lattice at the depth `c`, and leaves the cell anywhere but at `a`.
@@ -55,26 +58,70 @@ LANE_SHARED void noise_start(noise_cell *cell, lane a, lane c, const uint16_t *w
     cell->hashes[0] = z.hash[0];
     cell->hashes[1] = z.hash[1];
     cell->fade = z.fade;
+#if VVM_LANES >= 8
+    cell->level = lane_all_zero(c ^ lane_of(lane_first(c)));
+#endif
     cell->ways =
         lane_pair_of(noise_lerp(z.offset, LANE_ZERO, z.fade), noise_lerp(LANE_ZERO, z.offset - NOISE_ONE, z.fade));
 }
 
-static __attribute__((noinline, unused)) void noise_enter(noise_cell *cell, lane column, lane row) {
-    const lane xs[] = {(column & VVM_LATTICE_MASK) * VVM_HASH_X, ((column + 1) & VVM_LATTICE_MASK) * VVM_HASH_X};
-    const lane ys[] = {(row & VVM_LATTICE_MASK) * VVM_HASH_Y, ((row + 1) & VVM_LATTICE_MASK) * VVM_HASH_Y};
-    cell->column = column;
-    cell->row = row;
+// A corner's plane, with its height at the first corner of a cell whose `k`th it is. `place` is the share of its hash
+// that x and y have.
+typedef struct {
+    lane x, y, height;
+} noise_plane;
+
+LANE_FUNCTION noise_plane noise_cut(const noise_cell *cell, lane place, uint32_t k) {
+    lane near = place ^ cell->hashes[0], far = place ^ cell->hashes[1];
+    near = VVM_HASH_MIX(near);
+    far = VVM_HASH_MIX(far);
+    lane x = noise_lerp(lane_pair_x(lane_halves(near)), lane_pair_x(lane_halves(far)), cell->fade);
+    lane y = noise_lerp(lane_pair_y(lane_halves(near)), lane_pair_y(lane_halves(far)), cell->fade);
+    lane_pair rises = lane_pair_of(lane_sar(near << 8, 16), lane_sar(far << 8, 16));
+    return (noise_plane){
+        x, y, lane_dot(rises, cell->ways, (2 - x * (k & 1) - y * (k >> 1)) * NOISE_ONE + lane_sar(x + y, 1))};
+}
+
+LANE_FUNCTION lane noise_place(lane column, lane row) {
+    return (column & VVM_LATTICE_MASK) * VVM_HASH_X ^ (row & VVM_LATTICE_MASK) * VVM_HASH_Y;
+}
+
+#if VVM_LANES >= 8
+// Where a lane's pixels lie in a few cells at one depth, each place of a vector cuts one corner of that patch of the
+// lattice, and the pixels pick theirs.
+LANE_FUNCTION bool noise_enter_patch(noise_cell *cell, lane column, lane row) {
+    enum { COLUMNS = 4, ROWS = VVM_LANES / COLUMNS };
+    const uint32_t left = (uint32_t)lane_lower_end(column), bottom = (uint32_t)lane_lower_end(row);
+    if (!cell->level || !lane_all_below(column - left, lane_of(COLUMNS - 1)) ||
+        !lane_all_below(row - bottom, lane_of(ROWS - 1)))
+        return false;
+    const noise_plane patch =
+        noise_cut(cell, noise_place(left + lane_steps() % COLUMNS, bottom + lane_steps() / COLUMNS), 0);
+    const lane first = (row - bottom) * COLUMNS + (column - left), slopes = lane_pair_of(patch.x, patch.y);
 #pragma GCC unroll 4
     for (uint32_t k = 0; k < 4; k++) {
-        lane near = xs[k & 1] ^ ys[k >> 1] ^ cell->hashes[0], far = xs[k & 1] ^ ys[k >> 1] ^ cell->hashes[1];
-        near = VVM_HASH_MIX(near);
-        far = VVM_HASH_MIX(far);
-        lane x = noise_lerp(lane_pair_x(lane_halves(near)), lane_pair_x(lane_halves(far)), cell->fade);
-        lane y = noise_lerp(lane_pair_y(lane_halves(near)), lane_pair_y(lane_halves(far)), cell->fade);
-        lane_pair rises = lane_pair_of(lane_sar(near << 8, 16), lane_sar(far << 8, 16));
-        cell->slopes[k] = lane_pair_of(x, y);
-        cell->heights[k] =
-            lane_dot(rises, cell->ways, (2 - x * (k & 1) - y * (k >> 1)) * NOISE_ONE + lane_sar(x + y, 1));
+        const lane corner = first + (k & 1) + (k >> 1) * COLUMNS;
+        cell->slopes[k] = lane_pick(slopes, corner);
+        cell->heights[k] = lane_pick(patch.height - (patch.x * (k & 1) + patch.y * (k >> 1)) * NOISE_ONE, corner);
+    }
+    return true;
+}
+#endif
+
+static __attribute__((noinline, unused)) void noise_enter(noise_cell *cell, lane column, lane row) {
+    cell->column = column;
+    cell->row = row;
+#if VVM_LANES >= 8
+    if (noise_enter_patch(cell, column, row))
+        return;
+#endif
+    const lane xs[] = {noise_place(column, LANE_ZERO), noise_place(column + 1, LANE_ZERO)};
+    const lane ys[] = {noise_place(LANE_ZERO, row), noise_place(LANE_ZERO, row + 1)};
+#pragma GCC unroll 4
+    for (uint32_t k = 0; k < 4; k++) {
+        const noise_plane plane = noise_cut(cell, xs[k & 1] ^ ys[k >> 1], k);
+        cell->slopes[k] = lane_pair_of(plane.x, plane.y);
+        cell->heights[k] = plane.height;
     }
 }
 
@@ -172,8 +219,7 @@ LANE_FUNCTION noise_reading noise_along(noise_line *line, lane a, const uint16_t
 
 // A Q16.
 LANE_FUNCTION lane noise_random(lane a, lane b, lane c, const uint16_t *words) {
-    lane cell = (lane_sar(a, words[0]) & VVM_LATTICE_MASK) * VVM_HASH_X ^
-                (lane_sar(b, words[1]) & VVM_LATTICE_MASK) * VVM_HASH_Y ^
+    lane cell = noise_place(lane_sar(a, words[0]), lane_sar(b, words[1])) ^
                 (lane_sar(c, words[2]) & VVM_LATTICE_MASK) * VVM_HASH_Z ^ vvm_salt(words + 3);
     lane hash = VVM_HASH_MIX(cell);
     return VVM_HASH_MIX(hash) >> 16;
@@ -232,6 +278,11 @@ LANE_FUNCTION noise_sloped noise_with_slopes(lane a, lane b, lane c, const uint1
         faces[k] = noise_blend(rows[0], rows[1], &axes[1], 1);
     }
     return noise_blend(faces[0], faces[1], &axes[2], 2);
+}
+
+// All four as Q27s.
+LANE_FUNCTION lane_parts noise_parts(noise_sloped noise) {
+    return (lane_parts){{noise.value, noise.slope[0] << 14, noise.slope[1] << 14, noise.slope[2] << 14}};
 }
 
 #endif

@@ -43,6 +43,14 @@ LANE_FUNCTION cursor register_cursor(const vvm_span *span, size_t index) {
 
 LANE_FUNCTION size_t span_lanes(const vvm_span *span) { return (span->count + VVM_LANES - 1) / VVM_LANES; }
 
+static __attribute__((unused)) bool all_are(const vvm_span *span, uint16_t index, uint32_t number) {
+    cursor from = register_cursor(span, index);
+    for (size_t n = from.step ? span_lanes(span) : 1; n--;)
+        if (!lane_all_zero(*from.at++ - number))
+            return false;
+    return true;
+}
+
 // Sets the result to `expression`, in which a, b and c are the operands.
 #define EACH_LANE(operands, expression)                                                                    \
     do {                                                                                                   \

@@ -1,16 +1,8 @@
 // Runs verified span code. Each engine's source file includes this once, for its own instruction set.
 #include "maths.h"
+#include "show.h"
 #include "splat.h"
-#include "stores.h"
 #include "texels.h"
-
-static bool all_are(const vvm_span *span, uint16_t index, uint32_t number) {
-    cursor from = register_cursor(span, index);
-    for (size_t n = from.step ? span_lanes(span) : 1; n--;)
-        if (!lane_all_zero(*from.at++ - number))
-            return false;
-    return true;
-}
 
 // Runs a jump, and returns the next instruction; `after` is the one that follows it.
 static __attribute__((noinline)) const uint16_t *run_jump(const vvm_span *span, vvm_loops *loops, const uint16_t *head,

@@ -73,7 +73,7 @@ LANE_FUNCTION lane fetch(const source *from, unsigned k, place texel) {
     return lane_fetch(from->texels[k], texel.at, from->bytes) & texel.kept;
 }
 
-static void load_anywhere(const source *from, uint32_t i, lane x, lane y, lane top) {
+static __attribute__((noinline)) void load_anywhere(const source *from, uint32_t i, lane x, lane y, lane top) {
     place texel = locate(from, x, y, top);
     for (unsigned k = 0; k < from->op->wanted; k++)
         from->op->to[k][i] = decode(fetch(from, k, texel), from->bytes);
@@ -140,25 +140,51 @@ LANE_FUNCTION lane blend_codes(lane_codes upper, lane_codes lower, weights by) {
                       4);
 }
 
+LANE_FUNCTION lane blend_texels(lane_codes upper, lane_codes lower, lane x, lane y, unsigned bytes) {
+    if (bytes == 2)
+        return blend_codes(upper, lower, weigh(x, y));
+    const lane_codes sides[] = {upper, lower};
+    lane rows[2];
+    for (int j = 0; j < 2; j++)
+        rows[j] = fixed_mix(decode(sides[j].first, bytes), decode(sides[j].second, bytes), x & 0xFFFF, 16);
+    return fixed_mix(rows[0], rows[1], y & 0xFFFF, 16);
+}
+
 static __attribute__((noinline)) void sample_anywhere(const source *from, uint32_t i, lane x, lane y, lane top) {
     place corners[4];
     for (uint32_t k = 0; k < 4; k++)
         corners[k] = locate(from, lane_sar(x, 16) + (k & 1), lane_sar(y, 16) + (k >> 1), top);
     for (unsigned k = 0; k < from->op->wanted; k++) {
         lane_codes sides[2];
-        lane rows[2];
         for (size_t j = 0; j < 2; j++)
             sides[j] = (lane_codes){fetch(from, k, corners[2 * j]), fetch(from, k, corners[2 * j + 1])};
-        if (from->bytes == 2) {
-            from->op->to[k][i] = blend_codes(sides[0], sides[1], weigh(x, y));
-            continue;
-        }
-        for (int j = 0; j < 2; j++)
-            rows[j] =
-                fixed_mix(decode(sides[j].first, from->bytes), decode(sides[j].second, from->bytes), x & 0xFFFF, 16);
-        from->op->to[k][i] = fixed_mix(rows[0], rows[1], y & 0xFFFF, 16);
+        from->op->to[k][i] = blend_texels(sides[0], sides[1], x, y, from->bytes);
     }
 }
+
+#if VVM_LANES > 1
+// Samples lane `i` from windows on three rows, if its texels all lie in them. `room` is the codes from `codes` on.
+LANE_FUNCTION bool sample_nearby(const source *from, const uint16_t *codes, size_t room, lane x, lane y, size_t i,
+                                 unsigned count) {
+    const uint32_t column = (uint32_t)lane_lower_end(x >> 16), row = (uint32_t)lane_lower_end(y >> 16);
+    const size_t stride = from->stride, start = row * stride + column;
+    const lane across = (x >> 16) - column, down = (y >> 16) - row;
+    if (!lane_all_below(across, lane_of(LANE_WINDOW)) || !lane_all_below(down, lane_of(2)) ||
+        start + 2 * stride + LANE_WINDOW >= room)
+        return false;
+    const weights by = weigh(x, y);
+    codes += start;
+#pragma GCC unroll 3
+    for (unsigned k = 0; k < count; k++, codes += from->channel_codes) {
+        const lane middle = lane_pick_codes(codes + stride, across);
+        const lane upper = lane_if_equal(down, LANE_ZERO, lane_pick_codes(codes, across), middle);
+        const lane lower = lane_if_equal(down, LANE_ZERO, middle, lane_pick_codes(codes + 2 * stride, across));
+        from->op->to[k][i] =
+            blend_codes((lane_codes){upper & 0xFFFF, upper >> 16}, (lane_codes){lower & 0xFFFF, lower >> 16}, by);
+    }
+    return true;
+}
+#endif
 
 // Away from the edges, a 16-bit texel's neighbours lie beside and below it. Samples the first `count` channels from
 // lane `i` on, and returns the first lane that is not so far in. Both ways give the same bits.
@@ -171,6 +197,10 @@ LANE_FUNCTION size_t sample_within(const source *from, const lane *xs, const lan
         lane x = xs[i], y = ys[i];
         if (!lane_all_below(x >> 16, last_column) || !lane_all_below(y >> 16, last_row))
             break;
+#if VVM_LANES > 1
+        if (sample_nearby(from, first, from->height * stride, x, y, i, count))
+            continue;
+#endif
         lane index = (y >> 16) * (uint32_t)stride + (x >> 16);
         weights by = weigh(x, y);
         const uint16_t *codes = first;
@@ -202,13 +232,27 @@ SPAN_OP(sample) {
     }
 }
 
-// A palette's channel at a position within it, as a Q28.
-LANE_FUNCTION lane between_codes(const void *codes, lane at, unsigned point) {
-    lane_codes pair = lane_fetch_codes(codes, at >> point);
+// A palette's channel at a position up to `last`, that of its last entry, as a Q28.
+LANE_FUNCTION lane between_codes(const void *codes, lane at, lane last, unsigned point) {
+    lane_codes pair = lane_fetch_among(codes, (uint32_t)(lane_first(last) >> point) + 2, at >> point);
     return (pair.first << 12) + (pair.second - pair.first) * (fixed_fraction(at, point) >> 20);
 }
 
-// Most tables are opaque palettes. `last` is the position of the last entry.
+// A channel of any table at a position within it. Its entries are `spacing` apart.
+LANE_FUNCTION lane between_entries(const void *entries, lane at, lane last, unsigned point, unsigned spacing,
+                                   bool codes) {
+    if (codes)
+        return top_to_one(between_codes(entries, at, last, point));
+    lane index = (at >> point) * spacing, value = lane_fetch(entries, index, 4);
+    return point ? fixed_mix(value, lane_fetch(entries, index + spacing, 4), fixed_fraction(at, point) >> 2, 30)
+                 : value;
+}
+
+LANE_FUNCTION lane last_position(vvm_table table, unsigned point) {
+    return lane_of(table.length - 1 <= INT32_MAX >> point ? (table.length - 1) << point : INT32_MAX);
+}
+
+// Most tables are opaque palettes.
 static void look_up_colours(const instruction *op, const void *const *columns, lane last) {
     lane *red = op->to[0];
     const ptrdiff_t green = op->to[1] - red, blue = op->to[2] - red; // One pointer moves, not three.
@@ -218,9 +262,9 @@ static void look_up_colours(const instruction *op, const void *const *columns, l
     cursor positions = op->from[0];
     do {
         lane at = lane_up_to(cursor_read(&positions), last);
-        red[green] = between_codes(codes[1], at, point);
-        red[blue] = between_codes(codes[2], at, point);
-        *red++ = between_codes(codes[0], at, point);
+        red[green] = between_codes(codes[1], at, last, point);
+        red[blue] = between_codes(codes[2], at, last, point);
+        *red++ = between_codes(codes[0], at, last, point);
     } while (red != end);
 }
 
@@ -236,7 +280,7 @@ SPAN_OP(lookup) {
     for (unsigned k = 0; k < op->wanted; k++)
         columns[k] = first + (size_t)(channel = next_wanted(op, channel)) * (table.length + 1U) * spacing *
                                  vvm_format_bytes(table.format);
-    lane last = lane_of(table.length - 1 <= INT32_MAX >> point ? (table.length - 1) << point : INT32_MAX);
+    lane last = last_position(table, point);
 
     if (table.format == VVM_FORMAT_U16 && op->wanted == 3) {
         look_up_colours(op, columns, last);
@@ -244,17 +288,9 @@ SPAN_OP(lookup) {
     }
     cursor positions = op->from[0];
     for (size_t i = 0; i < op->lanes; i++) {
-        lane at = lane_clamp(cursor_read(&positions), LANE_ZERO, last), index = (at >> point) * spacing;
-        for (unsigned k = 0; k < op->wanted; k++) {
-            if (table.format == VVM_FORMAT_U16) {
-                op->to[k][i] = top_to_one(between_codes(columns[k], at, point));
-                continue;
-            }
-            lane value = lane_fetch(columns[k], index, 4);
-            op->to[k][i] =
-                point ? fixed_mix(value, lane_fetch(columns[k], index + spacing, 4), fixed_fraction(at, point) >> 2, 30)
-                      : value;
-        }
+        lane at = lane_clamp(cursor_read(&positions), LANE_ZERO, last);
+        for (unsigned k = 0; k < op->wanted; k++)
+            op->to[k][i] = between_entries(columns[k], at, last, point, spacing, table.format == VVM_FORMAT_U16);
     }
 }
 

@@ -1,5 +1,5 @@
-// count NAME FILE.vbc: prints the instructions for each pixel that the VM, plain C and tuned C take over an effect, and
-// fails unless all three draw the same picture. QEMU's clock must tick once an instruction.
+// count NAME FILE.vbc: prints the instructions for each pixel that the VM, its native code, plain C and tuned C take
+// over an effect, and fails unless all draw the same picture. QEMU's clock must tick once an instruction.
 #include "effects.h"
 
 #include <stdio.h>
@@ -26,12 +26,17 @@ static uint32_t instructions_since(uint32_t *mark) {
 }
 #endif
 
+VVM_NATIVE(plasma);
+VVM_NATIVE(aurora);
+VVM_NATIVE(trails);
+
 static const struct {
     const char *name;
+    vvm_status (*prepare)(const vvm_config *config, void *block, size_t block_bytes, vvm **machine);
     void (*draw[2])(stage *s);
-} effects[] = {{"plasma", {plain_plasma, tuned_plasma}},
-               {"aurora", {plain_aurora, tuned_aurora}},
-               {"trails", {plain_trails, tuned_trails}}};
+} effects[] = {{"plasma", plasma_prepare, {plain_plasma, tuned_plasma}},
+               {"aurora", aurora_prepare, {plain_aurora, tuned_aurora}},
+               {"trails", trails_prepare, {plain_trails, tuned_trails}}};
 
 static uint32_t image[1024];
 static uint8_t block[256 * 1024];
@@ -82,7 +87,17 @@ int main(int argument_count, char **arguments) {
     tuned_prepare();
     printf("%lu", count(machine, NULL));
     for (size_t i = 0; i < sizeof effects / sizeof *effects; i++) {
-        for (int form = 0; form < 2 && !strcmp(effects[i].name, name); form++) {
+        if (strcmp(effects[i].name, name) != 0)
+            continue;
+        memcpy(by_hand.pixels, layer, sizeof layer);
+        if (effects[i].prepare(&config, block, sizeof block, &machine) != VVM_OK)
+            return 1;
+        printf(" %lu", count(machine, NULL));
+        if (memcmp(by_hand.pixels, layer, sizeof layer) != 0) {
+            printf(": its bits are not the VM's\n");
+            return 1;
+        }
+        for (int form = 0; form < 2; form++) {
             printf(" %lu", count(machine, effects[i].draw[form]));
             if (!same_picture()) {
                 printf(": its picture is not the VM's\n");

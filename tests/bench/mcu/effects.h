@@ -7,7 +7,7 @@
 #define LANE_INLINE_ALL // The baselines spend flash on speed wherever they can.
 #include "real.h"
 #include "span/noise.h"
-#include "span/stores.h"
+#include "span/show.h"
 #include "span/texels.h"
 
 enum { SIDE = 64, CHANNELS = 3, Q24 = 1 << 24, Q28 = 1 << 28 };
@@ -39,7 +39,7 @@ static inline lane phase_of(double turns) { return (lane)((turns - vvm_floor(tur
 LANE_FUNCTION void paint(const stage *s, uint16_t *pixel, lane shade) {
     lane at = lane_clamp(shade, 0, Q28);
     for (int k = 0; k < CHANNELS; k++)
-        pixel[k] = (uint16_t)(between_codes(s->palette[k], at, s->palette_point) >> 12);
+        pixel[k] = (uint16_t)(between_codes(s->palette[k], at, Q28, s->palette_point) >> 12);
 }
 
 // A noise of the program's, with its coordinates' points and its seed's salt. It keeps its cell from call to call.

@@ -7,18 +7,20 @@ mkdir -p "$work"
 
 for effect in $effects; do
     "$voltac" "$here/../$effect.volta" --emit bytecode -o "$work/$effect.vbc"
+    "$voltac" "$here/../$effect.volta" --emit c -o "$work/$effect.c"
 done
 
 for name in m4 rv32; do
-    "$board" build $name "$work/$name.elf" "$here"/*.c
+    "$board" build $name "$work/$name.elf" "$here"/*.c "$work"/*.c
     for effect in $effects; do
         counts=$("$board" run $name "$work/$name.elf" "$effect" "$work/$effect.vbc" 2>&1) || { echo "$counts" >&2 && exit 1; }
         echo "$effect $(echo "$counts" | tail -n 1)"
     done >"$work/$name.txt"
     awk -v board=$name '
-        BEGIN { printf "\n%-8s %8s %8s %8s %10s %10s\n", board, "VM", "plain C", "tuned C", "over plain", "over tuned" }
-        { printf "%-8s %8d %8d %8d %10.2f %10.2f\n", $1, $2, $3, $4, $2 / $3, $2 / $4; plain += log($2 / $3); tuned += log($2 / $4) }
-        END { printf "%-35s %10.2f %10.2f\n", "geometric mean", exp(plain / NR), exp(tuned / NR) }' "$work/$name.txt"
+        BEGIN { printf "\n%-8s %7s %7s %7s %7s %9s %9s %13s\n", board, "VM", "native", "plain C", "tuned C", "VM/plain", "VM/tuned", "native/tuned" }
+        { printf "%-8s %7d %7d %7d %7d %9.2f %9.2f %13.2f\n", $1, $2, $3, $4, $5, $2 / $4, $2 / $5, $3 / $5 }
+        { plain += log($2 / $4); tuned += log($2 / $5); native += log($3 / $5) }
+        END { printf "%-40s %9.2f %9.2f %13.2f\n", "geometric mean", exp(plain / NR), exp(tuned / NR), exp(native / NR) }' "$work/$name.txt"
 done
 
 # Two runs that differ by 24 frames leave out all but the drawing.

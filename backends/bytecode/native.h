@@ -1,0 +1,25 @@
+// What the two halves of the translation to C share. vm/span/native.h has what the C is written in.
+#ifndef VOLTA_BACKENDS_BYTECODE_NATIVE_H
+#define VOLTA_BACKENDS_BYTECODE_NATIVE_H
+
+#include "backends/bytecode/decode.h"
+#include "ir/base/text.h"
+
+typedef struct {
+    const vvm_image *image;
+    const vvm_pass *pass;
+    bool *crosses; // By register: a wide one that some block or jump reads without having written it.
+} native_pass;
+
+// Marks the registers that the instructions from `start` to `end` read before they write them.
+void native_find_inputs(arena *memory, const native_pass *pass, const uint16_t *start, const uint16_t *end,
+                        bool *inputs);
+
+// The body of a function that runs those instructions, among which is no jump.
+void native_put_block(const native_pass *pass, const uint16_t *start, const uint16_t *end, text *out);
+
+static inline uint32_t native_register_count(const native_pass *of) {
+    return of->image->uniforms + of->pass->narrow + of->pass->wide + of->pass->columns + of->pass->positions;
+}
+
+#endif

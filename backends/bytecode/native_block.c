@@ -1,0 +1,236 @@
+// A run of span instructions with no jump as C: the narrow ones in order, and then one loop for all the wide ones.
+#include "backends/bytecode/native.h"
+
+typedef struct {
+    const native_pass *of;
+    arena *memory;
+    text before, loop, after; // The loop's body, and what goes round it.
+    text usual, missed;       // The loop's two conditions, each term after " && ".
+    bool *touched, *written;  // By register.
+    unsigned caches, names;
+} block;
+
+// One instruction, with its operands as C.
+typedef struct {
+    decoded it;
+    bool wide;
+    text *out; // Where it is worked out.
+    const char *operands[4], *in;
+    bool steady[4]; // The same all along the span.
+    unsigned name;  // A number for whatever it declares.
+} step;
+
+static code_register find(const native_pass *of, uint32_t index) { return decode_register(of->image, of->pass, index); }
+
+void native_find_inputs(arena *memory, const native_pass *pass, const uint16_t *start, const uint16_t *end,
+                        bool *inputs) {
+    bool *written = ARENA_NEW(memory, bool, native_register_count(pass));
+    while (start < end) {
+        const decoded it = decode_instruction(start);
+        for (unsigned i = 0; i < it.shape->operands; i++)
+            inputs[it.operands[i]] |= !written[it.operands[i]];
+        for (unsigned i = 0; i < it.shape->results; i++)
+            written[it.results[i]] |= it.wanted >> i & 1;
+        start = it.end;
+    }
+}
+
+static const char *name_of(block *b, uint32_t index) {
+    code_register found = find(b->of, index);
+    b->touched[index] = true;
+    if (found.bank == BANK_LITERAL)
+        return text_format(b->memory, "%uU", (uint32_t)b->of->image->literals[found.number]);
+    const char *forms[] = {[BANK_EXPORT] = "u[%u]", [BANK_NARROW] = "n[%u]", "r%u", "c%u[i]", "p%u[i]"};
+    return text_format(b->memory, forms[found.bank], found.number);
+}
+
+// A later narrow instruction may reuse a register before the loop starts, so the loop takes a copy.
+static step read_step(block *b, const uint16_t *at) {
+    step s = {.it = decode_instruction(at), .name = b->names++};
+    s.wide = decode_is_wide(b->of->image, b->of->pass, &s.it);
+    s.out = s.wide ? &b->loop : &b->before;
+    for (unsigned i = 0; i < COUNT_OF(s.operands); i++) {
+        code_bank bank = i < s.it.shape->operands ? find(b->of, s.it.operands[i]).bank : BANK_NONE;
+        s.operands[i] = bank ? name_of(b, s.it.operands[i]) : "0";
+        s.steady[i] = bank < BANK_WIDE;
+        if (s.wide && (bank == BANK_EXPORT || bank == BANK_NARROW)) {
+            const char *copy = text_format(b->memory, "%c%u", "wxyz"[(i + 1) % 4], s.name);
+            text_printf(&b->before, "    const lane %s = %s;\n", copy, s.operands[i]);
+            s.operands[i] = copy;
+        }
+    }
+    text in = {.memory = b->memory};
+    for (unsigned i = 0; i < s.it.shape->immediates; i++)
+        text_printf(&in, "%s%u", i ? ", " : "", s.it.immediates[i]);
+    s.in = in.length ? text_format(b->memory, "IN(%s)", in.bytes) : "NULL";
+    return s;
+}
+
+static const char *noise_of(block *b, const step *s) {
+    const char *const *at = s->operands;
+    bool sloped = s->it.op == VVM_SLOPES;
+    if (sloped && s->it.p != VVM_FLAT_SLOPES)
+        return text_format(b->memory, "noise_parts(noise_with_slopes(%s, %s, %s, %s))", at[0], at[1], at[2], s->in);
+    const char *start =
+        text_format(b->memory, "native_start(&noise%u, %s, %s, %s)", s->name, s->steady[1] ? at[1] : "0", at[2], s->in);
+    text_printf(&b->before, "    noise_line noise%u;\n", s->name);
+    if (s->steady[2])
+        text_printf(&b->before, "    %s;\n", start);
+    const char *value = s->steady[1] && s->steady[2]
+                            ? text_format(b->memory, "noise_along(&noise%u, %s, %s).%s", s->name, at[0], s->in,
+                                          sloped ? "slopes" : "value")
+                            : text_format(b->memory, "noise_%s(&noise%u.cell, %s, %s, %s)",
+                                          sloped ? "gradient" : "value", s->name, at[0], at[1], s->in);
+    value = sloped ? text_format(b->memory, "native_slopes(%s)", value)
+                   : text_format(b->memory, "lane_sar(%s, %u)", value, 28 - s->it.p);
+    return s->steady[2] ? value : text_format(b->memory, "(%s, %s)", start, value);
+}
+
+static const char *disc_of(block *b, const step *s) {
+    const char *const *at = s->operands;
+    text_printf(&b->before, "    const disc disc%u = disc_of(%s, %s, %u, %s);\n", s->name, at[2], at[3], s->it.p,
+                s->in);
+    const char *cover =
+        text_format(b->memory, "disc_cover(disc%u, %s, %s, %u, %s)", s->name, at[0], at[1], s->it.p, s->in);
+    if (!s->wide || !s->steady[1])
+        return cover;
+    text_printf(&b->before, "    const bool missed%u = disc_misses(disc%u, %s);\n", s->name, s->name, at[1]);
+    text_printf(&b->missed, " && missed%u", s->name);
+    return text_format(b->memory, "MISSED || missed%u ? 0 : %s", s->name, cover);
+}
+
+static const char *lookup_of(block *b, const step *s) {
+    const vvm_image *image = b->of->image;
+    const vvm_table *table = &image->tables[s->it.immediates[1]];
+    size_t byte = (size_t)(image->data - (const uint8_t *)image->header) + table->start;
+    const char *first = table->format == VVM_FORMAT_UNIFORMS ? text_format(b->memory, "u + %u", table->start)
+                        : table->format == VVM_FORMAT_U16
+                            ? text_format(b->memory, "image.codes + %zu", byte / sizeof(uint16_t))
+                            : text_format(b->memory, "image.words + %zu", byte / sizeof(uint32_t));
+    return text_format(b->memory, "native_lookup(%s, (vvm_table){.format = %u, .length = %u}, %s, %u, %u)", first,
+                       table->format, table->length, s->operands[0], s->it.p, s->it.immediates[0]);
+}
+
+static const char *read_of(block *b, const step *s) {
+    bool sample = s->it.op == VVM_SAMPLE;
+    const char *const *at = s->operands;
+    const char *rest =
+        text_format(b->memory, "%s%s, %s, %s, %u, %s", s->it.op == VVM_LOAD_ROW ? "column + (lane)i + " : "", at[0],
+                    at[1], at[2], s->it.p, s->in);
+    if (!s->steady[2])
+        return text_format(b->memory, "native_read(span, %s, %s)", sample ? "VVM_SAMPLE" : "VVM_LOAD", rest);
+    text_printf(&b->before, "    const native_view view%u = native_open(span, %s, %s);\n", s->name, at[2], s->in);
+    return text_format(b->memory, "native_%s(span, view%u, %u, %s)", sample ? "sample" : "load", s->name,
+                       vvm_format_bytes(b->of->image->planes[s->it.immediates[0]].format), rest);
+}
+
+static const char *pure_of(block *b, const step *s) {
+#define AS_ID(id, ...) #id,
+    static const char *const ids[] = {VVM_OPS(AS_ID)};
+    text out = {.memory = b->memory};
+    text_put(&out, "pure_");
+    for (const char *letter = ids[s->it.op]; *letter; letter++)
+        text_printf(&out, "%c", *letter == '_' ? '_' : *letter | ('a' ^ 'A'));
+    for (unsigned i = 0; i < 3 || i < s->it.shape->operands; i++)
+        text_printf(&out, "%s%s", i ? ", " : "(", s->operands[i]);
+    text_printf(&out, ", %u, %s)", s->it.p, s->in);
+    return out.bytes;
+}
+
+static const char *value_of(block *b, const step *s) {
+    const vvm_op op = s->it.op;
+    if (op == VVM_COLUMN || op == VVM_ROW || op == VVM_SLICE)
+        return op == VVM_COLUMN ? "column + (lane)i" : op == VVM_ROW ? "span->row" : "span->slice";
+    if (op == VVM_NOISE || op == VVM_SLOPES)
+        return noise_of(b, s);
+    if (op == VVM_SAMPLE || op == VVM_LOAD || op == VVM_LOAD_ROW)
+        return read_of(b, s);
+    return op == VVM_DISC ? disc_of(b, s) : op == VVM_LOOKUP ? lookup_of(b, s) : pure_of(b, s);
+}
+
+static void put_assignment(block *b, const step *s) {
+    const char *value = value_of(b, s);
+    const bool several = s->it.shape->results > 1;
+    text_put(s->out, s->wide ? "        " : "    ");
+    if (s->it.caches)
+        text_printf(s->out, "if (%s(%u)) ", s->wide ? "FILLING" : "EMPTY", s->it.caches);
+    b->caches |= s->wide ? s->it.caches : 0;
+    if (several)
+        text_printf(s->out, "{ const lane_parts parts = %s; ", value);
+    for (unsigned i = 0; i < s->it.shape->results; i++) {
+        if (!(s->it.wanted >> i & 1))
+            continue;
+        b->written[s->it.results[i]] = true;
+        text_printf(s->out, "%s = %s;%s", name_of(b, s->it.results[i]),
+                    several ? text_format(b->memory, "parts.of[%u]", i) : value, several ? " " : "");
+    }
+    text_put(s->out, several ? "}\n" : "\n");
+}
+
+static void put_store(block *b, const step *s) {
+    unsigned bytes = vvm_format_bytes(b->of->image->planes[b->of->pass->plane].format);
+    text_printf(&b->before, "    uint8_t *const texels%u = store_start(span, %u, %u);\n", s->name, s->it.immediates[0],
+                bytes);
+    text_printf(&b->loop, "        store_lane(texels%u + i * %u, %s, %u, %u);\n", s->name, bytes, s->operands[0],
+                s->it.p, bytes);
+}
+
+// A show is the last instruction of its pass, so its operands are still in their registers after the loop.
+static void put_show(block *b, const step *s) {
+    const char *const *at = s->operands;
+    const uint16_t *from = s->it.operands;
+    text_put(&b->before, "    uint8_t *const layer = native_layer(span, &usual);\n");
+    text_put(&b->usual, " && layer");
+    text_printf(&b->loop,
+                "        if (USUAL || layer) {\n            native_show(layer, i, &usual, (lane_parts){{%s, %s, %s, "
+                "%s}}, %s);\n        } else {\n",
+                at[0], at[1], at[2], at[3], s->in);
+    for (unsigned i = 0; i < s->it.shape->operands; i++)
+        if (find(b->of, from[i]).bank == BANK_WIDE)
+            text_printf(&b->loop, "            SPAN_OF(%u)[i] = %s;\n", from[i], at[i]);
+    text_put(&b->loop, "        }\n");
+    text_printf(&b->after, "    if (!layer)\n        native_show_span(span, IN(%u, %u, %u, %u), %s);\n", from[0],
+                from[1], from[2], from[3], s->in);
+}
+
+// A wide register is a variable within the loop, and goes through memory only to reach another block.
+static void put_loop(block *b, const bool *inputs, text *out) {
+    text first = {.memory = b->memory}, last = first;
+    for (uint32_t i = 0; i < native_register_count(b->of); i++) {
+        code_register found = find(b->of, i);
+        if (!b->touched[i] || found.bank < BANK_WIDE)
+            continue;
+        const bool is_variable = found.bank == BANK_WIDE, leaves = b->written[i] && b->of->crosses[i];
+        if (!is_variable || inputs[i] || leaves)
+            text_printf(out, "    lane *const %c%u = SPAN_OF(%u);\n",
+                        is_variable ? 's' : DECODE_BANK_LETTERS[found.bank], found.number, i);
+        if (is_variable)
+            text_printf(&first, inputs[i] ? "        lane r%u = s%u[i];\n" : "        lane r%u = 0;\n", found.number,
+                        found.number);
+        if (is_variable && leaves)
+            text_printf(&last, "        s%u[i] = r%u;\n", found.number, found.number);
+    }
+    text_printf(out, "    EACH_PIXEL(!EMPTY(%u)%s, %s%s,\n%s%s%s    )\n", b->caches, text_string(&b->usual),
+                b->missed.length ? "true" : "false", text_string(&b->missed), text_string(&first),
+                text_string(&b->loop), text_string(&last));
+}
+
+void native_put_block(const native_pass *pass, const uint16_t *start, const uint16_t *end, text *out) {
+    arena *memory = out->memory;
+    const text empty = {.memory = memory};
+    const uint32_t count = native_register_count(pass);
+    block b = {
+        pass, memory, empty, empty, empty, empty, empty, ARENA_NEW(memory, bool, count), ARENA_NEW(memory, bool, count),
+        0,    0};
+    bool *inputs = ARENA_NEW(memory, bool, count);
+    native_find_inputs(memory, pass, start, end, inputs);
+    for (const uint16_t *at = start; at < end;) {
+        const step s = read_step(&b, at);
+        (s.it.op == VVM_STORE ? put_store : s.it.op == VVM_SHOW ? put_show : put_assignment)(&b, &s);
+        at = s.it.end;
+    }
+    text_printf(out, "    NATIVE_REGISTERS(%u);\n%s", pass->image->uniforms, text_string(&b.before));
+    if (b.loop.length)
+        put_loop(&b, inputs, out);
+    text_put(out, text_string(&b.after));
+}

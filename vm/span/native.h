@@ -1,0 +1,198 @@
+// What a file from `voltac --emit c` is written in: the span ops one pixel at a time, to be strung into loops.
+//
+// A block is a run of instructions with no jump. Its narrow ones come first, and leave what the wide ones need in
+// constants. The wide ones then share one loop over the span, whose registers are the processor's.
+#ifndef VOLTA_VM_SPAN_NATIVE_H
+#define VOLTA_VM_SPAN_NATIVE_H
+
+#define VVM_LANES 1
+#define LANE_FOLDS_CONSTANTS
+#include "maths.h"
+#include "show.h"
+#include "splat.h"
+#include "texels.h"
+
+// A block declares what blocks may need, and not only what it does.
+#pragma GCC diagnostic ignored "-Wunused-variable"
+
+#define NATIVE_BLOCK(name) static __attribute__((noinline)) void name(const vvm_span *span)
+#define NATIVE_REGISTERS(first_narrow)             \
+    const lane column = span->column;              \
+    const lane *const u = span->machine->uniforms; \
+    lane *const n = span->first_wide > (first_narrow) ? span->registers[first_narrow] : NULL
+#define SPAN_OF(index) (span->registers[index] + 1)
+#define IN(...) ((const uint16_t[]){__VA_ARGS__})
+
+// Outside a loop over pixels, whether any of these caches has yet to be filled; and the same within one.
+#define EMPTY(caches) ((caches) & ~(unsigned)span->filled)
+#define FILLING(caches) (!USUAL && (caches)&empty)
+
+// The loop is compiled for the usual case, in which every cache is filled and the layer is the one that voltac was
+// told of; again for that case in a row that all discs miss; and once more for any other.
+#define NATIVE_LOOP(usual, missed, ...)          \
+    enum { USUAL = (usual), MISSED = (missed) }; \
+    size_t i = 0;                                \
+    const size_t pixels = span->count;           \
+    do {                                         \
+        __VA_ARGS__                              \
+    } while (++i < pixels)
+#define EACH_PIXEL(usual, missed, ...)              \
+    const unsigned empty = ~(unsigned)span->filled; \
+    if (!(usual)) {                                 \
+        NATIVE_LOOP(0, 0, __VA_ARGS__);             \
+    } else if (missed) {                            \
+        NATIVE_LOOP(1, 1, __VA_ARGS__);             \
+    } else {                                        \
+        NATIVE_LOOP(1, 0, __VA_ARGS__);             \
+    }
+
+LANE_FUNCTION uint32_t native_count(lane count, uint32_t limit) { return lane_clamp(count, 0, limit); }
+
+// Saturation is symmetric, so no coordinate is in the column that this leaves the cell in.
+LANE_FUNCTION void native_start(noise_line *line, lane y, lane z, const uint16_t *in) {
+    noise_start(&line->cell, 0, z, in);
+    line->cell.column = SIGN_BIT;
+    line->y = y;
+}
+
+LANE_FUNCTION lane_parts native_slopes(lane_codes slopes) { return (lane_parts){{0, slopes.first, slopes.second, 0}}; }
+
+// `first` is the table's first entry.
+LANE_FUNCTION lane_parts native_lookup(const void *first, vvm_table table, lane position, unsigned p, unsigned point) {
+    const bool codes = table.format == VVM_FORMAT_U16;
+    const lane last = last_position(table, point), at = lane_up_to(position, last);
+    lane_parts found = {{0}};
+#pragma GCC unroll 4
+    for (size_t k = 0; k < 4; k++) {
+        const void *entries = (const uint8_t *)first + k * (table.length + 1U) * vvm_format_bytes(table.format);
+        if (p >> k & 1)
+            found.of[k] = codes && __builtin_popcount(p) == 3 ? between_codes(entries, at, last, point)
+                                                              : between_entries(entries, at, last, point, 1, codes);
+    }
+    return found;
+}
+
+// One slice of a plane.
+typedef struct {
+    const uint8_t *texels;
+    size_t channel_bytes;
+    uint32_t stride, last_column, last_row;
+} native_view;
+
+LANE_FUNCTION native_view native_open(const vvm_span *span, lane slice, const uint16_t *in) {
+    const vvm *machine = span->machine;
+    const vvm_plane_state *state = &machine->planes[in[0]];
+    slice = lane_clamp(slice, 0, vvm_slices(machine, &machine->image.planes[in[0]]) - 1);
+    return (native_view){vvm_texels(machine, in[0], in[1], slice), state->channel_bytes, state->stride,
+                         state->width - 1U, state->height - 1U};
+}
+
+// A read of any place, as the interpreter makes it.
+static __attribute__((noinline, unused)) lane_parts native_read(const vvm_span *span, vvm_op name, lane x, lane y,
+                                                                lane z, unsigned p, const uint16_t *in) {
+    lane_parts found = {{0}};
+    instruction op = {.span = span, .in = in, .p = p};
+    for (unsigned k = 0; k < 4; k++)
+        if (p >> k & 1)
+            op.to[op.wanted++] = &found.of[k];
+    source from;
+    open_source(&from, &op);
+    (name == VVM_SAMPLE ? sample_anywhere : load_anywhere)(&from, 0, x, y, slice_start(&from, z));
+    return found;
+}
+
+LANE_FUNCTION lane_parts native_load(const vvm_span *span, native_view view, unsigned bytes, lane x, lane y, lane z,
+                                     unsigned p, const uint16_t *in) {
+    if (__builtin_expect(x > view.last_column || y > view.last_row, 0)) {
+        if (in[2] != VVM_EDGE_CLAMP)
+            return native_read(span, VVM_LOAD, x, y, z, p, in);
+        x = lane_clamp(x, 0, view.last_column);
+        y = lane_clamp(y, 0, view.last_row);
+    }
+    const uint8_t *texel = view.texels + ((size_t)y * view.stride + x) * bytes;
+    lane_parts found = {{0}};
+#pragma GCC unroll 4
+    for (unsigned k = 0; k < 4; k++, texel += view.channel_bytes)
+        if (p >> k & 1)
+            found.of[k] = decode(lane_load(texel, bytes), bytes);
+    return found;
+}
+
+// At a clamped edge the texel to the right is read and has no weight. Every plane has room for that.
+LANE_FUNCTION lane_parts native_sample(const vvm_span *span, native_view view, unsigned bytes, lane x, lane y, lane z,
+                                       unsigned p, const uint16_t *in) {
+    size_t below = (size_t)view.stride * bytes;
+    if (__builtin_expect(x >> 16 >= view.last_column || y >> 16 >= view.last_row, 0)) {
+        if (in[2] != VVM_EDGE_CLAMP)
+            return native_read(span, VVM_SAMPLE, x, y, z, p, in);
+        x = lane_clamp(x, 0, view.last_column << 16);
+        y = lane_clamp(y, 0, view.last_row << 16);
+        below = y >> 16 < view.last_row ? below : 0;
+    }
+    const uint8_t *texel = view.texels + ((size_t)(y >> 16) * view.stride + (x >> 16)) * bytes;
+    lane_parts found = {{0}};
+#pragma GCC unroll 4
+    for (unsigned k = 0; k < 4; k++, texel += view.channel_bytes)
+        if (p >> k & 1)
+            found.of[k] = blend_texels(
+                (lane_codes){lane_load(texel, bytes), lane_load(texel + bytes, bytes)},
+                (lane_codes){lane_load(texel + below, bytes), lane_load(texel + below + bytes, bytes)}, x, y, bytes);
+    return found;
+}
+
+// Where the span starts in the layer, if that has the format of `usual`; otherwise NULL.
+LANE_FUNCTION uint8_t *native_layer(const vvm_span *span, const vvm_layer *usual) {
+    const vvm_layer *layer = &span->machine->config.layer;
+    bool same = layer->bytes == usual->bytes && layer->srgb == usual->srgb && layer->channels == usual->channels;
+#pragma GCC unroll 5
+    for (unsigned slot = 0; slot < usual->channels; slot++)
+        same = same && layer->order[slot] == usual->order[slot];
+    return same ? show_start(span) : NULL;
+}
+
+LANE_FUNCTION void native_show(uint8_t *to, size_t i, const vvm_layer *usual, lane_parts colour, const uint16_t *in) {
+    lane light[VVM_WHITE + 1] = {to_code(colour.of[0], in[0]), to_code(colour.of[1], in[1]),
+                                 to_code(colour.of[2], in[2]), to_code(colour.of[3], in[3])};
+    bool has_white = false;
+#pragma GCC unroll 5
+    for (unsigned slot = 0; slot < usual->channels; slot++)
+        has_white |= usual->order[slot] == VVM_WHITE;
+    if (has_white)
+        move_into_white(light);
+    to += i * usual->channels * usual->bytes;
+#pragma GCC unroll 5
+    for (unsigned slot = 0; slot < usual->channels; slot++, to += usual->bytes) {
+        unsigned k = usual->order[slot];
+        lane_store(to, usual->bytes, encode_sample(light[k], usual->bytes, usual->srgb && k != VVM_ALPHA));
+    }
+}
+
+// To any other layer, from four registers.
+static __attribute__((unused)) void native_show_span(const vvm_span *span, const uint16_t *registers,
+                                                     const uint16_t *in) {
+    instruction op = {.span = span, .in = in};
+    for (int k = 0; k < 4; k++)
+        op.from[k] = register_cursor(span, registers[k]);
+    run_show(&op);
+}
+
+// Defines what VVM_NATIVE declares, from the file's `image` and `run`. The VM's spans must be no longer than the
+// file's.
+#define NATIVE_EFFECT(NAME)                                                                               \
+    VVM_NATIVE(NAME);                                                                                     \
+    static vvm_config with_engine(vvm_config config) {                                                    \
+        static const vvm_engine engine = {"native", VVM_LANES, run, HAS_SPLATS ? run_splat : NULL};       \
+        config.engine = &engine;                                                                          \
+        return config;                                                                                    \
+    }                                                                                                     \
+    vvm_status NAME##_measure(const vvm_config *config, vvm_needs *needs) {                               \
+        const vvm_config own = with_engine(*config);                                                      \
+        return vvm_measure(&image, sizeof image, &own, needs);                                            \
+    }                                                                                                     \
+    vvm_status NAME##_prepare(const vvm_config *config, void *block, size_t block_bytes, vvm **machine) { \
+        const vvm_config own = with_engine(*config);                                                      \
+        vvm_status status = vvm_prepare(&image, sizeof image, &own, block, block_bytes, machine);         \
+        return status == VVM_OK && (*machine)->span > VVM_SPAN ? VVM_BAD_CONFIG : status;                 \
+    }
+
+#endif
