@@ -90,13 +90,12 @@ static double read_operand(const vvm_tick_program *program, const vvm_tick_machi
 
 void vvm_tick_run(const vvm_tick_program *program, const vvm_tick_machine *machine) {
     vvm_loops loops;
-    double arguments[VVM_MOST_ARGUMENTS] = {0};
+    double arguments[VVM_MOST_ARGUMENTS] = {0}, in[3] = {0};
     loops.depth = 0;
     for (const uint16_t *at = program->code, *end = at + program->words; at != end;) {
         vvm_tick_op op = at[0];
         const vvm_shape *shape = vvm_tick_shape_of(op);
         const uint16_t *result = at + 1, *operands = result + shape->results, *words = operands + shape->operands;
-        double in[3] = {0};
         for (unsigned i = 0; i < shape->operands; i++)
             in[i] = read_operand(program, machine, operands[i]);
         at = words + shape->immediates;

@@ -18,8 +18,8 @@ bytecode_image bytecode_compile(const ir_plan *plan);
 // without, it suits values that depend on the canvas's size alone.
 vvm_tick_program bytecode_tick_program(const ir_plan *plan, const plan_refs *exports, bool keeps_state);
 
-// About how many instructions a Cortex-M4 would spend on each pixel of a tick. It runs the tick code of a machine that
-// has the scalar engine.
+// About how many instructions a Cortex-M4 would spend on each pixel of a tick. It rehearses the first ticks on a
+// machine that has one worker and the scalar engine, and is of no other use afterward.
 double bytecode_estimate(vvm *machine);
 
 // The image's words, as the initialiser of a C array of uint32_t.

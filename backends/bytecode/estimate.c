@@ -1,92 +1,50 @@
-// What a tick costs on a Cortex-M4, in instructions. The figures are fitted to `./run bench mcu`.
+// What a tick costs on a Cortex-M4, in instructions. The prices are a least-squares fit to QEMU's counts over the
+// library's examples at 12x12 and 64x32; `./run bench mcu` holds them against other programs.
 #include "backends/bytecode/bytecode.h"
-#include "vm/machine.h"
+#include "backends/bytecode/rehearse.h"
 
-#include <math.h>
+// clang-format off
+static const tally prices = {
+    .span_ops = {[VVM_SKIP] = 42, [VVM_GATE] = 50, [VVM_LOOP] = 44, [VVM_UNTIL] = 50, [VVM_NEXT] = 47,
+        [VVM_COLUMN] = 14, [VVM_ROW] = 11, [VVM_SLICE] = 10, [VVM_POSITION] = 80, [VVM_SHIFT_DOWN] = 13,
+        [VVM_SHIFT_UP] = 27, [VVM_ADD] = 3.5, [VVM_SUB] = 4, [VVM_ADD_SAT] = 29, [VVM_SUB_SAT] = 32, [VVM_MUL] = 23,
+        [VVM_MUL_SAT] = 40, [VVM_MUL_ADD] = 25, [VVM_HIGH] = 5.6, [VVM_HIGH_ADD] = 5.7, [VVM_RAMP] = 8.3,
+        [VVM_MIX] = 36, [VVM_DIV] = 99, [VVM_MOD] = 98, [VVM_ABS] = 9.7, [VVM_MIN] = 11, [VVM_MAX] = 11,
+        [VVM_CLAMP] = 19, [VVM_FLOOR] = 6.9, [VVM_FRACT] = 8.8, [VVM_LESS] = 7.8, [VVM_LESS_EQUAL] = 12,
+        [VVM_EQUAL] = 10, [VVM_SELECT] = 15, [VVM_SMOOTH] = 18, [VVM_DISC] = 19, [VVM_SQRT] = 75, [VVM_CBRT] = 76,
+        [VVM_HYPOT] = 99, [VVM_EXP] = 66, [VVM_LOG] = 63, [VVM_POW] = 130, [VVM_SIN] = 26, [VVM_COS] = 28,
+        [VVM_ATAN2] = 110, [VVM_RANDOM] = 35, [VVM_NOISE] = 83, [VVM_SLOPES] = 1200, [VVM_LOOKUP] = 29,
+        [VVM_SAMPLE] = 23, [VVM_LOAD] = 16, [VVM_LOAD_ROW] = 7.7, [VVM_STORE] = 5.1, [VVM_SHOW] = 5.5},
+    .tick_ops = {[VVM_TICK_MOVE] = 100, [VVM_TICK_CLOCK] = 72, [VVM_TICK_INPUT] = 20, [VVM_TICK_STATE] = 100,
+        [VVM_TICK_KEEP] = 100, [VVM_TICK_EXPORT] = 490, [VVM_TICK_ARGUMENT] = 100, [VVM_TICK_CALL] = 100,
+        [VVM_TICK_LOOP] = 100, [VVM_TICK_UNTIL] = 100, [VVM_TICK_NEXT] = 100, [VVM_TICK_ADD] = 190,
+        [VVM_TICK_SUB] = 260, [VVM_TICK_MUL] = 290, [VVM_TICK_DIV] = 330, [VVM_TICK_MOD] = 870, [VVM_TICK_NEG] = 55,
+        [VVM_TICK_ABS] = 95, [VVM_TICK_MIN] = 170, [VVM_TICK_MAX] = 68, [VVM_TICK_FLOOR] = 240, [VVM_TICK_FRACT] = 240,
+        [VVM_TICK_MIX] = 310, [VVM_TICK_SQRT] = 3300, [VVM_TICK_CBRT] = 6000, [VVM_TICK_EXP] = 1600,
+        [VVM_TICK_LOG] = 1500, [VVM_TICK_POW] = 9100, [VVM_TICK_SIN] = 3100, [VVM_TICK_COS] = 3000,
+        [VVM_TICK_ATAN2] = 9000, [VVM_TICK_HYPOT] = 2700, [VVM_TICK_LESS] = 130, [VVM_TICK_LESS_EQUAL] = 150,
+        [VVM_TICK_EQUAL] = 150, [VVM_TICK_AND] = 100, [VVM_TICK_OR] = 100, [VVM_TICK_NOT] = 100, [VVM_TICK_SELECT] = 94,
+        [VVM_TICK_NOISE] = 15000, [VVM_TICK_RANDOM] = 800},
+    .events = {[TALLY_PASS] = 740, [TALLY_ROW] = 54, [TALLY_SPAN] = 130, [TALLY_START] = 85, [TALLY_OPERAND] = 14,
+        [TALLY_OPEN] = 63, [TALLY_PASSED_OVER] = 17, [TALLY_UNGROUPED] = 8.8, [TALLY_NOISE_CUT] = 52,
+        [TALLY_NOISE_CELL] = 140, [TALLY_NOISE_ALONE] = 30, [TALLY_NOISE_ALONG] = 39, [TALLY_SLOPES_ALONG] = 62,
+        [TALLY_FLAT_SLOPES] = 150, [TALLY_NOISE_LINE] = 250, [TALLY_DISC_EDGE] = 190, [TALLY_SLOW_CODE] = 54,
+        [TALLY_SLOW_NUMBER] = 73, [TALLY_SLOW_PLACE] = 85, [TALLY_WRAPPED_PLACE] = 290, [TALLY_OTHER_ENTRY] = 23,
+        [TALLY_CURVED_SAMPLE] = 18, [TALLY_REDUCED_TEXEL] = 18, [TALLY_CAPSULE] = 1000, [TALLY_CAPSULE_TEXEL] = 220}};
+// clang-format on
 
-enum { FOR_A_SKIPPED_OP = 10, FOR_AN_OP = 95, FOR_A_ROW = 170, FOR_A_REDUCED_TEXEL = 10, FOR_A_TICK_WORD = 75 };
-enum { FOR_A_SMALL_CAPSULE = 5000 }; // A rough figure for 5x5 pixels; its true size is known only on the device.
-
-// For each pixel. A read's is for its address, and then for each channel.
-static double cost_of(vvm_op op, unsigned p, const vvm_layer *layer) {
-    static const uint16_t costs[VVM_SHOW + 1] = {
-        [VVM_POSITION] = 45, [VVM_SHIFT_UP] = 14, [VVM_ADD] = 4,      [VVM_SUB] = 4,      [VVM_ADD_SAT] = 16,
-        [VVM_SUB_SAT] = 17,  [VVM_MUL] = 19,      [VVM_MUL_SAT] = 35, [VVM_MUL_ADD] = 22, [VVM_HIGH] = 5,
-        [VVM_HIGH_ADD] = 6,  [VVM_RAMP] = 9,      [VVM_MIX] = 35,     [VVM_DIV] = 70,     [VVM_MOD] = 80,
-        [VVM_SMOOTH] = 16,   [VVM_DISC] = 6,      [VVM_SQRT] = 60,    [VVM_CBRT] = 70,    [VVM_HYPOT] = 85,
-        [VVM_EXP] = 55,      [VVM_LOG] = 50,      [VVM_POW] = 120,    [VVM_SIN] = 25,     [VVM_COS] = 25,
-        [VVM_ATAN2] = 100,   [VVM_RANDOM] = 40,   [VVM_NOISE] = 105,  [VVM_STORE] = 7};
-    int channels = __builtin_popcount(p);
-    if (op == VVM_SLOPES)
-        return p == VVM_FLAT_SLOPES ? 100 : 550;
-    if (op == VVM_LOOKUP || op == VVM_SAMPLE || op == VVM_LOAD || op == VVM_LOAD_ROW)
-        return op == VVM_LOOKUP ? 12 + 8 * channels : op == VVM_LOAD_ROW ? 8 * channels : 30 + 16 * channels;
-    if (op == VVM_SHOW)
-        return layer->channels * (layer->srgb ? 24 : 8);
-    return costs[op] ? costs[op] : 8;
-}
-
-static int32_t uniform_at(const vvm *machine, uint16_t index) {
-    return index < machine->image.uniforms ? (int32_t)machine->uniforms[index] : 1;
-}
-
-// One run of some code over `pixels` of a row, with those caches filled. Every loop is taken to run to its count.
-static double cost_of_code(const vvm *machine, const vvm_pass *pass, const uint16_t *at, uint32_t words, double pixels,
-                           unsigned filled) {
-    double total = 0, repeats[VVM_LOOP_DEPTH + 1] = {1};
-    unsigned depth = 0;
-    for (const uint16_t *end = at + words; at < end;) {
-        const uint16_t *head = at, *operands = head + VVM_HEAD_WORDS;
-        vvm_op op = head[0] & 0xFF;
-        const vvm_shape *shape = vvm_shape_of(op);
-        at = head + shape->words;
-        bool wide = !shape->results || operands[shape->results == 1 ? 0 : __builtin_ctz(head[0] >> 8 | 16)] >=
-                                           machine->image.uniforms + pass->narrow;
-        if (head[1] && !(head[1] & ~filled)) {
-            total += FOR_A_SKIPPED_OP;
-            continue;
-        }
-        total += repeats[depth] * (FOR_AN_OP + (op > VVM_NEXT) * (wide ? pixels : 1) *
-                                                   cost_of(op, head[0] >> 8, &machine->config.layer));
-        if (op == VVM_SKIP && !uniform_at(machine, operands[0]))
-            at += operands[1];
-        if (op == VVM_LOOP)
-            repeats[depth + 1] = repeats[depth] * fmin(fmax(uniform_at(machine, operands[1]), 0), operands[2]);
-        depth += (unsigned)(op == VVM_LOOP) - (op == VVM_NEXT);
-    }
+static double priced(const double *counts, const double *each, size_t kinds) {
+    double total = 0;
+    for (size_t i = 0; i < kinds; i++)
+        total += counts[i] * each[i];
     return total;
 }
 
-static double cost_of_pass(const vvm *machine, uint32_t index) {
-    const vvm_pass *pass = &machine->image.passes[index];
-    const vvm_pass_state *caches = &machine->passes[index];
-    uint32_t plane = pass->kind <= VVM_PASS_REPEAT ? pass->plane : pass->source;
-    const vvm_plane_state *target = &machine->planes[plane];
-    double rows = (double)target->height * vvm_slices(machine, &machine->image.planes[plane]);
-    if (!uniform_at(machine, pass->guard))
-        return 0;
-    if (pass->kind > VVM_PASS_REPEAT)
-        return rows * target->width * (pass->kind == VVM_PASS_SPLAT ? FOR_A_SMALL_CAPSULE : FOR_A_REDUCED_TEXEL);
-
-    const uint16_t *code = machine->image.code + pass->start, *span_code = code + pass->row_words;
-    double spans = ceil((double)target->width / machine->span), pixels = target->width / spans;
-    unsigned positions = ((1U << caches->cached_positions) - 1) << 1, columns = caches->columns ? VVM_COLUMN_CACHES : 0;
-    return rows * (FOR_A_ROW + cost_of_code(machine, pass, code, pass->row_words, 1, columns)) +
-           spans * cost_of_code(machine, pass, span_code, pass->span_words, pixels, positions) +
-           spans * (rows - 1) * cost_of_code(machine, pass, span_code, pass->span_words, pixels, positions | columns);
-}
-
 double bytecode_estimate(vvm *machine) {
-    // The second tick, since the first also starts the feedbacks.
-    for (int tick = 0; tick < 2; tick++)
-        vvm_run_tick_code(machine, tick, tick / 60.0, 1 / 60.0);
-    double total = (double)VVM_COUNT(&machine->image, TICK) * FOR_A_TICK_WORD;
-    for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PASSES); i++) {
-        const vvm_pass *pass = &machine->image.passes[i];
-        total += cost_of_pass(machine, i);
-        for (uint32_t again = pass->second; pass->kind == VVM_PASS_REPEAT && again <= i; again++)
-            total += (uniform_at(machine, pass->source) - 1) * cost_of_pass(machine, again);
-    }
+    const tally counts = rehearse(machine);
     const vvm_layer *layer = &machine->config.layer;
+    double total = priced(counts.span_ops, prices.span_ops, TALLY_SPAN_OPS) +
+                   priced(counts.tick_ops, prices.tick_ops, TALLY_TICK_OPS) +
+                   priced(counts.events, prices.events, TALLY_EVENTS);
     return total / layer->width / layer->height / layer->depth;
 }

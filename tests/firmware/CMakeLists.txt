@@ -9,7 +9,7 @@ foreach(host firmware digest)
 endforeach()
 
 # The benchmark runs only on a board. Compiling it here keeps it in step with the VM, and in the linter's sight.
-add_library(bench_mcu OBJECT ../bench/mcu/count.c ../bench/mcu/plain.c ../bench/mcu/tuned.c)
+add_library(bench_mcu OBJECT ../bench/mcu/any.c ../bench/mcu/count.c ../bench/mcu/plain.c ../bench/mcu/tuned.c)
 target_include_directories(bench_mcu PRIVATE ${PROJECT_SOURCE_DIR}/vm)
 
 volta_test(firmware SOURCES boards_test.c embedding_test.c engines_test.c USES test_drive volta_ir)

@@ -43,6 +43,18 @@ Test(boards, rv32imc_draws_what_the_desktop_does) {
     expect_examples_on("rv32", "riscv64-unknown-elf-gcc qemu-system-riscv32");
 }
 
+Test(boards, the_estimate_is_within_15_percent_of_an_m4s_count) {
+    need_tools(ARM_TOOLS);
+    drive(0, BOARD " build m4 any.elf \"$ROOT\"/tests/bench/mcu/any.c && cp \"$ROOT\"/examples/led/* .");
+    char *sources = strdup(drive(0, "ls *.volta").out), *rest;
+    for (char *source = strtok_r(sources, "\n", &rest); source; source = strtok_r(NULL, "\n", &rest)) {
+        json_t *report = drive_json(0, "voltac %s --dump-passes --emit bytecode -o a.vbc --json", source);
+        double counted = strtod(drive(0, BOARD " run m4 any.elf a.vbc 2>&1").out, NULL);
+        cr_expect_float_eq(number_at(report, "device.instructionsPerPixel") / counted, 1, 0.15, "%s", source);
+    }
+    free(sources);
+}
+
 Test(boards, the_whole_vm_fits_32_kib_of_m4_flash) {
     need_tools(ARM_TOOLS);
     long bytes = strtol(drive(0, BOARD " size m4 vm.elf").out, NULL, 10);

@@ -244,13 +244,14 @@ LANE_SHARED noise_fine_axis noise_refine(noise_axis axis) {
                              (1U << 27) + lane_sar(lane_high(u, inner), 2), lane_high(rim, rim) * 15 >> 3};
 }
 
-LANE_SHARED noise_sloped noise_blend(noise_sloped a, noise_sloped b, const noise_fine_axis *axis, int along) {
-    noise_sloped out = {.value = a.value + lane_mul(b.value - a.value, axis->fade, 28)};
+// Moves `a` toward `b`.
+LANE_SHARED void noise_blend(noise_sloped *a, const noise_sloped *b, const noise_fine_axis *axis, int along) {
+    const lane change = b->value - a->value;
+    a->value += lane_mul(change, axis->fade, 28);
     LANE_UNROLL
     for (int i = 0; i < 3; i++)
-        out.slope[i] = noise_lerp(a.slope[i], b.slope[i], axis->coarse.fade);
-    out.slope[along] += lane_sar(lane_sar(b.value - a.value, 14) * (axis->steepness >> 15) + (1U << 12), 13);
-    return out;
+        a->slope[i] = noise_lerp(a->slope[i], b->slope[i], axis->coarse.fade);
+    a->slope[along] += lane_sar(lane_sar(change, 14) * (axis->steepness >> 15) + (1U << 12), 13);
 }
 
 LANE_SHARED noise_sloped noise_corner(const noise_fine_axis *axes, uint32_t i, uint32_t j, uint32_t k) {
@@ -269,15 +270,17 @@ LANE_FUNCTION noise_sloped noise_with_slopes(lane a, lane b, lane c, const uint1
     const noise_fine_axis axes[] = {noise_refine(noise_locate(a, words[0], VVM_HASH_X)),
                                     noise_refine(noise_locate(b, words[1], VVM_HASH_Y)),
                                     noise_refine(noise_depth(c, words))};
-    noise_sloped faces[2], rows[2];
+    noise_sloped edges[4];
     LANE_UNROLL
-    for (uint32_t k = 0; k < 2; k++) {
-        LANE_UNROLL
-        for (uint32_t j = 0; j < 2; j++)
-            rows[j] = noise_blend(noise_corner(axes, 0, j, k), noise_corner(axes, 1, j, k), &axes[0], 0);
-        faces[k] = noise_blend(rows[0], rows[1], &axes[1], 1);
+    for (uint32_t k = 0; k < 4; k++) {
+        const noise_sloped right = noise_corner(axes, 1, k & 1, k >> 1);
+        edges[k] = noise_corner(axes, 0, k & 1, k >> 1);
+        noise_blend(&edges[k], &right, &axes[0], 0);
     }
-    return noise_blend(faces[0], faces[1], &axes[2], 2);
+    noise_blend(&edges[0], &edges[1], &axes[1], 1);
+    noise_blend(&edges[2], &edges[3], &axes[1], 1);
+    noise_blend(&edges[0], &edges[2], &axes[2], 2);
+    return edges[0];
 }
 
 // All four as Q27s.

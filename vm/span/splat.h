@@ -65,7 +65,7 @@ LANE_FUNCTION void add_capsule_row(const capsule *c, lane *texels, int32_t row) 
 }
 
 // Draws a worker's bands of the running pass. A sum of whole numbers is the same in any order.
-static void run_splat(void *argument, unsigned worker) {
+static __attribute__((unused)) void run_splat(void *argument, unsigned worker) {
     const vvm *machine = argument;
     const vvm_pass *pass = &machine->image.passes[machine->pass];
     const vvm_plane_state *source = &machine->planes[pass->source], *target = &machine->planes[pass->plane];

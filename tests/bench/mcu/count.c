@@ -1,5 +1,6 @@
 // count NAME FILE.vbc: prints the instructions for each pixel that the VM, its native code, plain C and tuned C take
-// over an effect, and fails unless all draw the same picture. QEMU's clock must tick once an instruction.
+// over an effect, and fails unless all draw the same picture.
+#include "clock.h"
 #include "effects.h"
 
 #include <stdio.h>
@@ -7,24 +8,6 @@
 #include <string.h>
 
 enum { WARM_UP = 1, TICKS = 24, START = 10, MOST_CODES = 2 };
-
-#if defined(__riscv)
-static uint32_t instructions_since(uint32_t *mark) {
-    uint32_t before = *mark;
-    __asm__ volatile(".option push\n.option arch, +zicsr\ncsrr %0, minstret\n.option pop" : "=r"(*mark));
-    return *mark - before;
-}
-#else
-// SysTick counts down through 24 bits, once for every 40 instructions.
-static uint32_t instructions_since(uint32_t *mark) {
-    volatile uint32_t *systick = (volatile uint32_t *)0xE000E010; // NOLINT(performance-no-int-to-ptr)
-    uint32_t before = *mark;
-    systick[1] = 0xFFFFFF;
-    systick[0] = 5;
-    *mark = systick[2];
-    return 40 * ((before - *mark) & 0xFFFFFF);
-}
-#endif
 
 VVM_NATIVE(plasma);
 VVM_NATIVE(aurora);

@@ -11,7 +11,7 @@ for effect in $effects; do
 done
 
 for name in m4 rv32; do
-    "$board" build $name "$work/$name.elf" "$here"/*.c "$work"/*.c
+    "$board" build $name "$work/$name.elf" "$here/count.c" "$here/plain.c" "$here/tuned.c" "$work"/*.c
     for effect in $effects; do
         counts=$("$board" run $name "$work/$name.elf" "$effect" "$work/$effect.vbc" 2>&1) || { echo "$counts" >&2 && exit 1; }
         echo "$effect $(echo "$counts" | tail -n 1)"
@@ -21,6 +21,16 @@ for name in m4 rv32; do
         { printf "%-8s %7d %7d %7d %7d %9.2f %9.2f %13.2f\n", $1, $2, $3, $4, $5, $2 / $4, $2 / $5, $3 / $5 }
         { plain += log($2 / $4); tuned += log($2 / $5); native += log($3 / $5) }
         END { printf "%-40s %9.2f %9.2f %13.2f\n", "geometric mean", exp(plain / NR), exp(tuned / NR), exp(native / NR) }' "$work/$name.txt"
+done
+
+"$board" build m4 "$work/any.elf" "$here/any.c"
+printf '\n%-14s %8s %8s %8s\n' "m4" counted estimate ratio
+for source in "$here"/../../../examples/led/*.volta "$here"/../plasma.volta "$here"/../aurora.volta "$here"/../trails.volta; do
+    "$voltac" "$source" --emit bytecode -o "$work/any.vbc" >/dev/null
+    estimate=$("$voltac" "$source" --dump-passes | sed -n 's/.*about \([0-9]*\) a pixel.*/\1/p')
+    "$board" run m4 "$work/any.elf" "$work/any.vbc" 2>&1 |
+        awk -v name="${source##*../}" -v estimate="$estimate" '{ gsub(/^examples.|.volta$/, "", name)
+            printf "%-14s %8d %8d %8.2f\n", name, $1, estimate, estimate / $1 }'
 done
 
 # Two runs that differ by 24 frames leave out all but the drawing.
