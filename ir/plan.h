@@ -179,6 +179,9 @@ const char *plan_pass_kind_name(plan_pass_kind kind);
 uint32_t plan_pass_sources(const plan_pass *pass, uint32_t planes[2]);
 // The first of the passes that are repeated with one that has `rounds`.
 uint32_t plan_group_start(const ir_plan *plan, uint32_t last);
+// The pass that can write the output: the last, or the one before if the last would only copy the `wide` plane that
+// that one draws. Each of the last's results is then a uniform, or the channel `part` of that plane.
+const plan_pass *plan_showing_pass(const ir_plan *plan);
 
 // The first of a PLAN_STEP_VALUE's values; they all have the same op, index and operands.
 plan_ref plan_step_value(const plan_step *step);

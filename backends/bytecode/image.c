@@ -99,7 +99,7 @@ static void put_steady_code_first(lowering *l, kernel *made) {
 
 static kernel lower_kernel(writer *w, const plan_pass *pass, vvm_pass *record) {
     lowering *l = &w->l;
-    if (pass > lower_showing_pass(l->plan))
+    if (pass > plan_showing_pass(l->plan))
         return (kernel){.guard = uniform_literal(l, 0)};
     kernel made = {.guard = pass->guard.index ? uniform_of(l, pass->guard, 0) : uniform_literal(l, 1)};
     made.rounds = pass->rounds.index ? uniform_of(l, pass->rounds, 0) : 0;

@@ -238,27 +238,6 @@ static void lower_stores(lowering *l, const plan_pass *pass) {
     }
 }
 
-static bool is_own_texel(const ir_plan *plan, const plan_value *value, const plan_pass *drawer) {
-    return value->op == IR_LOAD && plan->reads.items[value->index].plane == drawer->plane &&
-           !plan->reads.items[value->index].age && plan_get(plan, value->args[0])->op == IR_COLUMN &&
-           plan_get(plan, value->args[1])->op == IR_ROW && !value->args[2].index;
-}
-
-const plan_pass *lower_showing_pass(const ir_plan *plan) {
-    const plan_pass *last = &plan->passes.items[plan->passes.count - 1];
-    if (plan->passes.count < 2)
-        return last;
-    const plan_pass *before = last - 1;
-    const plan_plane *drawn = &plan->planes.items[before->plane];
-    bool copies = before->kind == PLAN_PASS_MAP && !before->guard.index && !before->rounds.index && !before->age &&
-                  drawn->format == IR_FORMAT_WIDE && drawn->grid == plan->planes.items[last->plane].grid;
-    for (uint32_t i = 0; i < COUNT_OF(last->results); i++) {
-        const plan_value *result = plan_get(plan, last->results[i]);
-        copies &= !plan_on_device(result) || is_own_texel(plan, result, before);
-    }
-    return copies ? before : last;
-}
-
 // A code that is stored and loaded again is the code that is shown.
 static void lower_show(lowering *l, const plan_pass *pass) {
     const plan_pass *last = &l->plan->passes.items[l->plan->passes.count - 1];
@@ -282,6 +261,6 @@ void lower_pass(lowering *l, const plan_pass *pass) {
     l->context.varies = PLAN_BY_DEVICE | PLAN_BY_COLUMN | PLAN_BY_ROW | PLAN_BY_TIME;
     if (l->plan->planes.items[pass->plane].format != IR_FORMAT_DISPLAY)
         lower_stores(l, pass);
-    if (pass == lower_showing_pass(l->plan))
+    if (pass == plan_showing_pass(l->plan))
         lower_show(l, pass);
 }

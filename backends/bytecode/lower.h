@@ -98,8 +98,6 @@ fixed lower_angle_sum(lowering *l, plan_ref wave);
 
 // lower.c: leaves the pass's instructions in l->code.
 void lower_pass(lowering *l, const plan_pass *pass);
-// The pass that writes the layer: the last, or the one before it if the last would only copy what that one draws.
-const plan_pass *lower_showing_pass(const ir_plan *plan);
 
 // peephole.c: merges neighbours into one instruction, and drops those whose results nothing uses.
 void peephole_run(lowering *l);

@@ -5,15 +5,19 @@
 #include "backends/shader/layout.h"
 #include "backends/shader/shader.h"
 
-typedef enum { SHADER_VERTEX, SHADER_FRAGMENT, SHADER_COMPUTE, SHADER_STAGES } shader_stage;
+// The last is a compute shader that also writes the output, so that the plan's last pass need not run.
+typedef enum { SHADER_VERTEX, SHADER_FRAGMENT, SHADER_COMPUTE, SHADER_SHOWING, SHADER_STAGES } shader_stage;
 
 typedef struct {
-    const char *text[SHADER_STAGES]; // In WGSL, one module has all the entry points. A splat lacks the last.
+    const char *text[SHADER_STAGES]; // In WGSL, one module has all the entry points. NULL for a stage that it lacks.
 } shader_sources;
 
 shader_sources shader_print_pass(const shader_layout *layout, uint32_t pass, shader_language language);
 
-// "vertex", "fragment" or "compute".
+// A pass has the stages before this one.
+shader_stage shader_stages_of(const ir_plan *plan, uint32_t pass);
+
+// "vertex", "fragment", "compute" or "showing".
 const char *shader_stage_name(shader_stage stage);
 const char *shader_entry_point(shader_language language, shader_stage stage);
 const char *shader_file_name(const shader_layout *layout, uint32_t pass, shader_language language, shader_stage stage);

@@ -128,7 +128,7 @@ static void print_pass(manifest *m, uint32_t index) {
         put_offset(m, "roundsAt", pass->rounds);
         text_printf(&m->out, ", \"repeatFrom\": %u", plan_group_start(m->plan, index));
     }
-    for (shader_stage stage = 0; stage < (pass->kind == PLAN_PASS_SPLAT ? SHADER_COMPUTE : SHADER_STAGES); stage++)
+    for (shader_stage stage = 0; stage < shader_stages_of(m->layout->plan, index); stage++)
         text_printf(&m->out, ",\n     \"%s\": {\"file\": \"%s\", \"entry\": \"%s\"}", shader_stage_name(stage),
                     shader_file_name(m->layout, index, m->language, stage), shader_entry_point(m->language, stage));
     text_put(&m->out, ",\n     \"textures\": [");

@@ -122,8 +122,51 @@ const char *pass_inside_target(printer *p) {
                        printer_stored_rows(p, target_grid(p)));
 }
 
-static const char *print_wgsl(printer *p, const char *functions) {
+// The plan's last pass, as a function of the texel that this one stores.
+static const char *print_output_of(printer *p) {
+    const plan_pass *last = p->pass + 1;
+    text wgsl = {.memory = p->memory}, out = wgsl;
+    text_put(&wgsl, "fn output_of(texel: vec4u) -> vec4f {\n    return encode_display(vec4f(");
+    for (size_t c = 0; c < COUNT_OF(last->results); c++) {
+        const plan_value *result = plan_get(p->plan, last->results[c]);
+        text_printf(&wgsl, "%s%s", c ? ", " : "",
+                    plan_on_device(result) ? text_format(p->memory, "decode_wide(texel).%c", "rgba"[result->part])
+                                           : printer_number(p, last->results[c]));
+    }
+    text_put(&wgsl, "));\n}\n\n");
+    dialect_translate(p->language, wgsl.bytes, &out);
+    return out.bytes;
+}
+
+// The body of a compute shader's entry point, after its `pixel`.
+static const char *print_stores(printer *p, bool showing) {
+    const char *store = p->language->is_wgsl ? "textureStore" : "imageStore";
+    if (!showing)
+        return text_format(p->memory, "    if (%s) {\n        %s(destination, pixel, draw(pixel));\n    }\n}\n",
+                           pass_inside_target(p), store);
+    return text_format(p->memory,
+                       "    if (%s) {\n"
+                       "        %s texel = draw(pixel);\n"
+                       "        %s(destination, pixel, texel);\n"
+                       "        %s(output_texture, pixel, output_of(texel));\n"
+                       "    }\n}\n",
+                       pass_inside_target(p), p->language->is_wgsl ? "let" : "uvec4", store, store);
+}
+
+static void print_wgsl_compute(printer *p, shader_stage stage, text *out) {
+    text_printf(out,
+                "\n@compute @workgroup_size(%d, %d)\n"
+                "fn %s(@builtin(global_invocation_id) id: vec3u) {\n"
+                "    let pixel = vec2i(id.xy);\n%s",
+                SHADER_GROUP_WIDTH, SHADER_GROUP_HEIGHT, shader_entry_point(SHADER_WGSL, stage),
+                print_stores(p, stage == SHADER_SHOWING));
+}
+
+static const char *print_wgsl(printer *p, const char *functions, bool showing) {
     text out = frame_start(p, 0);
+    if (showing)
+        text_printf(&out, "@group(0) @binding(%u) var output_texture: texture_storage_2d<rgba8unorm, write>;\n",
+                    SHADER_FIRST_TEXTURE_BINDING + p->bindings->textures.count);
     text_printf(&out,
                 "\n%s"
                 "// One triangle that covers the target: draw three vertices, with no buffers.\n"
@@ -134,17 +177,12 @@ static const char *print_wgsl(printer *p, const char *functions) {
                 "@fragment\n"
                 "fn %s(@builtin(position) position: vec4f) -> @location(0) %s {\n"
                 "    return draw(vec2i(position.xy));\n"
-                "}\n\n"
-                "@compute @workgroup_size(%d, %d)\n"
-                "fn %s(@builtin(global_invocation_id) id: vec3u) {\n"
-                "    let pixel = vec2i(id.xy);\n"
-                "    if (%s) {\n"
-                "        textureStore(destination, pixel, draw(pixel));\n"
-                "    }\n"
                 "}\n",
                 functions, shader_entry_point(SHADER_WGSL, SHADER_VERTEX),
-                shader_entry_point(SHADER_WGSL, SHADER_FRAGMENT), texel_type(p), SHADER_GROUP_WIDTH,
-                SHADER_GROUP_HEIGHT, shader_entry_point(SHADER_WGSL, SHADER_COMPUTE), pass_inside_target(p));
+                shader_entry_point(SHADER_WGSL, SHADER_FRAGMENT), texel_type(p));
+    print_wgsl_compute(p, SHADER_COMPUTE, &out);
+    if (showing)
+        print_wgsl_compute(p, SHADER_SHOWING, &out);
     return out.bytes;
 }
 
@@ -160,21 +198,23 @@ static const char *print_glsl_fragment(printer *p, const char *functions) {
     return out.bytes;
 }
 
-static const char *print_glsl_compute(printer *p, const char *functions) {
+static const char *print_glsl_compute(printer *p, const char *functions, bool showing) {
     text out = frame_start(p, 310);
     text_printf(&out,
                 "layout(%s, binding = 0) uniform highp writeonly %simage2D destination;\n"
+                "%s"
                 "layout(local_size_x = %d, local_size_y = %d) in;\n\n"
                 "%s"
                 "void main() {\n"
-                "    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);\n"
-                "    if (%s) {\n"
-                "        imageStore(destination, pixel, draw(pixel));\n"
-                "    }\n"
-                "}\n",
-                target_format(p)->glsl, target_format(p)->integer ? "u" : "", SHADER_GROUP_WIDTH, SHADER_GROUP_HEIGHT,
-                functions, pass_inside_target(p));
+                "    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);\n%s",
+                target_format(p)->glsl, target_format(p)->integer ? "u" : "",
+                showing ? "layout(rgba8, binding = 1) uniform highp writeonly image2D output_texture;\n" : "",
+                SHADER_GROUP_WIDTH, SHADER_GROUP_HEIGHT, functions, print_stores(p, showing));
     return out.bytes;
+}
+
+static const char *with_helpers(printer *p, const char *functions) {
+    return text_format(p->memory, "%s%s", frame_functions(p, "", functions).bytes, functions);
 }
 
 shader_sources shader_print_pass(const shader_layout *layout, uint32_t pass, shader_language language) {
@@ -182,10 +222,12 @@ shader_sources shader_print_pass(const shader_layout *layout, uint32_t pass, sha
                               &layout->plan->passes.items[pass]);
     if (p.pass->kind == PLAN_PASS_SPLAT)
         return splat_print(&p);
-    const char *draw = pass_print_draw(&p, "draw");
-    const char *functions = text_format(p.memory, "%s%s", frame_functions(&p, "", draw).bytes, draw);
+    const char *draw = pass_print_draw(&p, "draw"), *plain = with_helpers(&p, draw), *showing = NULL;
+    if (shader_stages_of(p.plan, pass) > SHADER_SHOWING)
+        showing = with_helpers(&p, text_format(p.memory, "%s%s", draw, print_output_of(&p)));
     if (language == SHADER_GLSL)
-        return (shader_sources){{glsl_vertex, print_glsl_fragment(&p, functions), print_glsl_compute(&p, functions)}};
-    const char *module = print_wgsl(&p, functions);
-    return (shader_sources){{module, module, module}};
+        return (shader_sources){{glsl_vertex, print_glsl_fragment(&p, plain), print_glsl_compute(&p, plain, false),
+                                 showing ? print_glsl_compute(&p, showing, true) : NULL}};
+    const char *module = print_wgsl(&p, showing ? showing : plain, showing);
+    return (shader_sources){{module, module, module, showing ? module : NULL}};
 }

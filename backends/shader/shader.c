@@ -9,7 +9,15 @@ static const struct {
     [SHADER_VERTEX] = {"vertex", "vertex_main", "vert"},
     [SHADER_FRAGMENT] = {"fragment", "fragment_main", "frag"},
     [SHADER_COMPUTE] = {"compute", "compute_main", "comp"},
+    [SHADER_SHOWING] = {"showing", "showing_main", "showing.comp"},
 };
+
+shader_stage shader_stages_of(const ir_plan *plan, uint32_t pass) {
+    if (plan->passes.items[pass].kind == PLAN_PASS_SPLAT)
+        return SHADER_COMPUTE;
+    return pass + 2 == plan->passes.count && plan_showing_pass(plan) == &plan->passes.items[pass] ? SHADER_STAGES
+                                                                                                  : SHADER_SHOWING;
+}
 
 const char *shader_stage_name(shader_stage stage) { return stages[stage].name; }
 

@@ -1,5 +1,6 @@
 // voltac bench: the median time of a tick and of each pass. The entrants draw the same ticks, taking turns in short
 // bursts, so that whatever else the machine is doing falls on all of them alike.
+#include "runtime/cli/calibrate.h"
 #include "runtime/cli/commands.h"
 #include "runtime/cli/job.h"
 
@@ -32,6 +33,11 @@ typedef struct {
     unsigned files;
 } standing;
 typedef VEC(standing) standings;
+
+typedef struct {
+    standings entrants;
+    calibrate_devices devices;
+} records;
 
 static int by_value(const void *a, const void *b) {
     double left = *(const double *)a, right = *(const double *)b;
@@ -106,7 +112,7 @@ static bool time_shader_passes(cli_job *job, const entrant *who, runner *first) 
 }
 
 static void add_standing(cli_job *job, const char *label, double ms, double ratio) {
-    standings *all = job->command;
+    standings *all = &((records *)job->command)->entrants;
     arena *memory = &job->session->ws.memory;
     uint32_t place = 0;
     while (place < all->count && strcmp(all->items[place].label, label) != 0)
@@ -118,25 +124,39 @@ static void add_standing(cli_job *job, const char *label, double ms, double rati
     all->items[place].files++;
 }
 
-static void put_row(text *table, const char *label, double ms, double ratio, const char *adapter) {
-    text_printf(table, "  %-22s %9.3f %8.2fx%s%s\n", label, ms, ratio, *adapter ? "  " : "", adapter);
+// An estimate of 0 is none.
+static void put_times(text *table, int indent, const char *label, double ms, double estimate) {
+    text_printf(table, "%*s%-*s %9.3f ", indent, "", 24 - indent, label, ms);
+    text_printf(table, "%9s", estimate > 0 ? text_format(table->memory, "%.3f", estimate) : "");
 }
 
-static void put_heading(text *table) { text_printf(table, "  %-22s %9s %9s\n", "", "ms a tick", "speed"); }
+static void put_row(text *table, const char *label, double ms, double estimate, double ratio, const char *adapter) {
+    put_times(table, 2, label, ms, estimate);
+    text_printf(table, " %8.2fx%s%s\n", ratio, *adapter ? "  " : "", adapter);
+}
+
+static void put_heading(text *table, const char *estimate) {
+    text_printf(table, "  %-22s %9s %9s %9s\n", "", "ms a tick", estimate, "speed");
+}
 
 static void report_entrant(cli_job *job, const entrant *who, runner *result, double baseline, text *table) {
     const executor *timed = result->executor;
     double ms = median(&result->ticks);
-    put_row(table, who->label, ms, baseline / ms, timed->adapter);
+    put_row(table, who->label, ms, timed->estimate.ms, baseline / ms, timed->adapter);
     add_standing(job, who->label, ms, baseline / ms);
+    calibrate_note(&job->session->ws.memory, &((records *)job->command)->devices, timed, ms);
 
     json_t *passes = json_array();
     for (uint32_t i = 0; i < timed->pass_count; i++) {
         const char *name = session_utf8(job->memory, timed->passes[i].name);
-        double pass_ms = median(&result->passes[i]);
-        json_array_append_new(passes, json_pack("{ss sf}", "name", name, "ms", pass_ms));
-        if (timed->pass_count > 1)
-            text_printf(table, "    %-20s %9.3f\n", name, pass_ms);
+        bool estimated = timed->estimate.pass_count == timed->pass_count;
+        double pass_ms = median(&result->passes[i]), estimate = estimated ? timed->estimate.passes[i].ms : 0;
+        json_array_append_new(passes, json_pack("{ss sf so}", "name", name, "ms", pass_ms, "estimateMs",
+                                                estimated ? json_real(estimate) : json_null()));
+        if (timed->pass_count > 1 && (pass_ms > 0 || estimate > 0)) {
+            put_times(table, 4, name, pass_ms, estimate);
+            text_put(table, "\n");
+        }
     }
     session_append(job->session, "results",
                    json_pack("{ss ss ss? ss si ss si sf so sf so}", "file",
@@ -150,6 +170,8 @@ static void report_entrant(cli_job *job, const entrant *who, runner *result, dou
 static void bench(cli_job *job) {
     if (!job_open_entrants(job, true, true))
         return;
+    VEC_EACH (each, job->entrants)
+        calibration_apply(job->ws, each->executor);
     job_report(job);
     uint32_t count = job->entrants.count;
     runner *runners = ARENA_NEW(job->memory, runner, count);
@@ -165,7 +187,7 @@ static void bench(cli_job *job) {
     unsigned threads = job->request->threads;
     text_printf(&table, "%s at %s, %u thread%s, medians of %u ticks\n", job->program.name, job_size_text(job), threads,
                 threads > 1 ? "s" : "", runners[0].ticks.count);
-    put_heading(&table);
+    put_heading(&table, "estimate");
     for (uint32_t i = 0; i < count; i++)
         report_entrant(job, &job->entrants.items[i], &runners[i], median(&runners[0].ticks), &table);
     session_say(job->session, &table);
@@ -174,12 +196,12 @@ static void bench(cli_job *job) {
 static void report_means(cli_session *session, const standings *all) {
     text table = {.memory = &session->ws.memory};
     text_printf(&table, "geometric means over %u programs\n", all->items[0].files);
-    put_heading(&table);
+    put_heading(&table, "");
     VEC_EACH (each, *all) {
         if (each->files != all->items[0].files) // A mean over other programs would not compare.
             continue;
         double ms = exp(each->log_ms / each->files), ratio = exp(each->log_ratio / each->files);
-        put_row(&table, each->label, ms, ratio, "");
+        put_row(&table, each->label, ms, 0, ratio, "");
         session_append(session, "means",
                        json_pack("{ss sf sf}", "entrant", each->label, "msPerTick", ms, "speed", ratio));
     }
@@ -187,10 +209,12 @@ static void report_means(cli_session *session, const standings *all) {
 }
 
 void command_bench(cli_session *session) {
-    standings all = {0};
+    records all = {0};
     session_set(session, "results", json_array());
     VEC_EACH (path, session->request.files)
         job_run(session, *path, bench, &all);
-    if (all.count && all.items[0].files > 1)
-        report_means(session, &all);
+    if (all.entrants.count && all.entrants.items[0].files > 1)
+        report_means(session, &all.entrants);
+    if (session->request.typed[FLAG_CALIBRATE])
+        calibrate_fit(session, &all.devices);
 }

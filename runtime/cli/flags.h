@@ -76,6 +76,7 @@ enum {
     X(SHEET,         "sheet",            0,   "FILE",       FOR_CHECK,    "write a contact sheet over time, as PNG")     \
     X(ALLOW,         "allow",            0,   "LIST",       FOR_CHECK,    "flat, transparent, motionless, flashing, control")\
     X(FRAMES,        "frames",           0,   "N",          FOR_BENCH,    "run exactly N timed ticks")                   \
+    X(CALIBRATE,     "calibrate",        0,   NULL,         FOR_BENCH,    "fit the estimate to these times, and keep the fit")\
     X(THREADS,       "threads",          0,   "N",          FOR_DRAWING,  "for the VM, the reference and Mesa (all cores)")\
     X(SIMD,          "simd",             0,   "PATH",       FOR_DRAWING,  "off, avx2, avx512, neon or best; or a list") \
     X(WIDTH,         "width",            0,   "8|16",       FOR_PROGRAMS, "bits a channel in the VM's layer")            \

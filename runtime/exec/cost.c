@@ -3,54 +3,43 @@
 
 #include "ir/base/limits.h"
 #include "ir/plan_measure.h"
+#include "vm/machine.h"
 
 #include <math.h>
 
-typedef enum {
-    WORK_PASS,
-    WORK_PIXEL,
-    WORK_OUTPUT,
-    WORK_PLAIN,
-    WORK_ROOT,
-    WORK_CURVE,
-    WORK_NOISE,
-    WORK_LOAD,
-    WORK_SAMPLE,
-    WORK_CAPSULE,
-    WORK_KINDS
-} work_kind;
-
 // Nanoseconds on one thread, or on the whole of a GPU, fitted to `voltac bench` over the examples.
 // clang-format off
-static const double prices[][WORK_KINDS] = {
-//                         pass   pixel  output plain   root    curve   noise   load  sample  capsule
-    [COST_SCALAR_VM]    = {2000,  1.8,   1.6,   0.29,   11,     1.3,    10,     1.5,  7.1,    230},
-    [COST_VECTOR_VM]    = {2000,  0.45,  0.74,  0.065,  1.8,    0.37,   1.1,    0.44, 1.7,    130},
-    [COST_SOFTWARE_GPU] = {29000, 8,     6.9,   0.042,  0.14,   1,      1.7,    0.84, 6.6,    290},
-    [COST_GPU]          = {8000,  0.022, 0.009, 1.8e-5, 8.4e-5, 3.7e-4, 3.3e-3, 3e-4, 9.1e-4, 48},
+static const double usual_prices[][WORK_KINDS] = {
+//                         tick   pass   pixel  output start  plain   product root    wave    curve   noise   slopes  load   sample  capsule
+    [COST_SCALAR_VM]    = {2000,  2000,  1.8,   1.6,   8,     0.29,   0.6,    8,      3,      8,      12,     30,     1.5,   5,      230},
+    [COST_VECTOR_VM]    = {2000,  2000,  0.45,  0.5,   8,     0.05,   0.1,    0.8,    0.4,    0.8,    1.5,    3,      0.3,   0.8,    130},
+    [COST_SOFTWARE_GPU] = {29000, 29000, 8,     6.9,   1,     0.05,   0.05,   0.14,   0.6,    1,      2.5,    5,      0.84,  3,      290},
+    [COST_GPU]          = {20000, 8000,  0.01,  0.009, 1,     4e-5,   4e-5,   2e-4,   2e-4,   4e-4,   8e-3,   0.016,  1e-3,  3e-3,   48},
 };
 // clang-format on
 
 #define EARLY_SHARE 0.7    // Of the steps of a loop that may end early.
 #define REACHED_SHARE 0.15 // Of the spans, that a step with a gate reaches.
 
-static work_kind kind_of(ir_op op) {
-    if (op == IR_NOISE || op == IR_SAMPLE)
-        return op == IR_NOISE ? WORK_NOISE : WORK_SAMPLE;
-    if (op == IR_LOAD || op == IR_LOOKUP)
-        return WORK_LOAD;
-    if (op == IR_DIV || op == IR_MOD || op == IR_SQRT || op == IR_HYPOT || op == IR_RANDOM)
-        return WORK_ROOT;
-    bool curve =
-        op == IR_CBRT || op == IR_EXP || op == IR_LOG || op == IR_POW || op == IR_SIN || op == IR_COS || op == IR_ATAN2;
-    return curve ? WORK_CURVE : WORK_PLAIN;
+static work_kind kind_of(const plan_value *value) {
+    static const work_kind kinds[] = {
+        [IR_MUL] = WORK_PRODUCT, [IR_MIX] = WORK_PRODUCT,  [IR_DIV] = WORK_ROOT,    [IR_MOD] = WORK_ROOT,
+        [IR_SQRT] = WORK_ROOT,   [IR_HYPOT] = WORK_ROOT,   [IR_RANDOM] = WORK_WAVE, [IR_SIN] = WORK_WAVE,
+        [IR_COS] = WORK_WAVE,    [IR_CBRT] = WORK_CURVE,   [IR_EXP] = WORK_CURVE,   [IR_LOG] = WORK_CURVE,
+        [IR_POW] = WORK_CURVE,   [IR_ATAN2] = WORK_CURVE,  [IR_NOISE] = WORK_NOISE, [IR_LOAD] = WORK_LOAD,
+        [IR_LOOKUP] = WORK_LOAD, [IR_SAMPLE] = WORK_SAMPLE};
+    if (value->op == IR_NOISE && value->part)
+        return WORK_SLOPES;
+    return value->op < COUNT_OF(kinds) && kinds[value->op] ? kinds[value->op] : WORK_PLAIN;
 }
 
 typedef struct {
     const ir_plan *plan;
     plan_measures measures;
-    bool is_vm;
+    cost_device device;
 } survey;
+
+static bool is_vm(const survey *s) { return s->device <= COST_VECTOR_VM; }
 
 static bool changes(const survey *s, plan_ref ref) { return plan_get(s->plan, ref)->varies & PLAN_BY_TIME; }
 
@@ -71,8 +60,9 @@ static bool is_hoisted(const plan_value *value) {
            (!value->loop && (!(value->varies & PLAN_BY_ROW) || !(value->varies & PLAN_BY_TIME)));
 }
 
-static void count_steps(const survey *s, const plan_pass *pass, double pixels, double *work) {
-    double repeats[LIMIT_LOOP_DEPTH + 1] = {pixels};
+// The VM starts an op once for each of `spans`.
+static void count_steps(const survey *s, const plan_pass *pass, double pixels, double spans, double *work) {
+    double repeats[LIMIT_LOOP_DEPTH + 1] = {1};
     uint32_t depth = 0;
     VEC_EACH (step, pass->steps) {
         if (step->kind == PLAN_STEP_LOOP) {
@@ -83,46 +73,77 @@ static void count_steps(const survey *s, const plan_pass *pass, double pixels, d
             repeats[depth] = inner;
         }
         depth -= step->kind == PLAN_STEP_NEXT && depth;
-        repeats[depth] *= step->kind == PLAN_STEP_GATE && s->is_vm ? REACHED_SHARE : 1;
+        repeats[depth] *= step->kind == PLAN_STEP_GATE && is_vm(s) ? REACHED_SHARE : 1;
         if (step->kind != PLAN_STEP_VALUE || !may_hold(s, step->guard))
             continue;
-        const plan_value *value = plan_get(s->plan, plan_step_value(step));
-        for (size_t part = 0; part < COUNT_OF(step->values) && !(s->is_vm && is_hoisted(value)); part++)
-            work[kind_of(value->op)] += step->values[part].index ? repeats[depth] : 0;
+        work[WORK_START] += is_vm(s) ? repeats[depth] * spans : 0;
+        for (size_t part = 0; part < COUNT_OF(step->values); part++) {
+            const plan_value *value = plan_get(s->plan, step->values[part]);
+            if (step->values[part].index && !(is_vm(s) && is_hoisted(value)))
+                work[kind_of(value)] += repeats[depth] * pixels;
+        }
     }
+}
+
+static double width_of(const survey *s, uint32_t plane) {
+    const plan_grid *grid = &s->plan->grids.items[s->plan->planes.items[plane].grid];
+    return fmin(fmax(s->measures.values[grid->width.index], 1), s->measures.planes[plane].most.width);
 }
 
 static double pixels_of(const survey *s, uint32_t plane) {
     const plan_grid *grid = &s->plan->grids.items[s->plan->planes.items[plane].grid];
     const ir_size most = s->measures.planes[plane].most;
-    return fmin(fmax(s->measures.values[grid->width.index], 1), most.width) *
-           fmin(fmax(s->measures.values[grid->height.index], 1), most.height) * most.depth;
+    return width_of(s, plane) * fmin(fmax(s->measures.values[grid->height.index], 1), most.height) * most.depth;
 }
 
 static void count_work(const survey *s, const plan_pass *pass, double *work) {
     if ((pass->age && pass->guard.index) || !may_hold(s, pass->guard)) // A memory's first history is drawn once.
         return;
-    double pixels = pixels_of(s, pass->kind == PLAN_PASS_REDUCE ? pass->source : pass->plane);
+    const double pixels = pixels_of(s, pass->kind == PLAN_PASS_REDUCE ? pass->source : pass->plane);
+    const double width = width_of(s, pass->plane);
+    const plan_pass *last = &s->plan->passes.items[s->plan->passes.count - 1];
+    const plan_pass *showing = s->device == COST_SOFTWARE_GPU ? last : plan_showing_pass(s->plan);
+    if (pass > showing)
+        return;
+    work[WORK_TICK] = pass == showing;
     work[WORK_PASS] = 1;
-    work[s->plan->planes.items[pass->plane].format == IR_FORMAT_DISPLAY ? WORK_OUTPUT : WORK_PIXEL] = pixels;
+    work[WORK_PIXEL] = pass == last ? 0 : pixels;
+    work[WORK_OUTPUT] = pass == showing ? pixels : 0;
     work[WORK_CAPSULE] = pass->kind == PLAN_PASS_SPLAT ? pixels_of(s, pass->source) : 0;
-    count_steps(s, pass, pixels, work);
+    count_steps(s, pass, pixels, pixels / width * ceil(width / VVM_SPAN), work);
+}
+
+const double *cost_usual_prices(cost_device device) { return usual_prices[device]; }
+
+const char *cost_work_name(work_kind kind) {
+#define AS_NAME(id, name) name,
+    static const char *const names[] = {WORK_KINDS_OF(AS_NAME)};
+    return names[kind];
+}
+
+void cost_price(cost_estimate *estimate, const double *prices) {
+    estimate->ms = 0;
+    for (cost_pass *pass = estimate->passes; pass < estimate->passes + estimate->pass_count; pass++) {
+        pass->ms = 0;
+        for (work_kind kind = 0; kind < WORK_KINDS; kind++)
+            pass->ms += pass->work[kind] * prices[kind] / 1e6;
+        estimate->ms += pass->ms;
+    }
 }
 
 cost_estimate cost_of_plan(const ir_plan *plan, ir_size size, cost_device device, unsigned threads) {
-    const survey s = {plan, plan_measure(plan, size), device <= COST_VECTOR_VM};
-    cost_estimate all = {0, ARENA_NEW(&plan->ws->memory, cost_pass, plan->passes.count), plan->passes.count};
+    const survey s = {plan, plan_measure(plan, size), device};
+    cost_estimate all = {device, 0, ARENA_NEW(&plan->ws->memory, cost_pass, plan->passes.count), plan->passes.count};
     double rounds = 1;
     for (uint32_t i = all.pass_count, first_repeated = 0; i--;) {
         const plan_pass *pass = &plan->passes.items[i];
         first_repeated = pass->rounds.index ? plan_group_start(plan, i) : first_repeated;
         rounds = pass->rounds.index ? count_of(&s, pass->rounds, LIMIT_ROUNDS) : i < first_repeated ? 1 : rounds;
-        double work[WORK_KINDS] = {0}, nanoseconds = 0;
-        count_work(&s, pass, work);
+        all.passes[i] = (cost_pass){.name = pass->name, .span = pass->span};
+        count_work(&s, pass, all.passes[i].work);
         for (work_kind kind = 0; kind < WORK_KINDS; kind++)
-            nanoseconds += work[kind] * prices[device][kind] / (device == COST_GPU || kind == WORK_PASS ? 1 : threads);
-        all.passes[i] = (cost_pass){pass->name, pass->span, rounds * nanoseconds / 1e6};
-        all.ms += all.passes[i].ms;
+            all.passes[i].work[kind] *= rounds / (device == COST_GPU || kind <= WORK_PASS ? 1 : threads);
     }
+    cost_price(&all, usual_prices[device]);
     return all;
 }

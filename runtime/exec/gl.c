@@ -98,8 +98,8 @@ static bool link_program(GLuint program, char *log, GLsizei log_size) {
 static bool make_program(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, exec_error *error) {
     GLuint program = gpu->pipelines[pass]->program.name = glCreateProgram();
     char log[sizeof error->message / 2] = "";
-    bool compiled = gpu_stage_of(gpu, pass) == SHADER_COMPUTE
-                        ? attach(program, GL_COMPUTE_SHADER, sources->text[SHADER_COMPUTE], log, sizeof log)
+    bool compiled = gpu_stage_of(gpu, pass) >= SHADER_COMPUTE
+                        ? attach(program, GL_COMPUTE_SHADER, sources->text[gpu_stage_of(gpu, pass)], log, sizeof log)
                         : attach(program, GL_VERTEX_SHADER, sources->text[SHADER_VERTEX], log, sizeof log) &&
                               attach(program, GL_FRAGMENT_SHADER, sources->text[SHADER_FRAGMENT], log, sizeof log);
     if (!compiled || !link_program(program, log, sizeof log))
@@ -151,7 +151,9 @@ static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
         glActiveTexture(GL_TEXTURE0 + i);
         glBindTexture(GL_TEXTURE_2D, textures[draw->sources[i]].texture.name);
     }
-    if (gpu_stage_of(gpu, draw->pass) == SHADER_COMPUTE) {
+    if (gpu_stage_of(gpu, draw->pass) == SHADER_SHOWING)
+        glBindImageTexture(1, textures[draw->output].texture.name, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+    if (gpu_stage_of(gpu, draw->pass) >= SHADER_COMPUTE) {
         glBindImageTexture(0, textures[draw->target].texture.name, 0, GL_FALSE, 0, GL_WRITE_ONLY,
                            internal_formats[textures[draw->target].format]);
         glDispatchCompute(gpu_groups(draw->width, SHADER_GROUP_WIDTH), gpu_groups(draw->height, SHADER_GROUP_HEIGHT),

@@ -46,6 +46,7 @@ static void draw_pass(gpu_executor *gpu, uint32_t index) {
                          .width = (uint32_t)gpu_exported(gpu, grid->width),
                          .height = stored_rows(gpu, grid),
                          .target = texture_of(gpu, pass->plane, pass->age),
+                         .output = gpu->first_texture[plan->passes.items[plan->passes.count - 1].plane],
                          .sources = gpu->sources,
                          .capsules = gpu_is_splat(gpu, index)
                                          ? (uint32_t)gpu_exported(gpu, capsules->width) * stored_rows(gpu, capsules)
@@ -59,7 +60,7 @@ static bool is_due(const gpu_executor *gpu, uint32_t index) {
 
 // Timing is by the wall clock, since Mesa's timer queries are wrong.
 static bool run_pass(gpu_executor *gpu, uint32_t index, exec_error *error) {
-    if (!is_due(gpu, index))
+    if (!is_due(gpu, index) || gpu_is_merged(gpu, index))
         return true;
     double start = exec_seconds();
     draw_pass(gpu, index);

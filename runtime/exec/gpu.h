@@ -43,7 +43,7 @@ typedef struct gpu_pipeline {
 // One run of a pass, over the top left of its target. Textures are indices into the executor's.
 typedef struct {
     uint32_t pass, width, height;
-    uint32_t target;
+    uint32_t target, output; // The second is written too, by SHADER_SHOWING.
     const uint32_t *sources; // One for each of the pass's bindings.
     uint32_t capsules;       // Of a splat; otherwise 0.
 } gpu_draw;
@@ -146,7 +146,12 @@ static inline bool gpu_is_splat(const gpu_executor *gpu, uint32_t pass) {
 }
 
 static inline shader_stage gpu_stage_of(const gpu_executor *gpu, uint32_t pass) {
-    return gpu_is_splat(gpu, pass) ? SHADER_FRAGMENT : gpu->device->stage;
+    return gpu->device->stage == SHADER_COMPUTE ? shader_stages_of(gpu->layout->plan, pass) - 1 : SHADER_FRAGMENT;
+}
+
+// The pass before has done its work, so it has no pipeline.
+static inline bool gpu_is_merged(const gpu_executor *gpu, uint32_t pass) {
+    return pass && gpu_stage_of(gpu, pass - 1) == SHADER_SHOWING;
 }
 
 enum { GPU_CAPSULE_CORNERS = 6 };

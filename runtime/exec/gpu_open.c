@@ -112,7 +112,7 @@ static bool find_pipelines(gpu_executor *gpu, exec_error *error) {
     if (gpu->device->api->prepare)
         gpu->device->api->prepare(gpu);
     for (uint32_t i = 0; i < gpu->base.pass_count; i++)
-        if (!gpu_find_pipeline(gpu, i, error))
+        if (!gpu_is_merged(gpu, i) && !gpu_find_pipeline(gpu, i, error))
             return false;
     return true;
 }

@@ -73,16 +73,17 @@ static void write_texture(gpu_device *device, const gpu_texture *shape, const vo
                            &(WGPUExtent3D){shape->width, shape->height, 1});
 }
 
-// A pass's entries are its textures, the uniforms and, for a compute shader alone, the target.
+// A pass's entries are its textures, the uniforms and, for a compute shader alone, the target and perhaps the output.
 static uint32_t entry_count(const gpu_executor *gpu, uint32_t pass) {
-    return gpu->layout->passes[pass].textures.count + (gpu_stage_of(gpu, pass) == SHADER_COMPUTE ? 2 : 1);
+    static const uint32_t more[] = {[SHADER_FRAGMENT] = 1, [SHADER_COMPUTE] = 2, [SHADER_SHOWING] = 3};
+    return gpu->layout->passes[pass].textures.count + more[gpu_stage_of(gpu, pass)];
 }
 
 static WGPUBindGroupLayout make_bindings(gpu_executor *gpu, uint32_t pass, WGPUTextureFormat target) {
     const webgpu *api = api_of(gpu->device);
     const shader_pass_layout *placed = &gpu->layout->passes[pass];
     uint32_t textures = placed->textures.count;
-    WGPUBindGroupLayoutEntry *kinds = ARENA_NEW(gpu->memory, WGPUBindGroupLayoutEntry, textures + 2);
+    WGPUBindGroupLayoutEntry *kinds = ARENA_NEW(gpu->memory, WGPUBindGroupLayoutEntry, textures + 3);
     for (uint32_t i = 0; i < textures; i++) {
         bool integer = shader_format_describe(placed->textures.items[i].format)->integer;
         kinds[i] = (WGPUBindGroupLayoutEntry){
@@ -96,7 +97,10 @@ static WGPUBindGroupLayout make_bindings(gpu_executor *gpu, uint32_t pass, WGPUT
                                                      .storageTexture = {.access = WGPUStorageTextureAccess_WriteOnly,
                                                                         .format = target,
                                                                         .viewDimension = WGPUTextureViewDimension_2D}};
-    for (uint32_t i = 0; i < textures + 2; i++)
+    kinds[textures + 2] = kinds[textures + 1];
+    kinds[textures + 2].binding = SHADER_FIRST_TEXTURE_BINDING + textures;
+    kinds[textures + 2].storageTexture.format = texture_formats[SHADER_RGBA8];
+    for (uint32_t i = 0; i < textures + 3; i++)
         kinds[i].visibility = gpu_is_splat(gpu, pass)                ? WGPUShaderStage_Vertex | WGPUShaderStage_Fragment
                               : gpu->device->stage == SHADER_COMPUTE ? WGPUShaderStage_Compute
                                                                      : WGPUShaderStage_Fragment;
@@ -136,12 +140,12 @@ static bool compile(gpu_executor *gpu, uint32_t pass, const shader_sources *sour
         api->DeviceCreateShaderModule(api->device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
     WGPUPipelineLayout layout = api->DeviceCreatePipelineLayout(
         api->device, &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = 1, .bindGroupLayouts = &bindings});
-    made->computes = gpu_stage_of(gpu, pass) == SHADER_COMPUTE;
+    made->computes = gpu_stage_of(gpu, pass) >= SHADER_COMPUTE;
     if (made->computes)
         made->program.pointer = api->DeviceCreateComputePipeline(
             api->device,
-            &(WGPUComputePipelineDescriptor){.layout = layout,
-                                             .compute = {.module = module, .entryPoint = entry_point(SHADER_COMPUTE)}});
+            &(WGPUComputePipelineDescriptor){
+                .layout = layout, .compute = {.module = module, .entryPoint = entry_point(gpu_stage_of(gpu, pass))}});
     else
         made->program.pointer = make_render_pipeline(api, layout, module, target, gpu_is_splat(gpu, pass));
     api->PipelineLayoutRelease(layout);
@@ -159,7 +163,7 @@ static void prepare(gpu_executor *gpu) {
     uint32_t most = 0;
     for (uint32_t i = 0; i < gpu->base.pass_count; i++)
         most = gpu->layout->passes[i].textures.count > most ? gpu->layout->passes[i].textures.count : most;
-    w->entries = ARENA_NEW(gpu->memory, WGPUBindGroupEntry, most + 2);
+    w->entries = ARENA_NEW(gpu->memory, WGPUBindGroupEntry, most + 3);
     w->uniforms = make_buffer(api_of(gpu->device), WGPUBufferUsage_Uniform, uniform_bytes(gpu));
 }
 
@@ -216,6 +220,8 @@ static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
         (WGPUBindGroupEntry){.binding = SHADER_UNIFORM_BINDING, .buffer = w->uniforms, .size = uniform_bytes(gpu)};
     w->entries[textures + 1] = (WGPUBindGroupEntry){.binding = SHADER_TARGET_BINDING,
                                                     .textureView = gpu->textures.items[draw->target].view.pointer};
+    w->entries[textures + 2] = (WGPUBindGroupEntry){.binding = SHADER_FIRST_TEXTURE_BINDING + textures,
+                                                    .textureView = gpu->textures.items[draw->output].view.pointer};
     WGPUBindGroup group =
         api->DeviceCreateBindGroup(api->device, &(WGPUBindGroupDescriptor){.layout = pipeline->bindings.pointer,
                                                                            .entryCount = entry_count(gpu, draw->pass),

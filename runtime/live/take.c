@@ -1,5 +1,7 @@
 #include "runtime/live/take.h"
 
+#include "runtime/play/calibration.h"
+
 #include "runtime/lights/map.h"
 
 #include <ctype.h>
@@ -78,6 +80,7 @@ static int by_cost(const void *a, const void *b) {
 
 static bool is_within_budget(live_take *take, double asked) {
     play_program *program = &take->program;
+    calibration_apply(&program->ws, take->executor);
     cost_estimate *estimate = &take->executor->estimate;
     double own = program->graph ? program->graph->output.budget : 0;
     double budget = asked > 0 ? asked : own > 0 ? own : USUAL_SHARE * 1000 / program->sim_rate;

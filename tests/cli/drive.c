@@ -29,6 +29,7 @@ void drive_start(void) {
     char *made = mkdtemp(text_format(&memory, "%s/volta-test-XXXXXX", temporary ? temporary : "/tmp"));
     cr_assert(made && !chdir(made) && !setenv("HERE", made, 1));
     folder = made;
+    setenv("XDG_CONFIG_HOME", made, 1); // So that no calibration of the user's is read or written.
     setenv("ROOT", VOLTA_ROOT, 1);
     setenv("PATH", text_format(&memory, "%s:%s", VOLTA_BINARIES, getenv("PATH")), 1);
     documents = json_array();

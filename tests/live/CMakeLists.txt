@@ -2,11 +2,6 @@ volta_library(test_receiver SOURCES receiver.c)
 volta_test(live SOURCES decks_test.c devices_test.c edits_test.c midi_test.c stream_test.c
   USES test_drive test_receiver volta_media volta_ir)
 
-add_executable(bench_live ../bench/live.c)
-target_link_libraries(bench_live PRIVATE test_receiver volta_exec)
-target_compile_definitions(bench_live PRIVATE _POSIX_C_SOURCE=200809L)
-set_target_properties(bench_live PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_dependencies(bench_live voltac)
 
 # Stands in for RtMidi, with one port that is there while a file is.
 add_library(mock_rtmidi SHARED mock_rtmidi.c)

@@ -1,0 +1,210 @@
+// bench_gpu FOLDER WIDTH HEIGHT FILE...: times each program's compute shaders against the hand-written ones in FOLDER,
+// on both APIs, and fails unless they draw the same picture. The same executor runs both, with the same planes and
+// passes.
+#include "backends/shader/dialect.h"
+#include "backends/shader/library.h"
+#include "runtime/compare/gate.h"
+#include "runtime/exec/gpu.h"
+#include "runtime/media/files.h"
+#include "runtime/play/transport.h"
+#include "tests/bench/gpu/uniforms.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BURST = 20, MOST_SOURCE_BYTES = 1 << 16 };
+
+typedef struct {
+    const char *folder, *path, *name;
+    const exec_backend *backend;
+    ir_size size;
+    play_program program;
+    play_transport transports[2];
+    executor *executors[2]; // The compiler's, and the hand-written.
+    bool passed;
+} race;
+
+// The API has no place for a caller's data, and one race runs at a time.
+static const gpu_api *real_api;
+static hand_uniforms uniforms;
+
+static void upload_by_hand(gpu_executor *gpu) {
+    float *own = gpu->uniforms;
+    gpu->uniforms = uniforms.v[0];
+    real_api->upload_uniforms(gpu);
+    gpu->uniforms = own;
+}
+
+static void declare(const gpu_executor *gpu, uint32_t pass, const shader_format_info *target, text *out) {
+    const bool wgsl = real_api->language == SHADER_WGSL;
+    text_printf(out,
+                wgsl ? "struct U { v: array<vec4f, %d> }\n@group(0) @binding(0) var<uniform> u: U;\n"
+                     : "#version 310 es\nprecision highp float;\nlayout(std140) uniform U { vec4 v[%d]; } u;\n",
+                HAND_VECTORS);
+    uint32_t unit = 0;
+    VEC_EACH (texture, gpu->layout->passes[pass].textures) {
+        bool tables = texture->plane == SHADER_TABLES;
+        const char *name = tables ? "tables" : unit ? "unread" : "plane";
+        if (wgsl)
+            text_printf(out, "@group(0) @binding(%u) var %s: texture_2d<%s>;\n", SHADER_FIRST_TEXTURE_BINDING + unit,
+                        name, tables ? "f32" : "u32");
+        else
+            text_printf(out, "layout(binding = %u) uniform highp %ssampler2D %s;\n", unit, tables ? "" : "u", name);
+        unit++;
+    }
+    if (wgsl)
+        text_printf(out,
+                    "@group(0) @binding(1) var to: texture_storage_2d<%s, write>;\n@group(0) @binding(%u) var shown: "
+                    "texture_storage_2d<rgba8unorm, write>;\n",
+                    target->wgsl, SHADER_FIRST_TEXTURE_BINDING + unit);
+    else
+        text_printf(out,
+                    "layout(%s, binding = 0) uniform highp writeonly %simage2D to;\nlayout(rgba8, binding = 1) uniform "
+                    "highp writeonly image2D shown;\n",
+                    target->glsl, target->integer ? "u" : "");
+}
+
+static const char *write_shader(const gpu_executor *gpu, uint32_t pass, const char *library) {
+    const ir_plan *plan = gpu->layout->plan;
+    const shader_format_info *target =
+        shader_format_describe(shader_plane_format(&plan->planes.items[plan->passes.items[pass].plane]));
+    const bool wgsl = real_api->language == SHADER_WGSL;
+    const char *store = wgsl ? "textureStore" : "imageStore";
+    const shader_stage stage = gpu_stage_of(gpu, pass);
+    // A store beyond its texture does nothing.
+    const char *run = text_format(
+        gpu->memory,
+        "fn run(pixel: vec2i) -> i32 {\n    let colour: vec3f = pass%u(pixel);\n    %s(to, pixel, %s(colour));\n    "
+        "%s\n    return 0;\n}\n",
+        pass, store, target->integer ? "to_codes" : "to_srgb",
+        stage == SHADER_SHOWING ? text_format(gpu->memory, "%s(shown, pixel, to_srgb(colour));", store) : "");
+    text out = {.memory = gpu->memory};
+    declare(gpu, pass, target, &out);
+    dialect_translate(wgsl ? &dialect_wgsl : &dialect_glsl,
+                      text_format(gpu->memory, "%s%s", library_select(gpu->memory, library, run), run), &out);
+    if (wgsl)
+        text_printf(&out,
+                    "@compute @workgroup_size(%d, %d)\nfn %s(@builtin(global_invocation_id) id: vec3u) { _ = "
+                    "run(vec2i(id.xy)); }\n",
+                    SHADER_GROUP_WIDTH, SHADER_GROUP_HEIGHT, shader_entry_point(SHADER_WGSL, stage));
+    else
+        text_printf(
+            &out,
+            "layout(local_size_x = %d, local_size_y = %d) in;\nvoid main() { run(ivec2(gl_GlobalInvocationID.xy)); }\n",
+            SHADER_GROUP_WIDTH, SHADER_GROUP_HEIGHT);
+    return out.bytes;
+}
+
+static bool take_over(race *r, gpu_executor *gpu, exec_error *error) {
+    static gpu_api api;
+    text library = {.memory = gpu->memory};
+    if (files_read(files_join(gpu->memory, r->folder, "common.wgsl"), MOST_SOURCE_BYTES, &library))
+        return exec_fail(error, EXEC_REFUSED, "%s has no common.wgsl", r->folder);
+    text_put(&library, "\n");
+    if (files_read(text_format(gpu->memory, "%s/%s.wgsl", r->folder, r->name), MOST_SOURCE_BYTES, &library))
+        return exec_fail(error, EXEC_REFUSED, "no shader has been written by hand for it");
+    api = *(real_api = gpu->device->api);
+    api.upload_uniforms = upload_by_hand;
+    gpu->device->api = &api;
+    shader_layout *layout = ARENA_NEW(gpu->memory, shader_layout, 1);
+    *layout = *gpu->layout;
+    layout->floats = sizeof uniforms / sizeof(float);
+    gpu->layout = layout;
+    if (api.prepare) {
+        api.release(gpu);
+        api.prepare(gpu);
+    }
+    for (uint32_t pass = 0; pass < gpu->base.pass_count && !gpu_is_merged(gpu, pass); pass++) {
+        const char *code = write_shader(gpu, pass, library.bytes);
+        api.release_pipeline(gpu->device, gpu->pipelines[pass]);
+        if (!api.compile(gpu, pass, &(shader_sources){{code, code, code, code}}, error))
+            return false;
+    }
+    return true;
+}
+
+// The ticks follow one another with no wait, so that the device is never idle.
+static bool time_burst(race *r, int side, double *ms, exec_error *error) {
+    play_transport *transport = &r->transports[side];
+    double seconds = 0;
+    for (int i = 0; i < BURST; i++) {
+        transport_advance(transport, transport->tick + 1);
+        double before = exec_seconds();
+        if (side && !hand_fill(r->name, r->size, &transport->given, &uniforms))
+            return exec_fail(error, EXEC_REFUSED, "no uniforms have been written by hand for it");
+        if (!r->backend->step(r->executors[side], &transport->given, error) ||
+            (i + 1 == BURST && !r->backend->finish(r->executors[side], error)))
+            return false;
+        seconds += exec_seconds() - before;
+    }
+    *ms = 1000 * seconds / BURST;
+    return true;
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static bool compare(race *r, exec_error *error) {
+    enum { MOST_BURSTS = 15 };
+    const size_t bursts = ((gpu_executor *)r->executors[0])->device->base.software ? 1 : MOST_BURSTS;
+    double times[2][MOST_BURSTS];
+    picture frames[2];
+    for (size_t burst = 0; burst < bursts; burst++)
+        for (int side = 0; side < 2; side++)
+            if (!time_burst(r, side, &times[side][burst], error))
+                return false;
+    for (int side = 0; side < 2; side++) {
+        qsort(times[side], bursts, sizeof(double), by_value);
+        frames[side] = picture_new(&r->program.ws.memory, r->size.width, r->size.height, false);
+        if (!r->backend->read(r->executors[side], frames[side].rgba, error))
+            return false;
+    }
+    const gate_verdict verdict = gate_judge(&frames[0], &frames[1], gate_default(r->program.has_planes));
+    const double ours = times[0][bursts / 2], theirs = times[1][bursts / 2];
+    printf("%-8s %-5s %9.3f %9.3f %7.2f  %s\n", r->name, r->backend->name, ours, theirs, ours / theirs,
+           r->executors[0]->adapter);
+    return (verdict.pass && !gate_is_flat(&frames[0])) ||
+           exec_fail(error, EXEC_REFUSED, "the pictures differ: max %u, mean %.3f, %zu outliers", verdict.max,
+                     verdict.mean, verdict.outliers);
+}
+
+static void run_race(void *argument) {
+    race *r = argument;
+    exec_error error = {.message = "it does not compile"};
+    r->name = files_stem(&r->program.ws.memory, r->path);
+    bool ready = program_load(&r->program, r->path, NULL, (compile_options){.size = r->size});
+    for (int side = 0; side < 2 && ready; side++) {
+        transport_open(&r->transports[side], &r->program, 0);
+        r->executors[side] = r->backend->open(
+            &(exec_options){.graph = r->program.graph, .size = r->size, .threads = 2, .most_plane_bytes = SIZE_MAX},
+            &error);
+        ready = r->executors[side];
+    }
+    r->passed = ready && take_over(r, (gpu_executor *)r->executors[1], &error) && compare(r, &error);
+    if (!r->passed)
+        printf("%-8s %-5s %s\n", r->name, r->backend->name, error.message);
+}
+
+int main(int count, char **arguments) {
+    const exec_backend *const backends[] = {&exec_gl, &exec_wgpu};
+    bool passed = count > 4 && !setenv("VOLTA_GPU_STAGE", "compute", 1);
+    printf("%-14s %9s %9s %7s\n", "ms a tick", "Volta", "by hand", "ratio");
+    for (int i = 4; i < count; i++) {
+        for (size_t api = 0; api < COUNT_OF(backends); api++) {
+            race r = {
+                arguments[1], arguments[i], .backend = backends[api],
+                .size = {(uint32_t)strtoul(arguments[2], NULL, 10), (uint32_t)strtoul(arguments[3], NULL, 10), 1}};
+            arena_guard(&r.program.ws.memory, run_race, &r);
+            for (int side = 0; side < 2; side++) {
+                if (r.executors[side])
+                    r.backend->close(r.executors[side]);
+                transport_close(&r.transports[side]);
+            }
+            arena_release(&r.program.ws.memory);
+            passed &= r.passed;
+        }
+    }
+    return !passed;
+}

@@ -1,0 +1,16 @@
+// What the hand-written shaders leave to the processor.
+#ifndef VOLTA_TESTS_BENCH_GPU_UNIFORMS_H
+#define VOLTA_TESTS_BENCH_GPU_UNIFORMS_H
+
+#include "ir/graph.h"
+
+enum { HAND_VECTORS = 10 };
+
+typedef struct {
+    float v[HAND_VECTORS][4];
+} hand_uniforms;
+
+// Returns false if no program has that name.
+bool hand_fill(const char *name, ir_size size, const ir_tick *tick, hand_uniforms *out);
+
+#endif
