@@ -10,6 +10,7 @@ add_compile_options(-fno-semantic-interposition)
 if(VOLTA_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(VOLTA_ASAN)
 endif()
 
 # These let loops over rows of doubles vectorise, and change no result.

@@ -19,6 +19,7 @@ typedef struct {
     double cost; // Of working it out from nothing.
     uint32_t serves;
     bool candidate;
+    bool guarded; // It, or what it comes of, may be skipped on the tick that fills the caches.
 } register_facts;
 
 // Roughly in additions, on a vector processor.
@@ -31,7 +32,7 @@ static double cost_of(vvm_op op) {
 }
 
 static bool is_position_only(const register_facts *about) {
-    return about->writer && (about->varies & (POSITION | PLAN_BY_TIME)) == POSITION && !about->writer->guard;
+    return about->writer && (about->varies & (POSITION | PLAN_BY_TIME)) == POSITION && !about->guarded;
 }
 
 // What is made in a loop varies as the whole loop does, as far as anything outside it can tell.
@@ -43,13 +44,16 @@ static register_facts *gather_facts(lowering *l) {
     register_facts *facts = ARENA_NEW(l->memory, register_facts, l->registers.count);
     VEC_EACH (instruction, l->code) {
         double cost = cost_of(instruction->op) * (instruction->unit ? WORTH_KEEPING : 1);
+        bool guarded = instruction->guard;
         for (size_t i = 0; i < COUNT_OF(instruction->operands); i++) {
             register_facts *operand = &facts[instruction->operands[i]];
             operand->users |= outer_varies(l, instruction);
             operand->use_count++;
+            guarded |= operand->guarded;
             cost += (operand->varies & POSITION) == POSITION ? operand->cost : 0;
         }
         for (size_t i = 0; i < COUNT_OF(instruction->results); i++) {
+            facts[instruction->results[i]].guarded = guarded && instruction->results[i];
             if (!instruction->results[i] || l->registers.items[instruction->results[i]].bank != BANK_WIDE)
                 continue;
             register_facts *result = &facts[instruction->results[i]];

@@ -4,6 +4,7 @@
 #include <math.h>
 
 enum { FEWEST_STEPS = 32 };
+#define GENTLE_GAIN 4
 #define UNSEEN_CODES 0.35
 
 static int32_t to_fixed(double value, int point) {
@@ -80,6 +81,30 @@ static uint8_t thinning_of(const lowering *l, const plan_table *table) {
     return times;
 }
 
+static bool keeps_errors_small(const lowering *l, const plan_value *user) {
+    const plan_value *first = plan_get(l->plan, user->args[0]), *second = plan_get(l->plan, user->args[1]);
+    if (user->op == IR_MUL)
+        return second->op != IR_CONST || fabs(second->constant) <= GENTLE_GAIN;
+    if (user->op == IR_SUB) // A difference of two reads is a slope.
+        return first->op != IR_LOOKUP || second->op != IR_LOOKUP;
+    return user->op == IR_ADD || user->op == IR_MIX || user->op == IR_MIN || user->op == IR_MAX ||
+           user->op == IR_SELECT;
+}
+
+// Whether what is read from a table is only blended and shown.
+static bool is_only_shown(const lowering *l, uint32_t table) {
+    bool *derived = ARENA_NEW(l->memory, bool, l->plan->values.count);
+    for (uint32_t i = 1; i < l->plan->values.count; i++) {
+        const plan_value *value = &l->plan->values.items[i];
+        for (size_t arg = 0; arg < COUNT_OF(value->args); arg++)
+            derived[i] |= derived[value->args[arg].index];
+        if (derived[i] && !keeps_errors_small(l, value))
+            return false;
+        derived[i] |= value->op == IR_LOOKUP && value->index == table;
+    }
+    return true;
+}
+
 static void add_entry(lowering *l, vvm_format format, plan_ref entry, int point) {
     if (format == VVM_FORMAT_UNIFORMS) {
         add_export(l, entry, point);
@@ -101,7 +126,7 @@ const lowered_table *uniform_table(lowering *l, uint32_t index) {
     uint32_t channels = table->channels; // Those that nothing reads are zeros, and the last of them can go.
     while (channels > 1 && range_magnitude(range_of_column(l, table, channels - 1)) == 0)
         channels--;
-    lowered->thinning = format == VVM_FORMAT_U16 ? thinning_of(l, table) : 0;
+    lowered->thinning = format == VVM_FORMAT_U16 && is_only_shown(l, index) ? thinning_of(l, table) : 0;
     uint32_t length = ((table->length - 1) >> lowered->thinning) + 1;
     while (l->data.count % sizeof(uint32_t))
         VEC_PUSH(l->memory, l->data, 0);

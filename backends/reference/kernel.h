@@ -3,6 +3,7 @@
 #define VOLTA_BACKENDS_REFERENCE_KERNEL_H
 
 #include "backends/reference/plane.h"
+#include "backends/reference/reference.h"
 #include "backends/reference/terms.h"
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
     ir_size size;              // Of the plane being drawn.
     plane_span span;           // Its stride is the length of a register.
     double *registers;
+    reference_nudge nudge;
 } kernel_machine;
 
 static inline double *kernel_register(const kernel_machine *machine, uint32_t number) {

@@ -49,6 +49,7 @@ static kernel_machine start_machine(const reference *self, const kernel *code, u
     machine.registers = self->registers[worker];
     machine.span.stride = stride;
     kernel_start(code, &machine);
+    machine.nudge = self->options.nudge;
     return machine;
 }
 

@@ -5,9 +5,17 @@
 
 #include "ir/graph.h"
 
+// An error to put in each value at a pixel, about as large as a single float's. A picture that this changes is
+// ill-conditioned, and no back end can be held to it.
+typedef struct {
+    uint32_t seed; // 0 for no error.
+    bool coarse;   // As large as the VM's instead, where that knows no range.
+} reference_nudge;
+
 typedef struct {
     ir_size size;
     size_t most_plane_bytes;
+    reference_nudge nudge;
     // Calls `work` once for each worker from 0 to workers - 1, perhaps at the same time, and waits for them all.
     // NULL leaves everything to the calling thread.
     void (*parallel)(void *pool, void (*work)(void *argument, unsigned worker), void *argument);

@@ -240,8 +240,11 @@ expression printer_op(printer *p, const plan_value *value) {
     case IR_ABS:
     case IR_FLOOR:
     case IR_FRACT:
-    case IR_CBRT:
     case IR_HYPOT: return call(p, ir_op_describe(value->op)->name, value);
+    case IR_CBRT:
+        if (p->language->is_shader && plan_get(p->plan, value->args[0])->range.low >= 0)
+            return apply(p, "pow", text_format(p->memory, "%s, 1.0 / 3.0", raised(p, value, 0)));
+        return call(p, "cbrt", value);
     case IR_MIN:
     case IR_MAX: return extreme(p, value);
     case IR_MIX: return call(p, "lerp", value);

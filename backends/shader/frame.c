@@ -10,18 +10,7 @@ static void print_title(printer *p, text *out) {
                 names_comment(p->memory, name, strlen(name)));
 }
 
-void frame_members(printer *p, text *out) {
-    bool wgsl = p->language->is_wgsl;
-    VEC_EACH (member, p->layout->members) {
-        text_printf(out, wgsl ? "    %s: f32," : "    float %s;", member->name);
-        if (member->line)
-            text_printf(out, " // From line %u.", member->line);
-        text_put(out, "\n");
-    }
-    uint32_t rows = (p->layout->floats - shader_first_row(p->layout)) / 4;
-    if (rows)
-        text_printf(out, wgsl ? "    rows: array<vec4f, %u>,\n" : "    vec4 rows[%u];\n", rows);
-}
+void frame_members(printer *p, text *out) { text_put(out, p->layout->declarations[p->language->is_wgsl]); }
 
 static void start_wgsl(printer *p, text *out) {
     print_title(p, out);

@@ -95,9 +95,18 @@ fn slopes_z(hash: vec4u) -> vec4f {
     return vec4f(vec4i((hash << vec4u(8u)) & vec4u(0xFFFF0000u)));
 }
 
+// Noise that is wanted without its slopes leaves the bits below each field in. They move it by less than 2^-15.
+fn rough_x(hash: vec4u) -> vec4f {
+    return vec4f(vec4i(hash));
+}
+
+fn rough_z(hash: vec4u) -> vec4f {
+    return vec4f(vec4i(hash << vec4u(8u)));
+}
+
 // How high each corner's slope has risen at the point t of the cell.
-fn heights(hash: vec4u, t: vec2f) -> vec4f {
-    return slopes_x(hash) * vec2f(t.x, t.x - 1.0).xyxy + slopes_y(hash) * vec2f(t.y, t.y - 1.0).xxyy;
+fn heights(xs: vec4f, ys: vec4f, t: vec2f) -> vec4f {
+    return xs * vec2f(t.x, t.x - 1.0).xyxy + ys * vec2f(t.y, t.y - 1.0).xxyy;
 }
 
 fn quintic(t: vec3f) -> vec3f {
@@ -117,7 +126,8 @@ fn fade_slopes(v: vec4f, rise: f32, t: vec3f) -> vec3f {
 
 fn noise_2d(salt: u32, x: f32, y: f32) -> f32 {
     let t: vec3f = vec3f(x - floor(x), y - floor(y), 0.0);
-    return blend_corners(heights(face_hashes(salt, x, y, 0.0, 0), t.xy), quintic(t)) / 2147483648.0;
+    let hash: vec4u = face_hashes(salt, x, y, 0.0, 0);
+    return blend_corners(heights(rough_x(hash), slopes_y(hash), t.xy), quintic(t)) / 2147483648.0;
 }
 
 // The noise, and its slopes along x and y.
@@ -125,7 +135,7 @@ fn noise_2d_slopes(salt: u32, x: f32, y: f32) -> vec4f {
     let t: vec3f = vec3f(x - floor(x), y - floor(y), 0.0);
     let fade: vec3f = quintic(t);
     let hash: vec4u = face_hashes(salt, x, y, 0.0, 0);
-    let v: vec4f = heights(hash, t.xy);
+    let v: vec4f = heights(slopes_x(hash), slopes_y(hash), t.xy);
     let slope: vec3f = vec3f(blend_corners(slopes_x(hash), fade), blend_corners(slopes_y(hash), fade), 0.0);
     return vec4f(blend_corners(v, fade), slope + fade_slopes(v, 0.0, t)) / 2147483648.0;
 }
@@ -135,9 +145,9 @@ fn noise_3d(salt: u32, x: f32, y: f32, z: f32) -> f32 {
     let fade: vec3f = quintic(t);
     let near: vec4u = face_hashes(salt, x, y, z, 0);
     let far: vec4u = face_hashes(salt, x, y, z, 1);
-    let front: vec4f = heights(near, t.xy) + slopes_z(near) * t.z;
-    let back: vec4f = heights(far, t.xy) + slopes_z(far) * (t.z - 1.0);
-    return blend_corners(lerp4(front, back, fade.z), fade) / 2147483648.0;
+    // Blending through the depth comes first, since its weights are usually the same for every noise.
+    let v: vec4f = heights(lerp4(rough_x(near), rough_x(far), fade.z), lerp4(slopes_y(near), slopes_y(far), fade.z), t.xy);
+    return blend_corners(v + rough_z(near) * (t.z * (1.0 - fade.z)) + rough_z(far) * ((t.z - 1.0) * fade.z), fade) / 2147483648.0;
 }
 
 // The noise, and its slopes along x, y and z.
@@ -146,13 +156,15 @@ fn noise_3d_slopes(salt: u32, x: f32, y: f32, z: f32) -> vec4f {
     let fade: vec3f = quintic(t);
     let near: vec4u = face_hashes(salt, x, y, z, 0);
     let far: vec4u = face_hashes(salt, x, y, z, 1);
-    let front: vec4f = heights(near, t.xy) + slopes_z(near) * t.z;
-    let back: vec4f = heights(far, t.xy) + slopes_z(far) * (t.z - 1.0);
-    let v: vec4f = lerp4(front, back, fade.z);
-    let slope: vec3f = vec3f(blend_corners(lerp4(slopes_x(near), slopes_x(far), fade.z), fade),
-                             blend_corners(lerp4(slopes_y(near), slopes_y(far), fade.z), fade),
+    let xs: vec4f = lerp4(slopes_x(near), slopes_x(far), fade.z);
+    let ys: vec4f = lerp4(slopes_y(near), slopes_y(far), fade.z);
+    let front: vec4f = slopes_z(near) * t.z;
+    let back: vec4f = slopes_z(far) * (t.z - 1.0);
+    let v: vec4f = heights(xs, ys, t.xy) + lerp4(front, back, fade.z);
+    let rise: vec4f = heights(slopes_x(far) - slopes_x(near), slopes_y(far) - slopes_y(near), t.xy) + back - front;
+    let slope: vec3f = vec3f(blend_corners(xs, fade), blend_corners(ys, fade),
                              blend_corners(lerp4(slopes_z(near), slopes_z(far), fade.z), fade));
-    return vec4f(blend_corners(v, fade), slope + fade_slopes(v, blend_corners(back - front, fade), t)) / 2147483648.0;
+    return vec4f(blend_corners(v, fade), slope + fade_slopes(v, blend_corners(rise, fade), t)) / 2147483648.0;
 }
 
 fn next_entry(index: i32, last: i32) -> i32 {
@@ -178,9 +190,12 @@ fn is_inside(at: f32, size: f32) -> f32 {
 }
 
 // Code k is k / 65536, except that the last one is 1.
-fn decode_wide(codes: vec4u) -> vec4f {
-    let k: vec4f = vec4f(vec4i(codes));
+fn scale_wide(k: vec4f) -> vec4f {
     return max(k / 65536.0, k - 65534.0);
+}
+
+fn decode_wide(codes: vec4u) -> vec4f {
+    return scale_wide(vec4f(vec4i(codes)));
 }
 
 fn decode_portable(codes: vec4u) -> vec4f {

@@ -140,6 +140,18 @@ static void add_table(builder *b, uint32_t index) {
     layout->floats += 4 * table->length;
 }
 
+static const char *declare_members(const shader_layout *layout, bool wgsl) {
+    text out = {.memory = &layout->plan->ws->memory};
+    VEC_EACH (member, layout->members) {
+        text_printf(&out, wgsl ? "    %s: f32," : "    float %s;", member->name);
+        text_printf(&out, member->line ? " // From line %u.\n" : "\n", member->line);
+    }
+    uint32_t rows = (layout->floats - shader_first_row(layout)) / 4;
+    if (rows)
+        text_printf(&out, wgsl ? "    rows: array<vec4f, %u>,\n" : "    vec4 rows[%u];\n", rows);
+    return out.bytes;
+}
+
 const shader_layout *shader_lay_out(const ir_plan *plan) {
     arena *memory = &plan->ws->memory;
     shader_layout *layout = ARENA_NEW(memory, shader_layout, 1);
@@ -162,6 +174,8 @@ const shader_layout *shader_lay_out(const ir_plan *plan) {
     for (uint32_t i = 0; i < plan->tables.count; i++)
         if (layout->table_used[i])
             add_table(&b, i);
+    for (int wgsl = 0; wgsl < 2; wgsl++)
+        layout->declarations[wgsl] = declare_members(layout, wgsl);
     return layout;
 }
 

@@ -52,9 +52,10 @@ typedef struct {
 
     uint32_t floats; // A multiple of 4.
     VEC(shader_member) members;
-    plan_refs exports;    // All that tick code works out for the device: uniforms, sizes and guards.
-    VEC(uint32_t) places; // Of each export.
-    uint32_t *place_of;   // For each value of the plan; 0 if it has none.
+    const char *declarations[2]; // Of the members and the rows, in GLSL and in WGSL. Every pass repeats them.
+    plan_refs exports;           // All that tick code works out for the device: uniforms, sizes and guards.
+    VEC(uint32_t) places;        // Of each export.
+    uint32_t *place_of;          // For each value of the plan; 0 if it has none.
 
     // For each table, its row of the table texture if it is constant, and otherwise the place of its first entry.
     // An entry is four floats in either.

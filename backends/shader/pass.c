@@ -93,7 +93,7 @@ static void print_reduce(printer *p) {
 static void print_position(printer *p, text *wgsl) {
     map words = {0};
     library_list_words(p->memory, text_string(&p->body), &words);
-    bool row = map_get(&words, "pixel_row", strlen("pixel_row")), flat = target_grid(p)->flat;
+    bool row = map_get(&words, "pixel_row", strlen("pixel_row")), flat = printer_is_flat(p, target_grid(p));
     bool slice = map_get(&words, "pixel_slice", strlen("pixel_slice")) || (row && !flat);
     const char *height = printer_number(p, target_grid(p)->height);
     if (map_get(&words, "pixel_column", strlen("pixel_column")))
@@ -222,12 +222,13 @@ shader_sources shader_print_pass(const shader_layout *layout, uint32_t pass, sha
                               &layout->plan->passes.items[pass]);
     if (p.pass->kind == PLAN_PASS_SPLAT)
         return splat_print(&p);
-    const char *draw = pass_print_draw(&p, "draw"), *plain = with_helpers(&p, draw), *showing = NULL;
+    const char *draw = pass_print_draw(&p, "draw"), *showing = NULL;
     if (shader_stages_of(p.plan, pass) > SHADER_SHOWING)
         showing = with_helpers(&p, text_format(p.memory, "%s%s", draw, print_output_of(&p)));
+    const char *plain = showing && language == SHADER_WGSL ? showing : with_helpers(&p, draw);
     if (language == SHADER_GLSL)
         return (shader_sources){{glsl_vertex, print_glsl_fragment(&p, plain), print_glsl_compute(&p, plain, false),
                                  showing ? print_glsl_compute(&p, showing, true) : NULL}};
-    const char *module = print_wgsl(&p, showing ? showing : plain, showing);
+    const char *module = print_wgsl(&p, plain, showing);
     return (shader_sources){{module, module, module, showing ? module : NULL}};
 }

@@ -25,15 +25,21 @@ const char *printer_texel(printer *p, uint32_t plane, uint32_t age) {
     return name;
 }
 
+bool printer_is_flat(const printer *p, const plan_grid *grid) {
+    return grid->flat || p->plan->graph->output.size.depth == 1;
+}
+
 const char *printer_stored_rows(printer *p, const plan_grid *grid) {
     const char *height = printer_number(p, grid->height);
-    return grid->flat ? height : text_format(p->memory, "%s * %s", height, printer_uniform(p, SHADER_DEPTH_PLACE));
+    return printer_is_flat(p, grid) ? height
+                                    : text_format(p->memory, "%s * %s", height, printer_uniform(p, SHADER_DEPTH_PLACE));
 }
 
 // One read of a plane, as the parts of its function.
 typedef struct {
     printer *p;
     const char *texel, *edge;
+    const char *codes; // The texture, if it holds 16-bit codes that can be blended before they are decoded; or NULL.
     bool transparent, flat;
 } reader;
 
@@ -58,7 +64,34 @@ static void write_load(const reader *r) {
     text_printf(&r->p->readers, "    return %s;\n", fetch(r, "at", "at"));
 }
 
-static void write_sample(const reader *r) {
+static const char *corner(const reader *r, const char *column, const char *row) {
+    return r->codes
+               ? text_format(r->p->memory, "vec4f(vec4i(textureLoad(%s, vec2i(%s.x, %s.y), 0)))", r->codes, column, row)
+               : text_format(r->p->memory, "%s(%s.x, %s.y)", r->texel, column, row);
+}
+
+// A clear edge is a clamped one that fades out over a texel.
+static void write_clamped_sample(const reader *r) {
+    text *out = &r->p->readers;
+    // A GPU takes four times as long to floor a float, or make it an integer, as to add to it.
+    text_printf(out,
+                "    let held: vec2f = clamp(at, vec2f(0.0), size - 1.0);\n"
+                "    let way: vec2f = held - vec2f(vec2i(held));\n"
+                "    let near: vec2i = vec2i(held)%s;\n"
+                "    let far: vec2i = near + vec2i(i32(0.0 < way.x), i32(0.0 < way.y));\n",
+                r->flat ? "" : " + vec2i(0, i32(slice * size.y))");
+    const char *const rows[][2] = {{"upper", "near"}, {"lower", "far"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        text_printf(out, "    let %s: vec4f = lerp4(\n        %s,\n        %s, way.x);\n", rows[i][0],
+                    corner(r, "near", rows[i][1]), corner(r, "far", rows[i][1]));
+    if (r->transparent)
+        text_put(out, "    let inside: vec2f = clamp(min(at + 1.0, size - at), vec2f(0.0), vec2f(1.0));\n");
+    text_printf(out, "    return %s%s;\n",
+                r->codes ? "scale_wide(lerp4(upper, lower, way.y))" : "lerp4(upper, lower, way.y)",
+                r->transparent ? " * (inside.x * inside.y)" : "");
+}
+
+static void write_wrapped_sample(const reader *r) {
     text *out = &r->p->readers;
     text_put(out, "    let near: vec2f = floor(at);\n    let far: vec2f = near + 1.0;\n");
     locate(r, "near");
@@ -81,18 +114,22 @@ static bool reads_own_pixel(const printer *p, const plan_value *value, const pla
 const char *printer_read(printer *p, const plan_value *value) {
     const plan_read *read = &p->plan->reads.items[value->index];
     const plan_grid *grid = &p->plan->grids.items[p->plan->planes.items[read->plane].grid];
-    reader r = {.p = p, .texel = printer_texel(p, read->plane, read->age), .flat = grid->flat};
+    reader r = {.p = p, .texel = printer_texel(p, read->plane, read->age), .flat = printer_is_flat(p, grid)};
     if (reads_own_pixel(p, value, grid))
         return text_format(p->memory, "%s(pixel.x, pixel.y)", r.texel);
     r.transparent = read->edge == IR_EDGE_TRANSPARENT;
     r.edge = ir_edge_name(r.transparent ? IR_EDGE_CLAMP : read->edge);
-    const char *name, *texture = shader_find_binding(p->bindings, read->plane, read->age)->name;
+    const shader_binding *binding = shader_find_binding(p->bindings, read->plane, read->age);
+    const char *name, *texture = binding->name;
+    r.codes = binding->format == SHADER_RGBA16UI && !p->language->is_isf ? texture : NULL;
     if (name_reader(
             p, text_format(p->memory, "%s_%s_%s", ir_op_describe(value->op)->name, texture, ir_edge_name(read->edge)),
             &name)) {
         text_printf(&p->readers, "fn %s(at: vec2f%s) -> vec4f {\n    let size: vec2f = vec2f(%s, %s);\n", name,
                     r.flat ? "" : ", slice: f32", printer_number(p, grid->width), printer_number(p, grid->height));
-        (value->op == IR_SAMPLE ? write_sample : write_load)(&r);
+        (value->op != IR_SAMPLE         ? write_load
+         : read->edge >= IR_EDGE_REPEAT ? write_wrapped_sample
+                                        : write_clamped_sample)(&r);
         text_put(&p->readers, "}\n\n");
     }
     const char *slice = value->args[2].index ? printer_number(p, value->args[2]) : "pixel_slice";

@@ -94,6 +94,8 @@ const char *printer_read(printer *p, const plan_value *value);
 const char *printer_lookup(printer *p, const plan_value *value);
 // The name of a function from a stored texel's column and row to its value.
 const char *printer_texel(printer *p, uint32_t plane, uint32_t age);
+// It has one slice, as every plane has in a program that was compiled with no depth.
+bool printer_is_flat(const printer *p, const plan_grid *grid);
 // The rows of all a grid's slices.
 const char *printer_stored_rows(printer *p, const plan_grid *grid);
 

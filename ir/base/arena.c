@@ -6,7 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 64 * 1024 };
+#ifdef VOLTA_ASAN
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes) (void)0
+#endif
+
+// Blocks grow, since an allocator gives many small ones back to the system and each page then has to be faulted in
+// again.
+enum { FIRST_BLOCK_BYTES = 64 * 1024, MOST_BLOCK_BYTES = 4 * 1024 * 1024 };
 
 typedef struct arena_block {
     struct arena_block *older;
@@ -50,18 +59,23 @@ static char *add_block(arena *memory, size_t bytes) {
 void *arena_allocate(arena *memory, size_t count, size_t size) {
     if (size && count > SIZE_MAX / 2 / size)
         exhaust(memory);
-    size_t bytes = count && size ? count * size : 1;
-    bytes = (bytes + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
-    if (bytes > BLOCK_BYTES / 4) // Its own block, so that the rest of the current one is not wasted.
-        return memset(add_block(memory, bytes), 0, bytes);
-    if (bytes > memory->room) {
-        memory->next = add_block(memory, BLOCK_BYTES);
-        memory->room = BLOCK_BYTES;
+    const size_t wanted = count * size, unit = alignof(max_align_t);
+    const size_t bytes = (wanted / unit + 1) * unit; // With a gap, where a sanitizer sees an overrun.
+    if (bytes > memory->room || memory->allocator.allocate) {
+        size_t block_bytes = memory->block_bytes ? memory->block_bytes : FIRST_BLOCK_BYTES;
+        // Its own block, so that the rest of the current one is not wasted.
+        if (bytes > block_bytes / 4 || memory->allocator.allocate)
+            return memset(add_block(memory, wanted), 0, wanted);
+        memory->next = add_block(memory, block_bytes);
+        memory->room = block_bytes;
+        memory->block_bytes = block_bytes < MOST_BLOCK_BYTES ? 4 * block_bytes : block_bytes;
+        ASAN_POISON_MEMORY_REGION(memory->next, block_bytes);
     }
     char *start = memory->next;
     memory->next += bytes;
     memory->room -= bytes;
-    return memset(start, 0, bytes);
+    ASAN_UNPOISON_MEMORY_REGION(start, wanted);
+    return memset(start, 0, wanted);
 }
 
 char *arena_string(arena *memory, const char *text, size_t length) {

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// An arena that has one asks it for each allocation apart, so that a test can fail any of them.
 typedef struct {
     void *(*allocate)(void *user, size_t bytes); // NULL when there is no memory.
     void (*release)(void *user, void *block);
@@ -17,7 +18,7 @@ typedef struct {
     arena_allocator allocator;
     struct arena_block *blocks;
     char *next;
-    size_t room;
+    size_t room, block_bytes; // What is left of the newest block, and the size of the next.
     jmp_buf *escape;
     bool exhausted; // An allocation has failed.
 } arena;

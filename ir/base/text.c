@@ -9,7 +9,7 @@
 // Makes room for `more` bytes and a terminator.
 static char *reserve(text *out, size_t more) {
     if (out->length + more >= out->capacity) {
-        out->capacity = 2 * (out->length + more) + 32;
+        out->capacity = out->bytes ? 2 * (out->length + more) + 32 : more + 1; // Many are never added to.
         char *larger = arena_allocate(out->memory, out->capacity, 1);
         out->bytes = out->bytes ? memcpy(larger, out->bytes, out->length) : larger;
     }
@@ -41,11 +41,15 @@ static size_t print(char *buffer, size_t room, const char *format, va_list argum
     return length < 0 ? 0 : (size_t)length;
 }
 
+// Most of what is printed is short, and printing into too little room is slow.
 void text_vprintf(text *out, const char *format, va_list arguments) {
-    char *end = reserve(out, 0);
-    size_t length = print(end, out->capacity - out->length, format, arguments);
-    if (out->length + length >= out->capacity)
-        print(reserve(out, length), length + 1, format, arguments);
+    char line[8192];
+    size_t length = print(line, sizeof line, format, arguments);
+    if (length < sizeof line) {
+        text_append(out, line, length);
+        return;
+    }
+    print(reserve(out, length), length + 1, format, arguments);
     out->length += length;
 }
 

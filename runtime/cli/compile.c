@@ -6,6 +6,7 @@
 #include "runtime/cli/events.h"
 #include "runtime/cli/firmware.h"
 #include "runtime/play/controls.h"
+#include "runtime/play/opening.h"
 #include "runtime/web/page.h"
 
 #include <string.h>
@@ -104,7 +105,8 @@ static void emit(compilation *state) {
         return;
     }
     bytecode_image image = image_of(state);
-    program_suits_devices(&state->job->program);
+    if (program_suits_devices(&state->job->program) && image.bytes)
+        opening_check_precision(&state->job->program, plan_for(state, COMPILE_FOR_VM), 0);
     files_entry file = {request->typed[FLAG_OUT], image.bytes, image.size};
     if (strcmp(request->emit, "bytecode") != 0) {
         text source = (strcmp(request->emit, "c") ? firmware_array : firmware_native)(state->job, image);

@@ -51,6 +51,7 @@ static bool prepare(reference_executor *self, const exec_options *options, exec_
     const uint32_t errors_before = options->graph->ws->error_count;
     self->drawer = reference_open(options->graph, &(reference_options){.size = options->size,
                                                                        .most_plane_bytes = options->most_plane_bytes,
+                                                                       .nudge = options->nudge,
                                                                        .parallel = threads_run,
                                                                        .pool = self->pool,
                                                                        .workers = options->threads,

@@ -7,6 +7,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { RUNS = 51, SMALL = 20 };
 
@@ -34,6 +36,22 @@ static double time_once(const text *source) {
         exit(1);
     }
     return 1000 * (exec_seconds() - before);
+}
+
+// In a child, where every page that is written faults, as in a run of voltac. Otherwise a small program would find its
+// memory ready from the run before, and a large one would not.
+static double time_cold(const text *source) {
+    int ends[2];
+    double ms = 0;
+    if (pipe(ends) || fflush(stdout))
+        exit(1);
+    if (!fork()) {
+        ms = time_once(source);
+        _exit(write(ends[1], &ms, sizeof ms) != sizeof ms);
+    }
+    if (close(ends[1]) || read(ends[0], &ms, sizeof ms) != sizeof ms || close(ends[0]) || wait(NULL) < 0)
+        exit(1);
+    return ms;
 }
 
 static int by_value(const void *a, const void *b) {
@@ -73,7 +91,7 @@ int main(int count, char **arguments) {
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         const text sources[] = {made_up(&memory, shapes[i][1], SMALL), made_up(&memory, shapes[i][1], 10 * SMALL)};
         for (int run = 0; run < 2 * RUNS; run++)
-            times[run % 2][run / 2] = time_once(&sources[run % 2]);
+            times[run % 2][run / 2] = time_cold(&sources[run % 2]);
         printf("%-8s %12.2f %12.2f %6.1f\n", shapes[i][0], median(times[0]), median(times[1]),
                median(times[1]) / median(times[0]));
     }

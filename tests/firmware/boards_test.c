@@ -49,7 +49,7 @@ Test(boards, the_estimate_is_within_15_percent_of_an_m4s_count) {
     char *sources = strdup(drive(0, "ls *.volta").out), *rest;
     for (char *source = strtok_r(sources, "\n", &rest); source; source = strtok_r(NULL, "\n", &rest)) {
         json_t *report = drive_json(0, "voltac %s --dump-passes --emit bytecode -o a.vbc --json", source);
-        double counted = strtod(drive(0, BOARD " run m4 any.elf a.vbc 2>&1").out, NULL);
+        double counted = strtod(drive(0, BOARD " run m4 any.elf a.vbc 2>&1 | tail -n 1").out, NULL);
         cr_expect_float_eq(number_at(report, "device.instructionsPerPixel") / counted, 1, 0.15, "%s", source);
     }
     free(sources);

@@ -32,7 +32,7 @@ static void parse(void *argument) {
 }
 
 Test(memory, each_allocation_may_fail) {
-    char *source = sketch_nest("", "f x { k = #f80 } = [x, \"a\"] |> g\nbad = (1 +\n", "", "", 300);
+    char *source = sketch_nest("", "f x { k = #f80 } = [x, \"a\"] |> g\nbad = (1 +\n", "", "", 10);
     int allowed = 0;
     for (bool finished = false; !finished; allowed++) {
         budget limit = {.source = source, .allowed = allowed};

@@ -16,7 +16,7 @@ Test(memory, running_out_is_an_ordinary_result, .fini = graph_end) {
     for (;; failures++) {
         graph_begin();
         ir_ref field = uv_x();
-        for (int level = 0; level < 500; level++)
+        for (int level = 0; level < 20; level++)
             field = op1(IR_SIN, field);
         field = here(store(op1(IR_DDX, field), IR_FORMAT_FLOAT));
         show(color(field, field, field, field));

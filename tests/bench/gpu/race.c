@@ -165,9 +165,15 @@ static bool compare(race *r, exec_error *error) {
     const double ours = times[0][bursts / 2], theirs = times[1][bursts / 2];
     printf("%-8s %-5s %9.3f %9.3f %7.2f  %s\n", r->name, r->backend->name, ours, theirs, ours / theirs,
            r->executors[0]->adapter);
-    return (verdict.pass && !gate_is_flat(&frames[0])) ||
-           exec_fail(error, EXEC_REFUSED, "the pictures differ: max %u, mean %.3f, %zu outliers", verdict.max,
-                     verdict.mean, verdict.outliers);
+    if (verdict.pass && !gate_is_flat(&frames[0]))
+        return true;
+    arena *memory = &r->program.ws.memory;
+    const picture both = gate_illustrate(memory, &frames[0], &frames[1], gate_default(r->program.has_planes));
+    const char *path = text_format(memory, "%s-%s.png", r->name, r->backend->name), *culprit;
+    text file;
+    if (picture_to_png(memory, &both, &file) || files_write(&(files_entry){path, file.bytes, file.length}, 1, &culprit))
+        path = "no file";
+    return exec_fail(error, EXEC_REFUSED, "the pictures differ by up to %u codes, as %s shows", verdict.max, path);
 }
 
 static void run_race(void *argument) {
@@ -185,6 +191,7 @@ static void run_race(void *argument) {
     r->passed = ready && take_over(r, (gpu_executor *)r->executors[1], &error) && compare(r, &error);
     if (!r->passed)
         printf("%-8s %-5s %s\n", r->name, r->backend->name, error.message);
+    r->passed |= !ready && error.status == EXEC_UNAVAILABLE;
 }
 
 int main(int count, char **arguments) {

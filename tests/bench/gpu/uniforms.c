@@ -57,7 +57,7 @@ static void tunnel(const moment *now) {
     const double angle = now->inputs[0] * now->dt, push = now->inputs[1], zoom = exp(1.4 * now->dt),
                  hue = -0.4 * TAU * now->dt;
     const double gain = 2.5 * push * push;
-    set(now, 1, zoom * cos(angle), zoom * sin(angle), pow(0.5, now->dt), 0.15 + 0.35 * push);
+    set(now, 1, zoom * cos(angle), zoom * sin(angle), exp(-0.5 * now->dt), 0.15 + 0.35 * push);
     set(now, 2, gain, 0.25415209 * gain, 0.01298303 * gain, 0);
     for (int i = 0; i < 3; i++) {
         double row[3];
