@@ -5,7 +5,8 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(VOLTA_WERROR "Treat compiler warnings as errors" OFF)
-option(VOLTA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(VOLTA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer; or, as 'thread', with ThreadSanitizer" OFF)
+option(VOLTA_FUZZ "Build the fuzz targets with libFuzzer and the sanitizers, which takes Clang" OFF)
 option(VOLTA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VOLTA_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 

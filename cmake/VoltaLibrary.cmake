@@ -7,8 +7,12 @@ add_compile_options($<$<CONFIG:>:-O2>)
 # The same objects go into the shared libraries, where nothing replaces a function of ours.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
-if(VOLTA_SANITIZE)
-  add_compile_options(-g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+if(VOLTA_SANITIZE STREQUAL "thread")
+  add_compile_options(-g -fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+elseif(VOLTA_SANITIZE OR VOLTA_FUZZ)
+  add_compile_options(-g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      $<$<BOOL:${VOLTA_FUZZ}>:-fsanitize=fuzzer-no-link>)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(VOLTA_ASAN)
 endif()
@@ -24,7 +28,8 @@ function(volta_strict target)
   target_include_directories(${target} ${scope} ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
-                                           -Wmissing-prototypes $<$<BOOL:${VOLTA_WERROR}>:-Werror>)
+                                           -Wmissing-prototypes $<$<C_COMPILER_ID:Clang>:-Wno-string-conversion>
+                                           $<$<BOOL:${VOLTA_WERROR}>:-Werror>)
 endfunction()
 
 # volta_library(NAME SOURCES file... [USES library...])

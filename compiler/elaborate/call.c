@@ -145,8 +145,10 @@ static elab_value call_function(elab *e, const elab_function *function, argument
     elab_env env = function->env;
     if (!caller.callee || !env.module->library)
         e->place.callee = function->name;
-    if (function->name && !env.module->library)
+    if (function->name && !env.module->library) {
         e->place.path = text_format(e->memory, "%s/%s", caller.path, function->name);
+        elab_spend(e, (double)strlen(e->place.path) / 32);
+    }
     elab_value result = ELAB_FAILED;
     if (bind_parameters(e, &env, function, given) && bind_options(e, &env, function, given, options))
         result = elab_eval(e, env, lambda->lambda.body);

@@ -16,6 +16,7 @@ void elab_spend(elab *e, double steps) {
 }
 
 elab_env elab_bind(elab *e, elab_env env, const char *name, elab_value value) {
+    elab_spend(e, 1); // So that the limit on steps bounds the memory too.
     elab_scope *scope = ARENA_NEW(e->memory, elab_scope, 1);
     *scope = (elab_scope){name, value, env.locals};
     return (elab_env){scope, env.module};

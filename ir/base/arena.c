@@ -8,7 +8,9 @@
 
 #ifdef VOLTA_ASAN
 #include <sanitizer/asan_interface.h>
+#define GAP_BYTES 1 // At least, after each allocation, so that an overrun is seen.
 #else
+#define GAP_BYTES 0
 #define ASAN_POISON_MEMORY_REGION(start, bytes) (void)0
 #define ASAN_UNPOISON_MEMORY_REGION(start, bytes) (void)0
 #endif
@@ -60,7 +62,7 @@ void *arena_allocate(arena *memory, size_t count, size_t size) {
     if (size && count > SIZE_MAX / 2 / size)
         exhaust(memory);
     const size_t wanted = count * size, unit = alignof(max_align_t);
-    const size_t bytes = (wanted / unit + 1) * unit; // With a gap, where a sanitizer sees an overrun.
+    const size_t bytes = (wanted + (wanted ? GAP_BYTES : 1) + unit - 1) / unit * unit;
     if (bytes > memory->room || memory->allocator.allocate) {
         size_t block_bytes = memory->block_bytes ? memory->block_bytes : FIRST_BLOCK_BYTES;
         // Its own block, so that the rest of the current one is not wasted.

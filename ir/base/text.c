@@ -92,7 +92,7 @@ void text_quoted(text *out, const char *string) {
 const char *text_string(const text *out) { return out->bytes ? out->bytes : ""; }
 
 static void shortest(text *out, double value, bool single) {
-    char digits[32];
+    char digits[40];
     locale_t before = enter_c_locale();
     // %g drops trailing zeros, so the search can start at the digits that always survive a round trip.
     for (int count = single ? FLT_DIG : DBL_DIG; count <= DBL_DECIMAL_DIG; count++) {

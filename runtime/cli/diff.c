@@ -2,6 +2,7 @@
 #include "runtime/cli/commands.h"
 #include "runtime/cli/job.h"
 #include "runtime/cli/junit.h"
+#include "runtime/cli/manifest.h"
 
 #include <math.h>
 #include <string.h>
@@ -162,7 +163,7 @@ static bool choose_standard(comparison *state) {
     side *standard = &state->standard;
     if (job->request->typed[FLAG_GOLDEN]) {
         *standard = (side){.drawer.label = "the golden frames", .folder = folder_for(job, FLAG_GOLDEN)};
-        return true;
+        return manifest_check(job, standard->folder);
     }
     if (!job->program.graph) {
         SESSION_ERROR(job->ws, "usage", "'%s' is compiled, so it has no reference", job->program.name);

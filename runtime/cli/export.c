@@ -48,7 +48,8 @@ static bool write_sound(exporting *x) {
     float *stereo = ARENA_NEW(x->job->memory, float, 2 * PIECE);
     master_start(mix, x->engine);
     int64_t first = timeline_sample_of(x->film.rate, x->first), end = timeline_sample_of(x->film.rate, x->end);
-    const char *fault = sound_create(x->film.sound, (size_t)(end - first), &x->wave);
+    const char *draft = text_format(x->job->memory, "%s.part", x->film.sound);
+    const char *fault = sound_create(draft, (size_t)(end - first), &x->wave);
     for (int64_t at = 0, count; at < end && !fault && !*x->interrupted; at += count) {
         count = (at < first ? first : end) - at < PIECE ? (at < first ? first : end) - at : PIECE;
         session_progress(x->job->session, "sound", "second", at / IR_SAMPLE_RATE, end / IR_SAMPLE_RATE);
@@ -56,7 +57,11 @@ static bool write_sound(exporting *x) {
         fault = at < first ? NULL : sound_append(x->wave, stereo, (size_t)count);
     }
     const char *closing = sound_close(&x->wave);
-    return (!fault && !closing) || fail_to_write(x, x->film.sound, fault ? fault : closing);
+    fault = fault ? fault : closing;
+    if (!fault && !*x->interrupted && rename(draft, x->film.sound))
+        fault = strerror(errno);
+    (void)unlink(draft);
+    return !fault || fail_to_write(x, x->film.sound, fault);
 }
 
 static void write_frame(void *argument) {
@@ -182,7 +187,6 @@ static void export_song(cli_job *job) {
     job_report(job);
     if (!write_manifest(x, false))
         return;
-    remove_frames(x, x->end);
     x->failed = !write_sound(x);
     int error = x->film.path && !x->failed ? film_start(job->memory, &x->film, &x->encoder) : 0;
     if (error && error != ENOENT)
@@ -190,6 +194,8 @@ static void export_song(cli_job *job) {
     bool encoding = x->encoder.process;
     write_frames(x);
     bool complete = finish_film(x);
+    if (complete)
+        remove_frames(x, x->end);
     if (!complete && job->ws->error_count)
         diag_hint(job->ws, "the %lld frames so far are in '%s'", (long long)(x->done - x->first), x->bundle);
     if (!write_manifest(x, complete) || !complete)

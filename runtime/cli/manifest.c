@@ -3,6 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+enum { VERSION = 1 };
+
 static const char *hash_text(cli_job *job, uint64_t hash) {
     return text_format(job->memory, "%016llx", (unsigned long long)hash);
 }
@@ -19,12 +21,12 @@ static json_t *list_media(cli_job *job) {
 json_t *manifest_new(cli_job *job) {
     const executor *drawer = job->entrants.items[0].executor;
     const play_program *program = &job->program;
-    return json_pack("{ss ss ss si si si sf sf ss sb so sb s[]}", "backend", drawer->backend->name, "adapter",
-                     session_utf8(job->memory, drawer->adapter), "sourceHash", hash_text(job, program->source_hash),
-                     "width", (int)program->size.width, "height", (int)program->size.height, "depth",
-                     (int)program->size.depth, "simRate", program->sim_rate, "start", job->request->start, "profile",
-                     session_utf8(job->memory, program->profile), "alpha", program->alpha, "media", list_media(job),
-                     "complete", false, "frames");
+    return json_pack("{si ss ss ss si si si sf sf ss sb so sb s[]}", "version", VERSION, "backend",
+                     drawer->backend->name, "adapter", session_utf8(job->memory, drawer->adapter), "sourceHash",
+                     hash_text(job, program->source_hash), "width", (int)program->size.width, "height",
+                     (int)program->size.height, "depth", (int)program->size.depth, "simRate", program->sim_rate,
+                     "start", job->request->start, "profile", session_utf8(job->memory, program->profile), "alpha",
+                     program->alpha, "media", list_media(job), "complete", false, "frames");
 }
 
 manifest_frame manifest_frame_of(int64_t tick, const picture *frame) {
@@ -41,4 +43,13 @@ bool manifest_write(cli_job *job, const json_t *manifest, const char *folder) {
     text bytes = session_json_text(job->memory, manifest);
     const char *path = files_join(job->memory, folder, "manifest.json");
     return session_write(job->session, &(files_entry){path, bytes.bytes, bytes.length}, 1);
+}
+
+bool manifest_check(cli_job *job, const char *folder) {
+    json_t *manifest = json_load_file(files_join(job->memory, folder, "manifest.json"), 0, NULL);
+    const json_int_t version = json_integer_value(json_object_get(manifest, "version"));
+    json_decref(manifest);
+    if (version > VERSION)
+        SESSION_ERROR(job->ws, "file", "cannot read the frames in '%s': they were made by a newer Volta", folder);
+    return version <= VERSION;
 }

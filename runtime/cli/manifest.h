@@ -15,5 +15,7 @@ manifest_frame manifest_frame_of(int64_t tick, const picture *frame);
 void manifest_add(cli_job *job, json_t *manifest, manifest_frame frame);
 // Reports a failure, and returns false.
 bool manifest_write(cli_job *job, const json_t *manifest, const char *folder);
+// Likewise, if the folder has one of a later version. Frames need none.
+bool manifest_check(cli_job *job, const char *folder);
 
 #endif

@@ -144,9 +144,11 @@ const char *sound_append(sound_writer *writer, const float *stereo, size_t frame
 }
 
 const char *sound_close(sound_writer **writer) {
+    errno = 0; // libsndfile does not report a write that fails while it closes.
     int error = *writer ? sf_close(*writer) : 0;
     *writer = NULL;
-    return error ? sf_error_number(error) : NULL;
+    const bool cut_short = errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO;
+    return error ? sf_error_number(error) : cut_short ? strerror(errno) : NULL;
 }
 
 // FLAC's header is written again at the end, so it needs a file. The room is had first, so that none is left open.

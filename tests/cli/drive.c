@@ -31,7 +31,8 @@ void drive_start(void) {
     folder = made;
     setenv("XDG_CONFIG_HOME", made, 1); // So that no calibration of the user's is read or written.
     setenv("ROOT", VOLTA_ROOT, 1);
-    setenv("PATH", text_format(&memory, "%s:%s", VOLTA_BINARIES, getenv("PATH")), 1);
+    const char *other = getenv("VOLTA_UNDER_TEST"); // The folder of another build's voltac.
+    setenv("PATH", text_format(&memory, "%s:%s", other ? other : VOLTA_BINARIES, getenv("PATH")), 1);
     documents = json_array();
 }
 

@@ -1,6 +1,5 @@
-find_package(Threads REQUIRED)
 volta_test(fit SOURCES check_test.c engine_test.c isf_test.c web_test.c USES test_drive)
-volta_test(api SOURCES api_test.c USES volta voltavm Threads::Threads)
+volta_test(api SOURCES api_test.c USES volta voltavm)
 target_include_directories(test_api PRIVATE ${PROJECT_SOURCE_DIR})
 volta_test(package SOURCES package_test.c USES test_drive)
 target_compile_definitions(test_fit PRIVATE C_COMPILER="${CMAKE_C_COMPILER}")

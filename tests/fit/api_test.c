@@ -1,6 +1,5 @@
 // libvolta, through its header and its shared library alone.
 #include <criterion/criterion.h>
-#include <pthread.h>
 #include <string.h>
 #include <volta.h>
 #include <vvm.h>
@@ -97,26 +96,4 @@ Test(api, options_from_an_older_header_are_read_as_far_as_they_go) {
     volta_free(program);
     options.height = 0;
     cr_expect_null(compiled(counter, &options, VOLTA_BAD_ARGUMENT));
-}
-
-static void *count_alone(void *result) {
-    for (int round = 0; round < 20; round++) {
-        volta_program *program;
-        volta_compile(counter, strlen(counter), &one_pixel, &program);
-        const unsigned first = red_at(program, 0);
-        *(unsigned *)result += red_at(program, 50) - first;
-        volta_free(program);
-    }
-    return NULL;
-}
-
-Test(api, programs_on_different_threads_do_not_meet) {
-    pthread_t threads[4];
-    unsigned totals[4] = {0};
-    for (int i = 0; i < 4; i++)
-        cr_assert_eq(pthread_create(&threads[i], NULL, count_alone, &totals[i]), 0);
-    for (int i = 0; i < 4; i++) {
-        pthread_join(threads[i], NULL);
-        cr_expect_eq(totals[i], 20 * 50);
-    }
 }

@@ -203,7 +203,7 @@ Test(devices, the_window_shows_the_picture_and_takes_keys) {
     press("Down Right");
     await_screen(400, 400, true, 0x00FF00);
     press("s shift+3 Left");
-    await_light(0xFF0000);
+    await_screen(400, 400, true, 0xFF0000);
     cr_expect_eq(pixel_at("volta-0001.png", 640, 360, 0, 0), 0xFF00FF00);
     press("space 3");
     await_screen(400, 400, true, 0x00FF00);

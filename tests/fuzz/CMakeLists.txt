@@ -1,0 +1,15 @@
+# With VOLTA_FUZZ each target is a libFuzzer program. Without, it replays its seeds as a test.
+function(volta_fuzz name)
+  add_executable(fuzz_${name} ${name}.c fuzz.c $<$<NOT:$<BOOL:${VOLTA_FUZZ}>>:replay.c> ${ARGN})
+  target_link_libraries(fuzz_${name} PRIVATE volta_bytecode volta_live volta_shader)
+  target_link_options(fuzz_${name} PRIVATE $<$<BOOL:${VOLTA_FUZZ}>:-fsanitize=fuzzer>)
+  set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  volta_strict(fuzz_${name} PRIVATE)
+  add_test(NAME fuzz_${name} COMMAND sh -c [[rm -rf "$3" && "$1" "$2" "$3" "$3" && "$4" "$3"/*]] sh
+           ${CMAKE_CURRENT_SOURCE_DIR}/seeds.sh $<TARGET_FILE:voltac> ${name} $<TARGET_FILE:fuzz_${name}>)
+endfunction()
+
+foreach(name image map midi pattern source)
+  volta_fuzz(${name})
+endforeach()
+volta_fuzz(script ${PROJECT_SOURCE_DIR}/runtime/cli/script.c ${PROJECT_SOURCE_DIR}/runtime/cli/values.c)

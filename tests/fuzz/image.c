@@ -1,0 +1,64 @@
+// An image that passes the verifier stays in its memory. Its checksum and length are mended first, so that mutations
+// reach the verifier, and the fields that nothing checks choose the layer, the engine and the memory.
+#include "backends/bytecode/bytecode.h"
+#include "tests/fuzz/fuzz.h"
+#include "vm/engines.h"
+#include "vm/machine.h"
+
+#include <stdlib.h>
+
+enum { MOST_BLOCK_BYTES = 1 << 17, MOST_NAMES = 8 };
+
+static double answer(void *user, const double arguments[VVM_MOST_ARGUMENTS]) { return user ? 0 : 1 / arguments[0]; }
+
+static void play(vvm *machine, const text *image, const vvm_info *info) {
+    vvm_image parts;
+    vvm_image_open(&parts, image->bytes);
+    const char *name = parts.names;
+    for (int i = 0; i < MOST_NAMES && name < parts.names + VVM_COUNT(&parts, NAMES); i++) {
+        vvm_note(machine, name, (uint8_t)(60 + i), 100);
+        vvm_set_input(machine, vvm_find_input(machine, name), 1e9);
+        vvm_find_feed(machine, name, &(vvm_feed){0});
+        while (*name++)
+            continue;
+    }
+    for (uint16_t slot = 0; slot < info->input_count; slot++)
+        vvm_describe_input(image->bytes, slot);
+    vvm_advance(machine, 16667);
+    vvm_advance(machine, UINT32_MAX);
+}
+
+void fuzz_target(workspace *ws, const text *input) {
+    if (input->length < sizeof(vvm_header))
+        return;
+    vvm_header *header = (vvm_header *)input->bytes;
+    const uint32_t choice = header->source_hash[0];
+    header->bytes = (uint32_t)input->length;
+    header->checksum = vvm_checksum(header, input->length);
+    vvm_info info;
+    if (vvm_verify(header, input->length, &info) != VVM_OK)
+        return;
+    bytecode_list((bytecode_image){(const uint8_t *)header, input->length}, &(text){.memory = &ws->memory});
+
+    const vvm_extern host = {"knob", answer, NULL};
+    vvm_config config = {.layer = {.width = (uint16_t)(1 + choice % 19),
+                                   .height = (uint16_t)(1 + (choice >> 5 & 3)),
+                                   .depth = (uint16_t)(1 + (choice >> 7 & 1 && info.most_depth > 1)),
+                                   .bytes = (uint8_t)(1 + (choice >> 8 & 1)),
+                                   .channels = (uint8_t)(3 + (choice >> 9 & 3) % 3),
+                                   .order = {VVM_GREEN, VVM_RED, VVM_BLUE, VVM_ALPHA, VVM_WHITE},
+                                   .srgb = choice >> 11 & 1},
+                         .externs = &host,
+                         .extern_count = 1,
+                         .engine = vvm_engine_available((choice >> 12 & 3) % 3)};
+    vvm_needs needs;
+    if (vvm_measure(header, input->length, &config, &needs) != VVM_OK || needs.least > MOST_BLOCK_BYTES)
+        return;
+    const size_t bytes = (size_t)(choice >> 14 & 1 && needs.most <= MOST_BLOCK_BYTES ? needs.most : needs.least);
+    vvm *machines[2];
+    for (int i = 0; i < 2; i++)
+        if (vvm_prepare(header, input->length, &config, arena_allocate(&ws->memory, bytes, 1), bytes, &machines[i]))
+            abort();
+    play(machines[0], input, &info);
+    vvm_inherit(machines[1], machines[0]);
+}

@@ -1,0 +1,122 @@
+// Each side of the compiler's limits, through voltac, which may have 1 GiB and ten seconds of the processor.
+#include "tests/cli/drive.h"
+
+DRIVE_SUITE(limits);
+
+#ifdef VOLTA_ASAN // It reserves terabytes, and is several times as slow.
+#define CAPPED ""
+#else
+#define CAPPED "ulimit -v 1048576 && ulimit -t 10 && "
+#endif
+
+// Some shells' own echo takes a backslash for an escape.
+#define MAKE "echo() { printf '%%s\\n' \"$*\"; } && n=%ld && { %s\n} >a.volta && "
+
+// `maker` is a shell command that prints a program whose size is $n.
+static void expect_refusal(const char *maker, long n, const char *words) {
+    expect_err(drive(1, MAKE CAPPED "voltac a.volta", n, maker), words);
+}
+
+static void expect_limit(const char *maker, long inside, long outside, const char *words) {
+    drive(0, MAKE CAPPED "voltac a.volta", inside, maker);
+    expect_refusal(maker, outside, words);
+}
+
+#define TIMES(words) "$(yes -- '" words "' | head -n $n | tr -d '\\n')"
+
+Test(limits, nesting_of_expressions) {
+    const char *maker = "echo \"screen = " TIMES("-(") "vis.ramp" TIMES(")") "\"";
+    expect_limit(maker, 254, 255, "256");
+    expect_refusal(maker, 1000000, "256");
+}
+
+Test(limits, nesting_of_calls) {
+    expect_limit(
+        "echo 'f0 x = x'; for i in $(seq $n); do echo \"f$i x = f$((i - 1)) x\"; done; echo \"screen = f$n vis.ramp\"",
+        255, 256, "calls are nested more than 256");
+}
+
+Test(limits, nesting_of_imports) {
+    expect_limit(
+        "echo 'x = 1' >0.volta; for i in $(seq $n); do echo \"import \\\"$((i - 1)).volta\\\"\" >$i.volta; done;"
+        "printf 'import \"%s.volta\"\\nscreen = #fff' $n",
+        254, 256, "imports are nested more than 256");
+}
+
+Test(limits, an_import_cycle) {
+    save("b.volta", "import \"a.volta\"\n");
+    expect_refusal("printf 'import \"b.volta\"\\nscreen = #fff'", 0, "error[cycle]");
+}
+
+Test(limits, nesting_of_loops) {
+    expect_limit("echo \"screen = " TIMES("vis.iterate vis.ramp 1 (\\v i -> v * ") "vis.rampY" TIMES(")") "\"", 16, 17,
+                 "16 deep");
+}
+
+Test(limits, steps) {
+    expect_limit("echo 'row = range 1000'; echo \"screen = reduce (range $n) vis.ramp (\\\\a i -> reduce row a (\\\\b "
+                 "j -> b))\"",
+                 3250, 3400, "10000000 steps");
+    expect_refusal("echo 'screen = vis.ramp * count (range 1e9)'", 0, "10000000 steps");
+}
+
+Test(limits, steps_that_each_take_much_memory) {
+    expect_refusal("echo \"f ($(seq -s , -f a%g $n)) = a1\"; echo \"all = ($(seq -s , $n))\";"
+                   "echo 'screen = reduce (range 90000) 0 (\\a i -> f all)'",
+                   2000, "10000000 steps");
+    expect_refusal(
+        "echo \"f" TIMES("x") " a = a\"; echo \"screen = reduce (range 90000) 0 (\\\\a i -> f" TIMES("x") " a)\"",
+        30000, "10000000 steps");
+}
+
+Test(limits, nodes) {
+    expect_limit("echo \"screen = vis.grey (count [reduce (range $n) vis.ramp (\\\\v i -> -v * v)])\"", 332000, 334000,
+                 "1000000 nodes");
+}
+
+Test(limits, a_chain_of_functions_that_doubles) {
+    expect_refusal("echo 'f0 x = x + 1'; for i in $(seq $n); do echo \"f$i x = f$((i - 1)) (f$((i - 1)) x)\"; done;"
+                   "echo \"screen = f$n vis.ramp\"",
+                   60, "error[limit]");
+}
+
+Test(limits, a_chain_of_warps_that_doubles) {
+    expect_refusal(
+        "echo \"screen = reduce (range $n) vis.noise (\\\\f i -> (f |> vis.swirl 1) + (f |> vis.lens 0.1))\"", 60,
+        "1000000 nodes");
+}
+
+Test(limits, a_patterns_notes) {
+    const char *maker = "printf 't = play \"bass\" !\"c4*%s\"\\nscreen = #fff' $n";
+    expect_limit(maker, 16384, 16385, "16384");
+    expect_refusal("printf 't = play \"bass\" !\"c4*1e9\"\\nscreen = #fff'", 0, "error[limit]");
+}
+
+Test(limits, a_canvas) {
+    const char *maker = "echo \"screen = vis.output [vis.ramp] { width = $n, height = $n }\"";
+    expect_limit(maker, 16384, 16385, "16384 pixels");
+    expect_refusal(maker, 1000000000, "16384 pixels");
+}
+
+// Two frames of three channels of four bytes, and the layer's six: 30 bytes a pixel.
+Test(limits, planes) {
+    save("a.volta",
+         "screen = vis.output [vis.feedback \"f\" (\\p -> p * 0.5 + vis.rgba vis.ramp vis.rampY vis.rampR vis.rampA)]"
+         " { profile = \"hdr\" }\n");
+    drive(0, "voltac a.volta --width 16 --size 5950x5950");
+    expect_err(drive(1, CAPPED "voltac a.volta --width 16 --size 6000x6000"), "limit of 1073741824");
+    const char *const backends[] = {"ref", "vm"};
+    for (int i = 0; i < 2; i++)
+        expect_err(drive(1, CAPPED "voltac render a.volta --size 16384x16384 -o a.png --backend %s", backends[i]),
+                   "limit");
+}
+
+Test(limits, tracks_and_controls) {
+    expect_limit("for i in $(seq $n); do echo \"t$i = play \\\"bass\\\" !\\\"c2\\\"\"; done; echo 'screen = #fff'", 256,
+                 257, "256 tracks");
+    expect_limit(
+        "for i in $(seq $n); do echo \"k$i = control 0\"; done; echo \"screen = vis.ramp * sum [$(seq -f k%g, $n)]\"",
+        1024, 1025, "1024 controls");
+}
+
+Test(limits, a_delay) { expect_limit("echo \"screen = vis.delay vis.ramp $n\"", 1024, 1025, "1024 ticks"); }
