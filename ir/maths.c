@@ -22,8 +22,8 @@ uint32_t ir_salt(double seed) {
     return mix_bits(mix_bits(mix_bits(bits + 0x68E31DA4U)));
 }
 
-// Sixteen bits of a hash as a number in [-1, 1).
-static double slope_bits(uint32_t bits) { return ((double)((bits & 0xFFFF) ^ 0x8000) - 32768) / 32768; }
+// Signed bits as a number in [-1, 1).
+static double slope_bits(uint32_t bits) { return (bits ^ 0x80000000U) / 2147483648.0 - 1; }
 
 void ir_noise(uint32_t salt, double x, double y, double z, double out[4]) {
     const double at[3] = {x, y, z};
@@ -39,7 +39,7 @@ void ir_noise(uint32_t salt, double x, double y, double z, double out[4]) {
     for (uint32_t corner = 0; corner < 8; corner++) {
         const uint32_t far[3] = {corner & 1, corner >> 1 & 1, corner >> 2};
         uint32_t h = hash_cell(salt, cell[0] + far[0], cell[1] + far[1], cell[2] + far[2]);
-        const double slope[3] = {slope_bits(h >> 16), slope_bits(h), slope_bits(h >> 8)};
+        const double slope[3] = {slope_bits(h), slope_bits(h << 16), slope_bits(h << 8)};
         double height = 0, weight[3];
         for (int axis = 0; axis < 3; axis++) {
             height += slope[axis] * (offset[axis] - far[axis]);

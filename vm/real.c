@@ -144,7 +144,7 @@ double vvm_random(uint32_t salt, const double at[3]) {
 }
 
 double vvm_noise(uint32_t salt, unsigned part, const double at[3]) {
-    static const uint8_t slope_bits[] = {16, 0, 8};
+    static const uint8_t slope_bits[] = {0, 16, 8};
     double sum = 0;
     for (unsigned corner = 0; corner < 8; corner++) {
         uint32_t hash = hash_cell(salt, at, corner);
@@ -152,7 +152,7 @@ double vvm_noise(uint32_t salt, unsigned part, const double at[3]) {
         for (unsigned axis = 0; axis < 3; axis++) {
             unsigned far = corner >> axis & 1;
             double t = at[axis] - vvm_floor(at[axis]), fade = t * t * t * (t * (6 * t - 15) + 10);
-            double slope = (int16_t)(hash >> slope_bits[axis]) / 32768.0;
+            double slope = (int32_t)(hash << slope_bits[axis]) / 2147483648.0;
             height += slope * (t - far);
             *(part == axis + 1 ? &own_weight : &weight) *= far ? fade : 1 - fade;
             if (part == axis + 1) {

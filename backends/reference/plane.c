@@ -37,7 +37,8 @@ void plane_write(const plane_frame *frame, const plane_span *span, uint32_t chan
         case IR_FORMAT_WIDE: ((uint16_t *)frame->codes)[at] = wide_code(clip(value)); break;
         case IR_FORMAT_PORTABLE: ((uint8_t *)frame->codes)[at] = nearest_byte(clip(value)); break;
         case IR_FORMAT_DISPLAY:
-            ((uint8_t *)frame->codes)[at] = nearest_byte(channel < 3 ? ir_srgb_encode(clip(value)) : clip(value));
+            ((uint8_t *)frame->codes)[at] =
+                nearest_byte((channel < 3 ? ir_srgb_encode(clip(value)) : clip(value)) + frame->bias / 255);
             break;
         }
     }

@@ -1,7 +1,7 @@
 // Owns the planes and slots, and runs each job at most once a tick, when something first needs it.
 #include "backends/reference/reference.h"
 
-#include "backends/reference/kernel.h"
+#include "backends/reference/nudge.h"
 #include "backends/reference/splat.h"
 #include "ir/base/limits.h"
 
@@ -279,7 +279,8 @@ static void measure_planes(reference *self) {
             (plane_frame){.format = ir_shape_of(self->graph, store).format,
                           .channels = store->op == IR_MEDIA ? IR_MEDIA_CHANNELS : ir_type_width(store->type),
                           .size = size,
-                          .most = size};
+                          .most = size,
+                          .bias = nudge_codes(self->options.nudge)};
         bytes += (double)plane_frame_bytes(&self->frames[2 * i]) * (plane->age + 1);
     }
     if (bytes > (double)self->options.most_plane_bytes)

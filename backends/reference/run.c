@@ -1,8 +1,7 @@
 // Runs a kernel's steps, each over a whole span of pixels.
-#include "backends/reference/kernel.h"
+#include "backends/reference/nudge.h"
 
 #include <assert.h>
-#include <math.h>
 #include <string.h>
 
 static void fill(double *out, uint32_t count, double value) {
@@ -87,18 +86,6 @@ static uint32_t run_step(const kernel_machine *machine, const kernel_step *step,
     return 0;
 }
 
-// Equal values stay equal, and whole numbers whole, as on any back end.
-static void nudge(const kernel_machine *machine, const term *entry, double *values) {
-    const double step = !machine->nudge.coarse ? 0 : entry->kind == TERM_NOISE ? 0x1p-13 : 0x1p-17;
-    for (double *value = values; value < values + machine->span.count; value++) {
-        uint64_t bits;
-        memcpy(&bits, value, sizeof bits);
-        bits = (bits ^ bits >> 29 ^ machine->nudge.seed * 0x9E3779B97F4A7C15U) * 0xBF58476D1CE4E5B9U;
-        if (*value != floor(*value))
-            *value += (fabs(*value) * 0x1p-23 + step) * ((double)(bits >> 32) * 0x1p-31 - 1);
-    }
-}
-
 // Moves the carries on at each pixel that has not stopped. Returns false if all have.
 static bool advance(const kernel_machine *machine, const kernel_loop *loop) {
     const uint32_t count = machine->span.count;
@@ -142,7 +129,7 @@ static void run_steps(const kernel_machine *machine, const kernel_steps *steps) 
             run_loop(machine, step->loop);
         } else if (step->entry->varies) {
             for (uint32_t part = run_step(machine, step, machine->span.count); machine->nudge.seed && part--;)
-                nudge(machine, step->entry, kernel_register(machine, step->out + part));
+                nudge_values(machine, step->entry, kernel_register(machine, step->out + part));
         } else {
             for (uint32_t part = run_step(machine, step, 1); part--;) {
                 double *out = kernel_register(machine, step->out + part);

@@ -82,9 +82,9 @@ fn random_at(salt: u32, x: f32, y: f32, z: f32) -> f32 {
     return f32(i32(mix_bits(face_hashes(salt, x, y, z, 0)).x >> 16u)) / 65536.0;
 }
 
-// The slopes at four corners are signed 16-bit fields of their hashes, left scaled by 2^31.
+// The slopes at four corners are their hashes, shifted and taken as signed. They are left scaled by 2^31.
 fn slopes_x(hash: vec4u) -> vec4f {
-    return vec4f(vec4i(hash & vec4u(0xFFFF0000u)));
+    return vec4f(vec4i(hash));
 }
 
 fn slopes_y(hash: vec4u) -> vec4f {
@@ -92,15 +92,6 @@ fn slopes_y(hash: vec4u) -> vec4f {
 }
 
 fn slopes_z(hash: vec4u) -> vec4f {
-    return vec4f(vec4i((hash << vec4u(8u)) & vec4u(0xFFFF0000u)));
-}
-
-// Noise that is wanted without its slopes leaves the bits below each field in. They move it by less than 2^-15.
-fn rough_x(hash: vec4u) -> vec4f {
-    return vec4f(vec4i(hash));
-}
-
-fn rough_z(hash: vec4u) -> vec4f {
     return vec4f(vec4i(hash << vec4u(8u)));
 }
 
@@ -127,7 +118,7 @@ fn fade_slopes(v: vec4f, rise: f32, t: vec3f) -> vec3f {
 fn noise_2d(salt: u32, x: f32, y: f32) -> f32 {
     let t: vec3f = vec3f(x - floor(x), y - floor(y), 0.0);
     let hash: vec4u = face_hashes(salt, x, y, 0.0, 0);
-    return blend_corners(heights(rough_x(hash), slopes_y(hash), t.xy), quintic(t)) / 2147483648.0;
+    return blend_corners(heights(slopes_x(hash), slopes_y(hash), t.xy), quintic(t)) / 2147483648.0;
 }
 
 // The noise, and its slopes along x and y.
@@ -146,8 +137,8 @@ fn noise_3d(salt: u32, x: f32, y: f32, z: f32) -> f32 {
     let near: vec4u = face_hashes(salt, x, y, z, 0);
     let far: vec4u = face_hashes(salt, x, y, z, 1);
     // Blending through the depth comes first, since its weights are usually the same for every noise.
-    let v: vec4f = heights(lerp4(rough_x(near), rough_x(far), fade.z), lerp4(slopes_y(near), slopes_y(far), fade.z), t.xy);
-    return blend_corners(v + rough_z(near) * (t.z * (1.0 - fade.z)) + rough_z(far) * ((t.z - 1.0) * fade.z), fade) / 2147483648.0;
+    let v: vec4f = heights(lerp4(slopes_x(near), slopes_x(far), fade.z), lerp4(slopes_y(near), slopes_y(far), fade.z), t.xy);
+    return blend_corners(v + slopes_z(near) * (t.z * (1.0 - fade.z)) + slopes_z(far) * ((t.z - 1.0) * fade.z), fade) / 2147483648.0;
 }
 
 // The noise, and its slopes along x, y and z.

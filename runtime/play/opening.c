@@ -50,20 +50,22 @@ bool opening_draw(play_opening *opening, exec_error *error) {
     return draw((drawing){opening, &exec_reference, .frames = opening->wanted, .error = error});
 }
 
-bool opening_matches(const play_opening *opening, const exec_backend *backend, exec_options options,
-                     exec_error *error) {
+bool opening_matches(play_opening *opening, const exec_backend *backend, exec_options options, exec_error *error) {
     picture frames[OPENING_TICKS];
     if (!draw((drawing){opening, backend, options, frames, .error = error}))
         return false;
     const gate_limits limits = gate_default(opening->program->has_planes);
+    bool matches = true;
+    opening->had_outliers = false;
     for (int tick = 0; tick < OPENING_TICKS; tick++) {
         const gate_verdict verdict = gate_judge(&opening->wanted[tick], &frames[tick], limits);
-        if (!verdict.pass)
-            return exec_fail(error, EXEC_OK,
-                             "at tick %d, %zu pixels are off by more than %u codes, and all by %.2f on average", tick,
-                             verdict.outliers, limits.max, verdict.mean);
+        opening->had_outliers |= verdict.outliers > verdict.allowed;
+        if (matches && !verdict.pass)
+            matches = exec_fail(error, EXEC_OK,
+                                "at tick %d, %zu pixels are off by more than %u codes, and all by %.2f on average",
+                                tick, verdict.outliers, limits.max, verdict.mean);
     }
-    return true;
+    return matches;
 }
 
 void opening_check_precision(play_program *program, const ir_plan *plan, double start) {

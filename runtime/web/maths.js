@@ -18,7 +18,7 @@ function noise(x, y, z, salt, part) {
     let height = 0, weight = 1, along = 0, change = 1;
     [x, y, z].forEach((place, axis) => {
       const t = place - Math.floor(place), far = (corner >> axis) & 1;
-      const slope = (((hash >>> [16, 0, 8][axis]) << 16) >> 16) / 32768;
+      const slope = (hash << [0, 16, 8][axis]) / 2 ** 31;
       const fade = t * t * t * (t * (6 * t - 15) + 10), share = far ? fade : 1 - fade;
       height += slope * (t - far);
       if (axis + 1 === part) [along, change] = [slope * share, (2 * far - 1) * 30 * t * t * (t - 1) * (t - 1)];

@@ -5,7 +5,10 @@
 
 #include <string.h>
 
-enum { NUDGES = 12 };
+enum {
+    NUDGES = 64,
+    MOST_SLOTS = 4000, // Of inputs: a GPU need not have uniforms for more.
+};
 #define MOST_MS 8.0 // Of the estimate for a tick on the VM.
 
 typedef struct {
@@ -15,11 +18,14 @@ typedef struct {
     play_opening opening;
 } proceedings;
 
+// The reference must fail as badly as the back end has just done: a mean that is off does not excuse outliers.
 static bool is_sensitive(const proceedings *p, bool coarse) {
+    play_opening nudged = p->opening;
     exec_error error = {0};
-    for (uint32_t seed = 1; seed <= NUDGES; seed++)
-        if (!opening_matches(&p->opening, &exec_reference, (exec_options){.nudge = {seed, coarse}}, &error))
-            return !error.status;
+    for (uint32_t seed = 1; seed <= NUDGES && !error.status; seed++)
+        if (!opening_matches(&nudged, &exec_reference, (exec_options){.nudge = {seed, coarse}}, &error) &&
+            !error.status && nudged.had_outliers >= p->opening.had_outliers)
+            return true;
     return false;
 }
 
@@ -42,7 +48,8 @@ static bool is_warned(proceedings *p, const exec_backend *backend) {
 static bool is_worth_drawing(proceedings *p) {
     p->plan = compile_plan(p->program.graph, COMPILE_FOR_VM);
     p->opening = (play_opening){&p->program, p->program.size, .start = p->it->start};
-    return p->plan && cost_of_plan(p->plan, p->program.size, COST_VECTOR_VM, 1).ms <= MOST_MS &&
+    return p->plan && p->program.slot_count <= MOST_SLOTS &&
+           cost_of_plan(p->plan, p->program.size, COST_VECTOR_VM, 1).ms <= MOST_MS &&
            opening_draw(&p->opening, &(exec_error){0}) && !gate_is_flat(&p->opening.wanted[OPENING_TICKS - 1]);
 }
 
