@@ -7,3 +7,5 @@ add_dependencies(test_trust bad_disk)
 
 volta_test(allocations SOURCES allocations_test.c USES volta_play volta_shader)
 target_link_options(test_allocations PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=free)
+
+add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)

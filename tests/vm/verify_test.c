@@ -54,6 +54,41 @@ static uint16_t *tick_op(vvm_tick_op op) {
     return at;
 }
 
+// Pads a section with zeros, or cuts it.
+static void resize(int section, const void *start, size_t item_bytes, uint32_t count) {
+    const size_t at = (size_t)((const uint8_t *)start - broken.bytes);
+    const size_t had = (header->counts[section] * item_bytes + 3) / 4 * 4, has = (count * item_bytes + 3) / 4 * 4;
+    uint8_t *bytes = calloc(1, broken.size - had + has);
+    cr_assert(bytes);
+    memcpy(bytes, broken.bytes, at + (had < has ? had : has));
+    memcpy(bytes + at + has, broken.bytes + at + had, broken.size - at - had);
+    free(broken.bytes);
+    broken = (test_image){bytes, broken.size - had + has};
+    header = (vvm_header *)bytes;
+    header->counts[section] = count;
+    header->bytes = (uint32_t)broken.size;
+    vvm_image_open(&parts, bytes);
+}
+#define RESIZE(id, name, count) resize(VVM_SECTION_##id, parts.name, sizeof *parts.name, count)
+
+// Makes the setup code this many empty loops, one inside another.
+static void nest_loops(uint16_t depth) {
+    RESIZE(SETUP, setup, 6U * depth);
+    uint16_t *code = (uint16_t *)parts.setup;
+    for (size_t level = 0; level < depth; level++) {
+        memcpy(code + 5 * level, (uint16_t[]){VVM_TICK_LOOP, 0, 0, 1, (uint16_t)(6 * (depth - level) - 5)},
+               5 * sizeof *code);
+        code[(size_t)5 * depth + level] = VVM_TICK_NEXT;
+    }
+}
+
+// Gives the last plane a twin that uses its memory.
+static vvm_plane *add_lodger(void) {
+    RESIZE(PLANES, planes, VVM_COUNT(&parts, PLANES) + 1);
+    PLANE(LAST(PLANES)) = PLANE(LAST(PLANES) - 1);
+    return &PLANE(LAST(PLANES));
+}
+
 static vvm_pass *reduction(void) {
     vvm_pass *pass = &PASS(0);
     while (pass->kind == VVM_PASS_MAP)
@@ -101,7 +136,18 @@ Test(verify, header) {
     BREAK(header->profile = UINT16_MAX, BAD_HEADER);
     BREAK(header->sim_rate = UINT16_MAX, BAD_HEADER);
     BREAK(header->sim_rate = INPUT.min, BAD_HEADER);
+    BREAK(memcpy((uint8_t *)parts.constants + sizeof(double) * header->sim_rate, &(double){65536}, sizeof(double)),
+          BAD_HEADER);
+    BREAK(header->width = 0, BAD_HEADER);
     BREAK(header->height = 0, BAD_HEADER);
+    BREAK(header->depth = 0, BAD_HEADER);
+    BREAK(RESIZE(NAMES, names, 0), BAD_HEADER);
+    BREAK(RESIZE(PASSES, passes, 0), BAD_HEADER);
+    BREAK(RESIZE(STATES, states, UINT16_MAX), OK);
+    BREAK(RESIZE(STATES, states, UINT16_MAX + 1), BAD_HEADER);
+    BREAK(RESIZE(PLANES, planes, INT16_MAX + 1), BAD_HEADER);
+    BREAK(RESIZE(CONSTANTS, constants, sizeof(double) * VVM_TICK_CONSTANT), OK);
+    BREAK(RESIZE(CONSTANTS, constants, sizeof(double) * (VVM_TICK_CONSTANT + 1)), BAD_HEADER);
     BREAK(header->most_side = VVM_MOST_SIDE, OK);
     BREAK(header->most_side = VVM_MOST_SIDE + 1, BAD_HEADER);
     BREAK(header->tick_registers = VVM_TICK_CONSTANT, OK);
@@ -113,7 +159,18 @@ Test(verify, records) {
     BREAK(((uint8_t *)parts.points)[LAST(POINTS)] = VVM_FLOATING_POINT, BAD_RECORD);
     BREAK(INPUT.name = UINT16_MAX, BAD_RECORD);
     BREAK(INPUT.kind = VVM_INPUT_BRIDGE + 1, BAD_RECORD);
+    BREAK(INPUT.initial = UINT16_MAX, BAD_RECORD);
+    BREAK(INPUT.min = UINT16_MAX, BAD_RECORD);
     BREAK(INPUT.max = UINT16_MAX, BAD_RECORD);
+    BREAK(PLANE(0).channels = 0, BAD_RECORD);
+    BREAK(PLANE(0).points[0] = VVM_MOST_POINT + 1, BAD_RECORD);
+    BREAK(PLANE(0).height = (uint16_t)parts.uniforms, BAD_RECORD);
+    BREAK(TABLE.channels = 0, BAD_RECORD);
+    BREAK(TABLE.channels = 5, BAD_RECORD);
+    BREAK(TABLE.start += 2, BAD_RECORD);
+    BREAK(PASS(0).name = UINT16_MAX, BAD_RECORD);
+    BREAK(reduction()->source = UINT16_MAX, BAD_RECORD);
+    BREAK(reduction()->plane = PASS(LAST(PASSES)).plane, BAD_RECORD);
     BREAK(PLANE(0).format = VVM_FORMAT_UNIFORMS, BAD_RECORD);
     BREAK(PLANE(0).channels = 5, BAD_RECORD);
     BREAK(PLANE(0).frames = 0, BAD_RECORD);
@@ -144,6 +201,11 @@ Test(verify, tick_code) {
     BREAK(tick_op(VVM_TICK_EXPORT)[2] = (uint16_t)VVM_COUNT(&parts, POINTS), BAD_OPERAND);
     BREAK(tick_op(VVM_TICK_NOISE)[7] = 4, BAD_OPERAND);
     BREAK(tick_op(VVM_TICK_LOOP)[4]++, BAD_JUMP);
+    BREAK(tick_op(VVM_TICK_STATE)[3] = (uint16_t)VVM_COUNT(&parts, STATES), BAD_OPERAND);
+    BREAK(RESIZE(TICK, tick, LAST(TICK)), BAD_OP);
+    BREAK(nest_loops(VVM_LOOP_DEPTH), OK);
+    BREAK(nest_loops(VVM_LOOP_DEPTH + 1), BAD_JUMP);
+    BREAK((nest_loops(1), RESIZE(SETUP, setup, 5)), BAD_JUMP);
 }
 
 Test(verify, span_code) {
@@ -153,7 +215,13 @@ Test(verify, span_code) {
     BREAK(span_op(VVM_ADD)[2] = 0, BAD_OPERAND);
     BREAK(span_op(VVM_ADD)[3] = UINT16_MAX, BAD_OPERAND);
     BREAK(span_op(VVM_SIN)[4] = VVM_MOST_POINT + 1, BAD_OPERAND);
+    BREAK(span_op(VVM_ROW)[0] = VVM_COLUMN, BAD_OPERAND); // A span, in a register that holds one number.
+    BREAK(span_op(VVM_ROW)[0] = VVM_STORE, BAD_OP);
+    BREAK(span_op(VVM_LOOKUP)[7] = VVM_MOST_POINT + 1, BAD_OPERAND);
     BREAK(span_op(VVM_LOOKUP)[8] = 1, BAD_OPERAND);
+    BREAK(TABLE.channels = 1, BAD_OPERAND);
+    BREAK(PLANE(span_op(VVM_SAMPLE)[9]).channels = 1, BAD_OPERAND);
+    BREAK(PLANE(PASS(0).plane).format = VVM_FORMAT_LAYER, BAD_OPERAND);
     BREAK(span_op(VVM_SAMPLE)[9] = UINT16_MAX, BAD_OPERAND);
     BREAK(span_op(VVM_SAMPLE)[9] = PASS(LAST(PASSES)).plane, BAD_OPERAND);
     BREAK(span_op(VVM_SAMPLE)[10] = 0, BAD_OPERAND); // The frame that the pass writes.
@@ -165,6 +233,7 @@ Test(verify, span_code) {
 
 Test(verify, jumps) {
     BREAK(span_op(VVM_SKIP)[3]++, BAD_JUMP);
+    BREAK(span_op(VVM_SKIP)[3] = UINT16_MAX, BAD_JUMP);
     BREAK(span_op(VVM_LOOP)[5]--, BAD_JUMP);
     BREAK(span_op(VVM_NEXT)[1] ^= 4, BAD_JUMP);
     BREAK(span_op(VVM_ROW)[0] = VVM_NEXT, BAD_JUMP);
@@ -216,11 +285,26 @@ Test(verify, splats_repeats_and_media) {
     BREAK(PASS(0).plane = (uint16_t)(plane_of(VVM_PLANE_STILL) - parts.planes), BAD_RECORD);
     BREAK(plane_of(VVM_PLANE_STILL)->height += 1000, BAD_RECORD);
     BREAK(plane_of(VVM_PLANE_STILL)->width = 0, BAD_RECORD);
+    BREAK(plane_of(VVM_PLANE_STILL)->height = 0, BAD_RECORD);
+    BREAK(plane_of(VVM_PLANE_STILL)->frames = 2, BAD_RECORD);
+    BREAK(PLANE(pass_of(VVM_PASS_SPLAT)->plane).channels = 2, BAD_RECORD);
+    BREAK(PLANE(pass_of(VVM_PASS_SPLAT)->plane).kind = VVM_PLANE_FLAT, BAD_RECORD);
+    BREAK(PLANE(pass_of(VVM_PASS_SPLAT)->source).kind = VVM_PLANE_FLAT, BAD_RECORD);
     BREAK(plane_of(VVM_PLANE_STILL)->identity--, BAD_RECORD);
     BREAK(plane_of(VVM_PLANE_STILL)->format = VVM_FORMAT_I32, BAD_RECORD);
     BREAK(plane_of(VVM_PLANE_STILL)->kind++, BAD_RECORD);
     BREAK(plane_of(VVM_PLANE_FEED)->identity = UINT16_MAX, BAD_RECORD);
+    BREAK((add_lodger(), PLANE(LAST(PLANES)) = *plane_of(VVM_PLANE_FEED)), BAD_RECORD);
     BREAK(plane_of(VVM_PLANE_FEED)->format = VVM_FORMAT_LAYER, BAD_RECORD);
     BREAK(((vvm_watch *)parts.watches)->slot = UINT16_MAX, BAD_RECORD);
     BREAK(((vvm_watch *)parts.watches)->track = UINT16_MAX, BAD_RECORD);
+}
+
+Test(verify, planes_that_share_memory_are_alike) {
+    BREAK(add_lodger(), OK);
+    BREAK(add_lodger()->format = VVM_FORMAT_U8, BAD_RECORD);
+    BREAK(add_lodger()->frames++, BAD_RECORD);
+    BREAK(add_lodger()->kind = VVM_PLANE_FLAT, BAD_RECORD);
+    BREAK((add_lodger()->channels = 2), BAD_RECORD);
+    BREAK((add_lodger(), add_lodger(), PLANE(LAST(PLANES)).storage = (uint16_t)(LAST(PLANES) - 1)), BAD_RECORD);
 }
