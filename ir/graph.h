@@ -145,7 +145,6 @@ typedef struct {
     double tempo; // Beats a minute.
     double bars;  // The arrangement's length, after which it starts over; 0 if there is none.
     ir_output output;
-    VEC(const char *) output_names; // Everything that could have been chosen as the output.
     map interned;
 } ir_graph;
 

@@ -1,6 +1,8 @@
 // Carries what a machine remembers over to its replacement, wherever the two images agree on an identity.
 #include "machine.h"
 
+enum { UNWATCHED = UINT16_MAX }; // In place of a note's track.
+
 static void inherit_inputs(vvm *machine, const vvm *previous) {
     const vvm_image *image = &machine->image, *old = &previous->image;
     for (uint32_t slot = 0; slot < VVM_COUNT(image, INPUTS); slot++) {
@@ -13,6 +15,23 @@ static void inherit_inputs(vvm *machine, const vvm *previous) {
         // A control that the host has left alone takes the new image's first value.
         if (previous->inputs[from] != vvm_image_constant(old, old->inputs[from].initial))
             vvm_set_input(machine, (int)slot, previous->inputs[from]);
+    }
+}
+
+// A note knows its track by the place of its name, which differs between images.
+static void inherit_notes(vvm *machine, const vvm *previous) {
+    const vvm_image *image = &machine->image;
+    if (!VVM_COUNT(image, WATCHES) || !VVM_COUNT(&previous->image, WATCHES))
+        return;
+    VVM_COPY(machine->notes, previous->notes, VVM_MOST_NOTES * sizeof(vvm_heard));
+    for (vvm_heard *note = machine->notes + VVM_MOST_NOTES; note-- != machine->notes && note->track;) {
+        if (note->track == UNWATCHED)
+            continue;
+        const char *name = previous->image.names + note->track;
+        note->track = UNWATCHED;
+        for (const vvm_watch *watch = image->watches; watch < image->watches + VVM_COUNT(image, WATCHES); watch++)
+            if (vvm_same_name(image->names + watch->track, name))
+                note->track = watch->track;
     }
 }
 
@@ -50,6 +69,7 @@ void vvm_inherit(vvm *machine, const vvm *previous) {
     machine->ticks = previous->ticks;
     machine->microseconds = previous->microseconds;
     inherit_inputs(machine, previous);
+    inherit_notes(machine, previous);
     for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++) {
         int from = vvm_matching_plane(machine, i, previous);
         if (from >= 0)

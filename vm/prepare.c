@@ -50,7 +50,7 @@ typedef struct {
 static void note_side(void *user, uint16_t slot, double value) {
     size_query *query = user;
     if (slot / 2U == query->plane && value > 1)
-        query->sides[slot % 2] = (uint16_t)(value < VVM_MOST_SIDE ? value : VVM_MOST_SIDE);
+        query->sides[slot % 2] = (uint16_t)(int)(value < VVM_MOST_SIDE ? value : VVM_MOST_SIDE);
 }
 
 static vvm_plane_state measure_plane(const vvm *machine, uint32_t index) {

@@ -19,8 +19,16 @@ static double magnitude(double x) { return __builtin_fabs(x); }
 double vvm_floor(double x) {
     if (vvm_exponent_of(x) >= 52)
         return x;
-    double whole = (double)(int64_t)x;
+    const double large = __builtin_copysign(0x1p52, x), whole = x + large - large; // It has no room for a fraction.
     return whole > x ? whole - 1 : whole;
+}
+
+// Of a whole number within 2^51, in two's complement.
+static uint32_t low_bits(double whole) {
+    uint64_t bits;
+    whole += 0x1.8p52;
+    VVM_COPY(&bits, &whole, sizeof bits);
+    return (uint32_t)bits;
 }
 
 double vvm_power_of_two(int exponent) {
@@ -107,7 +115,7 @@ double vvm_sin(double x, unsigned quarter_turns_on) {
     double quarters = vvm_floor(x * (2 / PI) + 0.5);
     for (unsigned i = 0; i < sizeof pieces / sizeof *pieces; i++)
         x -= quarters * pieces[i];
-    unsigned quadrant = (unsigned)(int64_t)quarters + quarter_turns_on;
+    unsigned quadrant = low_bits(quarters) + quarter_turns_on;
     double sum = 1, square = x * x;
     for (int n = quadrant & 1 ? 18 : 19; n > 1; n -= 2)
         sum = 1 - sum * square * (reciprocals[n] * reciprocals[n - 1]);
@@ -132,7 +140,7 @@ double vvm_atan2(double y, double x) {
 static uint32_t hash_cell(uint32_t salt, const double at[3], unsigned corner) {
     static const uint32_t factors[] = {VVM_HASH_X, VVM_HASH_Y, VVM_HASH_Z};
     for (unsigned axis = 0; axis < 3; axis++) {
-        uint32_t cell = vvm_exponent_of(at[axis]) < 62 ? (uint32_t)(int64_t)vvm_floor(at[axis]) : 0;
+        uint32_t cell = vvm_exponent_of(at[axis]) < 51 ? low_bits(vvm_floor(at[axis])) : 0;
         salt ^= ((cell + (corner >> axis & 1)) & VVM_LATTICE_MASK) * factors[axis];
     }
     return VVM_HASH_MIX(salt);

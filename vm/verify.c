@@ -111,11 +111,12 @@ static bool immediates_fit(const vvm_image *image, const vvm_pass *pass, const u
     return all_at_most(words, op >= VVM_RANDOM ? 3 : count, VVM_MOST_POINT);
 }
 
-// No result is a uniform. If one has room for a span they all do, and they must if an operand does.
+// No result is a uniform. If one has room for a span they all do, and they must if an operand does. A loop's index is
+// written where a cache has no room.
 static bool registers_fit(const uint16_t *head, uint32_t first_narrow, uint32_t first_wide, uint32_t count) {
     vvm_op op = head[0] & 0xFF;
     const vvm_shape *shape = &vvm_shapes[op];
-    bool wide = op == VVM_COLUMN || op == VVM_LOAD_ROW, narrow = false;
+    bool wide = op == VVM_COLUMN || op == VVM_LOAD_ROW, narrow = op == VVM_LOOP;
     for (unsigned i = 0; i < shape->results + shape->operands; i++) {
         uint32_t index = head[VVM_HEAD_WORDS + i];
         bool written = i < shape->results && (shape->results == 1 || head[0] >> 8 >> i & 1);

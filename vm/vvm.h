@@ -134,7 +134,7 @@ vvm_status vvm_prepare(const void *image, size_t bytes, const vvm_config *config
 const vvm_layer *vvm_layer_of(const vvm *machine);
 
 // Lets a machine that has just been prepared, in another block, carry on from `previous`: it takes the clock, and each
-// control, state and feedback that it has too. The previous block and image are then free.
+// control, state, feedback and note that it has too. The previous block and image are then free.
 void vvm_inherit(vvm *machine, const vvm *previous);
 
 // The first slot of the input with this name, or -1. Setting ignores that, and holds a value within its range.

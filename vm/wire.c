@@ -1,5 +1,6 @@
 // Output correction: from a layer's samples to a wire's, through a curve, brightness, white balance and a limit on the
 // current, with one rounding at the end.
+#include "real.h"
 #include "vvm.h"
 
 enum { CHANNELS = VVM_WHITE + 1, FULL = 65535 };
@@ -108,14 +109,14 @@ static uint32_t share_within(correction *c, uint64_t allowed) {
         uint64_t drawn = correct_all(c, share, NULL);
         if (drawn <= allowed)
             break;
-        share = margin >= 256 ? 0 : (uint32_t)(share * (double)allowed / (double)drawn) * (256 - margin) / 256;
+        share = margin >= 256 ? 0 : (uint32_t)(int32_t)(share * (double)allowed / (double)drawn) * (256 - margin) / 256;
     }
     return share;
 }
 
+// Converting by way of a signed number spares a routine of the compiler's, here and above.
 static uint32_t rounded_up(double milliamps) {
-    uint32_t whole = milliamps < UINT32_MAX ? (uint32_t)milliamps : UINT32_MAX;
-    return whole + (whole < milliamps && whole < UINT32_MAX);
+    return milliamps < INT32_MAX ? (uint32_t) - (int32_t)vvm_floor(-milliamps) : UINT32_MAX;
 }
 
 uint32_t vvm_correct(const vvm_layer *layer, const vvm_wire *wire, uint32_t frame, uint8_t *samples) {

@@ -34,7 +34,7 @@ static const char reserved_words[] =
     "abs clamp cos exp exp2 fabs floor fract isnan log log2 max min mix pow select sign sin sqrt texelFetch main u "
     "output_of output_texture showing_main draw pixel pixel_slice pixel_row pixel_column tables destination now inputs "
     "state next uniforms "
-    "vertex_main fragment_main compute_main volta_moment volta_reset volta_tick ";
+    "vertex_main fragment_main compute_main volta_call volta_moment volta_reset volta_tick ";
 
 // With a digit or a capital after them, and perhaps a letter before, these name types: ivec3, image2DArray, f32.
 static const char *const type_stems[] = {"vec",   "mat",  "sampler", "image", "texture", "subpass", "float", "half",

@@ -41,10 +41,13 @@ static elab_value while_shown(elab *e, const elab_primitive *self, const elab_va
 static bool add_member(elab *e, elab_value member, ir_stretch during) {
     elab_spend(e, 1);
     if (member.kind == ELAB_LIST) { // A scene may include another.
-        for (uint32_t i = 0; i < member.list.count; i++)
-            if (!add_member(e, member.list.items[i], during))
-                return false;
-        return true;
+        if (++e->calls > LIMIT_NESTING)
+            diag_limit(e->ws, e->place.site, "scenes are nested more than %d deep", LIMIT_NESTING);
+        bool added = true;
+        for (uint32_t i = 0; i < member.list.count && added; i++)
+            added = add_member(e, member.list.items[i], during);
+        e->calls--;
+        return added;
     }
     elab_layer *layer = layer_of(e, member);
     if (!layer && member.kind != ELAB_TRACK) {

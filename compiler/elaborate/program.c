@@ -58,13 +58,19 @@ static void show_screen(elab *e) {
     screen->value = elab_apply(e, elab_force(e, elab_own_binding(e->vis, "output")), &layers, 1);
 }
 
+static const elab_surface *first_output(const elab *e) {
+    VEC_EACH (binding, e->entry->bindings)
+        if ((*binding)->value.kind == ELAB_OUTPUT)
+            return &e->surfaces.items[(*binding)->value.index];
+    return NULL;
+}
+
 static const elab_surface *choose_surface(elab *e) {
     const char *name = e->options->output;
     if (name && elab_find_surface(e, name))
         return elab_find_surface(e, name);
-    VEC_EACH (binding, e->entry->bindings)
-        if (!name && (*binding)->value.kind == ELAB_OUTPUT)
-            return &e->surfaces.items[(*binding)->value.index];
+    if (!name && first_output(e))
+        return first_output(e);
     if (name) {
         uint32_t count;
         const char **names = surface_names(e, true, &count);
@@ -126,9 +132,8 @@ static bool make_probe(elab *e, elab_surface *shown) {
         warp.args[1] = ir_add(e->graph, at);
         value.ref = elab_node(e, warp);
     }
-    VEC_EACH (surface, e->surfaces) // The program's output, if it has one, gives the size, rate and profile.
-        if (!surface->is_canvas)
-            *shown = *surface;
+    if (first_output(e)) // It gives the size, the rate and the profile.
+        *shown = *first_output(e);
     shown->name = binding->name;
     shown->span = binding->declaration->span;
     shown->image = value.ref;
@@ -169,7 +174,6 @@ const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_option
     elab_check_signals(graph);
     if (ws->error_count > errors_before)
         return NULL;
-    graph->output_names.items = surface_names(e, true, &graph->output_names.count);
     assert(!ir_graph_verify(graph));
     return graph;
 }

@@ -215,6 +215,13 @@ static fused fuse_loop_part(fuser *f, uint32_t frame_number, const ir_node *node
     return each_part(f, node, (plan_value){.op = node->op, .index = frame_number - 1, .part = part}, false);
 }
 
+static uint32_t depth_of(const ir_plan *plan, uint32_t loop) {
+    uint32_t depth = 0;
+    for (; loop; loop = plan->loops.items[loop - 1].parent)
+        depth++;
+    return depth;
+}
+
 static uint32_t open_loop(fuser *f, context where, const ir_node *node, plan_ref count) {
     const ir_loop *source = &f->graph->loops.items[node->index];
     plan_loop loop = {.parent = where.frame, .limit = source->limit, .count = count};
@@ -222,6 +229,9 @@ static uint32_t open_loop(fuser *f, context where, const ir_node *node, plan_ref
         uint32_t home = build_get(&f->b, i ? where.y : where.x)->loop;
         loop.parent = home > loop.parent ? home : loop.parent;
     }
+    // A warp by a loop's variable brings the loops of what it warps inside that one.
+    if (depth_of(f->b.plan, loop.parent) >= LIMIT_LOOP_DEPTH)
+        diag_limit(f->graph->ws, node->span, "loops are nested more than %d deep", LIMIT_LOOP_DEPTH);
     bool on_device = node->depends & (IR_ON_PIXEL | IR_ON_REDUCED) ||
                      (loop.parent && f->b.plan->loops.items[loop.parent - 1].varies & PLAN_BY_DEVICE);
     loop.varies = PLAN_BY_SIZE | PLAN_BY_TIME | (on_device ? PLAN_BY_DEVICE | PLAN_BY_COLUMN | PLAN_BY_ROW : 0);

@@ -47,7 +47,8 @@ Test(externs, an_image_keeps_their_names_and_types) {
 }
 
 Test(externs, tick_c_asks_its_engine) {
-    save("b.volta", "extern pair : Float -> Int -> Float\nscreen = vis.grey (vis.ramp * pair (pair 1 2) vis.tick)\n");
+    save("b.volta", "extern pair : Float -> Int -> Float\nvolta_call = pair 1 2 * 1\nscreen = vis.grey (vis.ramp * "
+                    "pair volta_call vis.tick)\n");
     save("engine.c", "#include \"out/tick.c\"\n"
                      "double volta_call(int function, const double *arguments) { return function + 10 * arguments[0] + "
                      "arguments[1]; }\n"

@@ -51,6 +51,11 @@ void fuzz_target(workspace *ws, const text *input) {
                          .externs = &host,
                          .extern_count = 1,
                          .engine = vvm_engine_available((choice >> 12 & 3) % 3)};
+    vvm_layer *layer = &config.layer;
+    if (choice >> 15 & 1) {
+        layer->stride = (size_t)layer->width * layer->channels * layer->bytes;
+        layer->pixels = arena_allocate(&ws->memory, layer->stride, (size_t)layer->height * layer->depth);
+    }
     vvm_needs needs;
     if (vvm_measure(header, input->length, &config, &needs) != VVM_OK || needs.least > MOST_BLOCK_BYTES)
         return;

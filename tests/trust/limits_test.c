@@ -53,6 +53,18 @@ Test(limits, nesting_of_loops) {
                  "16 deep");
 }
 
+Test(limits, nesting_of_loops_by_warps) {
+    expect_limit("echo \"screen = reduce (range $n) vis.ramp (\\\\g k -> vis.iterate vis.uv.y 1 (\\\\v i -> vis.sin "
+                 "(vis.translate g (v, v))))\"",
+                 16, 17, "16 deep");
+}
+
+Test(limits, nesting_of_scenes) {
+    expect_limit("echo 'a = vis.layer #f80'; echo 'screen = [a]';"
+                 "echo \"set = song { arrange = [[1, reduce (range $n) [a] (\\\\s i -> [s])]] }\"",
+                 240, 300000, "256 deep");
+}
+
 Test(limits, steps) {
     expect_limit("echo 'row = range 1000'; echo \"screen = reduce (range $n) vis.ramp (\\\\a i -> reduce row a (\\\\b "
                  "j -> b))\"",

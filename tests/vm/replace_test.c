@@ -43,3 +43,17 @@ Test(replace, what_is_new_starts_afresh_but_the_clock_goes_on) {
 Test(replace, a_feedback_of_another_size_starts_afresh) {
     expect_colour(after_ten_ticks(PARTS "screen = rgb level clock heap\n", 12), 0.75, 0.1, 0.125 + 1 / 64.0);
 }
+
+Test(replace, a_note_that_is_held_can_still_end) {
+    running old = machines_start("keys = play \"pad\" !\"c4\"\nscreen = vis.grey (vis.held keys)\n", 2, 2);
+    running next = machines_start(
+        "other = control 0\nkeys = play \"pad\" !\"c4\"\nscreen = vis.grey (vis.held keys / 4 + other)\n", 2, 2);
+    vvm_note(old.machine, "keys", 60, 100);
+    vvm_note(old.machine, "keys", 64, 100);
+    vvm_advance(old.machine, 100000);
+    vvm_inherit(next.machine, old.machine);
+    machines_stop(old);
+    vvm_note(next.machine, "keys", 60, 0);
+    vvm_advance(next.machine, 100000);
+    expect_colour(next, 0.25, 0.25, 0.25);
+}

@@ -217,6 +217,7 @@ Test(verify, span_code) {
     BREAK(span_op(VVM_SIN)[4] = VVM_MOST_POINT + 1, BAD_OPERAND);
     BREAK(span_op(VVM_ROW)[0] = VVM_COLUMN, BAD_OPERAND); // A span, in a register that holds one number.
     BREAK(span_op(VVM_ROW)[0] = VVM_STORE, BAD_OP);
+    BREAK(span_op(VVM_LOOP)[2] = span_op(VVM_UNTIL)[2], BAD_OPERAND);
     BREAK(span_op(VVM_LOOKUP)[7] = VVM_MOST_POINT + 1, BAD_OPERAND);
     BREAK(span_op(VVM_LOOKUP)[8] = 1, BAD_OPERAND);
     BREAK(TABLE.channels = 1, BAD_OPERAND);
