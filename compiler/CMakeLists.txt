@@ -4,7 +4,8 @@ volta_library(volta_compiler
           elaborate/core_scenes.c elaborate/core_songs.c elaborate/expr.c elaborate/externs.c elaborate/lights.c
           elaborate/link.c elaborate/link_media.c elaborate/link_sleep.c elaborate/modules.c
           elaborate/operators.c elaborate/program.c
-          elaborate/resolve.c elaborate/units.c elaborate/unknown.c elaborate/values.c
+          elaborate/resolve.c elaborate/signals.c elaborate/units.c elaborate/unknown.c elaborate/values.c
           plan/affine.c plan/build.c plan/cautions.c plan/derive.c plan/fuse.c plan/gates.c plan/improve.c
-          plan/passes.c plan/periods.c plan/planner.c plan/refine.c plan/schedule.c plan/simplify.c
+          plan/loops.c plan/passes.c plan/periods.c plan/planner.c plan/pool.c plan/refine.c plan/schedule.c
+          plan/simplify.c
   USES volta_ir volta_lang volta_stdlib)

@@ -1,4 +1,4 @@
-// What the dumps of the graph and the plan share.
+// What the dumps of the graph and the plan share. The shaders' manifest writes its JSON with these too.
 #ifndef VOLTA_IR_DUMP_COMMON_H
 #define VOLTA_IR_DUMP_COMMON_H
 

@@ -93,7 +93,7 @@ static void put_loop(const ir_graph *graph, const ir_node *node, text *out) {
 static void put_details(const ir_graph *graph, const ir_node *node, text *out) {
     if (node->op == IR_LOOKUP) {
         put_table(graph, &graph->tables.items[node->index].entries, out);
-    } else if (node->op == IR_LOOP || node->op == IR_LOOP_VAR || node->op == IR_LOOP_INDEX) {
+    } else if (ir_op_names_loop(node->op)) {
         put_loop(graph, node, out);
     } else if (node->op == IR_STATE) {
         put_operand(graph, ", then ", graph->states.items[node->index].next, out);

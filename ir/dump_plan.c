@@ -22,8 +22,6 @@ static const char *placement(const plan_value *value) {
     return timed ? "tick" : value->varies ? "size" : "constant";
 }
 
-static bool reads_plane(const plan_value *value) { return ir_op_reads_plane(value->op); }
-
 // Such as "rgb".
 static const char *channel_letters(const ir_plan *plan, uint8_t channels) {
     text letters = {.memory = &plan->ws->memory};
@@ -33,9 +31,7 @@ static const char *channel_letters(const ir_plan *plan, uint8_t channels) {
 }
 
 static const char *input_name(const ir_plan *plan, uint32_t slot) {
-    const ir_input *input = plan->graph->inputs.items;
-    while (slot < input->slot || slot >= input->slot + ir_type_width(input->type))
-        input++;
+    const ir_input *input = plan_input_at(plan, slot);
     return input->type == IR_COLOR ? text_format(&plan->ws->memory, "%s.%c", input->name, "rgba"[slot - input->slot])
                                    : input->name;
 }
@@ -47,7 +43,7 @@ static read_list list_reads(const ir_plan *plan, const plan_pass *pass) {
     bool *seen = ARENA_NEW(&plan->ws->memory, bool, plan->reads.count);
     VEC_EACH (step, pass->steps) {
         const plan_value *value = step->kind == PLAN_STEP_VALUE ? plan_get(plan, plan_step_value(step)) : NULL;
-        if (value && reads_plane(value) && !seen[value->index]) {
+        if (value && ir_op_reads_plane(value->op) && !seen[value->index]) {
             seen[value->index] = true;
             VEC_PUSH(&plan->ws->memory, reads, value->index);
         }
@@ -104,8 +100,8 @@ static void put_op(const ir_plan *plan, const plan_value *value, text *out) {
         text_put(out, ir_op_describe(value->op)->name);
     if (value->op == IR_CALL)
         text_printf(out, " %s", plan->graph->externs.items[value->index].name);
-    if (reads_plane(value) || value->op == IR_LOOKUP)
-        text_printf(out, " %c%u", reads_plane(value) ? 'R' : 'T', value->index);
+    if (ir_op_reads_plane(value->op) || value->op == IR_LOOKUP)
+        text_printf(out, " %c%u", ir_op_reads_plane(value->op) ? 'R' : 'T', value->index);
 }
 
 static const char *infix(ir_op op) {
@@ -164,7 +160,7 @@ static void put_value_step(const ir_plan *plan, const plan_step *step, unsigned 
         }
         if (value->op == IR_NOISE)
             text_put(out, noise_parts[value->part]);
-        else if (value->op == IR_LOOKUP || reads_plane(value))
+        else if (value->op == IR_LOOKUP || ir_op_reads_plane(value->op))
             text_printf(out, ", channel %c", "rgba"[value->part]);
         else if (value->op == IR_STATE)
             put_operand(plan, ", then ", plan->states.items[value->index].next, out);

@@ -1,5 +1,7 @@
 #include "ir/ops.h"
 
+#include <stddef.h>
+
 #define AS_INFO(id, name, arity, rule) [IR_##id] = {name, arity, IR_RULE_##rule},
 #define AS_NAME(id, name) name,
 
@@ -20,12 +22,5 @@ const char *ir_format_name(ir_format format) {
     return names[format];
 }
 
-const char *ir_edge_name(ir_edge edge) {
-    static const char *const names[] = {"transparent", "clamp", "repeat", "mirror"};
-    return names[edge];
-}
-
-const char *ir_reduction_name(ir_reduction reduction) {
-    static const char *const names[] = {"mean", "max", "min"};
-    return names[reduction];
-}
+const char *const ir_edge_names[] = {"transparent", "clamp", "repeat", "mirror", NULL};
+const char *const ir_reduction_names[] = {"mean", "max", "min", NULL};

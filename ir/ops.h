@@ -142,6 +142,7 @@ const ir_op_info *ir_op_describe(ir_op op);
 const char *ir_clock_name(ir_clock clock);
 // These may have one operand more than their arity: the slice to read, in place of the one being drawn.
 static inline bool ir_op_reads_plane(ir_op op) { return op == IR_SAMPLE || op == IR_LOAD; }
+static inline bool ir_op_names_loop(ir_op op) { return op == IR_LOOP_INDEX || op == IR_LOOP_VAR || op == IR_LOOP; }
 static inline bool ir_op_is_maths(ir_op op) { return (int)op < IR_MATHS_OP_COUNT; }
 
 // How a plane holds a value.
@@ -157,14 +158,12 @@ typedef enum { IR_EDGE_TRANSPARENT, IR_EDGE_CLAMP, IR_EDGE_REPEAT, IR_EDGE_MIRRO
 
 typedef enum { IR_REDUCE_MEAN, IR_REDUCE_MAX, IR_REDUCE_MIN } ir_reduction;
 
-// A splat's capsules keep within these, in texels: their ends, and the deviations of their Gaussians.
-enum { IR_CAPSULE_LOW = -4000, IR_CAPSULE_HIGH = 17000, IR_CAPSULE_WIDEST = 512, IR_CAPSULE_HEAVIEST = 127 };
-#define IR_CAPSULE_THINNEST 0.5
-
 // Of one channel; the display is taken as 8-bit.
 uint32_t ir_format_bytes(ir_format format);
 const char *ir_format_name(ir_format format);
-const char *ir_edge_name(ir_edge edge);
-const char *ir_reduction_name(ir_reduction reduction);
+// As a program spells them. Each ends at a NULL.
+extern const char *const ir_edge_names[], *const ir_reduction_names[];
+static inline const char *ir_edge_name(ir_edge edge) { return ir_edge_names[edge]; }
+static inline const char *ir_reduction_name(ir_reduction reduction) { return ir_reduction_names[reduction]; }
 
 #endif

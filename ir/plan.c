@@ -3,6 +3,23 @@
 
 #include <stddef.h>
 
+const ir_input *plan_input_at(const ir_plan *plan, uint32_t slot) {
+    const ir_input *input = plan->graph->inputs.items;
+    while (slot < input->slot || slot >= input->slot + ir_type_width(input->type))
+        input++;
+    return input;
+}
+
+plan_ref plan_smoothed(const ir_plan *plan, plan_ref square, plan_ref rest) {
+    const plan_value *product = plan_get(plan, square), *sum = plan_get(plan, rest);
+    const plan_value *scaled = plan_get(plan, sum->args[0]);
+    plan_ref t = product->args[0];
+    bool matches = product->op == IR_MUL && plan_same(product->args[1], t) && sum->op == IR_ADD &&
+                   plan_is_number(plan, sum->args[1], 3) && scaled->op == IR_MUL && plan_same(scaled->args[0], t) &&
+                   plan_is_number(plan, scaled->args[1], -2);
+    return matches ? t : (plan_ref){0};
+}
+
 const char *plan_pass_kind_name(plan_pass_kind kind) { return (const char *const[]){"map", "reduce", "splat"}[kind]; }
 
 uint32_t plan_pass_sources(const plan_pass *pass, uint32_t planes[2]) {
@@ -104,7 +121,7 @@ static void add_block(ordering *order, uint32_t home) {
             add_step(order, (plan_step){.kind = PLAN_STEP_LOOP, .loop = value->index});
             add_block(order, value->index + 1);
             add_step(order, (plan_step){.kind = PLAN_STEP_NEXT, .loop = value->index});
-        } else if (value->op != IR_LOOP && value->op != IR_LOOP_VAR && value->op != IR_LOOP_INDEX) {
+        } else if (!ir_op_names_loop(value->op)) {
             add_value(order, *ref);
         }
         if (plan_same(*ref, until))

@@ -167,6 +167,15 @@ static inline bool plan_same(plan_ref a, plan_ref b) { return a.index == b.index
 // Its number is in `constant`.
 static inline bool plan_is_given(const plan_value *value) { return value->op == IR_CONST || value->op == IR_LITERAL; }
 static inline bool plan_on_device(const plan_value *value) { return value->varies & PLAN_BY_DEVICE; }
+// No value is not any number.
+static inline bool plan_is_number(const ir_plan *plan, plan_ref ref, double number) {
+    return ref.index && plan_get(plan, ref)->op == IR_CONST && plan_get(plan, ref)->constant == number;
+}
+
+// The input that holds a slot, which must be one of the graph's.
+const ir_input *plan_input_at(const ir_plan *plan, uint32_t slot);
+// If `square` is t t and `rest` is 3 - 2t, the two factors of a smoothstep, that t; otherwise no value.
+plan_ref plan_smoothed(const ir_plan *plan, plan_ref square, plan_ref rest);
 
 // NULL for a plane that passes draw.
 static inline const ir_media *plan_media(const ir_plan *plan, uint32_t plane) {

@@ -72,21 +72,12 @@ static plan_range power(plan_range base, plan_range exponent) {
 
 static plan_range truth(bool can_fail, bool can_hold) { return (plan_range){!can_fail, can_hold, true}; }
 
-static bool is_constant(const ir_plan *plan, plan_ref ref, double number) {
-    return plan_get(plan, ref)->op == IR_CONST && plan_get(plan, ref)->constant == number;
-}
-
 // Whether a product is t * t * (3 - 2 t) with t from 0 to 1, the heart of every soft edge. Plain intervals would
 // put it at up to 3, and every edge would then pay for a clamp.
 static bool is_smooth_step(const ir_plan *plan, const plan_value *product, const plan_range *known) {
-    const plan_value *square = plan_get(plan, product->args[0]), *rest = plan_get(plan, product->args[1]);
-    if (square->op != IR_MUL || !plan_same(square->args[0], square->args[1]) || rest->op != IR_ADD ||
-        !is_constant(plan, rest->args[1], 3))
-        return false;
-    const plan_value *scaled = plan_get(plan, rest->args[0]);
-    plan_range t = known ? known[square->args[0].index] : plan_get(plan, square->args[0])->range;
-    return scaled->op == IR_MUL && plan_same(scaled->args[0], square->args[0]) &&
-           is_constant(plan, scaled->args[1], -2) && t.low >= 0 && t.high <= 1;
+    plan_ref t = plan_smoothed(plan, product->args[0], product->args[1]);
+    plan_range range = known ? known[t.index] : plan_get(plan, t)->range;
+    return t.index && range.low >= 0 && range.high <= 1;
 }
 
 // Whether a quotient is one side of a right triangle over its hypotenuse.
@@ -164,9 +155,7 @@ static plan_range of_clock(ir_clock clock, range_envelope host) {
 }
 
 static plan_range of_input(const ir_plan *plan, uint32_t slot) {
-    const ir_input *input = plan->graph->inputs.items;
-    while (slot >= input->slot + ir_type_width(input->type))
-        input++;
+    const ir_input *input = plan_input_at(plan, slot);
     return between(input->min, input->max);
 }
 

@@ -15,6 +15,10 @@
     X("dB", AST_DECIBELS, 1)    \
     X("c", AST_CYCLES, 1)
 
+// One string, with a space before each suffix.
+#define AST_AS_WORD(suffix, base, factor) " " suffix
+#define AST_UNIT_WORDS AST_UNITS(AST_AS_WORD)
+
 typedef enum { AST_PLAIN, AST_SECONDS, AST_HERTZ, AST_BPM, AST_DEGREES, AST_DECIBELS, AST_CYCLES } ast_unit;
 
 typedef enum {

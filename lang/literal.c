@@ -16,7 +16,6 @@ typedef struct {
 } unit_info;
 
 #define AS_INFO(suffix, base, factor) {suffix, base, factor},
-#define AS_TEXT(suffix, base, factor) " " suffix
 static const unit_info units[] = {{"", AST_PLAIN, 1}, AST_UNITS(AS_INFO)};
 
 static const unit_info *find_unit(const char *suffix) {
@@ -44,7 +43,7 @@ static void explain_unit(workspace *ws, volta_span span, const char *suffix) {
     else if (!strcmp(suffix, "f") || !strcmp(suffix, "u") || *suffix == '_')
         diag_hint(ws, "every number is a Float, written with no '%c'", *suffix);
     else
-        diag_hint(ws, "the units are" AST_UNITS(AS_TEXT) "; multiply with '*'");
+        diag_hint(ws, "the units are" AST_UNIT_WORDS "; multiply with '*'");
 }
 
 // `pair.0` and `1.2.3` would otherwise be read as something applied to a number.

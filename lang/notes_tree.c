@@ -88,7 +88,7 @@ static void bound_kind(workspace *ws, volta_span span, notes_pattern *node) {
     }
 }
 
-static notes_pattern *make(workspace *ws, volta_span span, notes_pattern node) {
+notes_pattern *notes_make(workspace *ws, volta_span span, notes_pattern node) {
     node.values = (notes_values){.low = INFINITY, .high = -INFINITY, .largest_term = 1};
     node.fineness = 1;
     node.depth = 1;
@@ -111,12 +111,10 @@ static notes_pattern *make(workspace *ws, volta_span span, notes_pattern node) {
     return stored;
 }
 
-const notes_pattern *notes_make(workspace *ws, volta_span span, notes_pattern node) { return make(ws, span, node); }
-
 const notes_pattern *notes_make_alternation(workspace *ws, volta_span span, const notes_pattern *sequence) {
-    const notes_pattern *length = make(ws, span, (notes_pattern){.kind = NOTES_ATOM, .value = sequence->value});
+    const notes_pattern *length = notes_make(ws, span, (notes_pattern){.kind = NOTES_ATOM, .value = sequence->value});
     notes_pattern *node =
-        make(ws, span, (notes_pattern){.kind = NOTES_SLOW, .subject = sequence, .arguments = {length}});
+        notes_make(ws, span, (notes_pattern){.kind = NOTES_SLOW, .subject = sequence, .arguments = {length}});
     // With whole weights a cycle touches just one member, so a long tune can still be sped up.
     double densest = 1;
     VEC_EACH (member, sequence->members) {

@@ -48,7 +48,7 @@ struct notes_pattern {
 };
 
 // Works out a node's bounds and stores it. `span` is where a limit is reported.
-const notes_pattern *notes_make(workspace *ws, volta_span span, notes_pattern node);
+notes_pattern *notes_make(workspace *ws, volta_span span, notes_pattern node);
 
 // A sequence slowed to one unit of weight a cycle.
 const notes_pattern *notes_make_alternation(workspace *ws, volta_span span, const notes_pattern *sequence);

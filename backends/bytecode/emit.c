@@ -53,3 +53,11 @@ uint32_t emit_at(lowering *l, plan_ref ref, int point) {
     }
     return *known;
 }
+
+uint32_t emit_negated(lowering *l, uint32_t reg, plan_ref like) {
+    uint8_t varies = l->context.varies;
+    l->context.varies = plan_get(l->plan, like)->varies;
+    reg = emit_op(l, (code_instruction){.op = VVM_SUB, .operands = {uniform_literal(l, 0), reg}});
+    l->context.varies = varies;
+    return reg;
+}

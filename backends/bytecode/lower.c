@@ -31,15 +31,6 @@ static void add_result(lowering *l, code_instruction *instruction, uint32_t plac
     l->held[ref.index] = (fixed){instruction->results[place], point};
 }
 
-static uint32_t negated(lowering *l, plan_ref whole) {
-    uint8_t varies = l->context.varies;
-    l->context.varies = plan_get(l->plan, whole)->varies;
-    uint32_t made =
-        emit_op(l, (code_instruction){.op = VVM_SUB, .operands = {uniform_literal(l, 0), emit_at(l, whole, 0)}});
-    l->context.varies = varies;
-    return made;
-}
-
 // If x is the pixel's own column plus something that is the same along the row, the register of that something.
 static uint32_t offset_from_column(lowering *l, plan_ref x) {
     const plan_value *value = plan_get(l->plan, x);
@@ -48,7 +39,7 @@ static uint32_t offset_from_column(lowering *l, plan_ref x) {
     for (int i = 0; i < (value->op == IR_ADD ? 2 : value->op == IR_SUB); i++) {
         plan_ref other = value->args[!i];
         if (plan_get(l->plan, value->args[i])->op == IR_COLUMN && !(plan_get(l->plan, other)->varies & PLAN_BY_COLUMN))
-            return value->op == IR_ADD ? emit_at(l, other, 0) : negated(l, other);
+            return value->op == IR_ADD ? emit_at(l, other, 0) : emit_negated(l, emit_at(l, other, 0), other);
     }
     return 0;
 }
@@ -86,7 +77,7 @@ static void lower_read(lowering *l, const plan_step *step, const plan_value *val
 }
 
 static void lower_lookup(lowering *l, const plan_step *step, const plan_value *value) {
-    const lowered_table *table = uniform_table(l, value->index);
+    const lowered_table *table = &l->tables[value->index];
     fixed at = emit_any(l, value->args[0]);
     if (at.point > VVM_MOST_POINT - table->thinning)
         at = (fixed){emit_at(l, value->args[0], VVM_MOST_POINT - table->thinning), VVM_MOST_POINT - table->thinning};

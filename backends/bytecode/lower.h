@@ -51,7 +51,7 @@ typedef struct {
     VEC(uint8_t) export_points;
     VEC(int32_t) literals;
     map uniforms;
-    // The tables, by the plan's index; one that has no length is unused.
+    // The tables, by the plan's index. All are lowered before the first pass.
     lowered_table *tables;
     VEC(uint8_t) data;
     // The pass in hand.
@@ -85,6 +85,8 @@ uint32_t emit_register(lowering *l);
 uint32_t emit_at(lowering *l, plan_ref ref, int point);
 fixed emit_any(lowering *l, plan_ref ref);
 uint32_t emit_shift(lowering *l, fixed from, int point);
+// The negation varies with what `like` does, so that it is hoisted as far.
+uint32_t emit_negated(lowering *l, uint32_t reg, plan_ref like);
 
 // lower_maths.c
 fixed lower_maths(lowering *l, plan_ref ref);

@@ -6,8 +6,8 @@ enum { EDGE_POINT = 24 };
 
 // If `ref` is `op` of a device value and the constant, that value; otherwise no value.
 static plan_ref without(const ir_plan *plan, plan_ref ref, ir_op op, double constant) {
-    const plan_value *value = plan_get(plan, ref), *second = plan_get(plan, value->args[1]);
-    return value->op == op && second->op == IR_CONST && second->constant == constant ? value->args[0] : (plan_ref){0};
+    const plan_value *value = plan_get(plan, ref);
+    return value->op == op && plan_is_number(plan, value->args[1], constant) ? value->args[0] : (plan_ref){0};
 }
 
 // Likewise with any uniform, which goes to `uniform`.
@@ -20,10 +20,8 @@ static plan_ref without_uniform(const ir_plan *plan, plan_ref ref, ir_op op, pla
 // The t of t t (3 - 2t), if it lies within 0 and 1.
 static plan_ref smoothed(const lowering *l, const plan_value *product) {
     for (int i = 0; i < 2; i++) {
-        const plan_value *square = plan_get(l->plan, product->args[i]);
-        plan_ref t = without(l->plan, without(l->plan, product->args[!i], IR_ADD, 3), IR_MUL, -2);
-        if (t.index && square->op == IR_MUL && plan_same(square->args[0], t) && plan_same(square->args[1], t) &&
-            l->points.ranges[t.index].low >= 0 && l->points.ranges[t.index].high <= 1)
+        plan_ref t = plan_smoothed(l->plan, product->args[i], product->args[!i]);
+        if (t.index && l->points.ranges[t.index].low >= 0 && l->points.ranges[t.index].high <= 1)
             return t;
     }
     return (plan_ref){0};

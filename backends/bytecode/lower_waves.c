@@ -30,15 +30,6 @@ static uint32_t wave_of(lowering *l, plan_ref angle, vvm_op op, int sum_point) {
     return *map_slot(l->memory, &l->conversions, key, sizeof key) = known;
 }
 
-// It is narrow, so this costs less than a subtraction at each pixel, which no product could take in.
-static uint32_t negated_wave(lowering *l, plan_ref angle, uint32_t wave) {
-    uint8_t varies = l->context.varies;
-    l->context.varies = plan_get(l->plan, angle)->varies;
-    wave = emit_op(l, (code_instruction){.op = VVM_SUB, .operands = {uniform_literal(l, 0), wave}});
-    l->context.varies = varies;
-    return wave;
-}
-
 fixed lower_angle_sum(lowering *l, plan_ref wave) {
     const plan_value *value = plan_get(l->plan, wave), *sum = plan_get(l->plan, value->args[0]);
     int point = l->points.wished[wave.index];
@@ -52,7 +43,8 @@ fixed lower_angle_sum(lowering *l, plan_ref wave) {
         for (int k = 0; k < 2; k++) {
             uint32_t a = wave_of(l, kept, sine == !k ? VVM_SIN : VVM_COS, sum_point);
             uint32_t b = wave_of(l, narrow, k ? VVM_SIN : VVM_COS, sum_point);
-            b = k && !sine ? negated_wave(l, narrow, b) : b;
+            // It is narrow, so negating it costs less than a subtraction at each pixel, which no product could take in.
+            b = k && !sine ? emit_negated(l, b, narrow) : b;
             products[k] = emit_op(
                 l, (code_instruction){.op = VVM_HIGH, .p = (uint8_t)(point - PRODUCT_POINT), .operands = {a, b}});
         }

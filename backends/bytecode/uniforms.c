@@ -120,8 +120,6 @@ static void add_entry(lowering *l, vvm_format format, plan_ref entry, int point)
 const lowered_table *uniform_table(lowering *l, uint32_t index) {
     const plan_table *table = &l->plan->tables.items[index];
     lowered_table *lowered = &l->tables[index];
-    if (lowered->record.length)
-        return lowered;
     vvm_format format = is_palette(l, table) ? VVM_FORMAT_U16 : table->constant ? VVM_FORMAT_I32 : VVM_FORMAT_UNIFORMS;
     uint32_t channels = table->channels; // Those that nothing reads are zeros, and the last of them can go.
     while (channels > 1 && range_magnitude(range_of_column(l, table, channels - 1)) == 0)

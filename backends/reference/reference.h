@@ -1,5 +1,5 @@
 // The reference: draws a field graph in doubles, as docs/ops.md defines it. Every other back end is judged by it, so
-// it shares nothing with the compiler but ir/maths.c.
+// it shares nothing with the planner but ir/maths.c.
 #ifndef VOLTA_BACKENDS_REFERENCE_REFERENCE_H
 #define VOLTA_BACKENDS_REFERENCE_REFERENCE_H
 

@@ -1,6 +1,7 @@
 // Prints plan.json, which tells another engine how to run the shaders. docs/shaders.md defines its keys.
 #include "backends/shader/dialect.h"
 #include "backends/shader/files.h"
+#include "ir/dump_common.h"
 
 #include <math.h>
 
@@ -17,26 +18,8 @@ typedef struct {
 // Starts item `index` of a list that has an item on each line.
 static void start_item(manifest *m, uint32_t index) { text_put(&m->out, index ? ",\n    " : "\n    "); }
 
-static void put_string(manifest *m, const char *before, const char *string) {
-    text_put(&m->out, before);
-    if (string)
-        text_quoted(&m->out, string);
-    else
-        text_put(&m->out, "null");
-}
-
-// JSON has no infinity, so an open bound is null.
-static void put_number(manifest *m, const char *before, double value) {
-    text_put(&m->out, before);
-    if (isfinite(value))
-        text_double(&m->out, value);
-    else
-        text_put(&m->out, "null");
-}
-
 static void put_offset(manifest *m, const char *key, plan_ref ref) {
-    put_number(m, text_format(m->out.memory, ", \"%s\": ", key),
-               ref.index ? 4.0 * m->layout->place_of[ref.index] : NAN);
+    dump_json_number(&m->out, key, ref.index ? 4.0 * m->layout->place_of[ref.index] : NAN);
 }
 
 static const char *format_name(const manifest *m, shader_format format) {
@@ -46,31 +29,34 @@ static const char *format_name(const manifest *m, shader_format format) {
 
 static void print_output(manifest *m) {
     const ir_output *output = &m->plan->graph->output;
-    put_string(m, "  \"output\": {\"name\": ", output->name);
+    text_put(&m->out, "  \"output\": {");
+    dump_json_string(&m->out, "name", output->name);
     text_printf(&m->out, ", \"plane\": %u, \"width\": %u, \"height\": %u, \"depth\": %u, \"alpha\": %s",
                 m->plan->passes.items[m->plan->passes.count - 1].plane, output->size.width, output->size.height,
                 output->size.depth, output->alpha ? "true" : "false");
-    put_number(m, ", \"simRate\": ", output->sim_rate);
+    dump_json_number(&m->out, "simRate", output->sim_rate);
     text_put(&m->out, "},\n");
 }
 
 static void print_input(manifest *m, const ir_input *input) {
-    put_string(m, "{\"name\": ", input->name);
-    put_string(m, ", \"kind\": ",
-               input->kind == IR_INPUT_CONTROL  ? "control"
-               : input->kind == IR_INPUT_FOLLOW ? "follow"
-                                                : "bridge");
-    put_string(m, ", \"type\": ", ir_type_name(input->type));
+    text_put(&m->out, "{");
+    dump_json_string(&m->out, "name", input->name);
+    dump_json_string(&m->out, "kind",
+                     input->kind == IR_INPUT_CONTROL  ? "control"
+                     : input->kind == IR_INPUT_FOLLOW ? "follow"
+                                                      : "bridge");
+    dump_json_string(&m->out, "type", ir_type_name(input->type));
     text_printf(&m->out, ", \"slot\": %u, \"initial\": [", input->slot);
     for (uint32_t i = 0; i < ir_type_width(input->type); i++)
-        put_number(m, i ? ", " : "", input->initial[i]);
-    put_number(m, "], \"min\": ", input->min);
-    put_number(m, ", \"max\": ", input->max);
+        dump_json_number(&m->out, NULL, input->initial[i]);
+    text_put(&m->out, "]");
+    dump_json_number(&m->out, "min", input->min);
+    dump_json_number(&m->out, "max", input->max);
     if (input->kind == IR_INPUT_CONTROL) {
-        put_number(m, ", \"cc\": ", input->cc < 0 ? NAN : (double)input->cc);
+        dump_json_number(&m->out, "cc", input->cc < 0 ? NAN : (double)input->cc);
     } else if (input->kind == IR_INPUT_FOLLOW) {
-        put_number(m, ", \"attack\": ", input->attack);
-        put_number(m, ", \"release\": ", input->release);
+        dump_json_number(&m->out, "attack", input->attack);
+        dump_json_number(&m->out, "release", input->release);
     }
     text_put(&m->out, "}");
 }
@@ -86,7 +72,8 @@ static void print_tick(manifest *m) {
     text_put(&m->out, "],\n  \"externs\": [");
     for (uint32_t i = 0; i < graph->externs.count; i++) {
         start_item(m, i);
-        put_string(m, "{\"name\": ", graph->externs.items[i].name);
+        text_put(&m->out, "{");
+        dump_json_string(&m->out, "name", graph->externs.items[i].name);
         text_printf(&m->out, ", \"types\": \"%s\"}", graph->externs.items[i].types);
     }
     text_printf(&m->out, "],\n  \"uniforms\": {\"block\": \"Uniforms\", \"binding\": %d, \"bytes\": %u, \"members\": [",
@@ -100,8 +87,9 @@ static void print_tick(manifest *m) {
 
 static void print_plane(manifest *m, const plan_plane *plane) {
     const plan_grid *grid = &m->plan->grids.items[plane->grid];
-    put_string(m, "{\"name\": ", plane->name);
-    put_string(m, ", \"identity\": ", plane->identity);
+    text_put(&m->out, "{");
+    dump_json_string(&m->out, "name", plane->name);
+    dump_json_string(&m->out, "identity", plane->identity);
     text_printf(&m->out, ", \"format\": \"%s\", \"storage\": %u, \"frames\": %u, \"flat\": %s",
                 format_name(m, shader_plane_format(plane)), plane->storage, plane->frames,
                 grid->flat ? "true" : "false");
@@ -112,15 +100,16 @@ static void print_plane(manifest *m, const plan_plane *plane) {
     uint32_t index = (uint32_t)(plane - m->plan->planes.items);
     const ir_media *media = plan_media(m->plan, index);
     if (media) {
-        put_string(m, ", \"media\": ", ir_media_kind_name(media->kind));
-        put_string(m, ", \"file\": ", media->kind == IR_MEDIA_STILL ? shader_still_name(m->layout, index) : NULL);
+        dump_json_string(&m->out, "media", ir_media_kind_name(media->kind));
+        dump_json_string(&m->out, "file", media->kind == IR_MEDIA_STILL ? shader_still_name(m->layout, index) : NULL);
     }
     text_put(&m->out, "}");
 }
 
 static void print_pass(manifest *m, uint32_t index) {
     const plan_pass *pass = &m->plan->passes.items[index];
-    put_string(m, "{\"name\": ", pass->name);
+    text_put(&m->out, "{");
+    dump_json_string(&m->out, "name", pass->name);
     text_printf(&m->out, ", \"kind\": \"%s\", \"plane\": %u, \"age\": %u", plan_pass_kind_name(pass->kind), pass->plane,
                 pass->age);
     put_offset(m, "guardAt", pass->guard);
@@ -136,7 +125,7 @@ static void print_pass(manifest *m, uint32_t index) {
         const shader_binding *texture = &m->layout->passes[index].textures.items[i];
         text_printf(&m->out, "%s{\"name\": \"%s\", \"binding\": %u", i ? ", " : "", texture->name,
                     SHADER_FIRST_TEXTURE_BINDING + i);
-        put_number(m, ", \"plane\": ", texture->plane == SHADER_TABLES ? NAN : (double)texture->plane);
+        dump_json_number(&m->out, "plane", texture->plane == SHADER_TABLES ? NAN : (double)texture->plane);
         text_printf(&m->out, ", \"age\": %u}", texture->age);
     }
     text_put(&m->out, "]}");

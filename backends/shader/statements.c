@@ -52,10 +52,6 @@ static uint32_t end_of_run(const plan_steps *steps, uint32_t first) {
     return end;
 }
 
-static bool belongs_to_loop(const plan_value *value) {
-    return value->op == IR_LOOP_INDEX || value->op == IR_LOOP_VAR || value->op == IR_LOOP;
-}
-
 static printed_value *note_value(survey *s, plan_ref ref) {
     printer *p = s->p;
     printed_value *printed = ARENA_NEW(p->memory, printed_value, 1);
@@ -79,7 +75,7 @@ static void note_use(survey *s, plan_ref ref) {
 
 static void survey_value(survey *s, const plan_step *step) {
     const plan_value *value = plan_get(s->p->plan, plan_step_value(step));
-    if (belongs_to_loop(value))
+    if (ir_op_names_loop(value->op))
         return;
     for (size_t i = 0; i < COUNT_OF(value->args); i++)
         if (value->args[i].index)
@@ -178,7 +174,7 @@ static const char *vector_name(printer *p, const plan_value *value) {
 
 static void print_value(printer *p, const plan_step *step) {
     const plan_value *value = plan_get(p->plan, plan_step_value(step));
-    if (belongs_to_loop(value))
+    if (ir_op_names_loop(value->op))
         return;
     const char *vector = printer_vector(p, step), *name = NULL;
     if (vector) {

@@ -1,4 +1,4 @@
-// The library's view of what a program asks of its host: controls, outputs and canvases.
+// The library's view of what a program asks of its host: controls, outputs, canvases and lights.
 #include "compiler/elaborate/elaborate.h"
 
 #include "ir/base/limits.h"
@@ -84,9 +84,41 @@ static elab_value surface(elab *e, const elab_primitive *self, const elab_value 
     return is_canvas ? args[0] : (elab_value){.kind = ELAB_OUTPUT, .index = index};
 }
 
+static elab_value canvas_part(elab *e, const elab_primitive *self, const elab_value *args) {
+    static const ir_type types[] = {IR_COLOR, IR_VEC2, IR_VEC2, IR_FLOAT, IR_VEC2};
+    uint32_t part = self->variant, index = 0;
+    if (part < ELAB_CANVAS_RATE) {
+        while (index < e->canvas_names.count && strcmp(e->canvas_names.items[index], args[0].string) != 0)
+            index++;
+        elab_spend(e, index / 16.0);
+        if (index == e->canvas_names.count)
+            VEC_PUSH(e->memory, e->canvas_names, args[0].string);
+    }
+    ir_ref ref = elab_node(e, (ir_node){.op = IR_CANVAS, .type = types[part], .index = index, .part = part});
+    return part == ELAB_CANVAS_PLANE ? (elab_value){.kind = ELAB_PLANE, .ref = ref} : elab_field(ref);
+}
+
+static elab_value unless_mapped(elab *e, const elab_primitive *self, const elab_value *args) {
+    return elab_field(
+        elab_node(e, (ir_node){.op = IR_CANVAS, .type = IR_FLOAT, .part = self->variant, .args = {args[0].ref}}));
+}
+
+static elab_value serpentine(elab *e, const elab_primitive *self, const elab_value *args) {
+    (void)self, (void)args;
+    return elab_bool(e, e->options->map.serpentine);
+}
+
 const elab_primitive elab_core_host[] = {
     {"control", "Const, Const Float, Const Float, Const Int", control, 0},
     {"output", "Str, Image, Const Vec3, Const Float, Str, Const Float", surface, false},
     {"canvas", "Str, Image, Const Vec3, Const Float, Str", surface, true},
+    {"canvasPlane", "Str", canvas_part, ELAB_CANVAS_PLANE},
+    {"canvasSize", "Str", canvas_part, ELAB_CANVAS_SIZE},
+    {"canvasPitch", "Str", canvas_part, ELAB_CANVAS_PITCH},
+    {"simRate", "", canvas_part, ELAB_CANVAS_RATE},
+    {"compiledSize", "", canvas_part, ELAB_COMPILED_SIZE},
+    {"lightIndex", "Float", unless_mapped, ELAB_LIGHT_INDEX},
+    {"lightCount", "Float", unless_mapped, ELAB_LIGHT_COUNT},
+    {"serpentine", "", serpentine, 0},
     {0},
 };

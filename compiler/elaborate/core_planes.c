@@ -67,8 +67,7 @@ static elab_value store(elab *e, const elab_primitive *self, const elab_value *a
 }
 
 static elab_value read_plane(elab *e, const elab_primitive *self, const elab_value *args) {
-    static const char *const edges[] = {"transparent", "clamp", "repeat", "mirror", NULL};
-    int edge = elab_pick(e, args[2].string, "edge", edges);
+    int edge = elab_pick(e, args[2].string, "edge", ir_edge_names);
     if (edge < 0)
         return ELAB_FAILED;
     return elab_field(elab_node(e, (ir_node){.op = self->variant,
@@ -88,8 +87,7 @@ static elab_value sample_slice(elab *e, const elab_primitive *self, const elab_v
 
 static elab_value reduce(elab *e, const elab_primitive *self, const elab_value *args) {
     (void)self;
-    static const char *const reductions[] = {"mean", "max", "min", NULL};
-    int reduction = elab_pick(e, args[1].string, "reduction", reductions);
+    int reduction = elab_pick(e, args[1].string, "reduction", ir_reduction_names);
     if (reduction < 0 || elab_as(e, elab_field(args[0].ref), "Float", "what is reduced").kind == ELAB_ERROR)
         return ELAB_FAILED;
     return elab_field(
@@ -196,30 +194,6 @@ static elab_value delay(elab *e, const elab_primitive *self, const elab_value *a
     return close_memory(e, history, args[1], &args[3]) ? history : ELAB_FAILED;
 }
 
-static elab_value canvas_part(elab *e, const elab_primitive *self, const elab_value *args) {
-    static const ir_type types[] = {IR_COLOR, IR_VEC2, IR_VEC2, IR_FLOAT, IR_VEC2};
-    uint32_t part = self->variant, index = 0;
-    if (part < ELAB_CANVAS_RATE) {
-        while (index < e->canvas_names.count && strcmp(e->canvas_names.items[index], args[0].string) != 0)
-            index++;
-        elab_spend(e, index / 16.0);
-        if (index == e->canvas_names.count)
-            VEC_PUSH(e->memory, e->canvas_names, args[0].string);
-    }
-    ir_ref ref = elab_node(e, (ir_node){.op = IR_CANVAS, .type = types[part], .index = index, .part = part});
-    return part == ELAB_CANVAS_PLANE ? plane(ref) : elab_field(ref);
-}
-
-static elab_value unless_mapped(elab *e, const elab_primitive *self, const elab_value *args) {
-    return elab_field(
-        elab_node(e, (ir_node){.op = IR_CANVAS, .type = IR_FLOAT, .part = self->variant, .args = {args[0].ref}}));
-}
-
-static elab_value serpentine(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self, (void)args;
-    return elab_bool(e, e->options->map.serpentine);
-}
-
 const elab_primitive elab_core_planes[] = {
     {"store", "Field, Vec2, Vec2, Str", store, 0},
     {"sample", "Plane, Vec2, Str", read_plane, IR_SAMPLE},
@@ -231,13 +205,5 @@ const elab_primitive elab_core_planes[] = {
     {"repeat", "Field, Float, Function, Vec2, Vec2, Str", repeat, 0},
     {"splat", "Plane, Plane, Vec2, Vec2", splat, 0},
     {"delay", "Str, Field, Float, Vec2, Vec2, Str", delay, 0},
-    {"canvasPlane", "Str", canvas_part, ELAB_CANVAS_PLANE},
-    {"canvasSize", "Str", canvas_part, ELAB_CANVAS_SIZE},
-    {"canvasPitch", "Str", canvas_part, ELAB_CANVAS_PITCH},
-    {"simRate", "", canvas_part, ELAB_CANVAS_RATE},
-    {"compiledSize", "", canvas_part, ELAB_COMPILED_SIZE},
-    {"lightIndex", "Float", unless_mapped, ELAB_LIGHT_INDEX},
-    {"lightCount", "Float", unless_mapped, ELAB_LIGHT_COUNT},
-    {"serpentine", "", serpentine, 0},
     {0},
 };

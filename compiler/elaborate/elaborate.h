@@ -319,12 +319,14 @@ typedef struct {
     ir_ref below, above, between; // The slices that it lies between, and how far from the first.
 } elab_lights;
 elab_lights elab_place_lights(ir_graph *graph, const compile_map *wiring, ir_size grid);
-// Adds an IR_SAMPLE or IR_LOAD, as the lights make it.
 ir_ref elab_darken_lights(ir_graph *graph, const compile_map *wiring, const elab_lights *lights, ir_ref image);
+// Adds an IR_SAMPLE or IR_LOAD, as the lights make it.
 ir_ref elab_read_at_lights(ir_graph *graph, const elab_lights *lights, ir_node read);
 
 // link_media.c. The node's operands and the media's signals are already of the linked graph.
 ir_ref elab_link_media(ir_graph *graph, ir_media media, ir_node node);
+
+// signals.c
 void elab_check_signals(const ir_graph *graph);
 
 // link_sleep.c. `copies` has the linked node for each that the image needs.

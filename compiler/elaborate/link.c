@@ -175,7 +175,7 @@ static ir_ref copy_node(linker *l, world *w, const ir_node *old, uint32_t *memor
         return w->clocks[node.index];
     if (node.op == IR_SLICE && l->to->output.size.depth == 1)
         return ir_number(l->to, 0);
-    if (node.op == IR_LOOP || node.op == IR_LOOP_VAR || node.op == IR_LOOP_INDEX) {
+    if (ir_op_names_loop(node.op)) {
         node.index = copy_loop(l, w, old);
     } else if (node.op == IR_LOOKUP) {
         node.index = copy_table(l, w, node.index);

@@ -76,7 +76,7 @@ static bool hint_declaration(elab *e, const elab_module *module, const char *nam
 static bool hint_unit(elab *e, ast_name name) {
     const char *source = source_get(e->ws, name.span.file)->text;
     bool apart = name.span.start > 1 && isdigit((unsigned char)source[name.span.start - 2]) &&
-                 is_among(e, name.text, " s ms Hz kHz bpm deg dB c ");
+                 is_among(e, name.text, AST_UNIT_WORDS " ");
     if (apart)
         diag_hint(e->ws, "a unit follows its number with no space, as in `2%s`", name.text);
     return apart;

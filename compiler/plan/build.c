@@ -110,10 +110,6 @@ plan_ref build_bool(builder *b, bool truth) {
     return build_raw(b, (plan_value){.op = IR_CONST, .constant = truth, .is_bool = true}, NULL);
 }
 
-bool build_is(const builder *b, plan_ref ref, double number) {
-    return ref.index && build_get(b, ref)->op == IR_CONST && build_get(b, ref)->constant == number;
-}
-
 uint32_t build_grid(builder *b, plan_grid grid) {
     uint32_t *slot = map_slot(b->memory, &b->grids, &grid, offsetof(plan_grid, flat) + sizeof grid.flat);
     if (!*slot)

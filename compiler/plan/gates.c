@@ -5,15 +5,11 @@
 // A colour is only a few products away from its coverage.
 enum { DEEPEST = 12, MOST_CANDIDATES = 64 };
 
-static bool is_number(const ir_plan *plan, plan_ref ref, double number) {
-    return plan_get(plan, ref)->op == IR_CONST && plan_get(plan, ref)->constant == number;
-}
-
 // Whether `ref` is 0 wherever `gate` is.
 static bool vanishes(const ir_plan *plan, plan_ref ref, plan_ref gate, int depth) {
     const plan_value *value = plan_get(plan, ref);
     const plan_ref a = value->args[0], b = value->args[1];
-    if (plan_same(ref, gate) || is_number(plan, ref, 0))
+    if (plan_same(ref, gate) || plan_is_number(plan, ref, 0))
         return true;
     if (ref.index < gate.index || !depth--)
         return false;
@@ -35,7 +31,7 @@ static bool keeps(const ir_plan *plan, plan_ref ref, plan_ref var, plan_ref gate
     for (int i = 0; i < 2; i++) {
         const plan_value *other = plan_get(plan, value->args[!i]);
         bool idle = value->op == IR_ADD   ? vanishes(plan, value->args[!i], gate, DEEPEST)
-                    : value->op == IR_MUL ? other->op == IR_SUB && is_number(plan, other->args[0], 1) &&
+                    : value->op == IR_MUL ? other->op == IR_SUB && plan_is_number(plan, other->args[0], 1) &&
                                                 vanishes(plan, other->args[1], gate, DEEPEST)
                     : value->op == IR_MIN ? other->range.low >= held.high
                                           : value->op == IR_MAX && other->range.high <= held.low;

@@ -25,7 +25,9 @@ uint32_t build_read(builder *b, plan_read read);
 void build_name(builder *b, plan_ref ref, const char *name);
 // What a value varies with, from its op and its operands.
 uint8_t build_varies(const ir_plan *plan, const plan_value *value);
-bool build_is(const builder *b, plan_ref ref, double number);
+static inline bool build_is(const builder *b, plan_ref ref, double number) {
+    return plan_is_number(b->plan, ref, number);
+}
 static inline const plan_value *build_get(const builder *b, plan_ref ref) { return plan_get(b->plan, ref); }
 // Tick code works it out, so it is the same at every pixel.
 static inline bool build_is_uniform(const builder *b, plan_ref ref) { return !plan_on_device(build_get(b, ref)); }
@@ -101,10 +103,16 @@ bool periods_grows(periods *p, const ir_plan *plan, plan_ref value);
 // cautions.c
 void cautions_report(const ir_plan *plan);
 
+// loops.c
+void loops_place(ir_plan *plan);
+
 // gates.c
 void gates_find(ir_plan *plan);
 
 // schedule.c
 void schedule_plan(builder *b);
+
+// pool.c
+void pool_planes(ir_plan *plan);
 
 #endif

@@ -54,14 +54,8 @@ static void need_channel(refiner *r, uint32_t plane, uint32_t channel) {
     }
 }
 
-static bool is_read(const plan_value *value) { return ir_op_reads_plane(value->op); }
-
 static bool is_position(const plan_value *value) {
     return value->op == IR_X || value->op == IR_Y || value->op == IR_COLUMN || value->op == IR_ROW;
-}
-
-static bool is_loop_part(const plan_value *value) {
-    return value->op == IR_LOOP || value->op == IR_LOOP_VAR || value->op == IR_LOOP_INDEX;
 }
 
 // The analysis has shown that it is always one number.
@@ -76,9 +70,10 @@ static void need_operands(refiner *r, const plan_value *value) {
         need(r, value->args[i]);
     if (is_position(value))
         need_grid(r, value->index);
-    else if (is_read(value))
+    else if (ir_op_reads_plane(value->op))
         need_grid(r, r->from->planes.items[r->from->reads.items[value->index].plane].grid);
-    for (uint32_t loop = is_loop_part(value) ? value->index + 1 : 0; loop; loop = r->from->loops.items[loop - 1].parent)
+    for (uint32_t loop = ir_op_names_loop(value->op) ? value->index + 1 : 0; loop;
+         loop = r->from->loops.items[loop - 1].parent)
         need(r, r->from->loops.items[loop - 1].count);
 }
 
@@ -103,7 +98,7 @@ static void find_living(refiner *r) {
         if (seen || is_settled(r, at))
             continue;
         need_operands(r, value);
-        if (is_read(value)) {
+        if (ir_op_reads_plane(value->op)) {
             need_channel(r, from->reads.items[value->index].plane, value->part);
         } else if (value->op == IR_LOOKUP && !(r->columns[value->index] >> value->part & 1)) {
             r->columns[value->index] |= (uint8_t)(1U << value->part);
@@ -203,11 +198,11 @@ static plan_ref copy_value(refiner *r, plan_ref ref) {
     value.range = *known;
     if (value.op == IR_MARK)
         return value.args[0];
-    if (is_loop_part(&value))
+    if (ir_op_names_loop(value.op))
         return copy_loop_part(r, ref, value);
     if (is_position(&value)) {
         value.index = copy_grid(r, value.index);
-    } else if (is_read(&value)) {
+    } else if (ir_op_reads_plane(value.op)) {
         plan_read read = r->from->reads.items[value.index];
         read.plane = copy_plane(r, read.plane);
         value.index = build_read(&r->b, read);

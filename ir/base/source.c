@@ -11,8 +11,7 @@ uint32_t source_add(workspace *ws, const char *name, const char *bytes, uint32_t
 }
 
 static void index_lines(workspace *ws, source_file *file) {
-    bool marked = !strncmp(file->text, "\xEF\xBB\xBF", 3);
-    VEC_PUSH(&ws->memory, file->line_starts, marked ? 3U : 0U);
+    VEC_PUSH(&ws->memory, file->line_starts, (uint32_t)text_mark_length(file->text));
     for (uint32_t at = 0; at < file->length; at++)
         if (file->text[at] == '\n' || (file->text[at] == '\r' && file->text[at + 1] != '\n'))
             VEC_PUSH(&ws->memory, file->line_starts, at + 1);

@@ -161,19 +161,12 @@ static void add_canvas(isf_effect *effect) {
     effect->stages.items[0] = (isf_stage){.role = ISF_CANVAS, .buffer = names_claim(&effect->globals, "canvas_sized")};
 }
 
-// Hosts disagree about the units of a point2D, so a vector has an input for each component. Returns the images' number.
+// Returns the images' number.
 static uint32_t name_inputs(isf_effect *effect) {
     const ir_graph *graph = effect->plan->graph;
     effect->slot_names = ARENA_NEW(effect->memory, const char *, graph->input_slots);
-    VEC_EACH (input, graph->inputs) {
-        const char **own = effect->slot_names + input->slot;
-        const uint32_t width = ir_type_width(input->type);
-        for (uint32_t i = 0; i < width; i++)
-            own[i] = width == 4 && i ? own[0]
-                     : width % 4 > 1
-                         ? names_claim(&effect->globals, text_format(effect->memory, "%s_%c", input->name, "xyz"[i]))
-                         : names_claim(&effect->globals, input->name);
-    }
+    VEC_EACH (input, graph->inputs)
+        effect->slot_names[input->slot] = names_claim(&effect->globals, input->name);
     effect->image_names = ARENA_NEW(effect->memory, const char *, graph->media.count);
     map firsts = {0}; // A second size of one input has a '#' and a number after its name.
     uint32_t images = 0;

@@ -31,7 +31,7 @@ typedef struct {
     arena *memory;
     names globals;
     VEC(isf_stage) stages;
-    const char **slot_names;  // The input that holds each of the graph's slots. A colour's four share one.
+    const char **slot_names;  // The input that holds each control, by its first slot.
     const char **image_names; // The input that holds each of its media.
 } isf_effect;
 

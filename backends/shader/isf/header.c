@@ -33,21 +33,18 @@ static void put_colour(text *out, const char *name, const ir_input *input) {
 }
 
 static void put_control(const isf_effect *effect, const ir_input *input, text *out) {
-    const char *const *own = effect->slot_names + input->slot;
-    const uint32_t width = ir_type_width(input->type);
-    if (width == 4) {
-        put_colour(out, *own, input);
+    const char *name = effect->slot_names[input->slot];
+    if (input->type == IR_COLOR) {
+        put_colour(out, name, input);
     } else if (input->type == IR_BOOL) {
-        start_input(out, *own, input->name, "bool");
+        start_input(out, name, input->name, "bool");
         text_printf(out, ", \"DEFAULT\": %s}", input->initial[0] != 0 ? "true" : "false");
     } else {
-        for (uint32_t i = 0; i < width; i++) {
-            start_input(out, own[i], width > 1 ? own[i] : input->name, "float");
-            put_number(out, ", \"DEFAULT\": ", input->initial[i]);
-            put_number(out, ", \"MIN\": ", input->min);
-            put_number(out, ", \"MAX\": ", input->max);
-            text_put(out, "}");
-        }
+        start_input(out, name, input->name, "float");
+        put_number(out, ", \"DEFAULT\": ", input->initial[0]);
+        put_number(out, ", \"MIN\": ", input->min);
+        put_number(out, ", \"MAX\": ", input->max);
+        text_put(out, "}");
     }
 }
 

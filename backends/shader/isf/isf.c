@@ -34,11 +34,9 @@ static const char *clock_reading(const isf_effect *effect, ir_clock clock) {
 }
 
 static const char *control_reading(const isf_effect *effect, const plan_value *value) {
-    const ir_input *input = effect->plan->graph->inputs.items;
-    while (value->index >= input->slot + ir_type_width(input->type))
-        input++;
-    const char *name = effect->slot_names[value->index];
-    if (ir_type_width(input->type) == 4)
+    const ir_input *input = plan_input_at(effect->plan, value->index);
+    const char *name = effect->slot_names[input->slot];
+    if (input->type == IR_COLOR)
         return text_format(effect->memory, "to_light(%s).%c", name, "rgba"[value->index - input->slot]);
     if (input->type == IR_BOOL)
         return text_format(effect->memory, "float(%s)", name);
