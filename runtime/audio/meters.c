@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    RING = 4096,         // The longest window and a block, as a power of two.
     USUAL_WINDOW = 2048, // Two cycles of a low bass note.
     LEVEL_WINDOW = 1024,
     LOWEST_PITCH = 50,
@@ -18,9 +17,10 @@ struct meter {
     ir_bridge bridge;
     const audio_block *signal;
     double tick_seconds;
-    float ring[RING];
+    float *ring, *samples;
+    size_t ring_length;     // A power of two, so that a place before the first sample wraps round to silence.
     size_t written, length; // The second is the window's.
-    float samples[USUAL_WINDOW], weights[USUAL_WINDOW];
+    float weights[USUAL_WINDOW];
     double weight_sum, weight_power;
     kiss_fftr_cfg transform;
     kiss_fft_cpx bins[USUAL_WINDOW / 2 + 1];
@@ -40,7 +40,12 @@ meter *meter_open(arena *memory, const ir_bridge *bridge, const audio_block *sig
     self->tick_seconds = 1 / sim_rate;
     self->length = spectrum ? 2 * (size_t)bridge->settings[0] : USUAL_WINDOW;
     if (bridge->kind == IR_BRIDGE_LEVEL) // No peak may fall between two ticks.
-        self->length = (size_t)fmin(fmax(ceil(AUDIO_RATE / sim_rate), LEVEL_WINDOW), USUAL_WINDOW);
+        self->length = (size_t)fmax(ceil(AUDIO_RATE / sim_rate), LEVEL_WINDOW);
+    self->ring_length = USUAL_WINDOW;
+    while (self->ring_length < self->length + AUDIO_BLOCK)
+        self->ring_length *= 2;
+    self->ring = ARENA_NEW(memory, float, self->ring_length);
+    self->samples = ARENA_NEW(memory, float, self->length);
     if (!spectrum && bridge->kind != IR_BRIDGE_BANDS)
         return self;
     for (size_t i = 0; i < self->length; i++) {
@@ -55,8 +60,11 @@ meter *meter_open(arena *memory, const ir_bridge *bridge, const audio_block *sig
     return self;
 }
 
+static float *sample_at(const meter *self, size_t place) { return &self->ring[place & (self->ring_length - 1)]; }
+
 void meter_carry_on(meter *self, const meter *previous) {
-    memcpy(self->ring, previous->ring, sizeof self->ring);
+    for (size_t age = 1; age <= self->ring_length && age <= previous->ring_length; age++)
+        *sample_at(self, previous->written - age) = *sample_at(previous, previous->written - age);
     memcpy(self->loudest, previous->loudest, sizeof self->loudest);
     self->written = previous->written;
 }
@@ -64,7 +72,7 @@ void meter_carry_on(meter *self, const meter *previous) {
 void meter_listen(meter *self) {
     for (size_t i = 0; i < AUDIO_BLOCK; i++) {
         double sample = self->signal->samples[i];
-        self->ring[self->written++ % RING] = fabs(sample) < 1e6 ? (float)sample : 0;
+        *sample_at(self, self->written++) = fabs(sample) < 1e6 ? (float)sample : 0;
     }
 }
 
@@ -155,7 +163,7 @@ static void measure_pitch(const meter *self, double *hertz) {
 
 void meter_tick(meter *self, size_t unheard, double *values) {
     for (size_t i = 0; i < self->length; i++)
-        self->samples[i] = self->ring[(self->written - unheard - self->length + i) % RING];
+        self->samples[i] = *sample_at(self, self->written - unheard - self->length + i);
     if (self->transform)
         transform(self);
     if (self->bridge.kind == IR_BRIDGE_LEVEL)
