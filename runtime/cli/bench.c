@@ -139,10 +139,19 @@ static void put_heading(text *table, const char *estimate) {
     text_printf(table, "  %-22s %9s %9s %9s\n", "", "ms a tick", estimate, "speed");
 }
 
+static unsigned threads_of(const cli_job *job, const entrant *who) {
+    return who->executor->threads ? who->executor->threads : job->request->threads;
+}
+
 static void report_entrant(cli_job *job, const entrant *who, runner *result, double baseline, text *table) {
     const executor *timed = result->executor;
     double ms = median(&result->ticks);
-    put_row(table, who->label, ms, timed->estimate.ms, baseline / ms, timed->adapter);
+    unsigned threads = threads_of(job, who);
+    const char *adapter =
+        threads == threads_of(job, job->entrants.items)
+            ? timed->adapter
+            : text_format(job->memory, "%s, %u thread%s", timed->adapter, threads, threads > 1 ? "s" : "");
+    put_row(table, who->label, ms, timed->estimate.ms, baseline / ms, adapter);
     add_standing(job, who->label, ms, baseline / ms);
     calibrate_note(&job->session->ws.memory, &((records *)job->command)->devices, timed, ms);
 
@@ -161,10 +170,10 @@ static void report_entrant(cli_job *job, const entrant *who, runner *result, dou
     session_append(job->session, "results",
                    json_pack("{ss ss ss? ss si ss si sf so sf so}", "file",
                              session_utf8(job->memory, job->program.name), "backend", timed->backend->name, "simd",
-                             who->simd, "adapter", session_utf8(job->memory, timed->adapter), "threads",
-                             (int)job->request->threads, "size", job_size_text(job), "ticks", (int)result->ticks.count,
-                             "msPerTick", ms, "estimateMs", timed->plan ? json_real(timed->estimate.ms) : json_null(),
-                             "speed", baseline / ms, "passes", passes));
+                             who->simd, "adapter", session_utf8(job->memory, timed->adapter), "threads", (int)threads,
+                             "size", job_size_text(job), "ticks", (int)result->ticks.count, "msPerTick", ms,
+                             "estimateMs", timed->plan ? json_real(timed->estimate.ms) : json_null(), "speed",
+                             baseline / ms, "passes", passes));
 }
 
 static void bench(cli_job *job) {
@@ -184,7 +193,7 @@ static void bench(cli_job *job) {
             return;
 
     text table = {.memory = job->memory};
-    unsigned threads = job->request->threads;
+    unsigned threads = threads_of(job, job->entrants.items);
     text_printf(&table, "%s at %s, %u thread%s, medians of %u ticks\n", job->program.name, job_size_text(job), threads,
                 threads > 1 ? "s" : "", runners[0].ticks.count);
     put_heading(&table, "estimate");

@@ -127,8 +127,6 @@ static bool write_dependencies(cli_job *job) {
     text rule = {.memory = job->memory};
     put_escaped(&rule, request_emits_one_file(request) ? out : files_join(job->memory, out, "plan.json"));
     text_put(&rule, ":");
-    if (request->typed[FLAG_MAP])
-        assets_sight(&job->program.assets, request->typed[FLAG_MAP]);
     VEC_EACH (file, job->program.assets.sightings) {
         if (files_same(file->path, file->path)) {
             text_put(&rule, " ");

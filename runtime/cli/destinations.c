@@ -6,6 +6,31 @@
 #include <string.h>
 #include <unistd.h>
 
+static const flag_id destinations[] = {FLAG_OUT, FLAG_JUNIT, FLAG_SHEET, FLAG_DEPFILE};
+
+static const char *spelling(workspace *ws, flag_id flag) {
+    return flag == FLAG_OUT ? "-o" : text_format(&ws->memory, "--%s", cli_flags[flag].name);
+}
+
+void destinations_spare(workspace *ws, cli_request *request, const play_assets *assets) {
+    for (size_t i = 0; i < COUNT_OF(destinations); i++) {
+        const char **path = &request->typed[destinations[i]];
+        if (*path && !files_is_stream(*path) && assets_include(assets, *path)) {
+            MISUSE(ws, "%s would overwrite '%s', which the program reads", spelling(ws, destinations[i]), *path);
+            *path = NULL;
+        }
+    }
+}
+
+bool destinations_fill_stream(const cli_request *request) {
+    for (size_t i = 0; i < COUNT_OF(destinations); i++) {
+        const char *path = request->typed[destinations[i]];
+        if (destinations[i] != FLAG_OUT && path && files_is_stream(path))
+            return true;
+    }
+    return false;
+}
+
 bool destinations_takes_frames(const char *path) {
     return files_is_stream(path) || files_is_device(path) || files_has_extension(path, ".png");
 }
@@ -60,11 +85,22 @@ static void check_stems_differ(workspace *ws, const words *files) {
     }
 }
 
+// Neither need exist yet. A device such as /dev/null may take any number of files.
+static bool collide(arena *memory, const char *one, const char *other) {
+    if (files_is_stream(one) || files_is_stream(other))
+        return !strcmp(one, other);
+    return !files_is_device(one) && (!strcmp(one, other) || files_same(one, other) ||
+                                     (!strcmp(files_name(one), files_name(other)) &&
+                                      files_same(files_folder(memory, one), files_folder(memory, other))));
+}
+
 static void check_destination(workspace *ws, const cli_request *request, flag_id flag) {
-    const char *path = request->typed[flag],
-               *name = flag == FLAG_OUT ? "-o" : text_format(&ws->memory, "--%s", cli_flags[flag].name);
+    const char *path = request->typed[flag], *name = spelling(ws, flag);
     if (!path)
         return;
+    for (const flag_id *earlier = destinations; *earlier != flag; earlier++)
+        if (request->typed[*earlier] && collide(&ws->memory, request->typed[*earlier], path))
+            MISUSE(ws, "%s and %s cannot share '%s'", spelling(ws, *earlier), name, path);
     if (files_is_stream(path) && request->typed[FLAG_JSON])
         MISUSE(ws, "'%s -' and --json cannot share standard output", name);
     bool overwrites = files_has_extension(path, ".volta") && !access(path, F_OK); // It may be an import.
@@ -99,13 +135,13 @@ void destinations_check(workspace *ws, const cli_request *request) {
         diag_hint(ws, dumps ? "a dump goes to standard output" : "'voltac render FILE -o DIR' writes pictures");
     } else if (streams && (dumps || request->command == COMMAND_DIFF)) {
         MISUSE(ws, "'-o -' and %s cannot share standard output", dumps ? "a dump" : "diff's results");
+    } else if (dumps && destinations_fill_stream(request)) {
+        MISUSE(ws, "'--depfile -' and a dump cannot share standard output");
     } else if (streams && binary && isatty(STDOUT_FILENO)) {
         MISUSE(ws, "'-o -' would write binary data to a terminal");
     }
-    check_destination(ws, request, FLAG_OUT);
-    check_destination(ws, request, FLAG_JUNIT);
-    check_destination(ws, request, FLAG_SHEET);
-    check_destination(ws, request, FLAG_DEPFILE);
+    for (size_t i = 0; i < COUNT_OF(destinations); i++)
+        check_destination(ws, request, destinations[i]);
     if (!ws->error_count && out && !streams)
         check_kind(ws, request);
     if (request->command == COMMAND_DIFF && (out || request->typed[FLAG_GOLDEN] || request->typed[FLAG_CANDIDATE]))

@@ -3,8 +3,16 @@
 #define VOLTA_RUNTIME_CLI_DESTINATIONS_H
 
 #include "runtime/cli/request.h"
+#include "runtime/play/assets.h"
 
 void destinations_check(workspace *ws, const cli_request *request);
+
+// Refuses each destination that a loaded program has read, and takes it out of the request, since diff writes its
+// report even after an error.
+void destinations_spare(workspace *ws, cli_request *request, const play_assets *assets);
+
+// Whether standard output carries a file other than -o's.
+bool destinations_fill_stream(const cli_request *request);
 
 // Whether render's frames all go to this path itself, and not into a folder there.
 bool destinations_takes_frames(const char *path);

@@ -8,7 +8,9 @@
 #include "runtime/media/sound.h"
 #include "runtime/play/timeline.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -28,6 +30,7 @@ typedef struct {
     const volatile sig_atomic_t *interrupted;
 } exporting;
 
+#define FRAME_NAME "frame-%06lld.png"
 enum { MOST_TICKS_UNCHECKED = 60 }; // On the way to --from, between looks for an interrupt.
 
 static bool fail_to_write(exporting *x, const char *path, const char *reason) {
@@ -36,7 +39,7 @@ static bool fail_to_write(exporting *x, const char *path, const char *reason) {
 }
 
 static const char *frame_path(arena *memory, const exporting *x, int64_t frame) {
-    return text_format(memory, "%s/frame-%06lld.png", x->frames_folder, (long long)frame);
+    return text_format(memory, "%s/" FRAME_NAME, x->frames_folder, (long long)frame);
 }
 
 static bool write_sound(exporting *x) {
@@ -97,16 +100,23 @@ static void write_frames(exporting *x) {
     }
 }
 
-// Frames of a longer, earlier export would otherwise pass for more of this one.
-static void remove_frames(exporting *x, int64_t from) {
-    char path[4096];
-    while (snprintf(path, sizeof path, "%s/frame-%06lld.png", x->frames_folder, (long long)from++) < (int)sizeof path &&
-           !unlink(path))
-        continue;
+// Frames of an earlier export would otherwise pass for more of this one.
+static void remove_frames_outside(exporting *x, int64_t first, int64_t end) {
+    DIR *folder = opendir(x->frames_folder);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        char name[40];
+        long long frame = strtoll(entry->d_name + strcspn(entry->d_name, "0123456789"), NULL, 10);
+        (void)snprintf(name, sizeof name, FRAME_NAME, frame);
+        if ((frame < first || frame >= end) && !strcmp(name, entry->d_name))
+            (void)unlinkat(dirfd(folder), name, 0);
+    }
+    (void)closedir(folder);
 }
 
 static void remove_bundle(exporting *x) {
-    remove_frames(x, x->first);
+    remove_frames_outside(x, 0, 0);
     (void)unlink(x->film.sound);
     (void)unlink(files_join(x->job->memory, x->bundle, "manifest.json"));
     (void)rmdir(x->frames_folder);
@@ -164,8 +174,9 @@ static bool finish_film(exporting *x) {
 static void say_what_was_made(exporting *x, bool encoded) {
     cli_job *job = x->job;
     text line = {.memory = job->memory};
-    text_printf(&line, "wrote %lld frames and their sound to %s (%s, %s)\n", (long long)(x->end - x->first),
-                encoded ? x->out : x->bundle, job_size_text(job), job->entrants.items[0].label);
+    text_printf(&line, "wrote %lld frames%s to %s (%s, %s)\n", (long long)(x->end - x->first),
+                encoded && files_has_extension(x->out, ".gif") ? "" : " and their sound", encoded ? x->out : x->bundle,
+                job_size_text(job), job->entrants.items[0].label);
     if (x->film.path && !encoded) {
         x->film.path = x->out;
         const char *command = film_command(job->memory, &x->film, x->frames_folder, x->first);
@@ -195,7 +206,7 @@ static void export_song(cli_job *job) {
     write_frames(x);
     bool complete = finish_film(x);
     if (complete)
-        remove_frames(x, x->end);
+        remove_frames_outside(x, x->first, x->end);
     if (!complete && job->ws->error_count)
         diag_hint(job->ws, "the %lld frames so far are in '%s'", (long long)(x->done - x->first), x->bundle);
     if (!write_manifest(x, complete) || !complete)

@@ -53,7 +53,7 @@ enum {
                                                                           "start there with fresh state, as tick 0")     \
     X(FROM,          "from",             0,   "SECONDS",    FOR_EXPORT,   "where in the song the film starts")           \
     X(DURATION,      "duration",         0,   "SECONDS",    FOR_EXPORT | FOR_CHECK | FOR_LIVE,                           \
-                                                                          "its length (to the end)")                     \
+                                                                          "how long to run")                             \
     X(FPS,           "fps",              0,   "RATE",       FOR_EXPORT | FOR_LIVE,                                       \
                                                                           "such as 24, 29.97 or 30000/1001")             \
     X(SET,           "set",              0,   "NAME=VALUE", FOR_DRAWING,  "a control's value; repeatable")               \

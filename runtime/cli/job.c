@@ -1,5 +1,6 @@
 #include "runtime/cli/job.h"
 
+#include "runtime/cli/destinations.h"
 #include "runtime/lights/map.h"
 #include "runtime/play/controls.h"
 
@@ -11,21 +12,8 @@ typedef struct {
 } assignment;
 
 void job_check_source(cli_job *job, flag_id flag) {
-    if (job->request->typed[flag] && !job->program.graph)
-        SESSION_ERROR(job->ws, "usage", "--%s needs a source, and '%s' is compiled", cli_flags[flag].name,
-                      job->program.name);
-}
-
-static bool check_image_flags(cli_job *job) {
-    const play_program *program = &job->program;
-    job_check_source(job, FLAG_OUTPUT);
-    job_check_source(job, FLAG_PROFILE);
-    job_check_source(job, FLAG_MAP);
-    if (!program->alpha)
-        job_check_source(job, FLAG_ALPHA);
-    if (!program->image.bytes && job->request->typed[FLAG_SOURCE])
-        SESSION_ERROR(job->ws, "usage", "--source goes with a .vbc, and '%s' is a source itself", program->name);
-    return !job->ws->error_count;
+    if (job->request->typed[flag])
+        program_need_source(&job->program, cli_flags[flag].name);
 }
 
 static void load_and_work(void *argument) {
@@ -43,10 +31,20 @@ static void load_and_work(void *argument) {
     const char *map_name = request->typed[FLAG_MAP];
     if (map_name && !map_load(job->ws, map_name, request->up, &options.map))
         return;
-    if (!program_load(&job->program, job->path, request->typed[FLAG_SOURCE], options) || !check_image_flags(job))
+    bool loaded = program_load(&job->program, job->path, request->typed[FLAG_SOURCE], options);
+    if (map_name)
+        assets_sight(&job->program.assets, map_name);
+    destinations_spare(job->ws, &job->session->request, &job->program.assets);
+    if (!loaded)
         return;
-    VEC_EACH (setting, request->settings)
-        controls_set(&job->program, *setting);
+    job_check_source(job, FLAG_MAP);
+    if (!program_check_flags(&job->program, request->typed[FLAG_SOURCE], &options))
+        return;
+    VEC_EACH (setting, request->settings) {
+        const char *name, *value;
+        values_assignment(job->memory, *setting, &name, &value);
+        controls_set(&job->program, name, value);
+    }
     if (request->command == COMMAND_COMPILE)
         host_stand_in(&job->host, &job->program);
     else

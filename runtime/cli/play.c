@@ -1,9 +1,11 @@
 // voltac play and voltac stream: one player, which the second runs with no window and no speakers.
+#include "ir/base/limits.h"
 #include "runtime/cli/commands.h"
 #include "runtime/cli/interrupt.h"
 #include "runtime/cli/script.h"
 #include "runtime/play/backends.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum { DISCOVERY_SECONDS = 3 }; // That Art-Net allows a node for its reply.
@@ -169,6 +171,22 @@ static void perform(void *argument) {
         player_run(job->player, interrupt_catch());
 }
 
+static bool is_stream(const char *path) { return path && files_is_stream(path); }
+
+// Returns NULL if no program is on standard input.
+static const text *read_piped(workspace *ws, const player_options *options) {
+    if (!is_stream(options->files[0]) && !is_stream(options->files[1]) && !is_stream(options->mixer) &&
+        !is_stream(options->setup.source))
+        return NULL;
+    text *bytes = ARENA_NEW(&ws->memory, text, 1);
+    bytes->memory = &ws->memory;
+    int error = files_read("-", LIMIT_SOURCE_BYTES, bytes);
+    if (error)
+        SESSION_ERROR(ws, error == EFBIG ? "limit" : "file", "cannot read '<stdin>': %s",
+                      files_explain(&ws->memory, error, LIMIT_SOURCE_BYTES));
+    return bytes;
+}
+
 void command_play(cli_session *session) {
     const cli_request *request = &session->request;
     if (request->typed[FLAG_DISCOVER]) {
@@ -176,7 +194,8 @@ void command_play(cli_session *session) {
         return;
     }
     const live_log log = {report, changed, say, session};
-    const player_options options = describe_player(&session->ws.memory, request);
+    player_options options = describe_player(&session->ws.memory, request);
+    options.setup.piped = read_piped(&session->ws, &options);
     performance job = {options.scripted ? script_read(&session->ws, request->typed[FLAG_SCRIPT]) : NULL, NULL};
     session_set(session, "changes", json_array());
     job.player = session->ws.error_count ? NULL : player_open(&options, &log);

@@ -1,5 +1,7 @@
 #include "runtime/cli/session.h"
 
+#include "runtime/cli/destinations.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -148,8 +150,7 @@ bool session_write(cli_session *session, const files_entry *entries, size_t coun
 }
 
 void session_say(cli_session *session, const text *message) {
-    const char *report = session->request.typed[FLAG_JUNIT];
-    if (!session->document && !(report && files_is_stream(report)) && message->length)
+    if (!session->document && !destinations_fill_stream(&session->request) && message->length)
         session_write(session, &(files_entry){"-", message->bytes, message->length}, 1);
 }
 

@@ -35,7 +35,7 @@ void session_guard(cli_session *session, workspace *ws, const char *file, void (
 // Passes on the workspace's diagnostics and forgets them. `file` is what those without a place are about, or NULL.
 void session_report(cli_session *session, workspace *ws, const char *file);
 
-// Text for a person, on standard output. With --json or '--junit -' it is dropped.
+// Text for a person, on standard output. It is dropped when that carries JSON, a report, a sheet or a rule.
 void session_say(cli_session *session, const text *message);
 
 // The escape that gives standard output this SGR style, such as "32"; or "" where colour is not wanted.

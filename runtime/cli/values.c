@@ -54,11 +54,13 @@ static bool take_digits(const char **at, int64_t *out) {
 static bool take_number(const char **at, double *out) {
     char *end = NULL;
     *out = text_to_double(*at, &end);
-    if (end == *at || !isfinite(*out) || *out < 0)
+    if (end == *at || !isfinite(*out))
         return false;
     *at = end;
     return take_word(at, "");
 }
+
+static bool take_amount(const char **at, double *out) { return take_number(at, out) && *out >= 0; }
 
 bool values_number(const char *typed, double low, double high, double *out) {
     return take_number(&typed, out) && !*typed && *out >= low && *out <= high;
@@ -75,7 +77,7 @@ bool values_whole(const char *typed, unsigned low, unsigned high, unsigned *out)
 bool values_bytes(const char *typed, size_t *out) {
     static const char *const prefixes[] = {"k", "m", "g", "t"};
     double value = 0;
-    if (!take_number(&typed, &value))
+    if (!take_amount(&typed, &value))
         return false;
     for (int i = 0; i < (int)COUNT_OF(prefixes); i++) {
         if (take_word(&typed, prefixes[i])) {
@@ -96,12 +98,12 @@ bool values_seconds(const char *typed, double *out) {
         const char *suffix;
         double seconds;
     } units[] = {{"ms", 0.001}, {"min", 60}, {"m", 60}, {"s", 1}, {"h", 3600}, {"d", 86400}};
-    if (!take_number(&typed, out))
+    if (!take_amount(&typed, out))
         return false;
     int colons = 0;
     while (take_word(&typed, ":")) {
         double part = 0;
-        if (++colons > 2 || !take_number(&typed, &part) || part >= 60)
+        if (++colons > 2 || !take_amount(&typed, &part) || part >= 60)
             return false;
         *out = 60 * *out + part;
     }
@@ -136,7 +138,7 @@ bool values_rate(arena *memory, const char *typed, film_rate *out) {
 
 bool values_share_or_count(const char *typed, double *share, size_t *count) {
     double value = 0;
-    if (!take_number(&typed, &value) || value > UINT32_MAX)
+    if (!take_amount(&typed, &value) || value > UINT32_MAX)
         return false;
     bool percent = take_word(&typed, "%"), counted = !percent && value == floor(value);
     *share = percent ? value / 100 : counted ? 0 : value;

@@ -83,6 +83,7 @@ struct executor {
     exec_pass *passes;
     uint32_t pass_count;
     uint32_t shaders_compiled; // Those that its device did not have already.
+    unsigned threads;          // The VM's, which may be fewer than were asked for; otherwise 0.
     const vvm_layer *layer;    // The VM's.
     // The reference and an image have no plan, and none of what follows it.
     const ir_plan *plan;

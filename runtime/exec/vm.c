@@ -165,6 +165,7 @@ static bool prepare(vm_executor *self, const exec_options *given, exec_error *er
     if (!choose_engine(self, options->simd, error) || !load_image(self, options, error) ||
         !describe_layer(self, options, error) || !fit_memory(self, options, error))
         return false;
+    self->base.threads = options->threads;
     self->base.pass_count = self->info.pass_count;
     self->base.passes = calloc(self->base.pass_count, sizeof(exec_pass));
     self->serials = calloc(self->graph ? self->graph->media.count + 1 : 1, sizeof *self->serials);

@@ -107,6 +107,16 @@ bool knobs_set(live_show *show, const char *name, const char *typed, exec_error 
     return check_name(show, name, why);
 }
 
+void knobs_check_range(live_show *show, const char *name, const char *typed) {
+    for (live_knob knob = {0}; knobs_next(show, &knob);) {
+        double value[4];
+        if (is_named(&knob, name) && knob.type == IR_FLOAT && !controls_read(IR_FLOAT, typed, value) &&
+            (*value < knob.min || *value > knob.max))
+            LIVE_WARNING(show->log, "clamped", CONTROLS_CLAMPED, name, knob.min, knob.max, typed,
+                         fmin(fmax(*value, knob.min), knob.max));
+    }
+}
+
 bool knobs_map(live_show *show, const char *name, int controller, exec_error *why) {
     json_object_set_new(show->mappings, name, json_integer(controller));
     return check_name(show, name, why);

@@ -26,6 +26,8 @@ void knobs_put(live_show *show, const live_knob *knob, const double *value);
 
 // Also takes "mixer", with the name of one that ships. Returns false, with the reason in `why`.
 bool knobs_set(live_show *show, const char *name, const char *typed, exec_error *why);
+// Warns of each knob of that name whose range does not reach the value.
+void knobs_check_range(live_show *show, const char *name, const char *typed);
 // Has a MIDI controller turn the knobs of that name, in place of any that their programs give.
 bool knobs_map(live_show *show, const char *name, int controller, exec_error *why);
 

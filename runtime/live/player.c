@@ -60,8 +60,10 @@ static bool apply_settings(live_player *self) {
     exec_error why = {0};
     const bool was_unbudgeted = self->show.unbudgeted;
     self->show.unbudgeted = false;
-    for (const player_setting *each = self->options.settings; each->name && !why.status; each++)
+    for (const player_setting *each = self->options.settings; each->name && !why.status; each++) {
+        knobs_check_range(&self->show, each->name, each->value);
         knobs_set(&self->show, each->name, each->value, &why);
+    }
     for (const player_setting *each = self->options.mappings; each->name && !why.status; each++)
         knobs_map(&self->show, each->name, (int)strtol(each->value, NULL, 10), &why);
     if (was_unbudgeted)
@@ -86,6 +88,10 @@ static int64_t play_band(void *band, float *stereo, size_t frames) { return band
 static bool open_outputs(live_player *self, const picture *first) {
     const player_options *options = &self->options;
     if (options->record) {
+        for (const live_deck *deck = self->show.decks; deck < self->show.decks + SHOW_DECKS; deck++)
+            if (deck->take && assets_include(&deck->take->program.assets, options->record))
+                return LIVE_FAIL(self->log, "usage", "--record would overwrite '%s', which the program reads",
+                                 options->record);
         self->recorder = recorder_open(options->record, options->rate, first, options->scripted, self->log);
         if (!self->recorder)
             return false;

@@ -22,7 +22,7 @@ static bool order_next(live_rotation *self, live_show *show, unsigned deck) {
     if (any) {
         char path[PATH_MAX];
         (void)snprintf(self->last, sizeof self->last, "%s", entries[next % count]->d_name);
-        (void)snprintf(path, sizeof path, "%s/%s", self->folder, self->last);
+        (void)snprintf(path, sizeof path, "%s%s%s", self->folder, *files_name(self->folder) ? "/" : "", self->last);
         json_object_clear(show->decks[deck].settings);
         show_load(show, deck, path, true);
     }

@@ -42,15 +42,11 @@ static bool read_document(errand *job) {
            exec_fail(job->why, EXEC_REFUSED, "'%s' is not a file of scenes", job->file);
 }
 
-static const char *folder_of(errand *job) {
-    return text_format(&job->scratch, "%.*s.", (int)(files_name(job->file) - job->file), job->file);
-}
-
 // A program in the scenes' own folder or below it is named from there, so that the folder can be moved.
 static const char *stored_path(errand *job, const live_order *order) {
     char folder[PATH_MAX], path[PATH_MAX];
     if ((order->mixes && take_is_mixer_name(order->path)) || !realpath(order->path, path) ||
-        !realpath(folder_of(job), folder))
+        !realpath(files_folder(&job->scratch, job->file), folder))
         return order->path;
     const size_t length = strlen(folder);
     const bool inside = !strncmp(path, folder, length) && path[length] == '/';
@@ -101,8 +97,9 @@ static const char *find_non_number(const json_t *scene) {
 static void recall_deck(errand *job, unsigned index, const json_t *stored) {
     live_deck *deck = &job->show->decks[index];
     const char *path = json_string_value(json_object_get(stored, "program"));
-    if (path && *path != '/' && !(index == DECK_MIXER && take_is_mixer_name(path)))
-        path = files_join(&job->scratch, folder_of(job), path);
+    const bool piped = path && files_is_stream(path) && job->show->setup.piped;
+    if (path && *path != '/' && !piped && !(index == DECK_MIXER && take_is_mixer_name(path)))
+        path = files_join(&job->scratch, files_folder(&job->scratch, job->file), path);
     if (path && strcmp(path, deck->order.path) != 0 && !files_same(path, deck->order.path))
         show_load(job->show, index, path, true);
     if (deck->awaits && !deck->coming)

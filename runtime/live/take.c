@@ -1,8 +1,7 @@
 #include "runtime/live/take.h"
 
-#include "runtime/play/calibration.h"
-
 #include "runtime/lights/map.h"
+#include "runtime/play/calibration.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -70,7 +69,7 @@ static bool load_program(live_take *take, const live_setup *setup) {
     if (program->image.bytes && take->wiring.count)
         diag_error(&program->ws, (volta_span){0}, "usage", "a map of points needs a source, and '%s' is compiled",
                    program->name);
-    return !program->ws.error_count;
+    return program_check_flags(program, setup->source, &options);
 }
 
 static int by_cost(const void *a, const void *b) {
@@ -167,6 +166,7 @@ live_take *take_load(const live_setup *setup, const live_order *order, play_shel
     take->order = *order;
     take->noticed = exec_seconds();
     take->program.name = take->order.path;
+    take->program.piped = setup->piped;
     take->program.assets =
         (play_assets){.ws = &take->program.ws, .folder = setup->assets, .shelf = shelf, .cameras = setup->cameras};
     arena_guard(&take->program.ws.memory, load_guarded, &(loading){take, setup});

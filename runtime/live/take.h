@@ -14,6 +14,7 @@ typedef struct {
     exec_options exec;
     compile_options compile;
     const char *assets, *host, *source, *map, *up; // As the flags of those names give them, or NULL.
+    const text *piped;                             // Standard input, if a program is there: it can be read only once.
     uint64_t cameras;                              // A bit for each.
     double budget;                                 // Milliseconds a tick; or 0 for each program's own.
 } live_setup;

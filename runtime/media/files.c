@@ -43,6 +43,10 @@ const char *files_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+const char *files_folder(arena *memory, const char *path) {
+    return text_format(memory, "%.*s.", (int)(files_name(path) - path), path);
+}
+
 const char *files_join(arena *memory, const char *folder, const char *name) {
     bool ready = !*folder || folder[strlen(folder) - 1] == '/';
     return text_format(memory, "%s%s%s", folder, ready ? "" : "/", name);

@@ -45,6 +45,9 @@ bool files_same(const char *one, const char *other);
 // The path's last part, after any folders.
 const char *files_name(const char *path);
 
+// The folder that the path is in, ending in ".".
+const char *files_folder(arena *memory, const char *path);
+
 const char *files_join(arena *memory, const char *folder, const char *name);
 
 // The path's last part without its extension.

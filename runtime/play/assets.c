@@ -28,6 +28,13 @@ void assets_sight(play_assets *assets, const char *path) {
     VEC_PUSH(&assets->ws->memory, assets->sightings, (assets_sighting){path, files_stamp(path)});
 }
 
+bool assets_include(const play_assets *assets, const char *path) {
+    VEC_EACH (seen, assets->sightings)
+        if (files_same(seen->path, path))
+            return true;
+    return false;
+}
+
 void assets_close(play_assets *assets) {
     VEC_EACH (file, assets->files)
         shelf_return(file);

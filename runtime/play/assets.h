@@ -23,6 +23,8 @@ typedef struct {
 enum { ASSETS_CAMERA_WIDTH = 1280, ASSETS_CAMERA_HEIGHT = 720, ASSETS_CAMERAS = 64 };
 
 void assets_sight(play_assets *assets, const char *path);
+// Whether the file is one of the sightings, by any name.
+bool assets_include(const play_assets *assets, const char *path);
 // Before the workspace is released, if there is a shelf.
 void assets_close(play_assets *assets);
 

@@ -7,14 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-static const char *trimmed(arena *memory, const char *start, size_t length) {
-    for (; length && strchr(" \t\r\n", *start); length--)
-        start++;
-    while (length && strchr(" \t\r\n", start[length - 1]))
-        length--;
-    return arena_string(memory, start, length);
-}
-
 static bool read_truth(const char *typed, double *out) {
     static const char *const spellings[] = {"false", "true", "off", "on", "no", "yes", "0", "1"};
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
@@ -80,21 +72,18 @@ const char *controls_read(ir_type type, const char *typed, double *out) {
     return read_number(typed, out) ? NULL : "a number such as 0.5";
 }
 
-void controls_set(play_program *program, const char *assignment) {
+void controls_set(play_program *program, const char *name, const char *typed) {
     workspace *ws = &program->ws;
-    size_t name_length = strcspn(assignment, "=");
-    const char *rest = assignment + name_length + (assignment[name_length] == '=');
-    const ir_input *control = find_control(program, trimmed(&ws->memory, assignment, name_length));
+    const ir_input *control = find_control(program, name);
     if (!control)
         return;
-    const char *typed = trimmed(&ws->memory, rest, strlen(rest));
     double *value = program->values + control->slot;
     const char *wanted = controls_read(control->type, typed, value);
     if (wanted) {
         diag_error(ws, control->span, "usage", "the control '%s' takes %s, found '%s'", control->name, wanted, typed);
     } else if (control->type == IR_FLOAT && (*value < control->min || *value > control->max)) {
         *value = fmin(fmax(*value, control->min), control->max);
-        diag_warning(ws, control->span, "clamped", "the control '%s' runs from %g to %g, so %s is taken as %g",
-                     control->name, control->min, control->max, typed, *value);
+        diag_warning(ws, control->span, "clamped", CONTROLS_CLAMPED, control->name, control->min, control->max, typed,
+                     *value);
     }
 }

@@ -4,9 +4,11 @@
 
 #include "runtime/play/program.h"
 
-// Takes "speed=0.5", "on=true" or "tint=#f80". A mistake is an error with the code `usage` in the program's
+#define CONTROLS_CLAMPED "the control '%s' runs from %g to %g, so %s is taken as %g"
+
+// Takes a value such as "0.5", "true" or "#f80". A mistake is an error with the code `usage` in the program's
 // workspace; a number outside the control's range is clamped, with a warning.
-void controls_set(play_program *program, const char *assignment);
+void controls_set(play_program *program, const char *name, const char *typed);
 
 // Returns NULL, or what a control of that type takes if that is not what was typed.
 const char *controls_read(ir_type type, const char *typed, double *out);

@@ -56,6 +56,10 @@ static bool read_file(play_program *program, const char *path, text *bytes) {
     workspace *ws = program->assets.ws = &program->ws;
     assets_sight(&program->assets, path);
     *bytes = (text){.memory = &ws->memory};
+    if (program->piped && files_is_stream(path)) {
+        text_append(bytes, text_string(program->piped), program->piped->length);
+        return true;
+    }
     int error = files_read(path, limit_for(path), bytes);
     if (!error)
         return true;
@@ -143,6 +147,25 @@ bool program_load(play_program *program, const char *path, const char *source, c
 bool program_load_text(play_program *program, const char *name, const text *source, compile_options options) {
     program->name = name;
     return compile_source(program, name, source, options);
+}
+
+void program_need_source(play_program *program, const char *flag) {
+    if (!program->graph)
+        diag_error(&program->ws, (volta_span){0}, "usage", "--%s needs a source, and '%s' is compiled", flag,
+                   program->name);
+}
+
+bool program_check_flags(play_program *program, const char *source, const compile_options *options) {
+    if (options->output)
+        program_need_source(program, "output");
+    if (options->profile)
+        program_need_source(program, "profile");
+    if (options->alpha && !program->alpha)
+        program_need_source(program, "alpha");
+    if (source && !program->image.bytes)
+        diag_error(&program->ws, (volta_span){0}, "usage", "--source goes with a .vbc, and '%s' is a source itself",
+                   program->name);
+    return !program->ws.error_count;
 }
 
 void program_report_failure(play_program *program, const exec_backend *backend, const exec_error *error) {

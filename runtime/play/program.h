@@ -18,7 +18,8 @@ typedef struct {
     double sim_rate;
     const char *profile;
     uint64_t source_hash;
-    bool sealed; // May be set before loading, so that the source can open no file.
+    const text *piped; // May be set before loading, to stand for standard input.
+    bool sealed;       // May be set before loading, so that the source can open no file.
     bool alpha;
     bool placeholders; // As in the options that it was compiled with.
     bool has_planes;   // It stores planes besides its output.
@@ -30,11 +31,16 @@ typedef struct {
 } play_program;
 
 // Loads a source or an image; "-" is standard input. `source` may name the source of an image, which gives the image
-// its sound and its reference. Imports come from files, whatever the options say. Runs inside an arena_guard on the
-// program's workspace, and returns false after reporting errors there.
+// its sound and its reference. The options' ways of opening files are replaced by our own, or by none if it is sealed.
+// Runs inside an arena_guard on the program's workspace, and returns false after reporting errors there.
 bool program_load(play_program *program, const char *path, const char *source, compile_options options);
 // The same for a source that is no file.
 bool program_load_text(play_program *program, const char *name, const text *source, compile_options options);
+
+// Reports a usage error for the flag of that name if the program is an image alone.
+void program_need_source(play_program *program, const char *flag);
+// Reports what was given to program_load and can have had no effect. Returns false if there has been any error.
+bool program_check_flags(play_program *program, const char *source, const compile_options *options);
 
 // Reports what it has that cannot go into a VM image.
 bool program_suits_devices(play_program *program);

@@ -95,6 +95,16 @@ Test(files, no_source_is_overwritten) {
     cr_expect_str_eq(load("inks.volta").bytes, "red = #f00\n");
 }
 
+Test(files, nothing_that_a_program_reads_is_overwritten) {
+    save("a.volta", "screen = vis.image \"pic.png\"\n");
+    save("map.csv", "0,0\n1,1\n");
+    drive(0, "echo 'screen = #f00' | " RENDER "- -o pic.png && cp pic.png before");
+    expect_err(drive(2, RENDER "a.volta --size 2x2 -o ./pic.png"), "would overwrite");
+    expect_err(drive(2, "voltac diff a.volta --junit pic.png"), "would overwrite");
+    expect_err(drive(2, "voltac a.volta --map map.csv --emit bytecode -o map.csv"), "would overwrite");
+    drive(0, "cmp pic.png before");
+}
+
 Test(files, a_folder_may_have_a_dot_in_its_name) {
     save("a.volta", "screen = #f00\n");
     drive(0,
@@ -106,6 +116,9 @@ Test(files, data_on_a_stream_comes_alone) {
     save("a.volta", "screen = vis.ramp\n");
     drive(0, "voltac a.volta --emit bytecode -o a.vbc && voltac a.volta --emit bytecode -o /dev/stdout | cmp - a.vbc");
     cr_expect(!strncmp(drive(0, "voltac diff a.volta --backend vm --size 8x4 --junit -").out, "<?xml", 5));
+    cr_expect_str_eq(drive(0, "voltac a.volta --emit bytecode -o a.vbc --depfile -").out, "a.vbc: a.volta\n");
+    drive(0,
+          "for to in a.png -; do voltac check a.volta --size 8x4 --allow motionless --sheet $to >b; done; cmp a.png b");
     cr_expect_eq(json_array_size(at(drive_json(0, RENDER "a.volta --ticks 0-2 -o /dev/null --json"), "frames")), 3);
 }
 

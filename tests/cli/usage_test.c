@@ -51,6 +51,14 @@ Test(usage, mistakes_are_named) {
         {"a.volta --emit bytecode", "needs -o FILE.vbc"},
         {"a.volta --emit bytecode -o ./a.volta", "would overwrite"},
         {"a.volta --emit glsl -o - --json >&2", "cannot share"},
+        {"a.volta --emit c -o x --depfile ./x", "cannot share"},
+        {"a.volta --emit c -o - --depfile -", "cannot share"},
+        {"a.volta --emit c -o x --depfile - --dump-passes", "cannot share"},
+        {"render a.volta -o x --start -1", "found '-1'"},
+        {"render a.volta -o x --start 1:-5", "found '1:-5'"},
+        {"diff a.volta --outliers -1%", "found '-1%'"},
+        {"play a.volta --av-offset-ms -5001", "from -5000"},
+        {"play a.volta --map -", "takes a file"},
         {"a.volta -o x", "goes with --emit"},
         {"a.volta --width 640", "--size sets"},
         {"a.volta --ram lots", "48k"},
@@ -97,4 +105,12 @@ Test(usage, every_spelling_of_a_value_gives_the_same_frames) {
     drive(0, "voltac render a.volta --backend ref -o plain --size 6x4 --ticks 0,30,31 --start 90");
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         drive(0, "voltac render --backend REF -o %zu/ %s a.volta && diff -r plain %zu", i, spellings[i], i);
+}
+
+Test(usage, bench_reports_the_threads_that_ran) {
+    const char *bench = "voltac bench a.volta --backend vm --size 8x4 --frames 1 --threads 2";
+    save("a.volta", "screen = #fff\n");
+    cr_expect_eq(number_at(drive_json(0, "%s --json", bench), "results.0.threads"), 2);
+    cr_expect_eq(number_at(drive_json(0, "%s --ram 48k --json", bench), "results.0.threads"), 1);
+    expect_out(drive(0, "%s --ram 48k", bench), "1 thread,");
 }

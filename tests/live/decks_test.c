@@ -154,3 +154,25 @@ Test(decks, a_scene_holds_a_folder_for_a_whole_period) {
     cr_expect(left("0.png") == 0xFFFF0000 && left("1.png") == 0xFFFF0000);
     cr_expect_gt(left("2.png") >> 16 & 255, 200);
 }
+
+Test(decks, flags_are_checked_as_in_render) {
+    save("script", "tick 1\n");
+    drive(0, "voltac a.volta --emit bytecode -o a.vbc && voltac play a.volta --av-offset-ms -40 --script script");
+    expect_err(drive(2, "voltac play a.vbc --profile hdr --script script"), "--profile needs a source");
+    expect_err(drive(2, "voltac play a.vbc --output nope --script script"), "--output needs a source");
+    expect_err(drive(2, "voltac play a.volta --source b.volta --script script"), "is a source itself");
+    expect_err(drive(0, "voltac play a.volta --set level=7 --script script"), "7 is taken as 1");
+}
+
+Test(decks, a_program_on_standard_input_outlasts_a_reload) {
+    save("script", "store 1\nset deck/a/density=0.5\ntick 1\nsave half.png\nrecall 1\ntick 1\nsave whole.png\n");
+    cr_expect_str_empty(drive(0, "cat a.volta | voltac play - --backend vm --script script").err);
+    cr_expect_eq(pixel_at("half.png", 80, 45, 4, 4), 0xFFFF0000);
+    cr_expect_eq(left("whole.png"), 0xFFFF0000);
+}
+
+Test(decks, a_folders_slash_is_not_doubled) {
+    save("script", "tick 1\n");
+    drive(0, "mkdir set && echo 'screen = nope' >set/1.volta && cp a.volta set/2.volta");
+    expect_err(drive(0, "voltac play set/ --script script"), "set/1.volta:1");
+}
