@@ -131,6 +131,8 @@ void gpu_leave_pipelines(gpu_executor *gpu);
 // Releases those that no executor uses.
 void gpu_sweep_pipelines(gpu_device *device);
 
+void gpu_release_textures(gpu_executor *gpu);
+
 void gpu_run_tick_code(gpu_executor *gpu, ir_moment now, const double *inputs);
 
 static inline double gpu_exported(const gpu_executor *gpu, plan_ref ref) {
