@@ -90,7 +90,7 @@ static bool race(cli_job *job, runner *runners, uint32_t count, unsigned ticks) 
                     return false;
         done += burst;
         started = round ? started : exec_seconds();
-        session_progress(job->session, job->program.name, "tick", done - WARM_UP, ticks);
+        progress_show(&job->session->progress, job->program.name, "tick", done - WARM_UP, ticks);
         if (!ticks && done >= WARM_UP + FEWEST_TICKS && exec_seconds() - started > count)
             break;
     }

@@ -67,7 +67,7 @@ static bool watch(checking *c) {
     bool flat = true, clear = true, moves = false;
     double flashes = 0, worst = 0;
     for (int64_t tick = 0; tick <= c->ticks[SAMPLES - 1]; tick++) {
-        session_progress(job->session, job->program.name, "tick", tick, c->ticks[SAMPLES - 1]);
+        progress_show(&job->session->progress, job->program.name, "tick", tick, c->ticks[SAMPLES - 1]);
         if (!draw(c, tick, &c->frame))
             return false;
         for (int i = 0; i < SAMPLES; i++)

@@ -92,24 +92,24 @@ static void emit_shaders(compilation *state, shader_language language) {
 
 static void emit(compilation *state) {
     const cli_request *request = state->job->request;
-    if (!strcmp(request->emit, "web") || !strcmp(request->emit, "isf")) {
+    if (request->emit == EMIT_WEB || request->emit == EMIT_ISF) {
         play_program *program = &state->job->program;
         const ir_plan *plan = plan_for(state, COMPILE_FOR_GPU);
-        text file = strcmp(request->emit, "web") ? shader_emit_isf(plan, files_stem(state->job->memory, program->name))
-                                                 : web_page(program, plan);
+        text file = request->emit == EMIT_ISF ? shader_emit_isf(plan, files_stem(state->job->memory, program->name))
+                                              : web_page(program, plan);
         VEC_PUSH(state->job->memory, state->files, (files_entry){request->typed[FLAG_OUT], file.bytes, file.length});
         return;
     }
     if (!request_emits_image(request)) {
-        emit_shaders(state, strcmp(request->emit, "wgsl") ? SHADER_GLSL : SHADER_WGSL);
+        emit_shaders(state, request->emit == EMIT_GLSL ? SHADER_GLSL : SHADER_WGSL);
         return;
     }
     bytecode_image image = image_of(state);
     if (program_suits_devices(&state->job->program) && image.bytes)
         opening_check_precision(&state->job->program, plan_for(state, COMPILE_FOR_VM), 0);
     files_entry file = {request->typed[FLAG_OUT], image.bytes, image.size};
-    if (strcmp(request->emit, "bytecode") != 0) {
-        text source = (strcmp(request->emit, "c") ? firmware_array : firmware_native)(state->job, image);
+    if (request->emit != EMIT_BYTECODE) {
+        text source = (request->emit == EMIT_C_ARRAY ? firmware_array : firmware_native)(state->job, image);
         file = (files_entry){file.path, source.bytes, source.length};
     }
     VEC_PUSH(state->job->memory, state->files, file);

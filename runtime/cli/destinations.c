@@ -55,7 +55,7 @@ static void check_kind(workspace *ws, const cli_request *request) {
             MISUSE(ws, "export writes a folder, or a .mp4, .mov, .webm or .gif file, found '%s'", out);
     } else if (request_emits_one_file(request)) {
         if (files_is_folder(out))
-            MISUSE(ws, "--emit %s writes one file, and '%s' is a folder", request->emit, out);
+            MISUSE(ws, "--emit %s writes one file, and '%s' is a folder", request->typed[FLAG_EMIT], out);
     } else if (render && destinations_takes_frames(out)) {
         if (!files_is_device(out) && ticks_after(&request->ticks, -1) != ticks_last(&request->ticks))
             MISUSE(ws, "'%s' can hold one tick; give -o a folder for several", out);
@@ -115,7 +115,7 @@ static void check_destination(workspace *ws, const cli_request *request, flag_id
 
 void destinations_check(workspace *ws, const cli_request *request) {
     const char *out = request->typed[FLAG_OUT];
-    bool bytecode = request->emit && !strcmp(request->emit, "bytecode");
+    bool bytecode = request->emit == EMIT_BYTECODE;
     bool binary = bytecode || request->command == COMMAND_RENDER;
     bool dumps = request->typed[FLAG_DUMP_GRAPH] || request->typed[FLAG_DUMP_PASSES] ||
                  request->typed[FLAG_DUMP_BYTECODE] || request->typed[FLAG_DUMP_EVENTS];

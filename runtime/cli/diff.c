@@ -268,7 +268,7 @@ void command_diff(cli_session *session) {
     check_shaders_ran(session, &command);
     const char *report = session->request.typed[FLAG_JUNIT];
     if (report) {
-        text xml = junit_text(&command.junit, exec_seconds() - session->started);
+        text xml = junit_text(&command.junit, exec_seconds() - session->progress.started);
         session_write(session, &(files_entry){report, xml.bytes, xml.length}, 1);
     }
 }

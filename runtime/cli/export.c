@@ -55,7 +55,7 @@ static bool write_sound(exporting *x) {
     const char *fault = sound_create(draft, (size_t)(end - first), &x->wave);
     for (int64_t at = 0, count; at < end && !fault && !*x->interrupted; at += count) {
         count = (at < first ? first : end) - at < PIECE ? (at < first ? first : end) - at : PIECE;
-        session_progress(x->job->session, "sound", "second", at / IR_SAMPLE_RATE, end / IR_SAMPLE_RATE);
+        progress_show(&x->job->session->progress, "sound", "second", at / IR_SAMPLE_RATE, end / IR_SAMPLE_RATE);
         master_render(mix, stereo, (size_t)count);
         fault = at < first ? NULL : sound_append(x->wave, stereo, (size_t)count);
     }
@@ -84,7 +84,7 @@ static void write_frames(exporting *x) {
     x->frame = job_new_frame(job);
     job->quiet = true;
     while (x->done < x->end && !x->failed && !*x->interrupted) {
-        session_progress(job->session, x->out, "frame", x->done - x->first, x->end - x->first);
+        progress_show(&job->session->progress, x->out, "frame", x->done - x->first, x->end - x->first);
         int64_t tick = timeline_tick_at(job->program.sim_rate, timeline_sample_of(x->film.rate, x->done));
         if (transport->tick + MOST_TICKS_UNCHECKED < tick) {
             x->failed = !job_draw(job, transport, transport->tick + MOST_TICKS_UNCHECKED);
@@ -94,7 +94,6 @@ static void write_frames(exporting *x) {
         x->written[x->done - x->first] = manifest_frame_of(tick, &x->frame);
         bool fitted = x->failed || arena_guard(&x->scratch, write_frame, x);
         arena_release(&x->scratch);
-        x->scratch = (arena){0};
         job->memory->exhausted |= !fitted;
         x->failed |= !fitted;
     }

@@ -13,6 +13,7 @@ const char *flags_choices(flag_id flag) {
                                                     [FLAG_SIMD] = "off, avx2, avx512, neon, best",
                                                     [FLAG_EMIT] = "wgsl, glsl, bytecode, c-array, c, web, isf",
                                                     [FLAG_PROFILE] = "wide, portable, hdr, exact",
+                                                    [FLAG_DITHER] = "temporal, ordered, none", // In vvm_dither's order.
                                                     [FLAG_UP] = "y, z",
                                                     [FLAG_ALLOW] = "flat, transparent, motionless, flashing, control"};
     return choices[flag];

@@ -1,3 +1,4 @@
+// Lets a long command finish its files when it is asked to stop.
 #ifndef VOLTA_RUNTIME_CLI_INTERRUPT_H
 #define VOLTA_RUNTIME_CLI_INTERRUPT_H
 

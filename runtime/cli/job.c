@@ -162,8 +162,8 @@ bool job_draw(cli_job *job, play_transport *transport, int64_t tick) {
     enum { MOST_QUEUED = 8 }; // Ticks that a device may fall behind, so that its queue does not grow.
     while (transport->tick < tick && !job->session->stdout_failed) {
         if (!job->quiet)
-            session_progress(job->session, job->program.name, "tick", transport->tick + 1,
-                             ticks_last(&job->request->ticks));
+            progress_show(&job->session->progress, job->program.name, "tick", transport->tick + 1,
+                          ticks_last(&job->request->ticks));
         if (!transport_advance(transport, tick))
             continue;
         host_start_tick(&job->host);

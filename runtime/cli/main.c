@@ -37,7 +37,7 @@ int main(int count, char **arguments) {
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
 
-    invocation call = {.session = {.started = exec_seconds()}, .count = count, .arguments = arguments};
+    invocation call = {.session = {.progress.started = exec_seconds()}, .count = count, .arguments = arguments};
     session_guard(&call.session, &call.session.ws, NULL, run, &call);
     cli_status status = session_finish(&call.session);
     arena_release(&call.session.ws.memory);

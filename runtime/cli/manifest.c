@@ -1,9 +1,11 @@
 #include "runtime/cli/manifest.h"
 
+#include "runtime/play/document.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { VERSION = 1 };
+static const document_format FORMAT = {"a manifest", .version = 1, .most_bytes = 1 << 30};
 
 static const char *hash_text(cli_job *job, uint64_t hash) {
     return text_format(job->memory, "%016llx", (unsigned long long)hash);
@@ -21,7 +23,7 @@ static json_t *list_media(cli_job *job) {
 json_t *manifest_new(cli_job *job) {
     const executor *drawer = job->entrants.items[0].executor;
     const play_program *program = &job->program;
-    return json_pack("{si ss ss ss si si si sf sf ss sb so sb s[]}", "version", VERSION, "backend",
+    return json_pack("{si ss ss ss si si si sf sf ss sb so sb s[]}", "version", FORMAT.version, "backend",
                      drawer->backend->name, "adapter", session_utf8(job->memory, drawer->adapter), "sourceHash",
                      hash_text(job, program->source_hash), "width", (int)program->size.width, "height",
                      (int)program->size.height, "depth", (int)program->size.depth, "simRate", program->sim_rate,
@@ -45,11 +47,12 @@ bool manifest_write(cli_job *job, const json_t *manifest, const char *folder) {
     return session_write(job->session, &(files_entry){path, bytes.bytes, bytes.length}, 1);
 }
 
+// Another renderer's frames may have a manifest of their own, so no other fault counts.
 bool manifest_check(cli_job *job, const char *folder) {
-    json_t *manifest = json_load_file(files_join(job->memory, folder, "manifest.json"), 0, NULL);
-    const json_int_t version = json_integer_value(json_object_get(manifest, "version"));
-    json_decref(manifest);
-    if (version > VERSION)
-        SESSION_ERROR(job->ws, "file", "cannot read the frames in '%s': they were made by a newer Volta", folder);
-    return version <= VERSION;
+    const char *path = files_join(job->memory, folder, "manifest.json");
+    loaded_document loaded = document_load(job->memory, path, &FORMAT);
+    json_decref(loaded.root);
+    if (loaded.newer)
+        SESSION_ERROR(job->ws, "file", "cannot read '%s': %s", path, loaded.fault);
+    return !loaded.newer;
 }

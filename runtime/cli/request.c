@@ -41,6 +41,16 @@ static const char *read_choice(workspace *ws, flag_id flag, const char *typed) {
     return check_choice(ws, flag, word) ? word : NULL;
 }
 
+// The word's place among the flag's choices; or 0, after an error.
+static unsigned read_place(workspace *ws, flag_id flag, const char *typed) {
+    const char *word = read_choice(ws, flag, typed);
+    words known = values_split(&ws->memory, flags_choices(flag));
+    unsigned place = 0;
+    while (word && strcmp(word, known.items[place]) != 0)
+        place++;
+    return place;
+}
+
 static void read_choices(workspace *ws, flag_id flag, const char *typed, words *out) {
     words parts = values_split(&ws->memory, typed);
     if (!parts.count)
@@ -74,7 +84,8 @@ static const char *read_value(workspace *ws, flag_id flag, const char *typed, cl
     case FLAG_BACKEND: read_choices(ws, flag, typed, &out->backends); return NULL;
     case FLAG_SIMD: read_choices(ws, flag, typed, &out->simd); return NULL;
     case FLAG_ALLOW: read_choices(ws, flag, typed, &out->allowed); return NULL;
-    case FLAG_EMIT: out->emit = read_choice(ws, flag, typed); return NULL;
+    case FLAG_EMIT: out->emit = EMIT_WGSL + read_place(ws, flag, typed); return NULL;
+    case FLAG_DITHER: out->live.dither = read_place(ws, flag, typed); return NULL;
     case FLAG_PROFILE: out->profile = read_choice(ws, flag, typed); return NULL;
     case FLAG_UP: out->up = read_choice(ws, flag, typed); return NULL;
     case FLAG_DUMP_EVENTS: return read_whole(memory, typed, 1, MOST_CYCLES, &out->cycles);
@@ -294,12 +305,11 @@ void request_parse(workspace *ws, int count, char **arguments, cli_request *out)
 }
 
 bool request_emits_image(const cli_request *request) {
-    return request->emit &&
-           (!strcmp(request->emit, "bytecode") || !strcmp(request->emit, "c-array") || !strcmp(request->emit, "c"));
+    return request->emit == EMIT_BYTECODE || request->emit == EMIT_C_ARRAY || request->emit == EMIT_C;
 }
 
 bool request_emits_one_file(const cli_request *request) {
-    return request->emit && strcmp(request->emit, "wgsl") != 0 && strcmp(request->emit, "glsl") != 0;
+    return request->emit && request->emit != EMIT_WGSL && request->emit != EMIT_GLSL;
 }
 
 gate_limits request_gate(const cli_request *request, bool has_planes) {

@@ -18,13 +18,17 @@ typedef struct {
     vvm_dither dither;
 } live_request;
 
+// After the first, in the order of the flag's choices.
+typedef enum { EMIT_NOTHING, EMIT_WGSL, EMIT_GLSL, EMIT_BYTECODE, EMIT_C_ARRAY, EMIT_C, EMIT_WEB, EMIT_ISF } emit_kind;
+
 typedef struct {
     command_id command;
     words files;                   // For `help`, the name.
     const char *typed[FLAG_COUNT]; // Each flag's last value; "" if it takes none, and NULL if it was not given.
     // The values of the flags that hold more than a name or a path. Those not given are zero, or their defaults.
     words backends, simd, settings, allowed;
-    const char *emit, *profile, *up, *channels;
+    emit_kind emit;
+    const char *profile, *up, *channels;
     ir_size size;
     tick_set ticks;
     double start, from, duration;
@@ -38,7 +42,7 @@ typedef struct {
 // Reports each mistake to `ws` with the code `usage`.
 void request_parse(workspace *ws, int count, char **arguments, cli_request *out);
 
-// Whether --emit asks for the VM's image, in either form.
+// Whether --emit asks for the VM's image, in any of its three forms.
 bool request_emits_image(const cli_request *request);
 
 bool request_emits_one_file(const cli_request *request);

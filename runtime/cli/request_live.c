@@ -5,7 +5,6 @@
 #include "runtime/play/assets.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { USUAL_EVERY = 30, USUAL_FADE = 3, MOST_TARGETS = 512 };
 
@@ -18,15 +17,6 @@ static const char *read_brightness(const char *typed, double *out) {
     const bool read = values_share_or_count(typed, out, &whole) && whole <= 1;
     *out += (double)whole;
     return read ? NULL : "a share from 0 to 1, such as 0.5 or 50%";
-}
-
-static const char *read_dither(const char *typed, vvm_dither *out) {
-    static const char *const names[] = {
-        [VVM_DITHER_TEMPORAL] = "temporal", [VVM_DITHER_ORDERED] = "ordered", [VVM_DITHER_NONE] = "none"};
-    for (*out = 0; *out < COUNT_OF(names); ++*out)
-        if (!strcasecmp(typed, names[*out]))
-            return NULL;
-    return "one of temporal, ordered, none";
 }
 
 static const char *read_mapping(arena *memory, const char *typed, words *out) {
@@ -63,7 +53,6 @@ const char *request_read_live(arena *memory, flag_id flag, const char *typed, li
     case FLAG_GAMMA: return read_number(memory, typed, 0.1, 5, &out->gamma);
     case FLAG_BUDGET: return read_number(memory, typed, 0.001, 1e5, &out->budget);
     case FLAG_AV_OFFSET: return read_number(memory, typed, -5000, 5000, &out->av_offset_ms);
-    case FLAG_DITHER: return read_dither(typed, &out->dither);
     case FLAG_CC: return read_mapping(memory, typed, &out->mappings);
     case FLAG_RECORD: return recorder_takes(typed) ? NULL : "a .mp4 or .mov file";
     default: return *typed || !cli_flags[flag].value ? NULL : cli_flags[flag].value;

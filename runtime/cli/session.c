@@ -8,44 +8,13 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool takes_escapes(int descriptor) {
-    const char *terminal = getenv("TERM");
-    return isatty(descriptor) && !(terminal && !strcmp(terminal, "dumb"));
-}
-
 static bool takes_colour(int descriptor) {
     const char *refusal = getenv("NO_COLOR");
-    return takes_escapes(descriptor) && !(refusal && *refusal);
+    return progress_takes_escapes(descriptor) && !(refusal && *refusal);
 }
 
 const char *session_style(arena *memory, const char *style) {
     return takes_colour(STDOUT_FILENO) ? text_format(memory, "\033[%sm", style) : "";
-}
-
-void session_progress(cli_session *session, const char *what, const char *unit, int64_t done, int64_t total) {
-    enum { BAR = 20 };
-    double now = exec_seconds();
-    if (unit != session->progress_unit || done <= session->progress_first) {
-        session->progress_unit = unit;
-        session->progress_first = done;
-        session->progress_began = now;
-    }
-    if (now < session->started + 1 || now < session->progress_shown + 0.1 || !takes_escapes(STDERR_FILENO))
-        return;
-    session->progress_shown = now;
-    (void)fprintf(stderr, "\r\033[K%.24s: %s %lld", files_name(what), unit, (long long)done);
-    if (!total || done > total || done == session->progress_first)
-        return;
-    long left =
-        (long)((now - session->progress_began) * (double)(total - done) / (double)(done - session->progress_first));
-    (void)fprintf(stderr, " of %lld [%-*.*s] %ld:%02ld left", (long long)total, BAR, (int)(BAR * done / total),
-                  "====================", left / 60, left % 60);
-}
-
-static void clear_progress(cli_session *session) {
-    if (session->progress_shown > 0)
-        (void)fputs("\r\033[K", stderr);
-    session->progress_shown = 0;
 }
 
 static void fail(cli_session *session, cli_status status) {
@@ -99,7 +68,7 @@ void session_report(cli_session *session, workspace *ws, const char *file) {
     if (ws->diagnostics.count && !session->document) {
         text printed = {.memory = &ws->memory};
         diag_print(ws, takes_colour(STDERR_FILENO), &printed);
-        clear_progress(session);
+        progress_clear(&session->progress);
         (void)fputs(session_utf8(&ws->memory, printed.bytes), stderr);
     }
     ws->diagnostics.count = 0;
@@ -127,7 +96,7 @@ void session_guard(cli_session *session, workspace *ws, const char *file, void (
 }
 
 bool session_write(cli_session *session, const files_entry *entries, size_t count) {
-    clear_progress(session);
+    progress_clear(&session->progress);
     const char *culprit = entries[0].path;
     if (files_is_stream(culprit) && session->stdout_failed)
         return false;
@@ -181,7 +150,7 @@ static void print_document(void *argument) {
 }
 
 cli_status session_finish(cli_session *session) {
-    clear_progress(session);
+    progress_clear(&session->progress);
     if (session->document)
         session_guard(session, &session->ws, NULL, print_document, session);
     return session->status;

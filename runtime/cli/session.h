@@ -3,6 +3,7 @@
 #ifndef VOLTA_RUNTIME_CLI_SESSION_H
 #define VOLTA_RUNTIME_CLI_SESSION_H
 
+#include "runtime/cli/progress.h"
 #include "runtime/cli/request.h"
 #include "runtime/exec/executor.h"
 #include "runtime/media/files.h"
@@ -19,11 +20,7 @@ typedef struct {
     json_t *document;        // With --json; otherwise NULL.
     bool stdout_failed;
     unsigned opened, lacking; // A bit for each back end that has been tried.
-    double started, progress_shown;
-    // The count that is being shown, and when it was first seen.
-    const char *progress_unit;
-    int64_t progress_first;
-    double progress_began;
+    cli_progress progress;
 } cli_session;
 
 #define SESSION_ERROR(ws, code, ...) diag_error(ws, (volta_span){0}, code, __VA_ARGS__)
@@ -52,10 +49,6 @@ text session_json_text(arena *memory, const json_t *value);
 
 // Prints the JSON document if there is one, and returns the exit status.
 cli_status session_finish(cli_session *session);
-
-// Shows "WHAT: UNIT DONE of TOTAL", a bar and the time left on a terminal, once the run has lasted a second. A total of
-// 0 is unknown.
-void session_progress(cli_session *session, const char *what, const char *unit, int64_t done, int64_t total);
 
 // A copy in which whatever is not UTF-8 is replaced, since neither JSON nor XML can hold it.
 const char *session_utf8(arena *memory, const char *bytes);

@@ -76,7 +76,6 @@ static void take_frame(live_window *self) {
     if (reworded && self->lettered[0])
         arena_guard(&self->scratch, letter, self);
     arena_release(&self->scratch);
-    self->scratch = (arena){0};
 }
 
 static void present(live_window *self) {

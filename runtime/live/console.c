@@ -136,8 +136,7 @@ static void put_knobs(live_player *player) {
              player->recorder ? "  recording" : "");
     for (unsigned i = 0; i < SHOW_DECKS; i++)
         if (show->decks[i].take)
-            put_line(console, "%s: %.80s", (const char *[]){"a", "b", "mixer"}[i],
-                     files_name(show->decks[i].take->order.path));
+            put_line(console, "%s: %.80s", show_deck_names[i], files_name(show->decks[i].take->order.path));
     const unsigned count = count_knobs(show);
     console->chosen = console->chosen < count ? console->chosen : count - 1;
     unsigned index = 0;

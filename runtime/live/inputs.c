@@ -72,8 +72,8 @@ typedef struct {
 
 static needs find_needs(live_show *show) {
     needs found = {.midi = json_object_size(show->mappings), .channels = 2};
-    for (const live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++) {
-        const ir_graph *graph = deck->take ? deck->take->program.graph : NULL;
+    for (unsigned deck = 0; deck < SHOW_DECKS; deck++) {
+        const ir_graph *graph = show_graph(show, deck);
         if (!graph)
             continue;
         VEC_EACH (input, graph->inputs)

@@ -28,8 +28,7 @@ static bool describe_own(live_show *show, live_knob *knob, unsigned place) {
 static bool describe_control(const live_take *take, const ir_input *input, live_knob *knob) {
     if (input->kind != IR_INPUT_CONTROL || (take->order.mixes && !strcmp(input->name, "fader")))
         return false;
-    (void)snprintf(knob->name, sizeof knob->name, "%s/%s", (const char *[]){"a", "b", "mixer"}[knob->deck],
-                   input->name);
+    (void)snprintf(knob->name, sizeof knob->name, "%s/%s", show_deck_names[knob->deck], input->name);
     knob->kind = KNOB_CONTROL;
     knob->short_name = input->name;
     knob->type = input->type;

@@ -220,7 +220,7 @@ bool player_save(const picture *frame, const char *path, exec_error *why) {
 
 static bool has_sound(const live_show *show) {
     for (unsigned i = 0; i < BAND_DECKS; i++) {
-        const ir_graph *graph = show->decks[i].take ? show->decks[i].take->program.graph : NULL;
+        const ir_graph *graph = show_graph(show, i);
         for (uint32_t k = 0; graph && k < graph->tracks.count; k++)
             if (graph->tracks.items[k].origin != IR_TRACK_AUDIO_IN)
                 return true;

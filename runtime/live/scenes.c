@@ -3,15 +3,14 @@
 
 #include "runtime/live/knobs.h"
 #include "runtime/media/files.h"
+#include "runtime/play/document.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERSION = 1, MOST_BYTES = 16 << 20 };
-
-static const char *const deck_keys[SHOW_DECKS] = {"a", "b", "mixer"};
+static const document_format FORMAT = {"a file of scenes", .version = 1, .key = "scenes", .most_bytes = 16 << 20};
 
 typedef struct {
     live_show *show;
@@ -24,22 +23,9 @@ typedef struct {
 } errand;
 
 static bool read_document(errand *job) {
-    text bytes = {.memory = &job->scratch};
-    int error = files_read(job->file, MOST_BYTES, &bytes);
-    if (error && error != ENOENT)
-        return exec_fail(job->why, EXEC_REFUSED, "cannot read '%s': %s", job->file,
-                         files_explain(&job->scratch, error, MOST_BYTES));
-    const char *content = text_string(&bytes);
-    content += text_mark_length(content);
-    json_error_t fault = {0};
-    job->document = bytes.length ? json_loads(content, 0, &fault) : json_pack("{si s{}}", "version", VERSION, "scenes");
-    if (!job->document)
-        return exec_fail(job->why, EXEC_REFUSED, "cannot read '%s': line %d: %s", job->file, fault.line, fault.text);
-    double version = json_number_value(json_object_get(job->document, "version"));
-    if (version > VERSION)
-        return exec_fail(job->why, EXEC_REFUSED, "'%s' was made by a newer Volta", job->file);
-    return (version == VERSION && json_is_object(json_object_get(job->document, "scenes"))) ||
-           exec_fail(job->why, EXEC_REFUSED, "'%s' is not a file of scenes", job->file);
+    loaded_document loaded = document_load(&job->scratch, job->file, &FORMAT);
+    job->document = loaded.root;
+    return loaded.root || exec_fail(job->why, EXEC_REFUSED, "cannot read '%s': %s", job->file, loaded.fault);
 }
 
 // A program in the scenes' own folder or below it is named from there, so that the folder can be moved.
@@ -62,7 +48,7 @@ static void store(void *argument) {
     for (unsigned i = 0; i < SHOW_DECKS && whole; i++) {
         const live_deck *deck = &job->show->decks[i];
         if (deck->take)
-            whole = !json_object_set_new(scene, deck_keys[i],
+            whole = !json_object_set_new(scene, show_deck_names[i],
                                          json_pack("{ss sf sf sO}", "program", stored_path(job, &deck->take->order),
                                                    "speed", deck->speed, "density", deck->density, "controls",
                                                    deck->settings));
@@ -76,7 +62,7 @@ static void store(void *argument) {
 // Returns NULL, or the name of something that should be a number and is not.
 static const char *find_non_number(const json_t *scene) {
     for (unsigned i = 0; i < SHOW_DECKS; i++) {
-        const json_t *deck = json_object_get(scene, deck_keys[i]);
+        const json_t *deck = json_object_get(scene, show_deck_names[i]);
         const char *const keys[] = {"fader", "speed", "density"};
         for (size_t k = 0; k < COUNT_OF(keys); k++) {
             const json_t *value = json_object_get(k ? deck : scene, keys[k]);
@@ -125,10 +111,10 @@ static void recall(void *argument) {
     if (!job->done)
         return;
     for (unsigned i = 0; i < (job->show->mixing ? SHOW_DECKS : 1); i++)
-        if (json_object_get(scene, deck_keys[i]))
-            recall_deck(job, i, json_object_get(scene, deck_keys[i]));
+        if (json_object_get(scene, show_deck_names[i]))
+            recall_deck(job, i, json_object_get(scene, show_deck_names[i]));
     for (live_knob knob = {0}; knobs_next(job->show, &knob);) {
-        const json_t *holder = knob.kind == KNOB_FADER ? scene : json_object_get(scene, deck_keys[knob.deck]);
+        const json_t *holder = knob.kind == KNOB_FADER ? scene : json_object_get(scene, show_deck_names[knob.deck]);
         const json_t *number = knob.kind == KNOB_CONTROL ? NULL : json_object_get(holder, files_name(knob.name));
         if (json_is_number(number))
             knobs_put(job->show, &knob, &(double){json_number_value(number)});

@@ -10,6 +10,8 @@
 
 #define ON_TIME 1e-7 // Seconds by which a tick may be early.
 
+const char *const show_deck_names[SHOW_DECKS] = {"a", "b", "mixer"};
+
 static audio_engine *listener_of(const live_show *show, unsigned deck) {
     return show->decks[deck].take ? show->decks[deck].take->transport.audio : NULL;
 }
@@ -83,19 +85,19 @@ static ir_size size_for(live_show *show, unsigned index) {
     return (ir_size){thinned(size.width, density), thinned(size.height, density), size.depth};
 }
 
-static const ir_graph *graph_of(const live_show *show, unsigned deck) {
+const ir_graph *show_graph(const live_show *show, unsigned deck) {
     return show->decks[deck].take ? show->decks[deck].take->program.graph : NULL;
 }
 
 static void change_bands(live_show *show, unsigned deck, bool carries_on) {
     for (unsigned i = 0; i < SHOW_BANDS && deck < BAND_DECKS; i++)
         if (show->bands[i])
-            band_change(show->bands[i], deck, graph_of(show, deck), carries_on);
+            band_change(show->bands[i], deck, show_graph(show, deck), carries_on);
 }
 
 void show_place_band(live_show *show, live_band *band, double elapsed) {
     band_fade(band, show->fader);
-    band_place(band, (const ir_graph *[]){graph_of(show, DECK_A), graph_of(show, DECK_B)}, show->start, elapsed);
+    band_place(band, (const ir_graph *[]){show_graph(show, DECK_A), show_graph(show, DECK_B)}, show->start, elapsed);
 }
 
 static void empty_deck(live_show *show, unsigned index) {

@@ -10,6 +10,7 @@
 #include "runtime/live/midi.h"
 
 enum { DECK_A, DECK_B, DECK_MIXER, SHOW_DECKS, SHOW_BANDS = 2 };
+extern const char *const show_deck_names[SHOW_DECKS];
 
 typedef struct live_show {
     live_setup setup;
@@ -54,6 +55,8 @@ void show_forget(live_show *show, bool all);
 
 // The mixer, if there is one, and otherwise the first deck.
 live_deck *show_output(live_show *show);
+// NULL for a deck that is empty, or that has an image alone.
+const ir_graph *show_graph(const live_show *show, unsigned deck);
 // The take whose size and wiring the output has.
 const live_take *show_pattern(const live_show *show);
 

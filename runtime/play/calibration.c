@@ -1,6 +1,7 @@
 #include "runtime/play/calibration.h"
 
 #include "runtime/media/files.h"
+#include "runtime/play/document.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -8,7 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERSION = 1, ROUNDS = 4000, MOST_BYTES = 1 << 20 };
+static const document_format FORMAT = {"a calibration", .version = 1, .key = "adapters", .most_bytes = 1 << 20};
+
+enum { ROUNDS = 4000 };
 #define STIFFNESS 0.03 // How hard a price is pulled toward its usual proportion, beside one sample's pull.
 
 double calibration_predict(const calibration_sample *sample, const double *prices) {
@@ -45,35 +48,20 @@ static const char *settings_folder(arena *memory) {
     return home && *home ? files_join(memory, home, ".config/volta") : NULL;
 }
 
-// An empty document if there is no file; NULL, with a reason, if there is one that will not do.
-static json_t *load(arena *memory, const char *path, const char **reason) {
-    text content = {.memory = memory};
-    int error = files_read(path, MOST_BYTES, &content);
-    if (error == ENOENT)
-        return json_pack("{si s{}}", "version", VERSION, "adapters");
-    *reason = error ? files_explain(memory, error, MOST_BYTES) : "it is not a calibration";
-    const char *start = text_string(&content);
-    json_t *document = error ? NULL : json_loads(start + text_mark_length(start), 0, NULL);
-    json_int_t version = json_integer_value(json_object_get(document, "version"));
-    if (version == VERSION && json_is_object(json_object_get(document, "adapters")))
-        return document;
-    *reason = version > VERSION ? "it was made by a newer Volta" : *reason;
-    json_decref(document);
-    return NULL;
-}
-
 const char *calibration_save(workspace *ws, const char *adapter, const double *prices) {
     arena *memory = &ws->memory;
-    const char *folder = settings_folder(memory), *reason = "neither XDG_CONFIG_HOME nor HOME is set", *culprit;
+    const char *folder = settings_folder(memory), *culprit;
     const char *path = folder ? files_join(memory, folder, "costs.json") : "costs.json";
-    json_t *document = folder ? load(memory, path, &reason) : NULL, *own = json_object();
+    loaded_document loaded = folder ? document_load(memory, path, &FORMAT)
+                                    : (loaded_document){.fault = "neither XDG_CONFIG_HOME nor HOME is set"};
+    json_t *document = loaded.root, *own = json_object();
     for (work_kind kind = 0; kind < WORK_KINDS; kind++)
         json_object_set_new(own, cost_work_name(kind), json_real(prices[kind]));
     json_object_set_new(json_object_get(document, "adapters"), adapter, own);
     char *content = json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(3));
     int error = !content ? ENOMEM : files_make_folder(folder);
     error = error ? error : files_write(&(files_entry){path, content, strlen(content)}, 1, &culprit);
-    reason = document ? strerror(error) : reason;
+    const char *reason = document ? strerror(error) : loaded.fault;
     free(content);
     json_decref(document);
     if (error)
@@ -82,11 +70,12 @@ const char *calibration_save(workspace *ws, const char *adapter, const double *p
 }
 
 void calibration_apply(workspace *ws, executor *opened) {
-    const char *folder = opened->plan ? settings_folder(&ws->memory) : NULL, *reason = NULL;
+    const char *folder = opened->plan ? settings_folder(&ws->memory) : NULL;
     if (!folder)
         return;
     const char *path = files_join(&ws->memory, folder, "costs.json");
-    json_t *document = load(&ws->memory, path, &reason);
+    loaded_document loaded = document_load(&ws->memory, path, &FORMAT);
+    json_t *document = loaded.root;
     const json_t *own = json_object_get(json_object_get(document, "adapters"), opened->adapter);
     double prices[WORK_KINDS];
     for (work_kind kind = 0; kind < WORK_KINDS; kind++) {
@@ -95,6 +84,6 @@ void calibration_apply(workspace *ws, executor *opened) {
     }
     cost_price(&opened->estimate, prices);
     if (!document)
-        diag_warning(ws, (volta_span){0}, "calibration", "'%s' is ignored: %s", path, reason);
+        diag_warning(ws, (volta_span){0}, "calibration", "'%s' is ignored: %s", path, loaded.fault);
     json_decref(document);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     const char *key; // The same for two that would be opened alike.
     ir_asset asset;
-    text bytes; // Of a font.
+    text bytes; // Of a font or a MIDI file.
     int face;
     ir_recording recording;
     struct shelved *owner; // Or NULL.

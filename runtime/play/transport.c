@@ -31,7 +31,7 @@ void transport_open(play_transport *transport, play_program *program, double sta
     for (uint32_t i = 0; i < media_count(transport); i++)
         listens |= program->graph->media.items[i].kind == IR_MEDIA_BEAM;
     VEC_EACH (input, program->inputs)
-        listens |= program->graph && (input->kind == IR_INPUT_FOLLOW || input->kind == IR_INPUT_BRIDGE);
+        listens |= program->graph && transport_is_heard(input);
     transport->audio = listens ? audio_open(program->graph, start) : NULL;
     if (listens && !transport->audio) {
         memory->exhausted = true;

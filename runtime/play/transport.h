@@ -20,6 +20,11 @@ typedef struct {
     bool warned; // That a note was stolen.
 } play_transport;
 
+// Whether the input's value comes from the sound.
+static inline bool transport_is_heard(const ir_input *input) {
+    return input->kind == IR_INPUT_FOLLOW || input->kind == IR_INPUT_BRIDGE;
+}
+
 // Tick 0 will be at `start` seconds, with the controls as they are set now. Runs inside an arena_guard on the
 // program's workspace. It must not move from then on. A zeroed transport may be closed.
 void transport_open(play_transport *transport, play_program *program, double start);

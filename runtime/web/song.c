@@ -1,6 +1,8 @@
+// Plays a song ahead of time for a page: its sound as FLAC, and what each tick hears of it.
 #include "runtime/audio/master.h"
 #include "runtime/media/sound.h"
 #include "runtime/play/timeline.h"
+#include "runtime/play/transport.h"
 #include "runtime/web/parts.h"
 
 enum { LONGEST_SECONDS = 600, MOST_BYTES = 256 << 20 };
@@ -11,8 +13,6 @@ typedef struct {
     audio_engine *listener, *player;
     const char *fault;
 } baking;
-
-static bool is_heard(const ir_input *input) { return input->kind == IR_INPUT_FOLLOW || input->kind == IR_INPUT_BRIDGE; }
 
 static size_t beam_bytes(const ir_media *media) {
     return media->kind == IR_MEDIA_BEAM ? sizeof(float) * IR_MEDIA_CHANNELS * media->view.width * media->view.height
@@ -25,7 +25,7 @@ static void bake_ticks(const baking *job) {
     for (uint32_t tick = 0; tick < job->song->ticks; tick++) {
         audio_advance(job->listener, tick / graph->output.sim_rate, values);
         VEC_EACH (input, graph->inputs)
-            if (is_heard(input))
+            if (transport_is_heard(input))
                 text_append(&job->song->inputs, &(float){(float)values[input->slot]}, sizeof(float));
         for (uint32_t i = 0; i < graph->media.count; i++)
             if (beam_bytes(&graph->media.items[i]))
@@ -55,7 +55,7 @@ bool web_bake_song(play_program *program, web_song *out) {
         .flac.memory = memory, .inputs.memory = memory, .beams = ARENA_NEW(memory, text, graph->media.count)};
     size_t tick_bytes = 0;
     VEC_EACH (input, graph->inputs)
-        tick_bytes += is_heard(input) ? sizeof(float) : 0;
+        tick_bytes += transport_is_heard(input) ? sizeof(float) : 0;
     for (uint32_t i = 0; i < graph->media.count; i++) {
         out->beams[i].memory = memory;
         tick_bytes += beam_bytes(&graph->media.items[i]);

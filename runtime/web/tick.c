@@ -1,3 +1,4 @@
+// Prints a plan's tick code as JavaScript.
 #include "runtime/web/parts.h"
 
 #include <math.h>

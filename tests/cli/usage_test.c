@@ -58,6 +58,7 @@ Test(usage, mistakes_are_named) {
         {"render a.volta -o x --start 1:-5", "found '1:-5'"},
         {"diff a.volta --outliers -1%", "found '-1%'"},
         {"play a.volta --av-offset-ms -5001", "from -5000"},
+        {"play a.volta --dither orderd", "did you mean 'ordered'?"},
         {"play a.volta --map -", "takes a file"},
         {"a.volta -o x", "goes with --emit"},
         {"a.volta --width 640", "--size sets"},

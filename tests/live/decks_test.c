@@ -83,6 +83,15 @@ Test(decks, scenes_of_version_one_open) {
                "'level' does not have its numbers");
 }
 
+Test(decks, scenes_may_be_empty_or_saved_by_another_tool) {
+    save("script", "store 1\nrecall 1\n");
+    const char *const files[] = {"", "\uFEFF", "\uFEFF{\"version\": 1.0, \"scenes\": {}}"};
+    for (size_t i = 0; i < 3; i++) {
+        save("scenes.json", files[i]);
+        drive(0, "voltac play a.volta --script script");
+    }
+}
+
 Test(decks, scenes_that_cannot_be_understood_are_left_alone) {
     const char *const files[][2] = {
         {"{\"version\": 2}", "newer Volta"}, {"{\"vers", "line 1"}, {"[1]", "not a file of scenes"}};
