@@ -10,7 +10,8 @@ fn sheet(twisted: vec2f, turn: vec2f, across_salt: u32, up_salt: u32, low_salt: 
 fn pass0(pixel: vec2i) -> vec3f {
     let p: vec2f = uv_of(pixel);
     let twist: f32 = 0.9424778 * length(p);
-    let twisted: vec2f = p * cos(twist) + vec2f(-p.y, p.x) * sin(twist);
+    // By components: NVIDIA's OpenGL driver gets `p * cos(twist) + vec2f(-p.y, p.x) * sin(twist)` wrong here.
+    let twisted: vec2f = vec2f(p.x * cos(twist) - p.y * sin(twist), p.y * cos(twist) + p.x * sin(twist));
     let first: f32 = sheet(twisted, u.v[3].xy, 0xA94EB2C9u, 0x367382E1u, 0x1D2086DAu, 0x7ADE2489u);
     let second: f32 = sheet(twisted, u.v[4].xy, 0x9C1D3402u, 0x54BEC0DDu, 0xAE9F368Au, 0x6E191E79u);
     let third: f32 = sheet(twisted, u.v[5].xy, 0x74CB1073u, 0xDABE8AFBu, 0xC67DD762u, 0xEFB788CAu);
