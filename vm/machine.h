@@ -18,7 +18,7 @@
 enum {
     VVM_LEAST_SPAN = 16, // Spans shrink to this before an image is refused for want of memory.
     VVM_LEAST_STEP = 4,  // An op may work out this many numbers at a time, and so write a few beyond its span.
-    // Workers take turns in bands of rows: thin enough to share the work fairly, thick enough that most of the rows
+    // Workers share a pass in bands of rows: thin enough to share the work fairly, thick enough that most of the rows
     // that a worker samples are already in its cache.
     VVM_BAND_ROWS = 8,
 };
@@ -64,6 +64,7 @@ struct vvm {
     vvm_heard *notes;             // VVM_MOST_NOTES, oldest first, if the image has watches.
     uint64_t ticks, microseconds; // Of vvm_advance.
     bool has_white;
+    uint32_t free_band; // The first row of the running pass that no worker has taken, where they take as they go.
 };
 
 // Some pixels of one row.

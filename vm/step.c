@@ -107,14 +107,23 @@ static void draw_row(vvm_span *span, unsigned worker) {
     span->filled |= caches->columns ? VVM_COLUMN_CACHES : 0;
 }
 
+// A desktop's cores differ in speed and in what else they have to do, so a worker takes the next band when it is free.
+// A microcontroller may have no atomic instructions, and its workers take turns.
+#define TAKES_FREE_BANDS (UINTPTR_MAX > UINT32_MAX)
+
+static uint32_t band_after(vvm *machine, uint32_t band) {
+    return TAKES_FREE_BANDS ? __atomic_fetch_add(&machine->free_band, VVM_BAND_ROWS, __ATOMIC_RELAXED)
+                            : band + machine->config.workers * VVM_BAND_ROWS;
+}
+
 static void draw_share(void *argument, unsigned worker) {
-    const vvm *machine = argument;
+    vvm *machine = argument;
     const vvm_pass_state *caches = &machine->passes[machine->pass];
     vvm_span span = start_worker(machine, worker);
     span.filled = caches->filled ? (uint16_t)(((1U << caches->cached_positions) - 1) << 1) : 0;
     uint32_t height = machine->planes[span.pass->plane].height;
     uint32_t rows = height * vvm_slices(machine, &machine->image.planes[span.pass->plane]);
-    for (uint32_t band = worker * VVM_BAND_ROWS; band < rows; band += machine->config.workers * VVM_BAND_ROWS) {
+    for (uint32_t band = worker * VVM_BAND_ROWS; band < rows; band = band_after(machine, band)) {
         for (uint32_t row = band; row < rows && row < band + VVM_BAND_ROWS; row++) {
             span.slice = row / height;
             span.row = row % height;
@@ -171,6 +180,8 @@ static void run_pass(vvm *machine, uint32_t index) {
     void (*share)(void *, unsigned) = draw_share;
     if (!get_uniform(machine, pass->guard))
         return;
+    if (TAKES_FREE_BANDS)
+        machine->free_band = config->workers * VVM_BAND_ROWS;
     if (pass->kind == VVM_PASS_SPLAT) {
         VVM_CLEAR(machine->planes[pass->plane].texels, machine->planes[pass->plane].channel_bytes);
         share = config->engine->splat;
