@@ -13,7 +13,8 @@ static void check_effects(const char *api) {
                     "screen = over (tint * disc (integrate 1, 0) step) (grey (if on then spots else 0))\n");
     save("*.json", "{\"step\": 0.5, \"tint\": [0, 0.6, 1, 1], \"on\": false}");
     save("spots.volta", "use vis\nspots = iterate 0 3 (\\v i -> v + random (floor (9 * uv.x), i) / 4)\n"
-                        "screen = rgb spots (mean (feedback \"f\" (\\p -> 0.9 * p + 0.02) { init = spots })) (smooth (fract (3 * time)))\n");
+                        "screen = rgb spots (mean (feedback \"f\" (\\p -> 0.9 * p + 0.02) { init = spots })) (smooth "
+                        "(fract (3 * time)))\n");
     save("cloud.volta", "screen = vis.colorize (vis.noiseAt (3 * vis.uv.x, 3 * vis.uv.y, vis.time)) \"ember\"");
     save("filter.volta", "screen = vis.input \"inputImage\"");
     drive(0, "cd \"$ROOT\" && cp tests/bench/trails.volta tests/bench/glow.volta "
