@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the header's names are reserved.
 ssize_t write(int file, const void *bytes, size_t length) {
     static long writes;
     const char *full = getenv("FULL_AT"), *turn = full ? full : getenv("KILL_AT");
