@@ -18,7 +18,7 @@ bool watch_of_input(const ir_graph *graph, const ir_input *input, vvm_watch *out
     *out = (vvm_watch){.slot = (uint16_t)input->slot, .role = VVM_WATCH_LIVE, .most = LIMIT_INSTANCES};
     if (bridge->kind == IR_BRIDGE_COUNT) {
         out->role = input->element ? VVM_WATCH_SINCE : VVM_WATCH_COUNT;
-        out->rank = settings[0] < 0 ? UINT16_MAX : (uint16_t)fmin(settings[0], UINT8_MAX);
+        out->rank = (uint16_t)(settings[0] < 0 ? UINT16_MAX : fmin(settings[0], UINT8_MAX));
     } else if (bridge->kind == IR_BRIDGE_VOICE) {
         out->role = settings[1] > 0 ? VVM_WATCH_HIGH : VVM_WATCH_LOW;
         out->rank = (uint16_t)settings[0];
@@ -26,7 +26,7 @@ bool watch_of_input(const ir_graph *graph, const ir_input *input, vvm_watch *out
         out->most = (uint16_t)settings[0];
         out->linger = (uint16_t)lround(settings[1] * VVM_LINGER_RATE);
         out->role = input->element ? (uint16_t)fields[(input->element - 1) / out->most] : out->role;
-        out->rank = input->element ? (uint16_t)((input->element - 1) % out->most) : 0;
+        out->rank = (uint16_t)(input->element ? (input->element - 1) % out->most : 0);
     }
     return true;
 }

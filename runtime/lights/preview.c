@@ -81,7 +81,7 @@ static void draw_disc(const picture *out, double x, double y, double radius, con
             double dx = column + 0.5 - x, dy = row + 0.5 - y, cover = reach - sqrt(dx * dx + dy * dy);
             uint8_t *pixel = picture_at(out, column, row);
             for (int i = 0; i < 3 && cover > 0; i++) {
-                uint8_t code = cover < 1 ? (uint8_t)(rgb[i] * cover) : rgb[i];
+                uint8_t code = (uint8_t)(cover < 1 ? rgb[i] * cover : rgb[i]);
                 pixel[i] = code > pixel[i] ? code : pixel[i];
             }
         }

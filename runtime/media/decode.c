@@ -101,7 +101,7 @@ static void read_jpeg(decoding *job, j_decompress_ptr jpeg) {
     while (jpeg->output_scanline < image->height)
         jpeg_read_scanlines(jpeg, &(JSAMPROW){picture_at(image, 0, jpeg->output_scanline)}, 1);
     for (size_t i = 0; inks && i < 4 * picture_pixels(image); i++) // Adobe stores inks inverted, as what each lets by.
-        image->rgba[i] = i % 4 == 3 ? UINT8_MAX : (uint8_t)(image->rgba[i] * image->rgba[i | 3] / UINT8_MAX);
+        image->rgba[i] = (uint8_t)(i % 4 == 3 ? UINT8_MAX : image->rgba[i] * image->rgba[i | 3] / UINT8_MAX);
 }
 
 static void decode_jpeg(decoding *job) {
