@@ -61,9 +61,14 @@ void fuzz_target(workspace *ws, const text *input) {
         return;
     const size_t bytes = (size_t)(choice >> 14 & 1 && needs.most <= MOST_BLOCK_BYTES ? needs.most : needs.least);
     vvm *machines[2];
-    for (int i = 0; i < 2; i++)
-        if (vvm_prepare(header, input->length, &config, arena_allocate(&ws->memory, bytes, 1), bytes, &machines[i]))
+    for (int i = 0; i < 2; i++) {
+        void *block = arena_allocate(&ws->memory, bytes, 1);
+        const vvm_status status = vvm_prepare(header, input->length, &config, block, bytes, &machines[i]);
+        if (status == VVM_UNBOUND_EXTERN) // A mutation has renamed it.
+            return;
+        if (status != VVM_OK)
             abort();
+    }
     play(machines[0], input, &info);
     vvm_inherit(machines[1], machines[0]);
 }
