@@ -65,6 +65,8 @@ typedef struct {
     plan_ref count; // Whole, within 0 to limit, and worked out by tick code.
     plan_ref until; // Or no value.
     plan_ref gate;  // Where this value of the step is 0 or false, the step changes no carry; or no value.
+    // Its steps do not read their index, so once one changes no carry, no later one will. The loop may end there.
+    bool settles;
     VEC(plan_carry) carries;
 } plan_loop;
 

@@ -14,6 +14,9 @@ typedef struct {
 // The plan must have been made for the VM.
 bytecode_image bytecode_compile(const ir_plan *plan);
 
+// The hash by which an image knows a memory or a state.
+uint32_t bytecode_identity(const char *identity);
+
 // Tick code that exports value i of `exports` to slot i. With `keeps_state` it also steps the plan's states;
 // without, it suits values that depend on the canvas's size alone.
 vvm_tick_program bytecode_tick_program(const ir_plan *plan, const plan_refs *exports, bool keeps_state);

@@ -184,15 +184,15 @@ static void encode_kernel(writer *w, const kernel *from, vvm_pass *record) {
     record->span_words = encode_run(w, from, from->row_count, from->code.count, firsts);
 }
 
-static uint32_t hash_identity(const char *identity) { return (uint32_t)XXH3_64bits(identity, strlen(identity)); }
+uint32_t bytecode_identity(const char *identity) { return (uint32_t)XXH3_64bits(identity, strlen(identity)); }
 
 static void add_states(writer *w, const ir_plan *plan) {
     VEC_EACH (state, plan->states)
-        VEC_PUSH(w->l.memory, w->states, hash_identity(state->identity));
+        VEC_PUSH(w->l.memory, w->states, bytecode_identity(state->identity));
     VEC_EACH (pass, plan->passes) // A memory's first frame is drawn while a state says that it is new.
         if (pass->age && plan->planes.items[pass->plane].identity && plan_get(plan, pass->guard)->op == IR_STATE)
             w->states.items[plan_get(plan, pass->guard)->index] =
-                hash_identity(plan->planes.items[pass->plane].identity);
+                bytecode_identity(plan->planes.items[pass->plane].identity);
 }
 
 static void describe_media(writer *w, const ir_media *media, vvm_plane *record) {
@@ -222,7 +222,7 @@ static plan_refs add_planes(writer *w, const ir_plan *plan) {
         VEC_PUSH(w->l.memory, sides, is_given ? (plan_ref){0} : grid->most_width);
         VEC_PUSH(w->l.memory, sides, is_given ? (plan_ref){0} : grid->most_height);
         vvm_plane record = {.kept = plane->channels,
-                            .identity = plane->identity ? hash_identity(plane->identity) : 0,
+                            .identity = plane->identity ? bytecode_identity(plane->identity) : 0,
                             .format = (uint8_t)formats[plane->format],
                             .channels = (uint8_t)__builtin_popcount(plane->channels),
                             .kind = grid->flat ? VVM_PLANE_FLAT : VVM_PLANE_SLICED,

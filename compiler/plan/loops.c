@@ -1,5 +1,8 @@
-// Finds what each loop, and so each value, really varies with.
+// Finds what each loop, and so each value, really varies with, and which loops may end before their count.
 #include "compiler/plan/planner.h"
+
+// In a shorter loop, asking whether a step changed anything costs more than it can save.
+enum { FEWEST_SETTLING_STEPS = 8 };
 
 static bool widen(uint8_t *varies, uint8_t more) {
     bool wider = more & ~*varies;
@@ -36,4 +39,24 @@ void loops_place(ir_plan *plan) {
         VEC_EACH (loop, plan->loops)
             changed |= widen_loop(plan, loop);
     }
+}
+
+// Whether every step adds something to the carry, as it does to a counter.
+static bool always_moves(const ir_plan *plan, const plan_carry *carry) {
+    const plan_value *next = plan_get(plan, carry->next);
+    for (int i = 0; i < 2 && next->op == IR_ADD; i++)
+        if (plan_same(next->args[i], carry->var) && !range_holds(plan_get(plan, next->args[!i])->range, 0))
+            return true;
+    return false;
+}
+
+void loops_find_settling(ir_plan *plan) {
+    VEC_EACH (loop, plan->loops) {
+        loop->settles = loop->varies & PLAN_BY_DEVICE && loop->limit >= FEWEST_SETTLING_STEPS && loop->carries.count;
+        VEC_EACH (carry, loop->carries)
+            loop->settles &= !always_moves(plan, carry);
+    }
+    VEC_EACH (value, plan->values)
+        if (value->op == IR_LOOP_INDEX)
+            plan->loops.items[value->index].settles = false;
 }

@@ -18,6 +18,7 @@ const ir_plan *compile_plan(const ir_graph *graph, compile_target target) {
     if (target != COMPILE_FOR_LIVE_GPU) // It knows too little of its numbers to judge them.
         cautions_report(plan);
     loops_place(plan);
+    loops_find_settling(plan);
     gates_find(plan);
     schedule_plan(&b);
     pool_planes(plan);

@@ -105,6 +105,7 @@ void cautions_report(const ir_plan *plan);
 
 // loops.c
 void loops_place(ir_plan *plan);
+void loops_find_settling(ir_plan *plan);
 
 // gates.c
 void gates_find(ir_plan *plan);

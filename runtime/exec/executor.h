@@ -50,6 +50,15 @@ typedef struct {
     double seconds; // Summed over all ticks so far.
 } exec_pass;
 
+// One frame of a memory (a feedback, a delay or a simulation), as it stands between two ticks.
+typedef struct {
+    const char *identity;
+    uint32_t age; // 0 for the frame that the last tick drew.
+    ir_size size;
+    uint32_t channels;   // Of the stored value's type, whether or not a plan keeps them all.
+    const float *values; // As a load gives them: channels side by side, then columns, rows and slices, with no gaps.
+} exec_memory;
+
 typedef struct executor executor;
 
 typedef struct {
@@ -63,6 +72,9 @@ typedef struct {
     // The last tick as 8-bit sRGB with alpha, top row first, slices stacked: 4 * width * height * depth bytes.
     bool (*read)(executor *self, uint8_t *rgba, exec_error *error);
     void (*close)(executor *self);
+    // Between ticks, replaces a frame of one of the executor's memories, so that the next tick can be judged by itself.
+    // A memory that the executor does not have is ignored. The reference has no such function.
+    bool (*adopt)(executor *self, const exec_memory *frame, exec_error *error);
 
     // The rest is for live play, and the reference has none of it.
 

@@ -331,5 +331,40 @@ bool exec_vm_footprint(const exec_options *options, exec_footprint *out, exec_er
     return true;
 }
 
-const exec_backend exec_vm = {"vm",    open_vm,  step_vm,           finish_vm,
-                              read_vm, close_vm, .begin = begin_vm, .forget = forget_vm};
+static void write_texel(const vvm_plane *plane, uint32_t channel, void *texels, size_t at, float value) {
+    if (plane->format == VVM_FORMAT_U8)
+        ((uint8_t *)texels)[at] = (uint8_t)lround(255.0 * value);
+    else if (plane->format == VVM_FORMAT_U16)
+        ((uint16_t *)texels)[at] = (uint16_t)fmin(65536.0 * value, UINT16_MAX);
+    else
+        ((int32_t *)texels)[at] =
+            (int32_t)lround(fmax(fmin(ldexp(value, plane->points[channel]), INT32_MAX), -INT32_MAX));
+}
+
+// An image knows its memories by a hash of their identities.
+static bool adopt_vm(executor *base, const exec_memory *frame, exec_error *error) {
+    (void)error;
+    const vvm *machine = ((vm_executor *)base)->machine;
+    for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PLANES); i++) {
+        const vvm_plane *plane = &machine->image.planes[i];
+        const vvm_plane_state *state = &machine->planes[i];
+        if (plane->frames < 2 || frame->age >= plane->frames || plane->identity != bytecode_identity(frame->identity) ||
+            state->width != frame->size.width || state->height != frame->size.height ||
+            vvm_slices(machine, plane) != frame->size.depth)
+            continue;
+        uint8_t *texels = vvm_texels(machine, i, frame->age, 0);
+        for (uint32_t channel = 0, packed = 0; channel < frame->channels && packed < plane->channels; channel++) {
+            if (!(plane->kept >> channel & 1))
+                continue;
+            const float *value = frame->values + channel;
+            for (size_t row = 0; row < (size_t)state->height * frame->size.depth; row++)
+                for (size_t at = row * state->stride, end = at + state->width; at < end; at++, value += frame->channels)
+                    write_texel(plane, packed, texels + packed * state->channel_bytes, at, *value);
+            packed++;
+        }
+    }
+    return true;
+}
+
+const exec_backend exec_vm = {"vm",     open_vm,  step_vm,           finish_vm,          read_vm,
+                              close_vm, adopt_vm, .begin = begin_vm, .forget = forget_vm};
