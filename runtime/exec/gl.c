@@ -129,11 +129,12 @@ static void upload_uniforms(gpu_executor *gpu) {
 }
 
 static void write_texture(gpu_device *device, const gpu_texture *shape, const void *texels) {
-    bool codes = shape->format == SHADER_RGBA16UI;
+    const bool codes = shader_format_describe(shape->format)->integer;
+    const GLenum channels = codes ? GL_RGBA_INTEGER : shape->format == SHADER_R32F ? GL_RED : GL_RGBA;
+    const GLenum type = !codes ? GL_FLOAT : shape->format == SHADER_RGBA16UI ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE;
     enter(device);
     glBindTexture(GL_TEXTURE_2D, shape->texture.name);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)shape->width, (GLsizei)shape->height,
-                    codes ? GL_RGBA_INTEGER : GL_RGBA, codes ? GL_UNSIGNED_SHORT : GL_FLOAT, texels);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)shape->width, (GLsizei)shape->height, channels, type, texels);
 }
 
 static void add_capsules(uint32_t count) {
@@ -158,7 +159,8 @@ static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
                            internal_formats[textures[draw->target].format]);
         glDispatchCompute(gpu_groups(draw->width, SHADER_GROUP_WIDTH), gpu_groups(draw->height, SHADER_GROUP_HEIGHT),
                           1);
-        glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT);
+        glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
+                        GL_TEXTURE_UPDATE_BARRIER_BIT);
     } else {
         glBindFramebuffer(GL_FRAMEBUFFER, textures[draw->target].view.name);
         glViewport(0, 0, (GLsizei)draw->width, (GLsizei)draw->height);

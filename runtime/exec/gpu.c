@@ -22,7 +22,7 @@ void gpu_run_tick_code(gpu_executor *gpu, ir_moment now, const double *inputs) {
                  &(vvm_tick_machine){clocks, gpu->inputs, gpu->registers, gpu->states, take_export, gpu, call_extern});
 }
 
-static uint32_t texture_of(const gpu_executor *gpu, uint32_t plane, uint32_t age) {
+uint32_t gpu_texture_of(const gpu_executor *gpu, uint32_t plane, uint32_t age) {
     if (plane == SHADER_TABLES)
         return gpu->table_texture;
     uint32_t frames = gpu->layout->plan->planes.items[plane].frames;
@@ -40,12 +40,12 @@ static void draw_pass(gpu_executor *gpu, uint32_t index) {
     const plan_grid *capsules = &plan->grids.items[plan->planes.items[pass->source].grid];
     uint32_t *source = gpu->sources;
     VEC_EACH (binding, gpu->layout->passes[index].textures)
-        *source++ = texture_of(gpu, binding->plane, binding->age);
+        *source++ = gpu_texture_of(gpu, binding->plane, binding->age);
     gpu->device->api->draw(
         gpu, &(gpu_draw){.pass = index,
                          .width = (uint32_t)gpu_exported(gpu, grid->width),
                          .height = stored_rows(gpu, grid),
-                         .target = texture_of(gpu, pass->plane, pass->age),
+                         .target = gpu_texture_of(gpu, pass->plane, pass->age),
                          .output = gpu->first_texture[plan->passes.items[plan->passes.count - 1].plane],
                          .sources = gpu->sources,
                          .capsules = gpu_is_splat(gpu, index)

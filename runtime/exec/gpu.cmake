@@ -1,5 +1,5 @@
 # The two GPU back ends. Neither links a driver, and one whose headers are missing is built to say so.
-volta_library(volta_exec_gpu SOURCES gpu.c gpu_device.c gpu_open.c gpu_textures.c
+volta_library(volta_exec_gpu SOURCES gpu.c gpu_adopt.c gpu_device.c gpu_open.c gpu_textures.c
   USES volta_exec volta_shader volta_compiler volta_bytecode volta_vm)
 
 function(volta_absent_backend name remedy)

@@ -121,9 +121,13 @@ bool gpu_step(executor *self, const ir_tick *tick, exec_error *error);
 bool gpu_finish(executor *self, exec_error *error);
 bool gpu_read(executor *self, uint8_t *rgba, exec_error *error);
 void gpu_close(executor *self);
+bool gpu_adopt(executor *self, const exec_memory *frame, exec_error *error);
 
-#define GPU_BACKEND(label, opener, connector) \
-    { label, opener, gpu_step, gpu_finish, gpu_read, gpu_close, connector, gpu_disconnect, gpu_begin, gpu_forget }
+#define GPU_BACKEND(label, opener, connector)                                                                      \
+    {                                                                                                              \
+        label, opener, gpu_step, gpu_finish, gpu_read, gpu_close, gpu_adopt, connector, gpu_disconnect, gpu_begin, \
+            gpu_forget                                                                                             \
+    }
 
 // Gives a pass the device's pipeline for its code, which is compiled if there is none.
 bool gpu_find_pipeline(gpu_executor *gpu, uint32_t pass, exec_error *error);
@@ -132,6 +136,8 @@ void gpu_leave_pipelines(gpu_executor *gpu);
 void gpu_sweep_pipelines(gpu_device *device);
 
 void gpu_release_textures(gpu_executor *gpu);
+// Which of the executor's textures now holds a plane at an age.
+uint32_t gpu_texture_of(const gpu_executor *gpu, uint32_t plane, uint32_t age);
 
 void gpu_run_tick_code(gpu_executor *gpu, ir_moment now, const double *inputs);
 

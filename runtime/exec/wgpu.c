@@ -51,15 +51,14 @@ static bool make_texture(gpu_device *device, gpu_texture *wanted, exec_error *er
     const webgpu *api = api_of(device);
     WGPUTextureUsage drawn =
         device->stage == SHADER_COMPUTE ? WGPUTextureUsage_StorageBinding : WGPUTextureUsage_RenderAttachment;
-    const WGPUTextureDescriptor description = {
-        .usage = WGPUTextureUsage_TextureBinding |
-                 (wanted->written ? WGPUTextureUsage_CopyDst : drawn | WGPUTextureUsage_CopySrc) |
-                 (wanted->blended ? WGPUTextureUsage_RenderAttachment : 0),
-        .dimension = WGPUTextureDimension_2D,
-        .size = {wanted->width, wanted->height, 1},
-        .format = texture_formats[wanted->format],
-        .mipLevelCount = 1,
-        .sampleCount = 1};
+    const WGPUTextureDescriptor description = {.usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst |
+                                                        (wanted->written ? 0 : drawn | WGPUTextureUsage_CopySrc) |
+                                                        (wanted->blended ? WGPUTextureUsage_RenderAttachment : 0),
+                                               .dimension = WGPUTextureDimension_2D,
+                                               .size = {wanted->width, wanted->height, 1},
+                                               .format = texture_formats[wanted->format],
+                                               .mipLevelCount = 1,
+                                               .sampleCount = 1};
     wanted->texture.pointer = api->DeviceCreateTexture(api->device, &description);
     wanted->view.pointer = api->TextureCreateView(wanted->texture.pointer, NULL);
     return webgpu_check(api, error);

@@ -1,9 +1,7 @@
 // What the library cannot yet ask of a GPU, as graphs built by hand; and the executors' limits.
-#include "tests/graphs/graphs.h"
+#include "tests/shader/devices.h"
 
-#include <criterion/criterion.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 TestSuite(planes, .init = graph_begin, .fini = graph_end);
@@ -12,38 +10,9 @@ enum { TICKS = 6 };
 
 static const exec_backend *const backends[] = {&exec_gl, &exec_wgpu};
 
-// This machine lacks the back end, and may. Any other failure names a device instead.
-static bool is_absent(const exec_error *error) {
-    return error->status == EXEC_UNAVAILABLE && strstr(error->message, " back end") && !getenv("VOLTA_FULL");
-}
-
-static executor *open_device(const exec_backend *backend, ir_size size) {
-    exec_error error;
-    executor *drawer = open_graph(backend, size, &error);
-    cr_assert(drawer || is_absent(&error), "%s", error.message);
-    return drawer;
-}
-
 static void expect_like_reference(ir_ref red, ir_ref green, ir_ref blue) {
-    const ir_size size = {13, 7, 2};
     show(color(red, green, blue, number(1)));
-    const uint8_t *want = draw_ticks(open_device(&exec_reference, size), size, TICKS);
-    bool compared = false;
-    for (size_t run = 0; run < 2 * COUNT_OF(backends); run++) {
-        const char *stage = run % 2 ? "compute" : "fragment";
-        setenv("VOLTA_GPU_STAGE", stage, 1);
-        executor *drawer = open_device(backends[run / 2], size);
-        if (!drawer)
-            continue;
-        const uint8_t *got = draw_ticks(drawer, size, TICKS);
-        int worst = 0;
-        for (uint32_t i = 0; i < 4 * size.width * size.height * size.depth * TICKS; i++)
-            worst = abs(got[i] - want[i]) > worst ? abs(got[i] - want[i]) : worst;
-        cr_expect_leq(worst, 1, "%s %s shaders are off by %d codes", backends[run / 2]->name, stage, worst);
-        compared = true;
-    }
-    if (!compared)
-        cr_skip_test("there is no GPU back end");
+    devices_expect_like_reference((ir_size){13, 7, 2}, TICKS);
 }
 
 static ir_ref tick(void) { return clock_node(IR_CLOCK_TICK); }
@@ -98,7 +67,7 @@ Test(planes, what_is_not_finite_is_stored_as_zero) {
 static void expect_refusal(ir_size size, size_t most_plane_bytes, const char *words) {
     show(color(pattern(), number(0), number(0), number(1)));
     for (size_t i = 0; i < COUNT_OF(backends); i++) {
-        executor *drawer = open_device(backends[i], (ir_size){1, 1, 1});
+        executor *drawer = device_open(backends[i], (ir_size){1, 1, 1});
         if (!drawer)
             cr_skip_test("there is no %s back end", backends[i]->name);
         drawer->backend->close(drawer);
@@ -123,7 +92,7 @@ Test(planes, too_many_textures_in_a_pass_are_refused) {
     show(color(total, number(0), number(0), number(1)));
     exec_error error;
     cr_assert_null(open_graph(&exec_gl, (ir_size){2, 2, 1}, &error));
-    if (is_absent(&error))
+    if (error.status == EXEC_UNAVAILABLE && !device_open(&exec_gl, (ir_size){2, 2, 1}))
         cr_skip_test("%s", error.message);
     cr_expect(error.status == EXEC_REFUSED && strstr(error.message, "reads 40 textures"), "%s", error.message);
 }

@@ -1,0 +1,19 @@
+// Opens the graph that a test has built on the GPU back ends.
+#ifndef VOLTA_TESTS_SHADER_DEVICES_H
+#define VOLTA_TESTS_SHADER_DEVICES_H
+
+#include "tests/graphs/graphs.h"
+
+#include <criterion/criterion.h>
+
+// Both back ends, each with fragment shaders and with compute shaders.
+enum { DEVICE_RUNS = 4 };
+
+// These return NULL where the machine lacks the back end and may. Any other failure fails the test.
+executor *device_open(const exec_backend *backend, ir_size size);
+executor *device_open_run(size_t run, ir_size size);
+
+// Every run draws the graph's first ticks within one code of the reference.
+void devices_expect_like_reference(ir_size size, uint32_t ticks);
+
+#endif
