@@ -7,6 +7,7 @@ endif()
 option(VOLTA_WERROR "Treat compiler warnings as errors" OFF)
 option(VOLTA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer; or, as 'thread', with ThreadSanitizer" OFF)
 option(VOLTA_FUZZ "Build the fuzz targets with libFuzzer and the sanitizers, which takes Clang" OFF)
+option(VOLTA_JIT "Build volta-jit, if LLVM is found" ON)
 option(VOLTA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VOLTA_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 

@@ -114,7 +114,7 @@ void volta_free(volta_program *program) {
     if (!program)
         return;
     if (program->drawer)
-        exec_vm.close(program->drawer);
+        exec_cpu.close(program->drawer);
     transport_close(&program->transport);
     arena_release(&program->loaded.ws.memory);
     free(program);
@@ -192,10 +192,10 @@ static bool open_drawer(volta_program *program) {
     exec_error error = {0};
     transport_close(&program->transport);
     transport_open(&program->transport, loaded, 0);
-    program->drawer = exec_vm.open(&options, &error);
+    program->drawer = exec_cpu.open(&options, &error);
     loaded->ws.memory.exhausted |= error.status == EXEC_UNAVAILABLE;
     if (!program->drawer)
-        program_report_failure(loaded, &exec_vm, &error);
+        program_report_failure(loaded, &exec_cpu, &error);
     return program->drawer;
 }
 
@@ -208,13 +208,13 @@ static bool render(request *job) {
         const bool goes_back = job->tick < transport->tick;
         transport->tick = goes_back ? -1 : job->tick - 1;
         program->loaded.ws.memory.exhausted |= goes_back && !transport_restart(transport, 0, -1, NULL);
-        exec_vm.forget(program->drawer);
+        exec_cpu.forget(program->drawer);
     }
     exec_error error = {0};
     while (transport->tick < job->tick)
         if (transport_advance(transport, job->tick))
-            exec_vm.step(program->drawer, &transport->given, &error);
-    program->loaded.ws.memory.exhausted |= !exec_vm.read(program->drawer, job->rgba, &error);
+            exec_cpu.step(program->drawer, &transport->given, &error);
+    program->loaded.ws.memory.exhausted |= !exec_cpu.read(program->drawer, job->rgba, &error);
     return transport_check_films(transport);
 }
 

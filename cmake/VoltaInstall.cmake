@@ -3,6 +3,9 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Volta)
 
 install(TARGETS voltac volta voltavm EXPORT Volta)
+if(TARGET volta-jit)
+  install(TARGETS volta-jit)
+endif()
 install(FILES vm/engines.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} RENAME vvm_engines.h)
 install(EXPORT Volta NAMESPACE Volta:: FILE VoltaTargets.cmake DESTINATION ${package_folder})
 file(CONFIGURE OUTPUT VoltaConfig.cmake @ONLY CONTENT [[

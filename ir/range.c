@@ -80,11 +80,10 @@ static bool is_smooth_step(const ir_plan *plan, const plan_value *product, const
     return t.index && range.low >= 0 && range.high <= 1;
 }
 
-// Whether a quotient is one side of a right triangle over its hypotenuse.
-static bool is_direction(const ir_plan *plan, const plan_value *value) {
-    const plan_value *divisor = plan_get(plan, value->args[1]);
+bool range_is_direction(const ir_plan *plan, const plan_value *quotient) {
+    const plan_value *divisor = plan_get(plan, quotient->args[1]);
     return divisor->op == IR_HYPOT &&
-           (plan_same(divisor->args[0], value->args[0]) || plan_same(divisor->args[1], value->args[0]));
+           (plan_same(divisor->args[0], quotient->args[0]) || plan_same(divisor->args[1], quotient->args[0]));
 }
 
 static plan_range of_maths(const ir_plan *plan, const plan_value *value, const plan_range *known) {
@@ -101,7 +100,7 @@ static plan_range of_maths(const ir_plan *plan, const plan_value *value, const p
             return between(0, 1);
         return plan_same(value->args[0], value->args[1]) ? range_product(absolute(a), absolute(a))
                                                          : range_product(a, b);
-    case IR_DIV: return is_direction(plan, value) ? between(-1, 1) : quotient(a, b);
+    case IR_DIV: return range_is_direction(plan, value) ? between(-1, 1) : quotient(a, b);
     case IR_MOD: return remainder_of(a, b);
     case IR_NEG: return negated(a);
     case IR_ABS: return absolute(a);
@@ -137,9 +136,14 @@ static plan_range of_maths(const ir_plan *plan, const plan_value *value, const p
     return RANGE_ANY;
 }
 
-range_envelope range_any_host(void) { return (range_envelope){LIMIT_SIDE, LIMIT_SIDE, INFINITY, INFINITY, INFINITY}; }
+range_envelope range_any_host(void) { return (range_envelope){LIMIT_SIDE, LIMIT_SIDE, INFINITY, INFINITY, {0}}; }
 
 static plan_range of_clock(ir_clock clock, range_envelope host) {
+    if (host.canvas.width && clock >= IR_CLOCK_WIDTH) {
+        double clocks[IR_CLOCK_COUNT];
+        ir_read_clocks(host.canvas, (ir_moment){0}, clocks);
+        return (plan_range){clocks[clock], clocks[clock], clock <= IR_CLOCK_DEPTH};
+    }
     switch (clock) {
     case IR_CLOCK_TICK: return (plan_range){0, INFINITY, true};
     case IR_CLOCK_TIME: return between(0, INFINITY);
@@ -161,6 +165,18 @@ static plan_range of_input(const ir_plan *plan, uint32_t slot) {
 
 static plan_range count_below(const ir_plan *plan, const plan_range *known, plan_ref count) {
     return (plan_range){0, fmax((known ? known[count.index] : plan_get(plan, count)->range).high - 1, 0), true};
+}
+
+static plan_range of_position(const ir_plan *plan, const plan_value *value, const plan_range *known,
+                              range_envelope host) {
+    const plan_grid *grid = &plan->grids.items[value->index];
+    double reach = host.extent;
+    if (host.canvas.width && known) {
+        const plan_range steps = count_below(plan, known, value->op == IR_X ? grid->width : grid->height);
+        reach =
+            fmin(reach, times(steps.high / 2, known[(value->op == IR_X ? grid->pitch_x : grid->pitch_y).index].high));
+    }
+    return between(-reach, reach);
 }
 
 static plan_range of_table(const ir_plan *plan, const plan_value *value, const plan_range *known) {
@@ -185,11 +201,11 @@ plan_range range_given(const ir_plan *plan, const plan_value *value, const plan_
     case IR_INPUT: return of_input(plan, value->index);
     case IR_COLUMN: return count_below(plan, known, plan->grids.items[value->index].width);
     case IR_ROW: return count_below(plan, known, plan->grids.items[value->index].height);
-    case IR_SLICE: return (plan_range){0, host.depth - 1, true};
+    case IR_SLICE: return (plan_range){0, (host.canvas.depth ? host.canvas.depth : host.depth) - 1, true};
     case IR_LOOP_INDEX: return count_below(plan, known, plan->loops.items[value->index].count);
     case IR_LOOKUP: return of_table(plan, value, known);
     case IR_X:
-    case IR_Y: return between(-host.extent, host.extent);
+    case IR_Y: return of_position(plan, value, known, host);
     case IR_SAMPLE:
     case IR_LOAD:
         return plan->planes.items[plan->reads.items[value->index].plane].format == IR_FORMAT_FLOAT ? RANGE_ANY

@@ -9,7 +9,7 @@ typedef struct {
     double side, depth;
     double extent; // Of the canvas, and the most that a pixel's x or y can be on any plane.
     double dt;
-    double brightest; // Unclipped colour planes saturate here.
+    ir_size canvas; // The one size that the canvas has; or zeros, for any within the bounds above.
 } range_envelope;
 
 // What holds for every host.
@@ -25,6 +25,9 @@ plan_range *range_analyse(const ir_plan *plan, range_envelope host);
 // The range of what a plane's channel holds, given every value's.
 plan_range range_of_channel(const ir_plan *plan, const plan_range *ranges, range_envelope host, uint32_t plane,
                             uint32_t channel);
+
+// Whether a quotient is one side of a right triangle over its hypotenuse.
+bool range_is_direction(const ir_plan *plan, const plan_value *quotient);
 
 plan_range range_hull(plan_range a, plan_range b);
 double range_magnitude(plan_range range);

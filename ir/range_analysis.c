@@ -47,9 +47,6 @@ plan_range range_of_channel(const ir_plan *plan, const plan_range *ranges, range
             range.whole &= pass->reduction != IR_REDUCE_MEAN;
         }
     }
-    if (target->colour && !is_empty(range))
-        range = (plan_range){fmin(fmax(range.low, -host.brightest), host.brightest),
-                             fmax(fmin(range.high, host.brightest), -host.brightest), false};
     return range;
 }
 

@@ -1,5 +1,6 @@
 add_subdirectory(audio)
 add_subdirectory(exec)
+add_subdirectory(jit)
 add_subdirectory(media)
 add_subdirectory(compare)
 add_subdirectory(lights)

@@ -2,6 +2,7 @@
 #include "image.h"
 
 #include "machine.h"
+#include "real.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "The VM reads an image in place, so it needs a little-endian processor."
@@ -11,7 +12,7 @@ bool vvm_image_open(vvm_image *image, const void *bytes) {
 #define AS_LAYOUT(id, name, item) {offsetof(vvm_image, name), sizeof(item)},
     static const struct { uint8_t pointer, item_bytes; } sections[] = {VVM_SECTIONS(AS_LAYOUT)};
     const vvm_header *header = image->header = bytes;
-    uint64_t at = sizeof *header;
+    uint64_t at = header->version > 1 ? sizeof *header : offsetof(vvm_header, families);
     for (int i = 0; i < VVM_SECTION_COUNT; i++) {
         const void *start = (const uint8_t *)bytes + (at <= header->bytes ? at : 0);
         VVM_COPY((uint8_t *)image + sections[i].pointer, &start, sizeof start);
@@ -48,6 +49,20 @@ double vvm_image_constant(const vvm_image *image, uint16_t index) {
     return value;
 }
 
+int32_t vvm_encode(double value, int point) {
+    if (VVM_HAS(FLOAT) && point == VVM_FLOAT) {
+        const double size = __builtin_fabs(value), largest = 0x1.fffffep127; // Not every processor has subnormals.
+        return (int32_t)vvm_float_bits(
+            size >= 0x1p-126 ? (float)(size < largest ? value : __builtin_copysign(largest, value)) : 0);
+    }
+    const double scaled = vvm_floor(value * vvm_power_of_two(point) + 0.5);
+    return __builtin_fabs(scaled) <= INT32_MAX ? (int32_t)scaled : INT32_MAX * ((scaled > 0) - (scaled < 0));
+}
+
+double vvm_decode(int32_t bits, int point) {
+    return VVM_HAS(FLOAT) && point == VVM_FLOAT ? vvm_bits_float((uint32_t)bits) : bits * vvm_power_of_two(-point);
+}
+
 // CRC-32, as zlib has it, a bit at a time: an image is small, and a table would not be.
 uint32_t vvm_checksum(const void *image, size_t bytes) {
     uint32_t crc = UINT32_MAX;
@@ -59,10 +74,38 @@ uint32_t vvm_checksum(const void *image, size_t bytes) {
     return ~crc;
 }
 
-#define AS_SHAPE(id, name, results, operands, immediates, most_p) \
-    {results, operands, immediates, most_p, VVM_HEAD_WORDS + (results) + (operands) + (immediates)},
+unsigned vvm_families_used(const vvm_image *image) {
+    unsigned families = VVM_COUNT(image, WATCHES) ? VVM_FAMILY_NOTES : 0;
+    for (uint32_t i = 0; i < VVM_COUNT(image, POINTS); i++)
+        families |= image->points[i] == VVM_FLOAT ? VVM_FAMILY_FLOAT : 0;
+    for (const vvm_plane *plane = image->planes; plane < image->planes + VVM_COUNT(image, PLANES); plane++)
+        families |= plane->format == VVM_FORMAT_LAYER ? 0
+                    : vvm_holds_floats(plane)         ? VVM_FAMILY_FLOAT_PLANES
+                                                      : VVM_FAMILY_PLANES;
+    for (const vvm_pass *pass = image->passes; pass < image->passes + VVM_COUNT(image, PASSES); pass++) {
+        const uint16_t *at = image->code + pass->start, *end = at + pass->row_words + pass->span_words;
+        families |= pass->kind == VVM_PASS_SPLAT ? VVM_FAMILY_SPLAT : pass->kind ? VVM_FAMILY_PLANES : 0;
+        for (; at < end; at += vvm_shapes[*at & 0xFF].words)
+            families |= vvm_shapes[*at & 0xFF].families;
+    }
+    const vvm_tick_program programs[] = {vvm_image_setup(image), vvm_image_tick(image)};
+    for (const vvm_tick_program *each = programs; each < programs + 2; each++)
+        for (const uint16_t *at = each->code; at < each->code + each->words; at += vvm_tick_shape_of(*at)->words)
+            families |= *at == VVM_TICK_NOISE ? VVM_FAMILY_NOISE : 0;
+    return families;
+}
+
+#define AS_SHAPE(id, name, results, operands, immediates, most_p, families, role, cost) \
+    {results,                                                                           \
+     operands,                                                                          \
+     immediates,                                                                        \
+     most_p,                                                                            \
+     VVM_HEAD_WORDS + (results) + (operands) + (immediates),                            \
+     VVM_FAMILY_##families,                                                             \
+     VVM_ROLE_##role,                                                                   \
+     cost},
 #define AS_TICK_SHAPE(id, name, results, operands, immediates) \
-    {results, operands, immediates, 0, 1 + (results) + (operands) + (immediates)},
+    {results, operands, immediates, .words = 1 + (results) + (operands) + (immediates)},
 #define AS_TEXT(id, text) text "\0"
 
 const vvm_shape vvm_shapes[] = {VVM_OPS(AS_SHAPE)};

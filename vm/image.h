@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 #define VVM_MAGIC 0x43425689U // 0x89, then "VBC".
-enum { VVM_VERSION = 1 };
+enum { VVM_VERSION = 2 };
 
 enum {
     VVM_MOST_SIDE = 16384,       // So that a texel's position fits 16.16 fixed point with room to each side.
@@ -28,8 +28,12 @@ typedef enum { VVM_PLANE_SLICED, VVM_PLANE_FLAT, VVM_PLANE_FEED, VVM_PLANE_STILL
 // Codes of 8 and 16 bits load with this many fraction bits.
 enum { VVM_COLOUR_POINT = 28 };
 
-// An export's point is 0 to VVM_FINEST_POINT, or this: the slot gets a mantissa, and the next one its point.
-enum { VVM_FINEST_POINT = 62, VVM_FLOATING_POINT = 255 };
+// An export's point is 0 to VVM_FINEST_POINT, or one of the other two. A plane's may be VVM_FLOAT too.
+enum {
+    VVM_FINEST_POINT = 62,
+    VVM_FLOAT = 254,        // It is no fixed-point number, but the bits of a float.
+    VVM_MOVING_POINT = 255, // The slot gets a mantissa, and the next one its point.
+};
 
 // Setup code exports the most width of plane p to slot 2p, and then its most height to slot 2p + 1.
 typedef struct {
@@ -38,7 +42,7 @@ typedef struct {
     uint16_t frames;
     uint16_t storage;       // The plane whose memory it uses: itself or an earlier one.
     uint16_t width, height; // Uniforms; or a still's own size.
-    uint8_t points[4];      // Of each channel.
+    uint8_t points[4];      // Of each channel. If one is VVM_FLOAT they all are.
     uint32_t identity;      // Of a memory, a hash by which another image may inherit it. A feed's name. A still's byte.
 } vvm_plane;
 
@@ -129,6 +133,9 @@ typedef struct {
     uint16_t output, profile; // Names.
     uint16_t tick_registers;
     uint32_t counts[VVM_SECTION_COUNT]; // Of items.
+    // The header of version 1 ends here.
+    uint32_t families;    // That it needs.
+    uint32_t most_pixels; // In a slice.
 } vvm_header;
 
 #define VVM_AS_POINTER(id, name, item) const item *name;
@@ -140,12 +147,37 @@ typedef struct {
 
 #define VVM_COUNT(image, id) ((image)->header->counts[VVM_SECTION_##id])
 
+static inline uint32_t vvm_most_pixels(const vvm_header *header) {
+    return header->version > 1 ? header->most_pixels : (uint32_t)header->most_side * header->most_side;
+}
+
 // Finds the sections, and returns whether they fill the header's `bytes` exactly.
 bool vvm_image_open(vvm_image *image, const void *bytes);
 vvm_tick_program vvm_image_setup(const vvm_image *image);
 vvm_tick_program vvm_image_tick(const vvm_image *image);
 double vvm_image_constant(const vvm_image *image, uint16_t index);
 uint32_t vvm_checksum(const void *image, size_t bytes);
+
+static inline bool vvm_holds_floats(const vvm_plane *plane) { return plane->points[0] == VVM_FLOAT; }
+
+static inline uint32_t vvm_float_bits(float x) {
+    uint32_t bits;
+    __builtin_memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+static inline float vvm_bits_float(uint32_t bits) {
+    float x;
+    __builtin_memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+// A number in 32 bits with that point, rounded and saturated; and back.
+int32_t vvm_encode(double value, int point);
+double vvm_decode(int32_t bits, int point);
+
+// The families that an image's ops, planes and watches belong to. Its sections and its code must be whole.
+unsigned vvm_families_used(const vvm_image *image);
 
 static inline unsigned vvm_format_bytes(unsigned format) {
     return format == VVM_FORMAT_U8 ? 1 : format == VVM_FORMAT_U16 ? 2 : 4;

@@ -21,7 +21,7 @@ static void inherit_inputs(vvm *machine, const vvm *previous) {
 // A note knows its track by the place of its name, which differs between images.
 static void inherit_notes(vvm *machine, const vvm *previous) {
     const vvm_image *image = &machine->image;
-    if (!VVM_COUNT(image, WATCHES) || !VVM_COUNT(&previous->image, WATCHES))
+    if (!VVM_HAS(NOTES) || !VVM_COUNT(image, WATCHES) || !VVM_COUNT(&previous->image, WATCHES))
         return;
     VVM_COPY(machine->notes, previous->notes, VVM_MOST_NOTES * sizeof(vvm_heard));
     for (vvm_heard *note = machine->notes + VVM_MOST_NOTES; note-- != machine->notes && note->track;) {
@@ -35,15 +35,10 @@ static void inherit_notes(vvm *machine, const vvm *previous) {
     }
 }
 
-// An edit may have changed a number's range, and so its binary point.
+// An edit may have changed a number's range, and so its binary point, or whether it is a float.
 static void move_point(int32_t *numbers, size_t count, int from, int to) {
-    for (size_t i = 0; i < count && from != to; i++) {
-        int32_t was = numbers[i], most = INT32_MAX >> (to > from ? to - from : 0);
-        numbers[i] = from > to     ? was >> (from - to)
-                     : was > most  ? INT32_MAX
-                     : was < -most ? -INT32_MAX
-                                   : was * (1 << (to - from));
-    }
+    for (size_t i = 0; i < count && from != to; i++)
+        numbers[i] = vvm_encode(vvm_decode(numbers[i], from), to);
 }
 
 static void inherit_plane(vvm *machine, uint32_t index, const vvm *previous, uint32_t from) {
@@ -58,7 +53,7 @@ static void inherit_plane(vvm *machine, uint32_t index, const vvm *previous, uin
 }
 
 static bool is_of_a_new_plane(const vvm *machine, uint32_t identity, const vvm *previous) {
-    for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PLANES); i++)
+    for (uint32_t i = 0; VVM_HAS(PLANES) && i < VVM_COUNT(&machine->image, PLANES); i++)
         if (machine->image.planes[i].frames > 1 && machine->image.planes[i].identity == identity)
             return vvm_matching_plane(machine, i, previous) < 0;
     return false;
@@ -70,7 +65,7 @@ void vvm_inherit(vvm *machine, const vvm *previous) {
     machine->microseconds = previous->microseconds;
     inherit_inputs(machine, previous);
     inherit_notes(machine, previous);
-    for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++) {
+    for (uint32_t i = 0; VVM_HAS(PLANES) && i < VVM_COUNT(image, PLANES); i++) {
         int from = vvm_matching_plane(machine, i, previous);
         if (from >= 0)
             inherit_plane(machine, i, previous, (uint32_t)from);

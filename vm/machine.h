@@ -18,6 +18,7 @@
 enum {
     VVM_LEAST_SPAN = 16, // Spans shrink to this before an image is refused for want of memory.
     VVM_LEAST_STEP = 4,  // An op may work out this many numbers at a time, and so write a few beyond its span.
+    VVM_BLOCK_LANES = 4, // The most lanes that a compiled block works on at a time, and so may reach beyond its span.
     // Workers share a pass in bands of rows: thin enough to share the work fairly, thick enough that most of the rows
     // that a worker samples are already in its cache.
     VVM_BAND_ROWS = 8,
@@ -48,6 +49,17 @@ typedef struct {
     uint8_t midi, velocity;
 } vvm_heard;
 
+// Machine code for a run of instructions. It goes through the wide registers from byte `start` until it has passed
+// `end`, and works only while the caches in `skips` are filled, since it leaves out the instructions that fill them.
+typedef struct {
+    void (*run)(uint32_t *const *registers, size_t start, size_t end);
+    const uint16_t *registers; // The wide ones that it reads, and then those that it writes.
+    uint16_t inputs, outputs;
+    uint16_t skips;
+    bool fills_caches;
+    uint32_t words; // Of the code that it stands for.
+} vvm_block;
+
 struct vvm {
     vvm_image image;
     vvm_config config;
@@ -65,6 +77,8 @@ struct vvm {
     uint64_t ticks, microseconds; // Of vvm_advance.
     bool has_white;
     uint32_t free_band; // The first row of the running pass that no worker has taken, where they take as they go.
+    // The block that starts at each word of the code, if any does; or NULL. Another thread may set this at any time.
+    const vvm_block *const *blocks;
 };
 
 // Some pixels of one row.

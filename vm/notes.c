@@ -14,6 +14,8 @@ static vvm_heard *make_room(vvm *machine) {
 }
 
 bool vvm_note(vvm *machine, const char *track, uint8_t midi, uint8_t velocity) {
+    if (!VVM_HAS(NOTES))
+        return false;
     uint16_t found = 0; // No track has the first name, which is the output's.
     const vvm_watch *watch = machine->image.watches;
     for (uint32_t left = VVM_COUNT(&machine->image, WATCHES); left; left--, watch++) {

@@ -2,6 +2,7 @@
 #include "machine.h"
 
 enum { MOST_WORKERS = 1024, CACHE_LINE = 64 };
+_Static_assert(VVM_LEAST_STEP >= VVM_BLOCK_LANES, "a cache's rows have room for a compiled block");
 
 typedef struct {
     vvm machine;
@@ -38,6 +39,7 @@ static vvm_status check_config(const vvm_header *header, const vvm_config *confi
         return VVM_BAD_CONFIG;
     uint32_t longest = layer->width > layer->height ? layer->width : layer->height;
     bool fits = longest <= header->most_side && layer->depth <= header->most_depth &&
+                (uint32_t)layer->width * layer->height <= vvm_most_pixels(header) &&
                 longest <= (uint32_t)header->most_extent * shortest_side(layer);
     return fits ? VVM_OK : VVM_CANVAS_TOO_BIG;
 }
@@ -116,7 +118,7 @@ static void place_caches(layout *l, bool positions) {
         const vvm_pass *pass = &machine->image.passes[i];
         vvm_pass_state measured, *state = machine->passes ? &machine->passes[i] : &measured;
         vvm_plane_state target = measure_plane(machine, pass->plane);
-        state->stride = target.stride = round_up(target.stride, VVM_LEAST_STEP);
+        state->stride = target.stride = round_up(target.stride, VVM_LEAST_STEP * machine->config.engine->lanes);
         if (positions) {
             uint64_t each = texel_count(machine, pass->plane, &target) * sizeof(uint32_t);
             for (state->cached_positions = pass->positions; each * state->cached_positions > room_left(l);)
@@ -184,9 +186,10 @@ static vvm *place_essentials(layout *l, const vvm_layer *asked, uint8_t sample_b
 }
 
 // No longer than the layer's rows need, though a program's own planes may be wider.
-static uint32_t longest_span(const vvm_layer *layer) {
+static uint32_t longest_span(const vvm *machine) {
     uint32_t span = VVM_LEAST_SPAN;
-    while (span < VVM_SPAN && span < layer->width)
+    while (span < VVM_SPAN &&
+           (span < machine->config.layer.width || span < VVM_BLOCK_LANES * machine->config.engine->lanes))
         span *= 2;
     return span;
 }
@@ -199,7 +202,7 @@ vvm_status vvm_measure(const void *image, size_t bytes, const vvm_config *config
         return status;
     place_essentials(&l, layer, layer->bytes ? layer->bytes : 1, VVM_LEAST_SPAN);
     needs->least = l.used + l.alignment - 1; // The block itself may start anywhere.
-    place_essentials(&l, layer, layer->bytes ? layer->bytes : 2, longest_span(layer));
+    place_essentials(&l, layer, layer->bytes ? layer->bytes : 2, longest_span(&l.machine));
     if (l.used <= l.room) {
         place_caches(&l, false);
         place_caches(&l, true);
@@ -211,7 +214,7 @@ vvm_status vvm_measure(const void *image, size_t bytes, const vvm_config *config
 // The caches have already given way. Next the spans shorten, and last the layer loses its second byte.
 static bool choose_fit(layout *l, const vvm_layer *asked, uint64_t room) {
     for (uint8_t bytes = asked->bytes ? asked->bytes : 2; bytes && bytes >= asked->bytes; bytes--) {
-        for (uint32_t span = longest_span(asked); span >= VVM_LEAST_SPAN; span /= 2) {
+        for (uint32_t span = longest_span(&l->machine); span >= VVM_LEAST_SPAN; span /= 2) {
             place_essentials(l, asked, bytes, span);
             if (l->used <= room)
                 return true;

@@ -18,14 +18,12 @@ static int32_t get_uniform(const vvm *machine, uint32_t index) {
 static void export_uniform(void *user, uint16_t slot, double value) {
     vvm *machine = user;
     int point = machine->image.points[slot];
-    if (point == VVM_FLOATING_POINT) {
+    if (point == VVM_MOVING_POINT) {
         point = 30 - vvm_exponent_of(value);
         point = point < 0 ? 0 : point > VVM_FINEST_POINT ? VVM_FINEST_POINT : point;
         set_uniform(machine, slot + 1U, point);
     }
-    double scaled = vvm_floor(value * vvm_power_of_two(point) + 0.5);
-    bool fits = __builtin_fabs(scaled) <= INT32_MAX;
-    set_uniform(machine, slot, fits ? (int32_t)scaled : INT32_MAX * ((scaled > 0) - (scaled < 0)));
+    set_uniform(machine, slot, vvm_encode(value, point));
 }
 
 static double call_extern(void *user, uint16_t function, const double *arguments) {
@@ -132,25 +130,31 @@ static void draw_share(void *argument, unsigned worker) {
     }
 }
 
+// Only a float's bits after its sign count its size, so negative ones are turned round to sort as integers do.
+static int32_t in_order(int32_t bits, bool is_float) { return is_float && bits < 0 ? bits ^ INT32_MAX : bits; }
+
 static void reduce(const vvm *machine, const vvm_pass *pass) {
     const vvm_plane_state *source = &machine->planes[pass->source];
     const int32_t *row = (const int32_t *)vvm_texels(machine, pass->source, 0, 0);
     uint32_t rows = source->height * vvm_slices(machine, &machine->image.planes[pass->source]);
-    int32_t least = row[0], most = row[0];
+    const bool floats = VVM_HAS(FLOAT) && vvm_holds_floats(&machine->image.planes[pass->source]);
+    int32_t least = INT32_MAX, most = INT32_MIN;
     double sum = 0;
     for (uint32_t j = 0; j < rows; j++, row += source->stride) {
         int64_t row_sum = 0;
         for (uint32_t i = 0; i < source->width; i++) {
+            const int32_t rank = in_order(row[i], floats);
             row_sum += row[i];
-            least = row[i] < least ? row[i] : least;
-            most = row[i] > most ? row[i] : most;
+            least = rank < least ? rank : least;
+            most = rank > most ? rank : most;
         }
-        sum += (double)row_sum;
+        for (uint32_t i = 0; floats && pass->kind == VVM_PASS_MEAN && i < source->width; i++)
+            sum += vvm_bits_float((uint32_t)row[i]);
+        sum += floats ? 0 : (double)row_sum;
     }
     int32_t *result = (int32_t *)vvm_texels(machine, pass->plane, pass->age, 0);
-    *result = pass->kind == VVM_PASS_MIN   ? least
-              : pass->kind == VVM_PASS_MAX ? most
-                                           : (int32_t)vvm_floor(sum / rows / source->width + 0.5);
+    *result = pass->kind == VVM_PASS_MEAN ? vvm_encode(sum / rows / source->width, floats ? VVM_FLOAT : 0)
+                                          : in_order(pass->kind == VVM_PASS_MIN ? least : most, floats);
 }
 
 static uint16_t side_within(int32_t side, uint16_t most) { return side < 1 ? 1 : side < most ? (uint16_t)side : most; }
@@ -182,13 +186,13 @@ static void run_pass(vvm *machine, uint32_t index) {
         return;
     if (TAKES_FREE_BANDS)
         machine->free_band = config->workers * VVM_BAND_ROWS;
-    if (pass->kind == VVM_PASS_SPLAT) {
+    if (VVM_HAS(SPLAT) && pass->kind == VVM_PASS_SPLAT) {
         VVM_CLEAR(machine->planes[pass->plane].texels, machine->planes[pass->plane].channel_bytes);
         share = config->engine->splat;
     }
-    if (pass->kind >= VVM_PASS_MEAN && pass->kind <= VVM_PASS_MIN)
+    if (VVM_HAS(PLANES) && pass->kind >= VVM_PASS_MEAN && pass->kind <= VVM_PASS_MIN)
         reduce(machine, pass);
-    else if (config->workers > 1)
+    else if (config->parallel)
         config->parallel(config->pool, share, machine);
     else
         share(machine, 0);
@@ -198,12 +202,13 @@ static void run_pass(vvm *machine, uint32_t index) {
 }
 
 void vvm_step(vvm *machine, double tick, double time, double dt) {
-    vvm_hear_notes(machine, dt);
+    if (VVM_HAS(NOTES))
+        vvm_hear_notes(machine, dt);
     vvm_run_tick_code(machine, tick, time, dt);
     for (uint32_t last = 0; last < VVM_COUNT(&machine->image, PASSES); last++) {
         const vvm_pass *pass = &machine->image.passes[last];
         run_pass(machine, last);
-        int32_t rounds = pass->kind == VVM_PASS_REPEAT ? get_uniform(machine, pass->source) : 1;
+        int32_t rounds = VVM_HAS(PLANES) && pass->kind == VVM_PASS_REPEAT ? get_uniform(machine, pass->source) : 1;
         for (rounds = side_within(rounds, VVM_MOST_ROUNDS); --rounds;) {
             machine->planes[pass->plane].newest ^= 1;
             for (uint32_t index = pass->second; index <= last; index++)
@@ -215,7 +220,7 @@ void vvm_step(vvm *machine, double tick, double time, double dt) {
 bool vvm_find_feed(const vvm *machine, const char *name, vvm_feed *feed) {
     const vvm_plane *plane = machine->image.planes;
     const vvm_plane_state *state = machine->planes;
-    for (uint32_t left = VVM_COUNT(&machine->image, PLANES); left; left--, plane++, state++) {
+    for (uint32_t left = VVM_COUNT(&machine->image, PLANES); VVM_HAS(PLANES) && left; left--, plane++, state++) {
         if (plane->kind == VVM_PLANE_FEED && vvm_same_name(machine->image.names + plane->identity, name)) {
             *feed = (vvm_feed){
                 {0}, state->stride, state->most_width, state->most_height, (uint8_t)vvm_format_bytes(plane->format)};

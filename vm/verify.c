@@ -42,7 +42,7 @@ static vvm_status follow_flow(nesting *blocks, vvm_op op, uint32_t end, const ui
         PASS_ON(open_block(blocks, end + immediates[0], 1, false));
     if (op == VVM_LOOP)
         PASS_ON(open_block(blocks, end + immediates[1], immediates[0], true));
-    REQUIRE(blocks->loops || op > VVM_NEXT || op == VVM_SKIP || op == VVM_LOOP, VVM_BAD_JUMP);
+    REQUIRE(blocks->loops || vvm_shapes[op].role != VVM_ROLE_JUMP || op == VVM_SKIP || op == VVM_LOOP, VVM_BAD_JUMP);
     if (op == VVM_NEXT) {
         REQUIRE(blocks->open[--blocks->depth].end == end, VVM_BAD_JUMP);
         blocks->loops--;
@@ -97,9 +97,12 @@ static bool immediates_fit(const vvm_image *image, const vvm_pass *pass, const u
     vvm_op op = head[0] & 0xFF;
     unsigned p = head[0] >> 8, count = vvm_shape_of(op)->immediates;
     const vvm_plane *target = &image->planes[pass->plane];
-    if (op == VVM_SKIP || op == VVM_LOOP)
+    if (op == VVM_SKIP || op == VVM_LOOP || op == VVM_FNOISE)
         return true;
-    if (op == VVM_SAMPLE || op == VVM_LOAD || op == VVM_LOAD_ROW)
+    if (op == VVM_FLOOKUP)
+        return words[0] < VVM_COUNT(image, TABLES) && !(p >> image->tables[words[0]].channels) &&
+               image->tables[words[0]].format != VVM_FORMAT_U16;
+    if (vvm_shapes[op].role == VVM_ROLE_READ)
         return reads_a_plane(image, pass, p, words);
     if (op == VVM_LOOKUP)
         return words[0] <= VVM_MOST_POINT && words[1] < VVM_COUNT(image, TABLES) &&
@@ -108,7 +111,7 @@ static bool immediates_fit(const vvm_image *image, const vvm_pass *pass, const u
         return target->format != VVM_FORMAT_LAYER && words[0] < target->channels;
     if (op == VVM_SHOW)
         return all_at_most(words, count, VVM_MOST_POINT - 16);
-    return all_at_most(words, op >= VVM_RANDOM ? 3 : count, VVM_MOST_POINT);
+    return all_at_most(words, count < 3 ? count : 3, VVM_MOST_POINT); // Those after three are a salt.
 }
 
 // No result is a uniform. If one has room for a span they all do, and they must if an operand does. A loop's index is
@@ -140,7 +143,7 @@ static vvm_status verify_span_code(const vvm_image *image, const vvm_pass *pass,
         vvm_op op = head[0] & 0xFF;
         const vvm_shape *shape = vvm_shape_of(op);
         REQUIRE(shape && (at += shape->words) <= words, VVM_BAD_OP);
-        REQUIRE(head[0] >> 8 <= shape->most_p && !(for_row && op >= VVM_STORE), VVM_BAD_OP);
+        REQUIRE(head[0] >> 8 <= shape->most_p && !(for_row && shape->role == VVM_ROLE_WRITE), VVM_BAD_OP);
         // A loop is skipped whole or not at all.
         loop_caches = blocks.loops ? loop_caches : *word;
         REQUIRE(*word++ == loop_caches, VVM_BAD_JUMP);
@@ -172,7 +175,8 @@ static bool plane_is_valid(const vvm_image *image, uint32_t index) {
         plane->storage > index || !plane_has_size(image, plane))
         return false;
     for (unsigned i = 0; i < plane->channels; i++)
-        if (plane->points[i] > VVM_MOST_POINT)
+        if (vvm_holds_floats(plane) ? plane->points[i] != VVM_FLOAT || plane->format != VVM_FORMAT_I32
+                                    : plane->points[i] > VVM_MOST_POINT)
             return false;
     const vvm_plane *owner = &image->planes[plane->storage];
     return owner->storage == plane->storage && owner->format == plane->format && owner->channels == plane->channels &&
@@ -222,7 +226,8 @@ static vvm_status verify_pass(const vvm_image *image, const vvm_pass *pass) {
 static vvm_status verify_records(const vvm_image *image) {
     uint32_t constants = vvm_image_tick(image).constant_count, points = VVM_COUNT(image, POINTS);
     for (uint32_t i = 0; i < points; i++)
-        REQUIRE(image->points[i] <= VVM_FINEST_POINT || (image->points[i] == VVM_FLOATING_POINT && i + 1 < points),
+        REQUIRE(image->points[i] <= VVM_FINEST_POINT || image->points[i] == VVM_FLOAT ||
+                    (image->points[i] == VVM_MOVING_POINT && i + 1 < points),
                 VVM_BAD_RECORD);
     for (uint32_t i = 0; i < VVM_COUNT(image, INPUTS); i++) {
         const vvm_input_record *input = &image->inputs[i];
@@ -260,7 +265,7 @@ static bool header_is_valid(const vvm_image *image) {
            VVM_COUNT(image, PASSES);
 }
 
-static vvm_info describe(const vvm_image *image) {
+static vvm_info describe(const vvm_image *image, unsigned families) {
     const vvm_header *header = image->header;
     bool has_state = VVM_COUNT(image, STATES);
     for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++)
@@ -280,7 +285,9 @@ static vvm_info describe(const vvm_image *image) {
                       .profile = image->names + header->profile,
                       .has_planes = VVM_COUNT(image, PLANES) > 1,
                       .has_state = has_state,
-                      .alpha = header->alpha};
+                      .alpha = header->alpha,
+                      .families = (uint8_t)families,
+                      .most_pixels = vvm_most_pixels(header)};
 }
 
 vvm_status vvm_verify(const void *image, size_t bytes, vvm_info *info) {
@@ -296,7 +303,11 @@ vvm_status vvm_verify(const void *image, size_t bytes, vvm_info *info) {
     PASS_ON(verify_tick_code(vvm_image_setup(&opened)));
     PASS_ON(verify_tick_code(vvm_image_tick(&opened)));
     PASS_ON(verify_records(&opened));
+    const unsigned families = vvm_families_used(&opened), lacking = families & ~(unsigned)(VVM_FAMILIES);
+    REQUIRE(header->version == 1 ? !(families & VVM_FAMILY_FLOAT) : header->families == families, VVM_BAD_HEADER);
+    for (unsigned bit = 0; lacking; bit++)
+        REQUIRE(!(lacking >> bit & 1), VVM_LACKS_FLOAT + bit);
     if (info)
-        *info = describe(&opened);
+        *info = describe(&opened, families);
     return VVM_OK;
 }

@@ -34,8 +34,28 @@ extern "C" {
     X(BAD_CONFIG,     "the layer or worker count is not valid")     \
     X(CANVAS_TOO_BIG, "the canvas is larger than the image allows") \
     X(UNBOUND_EXTERN, "the host lacks one of its externs")          \
-    X(OUT_OF_MEMORY,  "the block is too small")
+    X(OUT_OF_MEMORY,  "the block is too small")                     \
+    X(LACKS_FLOAT,    "this VM was built without the float ops")    \
+    X(LACKS_NOISE,    "this VM was built without the noise ops")    \
+    X(LACKS_PLANES,   "this VM was built without the planes ops")   \
+    X(LACKS_SPLAT,    "this VM was built without the splat ops")    \
+    X(LACKS_NOTES,    "this VM was built without the notes ops")
 // clang-format on
+
+// The families of ops, in the order of the statuses above. A VM has them all, unless its sources are compiled with
+// VVM_FAMILIES defined as those that it is to have, such as -DVVM_FAMILIES='VVM_FAMILY_NOISE|VVM_FAMILY_PLANES'.
+enum {
+    VVM_FAMILY_CORE = 0, // Always there: fixed-point maths, loops, tables, tick code and output correction.
+    VVM_FAMILY_FLOAT = 1,
+    VVM_FAMILY_NOISE = 2,
+    VVM_FAMILY_PLANES = 4, // Feedbacks, filters, pictures and reductions.
+    VVM_FAMILY_SPLAT = 8,  // Particles and scans, which need planes too.
+    VVM_FAMILY_NOTES = 16, // vvm_note.
+    VVM_FAMILY_ALL = 31,
+};
+#ifndef VVM_FAMILIES
+#define VVM_FAMILIES VVM_FAMILY_ALL
+#endif
 
 #define VVM_AS_STATUS(id, text) VVM_##id,
 typedef enum { VVM_STATUSES(VVM_AS_STATUS) } vvm_status;
@@ -54,6 +74,8 @@ typedef struct {
     bool has_planes; // It draws more than its output.
     bool has_state;  // A frame depends on the ticks before it.
     bool alpha;
+    uint8_t families;     // That it needs.
+    uint32_t most_pixels; // In a slice.
 } vvm_info;
 
 // Checks a whole image. One that passes cannot touch memory outside its block and layer, and its work for each tick

@@ -6,13 +6,23 @@
 #include "vm/tick.h"
 #include "vm/vvm.h"
 
+// Why a line of the source needs floats.
+typedef struct {
+    volta_span span;
+    const char *why;
+} bytecode_reason;
+typedef VEC(bytecode_reason) bytecode_reasons;
+
 typedef struct {
     const uint8_t *bytes;
     size_t size;
+    bytecode_reasons floats; // Only an image that has just been compiled knows them.
 } bytecode_image;
 
-// The plan must have been made for the VM.
+// The plan must have been made for the VM. The first holds each value in fixed point unless that would show, as suits
+// a microcontroller. The second holds them all as floats, as suits a desktop.
 bytecode_image bytecode_compile(const ir_plan *plan);
+bytecode_image bytecode_compile_floats(const ir_plan *plan);
 
 // The hash by which an image knows a memory or a state.
 uint32_t bytecode_identity(const char *identity);

@@ -22,14 +22,7 @@ typedef struct {
     bool guarded; // It, or what it comes of, may be skipped on the tick that fills the caches.
 } register_facts;
 
-// Roughly in additions, on a vector processor.
-static double cost_of(vvm_op op) {
-    if (op >= VVM_RANDOM && op <= VVM_SLOPES)
-        return op == VVM_SLOPES ? 100 : op == VVM_RANDOM ? 6 : 40;
-    if (op >= VVM_SQRT || op == VVM_DIV || op == VVM_MOD)
-        return op == VVM_ATAN2 || op == VVM_POW ? 25 : 12;
-    return op >= VVM_MUL && op <= VVM_MIX ? 2 : 1;
-}
+static double cost_of(vvm_op op) { return vvm_shapes[op].cost; }
 
 static bool is_position_only(const register_facts *about) {
     return about->writer && (about->varies & (POSITION | PLAN_BY_TIME)) == POSITION && !about->guarded;
@@ -102,7 +95,7 @@ static uint16_t choose_positions(lowering *l, register_facts *facts) {
 }
 
 static uint32_t served_by(const lowering *l, const register_facts *facts, const code_instruction *instruction) {
-    uint32_t serves = instruction->op >= VVM_STORE ? ALWAYS : 0;
+    uint32_t serves = vvm_shapes[instruction->op].role == VVM_ROLE_WRITE ? ALWAYS : 0;
     for (size_t i = 0; i < COUNT_OF(instruction->results); i++) {
         code_register result = l->registers.items[instruction->results[i]];
         if (result.bank == BANK_COLUMN || result.bank == BANK_POSITION)

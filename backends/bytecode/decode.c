@@ -22,6 +22,6 @@ code_register decode_register(const vvm_image *image, const vvm_pass *pass, uint
 
 bool decode_is_wide(const vvm_image *image, const vvm_pass *pass, const decoded *instruction) {
     if (!instruction->wanted)
-        return instruction->op >= VVM_STORE;
+        return instruction->shape->role == VVM_ROLE_WRITE;
     return decode_register(image, pass, instruction->results[__builtin_ctz(instruction->wanted)]).bank >= BANK_WIDE;
 }

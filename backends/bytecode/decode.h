@@ -20,6 +20,10 @@ decoded decode_instruction(const uint16_t *words);
 // A register's bank, and its number within that.
 code_register decode_register(const vvm_image *image, const vvm_pass *pass, uint32_t index);
 
+static inline uint32_t decode_register_count(const vvm_image *image, const vvm_pass *pass) {
+    return image->uniforms + pass->narrow + pass->wide + pass->columns + pass->positions;
+}
+
 // Whether it works on each pixel of a span.
 bool decode_is_wide(const vvm_image *image, const vvm_pass *pass, const decoded *instruction);
 

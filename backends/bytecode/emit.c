@@ -21,17 +21,25 @@ uint32_t emit_op(lowering *l, code_instruction instruction) {
 uint32_t emit_shift(lowering *l, fixed from, int point) {
     if (point == from.point)
         return from.reg;
+    if (point == VVM_FLOAT || from.point == VVM_FLOAT)
+        return emit_op(l, (code_instruction){.op = point == VVM_FLOAT ? VVM_TO_FLOAT : VVM_TO_FIXED,
+                                             .p = (uint8_t)(point == VVM_FLOAT ? from.point : point),
+                                             .operands = {from.reg}});
     bool up = point > from.point;
     uint8_t by = (uint8_t)(up ? point - from.point : from.point - point);
     return emit_op(l, (code_instruction){.op = up ? VVM_SHIFT_UP : VVM_SHIFT_DOWN, .p = by, .operands = {from.reg}});
 }
 
 fixed emit_any(lowering *l, plan_ref ref) {
+    const int finest = l->points.finest[ref.index];
+    const fixed held = emit_held(l, ref, finest);
+    return held.point == VVM_FLOAT ? (fixed){emit_at(l, ref, finest), finest} : held;
+}
+
+fixed emit_held(lowering *l, plan_ref ref, int point) {
     const plan_value *value = plan_get(l->plan, ref);
-    if (!plan_on_device(value)) {
-        int point = l->points.finest[ref.index];
+    if (!plan_on_device(value))
         return (fixed){uniform_of(l, ref, point), point};
-    }
     if (value->op == IR_LOOP_INDEX)
         return (fixed){l->indices[value->index], 0};
     return l->held[value->op == IR_LOOP ? l->plan->loops.items[value->index].carries.items[value->part].var.index
@@ -48,7 +56,7 @@ uint32_t emit_at(lowering *l, plan_ref ref, int point) {
     if (!*known) {
         uint8_t varies = l->context.varies;
         l->context.varies = value->varies;
-        *known = emit_shift(l, emit_any(l, ref), point);
+        *known = emit_shift(l, emit_held(l, ref, point), point);
         l->context.varies = varies;
     }
     return *known;

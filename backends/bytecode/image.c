@@ -12,7 +12,8 @@
 
 // An image serves every canvas up to these, or up to the one that it was compiled for. Each doubling costs a bit.
 enum { USUAL_SIDE = 1024, USUAL_EXTENT = 8, USUAL_DEPTH = 256 };
-#define BRIGHTEST 127.0
+// What grows with a light's index would need floats on a million lights, which no strip has.
+enum { STRIP_PIXELS = 16384 };
 
 _Static_assert((int)VVM_EDGE_MIRROR == (int)IR_EDGE_MIRROR && (int)VVM_LOOP_DEPTH == (int)LIMIT_LOOP_DEPTH &&
                    (int)VVM_MOST_ARGUMENTS == (int)LIMIT_EXTERN_ARGUMENTS && (int)VVM_MOST_SIDE == (int)LIMIT_SIDE &&
@@ -69,7 +70,31 @@ static range_envelope choose_envelope(writer *w, const ir_plan *plan) {
         extent = grid->flat ? extent : doubled_past(extent, fmin(fmax(across, up) / 2, LIMIT_SIDE));
     }
     // A coarse plane's last pixel overhangs the canvas, by less than the canvas's own length.
-    return (range_envelope){w->header.most_side, w->header.most_depth, 1.99 * extent, 1, BRIGHTEST};
+    return (range_envelope){w->header.most_side, w->header.most_depth, 1.99 * extent, 1, {0}};
+}
+
+static point_map choose_numbers(writer *w, const ir_plan *plan, bool all_floats) {
+    point_map points = points_choose(plan, choose_envelope(w, plan));
+    const ir_size size = plan->graph->output.size;
+    points.canvas_extent = w->header.most_extent;
+    w->header.most_pixels = (uint32_t)w->header.most_side * w->header.most_side;
+    if (all_floats) {
+        precision_all_floats(&points);
+        return points;
+    }
+    precision_choose(&points, w->header.most_pixels);
+    if ((size.width > 1 && size.height > 1) || size.depth > 1 || !reasons_list(&points).count)
+        return points;
+    for (uint32_t pixels = STRIP_PIXELS; pixels >= w->header.most_side; pixels /= 4) {
+        point_map strip = points_choose(plan, points.envelope);
+        strip.canvas_extent = points.canvas_extent;
+        precision_choose(&strip, pixels);
+        if (!reasons_list(&strip).count) {
+            w->header.most_pixels = pixels;
+            return strip;
+        }
+    }
+    return points;
 }
 
 static bool is_row_code(const ir_plan *plan, const code_instruction *instruction) {
@@ -314,14 +339,19 @@ static bytecode_image assemble(writer *w, vvm_tick_program setup, vvm_tick_progr
     }
     w->header.bytes = (uint32_t)out.length;
     vvm_header *header = memcpy(out.bytes, &w->header, sizeof w->header);
+    vvm_image opened;
+    vvm_image_open(&opened, out.bytes);
+    header->families = vvm_families_used(&opened);
     header->checksum = vvm_checksum(out.bytes, out.length);
-    return (bytecode_image){(const uint8_t *)out.bytes, out.length};
+    return (bytecode_image){(const uint8_t *)out.bytes, out.length, reasons_list(&w->l.points)};
 }
 
-bytecode_image bytecode_compile(const ir_plan *plan) {
+static bytecode_image compile(const ir_plan *plan, bool all_floats) {
     arena *memory = &plan->ws->memory;
     writer w = {.l = {.plan = plan, .memory = memory}, .ws = plan->ws, .names = {.memory = memory}};
-    w.l.points = points_choose(plan, choose_envelope(&w, plan));
+    w.l.points = choose_numbers(&w, plan, all_floats);
+    points_wish(&w.l.points);
+    w.l.squares = arena_allocate(memory, plan->values.count, sizeof *w.l.squares);
     w.l.held = ARENA_NEW(memory, fixed, plan->values.count);
     w.l.indices = ARENA_NEW(memory, uint32_t, plan->loops.count);
     w.l.tables = ARENA_NEW(memory, lowered_table, plan->tables.count);
@@ -354,3 +384,6 @@ bytecode_image bytecode_compile(const ir_plan *plan) {
     assert(vvm_verify(image.bytes, image.size, NULL) == VVM_OK);
     return image;
 }
+
+bytecode_image bytecode_compile(const ir_plan *plan) { return compile(plan, false); }
+bytecode_image bytecode_compile_floats(const ir_plan *plan) { return compile(plan, true); }

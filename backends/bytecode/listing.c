@@ -30,8 +30,10 @@ static void list_tick_code(const vvm_image *image, const char *title, vvm_tick_p
             text_printf(out, " %s", image->names + image->inputs[*word].name);
         else if (op == VVM_TICK_EXPORT && program.code == image->setup)
             text_printf(out, " as plane %u's most %s", *word / 2U, *word % 2 ? "height" : "width");
-        else if (op == VVM_TICK_EXPORT && image->points[*word] == VVM_FLOATING_POINT)
+        else if (op == VVM_TICK_EXPORT && image->points[*word] == VVM_MOVING_POINT)
             text_printf(out, " to u%u, with its point in u%u", *word, *word + 1U);
+        else if (op == VVM_TICK_EXPORT && image->points[*word] == VVM_FLOAT)
+            text_printf(out, " to u%u, as a float", *word);
         else if (op == VVM_TICK_EXPORT)
             text_printf(out, " to u%u, point %u", *word, image->points[*word]);
         else
@@ -43,9 +45,12 @@ static void list_tick_code(const vvm_image *image, const char *title, vvm_tick_p
     }
 }
 
-static void put_register(const vvm_image *image, const vvm_pass *pass, uint32_t index, text *out) {
+static void put_register(const vvm_image *image, const vvm_pass *pass, uint32_t index, bool is_float, text *out) {
     code_register found = decode_register(image, pass, index);
-    if (found.bank == BANK_LITERAL)
+    if (found.bank == BANK_LITERAL && is_float) {
+        text_put(out, " #");
+        text_float(out, vvm_bits_float((uint32_t)image->literals[found.number]));
+    } else if (found.bank == BANK_LITERAL)
         text_printf(out, " #%d", image->literals[found.number]);
     else
         text_printf(out, " %c%u", DECODE_BANK_LETTERS[found.bank], found.number);
@@ -71,14 +76,14 @@ static void list_span_code(const vvm_image *image, const vvm_pass *pass, const u
         text_printf(out, "%*s", 2 * depth - 1, "");
         for (unsigned i = 0; i < it.shape->results; i++)
             if (it.wanted >> i & 1)
-                put_register(image, pass, it.results[i], out);
+                put_register(image, pass, it.results[i], false, out);
         text_printf(out, "%s %s", it.shape->results ? " =" : "", op == VVM_SHIFT_DOWN && !it.p ? "move" : names[op]);
         if (it.p && it.shape->results < 4)
             text_printf(out, ".%u", it.p);
         if (it.shape->operands)
             text_pad(out, OPERAND_COLUMN);
         for (unsigned i = 0; i < it.shape->operands; i++)
-            put_register(image, pass, it.operands[i], out);
+            put_register(image, pass, it.operands[i], it.shape->families & VVM_FAMILY_FLOAT && op != VVM_TO_FLOAT, out);
         for (unsigned i = 0; i < it.shape->immediates; i++)
             text_printf(out, "%s%u%s", i ? " " : " [", it.immediates[i], i + 1 == it.shape->immediates ? "]" : "");
         if (it.caches)
@@ -93,10 +98,10 @@ static void list_pass(const vvm_image *image, uint32_t index, text *out) {
     const vvm_pass *pass = &image->passes[index];
     text_printf(out, "\npass %u %s: %s to plane %u%s, if", index, image->names + pass->name, kinds[pass->kind],
                 pass->plane, pass->age ? "'s history" : "");
-    put_register(image, pass, pass->guard, out);
+    put_register(image, pass, pass->guard, false, out);
     if (pass->kind == VVM_PASS_REPEAT) {
         text_printf(out, "; with those from pass %u, in rounds:", pass->second);
-        put_register(image, pass, pass->source, out);
+        put_register(image, pass, pass->source, false, out);
     } else if (pass->kind == VVM_PASS_SPLAT) {
         text_printf(out, ", from plane %u to plane %u\n", pass->source, pass->second);
         return;
@@ -113,19 +118,28 @@ static void list_pass(const vvm_image *image, uint32_t index, text *out) {
 
 void bytecode_list(bytecode_image compiled, text *out) {
     static const char *const formats[] = {"32 bits", "16 bits", "8 bits", "the layer", "uniforms"};
+    static const char *const families[] = {"float", "noise", "planes", "splat", "notes"};
     vvm_image image;
     vvm_image_open(&image, compiled.bytes);
     const vvm_header *header = image.header;
     text_printf(out, "image version %u, %zu bytes: %s at %ux%ux%u, and up to %u a side, %u deep and %u to 1\n",
                 header->version, compiled.size, image.names + header->output, header->width, header->height,
                 header->depth, header->most_side, header->most_depth, header->most_extent);
+    if (vvm_most_pixels(header) < (uint32_t)header->most_side * header->most_side)
+        text_printf(out, "at most %u pixels\n", vvm_most_pixels(header));
+    text_put(out, "families: core");
+    for (unsigned bit = 0; bit < COUNT_OF(families); bit++)
+        if (vvm_families_used(&image) >> bit & 1)
+            text_printf(out, ", %s", families[bit]);
+    text_put(out, "\n");
     for (uint32_t i = 0; i < VVM_COUNT(&image, INPUTS); i++) {
         vvm_input input = vvm_describe_input(compiled.bytes, (uint16_t)i);
         text_printf(out, "input %u %s = %g, from %g to %g\n", i, input.name, input.initial, input.min, input.max);
     }
     for (uint32_t i = 0; i < VVM_COUNT(&image, PLANES); i++) {
         const vvm_plane *plane = &image.planes[i];
-        text_printf(out, "plane %u: %s, channels %u, ", i, formats[plane->format], plane->channels);
+        text_printf(out, "plane %u: %s, channels %u, ", i, vvm_holds_floats(plane) ? "floats" : formats[plane->format],
+                    plane->channels);
         if (plane->kind == VVM_PLANE_STILL)
             text_printf(out, "a still of %ux%u\n", plane->width, plane->height);
         else if (plane->kind == VVM_PLANE_FEED)

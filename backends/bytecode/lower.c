@@ -11,6 +11,8 @@ static fixed lower_position(lowering *l, plan_ref ref, const plan_value *value) 
     const plan_grid *grid = &l->plan->grids.items[value->index];
     bool upward = value->op == IR_Y;
     uint32_t index = lower_leaf(l, upward ? VVM_ROW : VVM_COLUMN).reg;
+    if (l->points.floats[ref.index])
+        return lower_float_position(l, value, index);
     uint32_t count = uniform_of(l, upward ? grid->height : grid->width, 0);
     uint32_t pitch = uniform_floating(l, upward ? grid->pitch_y : grid->pitch_x);
     uint8_t point = l->points.wished[ref.index];
@@ -57,14 +59,23 @@ static uint32_t slice_of(lowering *l, const plan_value *read) {
     return own;
 }
 
+static bool has_float_part(const lowering *l, const plan_step *step) {
+    bool any = false;
+    for (size_t i = 0; i < COUNT_OF(step->values); i++)
+        any |= l->points.floats[step->values[i].index];
+    return any;
+}
+
+// A load only copies a texel's bits, so it serves planes of floats too.
 static void lower_read(lowering *l, const plan_step *step, const plan_value *value) {
     plan_read read = l->plan->reads.items[value->index];
     code_instruction instruction = {.immediates = {(uint16_t)read.plane, (uint16_t)read.age, (uint16_t)read.edge}};
     uint8_t line = plan_get(l->plan, value->args[1])->varies | plan_get(l->plan, value->args[2])->varies;
     bool along_row = value->op == IR_LOAD && !(line & PLAN_BY_COLUMN);
     uint32_t offset = along_row ? offset_from_column(l, value->args[0]) : 0;
-    int point = value->op == IR_SAMPLE ? SAMPLE_POINT : 0;
-    instruction.op = offset ? VVM_LOAD_ROW : value->op == IR_SAMPLE ? VVM_SAMPLE : VVM_LOAD;
+    bool floats = value->op == IR_SAMPLE && (l->points.float_planes[read.plane] || has_float_part(l, step));
+    int point = floats ? VVM_FLOAT : value->op == IR_SAMPLE ? SAMPLE_POINT : 0;
+    instruction.op = floats ? VVM_FSAMPLE : offset ? VVM_LOAD_ROW : value->op == IR_SAMPLE ? VVM_SAMPLE : VVM_LOAD;
     instruction.operands[0] = offset ? offset : emit_at(l, value->args[0], point);
     instruction.operands[1] = emit_at(l, value->args[1], point);
     instruction.operands[2] =
@@ -72,30 +83,42 @@ static void lower_read(lowering *l, const plan_step *step, const plan_value *val
     for (uint32_t i = 0; i < COUNT_OF(step->values); i++)
         if (step->values[i].index)
             add_result(l, &instruction, packed_channel(&l->plan->planes.items[read.plane], i), step->values[i],
-                       points_of_channel(&l->points, read.plane, i));
+                       floats ? VVM_FLOAT : points_of_channel(&l->points, read.plane, i));
     emit_instruction(l, instruction);
 }
 
-static void lower_lookup(lowering *l, const plan_step *step, const plan_value *value) {
+// Emits an instruction that has a result for each part of the step.
+static void lower_parts(lowering *l, const plan_step *step, code_instruction instruction, const uint8_t points[4]) {
+    for (uint32_t i = 0; i < COUNT_OF(step->values); i++)
+        if (step->values[i].index)
+            add_result(l, &instruction, i, step->values[i], points[i]);
+    emit_instruction(l, instruction);
+}
+
+static code_instruction lookup_of(lowering *l, const plan_value *value) {
     const lowered_table *table = &l->tables[value->index];
+    if (l->points.float_tables[value->index])
+        return (code_instruction){.op = VVM_FLOOKUP,
+                                  .operands = {emit_at(l, value->args[0], VVM_FLOAT)},
+                                  .immediates = {(uint16_t)value->index}};
     fixed at = emit_any(l, value->args[0]);
     if (at.point > VVM_MOST_POINT - table->thinning)
         at = (fixed){emit_at(l, value->args[0], VVM_MOST_POINT - table->thinning), VVM_MOST_POINT - table->thinning};
-    code_instruction instruction = {.op = VVM_LOOKUP,
-                                    .operands = {at.reg},
-                                    .immediates = {(uint16_t)(at.point + table->thinning), (uint16_t)value->index}};
-    for (uint32_t i = 0; i < COUNT_OF(step->values); i++)
-        if (step->values[i].index)
-            add_result(l, &instruction, i, step->values[i], table->points[i]);
-    emit_instruction(l, instruction);
+    return (code_instruction){.op = VVM_LOOKUP,
+                              .operands = {at.reg},
+                              .immediates = {(uint16_t)(at.point + table->thinning), (uint16_t)value->index}};
 }
 
-static void lower_slopes(lowering *l, const plan_step *step, const plan_value *value) {
-    code_instruction instruction = lower_lattice(l, value, VVM_SLOPES);
-    for (uint32_t i = 0; i < COUNT_OF(step->values); i++)
-        if (step->values[i].index)
-            add_result(l, &instruction, i, step->values[i], VVM_SLOPES_POINT);
-    emit_instruction(l, instruction);
+// The op that gives noise its slopes also gives it 27 bits in place of 14.
+static void lower_maths_step(lowering *l, const plan_step *step, plan_ref ref) {
+    const plan_value *value = plan_get(l->plan, ref);
+    const bool sloped = step->values[1].index || step->values[2].index || step->values[3].index;
+    const uint8_t point = has_float_part(l, step) ? VVM_FLOAT : VVM_SLOPES_POINT;
+    if (value->op == IR_NOISE && (point == VVM_FLOAT || sloped || l->points.fine[ref.index]))
+        lower_parts(l, step, point == VVM_FLOAT ? lower_float_noise(l, value) : lower_lattice(l, value, VVM_SLOPES),
+                    (const uint8_t[]){point, point, point, point});
+    else
+        l->held[ref.index] = point == VVM_FLOAT ? lower_float_maths(l, ref) : lower_maths(l, ref);
 }
 
 static void lower_value(lowering *l, const plan_step *step) {
@@ -103,18 +126,13 @@ static void lower_value(lowering *l, const plan_step *step) {
     const plan_value *value = plan_get(l->plan, ref);
     l->context.varies = value->varies;
     switch (value->op) {
-    case IR_ANY_MATHS_OP:
-        if (step->values[1].index || step->values[2].index || step->values[3].index)
-            lower_slopes(l, step, value);
-        else
-            l->held[ref.index] = lower_maths(l, ref);
-        break;
+    case IR_ANY_MATHS_OP: lower_maths_step(l, step, ref); break;
     case IR_COLUMN: l->held[ref.index] = lower_leaf(l, VVM_COLUMN); break;
     case IR_ROW: l->held[ref.index] = lower_leaf(l, VVM_ROW); break;
     case IR_SLICE: l->held[ref.index] = lower_leaf(l, VVM_SLICE); break;
     case IR_X:
     case IR_Y: l->held[ref.index] = lower_position(l, ref, value); break;
-    case IR_LOOKUP: lower_lookup(l, step, value); break;
+    case IR_LOOKUP: lower_parts(l, step, lookup_of(l, value), l->tables[value->index].points); break;
     case IR_SAMPLE:
     case IR_LOAD: lower_read(l, step, value); break;
     case IR_CONST:
@@ -137,13 +155,17 @@ static uint32_t move(lowering *l, uint32_t to, uint32_t from) {
     return to;
 }
 
+static int point_of_carry(const lowering *l, const plan_carry *carry) {
+    return l->points.floats[carry->var.index] ? VVM_FLOAT : l->points.finest[carry->var.index];
+}
+
 static void open_loop(lowering *l, const plan_loop *loop, uint32_t index) {
     VEC_EACH (carry, loop->carries)
-        emit_at(l, carry->init, l->points.finest[carry->var.index]);
+        emit_at(l, carry->init, point_of_carry(l, carry));
     if (!l->depth++)
         l->context.unit = index + 1;
     VEC_EACH (carry, loop->carries) {
-        int point = l->points.finest[carry->var.index];
+        int point = point_of_carry(l, carry);
         l->context.varies = plan_get(l->plan, carry->var)->varies;
         l->held[carry->var.index] = (fixed){move(l, emit_register(l), emit_at(l, carry->init, point)), point};
     }
@@ -155,6 +177,21 @@ static void open_loop(lowering *l, const plan_loop *loop, uint32_t index) {
                                            .nests = 1});
     l->scope++;
 }
+
+// Leaves the loop when no carry's bits are about to change anywhere in the span.
+static void leave_if_settled(lowering *l, const plan_loop *loop, const uint32_t *nexts) {
+    uint32_t settled = 0;
+    l->context.varies = loop->varies;
+    for (uint32_t i = 0; i < loop->carries.count; i++) {
+        const uint32_t var = l->held[loop->carries.items[i].var.index].reg;
+        const uint32_t same = emit_op(l, (code_instruction){.op = VVM_EQUAL, .operands = {var, nexts[i]}});
+        settled = i ? emit_op(l, (code_instruction){.op = VVM_MIN, .operands = {settled, same}}) : same;
+    }
+    emit_instruction(l, (code_instruction){.op = VVM_UNTIL, .operands = {settled}});
+}
+
+// Either kind of number is 0 when its bits are, but for a float's -0, which a gate is free to let through.
+static uint32_t gate_of(lowering *l, const plan_loop *loop) { return emit_held(l, loop->gate, 0).reg; }
 
 // Pixels whose `until` holds keep their carries, while the rest of the span goes on. So do those whose gate is 0,
 // or their last bits would depend on whether their span was skipped.
@@ -170,12 +207,14 @@ static void close_loop(lowering *l, const plan_loop *loop) {
             nexts[i] = emit_op(l, (code_instruction){.op = VVM_SELECT, .operands = {done, var.reg, nexts[i]}});
         }
         if (loop->gate.index)
-            nexts[i] = emit_op(
-                l, (code_instruction){.op = VVM_SELECT, .operands = {emit_any(l, loop->gate).reg, nexts[i], var.reg}});
+            nexts[i] =
+                emit_op(l, (code_instruction){.op = VVM_SELECT, .operands = {gate_of(l, loop), nexts[i], var.reg}});
         for (uint32_t earlier = 0; earlier < i; earlier++) // That variable will have changed by this one's turn.
             if (nexts[i] == l->held[loop->carries.items[earlier].var.index].reg)
                 nexts[i] = move(l, emit_register(l), nexts[i]);
     }
+    if (loop->settles)
+        leave_if_settled(l, loop, nexts);
     for (uint32_t i = 0; i < loop->carries.count; i++)
         move(l, l->held[loop->carries.items[i].var.index].reg, nexts[i]);
     emit_instruction(l, (code_instruction){.op = VVM_NEXT, .nests = -1});
@@ -202,16 +241,22 @@ static void lower_step(lowering *l, const plan_step *step) {
     else if (step->kind == PLAN_STEP_NEXT)
         close_loop(l, loop);
     else if (step->kind == PLAN_STEP_GATE)
-        emit_instruction(l, (code_instruction){.op = VVM_GATE, .operands = {emit_any(l, loop->gate).reg}});
+        emit_instruction(l, (code_instruction){.op = VVM_GATE, .operands = {gate_of(l, loop)}});
     else
         emit_instruction(l, (code_instruction){.op = VVM_UNTIL, .operands = {emit_at(l, loop->until, 0)}});
 }
 
 // A colour's channel with at least the 16 fraction bits that a code is cut from.
 static fixed with_code_bits(lowering *l, plan_ref ref) {
-    int point = plan_on_device(plan_get(l->plan, ref)) ? emit_any(l, ref).point : 24;
-    point = point > 16 ? point : 16;
+    int point = plan_on_device(plan_get(l->plan, ref)) ? emit_held(l, ref, 0).point : 24;
+    point = point == VVM_FLOAT ? 24 : point > 16 ? point : 16;
     return (fixed){emit_at(l, ref, point), point};
+}
+
+// A plane holds no float that is not finite.
+static fixed as_stored(lowering *l, plan_ref ref, int point) {
+    const uint32_t reg = emit_at(l, ref, point);
+    return (fixed){point == VVM_FLOAT ? emit_op(l, (code_instruction){.op = VVM_FFINITE, .operands = {reg}}) : reg, 16};
 }
 
 static void lower_stores(lowering *l, const plan_pass *pass) {
@@ -220,7 +265,7 @@ static void lower_stores(lowering *l, const plan_pass *pass) {
         if (!pass->results[i].index)
             continue;
         fixed value = plane->format == IR_FORMAT_FLOAT
-                          ? (fixed){emit_at(l, pass->results[i], points_of_channel(&l->points, pass->plane, i)), 16}
+                          ? as_stored(l, pass->results[i], points_of_channel(&l->points, pass->plane, i))
                           : with_code_bits(l, pass->results[i]);
         emit_instruction(l, (code_instruction){.op = VVM_STORE,
                                                .p = (uint8_t)(value.point - 16),

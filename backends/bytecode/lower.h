@@ -2,25 +2,40 @@
 #ifndef VOLTA_BACKENDS_BYTECODE_LOWER_H
 #define VOLTA_BACKENDS_BYTECODE_LOWER_H
 
+#include "backends/bytecode/bytecode.h"
 #include "backends/bytecode/code.h"
 #include "ir/range.h"
 #include "vm/image.h"
 
 enum { SAMPLE_POINT = 16, CAPSULE_POINT = 16 };
 
-// Where each value's binary point could go.
+typedef enum { FLOAT_NEEDLESS, FLOAT_UNBOUNDED, FLOAT_LARGE, FLOAT_MAGNIFIED } float_cause;
+typedef struct {
+    float_cause cause;
+    plan_ref culprit; // What magnifies its rounding.
+} float_need;
+
+// Where each value's binary point could go, and which values are floats instead.
 typedef struct {
     const ir_plan *plan;
     range_envelope envelope;
+    double canvas_extent; // The most that a canvas has. The envelope's is that of any plane.
     plan_range *ranges;
     uint8_t *finest;    // The most fraction bits that are worth having.
     uint8_t *wished;    // The most that anything uses.
     bool *for_sampling; // It is a term of a sample's position.
     bool *tight;        // Its range is about what it really covers, and not an overestimate.
+    float_need *needs;  // It, and whatever reads it, must be a float.
+    bool *meet_badly;   // Its operands are fine apart, but share no binary point that would do.
+    bool *floats;       // Its op works in floats.
+    bool *fine;         // It is fixed point, but noise or a palette as they usually come would be too coarse.
+    bool *float_planes, *float_tables;
 } point_map;
 
 // points.c
 point_map points_choose(const ir_plan *plan, range_envelope envelope);
+// Fills in `wished` and `for_sampling`, once it is known which values are floats.
+void points_wish(point_map *points);
 // The most fraction bits, up to `most`, with which a range fits 32 bits; it may be negative.
 int points_fitting(plan_range range, int most);
 // As points_fitting for a value, but never so few that a range which is merely loose spoils it: it saturates instead.
@@ -29,7 +44,14 @@ int points_of_channel(const point_map *points, uint32_t plane, uint32_t channel)
 // The operands that must share the result's point, or each other's if it is a comparison, as bits.
 unsigned points_aligned_operands(ir_op op);
 
-// A value in a register.
+// precision.c: both fill in what the map says of floats. The second is for a canvas with at most so many pixels.
+void precision_all_floats(point_map *points);
+void precision_choose(point_map *points, uint32_t most_pixels);
+
+// reasons.c
+bytecode_reasons reasons_list(const point_map *points);
+
+// A value in a register. Wherever a point is asked for or given, VVM_FLOAT means a float.
 typedef struct {
     uint32_t reg;
     int point;
@@ -58,6 +80,9 @@ typedef struct {
     code_list code;
     fixed *held;       // By value.
     uint32_t *indices; // The register of each loop's index.
+    struct {
+        uint32_t reg, scope;
+    } * squares; // By value: the sum that a float length is the root of.
     map conversions;
     code_instruction context; // Its `varies`, `unit` and `guard` go to whatever is emitted.
     uint32_t depth;           // Of loops.
@@ -81,9 +106,11 @@ bool watch_of_input(const ir_graph *graph, const ir_input *input, vvm_watch *out
 uint32_t emit_op(lowering *l, code_instruction instruction);
 void emit_instruction(lowering *l, code_instruction instruction);
 uint32_t emit_register(lowering *l);
-// A value with its point moved to `point`; and with it wherever it is, or is best.
+// A value with its point moved to `point`; in fixed point, wherever its point is or is best; and as it is held, or if
+// it is a uniform, with `point`.
 uint32_t emit_at(lowering *l, plan_ref ref, int point);
 fixed emit_any(lowering *l, plan_ref ref);
+fixed emit_held(lowering *l, plan_ref ref, int point);
 uint32_t emit_shift(lowering *l, fixed from, int point);
 // The negation varies with what `like` does, so that it is hoisted as far.
 uint32_t emit_negated(lowering *l, uint32_t reg, plan_ref like);
@@ -92,11 +119,20 @@ uint32_t emit_negated(lowering *l, uint32_t reg, plan_ref like);
 fixed lower_maths(lowering *l, plan_ref ref);
 code_instruction lower_lattice(lowering *l, const plan_value *value, vvm_op op);
 
+// lower_floats.c. `index` is the register of the position's column or row.
+fixed lower_float_maths(lowering *l, plan_ref ref);
+fixed lower_float_position(lowering *l, const plan_value *value, uint32_t index);
+code_instruction lower_float_noise(lowering *l, const plan_value *value);
+
 // lower_edges.c: a product as one instruction if it is a smoothstep, and otherwise no register.
 fixed lower_edge(lowering *l, const plan_value *product);
 
 // lower_waves.c: a sine or cosine from those of its angle's two terms, if they can be kept; otherwise no register.
 fixed lower_angle_sum(lowering *l, plan_ref wave);
+// Whether they can. The term that is the same along a row comes second.
+bool lower_parts_angle(const lowering *l, const plan_value *wave, plan_ref terms[2]);
+// One term's sine or cosine. A uniform is taken with `point`.
+uint32_t lower_shared_wave(lowering *l, plan_ref angle, vvm_op op, int point);
 
 // lower.c: leaves the pass's instructions in l->code.
 void lower_pass(lowering *l, const plan_pass *pass);

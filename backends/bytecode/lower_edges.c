@@ -38,9 +38,9 @@ static uint32_t lower_disc(lowering *l, plan_ref edge) {
     int point = VVM_COLOUR_POINT;
     const plan_ref held[] = {length, gap, inset};
     for (size_t i = 0; i < COUNT_OF(held); i++)
-        point = points_fitting(l->points.ranges[held[i].index], point);
+        point = l->points.floats[held[i].index] ? 0 : points_fitting(l->points.ranges[held[i].index], point);
     int steep_point = points_room(&l->points, steepness, EDGE_POINT);
-    if (point < 16 || steep_point < 16)
+    if (point < 16 || steep_point < 16 || l->points.needs[steepness.index].cause)
         return 0;
     // The side that is the same along a row goes second, where one look at it can clear a whole span.
     bool swap = !(plan_get(l->plan, sides->args[0])->varies & PLAN_BY_COLUMN);
@@ -54,7 +54,7 @@ static uint32_t lower_disc(lowering *l, plan_ref edge) {
 
 fixed lower_edge(lowering *l, const plan_value *product) {
     plan_ref t = smoothed(l, product);
-    if (!t.index)
+    if (!t.index || l->points.floats[t.index])
         return (fixed){0};
     plan_ref below = without(l->plan, t, IR_MIN, 1), above = without(l->plan, below.index ? below : t, IR_MAX, 0);
     t = above.index ? above : below.index ? below : t;

@@ -12,43 +12,51 @@ static bool can_part(const lowering *l, uint8_t kept, uint8_t narrow) {
     return !(kept & PLAN_BY_TIME) && narrow & PLAN_BY_TIME && !l->context.guard; // What is guarded is not cached.
 }
 
+bool lower_parts_angle(const lowering *l, const plan_value *wave, plan_ref terms[2]) {
+    const plan_value *sum = plan_get(l->plan, wave->args[0]);
+    for (int i = 0; i < 2 && sum->op == IR_ADD; i++) {
+        terms[0] = sum->args[i];
+        terms[1] = sum->args[!i];
+        if (can_part(l, plan_get(l->plan, terms[0])->varies, plan_get(l->plan, terms[1])->varies))
+            return true;
+    }
+    return false;
+}
+
 // Waves of one angle share their register.
-static uint32_t wave_of(lowering *l, plan_ref angle, vvm_op op, int sum_point) {
+uint32_t lower_shared_wave(lowering *l, plan_ref angle, vvm_op op, int point) {
     const uint32_t key[] = {angle.index, op, l->scope, 0};
     uint32_t known = map_get(&l->conversions, key, sizeof key);
     if (known)
         return known;
     uint8_t varies = l->context.varies;
     l->context.varies = plan_get(l->plan, angle)->varies;
-    // A uniform has been exported for the sum already.
-    fixed in = plan_on_device(plan_get(l->plan, angle)) ? emit_any(l, angle)
-                                                        : (fixed){emit_at(l, angle, sum_point), sum_point};
-    known =
-        emit_op(l, (code_instruction){
-                       .op = (uint8_t)op, .p = WAVE_POINT, .operands = {in.reg}, .immediates = {(uint16_t)in.point}});
+    const bool as_held = point != VVM_FLOAT && plan_on_device(plan_get(l->plan, angle));
+    const fixed in = as_held ? emit_any(l, angle) : (fixed){emit_at(l, angle, point), point};
+    known = emit_op(l, (code_instruction){.op = (uint8_t)op,
+                                          .p = point == VVM_FLOAT ? 0 : WAVE_POINT,
+                                          .operands = {in.reg},
+                                          .immediates = {(uint16_t)in.point}});
     l->context.varies = varies;
     return *map_slot(l->memory, &l->conversions, key, sizeof key) = known;
 }
 
 fixed lower_angle_sum(lowering *l, plan_ref wave) {
-    const plan_value *value = plan_get(l->plan, wave), *sum = plan_get(l->plan, value->args[0]);
-    int point = l->points.wished[wave.index];
-    for (int i = 0; i < 2 && sum->op == IR_ADD && point >= PRODUCT_POINT; i++) {
-        plan_ref kept = sum->args[i], narrow = sum->args[!i];
-        if (!can_part(l, plan_get(l->plan, kept)->varies, plan_get(l->plan, narrow)->varies))
-            continue;
-        bool sine = value->op == IR_SIN;
-        int sum_point = emit_any(l, value->args[0]).point;
-        uint32_t products[2];
-        for (int k = 0; k < 2; k++) {
-            uint32_t a = wave_of(l, kept, sine == !k ? VVM_SIN : VVM_COS, sum_point);
-            uint32_t b = wave_of(l, narrow, k ? VVM_SIN : VVM_COS, sum_point);
-            // It is narrow, so negating it costs less than a subtraction at each pixel, which no product could take in.
-            b = k && !sine ? emit_negated(l, b, narrow) : b;
-            products[k] = emit_op(
-                l, (code_instruction){.op = VVM_HIGH, .p = (uint8_t)(point - PRODUCT_POINT), .operands = {a, b}});
-        }
-        return (fixed){emit_op(l, (code_instruction){.op = VVM_ADD, .operands = {products[0], products[1]}}), point};
+    const plan_value *value = plan_get(l->plan, wave);
+    const int point = l->points.wished[wave.index];
+    plan_ref terms[2];
+    if (point < PRODUCT_POINT || l->points.floats[value->args[0].index] || !lower_parts_angle(l, value, terms))
+        return (fixed){0};
+    const bool sine = value->op == IR_SIN;
+    const int sum_point = emit_any(l, value->args[0]).point; // A uniform has been exported with that already.
+    uint32_t products[2];
+    for (int k = 0; k < 2; k++) {
+        uint32_t a = lower_shared_wave(l, terms[0], sine == !k ? VVM_SIN : VVM_COS, sum_point);
+        uint32_t b = lower_shared_wave(l, terms[1], k ? VVM_SIN : VVM_COS, sum_point);
+        // It is narrow, so negating it costs less than a subtraction at each pixel, which no product could take in.
+        b = k && !sine ? emit_negated(l, b, terms[1]) : b;
+        products[k] =
+            emit_op(l, (code_instruction){.op = VVM_HIGH, .p = (uint8_t)(point - PRODUCT_POINT), .operands = {a, b}});
     }
-    return (fixed){0};
+    return (fixed){emit_op(l, (code_instruction){.op = VVM_ADD, .operands = {products[0], products[1]}}), point};
 }

@@ -25,7 +25,7 @@ void bytecode_put_words(bytecode_image compiled, text *out) {
 
 // A block ends at a jump, or where a skip lands.
 static const uint16_t *block_end(const uint16_t *at, const uint16_t *end) {
-    while (at < end && decode_instruction(at).op > VVM_NEXT)
+    while (at < end && decode_instruction(at).shape->role != VVM_ROLE_JUMP)
         at = decode_instruction(at).end;
     return at;
 }
@@ -38,9 +38,9 @@ static const uint16_t *jump_end(const decoded *jump) {
 static void find_crossings(translation *t, const uint16_t *at, const uint16_t *end) {
     while (at < end) {
         const decoded first = decode_instruction(at);
-        const uint16_t *after = first.op > VVM_NEXT ? block_end(at, end) : first.end;
+        const uint16_t *after = first.shape->role != VVM_ROLE_JUMP ? block_end(at, end) : first.end;
         native_find_inputs(t->run.memory, &t->pass, at, after, t->pass.crosses);
-        at = first.op > VVM_NEXT ? after : jump_end(&first);
+        at = first.shape->role != VVM_ROLE_JUMP ? after : jump_end(&first);
         find_crossings(t, after, at);
     }
 }
@@ -74,7 +74,7 @@ static void put_jump(translation *t, const decoded *jump, int depth) {
 static void put_code(translation *t, const uint16_t *at, const uint16_t *end, int depth) {
     while (at < end) {
         const decoded first = decode_instruction(at);
-        if (first.op <= VVM_NEXT) {
+        if (first.shape->role == VVM_ROLE_JUMP) {
             put_jump(t, &first, depth);
             at = jump_end(&first);
             continue;

@@ -19,7 +19,7 @@ void native_find_inputs(arena *memory, const native_pass *pass, const uint16_t *
 void native_put_block(const native_pass *pass, const uint16_t *start, const uint16_t *end, text *out);
 
 static inline uint32_t native_register_count(const native_pass *of) {
-    return of->image->uniforms + of->pass->narrow + of->pass->wide + of->pass->columns + of->pass->positions;
+    return decode_register_count(of->image, of->pass);
 }
 
 #endif

@@ -101,14 +101,27 @@ static const char *disc_of(block *b, const step *s) {
 
 static const char *lookup_of(block *b, const step *s) {
     const vvm_image *image = b->of->image;
-    const vvm_table *table = &image->tables[s->it.immediates[1]];
+    const vvm_table *table = &image->tables[s->it.immediates[s->it.op == VVM_LOOKUP]];
     size_t byte = (size_t)(image->data - (const uint8_t *)image->header) + table->start;
     const char *first = table->format == VVM_FORMAT_UNIFORMS ? text_format(b->memory, "u + %u", table->start)
                         : table->format == VVM_FORMAT_U16
                             ? text_format(b->memory, "image.codes + %zu", byte / sizeof(uint16_t))
                             : text_format(b->memory, "image.words + %zu", byte / sizeof(uint32_t));
+    if (s->it.op == VVM_FLOOKUP)
+        return text_format(b->memory, "float_lookup(%s, %u, 1, %s, %u)", first, table->length, s->operands[0], s->it.p);
     return text_format(b->memory, "native_lookup(%s, (vvm_table){.format = %u, .length = %u}, %s, %u, %u)", first,
                        table->format, table->length, s->operands[0], s->it.p, s->it.immediates[0]);
+}
+
+static const char *float_noise_of(block *b, const step *s) {
+    const char *const *at = s->operands;
+    const char *start = text_format(b->memory, "float_noise_start(&noise%u, %s, vvm_salt(%s))", s->name, at[2], s->in);
+    const char *value =
+        text_format(b->memory, "float_noise_with_slopes(&noise%u, %s, %s, %u)", s->name, at[0], at[1], s->it.p);
+    text_printf(&b->before, "    float_lattice noise%u;\n", s->name);
+    if (s->steady[2])
+        text_printf(&b->before, "    %s;\n", start);
+    return s->steady[2] ? value : text_format(b->memory, "(%s, %s)", start, value);
 }
 
 static const char *read_of(block *b, const step *s) {
@@ -117,6 +130,8 @@ static const char *read_of(block *b, const step *s) {
     const char *rest =
         text_format(b->memory, "%s%s, %s, %s, %u, %s", s->it.op == VVM_LOAD_ROW ? "column + (lane)i + " : "", at[0],
                     at[1], at[2], s->it.p, s->in);
+    if (s->it.op == VVM_FSAMPLE)
+        return text_format(b->memory, "native_fsample(span, %s)", rest);
     if (!s->steady[2])
         return text_format(b->memory, "native_read(span, %s, %s)", sample ? "VVM_SAMPLE" : "VVM_LOAD", rest);
     text_printf(&b->before, "    const native_view view%u = native_open(span, %s, %s);\n", s->name, at[2], s->in);
@@ -130,7 +145,7 @@ static const char *pure_of(block *b, const step *s) {
     text out = {.memory = b->memory};
     text_put(&out, "pure_");
     for (const char *letter = ids[s->it.op]; *letter; letter++)
-        text_printf(&out, "%c", *letter == '_' ? '_' : *letter | ('a' ^ 'A'));
+        text_printf(&out, "%c", *letter < 'A' || *letter > 'Z' ? *letter : *letter | ('a' ^ 'A'));
     for (unsigned i = 0; i < 3 || i < s->it.shape->operands; i++)
         text_printf(&out, "%s%s", i ? ", " : "(", s->operands[i]);
     text_printf(&out, ", %u, %s)", s->it.p, s->in);
@@ -143,9 +158,11 @@ static const char *value_of(block *b, const step *s) {
         return op == VVM_COLUMN ? "column + (lane)i" : op == VVM_ROW ? "span->row" : "span->slice";
     if (op == VVM_NOISE || op == VVM_SLOPES)
         return noise_of(b, s);
-    if (op == VVM_SAMPLE || op == VVM_LOAD || op == VVM_LOAD_ROW)
+    if (op == VVM_FNOISE)
+        return float_noise_of(b, s);
+    if (s->it.shape->role == VVM_ROLE_READ)
         return read_of(b, s);
-    return op == VVM_DISC ? disc_of(b, s) : op == VVM_LOOKUP ? lookup_of(b, s) : pure_of(b, s);
+    return op == VVM_DISC ? disc_of(b, s) : op == VVM_LOOKUP || op == VVM_FLOOKUP ? lookup_of(b, s) : pure_of(b, s);
 }
 
 static void put_assignment(block *b, const step *s) {

@@ -11,7 +11,8 @@ typedef struct {
 } register_facts;
 
 static bool is_needed(const register_facts *facts, const code_instruction *instruction) {
-    bool needed = instruction->op <= VVM_NEXT || instruction->op >= VVM_STORE;
+    const vvm_role role = vvm_shapes[instruction->op].role;
+    bool needed = role == VVM_ROLE_JUMP || role == VVM_ROLE_WRITE;
     for (size_t i = 0; i < COUNT_OF(instruction->results); i++)
         needed |= instruction->results[i] && facts[instruction->results[i]].uses;
     return needed;
@@ -35,7 +36,11 @@ static code_instruction *sole_source(const register_facts *facts, const code_ins
 static void merge(const register_facts *facts, code_instruction *user) {
     static const struct {
         vvm_op source, user, both;
-    } pairs[] = {{VVM_MUL, VVM_ADD, VVM_MUL_ADD}, {VVM_HIGH, VVM_ADD, VVM_HIGH_ADD}, {VVM_MAX, VVM_MIN, VVM_CLAMP}};
+    } pairs[] = {{VVM_MUL, VVM_ADD, VVM_MUL_ADD},
+                 {VVM_HIGH, VVM_ADD, VVM_HIGH_ADD},
+                 {VVM_MAX, VVM_MIN, VVM_CLAMP},
+                 {VVM_FMUL, VVM_FADD, VVM_FMUL_ADD},
+                 {VVM_FMAX, VVM_FMIN, VVM_FCLAMP}};
     for (size_t k = 0; k < COUNT_OF(pairs); k++) {
         for (int i = 0; i < 2 && user->op == pairs[k].user; i++) {
             code_instruction *source = sole_source(facts, user, i, pairs[k].source);

@@ -28,6 +28,8 @@ int points_room(const point_map *points, plan_ref ref, int most) {
 int points_of_channel(const point_map *points, uint32_t plane, uint32_t channel) {
     if (points->plan->planes.items[plane].format != IR_FORMAT_FLOAT)
         return VVM_COLOUR_POINT;
+    if (points->float_planes[plane])
+        return VVM_FLOAT;
     VEC_EACH (pass, points->plan->passes)
         if (pass->kind == PLAN_PASS_SPLAT && (pass->source == plane || pass->second == plane))
             return CAPSULE_POINT;
@@ -83,41 +85,48 @@ static void wish(point_map *points, plan_ref ref, int point) {
 static void wish_for_operands(point_map *points, plan_ref ref) {
     const plan_value *value = plan_get(points->plan, ref);
     // Only a sum hands its own coarseness on: its terms are then made at that point, with no shift between.
-    bool sum = value->op == IR_ADD || value->op == IR_SUB;
+    const bool is_fixed = !points->floats[ref.index], sample = is_fixed && value->op == IR_SAMPLE;
+    const bool sum = is_fixed && (value->op == IR_ADD || value->op == IR_SUB);
     for (size_t i = 0; i < COUNT_OF(value->args); i++) {
-        wish(points, value->args[i],
-             value->op == IR_SAMPLE ? SAMPLE_POINT
-             : sum                  ? points->wished[ref.index]
-                                    : VVM_MOST_POINT);
-        points->for_sampling[value->args[i].index] |=
-            value->op == IR_SAMPLE || (sum && points->for_sampling[ref.index]);
+        wish(points, value->args[i], sample ? SAMPLE_POINT : sum ? points->wished[ref.index] : VVM_MOST_POINT);
+        points->for_sampling[value->args[i].index] |= sample || (sum && points->for_sampling[ref.index]);
     }
 }
 
 point_map points_choose(const ir_plan *plan, range_envelope envelope) {
     arena *memory = &plan->ws->memory;
     uint32_t count = plan->values.count;
-    point_map points = {plan,
-                        envelope,
-                        range_analyse(plan, envelope),
-                        ARENA_NEW(memory, uint8_t, count),
-                        ARENA_NEW(memory, uint8_t, count),
-                        ARENA_NEW(memory, bool, count),
-                        ARENA_NEW(memory, bool, count)};
+    point_map points = {.plan = plan,
+                        .envelope = envelope,
+                        .ranges = range_analyse(plan, envelope),
+                        .finest = ARENA_NEW(memory, uint8_t, count),
+                        .wished = ARENA_NEW(memory, uint8_t, count),
+                        .for_sampling = ARENA_NEW(memory, bool, count),
+                        .tight = ARENA_NEW(memory, bool, count),
+                        .needs = ARENA_NEW(memory, float_need, count),
+                        .meet_badly = ARENA_NEW(memory, bool, count),
+                        .floats = ARENA_NEW(memory, bool, count),
+                        .fine = ARENA_NEW(memory, bool, count),
+                        .float_planes = ARENA_NEW(memory, bool, plan->planes.count),
+                        .float_tables = ARENA_NEW(memory, bool, plan->tables.count)};
     for (uint32_t i = 1; i < count; i++) {
         points.tight[i] = is_tight(&points, &plan->values.items[i], points.ranges[i]);
         points.finest[i] = (uint8_t)finest_point(&points, &plan->values.items[i], points.ranges[i], points.tight[i]);
     }
+    return points;
+}
+
+void points_wish(point_map *points) {
+    const ir_plan *plan = points->plan;
     VEC_EACH (pass, plan->passes)
         for (size_t i = 0; i < COUNT_OF(pass->results); i++)
-            wish(&points, pass->results[i], VVM_MOST_POINT);
+            wish(points, pass->results[i], VVM_MOST_POINT);
     VEC_EACH (loop, plan->loops) {
         VEC_EACH (carry, loop->carries) {
-            wish(&points, carry->init, points.finest[carry->var.index]);
-            wish(&points, carry->next, points.finest[carry->var.index]);
+            wish(points, carry->init, points->finest[carry->var.index]);
+            wish(points, carry->next, points->finest[carry->var.index]);
         }
     }
-    for (uint32_t i = count; --i;)
-        wish_for_operands(&points, (plan_ref){i});
-    return points;
+    for (uint32_t i = plan->values.count; --i;)
+        wish_for_operands(points, (plan_ref){i});
 }

@@ -127,14 +127,15 @@ static void see(rehearsal *r, const vvm_span *span, decoded it) {
             i < it.shape->operands ? register_cursor(span, it.operands[i]) : (cursor){span->machine->uniforms, 0};
         s.widths |= (unsigned)s.from[i].step << i;
     }
-    bool wide = s.widths || it.op == VVM_COLUMN || it.op == VVM_LOAD_ROW || it.op >= VVM_STORE ||
+    bool wide = s.widths || it.op == VVM_COLUMN || it.op == VVM_LOAD_ROW || it.shape->role == VVM_ROLE_WRITE ||
                 (it.wanted && it.results[__builtin_ctz(it.wanted)] >= span->first_cached);
     s.pixels = wide ? span->count : 1;
     r->spent += (double)s.pixels + 8;
-    note(r, TALLY_START, it.op > VVM_NEXT);
+    note(r, TALLY_START, it.shape->role != VVM_ROLE_JUMP);
     note(r, TALLY_OPERAND, it.shape->operands);
     r->counts.span_ops[it.op] +=
-        r->weight * (double)(it.op <= VVM_NEXT ? 1 : (special[it.op] ? special[it.op] : see_other)(r, &s));
+        r->weight *
+        (double)(it.shape->role == VVM_ROLE_JUMP ? 1 : (special[it.op] ? special[it.op] : see_other)(r, &s));
 }
 
 static void run_watched(const vvm_span *span, const uint16_t *code, uint32_t words) {
@@ -159,7 +160,7 @@ static void run_watched(const vvm_span *span, const uint16_t *code, uint32_t wor
             continue;
         }
         see(r, span, it);
-        if (it.op <= VVM_NEXT)
+        if (it.shape->role == VVM_ROLE_JUMP)
             at = run_jump(span, &loops, it.start, at);
         else
             run_span(span, it.start, it.shape->words);

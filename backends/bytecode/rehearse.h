@@ -4,7 +4,7 @@
 
 #include "vm/machine.h"
 
-enum { TALLY_SPAN_OPS = VVM_SHOW + 1, TALLY_TICK_OPS = VVM_TICK_RANDOM + 1 };
+enum { TALLY_SPAN_OPS = VVM_OP_COUNT, TALLY_TICK_OPS = VVM_TICK_RANDOM + 1 };
 
 typedef enum {
     TALLY_PASS,

@@ -4,12 +4,7 @@
 #include <math.h>
 
 enum { FEWEST_STEPS = 32 };
-#define GENTLE_GAIN 4
 #define UNSEEN_CODES 0.35
-
-static int32_t to_fixed(double value, int point) {
-    return (int32_t)fmax(fmin(floor(ldexp(value, point) + 0.5), INT32_MAX), -INT32_MAX);
-}
 
 uint32_t uniform_literal(lowering *l, int32_t bits) {
     uint32_t *known = map_slot(l->memory, &l->uniforms, &bits, sizeof bits);
@@ -28,7 +23,7 @@ static uint32_t find_export(lowering *l, plan_ref ref, int point) {
     uint32_t *known = map_slot(l->memory, &l->uniforms, key, sizeof key);
     if (!*known) {
         *known = add_export(l, ref, point);
-        if (point == VVM_FLOATING_POINT)
+        if (point == VVM_MOVING_POINT)
             add_export(l, (plan_ref){0}, 0);
     }
     return *known;
@@ -36,10 +31,10 @@ static uint32_t find_export(lowering *l, plan_ref ref, int point) {
 
 uint32_t uniform_of(lowering *l, plan_ref ref, int point) {
     const plan_value *value = plan_get(l->plan, ref);
-    return value->op == IR_CONST ? uniform_literal(l, to_fixed(value->constant, point)) : find_export(l, ref, point);
+    return value->op == IR_CONST ? uniform_literal(l, vvm_encode(value->constant, point)) : find_export(l, ref, point);
 }
 
-uint32_t uniform_floating(lowering *l, plan_ref ref) { return find_export(l, ref, VVM_FLOATING_POINT); }
+uint32_t uniform_floating(lowering *l, plan_ref ref) { return find_export(l, ref, VVM_MOVING_POINT); }
 
 static plan_range range_of_column(const lowering *l, const plan_table *table, uint32_t channel) {
     plan_range range = l->points.ranges[table->entries.items[channel].index];
@@ -81,27 +76,11 @@ static uint8_t thinning_of(const lowering *l, const plan_table *table) {
     return times;
 }
 
-static bool keeps_errors_small(const lowering *l, const plan_value *user) {
-    const plan_value *first = plan_get(l->plan, user->args[0]), *second = plan_get(l->plan, user->args[1]);
-    if (user->op == IR_MUL)
-        return second->op != IR_CONST || fabs(second->constant) <= GENTLE_GAIN;
-    if (user->op == IR_SUB) // A difference of two reads is a slope.
-        return first->op != IR_LOOKUP || second->op != IR_LOOKUP;
-    return user->op == IR_ADD || user->op == IR_MIX || user->op == IR_MIN || user->op == IR_MAX ||
-           user->op == IR_SELECT;
-}
-
-// Whether what is read from a table is only blended and shown.
+// Whether nothing magnifies what is read from a table.
 static bool is_only_shown(const lowering *l, uint32_t table) {
-    bool *derived = ARENA_NEW(l->memory, bool, l->plan->values.count);
-    for (uint32_t i = 1; i < l->plan->values.count; i++) {
-        const plan_value *value = &l->plan->values.items[i];
-        for (size_t arg = 0; arg < COUNT_OF(value->args); arg++)
-            derived[i] |= derived[value->args[arg].index];
-        if (derived[i] && !keeps_errors_small(l, value))
+    for (uint32_t i = 1; i < l->plan->values.count; i++)
+        if (l->plan->values.items[i].op == IR_LOOKUP && l->plan->values.items[i].index == table && l->points.fine[i])
             return false;
-        derived[i] |= value->op == IR_LOOKUP && value->index == table;
-    }
     return true;
 }
 
@@ -112,7 +91,7 @@ static void add_entry(lowering *l, vvm_format format, plan_ref entry, int point)
     }
     double value = plan_get(l->plan, entry)->constant;
     uint32_t bits =
-        (uint32_t)(format == VVM_FORMAT_U16 ? to_fixed(fmin(value, 65535.0 / 65536), 16) : to_fixed(value, point));
+        (uint32_t)(format == VVM_FORMAT_U16 ? vvm_encode(fmin(value, 65535.0 / 65536), 16) : vvm_encode(value, point));
     for (unsigned byte = 0; byte < vvm_format_bytes(format); byte++)
         VEC_PUSH(l->memory, l->data, (uint8_t)(bits >> 8 * byte));
 }
@@ -120,7 +99,10 @@ static void add_entry(lowering *l, vvm_format format, plan_ref entry, int point)
 const lowered_table *uniform_table(lowering *l, uint32_t index) {
     const plan_table *table = &l->plan->tables.items[index];
     lowered_table *lowered = &l->tables[index];
-    vvm_format format = is_palette(l, table) ? VVM_FORMAT_U16 : table->constant ? VVM_FORMAT_I32 : VVM_FORMAT_UNIFORMS;
+    const bool floats = l->points.float_tables[index];
+    vvm_format format = !floats && is_palette(l, table) ? VVM_FORMAT_U16
+                        : table->constant               ? VVM_FORMAT_I32
+                                                        : VVM_FORMAT_UNIFORMS;
     uint32_t channels = table->channels; // Those that nothing reads are zeros, and the last of them can go.
     while (channels > 1 && range_magnitude(range_of_column(l, table, channels - 1)) == 0)
         channels--;
@@ -133,7 +115,7 @@ const lowered_table *uniform_table(lowering *l, uint32_t index) {
     for (uint32_t channel = 0; channel < channels; channel++) {
         int point = format == VVM_FORMAT_U16 ? VVM_COLOUR_POINT
                                              : points_fitting(range_of_column(l, table, channel), VVM_COLOUR_POINT);
-        lowered->points[channel] = (uint8_t)(point > 16 ? point : 16);
+        lowered->points[channel] = (uint8_t)(floats ? VVM_FLOAT : point > 16 ? point : 16);
         for (uint32_t i = 0; i <= length; i++)
             add_entry(l, format,
                       table->entries.items[((i - (i == length)) << lowered->thinning) * table->channels + channel],

@@ -36,24 +36,40 @@ static plan_ref regroup_position(builder *b, plan_ref value) {
     return affine_join(b, &form);
 }
 
-// The whole number that a texel position is at every pixel, as the pixel's own index plus a constant; or no value.
-static plan_ref whole_texel(builder *b, plan_ref position, ir_op axis) {
+// If a position is the pixel's own column or row plus a constant, that column or row; otherwise no value.
+static plan_ref own_texel(builder *b, plan_ref position, ir_op axis, double *shift) {
     affine_form form;
-    if (build_get(b, position)->range.whole)
-        return position;
     if (!split_position(b, position, &form) || form.count != 1 || build_get(b, form.terms[0])->op != axis)
         return (plan_ref){0};
     uint32_t index = build_get(b, form.terms[0])->index;
     plan_grid grid = b->plan->grids.items[index];
     plan_ref pitch = axis == IR_X ? grid.pitch_x : build_op1(b, IR_NEG, grid.pitch_y);
     plan_ref middle = build_with(b, IR_MUL, build_with(b, IR_SUB, axis == IR_X ? grid.width : grid.height, 1), 0.5);
-    double stride, shift;
+    double stride;
     if (!affine_is_invariant(b, build_op2(b, IR_MUL, form.coefficients[0], pitch), &stride) ||
-        !affine_is_invariant(b, build_op2(b, IR_SUB, form.offset, middle), &shift) || fabs(stride - 1) > 1e-12 ||
-        fabs(shift - round(shift)) > 1e-9)
+        !affine_is_invariant(b, build_op2(b, IR_SUB, form.offset, middle), shift) || fabs(stride - 1) > 1e-12)
         return (plan_ref){0};
-    plan_ref own = build_value(b, (plan_value){.op = axis == IR_X ? IR_COLUMN : IR_ROW, .index = index});
-    return build_with(b, IR_ADD, own, round(shift));
+    return build_value(b, (plan_value){.op = axis == IR_X ? IR_COLUMN : IR_ROW, .index = index});
+}
+
+// The whole number that a texel position is at every pixel; or no value.
+static plan_ref whole_texel(builder *b, plan_ref position, ir_op axis) {
+    double shift;
+    if (build_get(b, position)->range.whole)
+        return position;
+    const plan_ref own = own_texel(b, position, axis, &shift);
+    return own.index && fabs(shift - round(shift)) <= 1e-9 ? build_with(b, IR_ADD, own, round(shift)) : (plan_ref){0};
+}
+
+// The floor of a position that lies between whole texels, as a neighbour's does, with nothing left to round.
+static plan_ref floor_of_texel(builder *b, plan_ref position) {
+    for (int axis = 0; axis < 2; axis++) {
+        double shift;
+        const plan_ref own = own_texel(b, position, axis ? IR_Y : IR_X, &shift);
+        if (own.index && fabs(shift - round(shift)) > 1e-6)
+            return build_with(b, IR_ADD, own, floor(shift));
+    }
+    return (plan_ref){0};
 }
 
 static void improve_read(periods *p, builder *b, plan_value *value) {
@@ -136,6 +152,9 @@ static void steady_quotient(builder *b, plan_ref *quotient) {
 plan_ref improve_value(void *user, builder *b, plan_value value) {
     if (!(build_varies(b->plan, &value) & PLAN_BY_DEVICE))
         return refine_keep(b, value);
+    const plan_ref texel = value.op == IR_FLOOR ? floor_of_texel(b, value.args[0]) : (plan_ref){0};
+    if (texel.index)
+        return texel;
     if (value.op == IR_FLOOR)
         steady_quotient(b, &value.args[0]);
     else if (ir_op_reads_plane(value.op))

@@ -67,6 +67,9 @@ static void dump_stages(compilation *state) {
     text_printf(&state->out, "%s%s%s", text_string(&graph), text_string(&plan), text_string(&listing));
     if (typed[FLAG_DUMP_PASSES] && chosen_target(job->request) == COMPILE_FOR_VM)
         firmware_report(job, image_of(state), &state->out);
+    if (job->program.graph &&
+        (typed[FLAG_DUMP_BYTECODE] || (typed[FLAG_DUMP_PASSES] && chosen_target(job->request) == COMPILE_FOR_VM)))
+        firmware_explain_floats(job, image_of(state), &state->out);
     if (json && plan.length)
         merge_dump(job, &plan);
     if (json && graph.length)

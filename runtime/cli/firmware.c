@@ -60,3 +60,18 @@ void firmware_report(cli_job *job, bytecode_image image, text *out) {
                           "leastRamBytes", (json_int_t)cost.least, "mostRamBytes", (json_int_t)cost.most,
                           "instructionsPerPixel", round(cost.instructions)));
 }
+
+void firmware_explain_floats(cli_job *job, bytecode_image image, text *out) {
+    json_t *lines = json_array();
+    text_put(out, image.floats.count
+                      ? "\nlines that need floats, which are slow on a chip with no floating-point unit:\n"
+                      : "");
+    VEC_EACH (reason, image.floats) {
+        const source_place place = source_locate(job->ws, reason->span);
+        const char *file = place.line ? place.file : job->program.name;
+        text_printf(out, "  %s:%u: %s\n", file, place.line, reason->why);
+        json_array_append_new(lines, json_pack("{ss si ss}", "file", session_utf8(job->memory, file), "line",
+                                               (int)place.line, "why", session_utf8(job->memory, reason->why)));
+    }
+    session_set(job->session, "floats", lines);
+}

@@ -13,4 +13,7 @@ text firmware_native(cli_job *job, bytecode_image image);
 // The image's size, and its memory and instructions on a microcontroller with the job's size, layer and --ram.
 void firmware_report(cli_job *job, bytecode_image image, text *out);
 
+// Lists the lines of the source that need floats, and why.
+void firmware_explain_floats(cli_job *job, bytecode_image image, text *out);
+
 #endif

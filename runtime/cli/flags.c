@@ -9,7 +9,8 @@ const flag_info cli_flags[FLAG_COUNT] = {CLI_FLAGS(AS_INFO)};
 enum { HELP_COLUMN = 29 };
 
 const char *flags_choices(flag_id flag) {
-    static const char *const choices[FLAG_COUNT] = {[FLAG_BACKEND] = "ref, vm, gl, wgpu",
+    static const char *const choices[FLAG_COUNT] = {[FLAG_BACKEND] = "ref, cpu, vm, gl, wgpu",
+                                                    [FLAG_JIT] = "auto, first, off", // In exec_jit's order.
                                                     [FLAG_SIMD] = "off, avx2, avx512, neon, best",
                                                     [FLAG_EMIT] = "wgsl, glsl, bytecode, c-array, c, web, isf",
                                                     [FLAG_PROFILE] = "wide, portable, hdr, exact",

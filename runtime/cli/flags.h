@@ -46,7 +46,7 @@ enum {
     X(DEPFILE,       "depfile",          0,   "FILE",       FOR_COMPILE,  "list what --emit read, for Make or Ninja")    \
     X(OUT,           "out",              'o', "PATH",       FOR_COMPILE | FOR_FRAMES | FOR_EXPORT,                       \
                                                                           "where to write; - is standard output")        \
-    X(BACKEND,       "backend",          0,   "NAME",       FOR_PROGRAMS, "ref, vm, gl or wgpu; a list in diff and bench")\
+    X(BACKEND,       "backend",          0,   "NAME",       FOR_PROGRAMS, "ref, cpu, vm, gl or wgpu; or a list")         \
     X(SIZE,          "size",             0,   "WxH[xD]",    FOR_PROGRAMS, "override the output's size")                  \
     X(TICKS,         "ticks",            0,   "LIST",       FOR_FRAMES,   "such as 0,30,60 or 0-59")                     \
     X(START,         "start",            0,   "SECONDS",    FOR_FRAMES | FOR_BENCH | FOR_CHECK | FOR_LIVE,               \
@@ -77,7 +77,8 @@ enum {
     X(ALLOW,         "allow",            0,   "LIST",       FOR_CHECK,    "flat, transparent, motionless, flashing, control")\
     X(FRAMES,        "frames",           0,   "N",          FOR_BENCH,    "run exactly N timed ticks")                   \
     X(CALIBRATE,     "calibrate",        0,   NULL,         FOR_BENCH,    "fit the estimate to these times, and keep the fit")\
-    X(THREADS,       "threads",          0,   "N",          FOR_DRAWING,  "for the VM, the reference and Mesa (all cores)")\
+    X(THREADS,       "threads",          0,   "N",          FOR_DRAWING,  "for all that the processor draws (all cores)")\
+    X(JIT,           "jit",              0,   "WHEN",       FOR_DRAWING,  "when cpu compiles: auto, first or off")       \
     X(SIMD,          "simd",             0,   "PATH",       FOR_DRAWING,  "off, avx2, avx512, neon or best; or a list") \
     X(WIDTH,         "width",            0,   "8|16",       FOR_PROGRAMS, "bits a channel in the VM's layer")            \
     X(CHANNELS,      "channels",         0,   "ORDER",      FOR_PROGRAMS, "the layer's channels, such as grb or rgbw")   \

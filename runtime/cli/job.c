@@ -85,6 +85,7 @@ exec_options job_options(const cli_job *job) {
                           .externs = job->host.externs,
                           .extern_count = job->program.externs.count,
                           .live = request->typed[FLAG_LIVE],
+                          .jit = request->jit,
                           .channels = request->channels,
                           .bits = request->bits,
                           .ram = request->ram};
@@ -120,8 +121,8 @@ static bool enter(cli_job *job, const backend_info *backend, bool optional, bool
     const words *paths = &job->request->simd;
     const char *name = backend->exec->name;
     unsigned bit = 1U << (backend - play_backends);
-    for (uint32_t i = 0; i < (backend->runs_images ? paths->count : 1) && !(session->lacking & bit); i++) {
-        entrant next = {.backend = backend, .simd = backend->runs_images ? paths->items[i] : NULL, .label = name};
+    for (uint32_t i = 0; i < (backend->vectors ? paths->count : 1) && !(session->lacking & bit); i++) {
+        entrant next = {.backend = backend, .simd = backend->vectors ? paths->items[i] : NULL, .label = name};
         if (next.simd && job->request->typed[FLAG_SIMD])
             next.label = text_format(job->memory, "%s %s", name, next.simd);
         exec_error error = {0};
@@ -151,8 +152,9 @@ bool job_open_entrants(cli_job *job, bool every, bool time_passes) {
         if (!enter(job, backend, false, time_passes))
             return false;
     }
+    const exec_backend *usual = is_image || request_means_vm(job->request) ? &exec_vm : &exec_cpu;
     for (const backend_info *backend = play_backends; backend->exec && !job->request->backends.count; backend++)
-        if (backend->runs_images || (every && backend->shader && !is_image))
+        if (backend->exec == usual || (every && backend != play_backends && !is_image))
             if (!enter(job, backend, backend->shader, time_passes))
                 return false;
     return true;
@@ -214,6 +216,14 @@ const char *job_size_text(cli_job *job) {
     ir_size size = job->program.size;
     const char *depth = size.depth > 1 ? text_format(job->memory, "x%u", size.depth) : "";
     return text_format(job->memory, "%ux%u%s", size.width, size.height, depth);
+}
+
+const char *job_path_taken(cli_job *job) {
+    const entrant *only = job->entrants.items;
+    if (only->backend->exec != &exec_cpu)
+        return only->label;
+    return text_format(job->memory, "cpu: %s%s", only->executor->adapter,
+                       only->executor->compiled ? ", compiled code" : ", interpreted");
 }
 
 const char *job_frame_path(arena *memory, const char *folder, int64_t tick) {

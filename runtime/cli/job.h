@@ -10,7 +10,7 @@
 // One back end, on one vector path.
 typedef struct {
     const backend_info *backend;
-    const char *simd;  // NULL but for the VM.
+    const char *simd;  // NULL but for cpu and vm.
     const char *label; // "gl", or "vm off" when a vector path was asked for.
     executor *executor;
 } entrant;
@@ -37,8 +37,9 @@ void job_run(cli_session *session, const char *path, void (*work)(cli_job *), vo
 
 // All of these report a failure, and return NULL or false.
 
-// Opens the back ends that --backend names, on each path that --simd names. Without the flag it opens the VM, and
-// with `every` all other back ends but the reference that this machine has, warning once of each that it lacks.
+// Opens the back ends that --backend names, on each path that --simd names. Without the flag it opens cpu, or
+// the VM if the file or a flag is the VM's; and with `every` all other back ends but the reference that this machine
+// has, warning once of each that it lacks.
 bool job_open_entrants(cli_job *job, bool every, bool time_passes);
 // What the command line asks of every executor.
 exec_options job_options(const cli_job *job);
@@ -63,6 +64,8 @@ play_transport *job_new_transport(cli_job *job);
 picture job_new_frame(cli_job *job);
 // "640x360", or "16x16x16".
 const char *job_size_text(cli_job *job);
+// The first entrant's name and, for cpu, how it has come to draw.
+const char *job_path_taken(cli_job *job);
 // FOLDER/tick-NNNN.png
 const char *job_frame_path(arena *memory, const char *folder, int64_t tick);
 

@@ -75,12 +75,14 @@ static const player_setting *split_settings(arena *memory, const words *typed) {
 static live_setup describe_setup(const cli_request *request) {
     const char *const *typed = request->typed;
     const char *file = request->files.items[0], *simd = request->simd.items[0];
-    const bool needs_vm = request->command == COMMAND_STREAM || request->channels || files_has_extension(file, ".vbc");
+    const bool needs_vm =
+        request->command == COMMAND_STREAM || request_means_vm(request) || files_has_extension(file, ".vbc");
     return (live_setup){.backend = request->backends.count ? backends_find(request->backends.items[0])->exec
                                    : needs_vm              ? &exec_vm
                                                            : NULL,
                         .exec = {.threads = request->threads,
                                  .most_plane_bytes = request->plane_limit,
+                                 .jit = request->jit,
                                  .simd = strcmp(simd, "best") ? simd : NULL,
                                  .channels = request->channels,
                                  .bits = request->bits,

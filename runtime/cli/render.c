@@ -31,7 +31,7 @@ static void say_where(cli_job *job, const rendering *state) {
     else
         text_printf(&line, "wrote %s",
                     state->folder ? job_frame_path(job->memory, out, ticks_last(&job->request->ticks)) : out);
-    text_printf(&line, " (%s, %s)\n", job_size_text(job), job->entrants.items[0].label);
+    text_printf(&line, " (%s, %s)\n", job_size_text(job), job_path_taken(job));
     if (!files_is_stream(out))
         session_say(job->session, &line);
 }

@@ -85,6 +85,7 @@ static const char *read_value(workspace *ws, flag_id flag, const char *typed, cl
     case FLAG_SIMD: read_choices(ws, flag, typed, &out->simd); return NULL;
     case FLAG_ALLOW: read_choices(ws, flag, typed, &out->allowed); return NULL;
     case FLAG_EMIT: out->emit = EMIT_WGSL + read_place(ws, flag, typed); return NULL;
+    case FLAG_JIT: out->jit = read_place(ws, flag, typed); return NULL;
     case FLAG_DITHER: out->live.dither = read_place(ws, flag, typed); return NULL;
     case FLAG_PROFILE: out->profile = read_choice(ws, flag, typed); return NULL;
     case FLAG_UP: out->up = read_choice(ws, flag, typed); return NULL;
@@ -269,6 +270,8 @@ static void fill_defaults(arena *memory, cli_request *request) {
         request->fps = (film_rate){60, 1};
     if (!request->plane_limit)
         request->plane_limit = LIMIT_PLANE_BYTES;
+    if (!request->typed[FLAG_JIT] && (request->command == COMMAND_DIFF || request->command == COMMAND_BENCH))
+        request->jit = EXEC_JIT_FIRST; // Compiled code is what a long run would use, so that is what they judge.
     if (!request->simd.count)
         VEC_PUSH(memory, request->simd, "best");
     if (!request->threads) {
@@ -302,6 +305,10 @@ void request_parse(workspace *ws, int count, char **arguments, cli_request *out)
     if (!ws->error_count && FOR_LIVE & 1U << out->command)
         request_settle_live(ws, out);
     fill_defaults(&ws->memory, out);
+}
+
+bool request_means_vm(const cli_request *request) {
+    return request->typed[FLAG_SIMD] || request->ram || request->bits || request->channels;
 }
 
 bool request_emits_image(const cli_request *request) {

@@ -6,8 +6,8 @@
 #include "runtime/cli/flags.h"
 #include "runtime/cli/values.h"
 #include "runtime/compare/gate.h"
+#include "runtime/exec/executor.h"
 #include "runtime/lights/target.h"
-#include "vm/vvm.h"
 
 typedef struct {
     VEC(light_target) targets;
@@ -34,6 +34,7 @@ typedef struct {
     double start, from, duration;
     film_rate fps;
     unsigned cycles, frames, threads, bits;
+    exec_jit jit;
     size_t ram, plane_limit;
     gate_limits gate;
     live_request live;
@@ -43,6 +44,8 @@ typedef struct {
 void request_parse(workspace *ws, int count, char **arguments, cli_request *out);
 
 // Whether --emit asks for the VM's image, in any of its three forms.
+// Whether one of the VM's own flags was given, which chooses it where --backend does not say.
+bool request_means_vm(const cli_request *request);
 bool request_emits_image(const cli_request *request);
 
 bool request_emits_one_file(const cli_request *request);

@@ -87,7 +87,7 @@ void request_settle_live(workspace *ws, cli_request *request) {
     live->fade = typed[FLAG_FADE] ? live->fade : USUAL_FADE;
     settle_targets(ws, request);
     if (!strcmp(backend, "ref"))
-        MISUSE(ws, "the reference does not play live; --backend takes vm, gl or wgpu here");
+        MISUSE(ws, "the reference does not play live; --backend takes cpu, vm, gl or wgpu here");
     else if (strcmp(backend, "vm") != 0 && live->targets.count)
         MISUSE(ws, "lights are drawn by the VM, so --to cannot go with --backend %s", backend);
     if (typed[FLAG_DURATION] && !(request->duration > 0))

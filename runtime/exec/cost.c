@@ -13,6 +13,7 @@ static const double usual_prices[][WORK_KINDS] = {
 //                         tick   pass   pixel  output start  plain   product root    wave    curve   noise   slopes  load   sample  capsule
     [COST_SCALAR_VM]    = {1610, 1660, 1.07, 0.702, 20.4, 0.105, 0.337, 15.3, 2.49, 2.17, 14.3, 10.6, 2.66, 7.1, 238},
     [COST_VECTOR_VM]    = {1500, 1480, 0.282, 0.239, 7.5, 0.0169, 0.0315, 2.46, 0.315, 0.272, 1.99, 1.14, 0.555, 1.43, 92.1},
+    [COST_CPU]          = {1500, 1480, 0.282, 0.239, 7.5, 0.0169, 0.0315, 0.46, 0.315, 0.272, 1.99, 1.14, 0.555, 1.43, 92.1},
     [COST_SOFTWARE_GPU] = {32000, 78400, 11.2, 10.6, 1.1, 0.0564, 0.0304, 0.0897, 0.695, 2.8, 3, 0.905, 0.986, 4.66, 299},
     [COST_GPU]          = {11000, 11300, 0.0116, 0.00512, 1.18, 7.63e-06, 1.32e-05, 4.43e-05, 0.00258, 0.00745, 0.00879, 0.00291, 0.00134, 0.0053, 583},
 };
@@ -39,7 +40,7 @@ typedef struct {
     cost_device device;
 } survey;
 
-static bool is_vm(const survey *s) { return s->device <= COST_VECTOR_VM; }
+static bool is_vm(const survey *s) { return s->device <= COST_CPU; }
 
 static bool changes(const survey *s, plan_ref ref) { return plan_get(s->plan, ref)->varies & PLAN_BY_TIME; }
 

@@ -4,7 +4,7 @@
 
 #include "ir/plan.h"
 
-typedef enum { COST_SCALAR_VM, COST_VECTOR_VM, COST_SOFTWARE_GPU, COST_GPU } cost_device;
+typedef enum { COST_SCALAR_VM, COST_VECTOR_VM, COST_CPU, COST_SOFTWARE_GPU, COST_GPU } cost_device;
 
 // clang-format off
 #define WORK_KINDS_OF(X)                                                                                          \

@@ -1,4 +1,4 @@
-// One interface to the four ways of drawing a program.
+// One interface to the five ways of drawing a program.
 #ifndef VOLTA_RUNTIME_EXEC_EXECUTOR_H
 #define VOLTA_RUNTIME_EXEC_EXECUTOR_H
 
@@ -17,6 +17,10 @@ typedef struct {
     exec_status status;
     char message[512];
 } exec_error;
+
+// When the cpu back end compiles: beside the drawing, once there is enough of that to repay it; before drawing; or
+// never.
+typedef enum { EXEC_JIT_AUTO, EXEC_JIT_FIRST, EXEC_JIT_OFF } exec_jit;
 
 // A GPU that several executors share, with the shaders that they have compiled.
 typedef struct exec_device exec_device;
@@ -38,8 +42,9 @@ typedef struct {
     // Or NULL, for one of the executor's own. With one, opening may be on a second thread, and `begin` must follow on
     // the thread that connected, where all else is done.
     exec_device *device;
+    exec_jit jit;     // The cpu back end alone.
+    const char *simd; // For that and the VM: "off", "avx2", "avx512" or "neon"; NULL for the best that there is.
     // The VM alone.
-    const char *simd;     // "off", "avx2", "avx512" or "neon"; NULL for the best that the processor has.
     const char *channels; // Such as "grb"; NULL for "rgb", or "rgba" if the output keeps alpha.
     unsigned bits;        // 8 or 16; 0 for 16 if `ram` allows.
     size_t ram;           // 0 for no limit.
@@ -95,7 +100,8 @@ struct executor {
     exec_pass *passes;
     uint32_t pass_count;
     uint32_t shaders_compiled; // Those that its device did not have already.
-    unsigned threads;          // The VM's, which may be fewer than were asked for; otherwise 0.
+    unsigned threads;          // Those of cpu or vm, which may be fewer than were asked for; otherwise 0.
+    bool compiled;             // The cpu back end has moved from its interpreter to compiled code.
     const vvm_layer *layer;    // The VM's.
     // The reference and an image have no plan, and none of what follows it.
     const ir_plan *plan;
@@ -110,8 +116,8 @@ struct exec_device {
     bool software; // It draws with the processor.
 };
 
-// "ref", "vm", "gl" and "wgpu". One that was left out of the build still exists, and fails to open.
-extern const exec_backend exec_reference, exec_vm, exec_gl, exec_wgpu;
+// "ref", "cpu", "vm", "gl" and "wgpu". One that was left out of the build still exists, and fails to open.
+extern const exec_backend exec_reference, exec_cpu, exec_vm, exec_gl, exec_wgpu;
 
 // A clock that never goes back, for timing.
 double exec_seconds(void);

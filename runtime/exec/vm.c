@@ -1,18 +1,23 @@
-// The VM as an executor: compiles the image, fits the layer and the caches to the memory allowed, and lends threads.
+// The VM as two executors. Both compile an image, fit it to the memory allowed, and lend it threads. `vm` runs what a
+// device would, and `cpu` an image of floats, which the JIT speeds up.
 #include "runtime/exec/vm.h"
 
 #include "backends/bytecode/bytecode.h"
 #include "compiler/compile.h"
+#include "runtime/exec/flush.h"
+#include "runtime/exec/jit.h"
 #include "runtime/exec/keep.h"
 #include "runtime/exec/threads.h"
+#include "runtime/exec/vm_pixels.h"
 #include "vm/engines.h"
 #include "vm/machine.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define WORTH_COMPILING 0.1 // Seconds of drawing. Compiling a small program takes about half as long.
 
 typedef struct {
     executor base;
@@ -27,7 +32,11 @@ typedef struct {
     uint8_t *srgb;     // The code of each 16-bit linear sample, made when a frame is first read.
     uint64_t *serials; // Of the feed that each of the graph's media holds.
     double pass_began;
+    jit *jit;           // Or NULL.
+    double interpreted; // Seconds so far.
 } vm_executor;
+
+static bool is_cpu(const vm_executor *self) { return self->base.backend == &exec_cpu; }
 
 static void time_pass(void *user, uint32_t pass) {
     vm_executor *self = user;
@@ -38,6 +47,7 @@ static void time_pass(void *user, uint32_t pass) {
 
 static void close_vm(executor *base) {
     vm_executor *self = (vm_executor *)base;
+    jit_close(self->jit);
     threads_close(self->config.pool);
     free(self->block);
     free(self->srgb);
@@ -56,15 +66,15 @@ static void compile_image(void *argument) {
     if (!plan)
         return;
     const vvm_layer *layer = &self->config.layer;
-    cost_device kind = self->config.engine->lanes > 1 ? COST_VECTOR_VM : COST_SCALAR_VM;
+    cost_device kind = self->config.engine->lanes == 1 ? COST_SCALAR_VM : is_cpu(self) ? COST_CPU : COST_VECTOR_VM;
     keep_attach(&self->base, plan);
     self->base.estimate =
         cost_of_plan(plan, (ir_size){layer->width, layer->height, layer->depth}, kind, self->config.workers);
-    self->image = bytecode_compile(plan);
+    self->image = (is_cpu(self) ? bytecode_compile_floats : bytecode_compile)(plan);
 }
 
 static bool load_image(vm_executor *self, const exec_options *options, exec_error *error) {
-    self->image = (bytecode_image){options->image, options->image_bytes};
+    self->image = (bytecode_image){.bytes = options->image, .size = options->image_bytes};
     self->graph = options->graph;
     if (!options->image) {
         arena *memory = &self->graph->ws->memory;
@@ -103,6 +113,11 @@ static bool describe_layer(vm_executor *self, const exec_options *options, exec_
 static bool refuse_config(const vm_executor *self, vvm_status status, exec_error *error) {
     if (status != VVM_CANVAS_TOO_BIG)
         return exec_fail(error, EXEC_REFUSED, "the VM cannot start: %s", vvm_explain(status));
+    const vvm_layer *layer = &self->config.layer;
+    if (layer->width <= self->info.most_side && layer->height <= self->info.most_side &&
+        (uint32_t)layer->width * layer->height > self->info.most_pixels)
+        return exec_fail(error, EXEC_REFUSED, "%s (%u pixels); compile its source again with this --size",
+                         vvm_explain(status), self->info.most_pixels);
     return exec_fail(error, EXEC_REFUSED, "%s (%u a side, %u to 1, %u deep); compile its source again with this --size",
                      vvm_explain(status), self->info.most_side, self->info.most_extent, self->info.most_depth);
 }
@@ -139,13 +154,30 @@ static bool fit_memory(vm_executor *self, const exec_options *options, exec_erro
     if (status != VVM_OK)
         return refuse_config(self, status, error);
     *layer = *vvm_layer_of(self->machine);
-    self->base.layer = layer;
+    self->base.layer = is_cpu(self) ? NULL : layer;
     return true;
+}
+
+// The name is the same whether or not the compiled code has come yet, and so are the frames.
+static void name_adapter(vm_executor *self) {
+    const char *simd = vvm_engine_name(self->config.engine);
+    if (is_cpu(self))
+        (void)snprintf(self->base.adapter, sizeof self->base.adapter, "float32, simd %s, %s", simd,
+                       self->jit ? "LLVM JIT" : "no JIT");
+    else
+        (void)snprintf(self->base.adapter, sizeof self->base.adapter, "span VM, simd %s, %d-bit layer", simd,
+                       8 * self->config.layer.bytes);
 }
 
 static bool prepare(vm_executor *self, const exec_options *given, exec_error *error) {
     // Vectors and threads take memory of their own, and a limit is meant as a microcontroller's.
     exec_options own = *given, *options = &own;
+    if (is_cpu(self)) {
+        own.channels = NULL;
+        own.ram = own.bits = 0;
+        if (own.image)
+            return exec_fail(error, EXEC_REFUSED, "it draws a source file, not a VM image");
+    }
     if (own.ram && !own.simd) {
         own.simd = "off";
         own.threads = 1;
@@ -156,7 +188,7 @@ static bool prepare(vm_executor *self, const exec_options *given, exec_error *er
                                 .externs = options->externs,
                                 .extern_count = options->extern_count,
                                 .workers = options->threads,
-                                .parallel = threads_run,
+                                .parallel = is_cpu(self) ? flush_run : threads_run,
                                 .pool = threads_open(options->threads),
                                 .pass_ended = options->time_passes ? time_pass : NULL,
                                 .user = self};
@@ -173,37 +205,34 @@ static bool prepare(vm_executor *self, const exec_options *given, exec_error *er
         return lack_memory(error);
     for (uint16_t pass = 0; pass < self->info.pass_count; pass++)
         self->base.passes[pass].name = vvm_pass_name(self->image.bytes, pass);
-    (void)snprintf(self->base.adapter, sizeof self->base.adapter, "span VM, simd %s, %d-bit layer",
-                   vvm_engine_name(self->config.engine), 8 * self->config.layer.bytes);
+    self->jit = is_cpu(self) && options->jit != EXEC_JIT_OFF ? jit_open(self->machine) : NULL;
+    if (self->jit && options->jit == EXEC_JIT_FIRST) {
+        jit_start(self->jit);
+        self->base.compiled = jit_poll(self->jit, true);
+        if (!self->base.compiled) {
+            jit_close(self->jit);
+            self->jit = NULL;
+        }
+    }
+    name_adapter(self);
     return true;
 }
 
-static executor *open_vm(const exec_options *options, exec_error *error) {
+static executor *open_as(const exec_backend *backend, const exec_options *options, exec_error *error) {
     vm_executor *self = calloc(1, sizeof *self);
     if (!self) {
         lack_memory(error);
         return NULL;
     }
-    self->base.backend = &exec_vm;
+    self->base.backend = backend;
     if (prepare(self, options, error))
         return &self->base;
     close_vm(&self->base);
     return NULL;
 }
 
-static void write_feed(const vvm_feed *to, const void *texels, bool is_beam) {
-    for (size_t channel = 0; channel < IR_MEDIA_CHANNELS; channel++) {
-        void *samples = to->channels[channel];
-        for (size_t row = 0, from = channel; samples && row < to->height; row++) {
-            for (size_t at = row * to->stride, end = at + to->width; at < end; at++, from += IR_MEDIA_CHANNELS) {
-                if (is_beam)
-                    ((int32_t *)samples)[at] = (int32_t)lround(((const float *)texels)[from] * 0x1p24);
-                else
-                    ((uint16_t *)samples)[at] = ((const uint16_t *)texels)[from];
-            }
-        }
-    }
-}
+static executor *open_vm(const exec_options *options, exec_error *error) { return open_as(&exec_vm, options, error); }
+static executor *open_cpu(const exec_options *options, exec_error *error) { return open_as(&exec_cpu, options, error); }
 
 // An image that came from a file may be of another source, so its feeds are held to the graph's shapes.
 static void take_feeds(vm_executor *self, const ir_tick *tick) {
@@ -216,7 +245,7 @@ static void take_feeds(vm_executor *self, const ir_tick *tick) {
             continue;
         ir_feed feed = ir_tick_feed(tick, i);
         if (feed.texels && feed.serial != self->serials[i])
-            write_feed(&plane, feed.texels, is_beam);
+            vm_pixels_feed(&plane, feed.texels, is_beam);
         self->serials[i] = feed.serial;
     }
 }
@@ -227,8 +256,12 @@ static bool step_vm(executor *base, const ir_tick *tick, exec_error *error) {
     for (uint16_t slot = 0; slot < self->info.input_count; slot++)
         vvm_set_input(self->machine, slot, tick->inputs[slot]);
     take_feeds(self, tick);
-    self->pass_began = exec_seconds();
+    if (self->jit && self->interpreted + base->estimate.ms / 1000 > WORTH_COMPILING)
+        jit_start(self->jit);
+    const double began = self->pass_began = exec_seconds();
     vvm_step(self->machine, tick->now.tick, tick->now.time, tick->now.dt);
+    self->interpreted += exec_seconds() - began;
+    base->compiled = self->jit && jit_poll(self->jit, false);
     return true;
 }
 
@@ -237,50 +270,34 @@ static bool finish_vm(executor *base, exec_error *error) {
     return true;
 }
 
-// What the lights would show: a channel that the layer lacks is dark, and white adds to the other three.
-static void read_pixel(const vm_executor *self, size_t index, uint8_t *rgba) {
-    const vvm_layer *layer = &self->config.layer;
-    unsigned samples[VVM_WHITE + 1] = {[VVM_ALPHA] = layer->bytes == 1 ? UINT8_MAX : UINT16_MAX};
-    for (size_t i = 0, at = index * layer->channels; i < layer->channels; i++, at++)
-        samples[layer->order[i]] =
-            layer->bytes == 1 ? ((const uint8_t *)layer->pixels)[at] : ((const uint16_t *)layer->pixels)[at];
-    unsigned white = samples[VVM_WHITE];
-    for (int i = VVM_RED; i <= VVM_BLUE; i++) {
-        if (layer->bytes == 2)
-            rgba[i] = self->srgb[samples[i] + white < UINT16_MAX ? samples[i] + white : UINT16_MAX];
-        else if (white)
-            rgba[i] = (uint8_t)lround(
-                255 * ir_srgb_encode(fmin(ir_srgb_decode(samples[i] / 255.0) + ir_srgb_decode(white / 255.0), 1)));
-        else
-            rgba[i] = (uint8_t)samples[i];
-    }
-    rgba[3] = (uint8_t)(layer->bytes == 1 ? samples[VVM_ALPHA] : (samples[VVM_ALPHA] + 128) / 257);
+typedef struct {
+    const vm_executor *from;
+    uint8_t *rgba;
+} reading;
+
+static void read_share(void *argument, unsigned worker) {
+    const reading *job = argument;
+    const vvm_config *config = &job->from->config;
+    const size_t count = (size_t)config->layer.width * config->layer.height * config->layer.depth;
+    vm_pixels_read(&config->layer, job->from->srgb, count * worker / config->workers,
+                   count * (worker + 1) / config->workers, job->rgba);
 }
 
-// The same for 16 bits of red, green and blue, which a window reads sixty times a second.
-static void read_usual(const uint16_t *samples, size_t count, const uint8_t *srgb, uint8_t *rgba) {
-    for (; count--; samples += 3, rgba += 4)
-        memcpy(rgba, (const uint8_t[]){srgb[samples[0]], srgb[samples[1]], srgb[samples[2]], UINT8_MAX}, 4);
-}
-
-static bool read_vm(executor *base, uint8_t *rgba, exec_error *error) {
+static bool read_vm(executor *base, uint8_t *rgba, exec_error *error) { // NOLINT(readability-non-const-parameter)
     vm_executor *self = (vm_executor *)base;
-    const vvm_layer *layer = &self->config.layer;
     if (!self->srgb) {
         self->srgb = malloc(UINT16_MAX + 1);
         if (!self->srgb)
             return lack_memory(error);
-        for (int code = 0, sample = 0; code <= UINT8_MAX; code++)
-            for (double end = fmin(65536 * ir_srgb_decode((code + 0.5) / 255), 65536); sample < end; sample++)
-                self->srgb[sample] = (uint8_t)code;
+        vm_pixels_tabulate(self->srgb);
     }
-    const size_t count = (size_t)layer->width * layer->height * layer->depth;
-    const bool usual = layer->bytes == 2 && layer->channels == 3 &&
-                       !memcmp(layer->order, (const uint8_t[]){VVM_RED, VVM_GREEN, VVM_BLUE}, 3);
-    if (usual)
-        read_usual(layer->pixels, count, self->srgb, rgba);
-    for (size_t i = 0; i < count && !usual; i++)
-        read_pixel(self, i, rgba + 4 * i);
+    threads_run(self->config.pool, read_share, &(reading){self, rgba});
+    return true;
+}
+
+static bool adopt_vm(executor *base, const exec_memory *frame, exec_error *error) {
+    (void)error;
+    vm_pixels_adopt(((vm_executor *)base)->machine, frame);
     return true;
 }
 
@@ -331,40 +348,6 @@ bool exec_vm_footprint(const exec_options *options, exec_footprint *out, exec_er
     return true;
 }
 
-static void write_texel(const vvm_plane *plane, uint32_t channel, void *texels, size_t at, float value) {
-    if (plane->format == VVM_FORMAT_U8)
-        ((uint8_t *)texels)[at] = (uint8_t)lround(255.0 * value);
-    else if (plane->format == VVM_FORMAT_U16)
-        ((uint16_t *)texels)[at] = (uint16_t)fmin(65536.0 * value, UINT16_MAX);
-    else
-        ((int32_t *)texels)[at] =
-            (int32_t)lround(fmax(fmin(ldexp(value, plane->points[channel]), INT32_MAX), -INT32_MAX));
-}
-
-// An image knows its memories by a hash of their identities.
-static bool adopt_vm(executor *base, const exec_memory *frame, exec_error *error) {
-    (void)error;
-    const vvm *machine = ((vm_executor *)base)->machine;
-    for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PLANES); i++) {
-        const vvm_plane *plane = &machine->image.planes[i];
-        const vvm_plane_state *state = &machine->planes[i];
-        if (plane->frames < 2 || frame->age >= plane->frames || plane->identity != bytecode_identity(frame->identity) ||
-            state->width != frame->size.width || state->height != frame->size.height ||
-            vvm_slices(machine, plane) != frame->size.depth)
-            continue;
-        uint8_t *texels = vvm_texels(machine, i, frame->age, 0);
-        for (uint32_t channel = 0, packed = 0; channel < frame->channels && packed < plane->channels; channel++) {
-            if (!(plane->kept >> channel & 1))
-                continue;
-            const float *value = frame->values + channel;
-            for (size_t row = 0; row < (size_t)state->height * frame->size.depth; row++)
-                for (size_t at = row * state->stride, end = at + state->width; at < end; at++, value += frame->channels)
-                    write_texel(plane, packed, texels + packed * state->channel_bytes, at, *value);
-            packed++;
-        }
-    }
-    return true;
-}
-
-const exec_backend exec_vm = {"vm",     open_vm,  step_vm,           finish_vm,          read_vm,
-                              close_vm, adopt_vm, .begin = begin_vm, .forget = forget_vm};
+#define VM_BACKEND(name, open) \
+    { name, open, step_vm, finish_vm, read_vm, close_vm, adopt_vm, .begin = begin_vm, .forget = forget_vm }
+const exec_backend exec_cpu = VM_BACKEND("cpu", open_cpu), exec_vm = VM_BACKEND("vm", open_vm);

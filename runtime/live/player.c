@@ -15,7 +15,7 @@ enum { MOST_FRAMES = 120, PATIENT_TICKS = 3 };
 #define SLEW 0.05          // Of the gap between the clock and the sound, that each look at the speakers closes.
 #define LOST_SECONDS 0.1   // A wider gap is closed at once.
 
-// A GPU that is only software is slower than the VM.
+// A GPU that is only software is slower than the cpu back end.
 static bool choose_backend(live_player *self) {
     live_setup *setup = &self->show.setup;
     const bool chosen = setup->backend;
@@ -30,7 +30,7 @@ static bool choose_backend(live_player *self) {
     if (setup->exec.device)
         setup->backend->disconnect(setup->exec.device);
     setup->exec.device = NULL;
-    setup->backend = &exec_vm;
+    setup->backend = &exec_cpu;
     return true;
 }
 

@@ -4,7 +4,8 @@
 
 const backend_info play_backends[] = {
     {.exec = &exec_reference},
-    {.exec = &exec_vm, .runs_images = true},
+    {.exec = &exec_cpu, .vectors = true},
+    {.exec = &exec_vm, .runs_images = true, .vectors = true},
     {.exec = &exec_gl, .shader = true},
     {.exec = &exec_wgpu, .shader = true},
     {0},

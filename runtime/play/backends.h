@@ -7,6 +7,7 @@
 typedef struct {
     const exec_backend *exec;
     bool runs_images; // It is the VM.
+    bool vectors;     // It runs on the processor, by a vector path that can be chosen.
     bool shader;      // It needs a device or a driver, which a machine may lack.
 } backend_info;
 

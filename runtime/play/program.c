@@ -134,7 +134,7 @@ bool program_load(play_program *program, const char *path, const char *source, c
     text bytes;
     if (!read_file(program, path, &bytes))
         return false;
-    bytecode_image image = {(const uint8_t *)text_string(&bytes), bytes.length};
+    bytecode_image image = {.bytes = (const uint8_t *)text_string(&bytes), .size = bytes.length};
     if (!files_has_extension(path, ".vbc") && !image_has_magic(image))
         return compile_source(program, path, &bytes, options);
     if (!image_load(program, image))

@@ -156,7 +156,7 @@ Test(verify, header) {
 
 Test(verify, records) {
     BREAK(((uint8_t *)parts.points)[0] = VVM_FINEST_POINT + 1, BAD_RECORD);
-    BREAK(((uint8_t *)parts.points)[LAST(POINTS)] = VVM_FLOATING_POINT, BAD_RECORD);
+    BREAK(((uint8_t *)parts.points)[LAST(POINTS)] = VVM_MOVING_POINT, BAD_RECORD);
     BREAK(INPUT.name = UINT16_MAX, BAD_RECORD);
     BREAK(INPUT.kind = VVM_INPUT_BRIDGE + 1, BAD_RECORD);
     BREAK(INPUT.initial = UINT16_MAX, BAD_RECORD);

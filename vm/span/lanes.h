@@ -29,6 +29,7 @@
 // and those for vectors also:
 //   lane_gather(base, byte_offsets)                four bytes from each place
 //   lane_pick(a, places)                           for each place, a's number there
+//   lane_pick_of_two(a, b, places)                 the same, with b's places after a's
 #if VVM_LANES == 16
 #include "lanes_avx512.h"
 #elif VVM_LANES == 8

@@ -63,3 +63,21 @@ LANE_FUNCTION void lane_store(void *texels, unsigned bytes, lane a) {
     else
         _mm_storel_epi64(texels, _mm_packus_epi16(halves, halves));
 }
+
+LANE_FUNCTION lane lane_pick_of_two(lane a, lane b, lane places) {
+    return (lane)_mm256_blendv_ps((__m256)lane_pick(a, places), (__m256)lane_pick(b, places), (__m256)(places << 28));
+}
+
+typedef __m256 floats;
+#define FLOAT_CHOICE(a, b, relation, x, y) \
+    (lane) _mm256_blendv_ps((floats)(y), (floats)(x), _mm256_cmp_ps((floats)(a), (floats)(b), relation))
+
+LANE_FUNCTION lane float_sqrt(lane a) { return (lane)_mm256_sqrt_ps((floats)a); }
+LANE_FUNCTION lane float_floor(lane a) { return (lane)_mm256_floor_ps((floats)a); }
+LANE_FUNCTION lane float_min(lane a, lane b) { return (lane)_mm256_min_ps((floats)b, (floats)a); }
+LANE_FUNCTION lane float_max(lane a, lane b) { return (lane)_mm256_max_ps((floats)b, (floats)a); }
+LANE_FUNCTION lane float_if_less(lane a, lane b, lane x, lane y) { return FLOAT_CHOICE(a, b, _CMP_LT_OQ, x, y); }
+
+LANE_FUNCTION lane float_if_less_equal(lane a, lane b, lane x, lane y) { return FLOAT_CHOICE(a, b, _CMP_LE_OQ, x, y); }
+
+LANE_FUNCTION lane float_if_equal(lane a, lane b, lane x, lane y) { return FLOAT_CHOICE(a, b, _CMP_EQ_OQ, x, y); }

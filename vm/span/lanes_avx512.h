@@ -68,3 +68,21 @@ LANE_FUNCTION void lane_store(void *texels, unsigned bytes, lane a) {
     else
         _mm_storeu_si128(texels, _mm512_cvtepi32_epi8(RAW(a)));
 }
+
+LANE_FUNCTION lane lane_pick_of_two(lane a, lane b, lane places) {
+    return (lane)_mm512_permutex2var_epi32(RAW(a), RAW(places), RAW(b));
+}
+
+typedef __m512 floats;
+#define FLOAT_CHOICE(a, b, relation, x, y) \
+    (lane) _mm512_mask_blend_epi32(_mm512_cmp_ps_mask((floats)(a), (floats)(b), relation), RAW(y), RAW(x))
+
+LANE_FUNCTION lane float_sqrt(lane a) { return (lane)_mm512_sqrt_ps((floats)a); }
+LANE_FUNCTION lane float_floor(lane a) { return (lane)_mm512_floor_ps((floats)a); }
+LANE_FUNCTION lane float_min(lane a, lane b) { return (lane)_mm512_min_ps((floats)b, (floats)a); }
+LANE_FUNCTION lane float_max(lane a, lane b) { return (lane)_mm512_max_ps((floats)b, (floats)a); }
+LANE_FUNCTION lane float_if_less(lane a, lane b, lane x, lane y) { return FLOAT_CHOICE(a, b, _CMP_LT_OQ, x, y); }
+
+LANE_FUNCTION lane float_if_less_equal(lane a, lane b, lane x, lane y) { return FLOAT_CHOICE(a, b, _CMP_LE_OQ, x, y); }
+
+LANE_FUNCTION lane float_if_equal(lane a, lane b, lane x, lane y) { return FLOAT_CHOICE(a, b, _CMP_EQ_OQ, x, y); }

@@ -63,3 +63,28 @@ LANE_FUNCTION void lane_store(void *texels, unsigned bytes, lane a) {
     else
         VVM_COPY(texels, &codes, sizeof codes);
 }
+
+LANE_FUNCTION lane lane_pick_of_two(lane a, lane b, lane places) {
+    const uint8x16x2_t both = {{vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(b)}};
+    return vreinterpretq_u32_u8(vqtbl2q_u8(both, vreinterpretq_u8_u32(places * 0x04040404 + 0x03020100)));
+}
+
+typedef float32x4_t floats;
+
+LANE_FUNCTION lane float_sqrt(lane a) { return (lane)vsqrtq_f32((floats)a); }
+LANE_FUNCTION lane float_floor(lane a) { return (lane)vrndmq_f32((floats)a); }
+LANE_FUNCTION lane float_if_less(lane a, lane b, lane x, lane y) {
+    return vbslq_u32(vcltq_f32((floats)a, (floats)b), x, y);
+}
+
+LANE_FUNCTION lane float_if_less_equal(lane a, lane b, lane x, lane y) {
+    return vbslq_u32(vcleq_f32((floats)a, (floats)b), x, y);
+}
+
+LANE_FUNCTION lane float_if_equal(lane a, lane b, lane x, lane y) {
+    return vbslq_u32(vceqq_f32((floats)a, (floats)b), x, y);
+}
+
+// NEON's own minimum and maximum treat a NaN in another way.
+LANE_FUNCTION lane float_min(lane a, lane b) { return float_if_less(b, a, b, a); }
+LANE_FUNCTION lane float_max(lane a, lane b) { return float_if_less(a, b, b, a); }

@@ -7,10 +7,10 @@
 
 #define VVM_LANES 1
 #define LANE_FOLDS_CONSTANTS
-#include "maths.h"
+#include "float_maths.h"
+#include "float_texels.h"
 #include "show.h"
 #include "splat.h"
-#include "texels.h"
 
 // A block declares what blocks may need, and not only what it does.
 #pragma GCC diagnostic ignored "-Wunused-variable"
@@ -87,17 +87,33 @@ LANE_FUNCTION native_view native_open(const vvm_span *span, lane slice, const ui
                          state->width - 1U, state->height - 1U};
 }
 
+// An instruction whose results go to `found`.
+LANE_FUNCTION instruction native_instruction(const vvm_span *span, lane_parts *found, unsigned p, const uint16_t *in) {
+    instruction op = {.span = span, .in = in, .p = p};
+    for (unsigned k = 0; k < 4; k++)
+        if (p >> k & 1)
+            op.to[op.wanted++] = &found->of[k];
+    return op;
+}
+
 // A read of any place, as the interpreter makes it.
 static __attribute__((noinline, unused)) lane_parts native_read(const vvm_span *span, vvm_op name, lane x, lane y,
                                                                 lane z, unsigned p, const uint16_t *in) {
     lane_parts found = {{0}};
-    instruction op = {.span = span, .in = in, .p = p};
-    for (unsigned k = 0; k < 4; k++)
-        if (p >> k & 1)
-            op.to[op.wanted++] = &found.of[k];
-    source from;
+    const instruction op = native_instruction(span, &found, p, in);
+    texel_source from;
     open_source(&from, &op);
     (name == VVM_SAMPLE ? sample_anywhere : load_anywhere)(&from, 0, x, y, slice_start(&from, z));
+    return found;
+}
+
+static __attribute__((noinline, unused)) lane_parts native_fsample(const vvm_span *span, lane x, lane y, lane z,
+                                                                   unsigned p, const uint16_t *in) {
+    lane_parts found = {{0}};
+    const instruction op = native_instruction(span, &found, p, in);
+    float_source plane;
+    open_float_source(&plane, &op);
+    fsample_anywhere(&plane, 0, x, y, slice_start(&plane.from, z));
     return found;
 }
 

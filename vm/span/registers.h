@@ -43,6 +43,16 @@ LANE_FUNCTION cursor register_cursor(const vvm_span *span, size_t index) {
 
 LANE_FUNCTION size_t span_lanes(const vvm_span *span) { return (span->count + VVM_LANES - 1) / VVM_LANES; }
 
+// Gives a whole register one number. One that is cached has to be filled with it.
+LANE_FUNCTION void set_register(const vvm_span *span, size_t index, lane number) {
+    lane *to = (lane *)span->registers[index];
+    span->wide[index] = index >= span->first_cached;
+    if (!span->wide[index])
+        *to = number;
+    for (size_t i = span->wide[index] ? span_lanes(span) : 0; i; i--)
+        to[i] = number;
+}
+
 static __attribute__((unused)) bool all_are(const vvm_span *span, uint16_t index, uint32_t number) {
     cursor from = register_cursor(span, index);
     for (size_t n = from.step ? span_lanes(span) : 1; n--;)

@@ -1,8 +1,9 @@
 // Runs verified span code. Each engine's source file includes this once, for its own instruction set.
-#include "maths.h"
+#include "blocks.h"
+#include "float_maths.h"
+#include "float_texels.h"
 #include "show.h"
 #include "splat.h"
-#include "texels.h"
 
 // Runs a jump, and returns the next instruction; `after` is the one that follows it.
 static __attribute__((noinline)) const uint16_t *run_jump(const vvm_span *span, vvm_loops *loops, const uint16_t *head,
@@ -26,58 +27,63 @@ static __attribute__((noinline)) const uint16_t *run_jump(const vvm_span *span, 
     return after;
 }
 
+#define IF_BUILT(family, function) (VVM_HAS(family) ? (function) : NULL)
+#define AS_FLOAT_ENTRY(id, name, ...) [VVM_##id] = IF_BUILT(FLOAT, run_##name),
+
 // All but the jumps.
-static void (*const span_ops[])(const instruction *op) = {
-    [VVM_COLUMN] = run_column,
-    [VVM_ROW] = run_row,
-    [VVM_SLICE] = run_slice,
-    [VVM_POSITION] = run_position,
-    [VVM_SHIFT_DOWN] = run_shift_down,
-    [VVM_SHIFT_UP] = run_shift_up,
-    [VVM_ADD] = run_add,
-    [VVM_SUB] = run_sub,
-    [VVM_ADD_SAT] = run_add_sat,
-    [VVM_SUB_SAT] = run_sub_sat,
-    [VVM_MUL] = run_mul,
-    [VVM_MUL_SAT] = run_mul_sat,
-    [VVM_MUL_ADD] = run_mul_add,
-    [VVM_HIGH] = run_high,
-    [VVM_HIGH_ADD] = run_high_add,
-    [VVM_RAMP] = run_ramp,
-    [VVM_MIX] = run_mix,
-    [VVM_DIV] = run_div,
-    [VVM_MOD] = run_mod,
-    [VVM_ABS] = run_abs,
-    [VVM_MIN] = run_min,
-    [VVM_MAX] = run_max,
-    [VVM_CLAMP] = run_clamp,
-    [VVM_FLOOR] = run_floor,
-    [VVM_FRACT] = run_fract,
-    [VVM_LESS] = run_less,
-    [VVM_LESS_EQUAL] = run_less_equal,
-    [VVM_EQUAL] = run_equal,
-    [VVM_SELECT] = run_select,
-    [VVM_SMOOTH] = run_smooth,
-    [VVM_DISC] = run_disc,
-    [VVM_SQRT] = run_sqrt,
-    [VVM_CBRT] = run_cbrt,
-    [VVM_HYPOT] = run_hypot,
-    [VVM_EXP] = run_exp,
-    [VVM_LOG] = run_log,
-    [VVM_POW] = run_pow,
-    [VVM_SIN] = run_sin,
-    [VVM_COS] = run_cos,
-    [VVM_ATAN2] = run_atan2,
-    [VVM_RANDOM] = run_random,
-    [VVM_NOISE] = run_noise,
-    [VVM_SLOPES] = run_slopes,
-    [VVM_LOOKUP] = run_lookup,
-    [VVM_SAMPLE] = run_sample,
-    [VVM_LOAD] = run_load,
-    [VVM_LOAD_ROW] = run_load_row,
-    [VVM_STORE] = run_store,
-    [VVM_SHOW] = run_show,
-};
+static void (*const span_ops[])(const instruction *op) = {[VVM_COLUMN] = run_column,
+                                                          [VVM_ROW] = run_row,
+                                                          [VVM_SLICE] = run_slice,
+                                                          [VVM_POSITION] = run_position,
+                                                          [VVM_SHIFT_DOWN] = run_shift_down,
+                                                          [VVM_SHIFT_UP] = run_shift_up,
+                                                          [VVM_ADD] = run_add,
+                                                          [VVM_SUB] = run_sub,
+                                                          [VVM_ADD_SAT] = run_add_sat,
+                                                          [VVM_SUB_SAT] = run_sub_sat,
+                                                          [VVM_MUL] = run_mul,
+                                                          [VVM_MUL_SAT] = run_mul_sat,
+                                                          [VVM_MUL_ADD] = run_mul_add,
+                                                          [VVM_HIGH] = run_high,
+                                                          [VVM_HIGH_ADD] = run_high_add,
+                                                          [VVM_RAMP] = run_ramp,
+                                                          [VVM_MIX] = run_mix,
+                                                          [VVM_DIV] = run_div,
+                                                          [VVM_MOD] = run_mod,
+                                                          [VVM_ABS] = run_abs,
+                                                          [VVM_MIN] = run_min,
+                                                          [VVM_MAX] = run_max,
+                                                          [VVM_CLAMP] = run_clamp,
+                                                          [VVM_FLOOR] = run_floor,
+                                                          [VVM_FRACT] = run_fract,
+                                                          [VVM_LESS] = run_less,
+                                                          [VVM_LESS_EQUAL] = run_less_equal,
+                                                          [VVM_EQUAL] = run_equal,
+                                                          [VVM_SELECT] = run_select,
+                                                          [VVM_SMOOTH] = run_smooth,
+                                                          [VVM_DISC] = run_disc,
+                                                          [VVM_SQRT] = run_sqrt,
+                                                          [VVM_CBRT] = run_cbrt,
+                                                          [VVM_HYPOT] = run_hypot,
+                                                          [VVM_EXP] = run_exp,
+                                                          [VVM_LOG] = run_log,
+                                                          [VVM_POW] = run_pow,
+                                                          [VVM_SIN] = run_sin,
+                                                          [VVM_COS] = run_cos,
+                                                          [VVM_ATAN2] = run_atan2,
+                                                          [VVM_RANDOM] = run_random,
+                                                          [VVM_NOISE] = IF_BUILT(NOISE, run_noise),
+                                                          [VVM_SLOPES] = IF_BUILT(NOISE, run_slopes),
+                                                          [VVM_LOOKUP] = run_lookup,
+                                                          [VVM_SAMPLE] = IF_BUILT(PLANES, run_sample),
+                                                          [VVM_LOAD] = IF_BUILT(PLANES, run_load),
+                                                          [VVM_LOAD_ROW] = IF_BUILT(PLANES, run_load_row),
+                                                          [VVM_STORE] = IF_BUILT(PLANES, run_store),
+                                                          [VVM_SHOW] = run_show,
+                                                          [VVM_FNOISE] = IF_BUILT(FLOAT_NOISE, run_fnoise),
+                                                          [VVM_FLOOKUP] = IF_BUILT(FLOAT, run_flookup),
+                                                          [VVM_FSAMPLE] = IF_BUILT(FLOAT_PLANES, run_fsample),
+                                                          FLOAT_PURE_OPS(AS_FLOAT_ENTRY)};
 
 LANE_FUNCTION void find_operands(instruction *op, const vvm_span *span, size_t count) {
     const uint16_t *word = op->in;
@@ -106,18 +112,25 @@ LANE_FUNCTION void find_results(instruction *op, const vvm_span *span, unsigned 
 
 static void run_span(const vvm_span *span, const uint16_t *code, uint32_t words) {
     const vvm_span own = *span; // No store can change this one, so its fields stay in registers.
+    const vvm_block *const *blocks = VVM_LANES > 1 ? __atomic_load_n(&own.machine->blocks, __ATOMIC_ACQUIRE) : NULL;
     vvm_loops loops;
     instruction op;
     loops.depth = 0;
     op.span = span;
     for (const uint16_t *at = code, *end = code + words; at != end;) {
+        const vvm_block *block = blocks ? blocks[at - own.machine->image.code] : NULL;
+        if (block && !(block->skips & ~own.filled)) {
+            run_block(&own, block);
+            at += block->words;
+            continue;
+        }
         const uint16_t *head = at;
         vvm_op name = head[0] & 0xFF;
         const vvm_shape *shape = &vvm_shapes[name];
         at += shape->words;
         if (head[1] && !(head[1] & ~own.filled))
             continue;
-        if (name <= VVM_NEXT) {
+        if (shape->role == VVM_ROLE_JUMP) {
             at = run_jump(span, &loops, head, at);
             continue;
         }

@@ -1,9 +1,10 @@
-// Adds capsules into a plane, as docs/ops.md defines them. Every plane here has 16 fraction bits, and so have
-// distances, which are in units of four deviations: a capsule's reach.
+// Adds capsules into a plane of fixed point, as docs/ops.md defines them. Every plane here has 16 fraction bits, and so
+// have distances, which are in units of four deviations: a capsule's reach.
 #ifndef VOLTA_VM_SPAN_SPLAT_H
 #define VOLTA_VM_SPAN_SPLAT_H
 
 #include "fixed.h"
+#include "float_splat.h"
 
 enum {
     ONE_REACH = 1 << 16,
@@ -64,7 +65,7 @@ LANE_FUNCTION void add_capsule_row(const capsule *c, lane *texels, int32_t row) 
     }
 }
 
-// Draws a worker's bands of the running pass. A sum of whole numbers is the same in any order.
+// Draws a worker's bands of the running pass. Each texel takes its capsules in order, whichever worker has it.
 static __attribute__((unused)) void run_splat(void *argument, unsigned worker) {
     const vvm *machine = argument;
     const vvm_pass *pass = &machine->image.passes[machine->pass];
@@ -80,6 +81,10 @@ static __attribute__((unused)) void run_splat(void *argument, unsigned worker) {
             capsule c;
             if (starts[at + 2 * gap] <= 0)
                 continue;
+            if (VVM_HAS(FLOAT) && vvm_holds_floats(&machine->image.planes[pass->plane])) {
+                add_float_capsule(machine, worker, slice, starts + at, ends + at, gap);
+                continue;
+            }
             measure_capsule(&c, starts + at, ends + at, gap, target);
             for (int32_t row = c.first[1]; row < c.end[1]; row++)
                 if ((uint32_t)row / VVM_BAND_ROWS % machine->config.workers == worker)

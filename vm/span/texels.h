@@ -12,9 +12,9 @@ typedef struct {
     unsigned bytes;
     vvm_edge edge;
     const instruction *op;
-} source;
+} texel_source;
 
-static void open_source(source *from, const instruction *op) {
+static __attribute__((unused)) void open_source(texel_source *from, const instruction *op) {
     const vvm *machine = op->span->machine;
     const vvm_plane_state *state = &machine->planes[op->in[0]];
     const uint8_t *first = vvm_texels(machine, op->in[0], op->in[1], 0);
@@ -32,7 +32,7 @@ static void open_source(source *from, const instruction *op) {
 }
 
 // The first row of a slice, which is clamped.
-LANE_FUNCTION lane slice_start(const source *from, lane slice) {
+LANE_FUNCTION lane slice_start(const texel_source *from, lane slice) {
     return lane_clamp(slice, LANE_ZERO, lane_of((int32_t)from->slices - 1)) * from->height;
 }
 
@@ -50,37 +50,37 @@ LANE_FUNCTION lane decode(lane code, unsigned bytes) {
 // A column or row brought inside the plane, and a mask that is 0 where the edge is clear instead.
 typedef struct {
     lane at, kept;
-} place;
+} texel_place;
 
 LANE_SHARED lane wrap_round(lane at, lane last, vvm_edge edge) {
     lane wrapped = fixed_mod(at, edge == VVM_EDGE_REPEAT ? last + 1 : 2 * last + 2);
     return lane_min(wrapped, 2 * last + 1 - wrapped);
 }
 
-LANE_FUNCTION place bring_inside(lane at, uint32_t count, vvm_edge edge) {
+LANE_FUNCTION texel_place bring_inside(lane at, uint32_t count, vvm_edge edge) {
     lane last = lane_of((int32_t)count - 1), all = lane_of(-1);
     lane inside = lane_clamp(edge >= VVM_EDGE_REPEAT ? wrap_round(at, last, edge) : at, LANE_ZERO, last);
-    return (place){inside, edge == VVM_EDGE_TRANSPARENT ? lane_if_equal(inside, at, all, LANE_ZERO) : all};
+    return (texel_place){inside, edge == VVM_EDGE_TRANSPARENT ? lane_if_equal(inside, at, all, LANE_ZERO) : all};
 }
 
 // A texel's index among all of a channel's, and its mask.
-static place locate(const source *from, lane x, lane y, lane top) {
-    place column = bring_inside(x, from->width, from->edge), row = bring_inside(y, from->height, from->edge);
-    return (place){(top + row.at) * from->stride + column.at, column.kept & row.kept};
+static texel_place locate(const texel_source *from, lane x, lane y, lane top) {
+    texel_place column = bring_inside(x, from->width, from->edge), row = bring_inside(y, from->height, from->edge);
+    return (texel_place){(top + row.at) * from->stride + column.at, column.kept & row.kept};
 }
 
-LANE_FUNCTION lane fetch(const source *from, unsigned k, place texel) {
+LANE_FUNCTION lane fetch(const texel_source *from, unsigned k, texel_place texel) {
     return lane_fetch(from->texels[k], texel.at, from->bytes) & texel.kept;
 }
 
-static __attribute__((noinline)) void load_anywhere(const source *from, uint32_t i, lane x, lane y, lane top) {
-    place texel = locate(from, x, y, top);
+static __attribute__((noinline)) void load_anywhere(const texel_source *from, uint32_t i, lane x, lane y, lane top) {
+    texel_place texel = locate(from, x, y, top);
     for (unsigned k = 0; k < from->op->wanted; k++)
         from->op->to[k][i] = decode(fetch(from, k, texel), from->bytes);
 }
 
 SPAN_OP(load) {
-    source from;
+    texel_source from;
     open_source(&from, op);
     cursor xs = op->from[0], ys = op->from[1], zs = op->from[2];
     for (uint32_t i = 0; i < op->lanes; i++)
@@ -98,10 +98,10 @@ LANE_FUNCTION void copy_row(lane *to, const uint8_t *texels, uint32_t lanes, uns
 }
 
 SPAN_OP(load_row) {
-    source from;
+    texel_source from;
     open_source(&from, op);
     lane y = *op->from[1].at, top = slice_start(&from, *op->from[2].at);
-    place row = bring_inside(y, from.height, from.edge);
+    texel_place row = bring_inside(y, from.height, from.edge);
     uint32_t first = op->span->column + (uint32_t)lane_first(*op->from[0].at);
     for (uint32_t i = 0, run; i < op->lanes; i += run, first += run * VVM_LANES) {
         run = first < from.width && lane_first(row.kept) ? (from.width - first) / VVM_LANES : 0;
@@ -150,8 +150,8 @@ LANE_FUNCTION lane blend_texels(lane_codes upper, lane_codes lower, lane x, lane
     return fixed_mix(rows[0], rows[1], y & 0xFFFF, 16);
 }
 
-static __attribute__((noinline)) void sample_anywhere(const source *from, uint32_t i, lane x, lane y, lane top) {
-    place corners[4];
+static __attribute__((noinline)) void sample_anywhere(const texel_source *from, uint32_t i, lane x, lane y, lane top) {
+    texel_place corners[4];
     for (uint32_t k = 0; k < 4; k++)
         corners[k] = locate(from, lane_sar(x, 16) + (k & 1), lane_sar(y, 16) + (k >> 1), top);
     for (unsigned k = 0; k < from->op->wanted; k++) {
@@ -164,7 +164,7 @@ static __attribute__((noinline)) void sample_anywhere(const source *from, uint32
 
 #if VVM_LANES > 1
 // Samples lane `i` from windows on three rows, if its texels all lie in them. `room` is the codes from `codes` on.
-LANE_FUNCTION bool sample_nearby(const source *from, const uint16_t *codes, size_t room, lane x, lane y, size_t i,
+LANE_FUNCTION bool sample_nearby(const texel_source *from, const uint16_t *codes, size_t room, lane x, lane y, size_t i,
                                  unsigned count) {
     const uint32_t column = (uint32_t)lane_lower_end(x >> 16), row = (uint32_t)lane_lower_end(y >> 16);
     const size_t stride = from->stride, start = row * stride + column;
@@ -188,7 +188,7 @@ LANE_FUNCTION bool sample_nearby(const source *from, const uint16_t *codes, size
 
 // Away from the edges, a 16-bit texel's neighbours lie beside and below it. Samples the first `count` channels from
 // lane `i` on, and returns the first lane that is not so far in. Both ways give the same bits.
-LANE_FUNCTION size_t sample_within(const source *from, const lane *xs, const lane *ys, size_t top, size_t i,
+LANE_FUNCTION size_t sample_within(const texel_source *from, const lane *xs, const lane *ys, size_t top, size_t i,
                                    unsigned count) {
     const size_t stride = from->stride, gap = from->channel_codes, lanes = from->op->lanes;
     const uint16_t *first = (const uint16_t *)from->texels[0] + top * stride;
@@ -214,7 +214,7 @@ LANE_FUNCTION size_t sample_within(const source *from, const lane *xs, const lan
 
 // The quick way needs a wide y, one slice, and the channels from the first on.
 SPAN_OP(sample) {
-    source from;
+    texel_source from;
     open_source(&from, op);
     cursor xs = op->from[0], ys = op->from[1], zs = op->from[2];
     lane row[VVM_SPAN / VVM_LANES];

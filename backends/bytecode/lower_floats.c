@@ -1,0 +1,138 @@
+// The maths ops as float instructions.
+#include "backends/bytecode/lower.h"
+
+#include <assert.h>
+
+static uint32_t operand(lowering *l, const plan_value *value, int which) {
+    return emit_at(l, value->args[which], VVM_FLOAT);
+}
+
+static uint32_t emit_float(lowering *l, vvm_op op, uint32_t a, uint32_t b) {
+    return emit_op(l, (code_instruction){.op = (uint8_t)op, .operands = {a, b}});
+}
+
+// A step on the way to a value, which is hoisted as far as `varies` allows.
+static uint32_t emit_hoisted(lowering *l, uint8_t varies, vvm_op op, uint32_t a, uint32_t b) {
+    const uint8_t own = l->context.varies;
+    l->context.varies = varies | PLAN_BY_DEVICE;
+    const uint32_t made = emit_float(l, op, a, b);
+    l->context.varies = own;
+    return made;
+}
+
+static uint32_t number(lowering *l, double value) { return uniform_literal(l, vvm_encode(value, VVM_FLOAT)); }
+
+// The square of a length is the sum that it is the root of, so a length in three dimensions takes one root.
+static uint32_t square_of(lowering *l, plan_ref ref) {
+    const plan_value *value = plan_get(l->plan, ref);
+    if (l->squares[ref.index].scope == l->scope)
+        return l->squares[ref.index].reg;
+    const uint32_t side = emit_at(l, ref, VVM_FLOAT);
+    return emit_hoisted(l, value->varies, VVM_FMUL, side, side);
+}
+
+static uint32_t lower_length(lowering *l, plan_ref ref, const plan_value *value) {
+    const uint32_t first = square_of(l, value->args[0]),
+                   sum = emit_float(l, VVM_FADD, first, square_of(l, value->args[1]));
+    l->squares[ref.index].reg = sum;
+    l->squares[ref.index].scope = l->scope;
+    return emit_float(l, VVM_FSQRT, sum, 0);
+}
+
+static uint32_t lower_mix(lowering *l, const plan_value *value) {
+    const uint32_t a = operand(l, value, 0), b = operand(l, value, 1), t = operand(l, value, 2);
+    const uint8_t varies = plan_get(l->plan, value->args[0])->varies | plan_get(l->plan, value->args[1])->varies;
+    return emit_float(l, VVM_FADD, emit_float(l, VVM_FMUL, emit_hoisted(l, varies, VVM_FSUB, b, a), t), a);
+}
+
+// As in lower_waves.c, which says when the parts are all hoisted or cached.
+static uint32_t lower_wave(lowering *l, const plan_value *value) {
+    const bool sine = value->op == IR_SIN;
+    plan_ref terms[2];
+    if (!lower_parts_angle(l, value, terms))
+        return emit_float(l, sine ? VVM_FSIN : VVM_FCOS, operand(l, value, 0), 0);
+    uint32_t waves[2][2];
+    for (int i = 0; i < 2; i++)
+        for (int k = 0; k < 2; k++)
+            waves[i][k] = lower_shared_wave(l, terms[i], k ? VVM_FCOS : VVM_FSIN, VVM_FLOAT);
+    const uint32_t first = emit_float(l, VVM_FMUL, waves[0][!sine], waves[1][1]);
+    return emit_float(l, sine ? VVM_FADD : VVM_FSUB, first, emit_float(l, VVM_FMUL, waves[0][sine], waves[1][0]));
+}
+
+static uint32_t lower_random(lowering *l, const plan_value *value) {
+    code_instruction instruction = {.op = VVM_RANDOM,
+                                    .immediates = {[3] = (uint16_t)value->index, (uint16_t)(value->index >> 16)}};
+    for (int i = 0; i < 3; i++) {
+        // Converting a float rounds it down to its cell. A uniform is rounded to the nearest, so it goes as a float.
+        const fixed held = emit_held(l, value->args[i], VVM_FLOAT);
+        instruction.operands[i] = held.point == VVM_FLOAT ? emit_hoisted(l, plan_get(l->plan, value->args[i])->varies,
+                                                                         VVM_TO_FIXED, held.reg, 0)
+                                                          : held.reg;
+        instruction.immediates[i] = held.point == VVM_FLOAT ? 0 : (uint16_t)held.point;
+    }
+    return emit_op(l, instruction);
+}
+
+static uint32_t lower_plainly(lowering *l, const plan_value *value, vvm_op op) {
+    code_instruction instruction = {.op = (uint8_t)op};
+    for (int i = 0; i < ir_op_describe(value->op)->arity; i++)
+        instruction.operands[i] = op == VVM_SELECT && !i ? emit_at(l, value->args[0], 0) : operand(l, value, i);
+    instruction.p = op == VVM_FDIV && !range_holds(plan_get(l->plan, value->args[1])->range, 0);
+    return emit_op(l, instruction);
+}
+
+fixed lower_float_maths(lowering *l, plan_ref ref) {
+    static const vvm_op alike[IR_MATHS_OP_COUNT] = {[IR_ADD] = VVM_FADD,
+                                                    [IR_SUB] = VVM_FSUB,
+                                                    [IR_MUL] = VVM_FMUL,
+                                                    [IR_DIV] = VVM_FDIV,
+                                                    [IR_MOD] = VVM_FMOD,
+                                                    [IR_NEG] = VVM_FNEG,
+                                                    [IR_ABS] = VVM_FABS,
+                                                    [IR_MIN] = VVM_FMIN,
+                                                    [IR_MAX] = VVM_FMAX,
+                                                    [IR_FLOOR] = VVM_FFLOOR,
+                                                    [IR_FRACT] = VVM_FFRACT,
+                                                    [IR_SQRT] = VVM_FSQRT,
+                                                    [IR_CBRT] = VVM_FCBRT,
+                                                    [IR_EXP] = VVM_FEXP,
+                                                    [IR_LOG] = VVM_FLOG,
+                                                    [IR_POW] = VVM_FPOW,
+                                                    [IR_ATAN2] = VVM_FATAN2,
+                                                    [IR_LESS] = VVM_FLESS,
+                                                    [IR_LESS_EQUAL] = VVM_FLESS_EQUAL,
+                                                    [IR_EQUAL] = VVM_FEQUAL,
+                                                    [IR_SELECT] = VVM_SELECT};
+    const plan_value *value = plan_get(l->plan, ref);
+    if (value->op == IR_RANDOM)
+        return (fixed){lower_random(l, value), 16};
+    const bool wave = value->op == IR_SIN || value->op == IR_COS;
+    assert(wave || value->op == IR_HYPOT || value->op == IR_MIX || alike[value->op]);
+    const uint32_t made = wave                    ? lower_wave(l, value)
+                          : value->op == IR_HYPOT ? lower_length(l, ref, value)
+                          : value->op == IR_MIX   ? lower_mix(l, value)
+                                                  : lower_plainly(l, value, alike[value->op]);
+    return (fixed){made, value->is_bool ? 0 : VVM_FLOAT};
+}
+
+code_instruction lower_float_noise(lowering *l, const plan_value *value) {
+    code_instruction instruction = {.op = VVM_FNOISE,
+                                    .immediates = {(uint16_t)value->index, (uint16_t)(value->index >> 16)}};
+    for (int i = 0; i < 3; i++)
+        instruction.operands[i] = operand(l, value, i);
+    return instruction;
+}
+
+// The index less half the count is exact, so only the product rounds.
+fixed lower_float_position(lowering *l, const plan_value *value, uint32_t index) {
+    const plan_grid *grid = &l->plan->grids.items[value->index];
+    const bool upward = value->op == IR_Y;
+    const plan_ref count = upward ? grid->height : grid->width;
+    const uint8_t varies = plan_get(l->plan, count)->varies;
+    const uint32_t last = emit_hoisted(l, varies, VVM_FADD, uniform_of(l, count, VVM_FLOAT), number(l, -1));
+    const uint32_t middle = emit_hoisted(l, varies, VVM_FMUL, last, number(l, 0.5));
+    const uint32_t own = emit_shift(l, (fixed){index, 0}, VVM_FLOAT);
+    const uint32_t steps = emit_float(l, VVM_FSUB, upward ? middle : own, upward ? own : middle);
+    return (fixed){emit_float(l, VVM_FMUL, steps, uniform_of(l, upward ? grid->pitch_y : grid->pitch_x, VVM_FLOAT)),
+                   VVM_FLOAT};
+}

@@ -1,0 +1,242 @@
+// Decides which values fixed point would spoil: those that may overflow it, and those whose rounding would show. It
+// asks this for each corner of the envelope, where all that depends on the canvas's size is one known number.
+#include "backends/bytecode/precision.h"
+
+#include "backends/bytecode/lower.h"
+
+#include <math.h>
+// clang-format off
+#include <stdio.h> // TUNE
+// clang-format on
+// clang-format off
+#include <stdlib.h> // TUNE
+// clang-format on
+// clang-format off
+static ir_size dbg; // TUNE
+// clang-format on
+
+#define SATURATION 32767.0
+#define PLANE_ALLOWANCE 3.0 // The gate allows a program that stores planes four times as much.
+#define TICKS_OF_DRIFT 64.0 // A rounding on the way round a feedback is made again on every tick.
+#define USUAL_STALL 4.0 // In ticks. A longer one is seen anyway.
+// What the fixed-point ops are good to, beside the rounding of their results.
+#define FLOAT_ERROR 0x1p-22
+#define FUNCTION_ERROR 0x1p-23
+#define NOISE_ERROR 6e-5
+#define FINE_NOISE_ERROR 1e-7
+#define SLOPE_ERROR 1.5e-4
+#define CODE_ERROR 0x1p-17
+#define SPLAT_ERROR 1e-3
+#define THINNED_GAIN 13000.0 // A palette may lose entries if it is shown at no more than four times its strength.
+
+typedef struct {
+    point_map *points;
+    const ir_plan *plan;
+    const value_size *sizes;
+    const value_gain *gains;
+    double unseen;
+} survey;
+
+static double gain_of(const survey *s, plan_ref ref) {
+    const value_size *size = &s->sizes[ref.index];
+    return gains_total(&s->gains[ref.index], size) * (size->carried ? TICKS_OF_DRIFT : 1);
+}
+
+// An error that a float would make too is no reason to use one.
+static bool shows(const survey *s, plan_ref ref, double error) {
+    const value_size *size = &s->sizes[ref.index];
+    return !size->range.whole && gain_of(s, ref) * error > s->unseen && error > FLOAT_ERROR * sizes_usual(size);
+}
+
+static double reach_of(const survey *s, plan_ref ref) {
+    return gains_reach(&s->gains[ref.index], &s->sizes[ref.index]);
+}
+
+static double error_of_read(const survey *s, plan_ref ref, const plan_value *value) {
+    const uint32_t plane = s->plan->reads.items[value->index].plane;
+    VEC_EACH (pass, s->plan->passes)
+        if (pass->plane == plane && pass->kind == PLAN_PASS_SPLAT)
+            return SPLAT_ERROR / 8; // It errs most where it is brightest.
+    const bool unclipped = s->plan->planes.items[plane].format == IR_FORMAT_FLOAT;
+    const double stored = unclipped ? ldexp(1, -points_of_channel(s->points, plane, value->part)) : 0x1p-28;
+    return value->op == IR_LOAD || s->sizes[ref.index].carried ? stored : fmax(stored, CODE_ERROR / 4);
+}
+
+static double error_of(const survey *s, plan_ref ref) {
+    const plan_value *value = plan_get(s->plan, ref);
+    const double rounding = ldexp(1, -s->points->finest[ref.index]), reach = reach_of(s, ref);
+    if (value->op == IR_CONST) {
+        const double steps = value->constant / rounding;
+        return fabs(steps - floor(steps + 0.5)) * rounding;
+    }
+    if (!plan_on_device(value))
+        return rounding;
+    if (ir_op_reads_plane(value->op))
+        return error_of_read(s, ref, value);
+    if (value->op == IR_LOOKUP)
+        return fmax(rounding, s->plan->tables.items[value->index].channels == 4 ? CODE_ERROR : 0);
+    if (value->op == IR_NOISE)
+        return value->part ? SLOPE_ERROR : FINE_NOISE_ERROR;
+    if (value->op == IR_RANDOM)
+        return 0;
+    if (value->op == IR_MUL) // The high half of a product drops a few more bits.
+        return fmax(rounding, value->loop ? 0 : fmin(8 * rounding, 0x1p-23));
+    if (value->op == IR_LOG || value->op == IR_SIN || value->op == IR_COS || value->op == IR_ATAN2)
+        return fmax(rounding, FUNCTION_ERROR);
+    if (value->op == IR_POW)
+        return fmax(rounding, reach * FUNCTION_ERROR * range_magnitude(s->sizes[value->args[1].index].range));
+    return rounding;
+}
+
+static void need_float(const survey *s, plan_ref ref, float_cause cause) {
+    // clang-format off
+    if (getenv("FD") && !s->points->needs[ref.index].cause) { const plan_value *v=plan_get(s->plan,ref); fprintf(stderr,"%u %s(%u %u) line %u cause %d pt %d err %.2g A %.2g%s R %.2g least %.2g reach %.2g car %d culprit %u x%.2g canvas %ux%u\n", ref.index, ir_op_describe(v->op)->name, v->args[0].index,v->args[1].index, source_locate(s->plan->ws,v->span).line, cause, s->points->finest[ref.index], error_of(s,ref), s->gains[ref.index].absolute, s->gains[ref.index].in_shadow?"s":"", s->gains[ref.index].relative, sizes_least(&s->sizes[ref.index]), reach_of(s,ref), s->sizes[ref.index].carried, s->gains[ref.index].culprit.index, s->gains[ref.index].factor, dbg.width,dbg.height);} // TUNE
+    // clang-format on
+    float_need *need = &s->points->needs[ref.index];
+    if (!need->cause || cause < need->cause)
+        *need = (float_need){cause, s->gains[ref.index].culprit};
+}
+
+static bool overflows(const survey *s, plan_ref ref) {
+    const plan_range envelope = s->points->ranges[ref.index];
+    const bool has_room = plan_get(s->plan, ref)->op == IR_CONST || s->points->tight[ref.index];
+    return reach_of(s, ref) > SATURATION && !(has_room && points_fitting(envelope, 0) == 0);
+}
+
+// Operands that meet take the point of the coarsest, and a large constant is saturated unless the result must hold it.
+static bool meet_badly(const survey *s, const plan_value *value) {
+    const unsigned aligned = value->op == IR_SAMPLE ? 3 : points_aligned_operands(value->op);
+    const bool must_hold = value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MOD;
+    int point = value->op == IR_SAMPLE ? SAMPLE_POINT : VVM_MOST_POINT;
+    bool badly = false;
+    for (unsigned i = 0; aligned >> i; i++) {
+        const plan_ref arg = value->args[i];
+        const bool saturates = !must_hold && plan_get(s->plan, arg)->op == IR_CONST;
+        const int room = aligned >> i & 1 ? points_room(s->points, arg, point) : point;
+        badly |= aligned >> i & 1 && saturates && reach_of(s, arg) > SATURATION;
+        point = saturates && room < 16 ? (point < 16 ? point : 16) : room;
+    }
+    for (unsigned i = 0; aligned >> i; i++)
+        badly |= aligned >> i & 1 && point < s->points->finest[value->args[i].index] &&
+                 shows(s, value->args[i], ldexp(1, -point));
+    return badly;
+}
+
+// A uniform factor is given as many fraction bits as its product can use.
+static bool is_factor(const plan_value *user, size_t arg) { return user->op == IR_MUL && arg == 1; }
+
+static void judge_value(const survey *s, plan_ref ref) {
+    const plan_value *value = plan_get(s->plan, ref);
+    if (overflows(s, ref))
+        need_float(s, ref, isinf(reach_of(s, ref)) ? FLOAT_UNBOUNDED : FLOAT_LARGE);
+    if (!plan_on_device(value))
+        return;
+    if (shows(s, ref, error_of(s, ref)))
+        need_float(s, ref, FLOAT_MAGNIFIED);
+// clang-format off
+    if (getenv("FD") && value->op==IR_NOISE && !value->part && !s->points->fine[ref.index] && shows(s, ref, NOISE_ERROR)) fprintf(stderr,"fine noise %u gain %.2g canvas %u\n",ref.index,gain_of(s,ref),dbg.width); // TUNE
+// clang-format on
+    s->points->fine[ref.index] |= value->op == IR_NOISE && shows(s, ref, NOISE_ERROR);
+    s->points->fine[ref.index] |= value->op == IR_LOOKUP && gain_of(s, ref) > THINNED_GAIN;
+    s->points->meet_badly[ref.index] |= meet_badly(s, value);
+    for (size_t i = 0; i < COUNT_OF(value->args); i++) {
+        const plan_ref arg = value->args[i];
+        if (!arg.index || plan_on_device(plan_get(s->plan, arg)))
+            continue;
+        const double coarsest = ldexp(1, -points_room(s->points, arg, 60));
+        if (shows(s, arg, is_factor(value, i) ? fmin(coarsest, error_of(s, arg)) : error_of(s, arg)))
+            need_float(s, arg, FLOAT_MAGNIFIED);
+    }
+}
+
+static void survey_canvas(point_map *points, ir_size canvas) {
+    const ir_plan *plan = points->plan;
+    range_envelope envelope = points->envelope;
+    envelope.canvas = canvas;
+    envelope.dt = fmin(envelope.dt, USUAL_STALL / plan->graph->output.sim_rate);
+    // clang-format off
+    dbg = canvas; // TUNE
+    // clang-format on
+    const value_size *sizes = sizes_find(plan, envelope);
+    const survey s = {points, plan, sizes, gains_find(plan, sizes),
+                      PRECISION_UNSEEN_CODES * (plan->passes.count > 1 ? PLANE_ALLOWANCE : 1)};
+    // clang-format off
+    for (uint32_t i=1; getenv("FA") && (uint32_t)atoi(getenv("FA"))==canvas.width && i<plan->values.count;i++) { const plan_value *v=&plan->values.items[i]; if (plan_on_device(v)) fprintf(stderr,"%u %s(%u %u %u) [%.2g %.2g] sc %.2g^%.2g A %.2g%s R %.2g b[%.2g %.2g]\n",i,ir_op_describe(v->op)->name,v->args[0].index,v->args[1].index,v->args[2].index,sizes[i].range.low,sizes[i].range.high,sizes[i].scale,sizes[i].order,s.gains[i].absolute,s.gains[i].in_shadow?"s":"",s.gains[i].relative,sizes[v->args[1].index].range.low,sizes[v->args[1].index].range.high);} // TUNE
+    // clang-format on
+    for (plan_ref ref = {1}; ref.index < plan->values.count; ref.index++)
+        judge_value(&s, ref);
+}
+
+// The planes of a reduction or a splat are all of one kind. Returns whether that changed any.
+static bool join_planes(const plan_pass *pass, bool *floats) {
+    uint32_t planes[3] = {[2] = pass->plane};
+    const uint32_t count = plan_pass_sources(pass, planes);
+    bool any = floats[pass->plane], changed = false;
+    for (uint32_t i = 0; i < count; i++)
+        any |= floats[planes[i]];
+    for (uint32_t i = 0; i < COUNT_OF(planes); i++) {
+        changed |= (i < count || i == 2) && floats[planes[i]] != any;
+        floats[planes[i]] |= (i < count || i == 2) && any;
+    }
+    return changed;
+}
+
+static void choose_planes(point_map *points, bool all) {
+    const ir_plan *plan = points->plan;
+    bool *floats = points->float_planes;
+    for (uint32_t i = 1; i < plan->values.count; i++)
+        if (ir_op_reads_plane(plan->values.items[i].op) && points->needs[i].cause)
+            floats[plan->reads.items[plan->values.items[i].index].plane] = true;
+    VEC_EACH (pass, plan->passes)
+        for (size_t i = 0; i < COUNT_OF(pass->results); i++)
+            floats[pass->plane] |= all || (pass->results[i].index && points->needs[pass->results[i].index].cause);
+    for (uint32_t i = 0; i < plan->planes.count; i++)
+        floats[i] &= plan->planes.items[i].format == IR_FORMAT_FLOAT && !plan->planes.items[i].media;
+    for (bool changed = true; changed;) {
+        changed = false;
+        VEC_EACH (pass, plan->passes)
+            changed |= join_planes(pass, floats);
+    }
+}
+
+// An op works in floats if its result or an operand needs them. So do all that share a table or a loop's carry with
+// one.
+static void spread_floats(point_map *points, bool all) {
+    const ir_plan *plan = points->plan;
+    choose_planes(points, all);
+    for (uint32_t i = 1; i < plan->values.count; i++) {
+        const plan_value *value = &plan->values.items[i];
+        bool *floats = &points->floats[i];
+        *floats = all || points->needs[i].cause || points->meet_badly[i];
+        for (size_t arg = 0; arg < COUNT_OF(value->args); arg++)
+            *floats |= points->needs[value->args[arg].index].cause != FLOAT_NEEDLESS;
+        *floats &= !value->is_bool || ir_op_describe(value->op)->rule == IR_RULE_COMPARE;
+        if (value->op == IR_LOOKUP)
+            points->float_tables[value->index] |= *floats;
+    }
+    VEC_EACH (loop, plan->loops)
+        VEC_EACH (carry, loop->carries)
+            points->floats[carry->var.index] |= points->needs[carry->result.index].cause ||
+                                                points->needs[carry->next.index].cause ||
+                                                points->needs[carry->init.index].cause;
+}
+
+void precision_all_floats(point_map *points) { spread_floats(points, true); }
+
+// The longest strip, the largest square, the widest canvas both ways, and the smallest, whose pixels are the largest.
+void precision_choose(point_map *points, uint32_t most_pixels) {
+    const ir_size own = points->plan->graph->output.size;
+    const uint32_t side = (uint32_t)points->envelope.side, extent = (uint32_t)fmin(points->canvas_extent, side / 2.0);
+    const uint32_t square = (uint32_t)fmin(sqrt(most_pixels), side);
+    const uint32_t narrow = (uint32_t)fmax(fmin(sqrt((double)most_pixels / extent), (double)side / extent), 2);
+    const uint32_t depth = (uint32_t)points->envelope.depth;
+    const ir_size corners[] = {own,
+                               {side, 1, 1},
+                               {square, square, depth},
+                               {narrow * extent, narrow, 1},
+                               {narrow, narrow * extent, 1},
+                               {4, 4, own.depth > 1 ? 4 : 1}};
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        survey_canvas(points, corners[i]);
+    spread_floats(points, false);
+}

@@ -1,0 +1,201 @@
+// Estimates how large and how small each value usually is. Intervals alone would put 1 / r anywhere up to infinity,
+// though it is below 32 at all but a thousandth of the pixels.
+#include "backends/bytecode/precision.h"
+
+#include "ir/range_op.h"
+
+#include <math.h>
+
+#define FEW_PIXELS 1e-3
+#define USUAL_SPLAT 127.0 // One capsule's greatest weight.
+
+static double power(double base, double exponent) { return ir_evaluate(IR_POW, 0, 0, base, exponent, 0); }
+static double nearest_zero(plan_range range) { return fmax(fmax(range.low, -range.high), 0); }
+
+double sizes_least(const value_size *size) {
+    return fmax(nearest_zero(size->range), size->range.whole ? 1 : size->scale * power(FEW_PIXELS, size->order));
+}
+
+double sizes_usual(const value_size *size) {
+    return size->order > 1 ? fmin(sizes_least(size) / FEW_PIXELS, size->scale) : size->scale;
+}
+
+typedef struct {
+    double scale, order;
+} smallness;
+
+// Two sizes are both small less often than either is.
+static smallness of_both(const value_size *a, const value_size *b) {
+    if (!a->scale || !b->scale || a->order + b->order == 0)
+        return a->scale > b->scale ? (smallness){a->scale, a->order} : (smallness){b->scale, b->order};
+    if (!a->order || !b->order) // The one that is never small is already in the range.
+        return a->order ? (smallness){a->scale, a->order} : (smallness){b->scale, b->order};
+    return (smallness){fmin(a->scale, b->scale), a->order * b->order / (a->order + b->order)};
+}
+
+static smallness of_sum(const ir_plan *plan, const plan_value *value, const value_size *a, const value_size *b) {
+    const bool b_rises = value->op == IR_ADD ? b->range.low >= 0 : b->range.high <= 0;
+    const bool b_falls = value->op == IR_ADD ? b->range.high <= 0 : b->range.low >= 0;
+    if ((a->range.low >= 0 && b_rises) || (a->range.high <= 0 && b_falls))
+        return of_both(a, b);
+    if (a->shape == b->shape) // A difference quotient, whose terms may cancel everywhere.
+        return (smallness){0, 1};
+    if (!(value->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW))) // It is near 0 only for a moment.
+        return (smallness){fmax(a->scale, b->scale) / 10, 0};
+    const value_size *moving = plan_on_device(plan_get(plan, value->args[0])) ? a : b;
+    const bool shifted = !plan_on_device(plan_get(plan, value->args[moving == a]));
+    return (smallness){shifted && moving->scale ? moving->scale : fmax(a->scale, b->scale), 1};
+}
+
+// An operand that is exactly 0 is exact in fixed point too.
+static smallness of_either(const value_size *a, const value_size *b) {
+    if (!range_magnitude(a->range) || !range_magnitude(b->range))
+        a = b = range_magnitude(a->range) ? a : b;
+    return (smallness){fmin(a->scale, b->scale), fmax(a->order, b->order)};
+}
+
+static smallness of_maths(const ir_plan *plan, const plan_value *value, const value_size *sizes, plan_range range) {
+    const value_size *a = &sizes[value->args[0].index], *b = &sizes[value->args[1].index];
+    switch (value->op) {
+    case IR_ADD:
+    case IR_SUB: return of_sum(plan, value, a, b);
+    case IR_MUL: return (smallness){a->scale * b->scale, a->order + b->order};
+    case IR_DIV:
+        if (range_is_direction(plan, value))
+            return (smallness){1, 1};
+        return (smallness){a->scale / fmax(range_magnitude(b->range), 1e-30), a->order};
+    case IR_NEG:
+    case IR_ABS: return (smallness){a->scale, a->order};
+    case IR_MIN:
+    case IR_MAX:
+    case IR_MIX: return of_either(a, b);
+    case IR_SELECT: return of_either(b, &sizes[value->args[2].index]);
+    case IR_HYPOT: return of_both(a, b);
+    case IR_SQRT: return (smallness){sqrt(a->scale), a->order / 2};
+    case IR_CBRT: return (smallness){power(a->scale, 1.0 / 3), a->order / 3};
+    case IR_POW:
+        return (smallness){b->range.low >= 0 ? power(fmin(a->scale, 1), b->range.high) : nearest_zero(range),
+                           a->order * fmin(fmax(b->range.high, 0), 100)};
+    case IR_EXP: return (smallness){range.low, 0};
+    case IR_SIN:
+    case IR_FRACT: return (smallness){fmin(a->scale, 1), fmax(a->order, 1)};
+    case IR_MOD: return (smallness){fmin(a->scale, b->scale), fmax(a->order, 1)};
+    case IR_LOG:
+    case IR_COS:
+    case IR_ATAN2:
+    case IR_NOISE:
+    case IR_RANDOM: return (smallness){1, 1};
+    case IR_FLOOR:
+    case IR_LESS:
+    case IR_LESS_EQUAL:
+    case IR_EQUAL:
+    case IR_AND:
+    case IR_OR:
+    case IR_NOT:
+    case IR_ANY_SHARED_OP:
+    case IR_ANY_GRAPH_OP:
+    case IR_ANY_PLAN_OP: break;
+    }
+    return (smallness){0, 0};
+}
+
+// The one pass that draws what a read finds on this tick; or NULL.
+static const plan_pass *drawer_of(const ir_plan *plan, const plan_value *read) {
+    const uint32_t plane = plan->reads.items[read->index].plane;
+    VEC_EACH (pass, plan->passes)
+        if (pass->plane == plane && plan->planes.items[plane].frames == 1)
+            return pass;
+    return NULL;
+}
+
+static plan_range within(plan_range range, double low, double high) {
+    return (plan_range){fmin(fmax(range.low, low), range.high), fmax(fmin(range.high, high), range.low), range.whole};
+}
+
+static void size_read(const ir_plan *plan, const plan_value *value, const value_size *sizes, value_size *own) {
+    const plan_read read = plan->reads.items[value->index];
+    const plan_pass *drawer = drawer_of(plan, value);
+    const bool unclipped = plan->planes.items[read.plane].format == IR_FORMAT_FLOAT;
+    own->carried = unclipped && read.age;
+    own->scale = fmin(range_magnitude(own->range), 1);
+    own->order = value->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW) ? 1 : 0;
+    if (drawer && drawer->kind == PLAN_PASS_SPLAT)
+        own->range.high = USUAL_SPLAT;
+    if (!drawer || !unclipped || drawer->kind != PLAN_PASS_MAP || sizes + drawer->results[value->part].index > own)
+        return;
+    const value_size *drawn = &sizes[drawer->results[value->part].index];
+    own->range = within(own->range, fmin(drawn->range.low, 0), fmax(drawn->range.high, 0));
+    own->scale = drawn->scale;
+    own->order = drawn->order;
+    own->carried = drawn->carried;
+}
+
+// A running total is at least as large as its terms. Of any other carry that differs by pixel, nothing is known.
+static void size_carry(const ir_plan *plan, const plan_value *value, const value_size *sizes, value_size *own) {
+    const plan_carry *carry = &plan->loops.items[value->index].carries.items[value->part];
+    const plan_value *next = plan_get(plan, carry->next);
+    const plan_ref term = next->args[plan_same(next->args[0], carry->var)];
+    if (next->op != IR_ADD || !plan_same(next->args[!plan_same(term, next->args[1])], carry->var))
+        return;
+    const bool by_pixel = plan_get(plan, term)->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW);
+    own->scale = by_pixel ? sizes[term.index].scale : fmin(range_magnitude(sizes[term.index].range), 1);
+    own->order = by_pixel ? sizes[term.index].order : 0;
+}
+
+static plan_range usual_range(const ir_plan *plan, const plan_value *value, const plan_range *usual,
+                              const value_size *sizes, range_envelope canvas) {
+    const value_size *a = &sizes[value->args[0].index], *b = &sizes[value->args[1].index];
+    const plan_range range = range_given(plan, value, usual, canvas);
+    if (value->op == IR_DIV && sizes_least(b) > 0) {
+        const double most = range_magnitude(a->range) / sizes_least(b);
+        return within(range, -most, most);
+    }
+    if (value->op == IR_POW && b->range.high < 0 && sizes_least(a) > 0)
+        return within(range, 0, fmax(power(sizes_least(a), b->range.low), 1));
+    return value->op == IR_LOG ? within(range, ir_evaluate(IR_LOG, 0, 0, sizes_least(a), 0, 0), INFINITY) : range;
+}
+
+static uint32_t shape_of(const ir_plan *plan, const plan_value *value, const value_size *sizes) {
+    if (!plan_on_device(value))
+        return 0;
+    uint32_t shape = (value->op * 31U + value->part) * 31U + value->index + 1;
+    for (size_t i = 0; i < COUNT_OF(value->args); i++) {
+        const bool shifted = value->op == IR_ADD && !plan_on_device(plan_get(plan, value->args[1]));
+        if (shifted || value->op == IR_NEG)
+            return sizes[value->args[0].index].shape;
+        shape += sizes[value->args[i].index].shape * IR_HASH_X; // Operands that commute may come in either order.
+    }
+    return (shape ^ shape >> 15) * IR_HASH_MIX;
+}
+
+value_size *sizes_find(const ir_plan *plan, range_envelope canvas) {
+    plan_range *usual = range_analyse(plan, canvas);
+    value_size *sizes = ARENA_NEW(&plan->ws->memory, value_size, plan->values.count);
+    for (uint32_t i = 1; i < plan->values.count; i++) {
+        const plan_value *value = &plan->values.items[i];
+        value_size *own = &sizes[i];
+        *own = (value_size){usual[i], .shape = shape_of(plan, value, sizes)};
+        if (plan_on_device(value) && ir_op_is_maths(value->op)) {
+            const plan_range narrower = usual_range(plan, value, usual, sizes, canvas);
+            own->range = within(own->range, narrower.low, narrower.high);
+            const smallness small = of_maths(plan, value, sizes, own->range);
+            own->scale = fmin(small.scale, range_magnitude(own->range));
+            own->order = small.order;
+            for (size_t arg = 0; arg < COUNT_OF(value->args); arg++)
+                own->carried |= sizes[value->args[arg].index].carried && !own->range.whole;
+        } else if (ir_op_reads_plane(value->op)) {
+            size_read(plan, value, sizes, own);
+        } else if (value->op == IR_LOOP && plan_on_device(value)) {
+            size_carry(plan, value, sizes, own);
+        } else if (value->op == IR_X || value->op == IR_Y || value->op == IR_LOOKUP) {
+            own->scale = fmin(range_magnitude(own->range), 1);
+            own->order = 1;
+        }
+        if (own->range.whole || nearest_zero(own->range) >= own->scale) {
+            own->scale = fmax(nearest_zero(own->range), own->range.whole);
+            own->order = 0;
+        }
+        usual[i] = own->range;
+    }
+    return sizes;
+}

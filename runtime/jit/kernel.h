@@ -1,0 +1,12 @@
+// One run of span code as an LLVM function, of the type of vvm_block's `run`.
+#ifndef VOLTA_RUNTIME_JIT_KERNEL_H
+#define VOLTA_RUNTIME_JIT_KERNEL_H
+
+#include "runtime/jit/blocks.h"
+#include "runtime/jit/product.h"
+#include "runtime/jit/trace.h"
+
+// Adds the function to trace.module, fills in all of the record but its entry, and appends to `registers`.
+LLVMValueRef kernel_build(const jit_run *run, const char *name, jit_block *record, code_words *registers);
+
+#endif
