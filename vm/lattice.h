@@ -1,4 +1,4 @@
-// The hash behind noise and `random`. Every back end has the same one, so these must match ir/maths.h.
+// The hash behind noise and `random`. Every back end has the same one.
 #ifndef VOLTA_VM_LATTICE_H
 #define VOLTA_VM_LATTICE_H
 

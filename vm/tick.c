@@ -4,36 +4,27 @@
 #include "machine.h"
 #include "real.h"
 
-#define QUOTIENT_BY_ZERO 32767.0
-#define LARGEST_EXPONENT 80.0
-#define SMALLEST_LOGARITHM 1e-20
-
 void vvm_tick_reset(double *states, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         states[i] = __builtin_nan("");
-}
-
-// Without a floating-point unit, comparing doubles is a call, and looking at their bits is not.
-static bool is_not_zero(double x) {
-    uint64_t bits;
-    VVM_COPY(&bits, &x, sizeof bits);
-    return bits << 1;
 }
 
 static double finite_or_zero(double x) { return vvm_is_finite(x) ? x : 0; }
 static double lesser(double a, double b) { return b < a ? b : a; }
 static double greater(double a, double b) { return a < b ? b : a; }
 
-static double power(double base, double exponent) {
-    if (base > 0)
-        return lesser(vvm_pow(base, exponent), vvm_exp(LARGEST_EXPONENT));
-    return exponent > 0 ? 0 : exponent < 0 ? QUOTIENT_BY_ZERO : 1;
+static double read_lattice(vvm_tick_op op, const double at[3], const uint16_t *words) {
+    double parts[4];
+    if (op == VVM_TICK_RANDOM)
+        return vvm_random(vvm_salt(words), at);
+    vvm_noise(vvm_salt(words), at, parts);
+    return parts[words[2]];
 }
 
 // The result of an op that has one; `words` are its immediates.
 static double evaluate(const vvm_tick_machine *machine, vvm_tick_op op, const double in[3], const uint16_t *words) {
     double a = in[0], b = in[1], c = in[2];
-    bool holds = is_not_zero(a), b_holds = is_not_zero(b);
+    bool holds = vvm_is_not_zero(a), b_holds = vvm_is_not_zero(b);
     switch (op) {
     case VVM_TICK_MOVE: return a;
     case VVM_TICK_CLOCK: return machine->clocks[words[0]];
@@ -42,8 +33,8 @@ static double evaluate(const vvm_tick_machine *machine, vvm_tick_op op, const do
     case VVM_TICK_ADD: return a + b;
     case VVM_TICK_SUB: return a - b;
     case VVM_TICK_MUL: return a * b;
-    case VVM_TICK_DIV: return b_holds ? a / b : QUOTIENT_BY_ZERO * ((a > 0) - (a < 0));
-    case VVM_TICK_MOD: return b_holds ? a - b * vvm_floor(a / b) : 0;
+    case VVM_TICK_DIV: return vvm_divide(a, b);
+    case VVM_TICK_MOD: return vvm_modulo(a, b);
     case VVM_TICK_NEG: return -a;
     case VVM_TICK_ABS: return __builtin_fabs(a);
     case VVM_TICK_MIN: return lesser(a, b);
@@ -53,13 +44,13 @@ static double evaluate(const vvm_tick_machine *machine, vvm_tick_op op, const do
     case VVM_TICK_MIX: return a + (b - a) * c;
     case VVM_TICK_SQRT: return vvm_sqrt(a);
     case VVM_TICK_CBRT: return vvm_cbrt(a);
-    case VVM_TICK_EXP: return vvm_exp(lesser(a, LARGEST_EXPONENT));
-    case VVM_TICK_LOG: return vvm_log(greater(a, SMALLEST_LOGARITHM));
-    case VVM_TICK_POW: return power(a, b);
+    case VVM_TICK_EXP: return vvm_exp(a);
+    case VVM_TICK_LOG: return vvm_log(a);
+    case VVM_TICK_POW: return vvm_pow(a, b);
     case VVM_TICK_SIN: return vvm_sin(a, 0);
     case VVM_TICK_COS: return vvm_sin(a, 1);
     case VVM_TICK_ATAN2: return vvm_atan2(a, b);
-    case VVM_TICK_HYPOT: return vvm_sqrt(a * a + b * b);
+    case VVM_TICK_HYPOT: return vvm_hypot(a, b);
     case VVM_TICK_LESS: return a < b;
     case VVM_TICK_LESS_EQUAL: return a <= b;
     case VVM_TICK_EQUAL: return a == b;
@@ -67,8 +58,8 @@ static double evaluate(const vvm_tick_machine *machine, vvm_tick_op op, const do
     case VVM_TICK_OR: return holds || b_holds;
     case VVM_TICK_NOT: return !holds;
     case VVM_TICK_SELECT: return holds ? b : c;
-    case VVM_TICK_NOISE: return vvm_noise(vvm_salt(words), words[2], in);
-    case VVM_TICK_RANDOM: return vvm_random(vvm_salt(words), in);
+    case VVM_TICK_NOISE:
+    case VVM_TICK_RANDOM: return read_lattice(op, in, words);
     case VVM_TICK_LOOP: // Its index starts at 0.
     case VVM_TICK_ARGUMENT:
     case VVM_TICK_CALL:
@@ -113,7 +104,7 @@ void vvm_tick_run(const vvm_tick_program *program, const vvm_tick_machine *machi
             machine->export(machine->user, words[0], in[0]);
         } else if (op == VVM_TICK_LOOP) {
             at = vvm_loop_enter(&loops, words, *result, in[0] > 0 ? (int32_t)lesser(in[0], words[0]) : 0);
-        } else if (op == VVM_TICK_UNTIL && is_not_zero(in[0])) {
+        } else if (op == VVM_TICK_UNTIL && vvm_is_not_zero(in[0])) {
             at = vvm_loop_leave(&loops);
         } else if (op == VVM_TICK_NEXT) {
             vvm_loop *loop = &loops.open[loops.depth - 1];

@@ -1,0 +1,56 @@
+// Noise and `random` of doubles. The rules at the top of real.h and real.c hold here too.
+#include "lattice.h"
+#include "real.h"
+
+// The hash of the lattice point at the whole numbers `below`, or of the neighbour that the bits of `corner` name.
+static uint32_t hash_corner(uint32_t salt, const uint32_t below[3], unsigned corner) {
+    static const uint32_t factors[] = {VVM_HASH_X, VVM_HASH_Y, VVM_HASH_Z};
+    for (unsigned axis = 0; axis < 3; axis++)
+        salt ^= ((below[axis] + (corner >> axis & 1)) & VVM_LATTICE_MASK) * factors[axis];
+    return VVM_HASH_MIX(salt);
+}
+
+static void find_cell(const double at[3], uint32_t below[3], double offsets[3]) {
+    for (unsigned axis = 0; axis < 3; axis++) {
+        const double whole = vvm_floor(at[axis]);
+        below[axis] = vvm_exponent_of(at[axis]) < 51 ? vvm_low_bits(whole) : 0;
+        offsets[axis] = at[axis] - whole;
+    }
+}
+
+// Sixteen bits, which every back end holds exactly.
+double vvm_random(uint32_t salt, const double at[3]) {
+    uint32_t below[3];
+    double offsets[3];
+    find_cell(at, below, offsets);
+    const uint32_t hash = hash_corner(salt, below, 0);
+    return (VVM_HASH_MIX(hash) >> 16) / 65536.0;
+}
+
+void vvm_noise(uint32_t salt, const double at[3], double parts[4]) {
+    static const uint8_t slope_shifts[] = {0, 16, 8};
+    uint32_t below[3];
+    double offsets[3];
+    find_cell(at, below, offsets);
+    for (unsigned part = 0; part < 4; part++)
+        parts[part] = 0;
+    for (unsigned corner = 0; corner < 8; corner++) {
+        const uint32_t hash = hash_corner(salt, below, corner);
+        double height = 0, weights[3], weighted_slopes[3], weight_slopes[3];
+        for (unsigned axis = 0; axis < 3; axis++) {
+            const unsigned side = corner >> axis & 1;
+            const double t = offsets[axis], fade = t * t * t * (t * (6 * t - 15) + 10);
+            const double slope = (int32_t)(hash << slope_shifts[axis]) / 2147483648.0;
+            height += slope * (t - side);
+            weights[axis] = side ? fade : 1 - fade;
+            weighted_slopes[axis] = slope * weights[axis];
+            weight_slopes[axis] = (side ? 30 : -30) * t * t * (t - 1) * (t - 1);
+        }
+        for (unsigned part = 0; part < 4; part++) {
+            double weight = 1;
+            for (unsigned axis = 0; axis < 3; axis++)
+                weight *= axis + 1 == part ? 1 : weights[axis];
+            parts[part] += weight * (part ? weighted_slopes[part - 1] + height * weight_slopes[part - 1] : height);
+        }
+    }
+}
