@@ -1,20 +1,16 @@
 #include "ir/maths.h"
 
+// The VM's library is compiled into this file, so that its functions can be vectorised along the reference's rows.
+#define VVM_REAL static inline
+#include "vm/real.c"       // NOLINT(bugprone-suspicious-include)
+#include "vm/real_noise.c" // NOLINT(bugprone-suspicious-include)
+
 #include <assert.h>
 #include <math.h>
 
-static uint32_t mix_bits(uint32_t h) { return (h ^ h >> 16) * IR_HASH_MIX; }
+double vvm_root(double x) { return sqrt(x); }
 
-// The lattice cell that holds `x`, within one period.
-static uint32_t cell_of(double x) {
-    double cell = floor(x) - IR_LATTICE_PERIOD * floor(x / IR_LATTICE_PERIOD);
-    return cell >= 0 && cell < IR_LATTICE_PERIOD ? (uint32_t)cell : 0;
-}
-
-static uint32_t hash_cell(uint32_t salt, uint32_t x, uint32_t y, uint32_t z) {
-    const uint32_t wrap = IR_LATTICE_PERIOD - 1;
-    return mix_bits((x & wrap) * IR_HASH_X ^ (y & wrap) * IR_HASH_Y ^ (z & wrap) * IR_HASH_Z ^ salt);
-}
+static uint32_t mix_bits(uint32_t h) { return VVM_HASH_MIX(h); }
 
 uint32_t ir_salt(double seed) {
     double whole = fmod(floor(seed), 4294967296.0);
@@ -22,36 +18,8 @@ uint32_t ir_salt(double seed) {
     return mix_bits(mix_bits(mix_bits(bits + 0x68E31DA4U)));
 }
 
-// Signed bits as a number in [-1, 1).
-static double slope_bits(uint32_t bits) { return (bits ^ 0x80000000U) / 2147483648.0 - 1; }
-
-void ir_noise(uint32_t salt, double x, double y, double z, double out[4]) {
-    const double at[3] = {x, y, z};
-    double offset[3], fade[3], fade_slope[3];
-    uint32_t cell[3];
-    for (int axis = 0; axis < 3; axis++) {
-        double t = offset[axis] = at[axis] - floor(at[axis]);
-        cell[axis] = cell_of(at[axis]);
-        fade[axis] = t * t * t * (t * (6 * t - 15) + 10);
-        fade_slope[axis] = 30 * t * t * (t - 1) * (t - 1);
-    }
-    out[0] = out[1] = out[2] = out[3] = 0;
-    for (uint32_t corner = 0; corner < 8; corner++) {
-        const uint32_t far[3] = {corner & 1, corner >> 1 & 1, corner >> 2};
-        uint32_t h = hash_cell(salt, cell[0] + far[0], cell[1] + far[1], cell[2] + far[2]);
-        const double slope[3] = {slope_bits(h), slope_bits(h << 16), slope_bits(h << 8)};
-        double height = 0, weight[3];
-        for (int axis = 0; axis < 3; axis++) {
-            height += slope[axis] * (offset[axis] - far[axis]);
-            weight[axis] = far[axis] ? fade[axis] : 1 - fade[axis];
-        }
-        out[0] += height * weight[0] * weight[1] * weight[2];
-        for (int axis = 0; axis < 3; axis++) {
-            double change = far[axis] ? fade_slope[axis] : -fade_slope[axis];
-            out[1 + axis] +=
-                (slope[axis] * weight[axis] + height * change) * weight[(axis + 1) % 3] * weight[(axis + 2) % 3];
-        }
-    }
+__attribute__((flatten)) void ir_noise(uint32_t salt, double x, double y, double z, double out[4]) {
+    vvm_noise(salt, (const double[]){x, y, z}, out);
 }
 
 static double noise_part(uint32_t salt, uint32_t part, double x, double y, double z) {
@@ -60,40 +28,29 @@ static double noise_part(uint32_t salt, uint32_t part, double x, double y, doubl
     return parts[part];
 }
 
-// Sixteen bits, which every back end holds exactly.
-static double random_cell(uint32_t salt, double x, double y, double z) {
-    return (mix_bits(hash_cell(salt, cell_of(x), cell_of(y), cell_of(z))) >> 16) / 65536.0;
-}
-
-static double power(double base, double exponent) {
-    if (base > 0)
-        return fmin(pow(base, exponent), exp(IR_LARGEST_EXPONENT));
-    return exponent > 0 ? 0 : exponent < 0 ? IR_QUOTIENT_BY_ZERO : 1;
-}
-
 double ir_evaluate(ir_op op, uint32_t index, uint32_t part, double a, double b, double c) {
     switch (op) {
     case IR_ADD: return a + b;
     case IR_SUB: return a - b;
     case IR_MUL: return a * b;
-    case IR_DIV: return b != 0 ? a / b : IR_QUOTIENT_BY_ZERO * ((a > 0) - (a < 0));
-    case IR_MOD: return b != 0 ? a - b * floor(a / b) : 0;
+    case IR_DIV: return vvm_divide(a, b);
+    case IR_MOD: return vvm_modulo(a, b);
     case IR_NEG: return -a;
     case IR_ABS: return fabs(a);
     case IR_MIN: return b < a ? b : a;
     case IR_MAX: return a < b ? b : a;
-    case IR_FLOOR: return floor(a);
-    case IR_FRACT: return a - floor(a);
+    case IR_FLOOR: return vvm_floor(a);
+    case IR_FRACT: return a - vvm_floor(a);
     case IR_MIX: return a + (b - a) * c;
-    case IR_SQRT: return a > 0 ? sqrt(a) : 0;
-    case IR_CBRT: return cbrt(a);
-    case IR_EXP: return exp(fmin(a, IR_LARGEST_EXPONENT));
-    case IR_LOG: return log(fmax(a, IR_SMALLEST_LOGARITHM));
-    case IR_POW: return power(a, b);
-    case IR_SIN: return sin(a);
-    case IR_COS: return cos(a);
-    case IR_ATAN2: return atan2(a + 0.0, b + 0.0); // Adding 0 turns -0 into 0, which fixed point cannot tell apart.
-    case IR_HYPOT: return sqrt(a * a + b * b);
+    case IR_SQRT: return vvm_sqrt(a);
+    case IR_CBRT: return vvm_cbrt(a);
+    case IR_EXP: return vvm_exp(a);
+    case IR_LOG: return vvm_log(a);
+    case IR_POW: return vvm_pow(a, b);
+    case IR_SIN: return vvm_sin(a, 0);
+    case IR_COS: return vvm_sin(a, 1);
+    case IR_ATAN2: return vvm_atan2(a, b);
+    case IR_HYPOT: return vvm_hypot(a, b);
     case IR_LESS: return a < b;
     case IR_LESS_EQUAL: return a <= b;
     case IR_EQUAL: return a == b;
@@ -102,7 +59,7 @@ double ir_evaluate(ir_op op, uint32_t index, uint32_t part, double a, double b, 
     case IR_NOT: return a == 0;
     case IR_SELECT: return a != 0 ? b : c;
     case IR_NOISE: return noise_part(index, part, a, b, c);
-    case IR_RANDOM: return random_cell(index, a, b, c);
+    case IR_RANDOM: return vvm_random(index, (const double[]){a, b, c});
     case IR_ANY_SHARED_OP:
     case IR_ANY_GRAPH_OP:
     case IR_ANY_PLAN_OP: break;
@@ -111,20 +68,53 @@ double ir_evaluate(ir_op op, uint32_t index, uint32_t part, double a, double b, 
     return 0;
 }
 
-// Flattened, so that each case is a tight loop around its own line of ir_evaluate.
-__attribute__((flatten)) void ir_evaluate_many(ir_op op, uint32_t index, uint32_t count, const double *a,
-                                               const double *b, const double *c, double *restrict out) {
+// The choices in vvm_pow cannot be vectorised, so its usual way is taken for the whole row and the exceptions redone.
+static void power_of_many(uint32_t count, const double *x, const double *power, double *restrict out) {
+    for (uint32_t i = 0; i < count; i++)
+        out[i] = power_by_logarithm(x[i], power[i]);
+    for (uint32_t i = 0; i < count; i++)
+        if (!(x[i] > 0) || power[i] == 0.5 || is_multiplied_out(power[i]))
+            out[i] = vvm_pow(x[i], power[i]);
+}
+
+static void evaluate_row(ir_op op, uint32_t index, uint32_t count, const double *a, const double *b, const double *c,
+                         double *restrict out) {
 #define AS_LOOP(id, name, arity, rule)                                 \
     case IR_##id:                                                      \
         for (uint32_t i = 0; i < count; i++)                           \
             out[i] = ir_evaluate(IR_##id, index, 0, a[i], b[i], c[i]); \
         return;
+    if (op == IR_POW && count && !is_multiplied_out(*b) && *b != 0.5) {
+        power_of_many(count, a, b, out);
+        return;
+    }
     switch (op) {
         IR_MATHS_OPS(AS_LOOP)
     case IR_ANY_SHARED_OP:
     case IR_ANY_GRAPH_OP:
     case IR_ANY_PLAN_OP: assert(!"not a maths op");
     }
+}
+
+// Both of these are flattened, so that each case is a tight loop around its own line of ir_evaluate. Wider vectors
+// do the same arithmetic, and give the same bits.
+#ifdef __x86_64__
+__attribute__((flatten, target("avx2"))) static void evaluate_row_avx2(ir_op op, uint32_t index, uint32_t count,
+                                                                       const double *a, const double *b,
+                                                                       const double *c, double *restrict out) {
+    evaluate_row(op, index, count, a, b, c, out);
+}
+#endif
+
+__attribute__((flatten)) void ir_evaluate_many(ir_op op, uint32_t index, uint32_t count, const double *a,
+                                               const double *b, const double *c, double *restrict out) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        evaluate_row_avx2(op, index, count, a, b, c, out);
+        return;
+    }
+#endif
+    evaluate_row(op, index, count, a, b, c, out);
 }
 
 void ir_read_clocks(ir_size canvas, ir_moment now, double clocks[IR_CLOCK_COUNT]) {
@@ -144,10 +134,24 @@ void ir_read_clocks(ir_size canvas, ir_moment now, double clocks[IR_CLOCK_COUNT]
     clocks[IR_CLOCK_PIXEL] = 2.0 / shortest;
 }
 
+// x to the 5/12, for x from 0.003 to 1. The reference needs it for every channel that it shows, and vvm_pow takes
+// several times as long. With t the fourth root of x, it is t^2 times the inverse cube root of t.
+static double five_twelfths_power(double x) {
+    const double square = sqrt(x), t = sqrt(square);
+    double inverse = (2.19 - 3.132 * t) + square * (3.138 - 1.198 * t); // Within 0.6%.
+    for (int step = 0; step < 2; step++) { // Each step triples the number of correct digits.
+        const double error = 1 - t * inverse * (inverse * inverse);
+        inverse += inverse * error * (1.0 / 3 + 2.0 / 9 * error);
+    }
+    return square * inverse;
+}
+
 double ir_srgb_encode(double linear) {
-    return linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+    if (linear <= 0.0031308)
+        return 12.92 * linear;
+    return 1.055 * (linear <= 1 ? five_twelfths_power(linear) : vvm_pow(linear, 1 / 2.4)) - 0.055;
 }
 
 double ir_srgb_decode(double encoded) {
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+    return encoded <= 0.04045 ? encoded / 12.92 : vvm_pow((encoded + 0.055) / 1.055, 2.4);
 }

@@ -1,22 +1,23 @@
-// What the maths ops and the clocks mean, in doubles. Folding and the reference both use this definition.
+// What the maths ops and the clocks mean, in doubles. Folding and the reference both use this definition,
+// which has the same bits as tick code on every host.
 #ifndef VOLTA_IR_MATHS_H
 #define VOLTA_IR_MATHS_H
 
 #include "ir/ops.h"
+#include "vm/guards.h"
+#include "vm/lattice.h"
 
 #define IR_DIAGONAL 0.7071067811865476 // Each cosine of the direction that a length takes at 0.
 #define IR_TAU 6.283185307179586476925
-#define IR_QUOTIENT_BY_ZERO 32767.0 // The largest whole number that every back end holds.
-#define IR_LARGEST_EXPONENT 80.0    // exp and pow stop here, short of where a 32-bit float overflows.
-#define IR_SMALLEST_LOGARITHM 1e-20
-enum { IR_LATTICE_PERIOD = 1024 };
+#define IR_QUOTIENT_BY_ZERO VVM_QUOTIENT_BY_ZERO
+#define IR_LARGEST_EXPONENT VVM_LARGEST_EXPONENT
+#define IR_SMALLEST_LOGARITHM VVM_SMALLEST_LOGARITHM
+enum { IR_LATTICE_PERIOD = VVM_LATTICE_MASK + 1 };
 
-// The hash of a lattice cell is mix((x & 1023) * X ^ (y & 1023) * Y ^ (z & 1023) * Z ^ salt), where mix(h) is
-// (h ^ h >> 16) * MIX.
-#define IR_HASH_X 0x9E3779B1U
-#define IR_HASH_Y 0x85EBCA77U
-#define IR_HASH_Z 0xC2B2AE3DU
-#define IR_HASH_MIX 0x7FEB352DU
+// The hash of a lattice cell is VVM_HASH_MIX((x & 1023) * X ^ (y & 1023) * Y ^ (z & 1023) * Z ^ salt).
+#define IR_HASH_X VVM_HASH_X
+#define IR_HASH_Y VVM_HASH_Y
+#define IR_HASH_Z VVM_HASH_Z
 
 // The salt that a seed stands for; IR_NOISE and IR_RANDOM carry it as their `index`.
 uint32_t ir_salt(double seed);

@@ -65,7 +65,9 @@ static plan_range monotone(ir_op op, plan_range a) {
 }
 
 static plan_range power(plan_range base, plan_range exponent) {
-    plan_range logarithm = between(base.low > 0 ? log(base.low) : -INFINITY, base.high > 0 ? log(base.high) : 0);
+    plan_range logarithm = monotone(IR_LOG, base);
+    if (base.low < IR_SMALLEST_LOGARITHM) // `log` stops there, but `pow` does not.
+        logarithm = between(-INFINITY, base.high > 0 ? logarithm.high : 0);
     plan_range range = monotone(IR_EXP, range_product(logarithm, exponent));
     return base.low <= 0 && exponent.low < 0 ? range_hull(range, between(0, IR_QUOTIENT_BY_ZERO)) : range;
 }
@@ -120,7 +122,8 @@ static plan_range of_maths(const ir_plan *plan, const plan_value *value, const p
     case IR_COS: return between(-1, 1);
     case IR_ATAN2: return between(-IR_TAU / 2, IR_TAU / 2);
     case IR_HYPOT:
-        return between(fmax(absolute(a).low, absolute(b).low), hypot(range_magnitude(a), range_magnitude(b)));
+        return between(fmax(absolute(a).low, absolute(b).low),
+                       ir_evaluate(IR_HYPOT, 0, 0, range_magnitude(a), range_magnitude(b), 0));
     case IR_LESS: return truth(a.high >= b.low, a.low < b.high);
     case IR_LESS_EQUAL: return truth(a.high > b.low, a.low <= b.high);
     case IR_EQUAL: return truth(a.low < b.high || b.low < a.high, a.low <= b.high && b.low <= a.high);

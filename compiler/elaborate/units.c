@@ -1,7 +1,7 @@
 // Converts a number that was written with a unit into what a parameter, or plain arithmetic, wants.
 #include "compiler/elaborate/elaborate.h"
 
-#include <math.h>
+#define LOG_OF_TEN 2.302585092994046
 
 enum { DEFAULT_TEMPO = 120, SECONDS_PER_MINUTE = 60, BEATS_PER_CYCLE = 4 };
 
@@ -43,7 +43,7 @@ elab_value elab_plain(elab *e, elab_value value) {
     case AST_BPM: return combine(e, IR_DIV, value, SECONDS_PER_MINUTE);
     case AST_DEGREES: return combine(e, IR_MUL, value, IR_TAU / 360);
     case AST_CYCLES: return combine(e, IR_MUL, value, BEATS_PER_CYCLE * SECONDS_PER_MINUTE / elab_tempo(e));
-    case AST_DECIBELS: return elab_field(elab_op1(e, IR_EXP, combine(e, IR_MUL, value, log(10) / 20).ref));
+    case AST_DECIBELS: return elab_field(elab_op1(e, IR_EXP, combine(e, IR_MUL, value, LOG_OF_TEN / 20).ref));
     }
     return elab_field(value.ref);
 }

@@ -81,7 +81,7 @@ static double probe(const builder *b, plan_ref ref, double seed, int depth) {
     bool arithmetic =
         value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MUL || value->op == IR_DIV || value->op == IR_NEG;
     if (!arithmetic || depth == PROBE_DEPTH)
-        return 2 + sin(seed * ref.index);
+        return 2 + ir_evaluate(IR_SIN, 0, 0, seed * ref.index, 0, 0);
     return ir_evaluate(value->op, 0, 0, probe(b, value->args[0], seed, depth + 1),
                        probe(b, value->args[1], seed, depth + 1), 0);
 }

@@ -10,7 +10,7 @@ allow() {
 
 allow vm vm
 allow ir/base ir/base
-allow ir ir
+allow ir vm
 allow lang ir/base
 allow stdlib ir/base
 allow compiler 'ir|lang|stdlib'
