@@ -2,6 +2,15 @@
 #include "backends/shader/files.h"
 #include "backends/shader/library.h"
 #include "backends/shader/printer.h"
+#include "backends/shader/tick_library.h"
+
+// The VM's functions stand in for the C library's, whose last bits differ from one system to another.
+static const dialect_word c_words[] = {
+    {"f32", "double"},        {"abs", "fabs"},      {"floor", "vvm_floor"},    {"divide", "vvm_divide"},
+    {"modulo", "vvm_modulo"}, {"sqrt", "vvm_sqrt"}, {"hypot", "vvm_hypot"},    {"cbrt", "vvm_cbrt"},
+    {"exp", "vvm_exp"},       {"log", "vvm_log"},   {"pow", "vvm_pow"},        {"power", "vvm_pow"},
+    {"sin", "sin_of"},        {"cos", "cos_of"},    {"angle_of", "vvm_atan2"}, {0},
+};
 
 static void print_interface(const shader_layout *layout, text *out) {
     text_printf(
@@ -9,6 +18,10 @@ static void print_interface(const shader_layout *layout, text *out) {
         "// Written by voltac. Call volta_reset once, then volta_tick before each tick's passes; plan.json says\n"
         "// how to run those. This is C99, and needs the maths library. Do not build it with -ffast-math.\n"
         "#include <float.h>\n#include <math.h>\n#include <stdbool.h>\n#include <stdint.h>\n\n"
+        "// Fusing a multiplication with an addition would change the last bits of the results.\n"
+        "#if defined(__GNUC__) && !defined(__clang__)\n#pragma GCC optimize(\"fp-contract=off\")\n"
+        "#elif defined(_MSC_VER) && !defined(__clang__)\n#pragma fp_contract(off)\n"
+        "#else\n#pragma STDC FP_CONTRACT OFF\n#endif\n\n"
         "// The lengths of the arrays: doubles, doubles and floats.\n"
         "enum { VOLTA_INPUTS = %u, VOLTA_STATES = %u, VOLTA_UNIFORMS = %u };\n\n"
         "typedef struct {\n"
@@ -77,7 +90,11 @@ static void print_body(printer *p) {
 }
 
 const char *shader_print_tick(const shader_layout *layout) {
-    printer p = printer_start(layout, &dialect_c, NULL);
+    dialect language = dialect_c;
+    language.words = c_words;
+    printer p = printer_start(layout, &language, NULL);
+    const tick_library library = tick_library_read(p.memory);
+    library_list_names(p.memory, library.functions, &p.scope.taken);
     p.tick_source = tick_source;
     print_body(&p);
     text out = {.memory = p.memory};
@@ -92,6 +109,6 @@ const char *shader_print_tick(const shader_layout *layout) {
                 "void volta_tick(const volta_moment *now, const double *inputs, double *state, float *uniforms) {\n"
                 "%s"
                 "}\n",
-                library_select(p.memory, dialect_c.helpers, p.body.bytes), p.body.bytes);
+                tick_library_select(p.memory, &library, p.body.bytes), p.body.bytes);
     return out.bytes;
 }

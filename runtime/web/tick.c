@@ -13,7 +13,7 @@ static void put_value(const printing *p, plan_ref ref) {
     if (plan_is_given(value) && isfinite(value->constant))
         text_double(p->out, value->constant);
     else if (plan_is_given(value))
-        text_put(p->out, value->constant < 0 ? "-Infinity" : "Infinity");
+        text_put(p->out, isnan(value->constant) ? "NaN" : value->constant < 0 ? "-Infinity" : "Infinity");
     else if (value->op == IR_LOOP_INDEX)
         text_printf(p->out, "i%u", value->index);
     else if (value->op == IR_LOOP)

@@ -1,0 +1,65 @@
+#include "backends/shader/tick_library.h"
+
+#include "backends/shader/dialect.h"
+#include "backends/shader/library.h"
+#include "ir/base/vec.h"
+
+#include <string.h>
+
+extern const char shader_guards_h[], shader_lattice_h[], shader_real_h[], shader_real_c[], shader_real_noise_c[];
+
+static const char define[] = "#define ", root[] = "// IEEE 754 defines every bit of a square root.\n"
+                                                  "static double vvm_root(double x) { return sqrt(x); }\n\n";
+
+static bool starts_with(const char *at, const char *prefix) { return strncmp(at, prefix, strlen(prefix)) == 0; }
+
+static const char *next_line(const char *at) { return strchr(at, '\n') + 1; }
+
+static void copy_macros(const char *paragraph, text *macros) {
+    for (const char *line = paragraph; *line; line = next_line(line))
+        if (starts_with(line, define))
+            text_append(macros, line, (size_t)(next_line(line) - line));
+}
+
+// As a static function, so that an engine can link the VM too.
+static void copy_function(const char *paragraph, text *functions) {
+    const char *heading = paragraph;
+    while (starts_with(heading, "//"))
+        heading = next_line(heading);
+    text_printf(functions, "%.*s%s%s\n", (int)(heading - paragraph), paragraph,
+                starts_with(heading, "static ") ? "" : "static ", heading);
+}
+
+tick_library tick_library_read(arena *memory) {
+    const char *const sources[] = {shader_guards_h, shader_lattice_h, shader_real_h, shader_real_c,
+                                   shader_real_noise_c};
+    text macros = {.memory = memory}, functions = {.memory = memory};
+    text_put(&functions, root);
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        for (const char *at = sources[i]; *at; at += strspn(at, "\n")) {
+            const char *blank = strstr(at, "\n\n"), *end = blank ? blank + 1 : at + strlen(at);
+            const char *paragraph = arena_string(memory, at, (size_t)(end - at));
+            if (strchr(paragraph, '{'))
+                copy_function(paragraph, &functions);
+            else
+                copy_macros(paragraph, &macros);
+            at = end;
+        }
+    }
+    text_put(&functions, dialect_c.helpers);
+    return (tick_library){text_string(&macros), text_string(&functions)};
+}
+
+const char *tick_library_select(arena *memory, const tick_library *library, const char *code) {
+    const char *functions = library_select(memory, library->functions, code);
+    map words = {0};
+    library_list_words(memory, functions, &words);
+    text out = {.memory = memory};
+    for (const char *line = library->macros; *line; line = next_line(line)) {
+        const char *name = line + strlen(define);
+        if (map_get(&words, name, dialect_word_length(name)))
+            text_append(&out, line, (size_t)(next_line(line) - line));
+    }
+    text_printf(&out, "%s%s", out.length ? "\n" : "", functions);
+    return text_string(&out);
+}
