@@ -7,3 +7,11 @@ execute_process(COMMAND localedef -c -f ${CMAKE_CURRENT_SOURCE_DIR}/comma.charma
                         -i ${CMAKE_CURRENT_SOURCE_DIR}/comma.locale ${CMAKE_CURRENT_BINARY_DIR}/comma
                 OUTPUT_QUIET ERROR_QUIET)
 target_compile_definitions(test_ir PRIVATE LOCALE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+
+volta_test(maths SOURCES accuracy.c operands.c same_bits.c USES test_drive volta_ir volta_vm)
+
+# The libraries that turn a program into an image or a shader.
+foreach(library base ir lang stdlib compiler shader bytecode)
+  list(APPEND compiling $<TARGET_FILE:volta_${library}>)
+endforeach()
+add_test(NAME maths_no_libm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/no_libm.sh ${compiling})
