@@ -4,7 +4,7 @@
 
 #include "backends/reference/plane.h"
 #include "backends/reference/reference.h"
-#include "backends/reference/terms.h"
+#include "backends/reference/traits.h"
 
 typedef struct {
     const term *entry;
@@ -21,11 +21,14 @@ typedef struct {
 typedef struct kernel_loop {
     uint32_t limit;
     uint32_t index, stopped, count, until;
+    bool reads_index;
     VEC(kernel_carry) carries;
     kernel_steps body;
 } kernel_loop;
 
-// Register 0 is always 0, and stands in for a missing operand.
+// Register 0 is always 0, and stands in for a missing operand. The next three are spare, for nudged operands.
+enum { KERNEL_SPARES = 1, KERNEL_RESERVED = 4 };
+
 typedef struct {
     kernel_steps once, each_span;
     uint32_t register_count;
@@ -44,11 +47,16 @@ typedef struct {
     ir_size size;              // Of the plane being drawn.
     plane_span span;           // Its stride is the length of a register.
     double *registers;
-    reference_nudge nudge;
+    const term_trait *traits; // One for each term.
+    uint32_t nudge;           // The seed of the errors to make, or 0 for none.
 } kernel_machine;
 
 static inline double *kernel_register(const kernel_machine *machine, uint32_t number) {
     return machine->registers + number * machine->span.stride;
+}
+
+static inline term_trait kernel_trait(const kernel_machine *machine, const term *entry) {
+    return machine->traits[entry - machine->program->terms.items];
 }
 
 // Works out the terms that are the same at every pixel.

@@ -1,38 +1,221 @@
+// An error depends on the seed and the value alone, so equal values stay equal and opposite ones opposite. A result
+// that a float holds exactly is not moved. That spares columns, floors and counters; it does not spare a value that
+// is whole by luck, since the coordinate that it came from has moved already.
 #include "backends/reference/nudge.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
-#define LARGEST_FIXED 32767.0
+#define ULP 0x1p-23         // Of a value's size, this is between one and two units in a float's last place.
+#define WAVE_ERROR 0x1p-21  // What GLSL and WGSL allow a logarithm near 1, and what our sines keep to.
+#define DISPLAY_ERROR 0.003 // In codes, of a shader's sRGB curve.
 
-// Beside a single float's own rounding.
-static double size_of_error(const kernel_machine *machine, const term *entry) {
-    const bool coarse = machine->nudge.coarse;
-    if (entry->kind == TERM_NOISE)
-        return coarse ? 0x1p-13 : 0x1p-23;
-    if (!coarse)
-        return entry->kind == TERM_MATHS && (entry->op == IR_SIN || entry->op == IR_COS) ? 0x1p-21 : 0;
-    const unfolding *program = machine->program;
-    const bool splatted = (entry->kind == TERM_SAMPLE || entry->kind == TERM_LOAD) &&
-                          ir_get(program->graph, program->planes.items[entry->index].store)->op == IR_SPLAT;
-    return splatted ? 0x1p-10 : 0x1p-17;
+// Seeds come in pairs with opposite errors, so that a value on a border falls on both sides. Pairs take turns:
+typedef enum {
+    SCATTERED, // Each value has an error of its own.
+    ROUNDED,   // Arithmetic rounds to the nearest float, so that a small term can vanish from a sum.
+    RESCATTERED,
+    LEANING, // Each op always errs the same way, so that errors add up over a loop.
+    MANNERS
+} manner;
+
+static manner manner_of(uint32_t seed) { return (manner)((seed - 1) / 2 % MANNERS); }
+
+// From -1 to 1.
+static double chance(uint32_t seed, double key) {
+    uint64_t bits;
+    key = fabs(key);
+    memcpy(&bits, &key, sizeof bits);
+    bits = (bits ^ bits >> 29 ^ (seed + 1) / 2 * 0x9E3779B97F4A7C15U) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 32) * 0x94D049BB133111EBU;
+    return ((double)(bits >> 32) * 0x1p-31 - 1) * (seed % 2 ? 1 : -1);
 }
 
-void nudge_values(const kernel_machine *machine, const term *entry, double *values) {
-    const double size = size_of_error(machine, entry);
-    for (double *value = values; value < values + machine->span.count; value++) {
-        if (*value == floor(*value))
+static bool is_float(double value) { return fabs(value) <= FLT_MAX && (double)(float)value == value; }
+
+static double moved(uint32_t seed, ir_op op, double value, double error) {
+    return value + copysign(error, value) * chance(seed, manner_of(seed) == LEANING ? op : value);
+}
+
+// Devices differ in whether they keep the smallest numbers, and in what min, max and comparisons make of a NaN.
+static double held(uint32_t seed, double value) {
+    const double size = fabs(value);
+    if (size > FLT_MAX)
+        return copysign(INFINITY, value);
+    if (isnan(value))
+        return manner_of(seed) == ROUNDED ? value : manner_of(seed) == LEANING ? 0 : copysign(FLT_MAX, chance(seed, 1));
+    if (size < FLT_MIN && seed % 2)
+        return 0;
+    return size < FLT_MIN || manner_of(seed) == ROUNDED ? (double)(float)value : value;
+}
+
+static double arrived(uint32_t seed, double value) {
+    return is_float(value) ? value : held(seed, moved(seed, IR_CONST, value, ULP * fmin(fabs(value), FLT_MAX)));
+}
+
+void nudge_arrival(const kernel_machine *machine, term_id id, double *values) {
+    if (!trait_on_device(machine->traits[id]) || machine->traits[id] == TRAIT_DRIFTS)
+        for (uint32_t i = 0; i < machine->span.count; i++)
+            values[i] = arrived(machine->nudge, values[i]);
+}
+
+static const plane_frame *frame_read(const kernel_machine *machine, const term *entry) {
+    return &machine->frames[2 * entry->index];
+}
+
+// After which the step repeats itself along that operand; or 0.
+static double period_of(const kernel_machine *machine, const kernel_step *step, uint32_t operand) {
+    const term *entry = step->entry;
+    if (entry->kind == TERM_SAMPLE || entry->kind == TERM_LOAD) {
+        const ir_size size = frame_read(machine, entry)->size;
+        const bool repeats = operand < 2 && (entry->edge == IR_EDGE_REPEAT || entry->edge == IR_EDGE_MIRROR);
+        return repeats ? 2.0 * (operand ? size.height : size.width) : 0;
+    }
+    if (entry->kind == TERM_LOOKUP)
+        return 0;
+    if (entry->op == IR_NOISE || entry->op == IR_RANDOM)
+        return IR_LATTICE_PERIOD;
+    if (entry->op == IR_MOD && operand == 0 && !trait_on_device(machine->traits[entry->args[1]]))
+        return fabs(*kernel_register(machine, step->args[1]));
+    return entry->op == IR_SIN || entry->op == IR_COS ? IR_TAU : entry->op == IR_FRACT || entry->op == IR_FLOOR;
+}
+
+// Whether the operand's share of the step is worked out in tick code, where the growing part of a drift is kept.
+static bool stays_exact(const kernel_machine *machine, const kernel_step *step, uint32_t operand) {
+    const term *entry = step->entry;
+    if (entry->kind != TERM_MATHS)
+        return false;
+    if (entry->op == IR_MOD)
+        return operand == 1 && trait_is_unbounded(machine->traits[entry->args[0]]) && period_of(machine, step, 0) > 0;
+    return kernel_trait(machine, entry) == TRAIT_DRIFTS && entry->op != IR_FLOOR &&
+           (entry->op == IR_MUL || entry->op == IR_DIV || trait_is_unbounded(machine->traits[entry->args[operand]]));
+}
+
+// A sample that is a fixed number of whole texels from the pixel is a load on every back end.
+static bool lands_on_texels(const kernel_machine *machine, const kernel_step *step, uint32_t count) {
+    const term *entry = step->entry;
+    if (entry->kind != TERM_SAMPLE || machine->traits[entry->args[0]] != TRAIT_PLACED ||
+        machine->traits[entry->args[1]] != TRAIT_PLACED)
+        return false;
+    const double *x = kernel_register(machine, step->args[0]), *y = kernel_register(machine, step->args[1]);
+    const ir_size size = frame_read(machine, entry)->size;
+    const double reach = 16 * ULP * (size.width + size.height), column = round(x[0]), row = round(y[0]);
+    for (uint32_t i = 0; i < count; i++)
+        if (!(fabs(x[i] - column - i) < reach && fabs(y[i] - row) < reach))
+            return false;
+    return true;
+}
+
+static double reduced(uint32_t seed, double value, double period) {
+    return value == floor(value) ? value : moved(seed, IR_MOD, value, ULP * fmin(fabs(value), period));
+}
+
+kernel_step nudge_operands(const kernel_machine *machine, const kernel_step *step, uint32_t count) {
+    kernel_step changed = *step;
+    const bool loads = lands_on_texels(machine, step, count);
+    for (uint32_t operand = 0; operand < term_arity(step->entry); operand++) {
+        const term_trait trait = machine->traits[step->entry->args[operand]];
+        if ((!loads && trait_on_device(trait) && trait != TRAIT_DRIFTS) || stays_exact(machine, step, operand))
             continue;
-        uint64_t bits;
-        memcpy(&bits, value, sizeof bits);
-        bits = (bits ^ bits >> 29 ^ machine->nudge.seed * 0x9E3779B97F4A7C15U) * 0xBF58476D1CE4E5B9U;
-        *value += (fabs(*value) * 0x1p-23 + size) * ((double)(bits >> 32) * 0x1p-31 - 1);
-        if (machine->nudge.coarse)
-            *value = fmax(fmin(*value, LARGEST_FIXED), -LARGEST_FIXED);
+        const double *given = kernel_register(machine, step->args[operand]);
+        const double period = trait_is_unbounded(trait) ? period_of(machine, step, operand) : 0;
+        double *taken = kernel_register(machine, changed.args[operand] = KERNEL_SPARES + operand);
+        for (uint32_t i = 0; i < count; i++)
+            taken[i] = i && given[i] == given[i - 1] ? taken[i - 1]
+                       : loads                       ? round(given[i])
+                       : period > 0                  ? reduced(machine->nudge, given[i], period)
+                                                     : arrived(machine->nudge, given[i]);
+    }
+    return changed;
+}
+
+static double error_of_quotient(double value, double a, double b) {
+    int exponent;
+    const bool exact = is_float(value) && ((a == floor(a) && b == floor(b)) || fabs(frexp(b, &exponent)) == 0.5);
+    return exact || b == 0 ? 0 : 2 * ULP * fabs(value);
+}
+
+// A power is the exponential of a multiple of a logarithm.
+static double error_of_power(double value, double base, double exponent) {
+    return base > 0 ? value * (2 * ULP + fabs(exponent) * (WAVE_ERROR + 2 * ULP * fabs(log(base)))) : 0;
+}
+
+// The most that a back end's `value` may be off, given the same operands.
+static double error_of_maths(uint32_t seed, ir_op op, double value, double a, double b) {
+    const double size = fabs(value);
+    const bool rounds = !is_float(value) && size != fabs(a) && size != fabs(b);
+    switch (op) {
+    case IR_ADD:
+    case IR_SUB:
+    case IR_MUL:
+    case IR_FRACT: return rounds && manner_of(seed) != ROUNDED ? ULP * size : 0;
+    case IR_MIX: return rounds ? ULP * (size + fabs(a)) : 0;
+    case IR_MOD: return rounds || fabs(a) > 1 / ULP ? ULP * (size + fabs(a)) : 0;
+    case IR_DIV: return error_of_quotient(value, a, b);
+    case IR_SQRT:
+    case IR_HYPOT: return 2 * ULP * size;
+    case IR_CBRT: return error_of_power(size, fabs(a), 1.0 / 3);
+    case IR_POW: return error_of_power(size, a, b);
+    case IR_EXP: return ULP * size * (2 + fmin(fabs(a), IR_LARGEST_EXPONENT));
+    case IR_LOG: return 2 * ULP * size + WAVE_ERROR;
+    case IR_SIN:
+    case IR_COS: return WAVE_ERROR;
+    case IR_ATAN2: return 3 * ULP * size;
+    case IR_NEG:
+    case IR_ABS:
+    case IR_MIN:
+    case IR_MAX:
+    case IR_FLOOR:
+    case IR_LESS:
+    case IR_LESS_EQUAL:
+    case IR_EQUAL:
+    case IR_AND:
+    case IR_OR:
+    case IR_NOT:
+    case IR_SELECT:
+    case IR_NOISE:
+    case IR_RANDOM:
+    case IR_ANY_SHARED_OP:
+    case IR_ANY_GRAPH_OP:
+    case IR_ANY_PLAN_OP: break;
+    }
+    return 0;
+}
+
+static void nudge_maths(const kernel_machine *machine, const kernel_step *step, uint32_t count, double *values) {
+    const double *a = kernel_register(machine, step->args[0]), *b = kernel_register(machine, step->args[1]);
+    const uint32_t seed = machine->nudge;
+    const ir_op op = step->entry->op;
+    // The remainder of a drift is taken in tick code, so its error is of the period's size.
+    const double *dividend = op == IR_MOD && stays_exact(machine, step, 1) ? b : a;
+    for (uint32_t i = 0; i < count; i++) {
+        double value = values[i];
+        if (op == IR_HYPOT && !(value > 0x1p-60 && value < 0x1p60)) // Its squares may leave a float's range.
+            value = sqrt(held(seed, a[i] * a[i]) + held(seed, b[i] * b[i]));
+        const double error = isfinite(value) ? error_of_maths(seed, op, value, dividend[i], b[i]) : 0;
+        values[i] = held(seed, error > 0 ? moved(seed, op, value, error) : value);
     }
 }
 
-// A shader's sRGB curve is good to 0.003 of a code, and a palette that the VM has thinned to 0.35.
-double nudge_codes(reference_nudge nudge) {
-    return !nudge.seed ? 0 : (nudge.coarse ? 0.35 : 0.003) * (nudge.seed % 2 ? 1 : -1);
+static double error_of_leaf(const term *entry, double value) {
+    if (entry->kind == TERM_NOISE)
+        return 2 * ULP * (1 + fabs(value));
+    if (entry->kind == TERM_PLACE)
+        return entry->index <= PLACE_Y ? ULP * fabs(value) : 0;
+    return is_float(value) ? 0 : 2 * ULP * fabs(value); // A read, a look-up or a reduction.
 }
+
+void nudge_results(const kernel_machine *machine, const kernel_step *step, uint32_t count, double *values) {
+    const term *entry = step->entry;
+    if (kernel_trait(machine, entry) == TRAIT_DRIFTS)
+        return;
+    if (entry->kind == TERM_MATHS) {
+        nudge_maths(machine, step, count, values);
+        return;
+    }
+    for (double *value = values; value < values + count; value++)
+        *value = held(machine->nudge, moved(machine->nudge, IR_SAMPLE, *value, error_of_leaf(entry, *value)));
+}
+
+double nudge_codes(uint32_t seed) { return !seed ? 0 : seed % 2 ? DISPLAY_ERROR : -DISPLAY_ERROR; }

@@ -133,7 +133,7 @@ static uint32_t place_term(ordering *o, term_id id) {
     case TERM_FROZEN:
     case TERM_MARK: return first->reg;
     case TERM_PART: return first->reg + entry->part;
-    case TERM_INDEX: return first->loop->index;
+    case TERM_INDEX: first->loop->reads_index = true; return first->loop->index;
     case TERM_VAR: return o->notes[id].reg;
     case TERM_RESULT: return o->notes[entry->args[1]].reg + 1;
     case TERM_LOOP: wire_loop(o, id); return add_step(o, id, 0);
@@ -171,7 +171,7 @@ static void push_results(ordering *o, const job *task) {
 }
 
 static void build_kernel(ordering *o, const job *task) {
-    take_registers(o, 1);
+    take_registers(o, KERNEL_RESERVED);
     push_results(o, task);
     find_carries(o);
     push_results(o, task);

@@ -119,6 +119,15 @@ void plane_load(const plane_frame *frame, ir_edge edge, const plane_span *span, 
     }
 }
 
+void plane_unpack(const plane_frame *frame, float *values) {
+    const ir_size size = frame->size;
+    for (uint32_t row = 0; row < size.height * size.depth; row++) {
+        const size_t first = first_code(frame, 0, row % size.height, row / size.height);
+        for (size_t code = 0; code < (size_t)size.width * frame->channels; code++)
+            *values++ = (float)decode(frame, first + code);
+    }
+}
+
 double plane_reduce(const plane_frame *frame, ir_reduction reduction) {
     const ir_size size = frame->size;
     double sum = 0, least = INFINITY, most = -INFINITY;

@@ -31,6 +31,9 @@ typedef struct {
 void plane_sample(const plane_frame *frame, ir_edge edge, const plane_span *span, plane_places at, double *out);
 void plane_load(const plane_frame *frame, ir_edge edge, const plane_span *span, plane_places at, double *out);
 
+// Every texel as a load gives it, with no gaps.
+void plane_unpack(const plane_frame *frame, float *values);
+
 double plane_reduce(const plane_frame *frame, ir_reduction reduction);
 
 #endif

@@ -1,6 +1,7 @@
 // Owns the planes and slots, and runs each job at most once a tick, when something first needs it.
 #include "backends/reference/reference.h"
 
+#include "backends/reference/blame.h"
 #include "backends/reference/nudge.h"
 #include "backends/reference/splat.h"
 #include "ir/base/limits.h"
@@ -14,6 +15,7 @@ enum {
     LONGEST_SPAN = 64,            // Enough to hide the dispatch, while the registers stay in a near cache.
     REGISTER_DOUBLES = 256 << 10, // A kernel with more registers than fit takes shorter spans.
     LEAST_SHARED_ROWS = 4,        // Fewer are not worth waking the other workers for.
+    BLAMING_NUDGES = 2,           // A pair, which takes a value on a border to both sides.
 };
 
 struct reference {
@@ -22,6 +24,8 @@ struct reference {
     arena storage; // The planes and registers, which are too large to leave in the workspace.
     unfolding *program;
     kernel *kernels;
+    const term_trait *traits;
+    uint32_t nudge;
     uint64_t steps; // So far.
     // Moments are counted as jobs run. A job is due if it has not run in this tick, or not since one that it needs.
     uint64_t moment, tick_began, round_began;
@@ -44,19 +48,21 @@ static size_t span_length(const kernel *code) {
     return fits > LONGEST_SPAN ? LONGEST_SPAN : fits ? fits : 1;
 }
 
-static kernel_machine start_machine(const reference *self, const kernel *code, unsigned worker, size_t stride) {
+static kernel_machine start_machine(const reference *self, const kernel *code, double *registers, size_t stride) {
     kernel_machine machine = {.program = self->program, .slots = self->slots, .frames = self->frames};
-    machine.registers = self->registers[worker];
+    machine.registers = registers;
     machine.span.stride = stride;
+    machine.traits = self->traits;
+    machine.nudge = self->nudge;
     kernel_start(code, &machine);
-    machine.nudge = self->options.nudge;
     return machine;
 }
 
 static void draw_rows(void *argument, unsigned worker) {
     drawing *pass = argument;
     const ir_size size = pass->target->size;
-    kernel_machine machine = start_machine(pass->owner, pass->code, worker, span_length(pass->code));
+    kernel_machine machine =
+        start_machine(pass->owner, pass->code, pass->owner->registers[worker], span_length(pass->code));
     plane_span *span = &machine.span;
     machine.size = size;
     for (uint32_t row = pass->next_row++; row < size.height * size.depth; row = pass->next_row++) {
@@ -76,9 +82,13 @@ static const plane_frame *job_frame(const reference *self, const job *task) {
     return &self->frames[2 * task->plane + (task->age > 0)];
 }
 
-static void draw(reference *self, const job *task, const kernel *code) {
-    const double *shape = &self->slots[self->program->planes.items[task->plane].slots];
+static void set_pitch(reference *self, uint32_t plane) {
+    const double *shape = &self->slots[self->program->planes.items[plane].slots];
     memcpy(&self->slots[SLOT_PITCH], &shape[SHAPE_PITCH], 2 * sizeof(double));
+}
+
+static void draw(reference *self, const job *task, const kernel *code) {
+    set_pitch(self, task->plane);
     drawing pass = {.owner = self, .code = code, .target = job_frame(self, task)};
     if (self->options.parallel && pass.target->size.height * pass.target->size.depth >= LEAST_SHARED_ROWS)
         self->options.parallel(self->options.pool, draw_rows, &pass);
@@ -87,7 +97,7 @@ static void draw(reference *self, const job *task, const kernel *code) {
 }
 
 static void fill_slots(reference *self, const job *task, const kernel *code) {
-    kernel_machine machine = start_machine(self, code, 0, 1);
+    kernel_machine machine = start_machine(self, code, self->registers[0], 1);
     for (uint32_t i = 0; i < task->results.count; i++)
         self->slots[task->results.items[i].slot] = *kernel_register(&machine, code->results[i]);
 }
@@ -195,14 +205,20 @@ static void take_feeds(reference *self, const ir_tick *tick) {
     }
 }
 
+static bool outlives_tick(const unfolded_plane *plane) { return plane->age && !plane->memory->rounds.index; }
+
 void reference_step(reference *self, const ir_tick *tick) {
     self->slots[SLOT_FIRST_TICK] = self->steps++ == 0;
-    self->tick_began = self->round_began = ++self->moment;
     take_feeds(self, tick);
     ir_read_clocks(self->options.size, tick->now, &self->slots[SLOT_CLOCKS]);
     ir_hold_inputs(self->graph, tick->inputs, &self->slots[SLOT_INPUTS]);
     VEC_EACH (slot, self->program->states)
         self->slots[*slot] = isfinite(self->slots[*slot + 1]) ? self->slots[*slot + 1] : 0;
+    reference_redraw(self);
+}
+
+void reference_redraw(reference *self) {
+    self->tick_began = self->round_began = ++self->moment;
     for (uint32_t i = 0; i < self->program->jobs.count; i++)
         if (self->program->jobs.items[i].kind == JOB_CALL)
             run_job(self, i);
@@ -210,7 +226,7 @@ void reference_step(reference *self, const ir_tick *tick) {
     turn_rings(self);
     run_job(self, JOB_STATES);
     VEC_EACH (plane, self->program->planes)
-        if (plane->age && !plane->memory->rounds.index)
+        if (outlives_tick(plane))
             run_job(self, plane->draw_job);
 }
 
@@ -223,13 +239,78 @@ void reference_probe(reference *self, double value[4]) {
     const unfolded_plane *output = &self->program->planes.items[0];
     const kernel *code = &self->kernels[output->draw_job];
     run_needs(self, output->draw_job);
-    memcpy(&self->slots[SLOT_PITCH], &self->slots[output->slots + SHAPE_PITCH], 2 * sizeof(double));
-    kernel_machine machine = start_machine(self, code, 0, 1);
+    set_pitch(self, 0);
+    kernel_machine machine = start_machine(self, code, self->registers[0], 1);
     machine.size = self->frames[0].size;
     machine.span.count = 1;
     kernel_run(code, &machine);
     for (uint32_t channel = 0; channel < self->frames[0].channels; channel++)
         value[channel] = *kernel_register(&machine, code->results[channel]);
+}
+
+void reference_nudge(reference *self, uint32_t seed) {
+    self->nudge = seed;
+    self->frames[0].bias = nudge_codes(seed);
+}
+
+// One span of each row, further along each time, meets the borders that run either way at a small part of the cost.
+static void blame_drawing(reference *self, uint32_t number, uint32_t seed, arena *memory, double *guilt) {
+    const job *task = &self->program->jobs.items[number];
+    const kernel *code = &self->kernels[number];
+    const plane_frame *target = job_frame(self, task);
+    const uint32_t stride = (uint32_t)span_length(code), width = target->size.width, height = target->size.height;
+    set_pitch(self, task->plane);
+    kernel_machine twins[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        self->nudge = i * seed;
+        twins[i] = start_machine(self, code, ARENA_NEW(memory, double, (size_t)code->register_count *stride), stride);
+        twins[i].size = target->size;
+    }
+    const blame inquiry = {code, twins, twins + 1, ARENA_NEW(memory, const kernel_step *, code->register_count), guilt};
+    blame_start(&inquiry);
+    for (uint32_t row = 0; row < height * target->size.depth; row++) {
+        const uint32_t column = row % ((width + stride - 1) / stride) * stride, left = width - column;
+        twins[0].span = twins[1].span =
+            (plane_span){column, row % height, row / height, left < stride ? left : stride, stride};
+        kernel_run(code, &twins[0]);
+        kernel_run(code, &twins[1]);
+        for (uint32_t channel = 0; channel < target->channels; channel++)
+            blame_span(&inquiry, code->results[channel]);
+    }
+}
+
+volta_span reference_blame(reference *self, arena *memory) {
+    const unfolding *program = self->program;
+    double *guilt = ARENA_NEW(memory, double, program->terms.count);
+    const uint32_t nudge = self->nudge;
+    reference_frame(self);
+    for (uint32_t number = 0; number < program->jobs.count; number++)
+        if (program->jobs.items[number].kind == JOB_DRAW && self->ran_at[number] > self->tick_began)
+            for (uint32_t seed = 1; seed <= BLAMING_NUDGES; seed++)
+                blame_drawing(self, number, seed, memory, guilt);
+    self->nudge = nudge;
+    term_id worst = 0;
+    for (term_id id = 1; id < program->terms.count; id++)
+        worst = guilt[id] > guilt[worst] ? id : worst;
+    return term_get(program, worst)->span;
+}
+
+uint32_t reference_memory_count(const reference *self) {
+    uint32_t count = 0;
+    VEC_EACH (plane, self->program->planes)
+        count += outlives_tick(plane);
+    return count;
+}
+
+reference_memory reference_read_memory(const reference *self, uint32_t number, float *values) {
+    const unfolded_plane *planes = self->program->planes.items;
+    size_t i = 0;
+    while (!outlives_tick(&planes[i]) || number--)
+        i++;
+    const plane_frame *frame = &self->frames[2 * i];
+    if (values)
+        plane_unpack(frame, values);
+    return (reference_memory){planes[i].memory->identity, frame->size, frame->channels};
 }
 
 static void allocate_registers(void *argument) {
@@ -279,8 +360,7 @@ static void measure_planes(reference *self) {
             (plane_frame){.format = ir_shape_of(self->graph, store).format,
                           .channels = store->op == IR_MEDIA ? IR_MEDIA_CHANNELS : ir_type_width(store->type),
                           .size = size,
-                          .most = size,
-                          .bias = nudge_codes(self->options.nudge)};
+                          .most = size};
         bytes += (double)plane_frame_bytes(&self->frames[2 * i]) * (plane->age + 1);
     }
     if (bytes > (double)self->options.most_plane_bytes)
@@ -301,6 +381,7 @@ static void prepare(void *argument) {
     *self = (reference){.graph = request->graph, .options = *request->options, .storage.allocator = memory->allocator};
     self->program = unfold_graph(self->graph);
     self->kernels = kernels_build(self->program);
+    self->traits = traits_find(self->program);
     self->ran_at = ARENA_NEW(memory, uint64_t, self->program->jobs.count);
     self->checked_at = ARENA_NEW(memory, uint64_t, self->program->jobs.count);
     self->slots = ARENA_NEW(memory, double, self->program->slot_count);

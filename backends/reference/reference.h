@@ -5,17 +5,9 @@
 
 #include "ir/graph.h"
 
-// An error to put in each value at a pixel, about as large as a single float's. A picture that this changes is
-// ill-conditioned, and no back end can be held to it.
-typedef struct {
-    uint32_t seed; // 0 for no error.
-    bool coarse;   // As large as the VM's instead, where that knows no range.
-} reference_nudge;
-
 typedef struct {
     ir_size size;
     size_t most_plane_bytes;
-    reference_nudge nudge;
     // Calls `work` once for each worker from 0 to workers - 1, perhaps at the same time, and waits for them all.
     // NULL leaves everything to the calling thread.
     void (*parallel)(void *pool, void (*work)(void *argument, unsigned worker), void *argument);
@@ -45,6 +37,27 @@ const uint8_t *reference_frame(reference *self);
 
 // The components of the output's top left pixel at the last step's tick, before a store would round them.
 void reference_probe(reference *self, double value[4]);
+
+// From now on, each value that a device would work out has an error such as a single float's. Each seed gives other
+// errors, and 0 none. A pixel that they change is sensitive, and no back end can be held to it.
+void reference_nudge(reference *self, uint32_t seed);
+
+// Takes the last step again from the same memories, with the nudge that is now set.
+void reference_redraw(reference *self);
+
+// The place in the source where the last step's tick magnifies errors the most; or no place. It allocates in `memory`.
+volta_span reference_blame(reference *self, arena *memory);
+
+// The frame that the last step drew into a memory which the next will read.
+typedef struct {
+    const char *identity;
+    ir_size size;
+    uint32_t channels;
+} reference_memory;
+
+uint32_t reference_memory_count(const reference *self);
+// Unless `values` is NULL, it receives the frame as loads give it: channels, then columns, rows and slices.
+reference_memory reference_read_memory(const reference *self, uint32_t number, float *values);
 
 uint32_t reference_pass_count(const reference *self);
 const char *reference_pass_name(const reference *self, uint32_t pass);

@@ -86,7 +86,17 @@ static uint32_t run_step(const kernel_machine *machine, const kernel_step *step,
     return 0;
 }
 
-// Moves the carries on at each pixel that has not stopped. Returns false if all have.
+static uint32_t run_nudged(const kernel_machine *machine, const kernel_step *step, uint32_t count) {
+    if (!machine->nudge || !trait_on_device(kernel_trait(machine, step->entry)))
+        return run_step(machine, step, count);
+    const kernel_step changed = nudge_operands(machine, step, count);
+    const uint32_t parts = run_step(machine, &changed, count);
+    for (uint32_t part = 0; part < parts; part++)
+        nudge_results(machine, &changed, count, kernel_register(machine, step->out + part));
+    return parts;
+}
+
+// Moves the carries on at each pixel that has not stopped. Returns false if further steps could change nothing.
 static bool advance(const kernel_machine *machine, const kernel_loop *loop) {
     const uint32_t count = machine->span.count;
     const double *until = kernel_register(machine, loop->until);
@@ -100,9 +110,13 @@ static bool advance(const kernel_machine *machine, const kernel_loop *loop) {
     VEC_EACH (carry, loop->carries)
         ir_evaluate_many(IR_SELECT, 0, count, stopped, kernel_register(machine, carry->var),
                          kernel_register(machine, carry->next), kernel_register(machine, carry->var + 1));
-    VEC_EACH (carry, loop->carries)
+    bool changing = loop->reads_index;
+    VEC_EACH (carry, loop->carries) {
+        changing = changing || memcmp(kernel_register(machine, carry->var), kernel_register(machine, carry->var + 1),
+                                      count * sizeof(double)) != 0;
         copy(machine, carry->var, carry->var + 1);
-    return going;
+    }
+    return going && changing;
 }
 
 static void run_steps(const kernel_machine *machine, const kernel_steps *steps);
@@ -111,7 +125,9 @@ static void run_steps(const kernel_machine *machine, const kernel_steps *steps);
 static void run_loop(const kernel_machine *machine, const kernel_loop *loop) {
     VEC_EACH (carry, loop->carries) {
         copy(machine, carry->var, carry->init);
-        copy(machine, carry->var + 1, carry->init);
+        if (machine->nudge && trait_on_device(machine->traits[carry->id]))
+            nudge_arrival(machine, term_get(machine->program, carry->id)->init, kernel_register(machine, carry->var));
+        copy(machine, carry->var + 1, carry->var);
     }
     fill(kernel_register(machine, loop->stopped), machine->span.count, 0);
     const double count = *kernel_register(machine, loop->count);
@@ -128,10 +144,9 @@ static void run_steps(const kernel_machine *machine, const kernel_steps *steps) 
         if (step->loop) {
             run_loop(machine, step->loop);
         } else if (step->entry->varies) {
-            for (uint32_t part = run_step(machine, step, machine->span.count); machine->nudge.seed && part--;)
-                nudge_values(machine, step->entry, kernel_register(machine, step->out + part));
+            run_nudged(machine, step, machine->span.count);
         } else {
-            for (uint32_t part = run_step(machine, step, 1); part--;) {
+            for (uint32_t part = run_nudged(machine, step, 1); part--;) {
                 double *out = kernel_register(machine, step->out + part);
                 fill(out, machine->span.count, *out);
             }

@@ -65,6 +65,7 @@ term_id term_add(unfolding *u, term entry) {
     if (!*slot) {
         term_spend(u);
         place(u, &entry);
+        entry.span = u->span;
         *slot = VEC_PUSH(u->memory, u->terms, entry);
     }
     return *slot;

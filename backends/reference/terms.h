@@ -22,7 +22,7 @@ typedef enum {    // index       part       args
     TERM_PART,    //             which      one of those
     TERM_FROZEN,  //                        a value, whose slopes become 0
     TERM_MARK,    // grad node   axis       a coordinate that a grad moves, the other one, the loop
-    TERM_LOOP,    // ir_loop                the term_scope around it
+    TERM_LOOP,    // ir_loop     reduced    the term_scope around it
     TERM_INDEX,   //                        loop
     TERM_VAR,     // carry       component  loop; for a slope, also the variable and the direction
     TERM_RESULT,  //                        loop, variable
@@ -41,8 +41,9 @@ typedef struct {
     term_id args[3];
     double number;
     // The fields above say what the term is.
-    bool varies;    // From pixel to pixel.
-    term_id inside; // The innermost loop that it changes in.
+    bool varies;     // From pixel to pixel.
+    term_id inside;  // The innermost loop that it changes in.
+    volta_span span; // Of the node that first asked for it.
     // A variable's first and next values, and a loop's count and end. They may be later terms, and read this one.
     term_id init, next, count, until;
 } term;

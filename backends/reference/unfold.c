@@ -215,6 +215,7 @@ static term_id variable(unfolding *u, term_id loop, const ir_node *node, uint32_
 static term_id answer_loop(unfolding *u, const ir_node *node, question asked) {
     term_id loop = term_add(u, (term){.kind = TERM_LOOP,
                                       .index = node->index,
+                                      .part = (node->depends & IR_ON_REDUCED) != 0,
                                       .args = {asked.scope.x, asked.scope.y, asked.scope.loop},
                                       .varies = node->depends & IR_ON_PIXEL});
     return term_add(u, (term){.kind = TERM_RESULT, .args = {loop, variable(u, loop, node, asked.part)}});

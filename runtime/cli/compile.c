@@ -6,7 +6,6 @@
 #include "runtime/cli/events.h"
 #include "runtime/cli/firmware.h"
 #include "runtime/play/controls.h"
-#include "runtime/play/opening.h"
 #include "runtime/web/page.h"
 
 #include <string.h>
@@ -105,8 +104,7 @@ static void emit(compilation *state) {
         return;
     }
     bytecode_image image = image_of(state);
-    if (program_suits_devices(&state->job->program) && image.bytes)
-        opening_check_precision(&state->job->program, plan_for(state, COMPILE_FOR_VM), 0);
+    program_suits_devices(&state->job->program);
     files_entry file = {request->typed[FLAG_OUT], image.bytes, image.size};
     if (request->emit != EMIT_BYTECODE) {
         text source = (request->emit == EMIT_C_ARRAY ? firmware_array : firmware_native)(state->job, image);

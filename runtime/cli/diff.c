@@ -1,8 +1,9 @@
-// voltac diff: steps the reference and the back ends side by side, and holds each frame asked for to the gate.
+// voltac diff: steps the reference and the back ends side by side, and puts each frame asked for before the judge.
 #include "runtime/cli/commands.h"
 #include "runtime/cli/job.h"
 #include "runtime/cli/junit.h"
 #include "runtime/cli/manifest.h"
+#include "runtime/compare/judge.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,6 +14,11 @@ typedef struct {
     const char *folder; // Otherwise NULL.
     gate_verdict worst; // The largest of each measure over the ticks so far.
     const char *failure;
+    cli_job *job;
+    judge_subject subject;
+    size_t excused;   // The most in a frame.
+    volta_span cause; // Of that frame's sensitivity.
+    bool stepwise;
 } side;
 
 typedef struct {
@@ -26,6 +32,8 @@ typedef struct {
     side standard;
     VEC(side) sides;
     gate_limits limits;
+    judge *court;
+    extern_tape tape;
     picture want, got;
     int64_t tick;
     uint32_t frame_count, flat_count;
@@ -78,35 +86,53 @@ static const char *pixel_text(arena *memory, const picture *frame, const gate_ve
     return text_format(memory, "(%u, %u, %u%s)", pixel[0], pixel[1], pixel[2], alpha);
 }
 
-static const char *write_illustration(comparison *state, const side *failed) {
+static const char *write_illustration(comparison *state, const side *failed, const judge_ruling *ruling) {
     cli_job *job = state->job;
-    char *name = text_format(job->memory, "%s-tick-%04lld.png", failed->drawer.label, (long long)state->tick);
+    char *name = text_format(job->memory, "%s-tick-%04lld.png", failed->drawer.label, (long long)ruling->tick);
     for (char *space; (space = strchr(name, ' '));)
         *space = '-';
     const char *path = files_join(job->memory, folder_for(job, FLAG_OUT), name);
-    picture sheet = gate_illustrate(&state->scratch, &state->want, &state->got, state->limits);
+    picture sheet = gate_illustrate(&state->scratch, ruling->want, ruling->got, state->limits);
     return job_write_picture(job, path, &sheet) ? path : NULL;
 }
 
-static void report_failure(comparison *state, side *failed, const gate_verdict *verdict) {
+static const char *tell_fault(comparison *state, const side *failed, const judge_ruling *ruling) {
     cli_job *job = state->job;
+    const gate_verdict *verdict = &ruling->verdict;
     text story = {.memory = job->memory};
-    text_printf(&story, "'%s' on %s differs from %s, first at tick %lld: ", job->program.name, failed->drawer.label,
-                state->standard.drawer.label, (long long)state->tick);
-    const char *diagnosis = gate_diagnose(job->memory, &state->want, &state->got);
+    text_printf(&story, "'%s' on %s differs from %s, first at tick %lld%s: ", job->program.name, failed->drawer.label,
+                state->standard.drawer.label, (long long)ruling->tick,
+                ruling->stepwise ? ", drawn from the reference's memories" : "");
+    const char *diagnosis = gate_diagnose(job->memory, ruling->want, ruling->got);
     if (diagnosis)
         text_printf(&story, "the picture %s; ", diagnosis);
     if (verdict->outliers > verdict->allowed)
         text_printf(&story, "%zu of %zu pixels are off by more than %u, where %zu may be", verdict->outliers,
-                    picture_pixels(&state->want), state->limits.max, verdict->allowed);
+                    picture_pixels(ruling->want), state->limits.max, verdict->allowed);
     else
         text_printf(&story, "the mean difference is %.3f, where it may be %g", verdict->mean, state->limits.mean);
+    if (ruling->excused)
+        text_printf(&story, ", leaving out %zu that rounding explains", ruling->excused);
     text_printf(&story, "; the worst, at column %u and row %u, is %s and should be %s", verdict->worst_x,
-                verdict->worst_y, pixel_text(job->memory, &state->got, verdict),
-                pixel_text(job->memory, &state->want, verdict));
-    failed->failure = story.bytes;
+                verdict->worst_y, pixel_text(job->memory, ruling->got, verdict),
+                pixel_text(job->memory, ruling->want, verdict));
+    return story.bytes;
+}
 
-    const char *sheet = job->request->typed[FLAG_OUT] ? write_illustration(state, failed) : NULL;
+static void report_failure(comparison *state, side *failed, const judge_ruling *ruling) {
+    cli_job *job = state->job;
+    const char *sheet = job->request->typed[FLAG_OUT] ? write_illustration(state, failed, ruling) : NULL;
+    if (ruling->outcome == JUDGE_TOO_SENSITIVE) {
+        failed->failure = text_format(job->memory,
+                                      "'%s' is too sensitive to judge on %s: at tick %lld, rounding alone moves %zu of "
+                                      "its %zu pixels by more than %u",
+                                      job->program.name, failed->drawer.label, (long long)ruling->tick, ruling->moved,
+                                      picture_pixels(ruling->want), state->limits.max);
+        diag_error(job->ws, ruling->cause, "mismatch", "%s", failed->failure);
+        diag_hint(job->ws, "this magnifies the rounding of 32-bit floats, so each device draws another picture");
+        return;
+    }
+    failed->failure = tell_fault(state, failed, ruling);
     SESSION_ERROR(job->ws, "mismatch", "%s", failed->failure);
     if (sheet)
         diag_hint(job->ws, "%s shows the wanted frame, this one and their difference", sheet);
@@ -114,22 +140,40 @@ static void report_failure(comparison *state, side *failed, const gate_verdict *
         diag_hint(job->ws, "-o DIR writes the two frames beside their difference");
 }
 
-static void judge(comparison *state, side *each) {
+static json_t *result_json(comparison *state, const side *each, const judge_ruling *ruling) {
     cli_job *job = state->job;
-    gate_verdict verdict = gate_judge(&state->want, &state->got, state->limits), *worst = &each->worst;
-    worst->max = verdict.max > worst->max ? verdict.max : worst->max;
-    worst->mean = fmax(verdict.mean, worst->mean);
-    worst->outliers = verdict.outliers > worst->outliers ? verdict.outliers : worst->outliers;
-    if (!verdict.pass && !each->failure)
-        report_failure(state, each, &verdict);
-    session_append(job->session, "results",
-                   json_pack("{ss ss ss? ss sI si sf sI sb s{si si}}", "file",
-                             session_utf8(&state->scratch, job->program.name), "backend",
-                             each->folder ? each->drawer.label : each->drawer.backend->exec->name, "simd",
-                             each->drawer.simd, "adapter", session_utf8(&state->scratch, adapter_of(each)), "tick",
-                             (json_int_t)state->tick, "max", (int)verdict.max, "mean", verdict.mean, "outliers",
-                             (json_int_t)verdict.outliers, "pass", verdict.pass, "worst", "column",
-                             (int)verdict.worst_x, "row", (int)verdict.worst_y));
+    const gate_verdict *verdict = &ruling->verdict;
+    const source_place place = source_locate(job->ws, ruling->cause);
+    json_t *cause =
+        place.line ? json_pack("{ss si}", "file", session_utf8(&state->scratch, place.file), "line", (int)place.line)
+                   : NULL;
+    return json_pack("{ss ss ss? ss sI si sf sI sb s{si si} sI so? sb sb}", "file",
+                     session_utf8(&state->scratch, job->program.name), "backend",
+                     each->folder ? each->drawer.label : each->drawer.backend->exec->name, "simd", each->drawer.simd,
+                     "adapter", session_utf8(&state->scratch, adapter_of(each)), "tick", (json_int_t)state->tick, "max",
+                     (int)verdict->max, "mean", verdict->mean, "outliers", (json_int_t)verdict->outliers, "pass",
+                     ruling->outcome == JUDGE_PASS, "worst", "column", (int)verdict->worst_x, "row",
+                     (int)verdict->worst_y, "excused", (json_int_t)ruling->excused, "cause", cause, "stepwise",
+                     ruling->stepwise, "tooSensitive", ruling->outcome == JUDGE_TOO_SENSITIVE);
+}
+
+static bool judge_side(comparison *state, side *each) {
+    judge_ruling ruling;
+    exec_error error = {0};
+    if (!judge_frame(state->court, &each->subject, state->tick, &state->want, &state->got, &ruling, &error))
+        return job_fail(state->job, each->subject.lockstep ? each->drawer.backend->exec : &exec_reference, &error);
+    gate_verdict *worst = &each->worst;
+    worst->max = ruling.verdict.max > worst->max ? ruling.verdict.max : worst->max;
+    worst->mean = fmax(ruling.verdict.mean, worst->mean);
+    worst->outliers = ruling.verdict.outliers > worst->outliers ? ruling.verdict.outliers : worst->outliers;
+    if (ruling.excused > each->excused || !each->cause.file)
+        each->cause = ruling.cause;
+    each->excused = ruling.excused > each->excused ? ruling.excused : each->excused;
+    each->stepwise |= ruling.stepwise;
+    if (ruling.outcome != JUDGE_PASS && !each->failure)
+        report_failure(state, each, &ruling);
+    session_append(state->job->session, "results", result_json(state, each, &ruling));
+    return true;
 }
 
 static void compare_tick(void *argument) {
@@ -139,8 +183,7 @@ static void compare_tick(void *argument) {
     if (state->healthy && picture_pixels(&state->want) > 1 && gate_is_flat(&state->want) && !state->flat_count++)
         state->first_flat = state->tick;
     VEC_EACH (each, state->sides)
-        if ((state->healthy = state->healthy && fetch(state, each, &state->got)))
-            judge(state, each);
+        state->healthy = state->healthy && fetch(state, each, &state->got) && judge_side(state, each);
 }
 
 static bool compare_ticks(comparison *state) {
@@ -148,6 +191,7 @@ static bool compare_ticks(comparison *state) {
     const tick_set *ticks = &job->request->ticks;
     play_transport *transport = job_new_transport(job);
     for (state->tick = ticks_after(ticks, -1); state->tick >= 0; state->tick = ticks_after(ticks, state->tick)) {
+        state->tape.tick = &transport->tick;
         if (!job_draw(job, transport, state->tick))
             return false;
         job->memory->exhausted |= !arena_guard(&state->scratch, compare_tick, state);
@@ -175,6 +219,16 @@ static bool choose_standard(comparison *state) {
     return standard->drawer.executor != NULL;
 }
 
+// The judge steps and closes this executor, so the job must not.
+static executor *open_again(void *user, exec_error *error) {
+    const side *each = user;
+    executor *opened = job_open(each->job, &each->drawer, false);
+    each->job->executors.count -= opened != NULL;
+    if (!opened)
+        exec_fail(error, EXEC_REFUSED, "%s", "");
+    return opened;
+}
+
 static bool choose_sides(comparison *state) {
     cli_job *job = state->job;
     const cli_request *request = job->request;
@@ -188,8 +242,25 @@ static bool choose_sides(comparison *state) {
         return false;
     ((diff_command *)job->command)->wants_shaders |= !request->backends.count && !job->program.image.bytes;
     VEC_EACH (each, job->entrants)
-        VEC_PUSH(job->memory, state->sides, (side){.drawer = *each});
+        VEC_PUSH(job->memory, state->sides, (side){.drawer = *each, .job = job});
+    VEC_EACH (each, state->sides)
+        if (!each->folder && each->drawer.backend->exec->adopt)
+            each->subject = (judge_subject){.open = open_again, .user = each};
     return true;
+}
+
+static void tell_excuses(cli_job *job, const side *each, text *table) {
+    if (!each->excused && !each->stepwise)
+        return;
+    text_printf(table, "  %-9s ", "");
+    if (each->stepwise)
+        text_printf(table, "judged one tick at a time%s", each->excused ? ", with " : "");
+    if (each->excused)
+        text_printf(table, "up to %zu pixel%s excused in a frame", each->excused, each->excused > 1 ? "s" : "");
+    const source_place place = source_locate(job->ws, each->cause);
+    if (place.line)
+        text_printf(table, ": %s:%u is sensitive to rounding", place.file, place.line);
+    text_put(table, "\n");
 }
 
 static void summarise(comparison *state) {
@@ -203,6 +274,7 @@ static void summarise(comparison *state) {
                     session_style(job->memory, each->failure ? "1;31" : "32"), each->failure ? "FAIL" : "pass",
                     session_style(job->memory, "0"), each->worst.max, each->worst.mean, each->worst.outliers,
                     adapter_of(each));
+        tell_excuses(job, each, &table);
         junit_add(&command->junit, job->program.name, each->drawer.label, each->failure ? JUNIT_FAILURE : JUNIT_PASS,
                   each->failure);
     }
@@ -213,15 +285,32 @@ static void summarise(comparison *state) {
     command->judged = true;
 }
 
+static void compare(void *argument) {
+    if (compare_ticks(argument))
+        summarise(argument);
+}
+
 static void diff(cli_job *job) {
-    comparison state = {.job = job, .limits = request_gate(job->request, job->program.has_planes)};
+    const cli_request *request = job->request;
+    comparison state = {.job = job, .limits = request_gate(request, job->program.has_planes)};
+    job->host.externs = tape_open(&state.tape, &job->program, job->host.externs);
     if (!choose_standard(&state) || !choose_sides(&state))
         return;
     job_report(job);
     state.want = job_new_frame(job);
     state.got = job_new_frame(job);
-    if (compare_ticks(&state))
-        summarise(&state);
+    state.court = judge_open(&(judge_options){.program = &job->program,
+                                              .start = request->start,
+                                              .options = job_options(job),
+                                              .limits = state.limits,
+                                              .strict = request->typed[FLAG_STRICT] != NULL,
+                                              .golden = request->typed[FLAG_GOLDEN] != NULL,
+                                              .tape = &state.tape});
+    const bool finished = arena_guard(job->memory, compare, &state);
+    judge_close(state.court);
+    arena_release(&state.scratch);
+    if (!finished)
+        arena_abandon(job->memory);
 }
 
 // Without --golden the reference is the standard, and holding it against itself could not fail.

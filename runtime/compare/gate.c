@@ -14,16 +14,10 @@ typedef struct {
     unsigned largest, sum;
 } difference;
 
-static int weighted(const uint8_t *pixel, int channel) {
-    return channel == 3 ? pixel[3] : (pixel[channel] * pixel[3] + 127) / 255;
-}
-
-static int channels_of(const picture *want, const picture *got) { return want->alpha && got->alpha ? 4 : 3; }
-
 static difference subtract(const uint8_t *want, const uint8_t *got, int channels) {
     difference result = {0};
     for (int channel = 0; channel < channels; channel++) {
-        unsigned apart = (unsigned)abs(weighted(want, channel) - weighted(got, channel));
+        unsigned apart = (unsigned)abs(gate_code(want, channel) - gate_code(got, channel));
         result.sum += apart;
         result.largest = apart > result.largest ? apart : result.largest;
     }
@@ -31,11 +25,18 @@ static difference subtract(const uint8_t *want, const uint8_t *got, int channels
 }
 
 gate_verdict gate_judge(const picture *want, const picture *got, gate_limits limits) {
-    size_t pixels = picture_pixels(want), share = (size_t)(limits.outlier_share * (double)pixels + 1e-9);
-    gate_verdict verdict = {.allowed = share > limits.outlier_count ? share : limits.outlier_count};
-    int channels = channels_of(want, got);
+    return gate_judge_rest(want, got, limits, NULL);
+}
+
+gate_verdict gate_judge_rest(const picture *want, const picture *got, gate_limits limits, const bool *excused) {
+    size_t pixels = 0;
+    gate_verdict verdict = {0};
+    int channels = gate_channels(want, got);
     uint64_t sum = 0, outlier_sum = 0;
-    for (size_t i = 0; i < pixels; i++) {
+    for (size_t i = 0; i < picture_pixels(want); i++) {
+        if (excused && excused[i])
+            continue;
+        pixels++;
         difference apart = subtract(want->rgba + 4 * i, got->rgba + 4 * i, channels);
         sum += apart.sum;
         if (apart.largest > limits.max) {
@@ -48,7 +49,9 @@ gate_verdict gate_judge(const picture *want, const picture *got, gate_limits lim
             verdict.worst_y = (uint32_t)(i / want->width);
         }
     }
-    verdict.mean = (double)sum / (double)pixels / channels;
+    const size_t share = (size_t)(limits.outlier_share * (double)pixels + 1e-9);
+    verdict.allowed = share > limits.outlier_count ? share : limits.outlier_count;
+    verdict.mean = pixels ? (double)sum / (double)pixels / channels : 0;
 
     // In a small frame the two pixels that are always allowed would fail the mean by themselves.
     double judged_mean = verdict.mean;
@@ -68,7 +71,7 @@ picture gate_illustrate(arena *memory, const picture *want, const picture *got, 
         memcpy(picture_at(&sheet, 0, y), picture_at(want, 0, y), (size_t)4 * want->width);
         memcpy(picture_at(&sheet, want->width, y), picture_at(got, 0, y), (size_t)4 * want->width);
         for (uint32_t x = 0; x < want->width; x++) {
-            unsigned apart = subtract(picture_at(want, x, y), picture_at(got, x, y), channels_of(want, got)).largest;
+            unsigned apart = subtract(picture_at(want, x, y), picture_at(got, x, y), gate_channels(want, got)).largest;
             uint8_t grey = (uint8_t)(apart > limits.max ? 0 : 160 * apart / (limits.max + 1));
             uint8_t red = apart > limits.max ? (uint8_t)(160 + apart * 95 / 255) : grey;
             memcpy(picture_at(&sheet, 2 * want->width + x, y), (uint8_t[]){red, grey, grey, 255}, 4);

@@ -26,6 +26,15 @@ gate_limits gate_default(bool has_planes);
 
 gate_verdict gate_judge(const picture *want, const picture *got, gate_limits limits);
 
+// The same for the pixels that `excused` does not mark.
+gate_verdict gate_judge_rest(const picture *want, const picture *got, gate_limits limits, const bool *excused);
+
+// A channel of a pixel, as the gate compares it.
+static inline int gate_code(const uint8_t *pixel, int channel) {
+    return channel == 3 ? pixel[3] : (pixel[channel] * pixel[3] + 127) / 255;
+}
+static inline int gate_channels(const picture *want, const picture *got) { return want->alpha && got->alpha ? 4 : 3; }
+
 // Every pixel is the same, so that agreeing with it proves little.
 bool gate_is_flat(const picture *frame);
 

@@ -32,7 +32,6 @@ typedef struct {
     // One for each of the program's, in its order. They must outlive the executor.
     const vvm_extern *externs;
     unsigned extern_count;
-    reference_nudge nudge; // The reference alone.
     // A GPU alone.
     bool live; // Keeps the author's numbers out of the shaders.
     // Or NULL, for one of the executor's own. With one, opening may be on a second thread, and `begin` must follow on

@@ -1,6 +1,6 @@
 // The reference as an executor: this gives it threads and a clock.
-#include "backends/reference/reference.h"
-#include "runtime/exec/executor.h"
+#include "runtime/exec/reference.h"
+
 #include "runtime/exec/threads.h"
 
 #include <stdio.h>
@@ -51,7 +51,6 @@ static bool prepare(reference_executor *self, const exec_options *options, exec_
     const uint32_t errors_before = options->graph->ws->error_count;
     self->drawer = reference_open(options->graph, &(reference_options){.size = options->size,
                                                                        .most_plane_bytes = options->most_plane_bytes,
-                                                                       .nudge = options->nudge,
                                                                        .parallel = threads_run,
                                                                        .pool = self->pool,
                                                                        .workers = options->threads,
@@ -108,6 +107,25 @@ static bool read_reference(executor *base, uint8_t *rgba, exec_error *error) {
     (void)error;
     memcpy(rgba, reference_frame(resume(base)), ((reference_executor *)base)->frame_bytes);
     return true;
+}
+
+reference *exec_reference_drawer(executor *self) { return ((reference_executor *)self)->drawer; }
+
+bool exec_reference_lend(executor *self, executor *borrower, exec_error *error) {
+    const reference *drawer = exec_reference_drawer(self);
+    bool lent = true;
+    for (uint32_t i = 0; i < reference_memory_count(drawer) && lent; i++) {
+        const reference_memory kept = reference_read_memory(drawer, i, NULL);
+        float *values =
+            calloc((size_t)kept.size.width * kept.size.height * kept.size.depth, kept.channels * sizeof(float));
+        if (!values)
+            return lack_memory(error);
+        reference_read_memory(drawer, i, values);
+        lent = borrower->backend->adopt(borrower, &(exec_memory){kept.identity, 0, kept.size, kept.channels, values},
+                                        error);
+        free(values);
+    }
+    return lent;
 }
 
 const exec_backend exec_reference = {.name = "ref",

@@ -49,13 +49,7 @@ typedef struct {
     uint64_t state;
 } grower;
 
-// SplitMix64.
-static uint32_t below(grower *g, size_t limit) {
-    uint64_t bits = g->state += 0x9E3779B97F4A7C15U;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
-    return (uint32_t)((bits ^ bits >> 31) % limit);
-}
+static uint32_t below(grower *g, size_t limit) { return phrase_roll(&g->state, limit); }
 
 breed_stock breed_read(arena *memory) {
     breed_stock rules = {.imports.memory = memory};
@@ -163,59 +157,10 @@ phrase *breed_grow(arena *memory, const breed_stock *rules, uint32_t seed, uint3
     return grow(&g, rules->examples.items[seed % rules->examples.count], DEPTH);
 }
 
-static void print(const phrase *it, text *out) {
-    size_t done = 0;
-    VEC_EACH (each, it->holes) {
-        if (!each->filling)
-            continue;
-        const bool bracketed = strchr(each->filling->words, ' ');
-        text_printf(out, "%.*s%s", (int)(each->start - done), it->words + done, bracketed ? "(" : "");
-        print(each->filling, out);
-        text_put(out, bracketed ? ")" : "");
-        done = each->end;
-    }
-    text_put(out, it->words + done);
-}
-
 text breed_print(arena *memory, const breed_stock *rules, const phrase *root) {
     text out = {.memory = memory};
     text_printf(&out, "%sscreen = ", text_string(&rules->imports));
-    print(root, &out);
+    phrase_print(root, &out);
     text_put(&out, "\n");
     return out;
-}
-
-typedef struct {
-    phrase *root;
-    bool (*still_fails)(void *user, const phrase *root);
-    void *user;
-} shrinker;
-
-static bool try_instead(shrinker *s, phrase **slot, phrase *simpler) {
-    phrase *before = *slot;
-    *slot = simpler;
-    if (s->still_fails(s->user, s->root))
-        return true;
-    *slot = before;
-    return false;
-}
-
-// A phrase gives way to the text that it replaced, or to one of its own fillings.
-static bool shrink(shrinker *s, phrase **slot) {
-    if (slot != &s->root && try_instead(s, slot, NULL))
-        return true;
-    bool changed = false;
-    VEC_EACH (each, (*slot)->holes)
-        if (each->filling && strchr(each->filling->words, ' ') && try_instead(s, slot, each->filling))
-            return true;
-    VEC_EACH (each, (*slot)->holes)
-        changed |= each->filling && shrink(s, &each->filling);
-    return changed;
-}
-
-phrase *breed_shrink(phrase *root, bool (*still_fails)(void *user, const phrase *root), void *user) {
-    shrinker s = {root, still_fails, user};
-    while (shrink(&s, &s.root))
-        continue;
-    return s.root;
 }

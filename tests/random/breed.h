@@ -3,21 +3,7 @@
 #ifndef VOLTA_TESTS_RANDOM_BREED_H
 #define VOLTA_TESTS_RANDOM_BREED_H
 
-#include "ir/base/text.h"
-#include "ir/base/vec.h"
-
-typedef struct phrase phrase;
-
-// Bytes of a phrase's text, which stay as they are while it has no filling.
-typedef struct {
-    size_t start, end;
-    phrase *filling;
-} hole;
-
-struct phrase {
-    const char *words;
-    VEC(hole) holes; // In order, and apart.
-};
+#include "tests/random/phrase.h"
 
 typedef struct {
     VEC(const char *) examples;
@@ -31,8 +17,5 @@ breed_stock breed_read(arena *memory);
 phrase *breed_grow(arena *memory, const breed_stock *rules, uint32_t seed, uint32_t attempt);
 
 text breed_print(arena *memory, const breed_stock *rules, const phrase *root);
-
-// Simplifies the program for as long as `still_fails` says so, and returns its root.
-phrase *breed_shrink(phrase *root, bool (*still_fails)(void *user, const phrase *root), void *user);
 
 #endif

@@ -1,7 +1,9 @@
-// random_programs [--all] FIRST COUNT BACKEND...: holds the back ends to the reference on that many programs, from
-// the seed FIRST on. It shrinks and prints each that one disagrees on, and with --all those that it sets aside too.
+// random_programs [--all] [--arithmetic] FIRST COUNT BACKEND...: holds the back ends to the reference on that many
+// programs, from the seed FIRST on. They are bred from the library's examples, or with --arithmetic are free-form. It
+// shrinks and prints each that a back end disagrees on, and with --all prints those that are refused or set aside too.
 // Exit 1 is a disagreement, and 77 a back end that cannot run here.
 #include "runtime/play/backends.h"
+#include "tests/random/arithmetic.h"
 #include "tests/random/breed.h"
 #include "tests/random/trial.h"
 
@@ -11,25 +13,39 @@
 
 enum { MOST_ATTEMPTS = 40, SKIPPED = 77 };
 
-static const char *const fate_names[FATES] = {"agreed", "warned of", "ill-conditioned", "disagreed"};
+static const char *const fate_names[FATES] = {"agreed", "agreed with pixels excused", "too sensitive to judge",
+                                              "disagreed"};
+static const char *const discard_names[DISCARDS] = {"judged", "refused", "flat", "too costly", "with too many inputs"};
 
 typedef struct {
     breed_stock rules;
     contender contenders[MOST_CONTENDERS];
     size_t count;
-    unsigned programs, fates[MOST_CONTENDERS][FATES];
-    bool prints_all;
+    unsigned programs[DISCARDS], fates[MOST_CONTENDERS][FATES];
+    bool prints_all, arithmetic;
     uint32_t seed;
-    arena scratch; // For one seed.
+    arena scratch;            // For one seed.
+    arithmetic_program grown; // The latest, if the programs are of that kind.
     trial failed;
 } campaign;
+
+static phrase *grow(campaign *c, uint32_t attempt) {
+    if (!c->arithmetic)
+        return breed_grow(&c->scratch, &c->rules, c->seed, attempt);
+    c->grown = arithmetic_grow(&c->scratch, c->seed, attempt);
+    return c->grown.root;
+}
+
+static text source_of(campaign *c, const phrase *root) {
+    return c->arithmetic ? arithmetic_print(&c->scratch, &c->grown, root) : breed_print(&c->scratch, &c->rules, root);
+}
 
 static bool still_fails(void *user, const phrase *root) {
     campaign *c = user;
     trial again = c->failed;
-    again.source = breed_print(&c->scratch, &c->rules, root);
+    again.source = source_of(c, root);
     trial_run(&again);
-    if (!again.drawn || again.fates[0].is != c->failed.fates[0].is)
+    if (again.discarded || again.fates[0].is != DISAGREED)
         return false;
     c->failed = again;
     return true;
@@ -40,32 +56,47 @@ static void shrink_and_print(campaign *c, const trial *it, size_t who, phrase *r
     c->failed.contenders += who;
     c->failed.count = 1;
     c->failed.fates[0] = it->fates[who];
-    breed_shrink(root, still_fails, c);
-    printf("-- seed %u, %s; --backend %s --size %ux%ux%u --start %g: %s\n%s\n", c->seed, fate_names[it->fates[who].is],
-           c->failed.contenders->backend->name, it->size.width, it->size.height, it->size.depth, it->start,
-           c->failed.fates[0].why.message, strstr(c->failed.source.bytes, "screen = "));
+    if (it->fates[who].is == DISAGREED)
+        phrase_shrink(root, still_fails, c);
+    printf("-- seed %u, %s: %s\n-- voltac diff %s\n%s\n", c->seed, fate_names[it->fates[who].is],
+           c->failed.fates[0].why.message, c->failed.fates[0].flags, c->failed.source.bytes);
     (void)fflush(stdout);
 }
 
-static void try_seed(void *argument) {
+static trial arrange(campaign *c, uint32_t attempt) {
     static const ir_size sizes[] = {{64, 36, 1}, {47, 29, 1}, {32, 32, 1}, {27, 50, 1},
                                     {80, 20, 1}, {150, 1, 1}, {12, 12, 7}};
-    campaign *c = argument;
-    trial it = {.start = c->seed % 5 ? 0 : 86400.3,
+    static const double starts[] = {86400.3, 0, 0, 7200.7, 1814400.1}; // A day, two hours and three weeks.
+    trial it = {.size = sizes[(c->seed / 5 + attempt / 4) % COUNT_OF(sizes)],
+                .start = c->arithmetic || c->seed % 5 == 0 ? starts[c->seed % 5] : 0,
+                .ticks = c->arithmetic ? (trial_ticks){{0, 1, 7, 40}, 4} : (trial_ticks){{0, 1, 2, 3, 4, 5}, 6},
                 .other_way = c->seed % 3 == 1,
                 .contenders = c->contenders,
                 .count = c->count};
-    uint32_t attempt = 0;
-    for (; attempt < MOST_ATTEMPTS && !it.drawn; attempt++) {
-        it.size = sizes[(c->seed / 5 + attempt / 4) % COUNT_OF(sizes)];
-        it.source = breed_print(&c->scratch, &c->rules, breed_grow(&c->scratch, &c->rules, c->seed, attempt));
-        trial_run(&it);
+    it.source = source_of(c, grow(c, attempt));
+    for (size_t i = 0; i < ARITHMETIC_CONTROLS && c->arithmetic; i++) {
+        it.settings[i].name = c->grown.controls[i].name;
+        it.settings[i].value = c->grown.controls[i].extreme;
     }
-    c->programs += it.drawn;
-    for (size_t who = 0; who < c->count && it.drawn; who++) {
-        c->fates[who][it.fates[who].is]++;
-        if (it.fates[who].is == DISAGREED || (c->prints_all && it.fates[who].is != AGREED))
-            shrink_and_print(c, &it, who, breed_grow(&c->scratch, &c->rules, c->seed, attempt - 1));
+    return it;
+}
+
+static void try_seed(void *argument) {
+    campaign *c = argument;
+    for (uint32_t attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        trial it = arrange(c, attempt);
+        trial_run(&it);
+        c->programs[it.discarded]++;
+        if (it.discarded == REFUSED && c->prints_all)
+            printf("-- seed %u, refused: %s\n%s\n", c->seed, it.refusal.message, it.source.bytes);
+        if (it.discarded)
+            continue;
+        for (size_t who = 0; who < c->count; who++) {
+            c->fates[who][it.fates[who].is]++;
+            if (it.fates[who].is >= (c->prints_all ? TOO_SENSITIVE : DISAGREED))
+                shrink_and_print(c, &it, who, grow(c, attempt));
+        }
+        return;
     }
 }
 
@@ -82,10 +113,14 @@ static int enlist(campaign *c, const char *name) {
 }
 
 static int run(campaign *c, uint32_t first, unsigned long count) {
-    for (c->seed = first; c->programs < count; c->seed++) {
+    for (c->seed = first; c->programs[KEPT] < count; c->seed++) {
         arena_guard(&c->scratch, try_seed, c);
         arena_release(&c->scratch);
     }
+    printf("programs:");
+    for (discard kind = 0; kind < DISCARDS; kind++)
+        printf("%s %u %s", kind ? "," : "", c->programs[kind], discard_names[kind]);
+    printf("\n");
     bool disagreed = false;
     for (size_t who = 0; who < c->count; who++) {
         const contender *each = &c->contenders[who];
@@ -101,14 +136,15 @@ static int run(campaign *c, uint32_t first, unsigned long count) {
 int main(int count, char **arguments) {
     arena memory = {0};
     campaign c = {.rules = breed_read(&memory)};
-    c.prints_all = count > 1 && !strcmp(arguments[1], "--all");
-    arguments += c.prints_all;
-    count -= c.prints_all;
+    for (; count > 1 && (!strcmp(arguments[1], "--all") || !strcmp(arguments[1], "--arithmetic")); arguments++, count--)
+        *(strcmp(arguments[1], "--all") ? &c.arithmetic : &c.prints_all) = true;
     int status = count > 3 && count <= 3 + MOST_CONTENDERS ? 0 : 2;
     for (int i = 3; i < count && !status; i++)
         status = enlist(&c, arguments[i]);
     if (!status)
         status = run(&c, (uint32_t)strtoul(arguments[1], NULL, 10), strtoul(arguments[2], NULL, 10));
+    if (status == 2)
+        (void)fputs("usage: random_programs [--all] [--arithmetic] FIRST COUNT BACKEND...\n", stderr);
     for (const contender *each = c.contenders; each < c.contenders + c.count; each++)
         if (each->device)
             each->backend->disconnect(each->device);

@@ -6,16 +6,20 @@
 
 DRIVE_SUITE(random);
 
-static void expect_agreement(const char *backend, int first, int count) {
+static void expect_agreement(const char *kind, const char *backend, int first, int count) {
     need_backend(backend);
-    const outcome result = drive(0, "random_programs %d %d %s", first, count, backend);
-    cr_expect_gt(strtol(strchr(result.out, ':') + 1, NULL, 10), count * 95 / 100, "too many are set aside: %s",
-                 result.out);
+    const outcome result = drive(0, "random_programs %s %d %d %s", kind, first, count, backend);
+    char *rest;
+    const long agreed = strtol(strchr(strchr(result.out, '\n'), ':') + 1, &rest, 10),
+               excused = strtol(strchr(rest, ',') + 1, NULL, 10);
+    cr_expect_gt(agreed + excused, count * 95 / 100, "too many are set aside: %s", result.out);
 }
 
-Test(random, programs_agree_on_the_vm) { expect_agreement("vm", 0, 600); }
-Test(random, programs_agree_on_gl) { expect_agreement("gl", 0, 200); }
-Test(random, programs_agree_on_wgpu) { expect_agreement("wgpu", 200, 100); }
+Test(random, programs_agree_on_the_vm) { expect_agreement("", "vm", 0, 600); }
+Test(random, programs_agree_on_gl) { expect_agreement("", "gl", 0, 200); }
+Test(random, programs_agree_on_wgpu) { expect_agreement("", "wgpu", 200, 100); }
+Test(random, arithmetic_agrees_on_gl) { expect_agreement("--arithmetic", "gl", 0, 150); }
+Test(random, arithmetic_agrees_on_wgpu) { expect_agreement("--arithmetic", "wgpu", 150, 50); }
 
 static bool read_amiss(executor *self, uint8_t *rgba, exec_error *error) {
     const bool well = exec_vm.read(self, rgba, error);
@@ -24,23 +28,49 @@ static bool read_amiss(executor *self, uint8_t *rgba, exec_error *error) {
     return well;
 }
 
-static fate fate_of(const char *source, const exec_backend *backend) {
+static trial tried(const char *source, const exec_backend *backend) {
     trial it = {.source = {.bytes = (char *)source, .length = strlen(source)},
-                .size = {32, 32, 1},
+                .size = {32, 30, 1},
+                .ticks = {{0, 1}, 2},
+                .settings = {{"gain", "0.5"}, {"absent", "1"}},
                 .contenders = &(contender){backend, NULL},
                 .count = 1};
     trial_run(&it);
-    cr_assert(it.drawn);
-    return it.fates[0].is;
+    return it;
 }
 
 Test(random, each_fate_is_told_from_the_others) {
     exec_backend faulty = exec_vm;
     faulty.read = read_amiss;
-    cr_expect_eq(fate_of("screen = vis.noise", &exec_vm), AGREED);
-    cr_expect_eq(fate_of("screen = vis.noise", &faulty), DISAGREED);
-    cr_expect_eq(fate_of("screen = vis.fract (1000 * vis.noise)", &exec_vm), WARNED);
-    cr_expect_eq(fate_of("screen = vis.iterate vis.ramp 60 (\\v i -> 4 * v * (1 - v))", &exec_vm), ILL_CONDITIONED);
+    const struct {
+        const char *source;
+        const exec_backend *backend;
+        discard discarded;
+        fate is;
+    } cases[] = {
+        {"screen = vis.noise", &exec_vm, KEPT, AGREED},
+        {"screen = vis.noise", &faulty, KEPT, DISAGREED},
+        {"screen = vis.random (vis.floor (30 * vis.uv.y))", &exec_vm, KEPT, TOO_SENSITIVE},
+        {"screen = vis.random (vis.floor (10 * vis.uv.y))", &exec_vm, KEPT, EXCUSED},
+        {"screen = nothing", &exec_vm, REFUSED, AGREED},
+        {"screen = vis.ramp * 0", &exec_vm, FLAT, AGREED},
+        {"screen = vis.iterate vis.ramp 60000 (\\v i -> vis.noiseAt (v + i))", &exec_vm, TOO_COSTLY, AGREED},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const trial it = tried(cases[i].source, cases[i].backend);
+        cr_expect(it.discarded == cases[i].discarded && it.fates[0].is == cases[i].is, "%s: %d and %d", cases[i].source,
+                  it.discarded, it.fates[0].is);
+    }
+}
+
+Test(random, a_trial_gives_the_flags_that_repeat_it) {
+    const char *source = "gain = control 0 { min = 0, max = 1 }\nscreen = gain * vis.noise";
+    const trial it = tried(source, &exec_vm);
+    cr_assert_eq(it.discarded, KEPT);
+    save("a.volta", source);
+    const outcome result = drive(0, "voltac diff a.volta %s", it.fates[0].flags);
+    expect_out(result, "at 32x30, 2 frames");
+    cr_expect_str_empty(result.err, "it is flat unless its control is set");
 }
 
 typedef struct {
@@ -62,7 +92,7 @@ Test(random, shrinking_keeps_the_fault_and_drops_most_else) {
         if (!has_a_sine(&n, root))
             continue;
         before += breed_print(&n.memory, &n.rules, root).length - n.rules.imports.length;
-        root = breed_shrink(root, has_a_sine, &n);
+        root = phrase_shrink(root, has_a_sine, &n);
         after += breed_print(&n.memory, &n.rules, root).length - n.rules.imports.length;
         cr_expect(has_a_sine(&n, root));
     }
@@ -79,11 +109,4 @@ Test(random, a_palette_keeps_its_slope_on_the_vm) {
     save("a.volta",
          "screen = vis.luma (vis.colorize vis.ramp (vis.gradient [#002, #0aa, #fe8])) |> vis.zoom 0.6 |> vis.aa");
     drive(0, "voltac diff a.volta --size 32x32 --backend vm");
-}
-
-Test(random, an_image_that_fixed_point_spoils_earns_a_warning) {
-    save("a.volta", "screen = vis.fract (1000 * vis.noise)");
-    expect_err(drive(0, "voltac a.volta --emit bytecode -o a.vbc"), "warning[precision]");
-    cr_expect_str_empty(
-        drive(0, "for f in \"$ROOT\"/examples/led/*.volta; do voltac \"$f\" --emit bytecode -o a.vbc; done").err);
 }

@@ -1,94 +1,172 @@
 #include "tests/random/trial.h"
 
+#include "ir/base/limits.h"
+#include "runtime/compare/judge.h"
+#include "runtime/compare/playback.h"
 #include "runtime/exec/vm.h"
-#include "runtime/play/opening.h"
+#include "runtime/play/controls.h"
 
+#include <stdio.h>
 #include <string.h>
 
-enum {
-    NUDGES = 64,
-    MOST_SLOTS = 4000, // Of inputs: a GPU need not have uniforms for more.
-};
-#define MOST_MS 8.0 // Of the estimate for a tick on the VM.
+enum { MOST_SLOTS = 4000 }; // Of inputs: a GPU need not have uniforms for more.
+#define MOST_MS 8.0         // Of the estimate for a tick on the VM.
 
 typedef struct {
     trial *it;
     play_program program;
     const ir_plan *plan;
-    play_opening opening;
+    exec_options options; // That every executor has.
+    text flags;
+    picture wanted[MOST_TICKS], got;
+    // Of the executor in hand.
+    contender who;
+    exec_options own_options;
+    playback run;
+    judge *court;
 } proceedings;
 
-// The reference must fail as badly as the back end has just done: a mean that is off does not excuse outliers.
-static bool is_sensitive(const proceedings *p, bool coarse) {
-    play_opening nudged = p->opening;
-    exec_error error = {0};
-    for (uint32_t seed = 1; seed <= NUDGES && !error.status; seed++)
-        if (!opening_matches(&nudged, &exec_reference, (exec_options){.nudge = {seed, coarse}}, &error) &&
-            !error.status && nudged.had_outliers >= p->opening.had_outliers)
-            return true;
-    return false;
+static picture new_frame(proceedings *p) {
+    const ir_size size = p->program.size;
+    return picture_new(&p->program.ws.memory, size.width, size.height * size.depth, p->program.alpha);
 }
 
-static bool has_warning(const proceedings *p, const char *code) {
-    VEC_EACH (each, p->program.ws.diagnostics)
-        if (!strcmp(each->code, code))
-            return true;
-    return false;
+static void set_controls(proceedings *p) {
+    const trial *it = p->it;
+    for (size_t i = 0; i < MOST_SETTINGS && it->settings[i].name; i++) {
+        VEC_EACH (input, p->program.inputs) {
+            if (input->kind != IR_INPUT_CONTROL || strcmp(input->name, it->settings[i].name) != 0)
+                continue;
+            controls_set(&p->program, input->name, it->settings[i].value);
+            text_printf(&p->flags, " --set %s=%s", input->name, it->settings[i].value);
+        }
+    }
 }
 
-// The warning of precision comes of drawing, so a fault of the VM's would earn it too. It counts only where the
-// reference shows that errors as small as the VM's can spoil the picture.
-static bool is_warned(proceedings *p, const exec_backend *backend) {
-    if (backend == &exec_vm)
-        opening_check_precision(&p->program, p->plan, p->it->start);
-    return has_warning(p, "unbounded-time") ||
-           (backend == &exec_vm && has_warning(p, "precision") && is_sensitive(p, true));
-}
-
-static bool is_worth_drawing(proceedings *p) {
+static discard draw_wanted(proceedings *p) {
+    trial *it = p->it;
+    p->program.assets.folder = VOLTA_ROOT "/examples/media";
+    if (!program_load_text(&p->program, VOLTA_ROOT "/examples/songs/random.volta", &it->source,
+                           (compile_options){.size = it->size}))
+        return REFUSED;
     p->plan = compile_plan(p->program.graph, COMPILE_FOR_VM);
-    p->opening = (play_opening){&p->program, p->program.size, .start = p->it->start};
-    return p->plan && p->program.slot_count <= MOST_SLOTS &&
-           cost_of_plan(p->plan, p->program.size, COST_VECTOR_VM, 1).ms <= MOST_MS &&
-           opening_draw(&p->opening, &(exec_error){0}) && !gate_is_flat(&p->opening.wanted[OPENING_TICKS - 1]);
+    if (!p->plan)
+        return REFUSED;
+    if (p->program.slot_count > MOST_SLOTS)
+        return TOO_MANY_INPUTS;
+    if (cost_of_plan(p->plan, p->program.size, COST_VECTOR_VM, 1).ms > MOST_MS)
+        return TOO_COSTLY;
+    set_controls(p);
+    p->options = (exec_options){
+        .graph = p->program.graph, .size = p->program.size, .threads = 1, .most_plane_bytes = LIMIT_PLANE_BYTES};
+    if (!playback_start(&p->run, exec_reference.open(&p->options, &it->refusal), &p->program, it->start))
+        return REFUSED;
+    for (size_t i = 0; i < it->ticks.count; i++) {
+        p->wanted[i] = new_frame(p);
+        playback_draw(&p->run, it->ticks.items[i], &p->wanted[i], &it->refusal);
+    }
+    return gate_is_flat(&p->wanted[it->ticks.count - 1]) ? FLAT : KEPT;
 }
 
-static exec_options options_for(const proceedings *p, contender who) {
-    exec_options options = {.device = who.device, .live = who.device && p->it->other_way};
-    if (who.backend != &exec_vm || !p->it->other_way)
-        return options;
+// Returns the flags that ask for the same.
+static const char *choose_options(proceedings *p) {
+    exec_options *options = &p->own_options;
+    *options = p->options;
+    options->device = p->who.device;
+    options->live = p->who.device && p->it->other_way;
+    if (p->who.backend != &exec_vm || !p->it->other_way)
+        return options->live ? " --live" : "";
     const bytecode_image image = bytecode_compile(p->plan);
-    options = (exec_options){
-        .image = image.bytes, .image_bytes = image.size, .size = p->program.size, .simd = "off", .bits = 16};
+    options->simd = "off";
+    options->bits = 16;
     exec_footprint needs = {0};
-    exec_vm_footprint(&options, &needs, &(exec_error){0});
-    return (exec_options){.simd = "off", .bits = 16, .ram = needs.least};
+    exec_vm_footprint(
+        &(exec_options){
+            .image = image.bytes, .image_bytes = image.size, .size = options->size, .simd = "off", .bits = 16},
+        &needs, &(exec_error){0});
+    options->ram = needs.least;
+    return text_format(&p->program.ws.memory, " --simd off --width 16 --ram %zu", needs.least);
 }
 
-static fate judge(proceedings *p, contender who, exec_error *error) {
-    if (opening_matches(&p->opening, who.backend, options_for(p, who), error))
-        return AGREED;
-    if (error->status)
+static executor *open_contender(void *user, exec_error *error) {
+    const proceedings *p = user;
+    const exec_backend *backend = p->who.backend;
+    executor *opened = backend->open(&p->own_options, error);
+    if (!opened || !p->who.device || backend->begin(opened, NULL, error))
+        return opened;
+    backend->close(opened);
+    return NULL;
+}
+
+static fate explain(const judge_ruling *ruling, exec_error *why) {
+    exec_fail(why, EXEC_OK, "at tick %lld%s, %zu outliers and a mean of %.2f; %zu excused and %zu moved by nudges",
+              (long long)ruling->tick, ruling->stepwise ? " from the reference's memories" : "",
+              ruling->verdict.outliers, ruling->verdict.mean, ruling->excused, ruling->moved);
+    if (ruling->outcome == JUDGE_PASS)
+        return ruling->excused || ruling->stepwise ? EXCUSED : AGREED;
+    return ruling->outcome == JUDGE_FAULT ? DISAGREED : TOO_SENSITIVE;
+}
+
+static fate try_contender(proceedings *p, exec_error *why) {
+    const trial *it = p->it;
+    p->court = judge_open(&(judge_options){.program = &p->program,
+                                           .start = it->start,
+                                           .options = p->options,
+                                           .limits = gate_default(p->program.has_planes)});
+    judge_subject subject = {.open = p->who.backend->adopt ? open_contender : NULL, .user = p};
+    if (!playback_start(&p->run, open_contender(p, why), &p->program, it->start))
         return DISAGREED;
-    return is_sensitive(p, false) ? ILL_CONDITIONED : is_warned(p, who.backend) ? WARNED : DISAGREED;
+    fate worst = AGREED;
+    for (size_t i = 0; i < it->ticks.count && worst != DISAGREED; i++) {
+        judge_ruling ruling;
+        if (!playback_draw(&p->run, it->ticks.items[i], &p->got, why) ||
+            !judge_frame(p->court, &subject, it->ticks.items[i], &p->wanted[i], &p->got, &ruling, why))
+            return DISAGREED;
+        exec_error story;
+        const fate found = explain(&ruling, &story);
+        if (found > worst) {
+            worst = found;
+            *why = story;
+        }
+    }
+    return worst;
+}
+
+static void adjourn(proceedings *p) {
+    playback_close(&p->run);
+    judge_close(p->court);
+    p->court = NULL;
 }
 
 static void hold(void *argument) {
     proceedings *p = argument;
     trial *it = p->it;
-    p->program.assets.folder = VOLTA_ROOT "/examples/media";
-    it->drawn = program_load_text(&p->program, VOLTA_ROOT "/examples/songs/random.volta", &it->source,
-                                  (compile_options){.size = it->size}) &&
-                is_worth_drawing(p);
-    for (size_t i = 0; i < it->count && it->drawn; i++) {
+    p->flags.memory = &p->program.ws.memory;
+    text_printf(&p->flags, "--size %ux%ux%u --start %.10g", it->size.width, it->size.height, it->size.depth, it->start);
+    for (size_t i = 0; i < it->ticks.count; i++)
+        text_printf(&p->flags, "%s%lld", i ? "," : " --ticks ", (long long)it->ticks.items[i]);
+    it->discarded = draw_wanted(p);
+    if (it->discarded)
+        return;
+    p->got = new_frame(p);
+    for (size_t i = 0; i < it->count; i++) {
+        adjourn(p);
+        p->who = it->contenders[i];
+        (void)snprintf(it->fates[i].flags, sizeof it->fates[i].flags, "--backend %s %s%s", p->who.backend->name,
+                       p->flags.bytes, choose_options(p));
         it->fates[i].why = (exec_error){0};
-        it->fates[i].is = judge(p, it->contenders[i], &it->fates[i].why);
+        it->fates[i].is = try_contender(p, &it->fates[i].why);
     }
 }
 
 void trial_run(trial *it) {
     proceedings p = {.it = it};
+    it->refusal = (exec_error){0};
     if (!arena_guard(&p.program.ws.memory, hold, &p))
-        it->drawn = false;
+        it->discarded = REFUSED;
+    VEC_EACH (each, p.program.ws.diagnostics)
+        if (each->severity == DIAG_ERROR && !it->refusal.message[0])
+            exec_fail(&it->refusal, EXEC_REFUSED, "%s", each->message);
+    adjourn(&p);
     arena_release(&p.program.ws.memory);
 }

@@ -1,30 +1,45 @@
-// Draws one program on the reference and on some back ends, and says how each of them fared.
+// Draws one program on the reference and on some back ends, and says how each of them fared before the judge.
 #ifndef VOLTA_TESTS_RANDOM_TRIAL_H
 #define VOLTA_TESTS_RANDOM_TRIAL_H
 
 #include "runtime/exec/executor.h"
 
-enum { MOST_CONTENDERS = 3 };
+enum { MOST_CONTENDERS = 4, MOST_TICKS = 6, MOST_SETTINGS = 3 };
 
 typedef struct {
     const exec_backend *backend;
     exec_device *device;
 } contender;
 
-typedef enum { AGREED, WARNED, ILL_CONDITIONED, DISAGREED, FATES } fate;
+// Why no back end was tried.
+typedef enum { KEPT, REFUSED, FLAT, TOO_COSTLY, TOO_MANY_INPUTS, DISCARDS } discard;
+
+// From the best to the worst.
+typedef enum { AGREED, EXCUSED, TOO_SENSITIVE, DISAGREED, FATES } fate;
+
+typedef struct {
+    int64_t items[MOST_TICKS]; // Rising.
+    size_t count;
+} trial_ticks;
 
 typedef struct {
     text source;
     ir_size size;
     double start;
+    trial_ticks ticks;
+    struct {
+        const char *name, *value;
+    } settings[MOST_SETTINGS]; // One with no name, or whose control the program lacks, is ignored.
     bool other_way; // The VM runs as on a microcontroller with no room for caches, and a GPU as for live play.
     const contender *contenders;
     size_t count;
     // What came of it.
-    bool drawn; // It compiled, was not too dear, and is not one flat colour.
+    discard discarded;
+    exec_error refusal;
     struct {
         fate is;
         exec_error why;
+        char flags[256]; // With which `voltac diff` does the same.
     } fates[MOST_CONTENDERS];
 } trial;
 

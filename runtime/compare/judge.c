@@ -1,0 +1,218 @@
+#include "runtime/compare/judge.h"
+
+#include "runtime/compare/playback.h"
+#include "runtime/compare/spread.h"
+#include "runtime/exec/reference.h"
+
+enum {
+    FEWEST_NUDGES = 4,
+    ROUND = 8, // Nudges: both signs of each manner of error.
+    MOST_REDRAWS = 64,
+    MOST_FREE_RUNS = 32,   // Each keeps its own planes.
+    CHEAP_PIXELS = 1 << 22 // Until this many are drawn, nudging goes on even if it explains nothing.
+};
+
+// A back end that takes over the reference's memories after each tick.
+typedef struct judge_lockstep {
+    playback reference, subject;
+} lockstep;
+
+struct judge {
+    judge_options options;
+    arena *memory;
+    playback exact, free_runs[MOST_FREE_RUNS];
+    VEC(lockstep *) locksteps;
+    // Allocated at the first failure.
+    spread spread;
+    bool *excused;
+    picture drawn, step_want, step_got;
+    arena scratch;
+};
+
+// One frame's case.
+typedef struct {
+    judge *court;
+    judge_ruling *ruling;
+    exec_error *error;
+    playback *exact;   // It has drawn the ruling's tick.
+    bool runs_free;    // The nudges have been there from tick 0, and not in this tick alone.
+    bool only_surveys; // The question is whether the reference diverges where the frame does.
+} hearing;
+
+judge *judge_open(const judge_options *options) {
+    arena *memory = &options->program->ws.memory;
+    judge *self = ARENA_NEW(memory, judge, 1);
+    *self = (judge){.options = *options, .memory = memory};
+    return self;
+}
+
+void judge_close(judge *self) {
+    if (!self)
+        return;
+    playback_close(&self->exact);
+    for (size_t i = 0; i < MOST_FREE_RUNS; i++)
+        playback_close(&self->free_runs[i]);
+    VEC_EACH (each, self->locksteps) {
+        playback_close(&(*each)->reference);
+        playback_close(&(*each)->subject);
+    }
+    arena_release(&self->scratch);
+}
+
+static void allocate_frames(judge *self, const picture *like) {
+    picture *frames[] = {&self->drawn, &self->step_want, &self->step_got};
+    for (size_t i = 0; i < COUNT_OF(frames); i++)
+        *frames[i] = picture_new(self->memory, like->width, like->height, like->alpha);
+    self->spread = spread_new(self->memory, like, self->options.limits.max);
+    self->excused = ARENA_NEW(self->memory, bool, picture_pixels(like));
+}
+
+static bool draw(judge *self, playback *run, int64_t tick, picture *frame, exec_error *error) {
+    if (self->options.tape)
+        self->options.tape->tick = &run->transport.tick;
+    return playback_draw(run, tick, frame, error);
+}
+
+static bool start_reference(judge *self, playback *run, uint32_t seed, exec_error *error) {
+    if (run->drawer)
+        return true;
+    if (!playback_start(run, exec_reference.open(&self->options.options, error), self->options.program,
+                        self->options.start))
+        return false;
+    reference_nudge(exec_reference_drawer(run->drawer), seed);
+    return true;
+}
+
+static void redraw(const hearing *h, uint32_t seed) {
+    reference *drawer = exec_reference_drawer(h->exact->drawer);
+    reference_nudge(drawer, seed);
+    reference_redraw(drawer);
+}
+
+static bool draw_nudged(const hearing *h, uint32_t seed) {
+    judge *self = h->court;
+    playback *run = h->runs_free ? &self->free_runs[seed - 1] : h->exact;
+    if (!h->runs_free)
+        redraw(h, seed);
+    return start_reference(self, run, seed, h->error) && draw(self, run, h->ruling->tick, &self->drawn, h->error);
+}
+
+static void weigh(const hearing *h) {
+    judge *self = h->court;
+    judge_ruling *ruling = h->ruling;
+    ruling->moved = spread_count_moved(&self->spread);
+    ruling->excused = spread_excuse(&self->spread, ruling->want, ruling->got, self->excused);
+    if (h->only_surveys && ruling->moved)
+        spread_excuse_surroundings(&self->spread, self->excused);
+    ruling->verdict = gate_judge_rest(ruling->want, ruling->got, self->options.limits, self->excused);
+    const bool too_few = !h->only_surveys && 2 * ruling->moved > picture_pixels(ruling->want);
+    ruling->outcome = too_few ? JUDGE_TOO_SENSITIVE : ruling->verdict.pass ? JUDGE_PASS : JUDGE_FAULT;
+}
+
+// Draws nudged references until they explain the frame, or more of them seem unlikely to.
+static bool hear(const hearing *h) {
+    judge *self = h->court;
+    judge_ruling *ruling = h->ruling;
+    if (!draw(self, h->exact, ruling->tick, &self->drawn, h->error))
+        return false;
+    spread_start(&self->spread, &self->drawn);
+    const double cost = (double)picture_pixels(ruling->want) * (h->runs_free ? (double)ruling->tick + 1 : 1);
+    double unexplained = gate_judge(ruling->want, ruling->got, self->options.limits).mean;
+    for (uint32_t seed = 1; seed <= (h->runs_free ? MOST_FREE_RUNS : MOST_REDRAWS); seed++) {
+        if (!draw_nudged(h, seed))
+            return false;
+        spread_add(&self->spread, &self->drawn);
+        if (seed < FEWEST_NUDGES || seed % 2)
+            continue;
+        weigh(h);
+        const bool stalled = seed % ROUND == 0 && ruling->verdict.mean > 0.95 * unexplained;
+        if (ruling->outcome != JUDGE_FAULT || (stalled && seed * cost > CHEAP_PIXELS))
+            break;
+        unexplained = seed % ROUND ? unexplained : ruling->verdict.mean;
+    }
+    if (!h->runs_free)
+        redraw(h, 0);
+    return true;
+}
+
+static void blame(void *argument) {
+    const hearing *h = argument;
+    h->ruling->cause = reference_blame(exec_reference_drawer(h->exact->drawer), &h->court->scratch);
+}
+
+static void find_cause(hearing *h) {
+    judge *self = h->court;
+    const bool found = arena_guard(&self->scratch, blame, h);
+    arena_release(&self->scratch);
+    self->memory->exhausted |= !found;
+    if (!found)
+        arena_abandon(self->memory);
+}
+
+static judge_ruling first_look(const judge *self, int64_t tick, const picture *want, const picture *got) {
+    const gate_verdict verdict = gate_judge(want, got, self->options.limits);
+    return (judge_ruling){verdict.pass ? JUDGE_PASS : JUDGE_FAULT, verdict, .tick = tick, .want = want, .got = got};
+}
+
+static bool start_lockstep(judge *self, judge_subject *subject, exec_error *error) {
+    subject->lockstep = ARENA_NEW(self->memory, lockstep, 1);
+    VEC_PUSH(self->memory, self->locksteps, subject->lockstep);
+    // Compiling the program again repeats its warnings.
+    workspace *ws = &self->options.program->ws;
+    const uint32_t reports = ws->diagnostics.count;
+    if (!playback_start(&subject->lockstep->subject, subject->open(subject->user, error), self->options.program,
+                        self->options.start))
+        return false;
+    ws->diagnostics.count = reports;
+    return start_reference(self, &subject->lockstep->reference, 0, error);
+}
+
+// Judges every tick that is left up to the ruling's, and stops at one that fails.
+static bool step_through(judge *self, lockstep *pair, judge_ruling *ruling, exec_error *error) {
+    const int64_t last = ruling->tick;
+    hearing h = {self, ruling, error, .exact = &pair->reference};
+    for (int64_t tick = pair->subject.transport.tick + 1; tick <= last; tick++) {
+        if (!draw(self, &pair->subject, tick, &self->step_got, error) ||
+            !draw(self, &pair->reference, tick, &self->step_want, error))
+            return false;
+        *ruling = first_look(self, tick, &self->step_want, &self->step_got);
+        ruling->stepwise = true;
+        if ((ruling->outcome != JUDGE_PASS && !hear(&h)) ||
+            !exec_reference_lend(pair->reference.drawer, pair->subject.drawer, error))
+            return false;
+        if (ruling->outcome != JUDGE_PASS)
+            break;
+    }
+    find_cause(&h);
+    return true;
+}
+
+static bool appeal(judge *self, judge_subject *subject, judge_ruling *ruling, exec_error *error) {
+    if (!self->excused)
+        allocate_frames(self, ruling->want);
+    hearing h = {self, ruling, error, .exact = &self->exact};
+    if (!start_reference(self, h.exact, 0, error) || (!subject->lockstep && !hear(&h)))
+        return false;
+    if (ruling->outcome == JUDGE_FAULT && ruling->tick &&
+        reference_memory_count(exec_reference_drawer(h.exact->drawer))) {
+        h.runs_free = true;
+        h.only_surveys = subject->open && !self->options.golden;
+        if (!hear(&h))
+            return false;
+        if (h.only_surveys && ruling->outcome == JUDGE_PASS)
+            return subject->lockstep || start_lockstep(self, subject, error);
+    }
+    if (ruling->excused || ruling->outcome == JUDGE_TOO_SENSITIVE)
+        find_cause(&h);
+    return true;
+}
+
+bool judge_frame(judge *self, judge_subject *subject, int64_t tick, const picture *want, const picture *got,
+                 judge_ruling *ruling, exec_error *error) {
+    *ruling = first_look(self, tick, want, got);
+    if (self->options.strict || !self->options.options.graph)
+        return true;
+    if (ruling->outcome != JUDGE_PASS && !appeal(self, subject, ruling, error))
+        return false;
+    return ruling->outcome != JUDGE_PASS || !subject->lockstep || step_through(self, subject->lockstep, ruling, error);
+}

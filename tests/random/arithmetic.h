@@ -1,0 +1,24 @@
+// Random programs of free-form arithmetic, whose values run from far below 1e-6 to far above 1e6 on the way to a
+// picture. They have long loops, float feedbacks and controls with wide ranges.
+#ifndef VOLTA_TESTS_RANDOM_ARITHMETIC_H
+#define VOLTA_TESTS_RANDOM_ARITHMETIC_H
+
+#include "tests/random/phrase.h"
+
+enum { ARITHMETIC_CONTROLS = 3 };
+
+typedef struct {
+    phrase *root;
+    struct {
+        const char *name, *declaration;
+        const char *extreme; // One end of its range, as --set takes it.
+    } controls[ARITHMETIC_CONTROLS];
+} arithmetic_program;
+
+// Another `attempt` gives another program for the same seed.
+arithmetic_program arithmetic_grow(arena *memory, uint32_t seed, uint32_t attempt);
+
+// With `root` in place of the program's own, and the controls that it uses.
+text arithmetic_print(arena *memory, const arithmetic_program *program, const phrase *root);
+
+#endif

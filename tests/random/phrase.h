@@ -1,0 +1,29 @@
+// A random program as a tree of text, in which a hole may be filled by another phrase. Emptying holes shrinks it.
+#ifndef VOLTA_TESTS_RANDOM_PHRASE_H
+#define VOLTA_TESTS_RANDOM_PHRASE_H
+
+#include "ir/base/text.h"
+#include "ir/base/vec.h"
+
+typedef struct phrase phrase;
+
+// Bytes of a phrase's text, which stay as they are while it has no filling.
+typedef struct {
+    size_t start, end;
+    phrase *filling;
+} hole;
+
+struct phrase {
+    const char *words;
+    VEC(hole) holes; // In order, and apart.
+};
+
+// Moves the state on, and returns a random number below the limit.
+uint32_t phrase_roll(uint64_t *state, size_t limit);
+
+void phrase_print(const phrase *it, text *out);
+
+// Simplifies the program for as long as `still_fails` says so, and returns its root.
+phrase *phrase_shrink(phrase *root, bool (*still_fails)(void *user, const phrase *root), void *user);
+
+#endif
