@@ -26,7 +26,7 @@ static const char *const floats[] = {
     "sqrt (abs $a)", "sqrt $a + $a", "exp (-(abs $a))", "0.3 * log ($E + abs $a)", "pow (min (abs $a) 2) (1 + sin $a)",
     "sin ($c * 4 * $a)", "cos ($c * $a + $c * time)", "atan2 $a $a / 2", "tanh (tan $a)", "acos (sin $a) - 1",
     "(toOKLab (grey (abs $a))).x", "noiseAt $w", "noiseAt (vec3 $a $a time)", "random (floor (4 * $v))",
-    "fract ($a + $c * time)", "if $b then $a else $a", "remap $a (-$c) $c 0 1", "clamp $a (-0.5) 1",
+    "fract ($a + $c * time)", "if $b then $a else $a", "smoothThreshold $a (-$c) $c", "clamp $a (-0.5) 1",
     "length $v", "length $w", "dot $v $v", "dot $w $w / 2", "cross $v $v", "$v.y", "$w.z",
     // Large and tiny values that come back into range.
     "($K * $a + $K * $a) / $K", "let q = $K * $a in q * q / ($K * $K)", "sqrt (abs ($K * $a)) / sqrt $K",

@@ -112,6 +112,23 @@ static ir_ref sum_of_three(uint32_t depth, ir_ref term) {
     return loop_result(sum);
 }
 
+// Were every step taken, these frames would need some ten thousand million ops.
+Test(fields, a_loop_ends_once_a_step_changes_nothing, .timeout = 20) {
+    uint32_t loop = loop_open(0, number(65535), 65535);
+    ir_ref value = loop_var(loop, uv_x()), wave = value;
+    for (int i = 0; i < 60; i++)
+        wave = op1(IR_SIN, wave);
+    loop_next(value, op2(IR_MIN, op2(IR_ADD, affine(value, 1, 2), wave), number(9)));
+    EXPECT(loop_result(value), 9);
+}
+
+Test(fields, a_loop_that_reads_its_index_goes_on_after_such_a_step) {
+    uint32_t loop = loop_open(0, number(20), 20);
+    ir_ref value = loop_var(loop, uv_x());
+    loop_next(value, op2(IR_MAX, value, loop_index(loop)));
+    EXPECT(loop_result(value), 19);
+}
+
 Test(fields, loops_nest) {
     uint32_t outer = loop_open(0, number(2), 2);
     ir_ref value = loop_var(outer, uv_x());

@@ -1,0 +1,128 @@
+// Feedbacks before the judge. A fault is planted by giving the VM another source than the reference.
+#include "ir/base/limits.h"
+#include "runtime/compare/judge.h"
+#include "runtime/compare/playback.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+enum { LAST_TICK = 70 };
+
+// Each pixel follows the logistic map, which doubles an error about every other tick.
+#define CHAOS(step) "use vis\nchaos = feedback \"f\" (\\s -> " step ") { init = 0.1 + 0.5 * ramp * rampY }\n"
+#define LOGISTIC "3.9 * s * (1 - s)"
+#define SHOWN "screen = grey chaos"
+#define BESIDE_A_SUM(rate) \
+    "slow = feedback \"g\" (\\s -> s + " rate ") { init = 0 }\nscreen = grey (if uv.x < -1 then chaos else slow)"
+
+typedef struct {
+    const char *sources[2]; // The reference's, and the VM's.
+    bool strict, cannot_adopt;
+    play_program programs[2];
+    playback runs[2];
+    judge *court;
+    judge_ruling ruling;
+} trial;
+
+static exec_options options_of(const play_program *program) {
+    return (exec_options){
+        .graph = program->graph, .size = program->size, .threads = 1, .most_plane_bytes = LIMIT_PLANE_BYTES};
+}
+
+static executor *open_vm(void *user, exec_error *error) {
+    const exec_options options = options_of(user);
+    return exec_vm.open(&options, error);
+}
+
+static void hold(void *argument) {
+    trial *it = argument;
+    exec_error error = {0};
+    picture frames[2];
+    for (size_t i = 0; i < 2; i++) {
+        play_program *program = &it->programs[i];
+        const text source = {.bytes = (char *)it->sources[i], .length = strlen(it->sources[i])};
+        cr_assert(program_load_text(program, "a.volta", &source, (compile_options){.size = {48, 24, 1}}));
+        const exec_options options = options_of(program);
+        frames[i] = picture_new(&program->ws.memory, 48, 24, false);
+        cr_assert(playback_start(&it->runs[i], (i ? &exec_vm : &exec_reference)->open(&options, &error), program, 0));
+        cr_assert(playback_draw(&it->runs[i], LAST_TICK, &frames[i], &error));
+    }
+    it->court = judge_open(&(judge_options){
+        .program = it->programs, .options = options_of(it->programs), .limits = gate_default(true), .strict = it->strict});
+    judge_subject subject = {.open = it->cannot_adopt ? NULL : open_vm, .user = &it->programs[1]};
+    cr_assert(judge_frame(it->court, &subject, LAST_TICK, &frames[0], &frames[1], &it->ruling, &error));
+}
+
+static void guard_both(void *argument) {
+    trial *it = argument;
+    cr_assert(arena_guard(&it->programs[1].ws.memory, hold, it));
+}
+
+static judge_ruling rule(trial it) {
+    cr_assert(arena_guard(&it.programs[0].ws.memory, guard_both, &it));
+    judge_close(it.court);
+    for (size_t i = 0; i < 2; i++) {
+        playback_close(&it.runs[i]);
+        arena_release(&it.programs[i].ws.memory);
+    }
+    return it.ruling;
+}
+
+Test(judge, chaos_passes_one_tick_at_a_time) {
+    const judge_ruling ruling = rule((trial){.sources = {CHAOS(LOGISTIC) SHOWN, CHAOS(LOGISTIC) SHOWN}});
+    cr_expect(ruling.outcome == JUDGE_PASS && ruling.stepwise && ruling.tick == LAST_TICK && !ruling.excused);
+}
+
+Test(judge, strictly_chaos_fails) {
+    const judge_ruling ruling = rule((trial){.sources = {CHAOS(LOGISTIC) SHOWN, CHAOS(LOGISTIC) SHOWN}, .strict = true});
+    cr_expect(ruling.outcome == JUDGE_FAULT && !ruling.stepwise && !ruling.excused);
+}
+
+Test(judge, chaos_that_cannot_be_stepped_leaves_too_little_to_judge) {
+    const trial it = {.sources = {CHAOS(LOGISTIC) SHOWN, CHAOS(LOGISTIC) SHOWN}, .cannot_adopt = true};
+    cr_expect_eq(rule(it).outcome, JUDGE_TOO_SENSITIVE);
+}
+
+Test(judge, a_wrong_constant_in_chaos_is_caught) {
+    const judge_ruling ruling = rule((trial){.sources = {CHAOS(LOGISTIC) SHOWN, CHAOS("3.85 * s * (1 - s)") SHOWN}});
+    cr_expect(ruling.outcome == JUDGE_FAULT && ruling.stepwise);
+}
+
+Test(judge, a_fault_in_a_tick_that_was_not_asked_for_is_caught) {
+    const judge_ruling ruling =
+        rule((trial){.sources = {CHAOS(LOGISTIC) SHOWN, CHAOS("if tick == 55 then s else " LOGISTIC) SHOWN}});
+    cr_expect(ruling.outcome == JUDGE_FAULT && ruling.tick == 55);
+}
+
+// No one tick of it is off by as much as a code.
+Test(judge, a_slow_drift_is_caught_even_beside_chaos) {
+    const char *right = CHAOS(LOGISTIC) BESIDE_A_SUM("0.004"), *wrong = CHAOS(LOGISTIC) BESIDE_A_SUM("0.0036");
+    cr_expect_eq(rule((trial){.sources = {right, right}}).outcome, JUDGE_PASS);
+    const judge_ruling ruling = rule((trial){.sources = {right, wrong}});
+    cr_expect(ruling.outcome == JUDGE_FAULT && !ruling.stepwise);
+}
+
+static double count_up(void *user, const double arguments[VVM_MOST_ARGUMENTS]) {
+    (void)arguments;
+    return ++*(double *)user;
+}
+
+static void ask_a_sensor_twice(void *argument) {
+    play_program *program = argument;
+    VEC_PUSH(&program->ws.memory, program->externs, (ir_extern){.name = "sensor", .types = "ff"});
+    double calls = 0;
+    extern_tape tape;
+    const vvm_extern *sensor = tape_open(&tape, program, &(vvm_extern){"sensor", count_up, &calls});
+    // The tick, the argument, and the answer.
+    static const int64_t turns[][3] = {{0, 5, 1}, {1, 5, 2}, {1, 6, 3}, {0, 5, 1}, {1, 5, 2}};
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        tape.tick = &turns[i][0];
+        cr_expect_eq(sensor->call(sensor->user, (double[VVM_MOST_ARGUMENTS]){(double)turns[i][1]}), (double)turns[i][2]);
+    }
+}
+
+Test(judge, a_tick_that_is_drawn_again_sees_the_same_sensors) {
+    play_program program = {0};
+    cr_expect(arena_guard(&program.ws.memory, ask_a_sensor_twice, &program));
+    arena_release(&program.ws.memory);
+}
