@@ -23,7 +23,7 @@ typedef enum {
 static manner manner_of(uint32_t seed) { return (manner)((seed - 1) / 2 % MANNERS); }
 
 // From -1 to 1.
-static double chance(uint32_t seed, double key) {
+static inline double chance(uint32_t seed, double key) {
     uint64_t bits;
     key = fabs(key);
     memcpy(&bits, &key, sizeof bits);
@@ -34,20 +34,20 @@ static double chance(uint32_t seed, double key) {
 
 static bool is_float(double value) { return fabs(value) <= FLT_MAX && (double)(float)value == value; }
 
-static double moved(uint32_t seed, ir_op op, double value, double error) {
+static inline double moved(uint32_t seed, ir_op op, double value, double error) {
     return value + copysign(error, value) * chance(seed, manner_of(seed) == LEANING ? op : value);
 }
 
 // Devices differ in whether they keep the smallest numbers, and in what min, max and comparisons make of a NaN.
-static double held(uint32_t seed, double value) {
+static inline double held(uint32_t seed, double value) {
     const double size = fabs(value);
+    if (size >= FLT_MIN && size <= FLT_MAX)
+        return manner_of(seed) == ROUNDED ? (double)(float)value : value;
     if (size > FLT_MAX)
         return copysign(INFINITY, value);
     if (isnan(value))
         return manner_of(seed) == ROUNDED ? value : manner_of(seed) == LEANING ? 0 : copysign(FLT_MAX, chance(seed, 1));
-    if (size < FLT_MIN && seed % 2)
-        return 0;
-    return size < FLT_MIN || manner_of(seed) == ROUNDED ? (double)(float)value : value;
+    return seed % 2 ? 0 : (double)(float)value;
 }
 
 static double arrived(uint32_t seed, double value) {
@@ -92,11 +92,34 @@ static bool stays_exact(const kernel_machine *machine, const kernel_step *step, 
            (entry->op == IR_MUL || entry->op == IR_DIV || trait_is_unbounded(machine->traits[entry->args[operand]]));
 }
 
-// A sample that is a fixed number of whole texels from the pixel is a load on every back end.
+// Whether a constant is added to the coordinate on its way to this term.
+static bool is_shifted(const kernel_machine *machine, term_id id) {
+    for (const term *at = term_get(machine->program, id); at->kind == TERM_MATHS;) {
+        const bool first = machine->traits[at->args[0]] == TRAIT_PLACED;
+        const term *amount = term_get(machine->program, at->args[first]);
+        if ((at->op == IR_ADD || at->op == IR_SUB) && amount->kind == TERM_NUMBER && amount->number != 0)
+            return true;
+        at = term_get(machine->program, at->args[!first]);
+    }
+    return false;
+}
+
+// Media, and a shift in uv units on a grid that follows the canvas, line up with the pixels at some sizes alone.
+static bool may_line_up_at_any_size(const kernel_machine *machine, const term *entry) {
+    const ir_graph *graph = machine->program->graph;
+    const ir_node *store = ir_get(graph, machine->program->planes.items[entry->index].store);
+    const bool follows_canvas = ir_get(graph, ir_shape_of(graph, store).pitch)->depends & IR_ON_SIZE;
+    for (int axis = 0; axis < 2; axis++)
+        if (machine->traits[entry->args[axis]] != TRAIT_PLACED ||
+            (follows_canvas && is_shifted(machine, entry->args[axis])))
+            return false;
+    return store->op != IR_MEDIA;
+}
+
+// A sample that is always a whole number of texels from the pixel is a load on every back end.
 static bool lands_on_texels(const kernel_machine *machine, const kernel_step *step, uint32_t count) {
     const term *entry = step->entry;
-    if (entry->kind != TERM_SAMPLE || machine->traits[entry->args[0]] != TRAIT_PLACED ||
-        machine->traits[entry->args[1]] != TRAIT_PLACED)
+    if (entry->kind != TERM_SAMPLE || !may_line_up_at_any_size(machine, entry))
         return false;
     const double *x = kernel_register(machine, step->args[0]), *y = kernel_register(machine, step->args[1]);
     const ir_size size = frame_read(machine, entry)->size;
@@ -187,6 +210,8 @@ static void nudge_maths(const kernel_machine *machine, const kernel_step *step, 
     const double *a = kernel_register(machine, step->args[0]), *b = kernel_register(machine, step->args[1]);
     const uint32_t seed = machine->nudge;
     const ir_op op = step->entry->op;
+    if (ir_op_describe(op)->rule != IR_RULE_SAME || op == IR_NEG || op == IR_ABS || op == IR_FLOOR)
+        return;
     // The remainder of a drift is taken in tick code, so its error is of the period's size.
     const double *dividend = op == IR_MOD && stays_exact(machine, step, 1) ? b : a;
     for (uint32_t i = 0; i < count; i++) {

@@ -47,8 +47,10 @@ static void hold(void *argument) {
         cr_assert(playback_start(&it->runs[i], (i ? &exec_vm : &exec_reference)->open(&options, &error), program, 0));
         cr_assert(playback_draw(&it->runs[i], LAST_TICK, &frames[i], &error));
     }
-    it->court = judge_open(&(judge_options){
-        .program = it->programs, .options = options_of(it->programs), .limits = gate_default(true), .strict = it->strict});
+    it->court = judge_open(&(judge_options){.program = it->programs,
+                                            .options = options_of(it->programs),
+                                            .limits = gate_default(true),
+                                            .strict = it->strict});
     judge_subject subject = {.open = it->cannot_adopt ? NULL : open_vm, .user = &it->programs[1]};
     cr_assert(judge_frame(it->court, &subject, LAST_TICK, &frames[0], &frames[1], &it->ruling, &error));
 }
@@ -74,7 +76,8 @@ Test(judge, chaos_passes_one_tick_at_a_time) {
 }
 
 Test(judge, strictly_chaos_fails) {
-    const judge_ruling ruling = rule((trial){.sources = {CHAOS(LOGISTIC) SHOWN, CHAOS(LOGISTIC) SHOWN}, .strict = true});
+    const judge_ruling ruling =
+        rule((trial){.sources = {CHAOS(LOGISTIC) SHOWN, CHAOS(LOGISTIC) SHOWN}, .strict = true});
     cr_expect(ruling.outcome == JUDGE_FAULT && !ruling.stepwise && !ruling.excused);
 }
 
@@ -117,7 +120,8 @@ static void ask_a_sensor_twice(void *argument) {
     static const int64_t turns[][3] = {{0, 5, 1}, {1, 5, 2}, {1, 6, 3}, {0, 5, 1}, {1, 5, 2}};
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
         tape.tick = &turns[i][0];
-        cr_expect_eq(sensor->call(sensor->user, (double[VVM_MOST_ARGUMENTS]){(double)turns[i][1]}), (double)turns[i][2]);
+        cr_expect_eq(sensor->call(sensor->user, (double[VVM_MOST_ARGUMENTS]){(double)turns[i][1]}),
+                     (double)turns[i][2]);
     }
 }
 

@@ -8,10 +8,10 @@ DRIVE_SUITE(sensitive);
 #define SIZE " --size 64x30 --ticks 3"
 // A border lies on every third row of pixel centres.
 #define ROWS(place) "use vis\ncell = floor (" place ")\nscreen = grey (random cell * (0.5 + 0.5 * ramp))\n"
-#define FRACTAL(step, place)                                                                    \
-    "use vis\nc = (-0.745, 0.186) + 0.02 * " place " + 0.01 * time\n"                           \
+#define FRACTAL(step, place)                                                                            \
+    "use vis\nc = (-0.745, 0.186) + 0.02 * " place " + 0.01 * time\n"                                   \
     "escape = iterate (vec2 0 0, 0) 150 (\\(z, n) i -> (vec2 (" step ") (2 * z.x * z.y) + c, n + 1))\n" \
-    "  { until = \\(z, n) -> dot z z > 4 }\n"                                                   \
+    "  { until = \\(z, n) -> dot z z > 4 }\n"                                                           \
     "screen = let (z, n) = escape in grey (0.5 + 0.5 * sin (n + z.x))\n"
 #define SQUARE "z.x * z.x - z.y * z.y"
 
@@ -51,8 +51,10 @@ Test(sensitive, what_every_back_end_has_exactly_is_not_excused) {
 
 Test(sensitive, a_late_start_excuses_nothing) {
     static const char *const cases[][2] = {
-        {"screen = 0.5 + 0.5 * vis.sin (9 * (vis.uv.x + vis.time))", "screen = 0.5 + 0.5 * vis.sin (9 * (vis.uv.x + vis.time) + 0.05)"},
-        {"screen = vis.noiseAt (vis.vec3 vis.uv.x vis.uv.y vis.time)", "screen = vis.noiseAt (vis.vec3 vis.uv.x vis.uv.y (vis.time + 0.05))"},
+        {"screen = 0.5 + 0.5 * vis.sin (9 * (vis.uv.x + vis.time))",
+         "screen = 0.5 + 0.5 * vis.sin (9 * (vis.uv.x + vis.time) + 0.05)"},
+        {"screen = vis.noiseAt (vis.vec3 vis.uv.x vis.uv.y vis.time)",
+         "screen = vis.noiseAt (vis.vec3 vis.uv.x vis.uv.y (vis.time + 0.05))"},
         {"screen = (vis.uv.x - vis.time) % 0.7", "screen = (vis.uv.x - vis.time + 0.02) % 0.7"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -76,11 +78,13 @@ Test(sensitive, a_picture_made_of_rounding_cannot_be_judged) {
     const outcome result = judge_as(4, meant, drawn, "");
     expect_err(result, "too sensitive to judge");
     expect_err(result, "a.volta:2");
-    cr_expect(json_is_true(at(drive_json(4, "voltac diff a.volta --candidate drawn --json" SIZE), "results.0.tooSensitive")));
+    cr_expect(
+        json_is_true(at(drive_json(4, "voltac diff a.volta --candidate drawn --json" SIZE), "results.0.tooSensitive")));
 }
 
 Test(sensitive, a_value_too_large_for_a_float_is_excused) {
-#define SQUARED(otherwise) "use vis\nv = 1e19 * uv.x\nscreen = grey (if abs v > 1.85e19 then " otherwise " else 0.2 * ramp)"
+#define SQUARED(otherwise) \
+    "use vis\nv = 1e19 * uv.x\nscreen = grey (if abs v > 1.85e19 then " otherwise " else 0.2 * ramp)"
     judge_as(0, SQUARED("v * v * 1e-30 * 1e-9"), SQUARED("0"), "");
     judge_as(4, SQUARED("v / 1e20"), SQUARED("0"), "");
 }
