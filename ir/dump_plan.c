@@ -174,6 +174,7 @@ static void put_loop_start(const ir_plan *plan, const plan_step *step, unsigned 
     start_row(plan, (plan_ref){0}, depth, out);
     text_printf(out, "loop L%u", step->loop);
     put_operand(plan, ", count ", loop->count, out);
+    text_put(out, loop->settles ? ", or until a step changes nothing" : "");
     put_operand(plan, ", only if ", step->guard, out);
     text_put(out, "\n");
     VEC_EACH (carry, loop->carries) {
@@ -340,6 +341,7 @@ static void json_loop(const plan_loop *loop, text *out) {
     dump_json_id(out, "count", loop->count.index);
     dump_json_id(out, "until", loop->until.index);
     dump_json_id(out, "gate", loop->gate.index);
+    text_printf(out, ", \"settles\": %s", loop->settles ? "true" : "false");
     dump_json_open(out, "carries", "[");
     VEC_EACH (carry, loop->carries) {
         dump_json_open(out, NULL, "{");

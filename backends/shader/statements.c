@@ -2,6 +2,7 @@
 // are inlined.
 #include "backends/shader/printer.h"
 
+#include "backends/shader/settling.h"
 #include "ir/base/limits.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@ enum { LONGEST_INLINED = 64 };
 typedef struct {
     printer *p;
     const char **index_names; // For each loop.
+    settling *leavings;       // Likewise, once it has been opened.
     uint32_t blocks[LIMIT_LOOP_DEPTH + 2], depth, block_count;
     uint32_t run;
 } survey;
@@ -190,7 +192,8 @@ static void print_value(printer *p, const plan_step *step) {
                         : printer_op(p, plan_get(p->plan, step->values[i])));
 }
 
-static void open_loop(printer *p, const plan_loop *loop, const char *index) {
+static settling open_loop(printer *p, const plan_step *step, const char *index) {
+    const plan_loop *loop = &p->plan->loops.items[step->loop];
     VEC_EACH (carry, loop->carries) {
         const plan_value *var = plan_get(p->plan, carry->var);
         const char *name = var->name ? var->name : plan_get(p->plan, carry->result)->name;
@@ -198,14 +201,17 @@ static void open_loop(printer *p, const plan_loop *loop, const char *index) {
         printer_find(p, carry->var)->code =
             declare(p, "var", name ? name : "carry", printer_operand(p, carry->init, var->is_bool));
     }
+    const settling leaving = settling_start(p, step);
     const char *count = printer_within(p, loop->count, BINDS_SUM);
     const bool bounded = p->language->is_isf && plan_get(p->plan, loop->count)->op != IR_CONST;
-    printer_line(p, "for (%s %s = 0.0; %s < %s; %s += 1.0) {",
+    printer_line(p, "for (%s %s = 0.0; %s < %s; %s += %u.0) {",
                  p->language->is_wgsl ? "var" : dialect_spell(p->language, "f32"), index, index,
-                 bounded ? dialect_number(p->language, p->memory, loop->limit) : count, index);
+                 bounded ? dialect_number(p->language, p->memory, loop->limit) : count, index, leaving.stride);
     p->depth++;
     if (bounded)
         printer_line(p, "if (%s >= %s) { break; }", index, count);
+    settling_test(p, &leaving);
+    return leaving;
 }
 
 static void close_block(printer *p) {
@@ -214,17 +220,21 @@ static void close_block(printer *p) {
 }
 
 // All carries change at once, so whatever may read one is worked out before any is assigned.
-static void close_loop(printer *p, const plan_loop *loop) {
+static void close_loop(printer *p, const plan_loop *loop, const settling *leaving) {
     expression *nexts = ARENA_NEW(p->memory, expression, loop->carries.count);
     for (uint32_t i = 0; i < loop->carries.count; i++) {
         const plan_carry *carry = &loop->carries.items[i];
         expression var = printer_find(p, carry->var)->code;
         nexts[i] = printer_operand(p, carry->next, var.is_bool);
-        if (i > 0 && (nexts[i].binds != BINDS_ATOM || plan_get(p->plan, carry->next)->op == IR_LOOP_VAR))
+        if ((i > 0 || loop->settles) &&
+            (nexts[i].binds != BINDS_ATOM || plan_get(p->plan, carry->next)->op == IR_LOOP_VAR))
             nexts[i] = declare(p, "let", text_format(p->memory, "next_%s", var.text), nexts[i]);
     }
+    settling_note(p, leaving, loop, nexts);
     for (uint32_t i = 0; i < loop->carries.count; i++)
         printer_line(p, "%s = %s;", printer_find(p, loop->carries.items[i].var)->code.text, nexts[i].text);
+    if (leaving->stride > 1)
+        close_block(p);
     close_block(p);
     VEC_EACH (carry, loop->carries)
         if (carry->result.index)
@@ -236,17 +246,16 @@ static void print_step(const survey *s, const plan_step *step) {
     const plan_loop *loops = p->plan->loops.items;
     switch (step->kind) {
     case PLAN_STEP_VALUE: print_value(p, step); break;
-    case PLAN_STEP_LOOP: open_loop(p, &loops[step->loop], s->index_names[step->loop]); break;
+    case PLAN_STEP_LOOP: s->leavings[step->loop] = open_loop(p, step, s->index_names[step->loop]); break;
     case PLAN_STEP_UNTIL:
         printer_line(p, "if (%s) { break; }", printer_operand(p, loops[step->loop].until, true).text);
         break;
     case PLAN_STEP_GATE:
-        printer_line(p,
-                     plan_get(p->plan, loops[step->loop].gate)->is_bool ? "if (!%s) { continue; }"
-                                                                        : "if (%s == 0.0) { continue; }",
-                     printer_find(p, loops[step->loop].gate)->code.text);
+        printer_line(
+            p, plan_get(p->plan, loops[step->loop].gate)->is_bool ? "if (!%s) { %s; }" : "if (%s == 0.0) { %s; }",
+            printer_find(p, loops[step->loop].gate)->code.text, loops[step->loop].settles ? "break" : "continue");
         break;
-    case PLAN_STEP_NEXT: close_loop(p, &loops[step->loop]); break;
+    case PLAN_STEP_NEXT: close_loop(p, &loops[step->loop], &s->leavings[step->loop]); break;
     }
 }
 
@@ -272,7 +281,9 @@ static void open_guard(printer *p, const plan_step *first, const plan_step *end)
 }
 
 void printer_steps(printer *p, const plan_steps *steps, const plan_refs *results) {
-    survey s = {.p = p, .index_names = ARENA_NEW(p->memory, const char *, p->plan->loops.count)};
+    survey s = {.p = p,
+                .index_names = ARENA_NEW(p->memory, const char *, p->plan->loops.count),
+                .leavings = ARENA_NEW(p->memory, settling, p->plan->loops.count)};
     survey_steps(&s, steps, results);
     for (uint32_t i = 0; i < steps->count;) {
         uint32_t end = end_of_run(steps, i);

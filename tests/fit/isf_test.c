@@ -18,8 +18,8 @@ static void check_effects(const char *api) {
     save("cloud.volta", "screen = vis.colorize (vis.noiseAt (3 * vis.uv.x, 3 * vis.uv.y, vis.time)) \"ember\"");
     save("filter.volta", "screen = vis.input \"inputImage\"");
     drive(0, "cd \"$ROOT\" && cp tests/bench/trails.volta tests/bench/glow.volta "
-             "tests/bench/marble.volta \"$OLDPWD\"");
-    const char *const names = "trails glow cloud spots";
+             "tests/bench/marble.volta tests/shader/cases/settling.volta \"$OLDPWD\"");
+    const char *const names = "trails glow cloud spots settling";
     drive(0,
           "set -f; for name in %s '*' filter; do voltac $name.volta --size 128x72 --emit isf -o $name.fs || exit; done",
           names);

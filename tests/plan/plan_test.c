@@ -2,6 +2,7 @@
 #include "tests/plan/planned.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <string.h>
 
 static planned p;
@@ -130,4 +131,22 @@ Test(plan, identities_name_the_binding_the_calls_and_the_label) {
     const char *const wanted[] = {"a/tail/t", "a/tail/t#2", "kept/tail/t"};
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
         cr_expect_str_eq(plan->planes.items[plan->passes.items[i].plane].identity, wanted[i]);
+}
+
+Test(plan, a_loop_settles_only_if_a_step_that_changes_nothing_can_end_it) {
+    static const struct {
+        const char *loop;
+        bool settles;
+    } cases[] = {{"vis.ramp 8 (\\v i -> vis.sin v)", true},
+                 {"vis.ramp 7 (\\v i -> vis.sin v)", false},
+                 {"vis.ramp 8 (\\v i -> vis.sin (v + i))", false},
+                 {"vis.ramp 8 (\\v i -> vis.iterate v 2 (\\w j -> vis.sin (w + i)))", false},
+                 {"vis.ramp 8 (\\v i -> v + vis.clamp (vis.sin v) 0.1 1)", false},
+                 {"vis.time 8 (\\v i -> vis.sin v)", false}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char source[128];
+        (void)snprintf(source, sizeof source, "screen = vis.grey (vis.iterate %s)", cases[i].loop);
+        cr_expect_eq(plan_of(source)->loops.items[0].settles, cases[i].settles, "%s", source);
+        planned_close(&p);
+    }
 }

@@ -23,6 +23,17 @@ Test(draw, gl_compute) { expect_like_reference("gl", "compute"); }
 Test(draw, wgpu_fragment) { expect_like_reference("wgpu", "fragment"); }
 Test(draw, wgpu_compute) { expect_like_reference("wgpu", "compute"); }
 
+// Each step counts, whether the steps divide into strides or are all that Mesa will run.
+Test(draw, a_loop_that_could_settle_and_does_not_runs_every_step) {
+    static const int counts[] = {11, 100, 32764, 65535};
+    need_backend("gl");
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+        drive(0,
+              "printf %%s 'screen = vis.grey (vis.iterate vis.column %d (\\v i -> vis.min (v + 1) 70000) %% 7 / 7)' | "
+              "voltac diff - --backend gl --strict --size 8x2 --ticks 0",
+              counts[i]);
+}
+
 // On one API and stage alone, since Mesa takes seconds to compile so many loads.
 Test(draw, uniforms_past_the_named_members) {
     need_backend("gl");

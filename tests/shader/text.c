@@ -110,3 +110,18 @@ Test(text, plan_json_describes_the_folder) {
     cr_expect_eq((double)json_array_size(at(plan, "tables.texels")),
                  4 * number_at(plan, "tables.width") * number_at(plan, "tables.height"));
 }
+
+Test(text, a_loop_is_left_once_it_settles_unless_it_reads_its_index) {
+    static const char *const targets[] = {"wgsl", "glsl", "isf"};
+    save("a.volta", "screen = vis.grey (vis.iterate vis.ramp 24 (\\v i -> vis.min (2 * v) 0.9))\n");
+    save("b.volta", "screen = vis.grey (vis.iterate vis.ramp 24 (\\v i -> vis.min (i * v) 0.9))\n");
+    for (size_t i = 0; i < sizeof targets / sizeof *targets; i++) {
+        outcome shader = drive(0, "voltac a.volta --emit %s -o -", targets[i]);
+        expect_out(shader, "if (settled) { break; }");
+        expect_out(shader, "settled = next_v == v;");
+        cr_expect_null(strstr(drive(0, "voltac b.volta --emit %s -o -", targets[i]).out, "settled"));
+    }
+    expect_out(drive(0, "voltac a.volta --dump-passes"), "count 24, or until a step changes nothing");
+    cr_expect(json_is_true(at(drive_json(0, "voltac a.volta --dump-passes --json"), "loops.0.settles")));
+    cr_expect(json_is_false(at(drive_json(0, "voltac b.volta --dump-passes --json"), "loops.0.settles")));
+}

@@ -1,0 +1,69 @@
+#include "backends/shader/settling.h"
+
+#include "ir/base/limits.h"
+
+#include <math.h>
+
+enum {
+    LONGEST_STRIDE = 4,
+    VALUES_A_TEST = 64, // Beside so much work a test is cheap, and a longer stride would only leave later.
+    COMPARISONS_A_LINE = 3,
+};
+
+// An inner loop adds to the steps that Mesa counts before it gives up on a pixel.
+static bool has_steps_to_spare(const printer *p) {
+    double total = 0, nested = 1;
+    VEC_EACH (step, p->pass->steps) {
+        if (step->kind == PLAN_STEP_LOOP)
+            total += nested *= p->plan->loops.items[step->loop].limit;
+        else if (step->kind == PLAN_STEP_NEXT)
+            nested /= p->plan->loops.items[step->loop].limit;
+    }
+    return 2 * total <= LIMIT_ITERATIONS;
+}
+
+// A test of every step would slow a light one by a quarter. Drivers unroll a short inner loop, and then drop all but
+// its last comparison.
+static uint32_t choose_stride(const printer *p, const plan_step *opening) {
+    const plan_value *count = plan_get(p->plan, p->plan->loops.items[opening->loop].count);
+    uint32_t values = 0, stride = LONGEST_STRIDE;
+    while (opening[values + 1].kind == PLAN_STEP_VALUE)
+        values++;
+    if (opening[values + 1].kind != PLAN_STEP_NEXT || count->op != IR_CONST || !has_steps_to_spare(p))
+        return 1;
+    while (stride > 1 && (stride * values > VALUES_A_TEST || fmod(count->constant, stride) != 0))
+        stride--;
+    return stride;
+}
+
+settling settling_start(printer *p, const plan_step *opening) {
+    if (!p->plan->loops.items[opening->loop].settles)
+        return (settling){NULL, 1};
+    const settling leaving = {names_claim(&p->scope, "settled"), choose_stride(p, opening)};
+    printer_line(p, "%s %s = false; // Once a step changes nothing, no later one will.",
+                 p->language->is_wgsl ? "var" : "bool", leaving.flag);
+    return leaving;
+}
+
+// At the end of the step, the test would hold up the carries' assignment on Mesa. Here it overlaps the step's work.
+void settling_test(printer *p, const settling *leaving) {
+    if (leaving->flag)
+        printer_line(p, "if (%s) { break; }", leaving->flag);
+    if (leaving->stride == 1)
+        return;
+    const char *index = names_claim(&p->scope, "k");
+    printer_line(p, "for (%s %s = 0; %s < %u; %s++) {", p->language->is_wgsl ? "var" : "int", index, index,
+                 leaving->stride, index);
+    p->depth++;
+}
+
+void settling_note(printer *p, const settling *leaving, const plan_loop *loop, const expression *nexts) {
+    for (uint32_t first = 0; leaving->flag && first < loop->carries.count; first += COMPARISONS_A_LINE) {
+        text test = {.memory = p->memory};
+        text_put(&test, first ? leaving->flag : "");
+        for (uint32_t i = first; i < loop->carries.count && i < first + COMPARISONS_A_LINE; i++)
+            text_printf(&test, "%s%s == %s", i ? " && " : "", nexts[i].text,
+                        printer_find(p, loop->carries.items[i].var)->code.text);
+        printer_line(p, "%s = %s;", leaving->flag, test.bytes);
+    }
+}
