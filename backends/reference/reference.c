@@ -266,7 +266,8 @@ static void blame_drawing(reference *self, uint32_t number, uint32_t seed, arena
         twins[i] = start_machine(self, code, ARENA_NEW(memory, double, (size_t)code->register_count *stride), stride);
         twins[i].size = target->size;
     }
-    const blame inquiry = {code, twins, twins + 1, ARENA_NEW(memory, const kernel_step *, code->register_count), guilt};
+    blame inquiry = {code, twins, twins + 1, .writers = ARENA_NEW(memory, const kernel_step *, code->register_count)};
+    inquiry.guilt = guilt;
     blame_start(&inquiry);
     for (uint32_t row = 0; row < height * target->size.depth; row++) {
         const uint32_t column = row % ((width + stride - 1) / stride) * stride, left = width - column;

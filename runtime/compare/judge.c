@@ -6,7 +6,8 @@
 
 enum {
     FEWEST_NUDGES = 4,
-    ROUND = 8, // Nudges: both signs of each manner of error.
+    ROUND = 8,             // Nudges: both signs of each manner of error.
+    FAR_FROM_PASSING = 16, // Times the outliers that are allowed.
     MOST_REDRAWS = 64,
     MOST_FREE_RUNS = 32,   // Each keeps its own planes.
     CHEAP_PIXELS = 1 << 22 // Until this many are drawn, nudging goes on even if it explains nothing.
@@ -109,6 +110,12 @@ static void weigh(const hearing *h) {
     ruling->outcome = too_few ? JUDGE_TOO_SENSITIVE : ruling->verdict.pass ? JUDGE_PASS : JUDGE_FAULT;
 }
 
+// A round of nudges has left this verdict, where the last left that mean. Chaos would have given way faster.
+static bool is_hopeless(const gate_verdict *verdict, double earlier_mean) {
+    const bool far = verdict->outliers > FAR_FROM_PASSING * verdict->allowed;
+    return verdict->mean > (far ? 0.75 : 0.95) * earlier_mean;
+}
+
 // Draws nudged references until they explain the frame, or more of them seem unlikely to.
 static bool hear(const hearing *h) {
     judge *self = h->court;
@@ -125,8 +132,8 @@ static bool hear(const hearing *h) {
         if (seed < FEWEST_NUDGES || seed % 2)
             continue;
         weigh(h);
-        const bool stalled = seed % ROUND == 0 && ruling->verdict.mean > 0.95 * unexplained;
-        if (ruling->outcome != JUDGE_FAULT || (stalled && seed * cost > CHEAP_PIXELS))
+        if (ruling->outcome != JUDGE_FAULT ||
+            (seed % ROUND == 0 && seed * cost > CHEAP_PIXELS && is_hopeless(&ruling->verdict, unexplained)))
             break;
         unexplained = seed % ROUND ? unexplained : ruling->verdict.mean;
     }
