@@ -33,6 +33,7 @@ static trial tried(const char *source, const exec_backend *backend) {
                 .size = {32, 30, 1},
                 .ticks = {{0, 1}, 2},
                 .settings = {{"gain", "0.5"}, {"absent", "1"}},
+                .other_way = true,
                 .contenders = &(contender){backend, NULL},
                 .count = 1};
     trial_run(&it);
@@ -67,6 +68,7 @@ Test(random, a_trial_gives_the_flags_that_repeat_it) {
     const char *source = "gain = control 0 { min = 0, max = 1 }\nscreen = gain * vis.noise";
     const trial it = tried(source, &exec_vm);
     cr_assert_eq(it.discarded, KEPT);
+    cr_expect_gt(strtol(strstr(it.fates[0].flags, "--ram") + strlen("--ram"), NULL, 10), 0);
     save("a.volta", source);
     const outcome result = drive(0, "voltac diff a.volta %s", it.fates[0].flags);
     expect_out(result, "at 32x30, 2 frames");

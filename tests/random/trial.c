@@ -15,7 +15,6 @@ enum { MOST_SLOTS = 4000 }; // Of inputs: a GPU need not have uniforms for more.
 typedef struct {
     trial *it;
     play_program program;
-    const ir_plan *plan;
     exec_options options; // That every executor has.
     text flags;
     picture wanted[MOST_TICKS], got;
@@ -49,12 +48,12 @@ static discard draw_wanted(proceedings *p) {
     if (!program_load_text(&p->program, VOLTA_ROOT "/examples/songs/random.volta", &it->source,
                            (compile_options){.size = it->size}))
         return REFUSED;
-    p->plan = compile_plan(p->program.graph, COMPILE_FOR_VM);
-    if (!p->plan)
+    const ir_plan *plan = compile_plan(p->program.graph, COMPILE_FOR_VM);
+    if (!plan)
         return REFUSED;
     if (p->program.slot_count > MOST_SLOTS)
         return TOO_MANY_INPUTS;
-    if (cost_of_plan(p->plan, p->program.size, COST_VECTOR_VM, 1).ms > MOST_MS)
+    if (cost_of_plan(plan, p->program.size, COST_VECTOR_VM, 1).ms > MOST_MS)
         return TOO_COSTLY;
     set_controls(p);
     p->options = (exec_options){
@@ -76,14 +75,11 @@ static const char *choose_options(proceedings *p) {
     options->live = p->who.device && p->it->other_way;
     if (p->who.backend != &exec_vm || !p->it->other_way)
         return options->live ? " --live" : "";
-    const bytecode_image image = bytecode_compile(p->plan);
     options->simd = "off";
     options->bits = 16;
     exec_footprint needs = {0};
-    exec_vm_footprint(
-        &(exec_options){
-            .image = image.bytes, .image_bytes = image.size, .size = options->size, .simd = "off", .bits = 16},
-        &needs, &(exec_error){0});
+    if (!exec_vm_footprint(options, &needs, &(exec_error){0}))
+        return ""; // Opening it will fail too, and say why.
     options->ram = needs.least;
     return text_format(&p->program.ws.memory, " --simd off --width 16 --ram %zu", needs.least);
 }
