@@ -28,6 +28,15 @@ static bool read_amiss(executor *self, uint8_t *rgba, exec_error *error) {
     return well;
 }
 
+static executor *open_amiss(const exec_options *options, exec_error *error) {
+    static exec_backend faulty;
+    faulty = exec_vm;
+    faulty.read = read_amiss;
+    executor *opened = exec_vm.open(options, error);
+    opened->backend = &faulty;
+    return opened;
+}
+
 static trial tried(const char *source, const exec_backend *backend) {
     trial it = {.source = {.bytes = (char *)source, .length = strlen(source)},
                 .size = {32, 30, 1},
@@ -41,8 +50,7 @@ static trial tried(const char *source, const exec_backend *backend) {
 }
 
 Test(random, each_fate_is_told_from_the_others) {
-    exec_backend faulty = exec_vm;
-    faulty.read = read_amiss;
+    const exec_backend faulty = {.name = "faulty", .open = open_amiss};
     const struct {
         const char *source;
         const exec_backend *backend;
@@ -51,8 +59,9 @@ Test(random, each_fate_is_told_from_the_others) {
     } cases[] = {
         {"screen = vis.noise", &exec_vm, KEPT, AGREED},
         {"screen = vis.noise", &faulty, KEPT, DISAGREED},
-        {"screen = vis.random (vis.floor (30 * vis.uv.y))", &exec_vm, KEPT, TOO_SENSITIVE},
-        {"screen = vis.random (vis.floor (10 * vis.uv.y))", &exec_vm, KEPT, EXCUSED},
+        {"screen = vis.iterate vis.ramp 60 (\\v i -> 3.9 * v * (1 - v))", &exec_vm, KEPT, TOO_SENSITIVE},
+        {"screen = vis.iterate vis.ramp 60 (\\v i -> (if vis.row < 4 then 3.9 else 2.5) * v * (1 - v))", &exec_vm, KEPT,
+         EXCUSED},
         {"screen = nothing", &exec_vm, REFUSED, AGREED},
         {"screen = vis.ramp * 0", &exec_vm, FLAT, AGREED},
         {"screen = vis.iterate vis.ramp 60000 (\\v i -> vis.noiseAt (v + i))", &exec_vm, TOO_COSTLY, AGREED},

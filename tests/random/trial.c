@@ -81,7 +81,7 @@ static const char *choose_options(proceedings *p) {
     if (!exec_vm_footprint(options, &needs, &(exec_error){0}))
         return ""; // Opening it will fail too, and say why.
     options->ram = needs.least;
-    return text_format(&p->program.ws.memory, " --simd off --width 16 --ram %zu", needs.least);
+    return text_format(&p->program.ws.memory, " --threads 1 --simd off --width 16 --ram %zu", needs.least);
 }
 
 static executor *open_contender(void *user, exec_error *error) {
