@@ -22,6 +22,10 @@ static expression literal(printer *p, double value) {
 const char *printer_uniform(printer *p, uint32_t place) {
     if (place < p->layout->members.count)
         return text_format(p->memory, "u.%s", p->layout->members.items[place].name);
+    if (place >= p->layout->block_floats)
+        return text_format(p->memory, "%s(%s, %s(%u, %u), 0).%c", dialect_spell(p->language, "textureLoad"),
+                           p->layout->uniform_texture, dialect_spell(p->language, "vec2i"),
+                           place / 4 % SHADER_UNIFORM_WIDTH, place / 4 / SHADER_UNIFORM_WIDTH, "xyzw"[place % 4]);
     return text_format(p->memory, "u.rows[%u].%c", (place - shader_first_row(p->layout)) / 4, "xyzw"[place % 4]);
 }
 

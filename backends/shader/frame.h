@@ -17,6 +17,10 @@ const char *pass_print_draw(printer *p, const char *name);
 // The test of whether `pixel` is one of the target's.
 const char *pass_inside_target(printer *p);
 shader_sources splat_print(printer *p);
+// The body of a pass that draws a page of copies.
+void copies_print_gather(printer *p);
+// Adds to the readers a function from a packed frame's column and stored row to its texel, as that is stored.
+void copies_print_fetch(printer *p, const shader_frame *frame, const char *name);
 
 static inline const plan_plane *target_plane(const printer *p) { return &p->plan->planes.items[p->pass->plane]; }
 static inline const plan_grid *target_grid(const printer *p) { return &p->plan->grids.items[target_plane(p)->grid]; }

@@ -162,6 +162,11 @@ fn next_entry(index: i32, last: i32) -> i32 {
     return min(index + 1, last);
 }
 
+// Counting row after row.
+fn nth_texel(n: i32, width: i32) -> vec2i {
+    return vec2i(n % width, n / width);
+}
+
 // Each edge_ function takes a whole coordinate to a texel of an axis that has `size` of them.
 fn edge_clamp(at: f32, size: f32) -> i32 {
     return i32(clamp(at, 0.0, size - 1.0));

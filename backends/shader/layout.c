@@ -5,11 +5,14 @@
 
 #include <string.h>
 
+enum { MOST_BLOCK_FLOATS = SHADER_SURE_UNIFORM_BYTES / sizeof(float) };
+
 typedef struct {
     shader_layout *layout;
     const ir_plan *plan;
     arena *memory;
     names members;
+    bool bounded; // By what every GPU allows.
 } builder;
 
 const shader_format_info *shader_format_describe(shader_format format) {
@@ -37,8 +40,15 @@ static uint32_t whole_vectors(uint32_t floats) { return (floats + 3) / 4 * 4; }
 
 uint32_t shader_first_row(const shader_layout *layout) { return whole_vectors(layout->members.count); }
 
+uint32_t shader_uniform_height(const shader_layout *layout) {
+    return layout->uniform_texture ? layout->floats / (4 * SHADER_UNIFORM_WIDTH) : 0;
+}
+
 const shader_binding *shader_find_binding(const shader_pass_layout *pass, uint32_t plane, uint32_t age) {
     VEC_EACH (binding, pass->textures)
+        if (binding->plane == plane && binding->age == age)
+            return binding;
+    VEC_EACH (binding, pass->packed)
         if (binding->plane == plane && binding->age == age)
             return binding;
     return NULL;
@@ -78,10 +88,17 @@ static void add_grid(builder *b, const plan_grid *grid) {
     add_value(b, grid->most_height, "most_height");
 }
 
+static const shader_frame *find_packed(const builder *b, const shader_pass_layout *pass, uint32_t plane, uint32_t age) {
+    VEC_EACH (frame, b->layout->packing.passes[pass - b->layout->passes].packed)
+        if (frame->plane == plane && frame->age == age)
+            return frame;
+    return NULL;
+}
+
 static void add_binding(builder *b, shader_pass_layout *pass, uint32_t plane, uint32_t age) {
     if (shader_find_binding(pass, plane, age))
         return;
-    shader_binding binding = {plane, age, SHADER_RGBA32F, "tables"};
+    shader_binding binding = {plane, age, SHADER_RGBA32F, "tables", find_packed(b, pass, plane, age)};
     if (plane != SHADER_TABLES) {
         const plan_plane *source = &b->plan->planes.items[plane];
         const char *name = source->name ? source->name : "plane";
@@ -89,7 +106,13 @@ static void add_binding(builder *b, shader_pass_layout *pass, uint32_t plane, ui
         binding.name = names_claim(&b->layout->globals, age ? text_format(b->memory, "%s_age%u", name, age)
                                                             : text_format(b->memory, "%s_now", name));
     }
-    VEC_PUSH(b->memory, pass->textures, binding);
+    if (!binding.packed) {
+        VEC_PUSH(b->memory, pass->textures, binding);
+        return;
+    }
+    VEC_PUSH(b->memory, pass->packed, binding);
+    for (uint32_t i = 0; i < binding.packed->pages; i++)
+        add_binding(b, pass, binding.packed->page + i, 0);
 }
 
 static void add_step(builder *b, shader_pass_layout *pass, const plan_step *step) {
@@ -118,10 +141,18 @@ static void add_pass(builder *b, shader_pass_layout *placed, const plan_pass *pa
     uint32_t sources[2];
     for (uint32_t i = 0, count = plan_pass_sources(pass, sources); i < count; i++)
         add_binding(b, placed, sources[i], 0);
+    placed->gathered = b->layout->packing.passes[placed - b->layout->passes].gathered;
+    VEC_EACH (frame, placed->gathered) {
+        add_binding(b, placed, frame->plane, frame->age);
+        add_value(b, frame->first_row, "first_row");
+    }
     VEC_EACH (step, pass->steps)
         add_step(b, placed, step);
     VEC_EACH (uniform, pass->uniforms)
         add_value(b, *uniform, NULL);
+    if (b->layout->uniform_texture)
+        VEC_PUSH(b->memory, placed->textures,
+                 (shader_binding){SHADER_UNIFORMS, 0, SHADER_RGBA32F, b->layout->uniform_texture, NULL});
 }
 
 // A palette is a texture because neighbouring pixels want different entries, which constant memory serves one at
@@ -130,7 +161,7 @@ static void add_table(builder *b, uint32_t index) {
     shader_layout *layout = b->layout;
     const plan_table *table = &b->plan->tables.items[index];
     if (table->constant) {
-        layout->table_start[index] = VEC_PUSH(b->memory, layout->constant_tables, index);
+        VEC_PUSH(b->memory, layout->constant_tables, index);
         layout->table_width = table->length > layout->table_width ? table->length : layout->table_width;
         return;
     }
@@ -140,22 +171,38 @@ static void add_table(builder *b, uint32_t index) {
     layout->floats += 4 * table->length;
 }
 
+static void place_constant_tables(builder *b) {
+    shader_layout *layout = b->layout;
+    layout->tables_folded =
+        b->bounded && (layout->table_width > SHADER_SURE_SIDE || layout->constant_tables.count > SHADER_SURE_SIDE);
+    if (layout->tables_folded)
+        layout->table_width = SHADER_SURE_SIDE;
+    uint32_t texels = 0;
+    VEC_EACH (index, layout->constant_tables) {
+        layout->table_start[*index] = texels;
+        texels += layout->tables_folded ? b->plan->tables.items[*index].length : layout->table_width;
+        layout->table_height = (texels + layout->table_width - 1) / layout->table_width;
+    }
+}
+
 static const char *declare_members(const shader_layout *layout, bool wgsl) {
     text out = {.memory = &layout->plan->ws->memory};
     VEC_EACH (member, layout->members) {
         text_printf(&out, wgsl ? "    %s: f32," : "    float %s;", member->name);
         text_printf(&out, member->line ? " // From line %u.\n" : "\n", member->line);
     }
-    uint32_t rows = (layout->floats - shader_first_row(layout)) / 4;
+    uint32_t rows = (layout->block_floats - shader_first_row(layout)) / 4;
     if (rows)
         text_printf(&out, wgsl ? "    rows: array<vec4f, %u>,\n" : "    vec4 rows[%u];\n", rows);
     return out.bytes;
 }
 
-const shader_layout *shader_lay_out(const ir_plan *plan) {
+static const shader_layout *lay_out(shader_packing packing, bool bounded, bool with_uniform_texture) {
+    const ir_plan *plan = packing.plan;
     arena *memory = &plan->ws->memory;
     shader_layout *layout = ARENA_NEW(memory, shader_layout, 1);
     *layout = (shader_layout){.plan = plan,
+                              .packing = packing,
                               .globals = {.memory = memory},
                               .place_of = ARENA_NEW(memory, uint32_t, plan->values.count),
                               .table_start = ARENA_NEW(memory, uint32_t, plan->tables.count),
@@ -163,7 +210,9 @@ const shader_layout *shader_lay_out(const ir_plan *plan) {
                               .passes = ARENA_NEW(memory, shader_pass_layout, plan->passes.count)};
     library_list_names(memory, dialect_wgsl.helpers, &layout->globals.taken);
     library_list_names(memory, dialect_c.helpers, &layout->globals.taken);
-    builder b = {layout, plan, memory, {.memory = memory}};
+    builder b = {layout, plan, memory, {.memory = memory}, bounded};
+    if (with_uniform_texture)
+        layout->uniform_texture = names_claim(&layout->globals, "uniform_rows");
     names_claim(&b.members, "rows");
     add_scalar(&b, "slices", (volta_span){0});
     VEC_EACH (grid, plan->grids)
@@ -174,9 +223,26 @@ const shader_layout *shader_lay_out(const ir_plan *plan) {
     for (uint32_t i = 0; i < plan->tables.count; i++)
         if (layout->table_used[i])
             add_table(&b, i);
+    place_constant_tables(&b);
+    layout->block_floats = layout->floats;
+    if (with_uniform_texture) {
+        const uint32_t row = 4 * SHADER_UNIFORM_WIDTH;
+        layout->floats = (layout->floats + row - 1) / row * row;
+        layout->block_floats = layout->floats < MOST_BLOCK_FLOATS ? layout->floats : MOST_BLOCK_FLOATS;
+    }
     for (int wgsl = 0; wgsl < 2; wgsl++)
         layout->declarations[wgsl] = declare_members(layout, wgsl);
     return layout;
+}
+
+// The uniform texture takes one of each pass's, so the planes are packed again around it.
+const shader_layout *shader_lay_out(const ir_plan *plan) {
+    const shader_layout *layout = lay_out(shader_pack(plan, 0), true, false);
+    return layout->floats <= MOST_BLOCK_FLOATS ? layout : lay_out(shader_pack(plan, 1), true, true);
+}
+
+const shader_layout *shader_lay_out_unpacked(const ir_plan *plan) {
+    return lay_out(shader_pack_nothing(plan), false, false);
 }
 
 plan_refs shader_tick_roots(const shader_layout *layout) {
@@ -190,12 +256,11 @@ plan_refs shader_tick_roots(const shader_layout *layout) {
 
 const float *shader_table_texels(const shader_layout *layout) {
     const ir_plan *plan = layout->plan;
-    size_t row_floats = 4 * (size_t)layout->table_width;
-    float *texels = ARENA_NEW(&plan->ws->memory, float, row_floats * layout->constant_tables.count);
-    for (uint32_t row = 0; row < layout->constant_tables.count; row++) {
-        const plan_table *table = &plan->tables.items[layout->constant_tables.items[row]];
+    float *texels = ARENA_NEW(&plan->ws->memory, float, 4 * (size_t)layout->table_width * layout->table_height);
+    VEC_EACH (index, layout->constant_tables) {
+        const plan_table *table = &plan->tables.items[*index];
         for (uint32_t i = 0; i < table->entries.count; i++)
-            texels[row * row_floats + i / table->channels * 4 + i % table->channels] =
+            texels[4 * ((size_t)layout->table_start[*index] + i / table->channels) + i % table->channels] =
                 dialect_narrow(plan_get(plan, table->entries.items[i])->constant);
     }
     return texels;

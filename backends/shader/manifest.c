@@ -5,8 +5,9 @@
 
 #include <math.h>
 
-// Raised whenever an engine that follows the last version would draw the wrong picture.
-enum { MANIFEST_VERSION = 1 };
+// Raised whenever an engine that follows the last version would draw the wrong picture. A folder has the lowest that
+// describes it.
+enum { FIRST_VERSION = 1, UNIFORM_TEXTURE_VERSION = 2 };
 
 typedef struct {
     const shader_layout *layout;
@@ -22,6 +23,8 @@ static void put_offset(manifest *m, const char *key, plan_ref ref) {
     dump_json_number(&m->out, key, ref.index ? 4.0 * m->layout->place_of[ref.index] : NAN);
 }
 
+static uint32_t number_of(const manifest *m, uint32_t plane) { return shader_plane_number(&m->layout->packing, plane); }
+
 static const char *format_name(const manifest *m, shader_format format) {
     const shader_format_info *info = shader_format_describe(format);
     return m->language == SHADER_WGSL ? info->wgsl : info->glsl;
@@ -32,8 +35,8 @@ static void print_output(manifest *m) {
     text_put(&m->out, "  \"output\": {");
     dump_json_string(&m->out, "name", output->name);
     text_printf(&m->out, ", \"plane\": %u, \"width\": %u, \"height\": %u, \"depth\": %u, \"alpha\": %s",
-                m->plan->passes.items[m->plan->passes.count - 1].plane, output->size.width, output->size.height,
-                output->size.depth, output->alpha ? "true" : "false");
+                number_of(m, m->plan->passes.items[m->plan->passes.count - 1].plane), output->size.width,
+                output->size.height, output->size.depth, output->alpha ? "true" : "false");
     dump_json_number(&m->out, "simRate", output->sim_rate);
     text_put(&m->out, "},\n");
 }
@@ -76,8 +79,13 @@ static void print_tick(manifest *m) {
         dump_json_string(&m->out, "name", graph->externs.items[i].name);
         text_printf(&m->out, ", \"types\": \"%s\"}", graph->externs.items[i].types);
     }
-    text_printf(&m->out, "],\n  \"uniforms\": {\"block\": \"Uniforms\", \"binding\": %d, \"bytes\": %u, \"members\": [",
+    text_printf(&m->out, "],\n  \"uniforms\": {\"block\": \"Uniforms\", \"binding\": %d, \"bytes\": %u",
                 SHADER_UNIFORM_BINDING, 4 * m->layout->floats);
+    if (m->layout->uniform_texture)
+        text_printf(&m->out, ", \"blockBytes\": %u, \"texture\": {\"format\": \"%s\", \"width\": %d, \"height\": %u}",
+                    4 * m->layout->block_floats, format_name(m, SHADER_RGBA32F), SHADER_UNIFORM_WIDTH,
+                    shader_uniform_height(m->layout));
+    text_put(&m->out, ", \"members\": [");
     for (uint32_t i = 0; i < m->layout->members.count; i++) {
         start_item(m, i);
         text_printf(&m->out, "{\"name\": \"%s\", \"offset\": %u}", m->layout->members.items[i].name, 4 * i);
@@ -91,7 +99,7 @@ static void print_plane(manifest *m, const plan_plane *plane) {
     dump_json_string(&m->out, "name", plane->name);
     dump_json_string(&m->out, "identity", plane->identity);
     text_printf(&m->out, ", \"format\": \"%s\", \"storage\": %u, \"frames\": %u, \"flat\": %s",
-                format_name(m, shader_plane_format(plane)), plane->storage, plane->frames,
+                format_name(m, shader_plane_format(plane)), number_of(m, plane->storage), plane->frames,
                 grid->flat ? "true" : "false");
     put_offset(m, "widthAt", grid->width);
     put_offset(m, "heightAt", grid->height);
@@ -110,8 +118,8 @@ static void print_pass(manifest *m, uint32_t index) {
     const plan_pass *pass = &m->plan->passes.items[index];
     text_put(&m->out, "{");
     dump_json_string(&m->out, "name", pass->name);
-    text_printf(&m->out, ", \"kind\": \"%s\", \"plane\": %u, \"age\": %u", plan_pass_kind_name(pass->kind), pass->plane,
-                pass->age);
+    text_printf(&m->out, ", \"kind\": \"%s\", \"plane\": %u, \"age\": %u", plan_pass_kind_name(pass->kind),
+                number_of(m, pass->plane), pass->age);
     put_offset(m, "guardAt", pass->guard);
     if (pass->rounds.index) {
         put_offset(m, "roundsAt", pass->rounds);
@@ -125,8 +133,10 @@ static void print_pass(manifest *m, uint32_t index) {
         const shader_binding *texture = &m->layout->passes[index].textures.items[i];
         text_printf(&m->out, "%s{\"name\": \"%s\", \"binding\": %u", i ? ", " : "", texture->name,
                     SHADER_FIRST_TEXTURE_BINDING + i);
-        dump_json_number(&m->out, "plane", texture->plane == SHADER_TABLES ? NAN : (double)texture->plane);
-        text_printf(&m->out, ", \"age\": %u}", texture->age);
+        dump_json_number(&m->out, "plane",
+                         texture->plane >= SHADER_UNIFORMS ? NAN : (double)number_of(m, texture->plane));
+        text_printf(&m->out, ", \"age\": %u%s}", texture->age,
+                    texture->plane == SHADER_UNIFORMS ? ", \"uniforms\": true" : "");
     }
     text_put(&m->out, "]}");
 }
@@ -138,9 +148,9 @@ static void print_tables(manifest *m) {
         return;
     }
     text_printf(&m->out, "  \"tables\": {\"format\": \"%s\", \"width\": %u, \"height\": %u, \"texels\": [",
-                format_name(m, SHADER_RGBA32F), layout->table_width, layout->constant_tables.count);
+                format_name(m, SHADER_RGBA32F), layout->table_width, layout->table_height);
     const float *texels = shader_table_texels(layout);
-    for (uint32_t i = 0; i < layout->table_width * layout->constant_tables.count; i++) {
+    for (uint32_t i = 0; i < layout->table_width * layout->table_height; i++) {
         start_item(m, i);
         for (uint32_t c = 0; c < 4; c++)
             text_printf(&m->out, "%s%s", c ? ", " : "",
@@ -167,14 +177,17 @@ const char *shader_print_manifest(const shader_layout *layout, shader_language l
     text_printf(&m.out,
                 "{\n  \"version\": %d,\n  \"language\": \"%s\",\n  \"firstRow\": \"top\",\n"
                 "  \"workgroup\": [%d, %d],\n  \"destinationBinding\": %d,\n",
-                MANIFEST_VERSION, language == SHADER_WGSL ? "wgsl" : "glsl", SHADER_GROUP_WIDTH, SHADER_GROUP_HEIGHT,
+                layout->uniform_texture ? UNIFORM_TEXTURE_VERSION : FIRST_VERSION,
+                language == SHADER_WGSL ? "wgsl" : "glsl", SHADER_GROUP_WIDTH, SHADER_GROUP_HEIGHT,
                 language == SHADER_WGSL ? SHADER_TARGET_BINDING : 0);
     print_requirements(&m);
     print_output(&m);
     print_tick(&m);
     text_put(&m.out, "  \"planes\": [");
     for (uint32_t i = 0; i < m.plan->planes.count; i++) {
-        start_item(&m, i);
+        if (shader_in_atlas(&layout->packing, i))
+            continue;
+        start_item(&m, number_of(&m, i));
         print_plane(&m, &m.plan->planes.items[i]);
     }
     text_put(&m.out, "],\n  \"passes\": [");

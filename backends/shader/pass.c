@@ -107,7 +107,7 @@ static void print_position(printer *p, text *wgsl) {
 }
 
 const char *pass_print_draw(printer *p, const char *name) {
-    (p->pass->kind == PLAN_PASS_MAP ? print_map : print_reduce)(p);
+    (p->bindings->gathered.count ? copies_print_gather : p->pass->kind == PLAN_PASS_MAP ? print_map : print_reduce)(p);
     text own = {.memory = p->memory}, out = own;
     text_printf(&own, "%sfn %s(pixel: vec2i) -> %s {\n", text_string(&p->readers), name, texel_type(p));
     print_position(p, &own);

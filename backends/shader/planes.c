@@ -1,6 +1,6 @@
 // Makes the functions through which a pass reads planes and tables. They load texels and filter for themselves, so
 // no result depends on a driver's sampler.
-#include "backends/shader/printer.h"
+#include "backends/shader/frame.h"
 
 #include <string.h>
 
@@ -14,9 +14,19 @@ static bool name_reader(printer *p, const char *wanted, const char **name) {
     return is_new;
 }
 
+// The code for a texel as it is stored.
+static const char *stored_texel(printer *p, const shader_binding *texture, const char *column, const char *row) {
+    if (!texture->packed)
+        return text_format(p->memory, "textureLoad(%s, vec2i(%s, %s), 0)", texture->name, column, row);
+    const char *name;
+    if (name_reader(p, text_format(p->memory, "fetch_%s", texture->name), &name))
+        copies_print_fetch(p, texture->packed, name);
+    return text_format(p->memory, "%s(%s, %s)", name, column, row);
+}
+
 const char *printer_texel(printer *p, uint32_t plane, uint32_t age) {
     const shader_binding *texture = shader_find_binding(p->bindings, plane, age);
-    const char *name, *codes = text_format(p->memory, "textureLoad(%s, vec2i(x, y), 0)", texture->name);
+    const char *name, *codes = stored_texel(p, texture, "x", "y");
     if (shader_format_describe(texture->format)->integer)
         codes =
             text_format(p->memory, "decode_%s(%s)", texture->format == SHADER_RGBA16UI ? "wide" : "portable", codes);
@@ -39,7 +49,8 @@ const char *printer_stored_rows(printer *p, const plan_grid *grid) {
 typedef struct {
     printer *p;
     const char *texel, *edge;
-    const char *codes; // The texture, if it holds 16-bit codes that can be blended before they are decoded; or NULL.
+    const shader_binding
+        *codes; // The texture, if it holds 16-bit codes that can be blended before they are decoded; or NULL.
     bool transparent, flat;
 } reader;
 
@@ -65,9 +76,10 @@ static void write_load(const reader *r) {
 }
 
 static const char *corner(const reader *r, const char *column, const char *row) {
-    return r->codes
-               ? text_format(r->p->memory, "vec4f(vec4i(textureLoad(%s, vec2i(%s.x, %s.y), 0)))", r->codes, column, row)
-               : text_format(r->p->memory, "%s(%s.x, %s.y)", r->texel, column, row);
+    arena *memory = r->p->memory;
+    const char *x = text_format(memory, "%s.x", column), *y = text_format(memory, "%s.y", row);
+    return r->codes ? text_format(memory, "vec4f(vec4i(%s))", stored_texel(r->p, r->codes, x, y))
+                    : text_format(memory, "%s(%s, %s)", r->texel, x, y);
 }
 
 // A clear edge is a clamped one that fades out over a texel.
@@ -121,7 +133,7 @@ const char *printer_read(printer *p, const plan_value *value) {
     r.edge = ir_edge_name(r.transparent ? IR_EDGE_CLAMP : read->edge);
     const shader_binding *binding = shader_find_binding(p->bindings, read->plane, read->age);
     const char *name, *texture = binding->name;
-    r.codes = binding->format == SHADER_RGBA16UI && !p->language->is_isf ? texture : NULL;
+    r.codes = binding->format == SHADER_RGBA16UI && !p->language->is_isf ? binding : NULL;
     if (name_reader(
             p, text_format(p->memory, "%s_%s_%s", ir_op_describe(value->op)->name, texture, ir_edge_name(read->edge)),
             &name)) {
@@ -138,12 +150,23 @@ const char *printer_read(printer *p, const plan_value *value) {
                        r.flat ? "" : slice);
 }
 
+// Of a table that runs from row to row of a texture.
+static const char *run_entry(printer *p, const char *texture, uint32_t width, uint32_t first, const char *index) {
+    return text_format(p->memory, "textureLoad(%s, nth_texel(%u + %s, %u), 0)", texture, first, index, width);
+}
+
 static const char *table_entry(printer *p, uint32_t table, const char *index) {
-    uint32_t start = p->layout->table_start[table];
-    if (p->plan->tables.items[table].constant || p->language->is_isf)
+    const shader_layout *layout = p->layout;
+    const plan_table *entries = &p->plan->tables.items[table];
+    const uint32_t start = layout->table_start[table];
+    if (entries->constant && layout->tables_folded)
+        return run_entry(p, "tables", layout->table_width, start, index);
+    if (entries->constant || p->language->is_isf)
         return text_format(p->memory, "textureLoad(tables, vec2i(%s, %u), 0)", index,
-                           p->language->is_isf ? table : start);
-    return text_format(p->memory, "u.rows[%u + %s]", (start - shader_first_row(p->layout)) / 4, index);
+                           p->language->is_isf ? table : start / layout->table_width);
+    if (start + 4 * entries->length > layout->block_floats)
+        return run_entry(p, layout->uniform_texture, SHADER_UNIFORM_WIDTH, start / 4, index);
+    return text_format(p->memory, "u.rows[%u + %s]", (start - shader_first_row(layout)) / 4, index);
 }
 
 const char *printer_lookup(printer *p, const plan_value *value) {

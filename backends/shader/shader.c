@@ -33,19 +33,16 @@ const char *shader_file_name(const shader_layout *layout, uint32_t pass, shader_
 }
 
 const char *shader_still_name(const shader_layout *layout, uint32_t plane) {
-    return text_format(&layout->plan->ws->memory, "plane%u.rgba16", plane);
+    return text_format(&layout->plan->ws->memory, "plane%u.rgba16", shader_plane_number(&layout->packing, plane));
 }
 
 static void add_stills(const shader_layout *layout, shader_files *files) {
     const ir_plan *plan = layout->plan;
-    for (uint32_t i = 0; i < plan->planes.count; i++) {
-        const ir_media *media = plan_media(plan, i);
-        if (!media || media->kind != IR_MEDIA_STILL)
-            continue;
-        size_t bytes = sizeof(uint16_t) * IR_MEDIA_CHANNELS * media->view.width * media->view.height;
-        VEC_PUSH(&plan->ws->memory, *files,
-                 (shader_file){shader_still_name(layout, i), (const char *)ir_paint(plan->graph, media), bytes, true});
-    }
+    const shader_texels *stills = shader_paint_stills(&layout->packing);
+    for (uint32_t i = 0; i < plan->planes.count; i++)
+        if (stills[i].codes)
+            VEC_PUSH(&plan->ws->memory, *files,
+                     (shader_file){shader_still_name(layout, i), (const char *)stills[i].codes, stills[i].bytes, true});
 }
 
 // Stages and passes may share a file.
@@ -60,7 +57,7 @@ shader_files shader_emit(const ir_plan *plan, shader_language language) {
     arena *memory = &plan->ws->memory;
     const shader_layout *layout = shader_lay_out(plan);
     shader_files files = {0};
-    for (uint32_t pass = 0; pass < plan->passes.count; pass++) {
+    for (uint32_t pass = 0; pass < layout->plan->passes.count; pass++) {
         shader_sources sources = shader_print_pass(layout, pass, language);
         for (shader_stage stage = 0; stage < SHADER_STAGES && sources.text[stage]; stage++)
             add_file(memory, &files, shader_file_name(layout, pass, language, stage), sources.text[stage]);

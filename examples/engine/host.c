@@ -37,9 +37,9 @@ typedef struct {
     volta_moment now;
     double *inputs, *state;
     float *uniforms;
-    size_t uniform_bytes;
+    size_t block_bytes;
     plane *planes;
-    GLuint *programs, tables;
+    GLuint *programs, tables, uniform_texture;
 } engine;
 
 static void require(bool held, const char *what, const char *detail) {
@@ -177,8 +177,9 @@ static void prepare(engine *e) {
     e->pass_list = get(e->plan, "passes");
     e->inputs = zeros(whole(get(e->plan, "tick"), "inputs"), sizeof(double));
     e->state = zeros(whole(get(e->plan, "tick"), "states"), sizeof(double));
-    e->uniform_bytes = whole(get(e->plan, "uniforms"), "bytes");
-    e->uniforms = zeros(e->uniform_bytes, 1);
+    const json_t *uniforms = get(e->plan, "uniforms");
+    e->block_bytes = whole(uniforms, get(uniforms, "texture") ? "blockBytes" : "bytes");
+    e->uniforms = zeros(whole(uniforms, "bytes"), 1);
     for (size_t i = 0; i < json_array_size(inputs); i++) {
         const json_t *input = json_array_get(inputs, i), *initial = get(input, "initial");
         for (size_t k = 0; k < json_array_size(initial); k++)
@@ -197,7 +198,7 @@ static void prepare(engine *e) {
 // Of anything that has a `plane` and an `age`.
 static GLuint texture_of(const engine *e, const json_t *read) {
     if (json_is_null(get(read, "plane")))
-        return e->tables;
+        return get(read, "uniforms") ? e->uniform_texture : e->tables;
     const plane *from = &e->planes[whole(read, "plane")];
     return from->textures[(from->turns + from->frames - whole(read, "age")) % from->frames];
 }
@@ -229,9 +230,20 @@ static void run_pass(const engine *e, size_t index) {
     glDisable(GL_BLEND);
 }
 
+// Uniforms that are too many for a block are read from a texture.
+static void upload_uniforms(engine *e) {
+    const json_t *texture = get(get(e->plan, "uniforms"), "texture");
+    glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)e->block_bytes, e->uniforms, GL_STREAM_DRAW);
+    if (!texture)
+        return;
+    glDeleteTextures(1, &e->uniform_texture);
+    e->uniform_texture = make_texture(string(texture, "format"), (GLsizei)whole(texture, "width"),
+                                      (GLsizei)whole(texture, "height"), e->uniforms);
+}
+
 static void run_tick(engine *e) {
     volta_tick(&e->now, e->inputs, e->state, e->uniforms);
-    glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)e->uniform_bytes, e->uniforms, GL_STREAM_DRAW);
+    upload_uniforms(e);
     for (size_t i = 0; i < json_array_size(e->plane_list); i++)
         e->planes[i].turns++;
     for (size_t last = 0; last < json_array_size(e->pass_list); last++) {
@@ -267,8 +279,9 @@ int main(int count, char **arguments) {
     char *text = read_file(&e, "plan.json");
     e.plan = json_loads(text, 0, NULL);
     free(text);
-    require(whole(e.plan, "version") == 1 && !strcmp(string(e.plan, "language"), "glsl"), "needs",
-            "GLSL, with version 1 of plan.json");
+    const size_t version = whole(e.plan, "version");
+    require((version == 1 || version == 2) && !strcmp(string(e.plan, "language"), "glsl"), "needs",
+            "GLSL, with version 1 or 2 of plan.json");
     const json_t *output = get(e.plan, "output");
     const double rate = number(output, "simRate");
     e.now =

@@ -37,8 +37,6 @@ static bool connect_device(gpu_device *device, exec_error *error) {
         return false;
     (void)snprintf(device->base.adapter, sizeof device->base.adapter, "%s", (const char *)glGetString(GL_RENDERER));
     device->limits = (gpu_limits){.side = limit(GL_MAX_TEXTURE_SIZE),
-                                  .pass_textures = limit(GL_MAX_TEXTURE_IMAGE_UNITS),
-                                  .uniform_bytes = limit(GL_MAX_UNIFORM_BLOCK_SIZE),
                                   .compute = epoxy_gl_version() >= 31,
                                   .blends = epoxy_has_gl_extension("GL_EXT_float_blend")};
     GLuint uniforms;
@@ -125,7 +123,8 @@ static bool compile(gpu_executor *gpu, uint32_t pass, const shader_sources *sour
 // New storage each tick, so that this need not wait for the last tick's passes.
 static void upload_uniforms(gpu_executor *gpu) {
     enter(gpu->device);
-    glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)(sizeof(float) * gpu->layout->floats), gpu->uniforms, GL_STREAM_DRAW);
+    glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)(sizeof(float) * gpu->layout->block_floats), gpu->uniforms,
+                 GL_STREAM_DRAW);
 }
 
 static void write_texture(gpu_device *device, const gpu_texture *shape, const void *texels) {

@@ -3,6 +3,8 @@
 
 #include "backends/shader/dialect.h"
 
+#include <assert.h>
+
 static void take_export(void *user, uint16_t slot, double value) {
     gpu_executor *gpu = user;
     gpu->uniforms[gpu->layout->places.items[slot]] = dialect_narrow(value);
@@ -25,6 +27,8 @@ void gpu_run_tick_code(gpu_executor *gpu, ir_moment now, const double *inputs) {
 uint32_t gpu_texture_of(const gpu_executor *gpu, uint32_t plane, uint32_t age) {
     if (plane == SHADER_TABLES)
         return gpu->table_texture;
+    if (plane == SHADER_UNIFORMS)
+        return gpu->uniform_texture;
     uint32_t frames = gpu->layout->plan->planes.items[plane].frames;
     return gpu->first_texture[plane] + (uint32_t)((gpu->turns[plane] + frames - age) % frames);
 }
@@ -38,7 +42,8 @@ static void draw_pass(gpu_executor *gpu, uint32_t index) {
     const plan_pass *pass = &plan->passes.items[index];
     const plan_grid *grid = &plan->grids.items[plan->planes.items[pass->plane].grid];
     const plan_grid *capsules = &plan->grids.items[plan->planes.items[pass->source].grid];
-    uint32_t *source = gpu->sources;
+    uint32_t sources[SHADER_SURE_TEXTURES], *source = sources;
+    assert(gpu->layout->passes[index].textures.count <= COUNT_OF(sources));
     VEC_EACH (binding, gpu->layout->passes[index].textures)
         *source++ = gpu_texture_of(gpu, binding->plane, binding->age);
     gpu->device->api->draw(
@@ -47,7 +52,7 @@ static void draw_pass(gpu_executor *gpu, uint32_t index) {
                          .height = stored_rows(gpu, grid),
                          .target = gpu_texture_of(gpu, pass->plane, pass->age),
                          .output = gpu->first_texture[plan->passes.items[plan->passes.count - 1].plane],
-                         .sources = gpu->sources,
+                         .sources = sources,
                          .capsules = gpu_is_splat(gpu, index)
                                          ? (uint32_t)gpu_exported(gpu, capsules->width) * stored_rows(gpu, capsules)
                                          : 0});
@@ -97,6 +102,8 @@ bool gpu_step(executor *self, const ir_tick *tick, exec_error *error) {
     gpu_executor *gpu = (gpu_executor *)self;
     gpu_run_tick_code(gpu, tick->now, tick->inputs);
     gpu->device->api->upload_uniforms(gpu);
+    if (gpu->layout->uniform_texture)
+        gpu->device->api->write(gpu->device, &gpu->textures.items[gpu->uniform_texture], gpu->uniforms);
     for (uint32_t i = 0; i < gpu->layout->plan->planes.count; i++) {
         gpu->turns[i]++;
         take_feed(gpu, i, tick);

@@ -10,11 +10,9 @@
 #include <pthread.h>
 
 typedef struct {
-    uint32_t side;          // Of a texture.
-    uint32_t pass_textures; // That one pass may read.
-    uint64_t uniform_bytes;
-    bool compute; // It can run compute shaders.
-    bool blends;  // It can blend into 32-bit floats.
+    uint32_t side; // Of a texture. A layout keeps within all else that a device may limit.
+    bool compute;  // It can run compute shaders.
+    bool blends;   // It can blend into 32-bit floats.
 } gpu_limits;
 
 // An object of the API's, or zeros.
@@ -99,13 +97,12 @@ struct gpu_executor {
     // The rest is no concern of an API's.
     ir_size size;
     bool time_passes, owns_device;
-    uint64_t *turns;         // For each plane, how often its frames have aged.
-    uint64_t *serials;       // For each plane, of the feed that it holds.
-    uint32_t *first_texture; // For each plane; a memory's frames follow it.
-    const void **stills;     // For each plane, the texels that it starts with, or NULL.
-    uint32_t table_texture;
+    uint64_t *turns;             // For each plane, how often its frames have aged.
+    uint64_t *serials;           // For each plane, of the feed that it holds.
+    uint32_t *first_texture;     // For each plane; a memory's frames follow it.
+    const shader_texels *stills; // For each plane, the texels that it starts with.
+    uint32_t table_texture, uniform_texture;
     const float *table_texels;
-    uint32_t *sources;
     vvm_tick_program tick;
     const vvm_extern *externs;
     double *inputs, *registers, *states;

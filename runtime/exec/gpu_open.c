@@ -39,7 +39,7 @@ static bool list_plane_textures(gpu_executor *gpu, uint32_t index, exec_error *e
     const plan_plane *plane = &plan->planes.items[index];
     const plan_grid *grid = &plan->grids.items[plane->grid];
     gpu->first_texture[index] = plane->storage == index ? gpu->textures.count : gpu->first_texture[plane->storage];
-    if (plane->storage != index)
+    if (plane->storage != index || shader_in_atlas(&gpu->layout->packing, index))
         return true;
     double width = gpu_exported(gpu, grid->most_width),
            height = gpu_exported(gpu, grid->most_height) * gpu_slices(gpu, grid);
@@ -67,44 +67,33 @@ static bool list_textures(gpu_executor *gpu, size_t most_bytes, exec_error *erro
         return exec_fail(error, EXEC_REFUSED, "the planes need %llu bytes at this size, past the limit of %zu",
                          (unsigned long long)bytes, most_bytes);
     if (layout->constant_tables.count)
-        gpu->table_texture = VEC_PUSH(
+        gpu->table_texture =
+            VEC_PUSH(gpu->memory, gpu->textures,
+                     (gpu_texture){SHADER_RGBA32F, layout->table_width, layout->table_height, .written = true});
+    if (layout->uniform_texture)
+        gpu->uniform_texture = VEC_PUSH(
             gpu->memory, gpu->textures,
-            (gpu_texture){SHADER_RGBA32F, layout->table_width, layout->constant_tables.count, .written = true});
-    return check_side(gpu, "tables", layout->table_width, layout->constant_tables.count, error);
+            (gpu_texture){SHADER_RGBA32F, SHADER_UNIFORM_WIDTH, shader_uniform_height(layout), .written = true});
+    return check_side(gpu, "tables", layout->table_width, layout->table_height, error);
 }
 
 static bool list_passes(gpu_executor *gpu, exec_error *error) {
     const shader_layout *layout = gpu->layout;
-    if (sizeof(float) * layout->floats > gpu->device->limits.uniform_bytes)
-        return exec_fail(error, EXEC_REFUSED, "the program has %zu bytes of uniforms, and %s allows %llu",
-                         sizeof(float) * layout->floats, gpu->base.adapter,
-                         (unsigned long long)gpu->device->limits.uniform_bytes);
     gpu->base.pass_count = layout->plan->passes.count;
     gpu->base.passes = ARENA_NEW(gpu->memory, exec_pass, gpu->base.pass_count);
-    uint32_t most = 0;
     for (uint32_t i = 0; i < gpu->base.pass_count; i++) {
-        uint32_t textures = layout->passes[i].textures.count;
         gpu->base.passes[i].name = layout->plan->passes.items[i].name;
         if (gpu_is_splat(gpu, i) && !gpu->device->limits.blends)
             return exec_fail(error, EXEC_REFUSED, "'%s' needs to blend into 32-bit floats, which %s cannot",
                              gpu->base.passes[i].name, gpu->base.adapter);
         gpu->textures.items[gpu->first_texture[layout->plan->passes.items[i].plane]].blended |= gpu_is_splat(gpu, i);
-        most = textures > most ? textures : most;
-        if (textures > gpu->device->limits.pass_textures)
-            return exec_fail(error, EXEC_REFUSED, "the pass '%s' reads %u textures, and %s allows %u",
-                             gpu->base.passes[i].name, textures, gpu->base.adapter, gpu->device->limits.pass_textures);
     }
-    gpu->sources = ARENA_NEW(gpu->memory, uint32_t, most);
     return true;
 }
 
 static void paint_constants(gpu_executor *gpu) {
-    const ir_plan *plan = gpu->layout->plan;
     gpu->table_texels = gpu->layout->constant_tables.count ? shader_table_texels(gpu->layout) : NULL;
-    gpu->stills = ARENA_NEW(gpu->memory, const void *, plan->planes.count);
-    for (uint32_t i = 0; i < plan->planes.count; i++)
-        if (plan_media(plan, i) && plan_media(plan, i)->kind == IR_MEDIA_STILL)
-            gpu->stills[i] = ir_paint(plan->graph, plan_media(plan, i));
+    gpu->stills = shader_paint_stills(&gpu->layout->packing);
 }
 
 static bool find_pipelines(gpu_executor *gpu, exec_error *error) {

@@ -48,14 +48,19 @@ static bool make_textures(gpu_executor *gpu, const gpu_executor *previous, exec_
     const ir_plan *plan = gpu->base.plan;
     gpu_device *device = gpu->device;
     for (uint32_t i = 0; i < plan->planes.count; i++) {
+        if (shader_in_atlas(&gpu->layout->packing, i))
+            continue;
         bool inherited = previous && matching_plane(gpu, i, previous) >= 0;
         for (uint32_t frame = 0; frame < plan->planes.items[i].frames && !inherited; frame++)
             if (!is_made(textures_of(gpu, i) + frame) &&
                 !device->api->make_texture(device, textures_of(gpu, i) + frame, error))
                 return false;
-        if (gpu->stills[i])
-            device->api->write(device, textures_of(gpu, i), gpu->stills[i]);
+        if (gpu->stills[i].codes)
+            device->api->write(device, textures_of(gpu, i), gpu->stills[i].codes);
     }
+    if (gpu->layout->uniform_texture &&
+        !device->api->make_texture(device, &gpu->textures.items[gpu->uniform_texture], error))
+        return false;
     if (!gpu->table_texels)
         return true;
     gpu_texture *tables = &gpu->textures.items[gpu->table_texture];

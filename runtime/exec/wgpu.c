@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     gpu_executor gpu;
     WGPUBuffer uniforms, readback;
-    WGPUBindGroupEntry *entries; // With room for any pass's.
+    WGPUBindGroupEntry entries[SHADER_SURE_TEXTURES + 3];
 } wgpu_executor;
 
 static webgpu *api_of(gpu_device *device) { return &((wgpu_device *)device)->api; }
@@ -32,18 +32,15 @@ static const WGPUTextureFormat texture_formats[] = {[SHADER_R32F] = WGPUTextureF
                                                     [SHADER_RGBA8UI] = WGPUTextureFormat_RGBA8Uint,
                                                     [SHADER_RGBA8] = WGPUTextureFormat_RGBA8Unorm};
 
-static size_t uniform_bytes(const gpu_executor *gpu) { return sizeof(float) * gpu->layout->floats; }
+static size_t uniform_bytes(const gpu_executor *gpu) { return sizeof(float) * gpu->layout->block_floats; }
 
 static bool connect_device(gpu_device *device, exec_error *error) {
     webgpu *api = api_of(device);
     if (!webgpu_open(api, error))
         return false;
     (void)snprintf(device->base.adapter, sizeof device->base.adapter, "%s", api->name);
-    device->limits = (gpu_limits){.side = api->limits.maxTextureDimension2D,
-                                  .pass_textures = api->limits.maxSampledTexturesPerShaderStage,
-                                  .uniform_bytes = api->limits.maxUniformBufferBindingSize,
-                                  .compute = true,
-                                  .blends = api->blends_floats};
+    device->limits =
+        (gpu_limits){.side = api->limits.maxTextureDimension2D, .compute = true, .blends = api->blends_floats};
     return true;
 }
 
@@ -159,10 +156,6 @@ static WGPUBuffer make_buffer(const webgpu *api, WGPUBufferUsage usage, size_t b
 
 static void prepare(gpu_executor *gpu) {
     wgpu_executor *w = (wgpu_executor *)gpu;
-    uint32_t most = 0;
-    for (uint32_t i = 0; i < gpu->base.pass_count; i++)
-        most = gpu->layout->passes[i].textures.count > most ? gpu->layout->passes[i].textures.count : most;
-    w->entries = ARENA_NEW(gpu->memory, WGPUBindGroupEntry, most + 3);
     w->uniforms = make_buffer(api_of(gpu->device), WGPUBufferUsage_Uniform, uniform_bytes(gpu));
 }
 
@@ -208,7 +201,7 @@ static void encode_render(gpu_executor *gpu, const gpu_draw *draw, WGPUBindGroup
 
 // The bind group is new each time, since a memory's frames take turns.
 static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
-    const wgpu_executor *w = (wgpu_executor *)gpu;
+    wgpu_executor *w = (wgpu_executor *)gpu;
     const webgpu *api = api_of(gpu->device);
     const gpu_pipeline *pipeline = gpu->pipelines[draw->pass];
     uint32_t textures = gpu->layout->passes[draw->pass].textures.count;

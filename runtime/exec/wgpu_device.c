@@ -2,6 +2,7 @@
 #define _GNU_SOURCE // For dl_iterate_phdr.
 #include "runtime/exec/wgpu_device.h"
 
+#include "backends/shader/packing.h"
 #include "runtime/exec/dynamic.h"
 
 #include <dlfcn.h>
@@ -109,6 +110,9 @@ bool webgpu_open(webgpu *api, exec_error *error) {
     if (!load_library(api, error) || !find_adapter(api, error))
         return false;
     api->AdapterGetLimits(api->adapter, &api->limits);
+    // With no more than every device has, a layout that passed these would be refused here and not only elsewhere.
+    api->limits.maxSampledTexturesPerShaderStage = SHADER_SURE_TEXTURES;
+    api->limits.maxUniformBufferBindingSize = SHADER_SURE_UNIFORM_BYTES;
     // wgpu-native has no `float32-blendable`, but with this it allows whatever the driver does.
     const WGPUFeatureName formats = (WGPUFeatureName)WGPUNativeFeature_TextureAdapterSpecificFormatFeatures;
     api->blends_floats = api->AdapterHasFeature(api->adapter, formats);

@@ -84,7 +84,8 @@ static void put_folder(text *data, const ir_plan *plan, shader_language language
     text_put(data, "}");
 }
 
-static void put_song(text *data, const ir_plan *plan, const web_song *song) {
+static void put_song(text *data, const shader_layout *layout, const web_song *song) {
+    const ir_plan *plan = layout->plan;
     text_printf(data, "{\"ticks\": %u, \"seconds\": ", song->ticks);
     text_double(data, song->seconds);
     text_put(data, ",\n\"flac\": ");
@@ -94,7 +95,9 @@ static void put_song(text *data, const ir_plan *plan, const web_song *song) {
     text_put(data, ",\n\"beams\": [");
     for (uint32_t i = 0; i < plan->planes.count; i++) {
         const uint32_t media = plan->planes.items[i].media;
-        text_put(data, i ? ", " : "");
+        if (shader_in_atlas(&layout->packing, i))
+            continue;
+        text_put(data, shader_plane_number(&layout->packing, i) ? ", " : "");
         if (media && song->beams[media - 1].length)
             put_deflated(data, song->beams[media - 1].bytes, song->beams[media - 1].length);
         else
@@ -108,6 +111,7 @@ text web_page(play_program *program, const ir_plan *plan) {
     web_song song;
     if (!check_suits(program) || !web_bake_song(program, &song))
         return page;
+    const shader_layout *layout = shader_lay_out(plan);
     text_put(&data, "{\"title\": ");
     text_quoted(&data, files_stem(page.memory, program->name));
     text_put(&data, ",\n\"wgsl\": ");
@@ -115,7 +119,7 @@ text web_page(play_program *program, const ir_plan *plan) {
     text_put(&data, ",\n\"glsl\": ");
     put_folder(&data, plan, SHADER_GLSL);
     text_put(&data, ",\n\"song\": ");
-    put_song(&data, plan, &song);
+    put_song(&data, layout, &song);
 
     text_printf(&page, "%s<script type=\"application/json\" id=\"program\">", web_page_html);
     for (const char *at = data.bytes; *at;) { // Only strings have a '<', and escaped it cannot end the element.
@@ -125,7 +129,7 @@ text web_page(play_program *program, const ir_plan *plan) {
         at += length + (at[length] != 0);
     }
     text_put(&page, "}</script>\n<script type=\"module\">\n");
-    web_print_tick(shader_lay_out(plan), &page);
+    web_print_tick(layout, &page);
     text_printf(&page, "%s%s%s%s</script>\n", web_maths_js, web_webgl_js, web_webgpu_js, web_player_js);
     return page;
 }

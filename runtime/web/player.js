@@ -18,18 +18,24 @@ async function preparePlan(device, size, inputs) {
   const rows = (plane, offset) => at(offset) * (plane.flat ? 1 : size[2]);
   runTickCode(readClocks(0, 0, 1 / rate, size), inputs, [], uniforms);
 
+  function makeTexture(format, width, height) {
+    if (Math.max(width, height) <= device.longestSide) return device.makeTexture(format, width, height);
+    throw new Error(`This needs a texture of ${width}x${height}, and this device allows ${device.longestSide} pixels a side.`);
+  }
   const frames = [], turns = plan.planes.map(() => 0), beams = [];
   for (const [i, plane] of plan.planes.entries()) {
-    const make = () => device.makeTexture(plane.format, at(plane.mostWidthAt), rows(plane, plane.mostHeightAt));
+    const make = () => makeTexture(plane.format, at(plane.mostWidthAt), rows(plane, plane.mostHeightAt));
     frames.push(frames[plane.storage] ?? Array.from({ length: plane.frames }, make));
     if (plane.file) device.write(frames[i][0], new Uint16Array(await inflate(program.wgsl[plane.file])));
     if (song.beams[i]) beams.push([frames[i][0], new Float32Array(await inflate(song.beams[i]))]);
   }
-  const tables = plan.tables && device.makeTexture(plan.tables.format, plan.tables.width, plan.tables.height);
+  const [tables, uniformTexture] = [plan.tables, plan.uniforms.texture].map((each) => each && makeTexture(each.format, each.width, each.height));
+  const block = uniforms.subarray(0, (plan.uniforms.blockBytes ?? plan.uniforms.bytes) / 4);
   if (tables) device.write(tables, new Float32Array(plan.tables.texels));
   const heard = plan.inputs.filter((input) => input.kind !== "control"), baked = new Float32Array(await inflate(song.inputs));
 
-  const textureOf = ({ plane, age }) => (plane === null ? tables : frames[plane].at((turns[plane] - age) % frames[plane].length));
+  const textureOf = ({ plane, age, uniforms }) =>
+    uniforms ? uniformTexture : plane === null ? tables : frames[plane].at((turns[plane] - age) % frames[plane].length);
   const isDue = (pass) => pass.guardAt === null || at(pass.guardAt) !== 0;
   function run(index) {
     const pass = plan.passes[index], plane = plan.planes[pass.plane];
@@ -52,7 +58,8 @@ async function preparePlan(device, size, inputs) {
       device.write(texture, all.subarray(inSong * length, (inSong + 1) * length));
     }
     runTickCode(readClocks(tick, tick / rate, 1 / rate, size), inputs, state, uniforms);
-    device.upload(uniforms);
+    device.upload(block);
+    if (uniformTexture) device.write(uniformTexture, uniforms);
     turns.forEach((_, plane) => turns[plane]++);
     plan.passes.forEach((pass, last) => {
       run(last);

@@ -35,6 +35,7 @@ function openWebGl(canvas, files) {
   return {
     name: "webgl2",
     plan,
+    longestSide: gl.getParameter(gl.MAX_TEXTURE_SIZE),
     makeTexture(format, width, height) {
       const texture = gl.createTexture();
       gl.bindTexture(gl.TEXTURE_2D, texture);

@@ -3,13 +3,12 @@ async function openWebGpu(canvas, files) {
   const plan = JSON.parse(files["plan.json"]);
   const adapter = await navigator.gpu?.requestAdapter();
   const requiredFeatures = plan.requires.floatBlending ? ["float32-blendable"] : [];
-  const { maxSampledTexturesPerShaderStage, maxTextureDimension2D } = adapter?.limits ?? {};
   if (!adapter || !requiredFeatures.every((feature) => adapter.features.has(feature))) return null;
-  if (maxSampledTexturesPerShaderStage < plan.requires.texturesInAPass) return null;
-  const requiredLimits = { maxSampledTexturesPerShaderStage, maxTextureDimension2D };
+  const requiredLimits = { maxTextureDimension2D: adapter.limits.maxTextureDimension2D };
   const device = await adapter.requestDevice({ requiredFeatures, requiredLimits });
 
-  const buffer = device.createBuffer({ size: plan.uniforms.bytes, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
+  const size = plan.uniforms.blockBytes ?? plan.uniforms.bytes;
+  const buffer = device.createBuffer({ size, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
   const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
   const sampleType = ({ plane }) => (plan.planes[plane]?.format.endsWith("uint") ? "uint" : "unfilterable-float");
   const sum = { srcFactor: "one", dstFactor: "one" };
@@ -34,6 +33,7 @@ async function openWebGpu(canvas, files) {
   return {
     name: "webgpu",
     plan,
+    longestSide: device.limits.maxTextureDimension2D,
     makeTexture(format, width, height) {
       const usage = COPY_SRC | COPY_DST | RENDER_ATTACHMENT | TEXTURE_BINDING;
       const texture = device.createTexture({ format, size: [width, height], usage });

@@ -187,7 +187,7 @@ bool isf_lay_out(const ir_plan *plan, isf_effect *effect) {
     if (plan->ws->error_count)
         return false;
     arena *memory = &plan->ws->memory;
-    const shader_layout *layout = shader_lay_out(plan);
+    const shader_layout *layout = shader_lay_out_unpacked(plan);
     *effect = (isf_effect){layout, plan, memory, .globals = {.memory = memory, .outer = &layout->globals}};
     // An input must not hide a function of GLSL's that a helper calls.
     library_list_names(memory, dialect_isf.replacements, &effect->globals.taken);
