@@ -6,7 +6,14 @@ DRIVE_SUITE(engine);
 Test(engine, the_example_hosts_frames_pass_the_gate) {
     need_backend("gl");
     drive(0, C_COMPILER " -c \"$ROOT\"/examples/engine/host.c");
-    const char *const examples[] = {"sunset", "life", "simulations/plumes", "simulations/coral", "media/title"};
+    const char *const examples[] = {"sunset",
+                                    "life",
+                                    "simulations/plumes",
+                                    "simulations/coral",
+                                    "media/title",
+                                    "../tests/shader/crowded/letters",
+                                    "../tests/shader/crowded/memories",
+                                    "../tests/shader/crowded/paths"};
     for (size_t i = 0; i < sizeof examples / sizeof *examples; i++)
         drive(0,
               "source=\"$ROOT\"/examples/%s.volta && rm -rf kit && voltac \"$source\" --size 128x72 --emit glsl -o kit "
@@ -31,6 +38,17 @@ Test(engine, the_plan_says_what_the_device_must_have) {
     cr_expect(json_is_false(at(plain, "requires.floatTargets")) && json_is_false(at(plain, "requires.floatBlending")));
     cr_expect(json_is_true(at(scan, "requires.floatTargets")) && json_is_true(at(scan, "requires.floatBlending")));
     cr_expect_geq(number_at(scan, "requires.texturesInAPass"), 2);
+}
+
+Test(engine, only_a_uniform_texture_needs_version_2) {
+    const char *const names[] = {"letters", "memories", "paths"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        json_t *plan = drive_json(
+            0, "voltac \"$ROOT\"/tests/shader/crowded/%s.volta --emit glsl -o a >&2 && cat a/plan.json", names[i]);
+        cr_expect_leq(number_at(plan, "requires.texturesInAPass"), 16);
+        cr_expect_eq(number_at(plan, "version"), i == 2 ? 2 : 1);
+        cr_expect_leq(number_at(plan, i == 2 ? "uniforms.blockBytes" : "uniforms.bytes"), 16384);
+    }
 }
 
 Test(engine, a_depfile_lists_imports_and_media) {

@@ -20,10 +20,10 @@ executor *device_open_run(size_t run, ir_size size) {
     return device_open(run / 2 ? &exec_wgpu : &exec_gl, size);
 }
 
-void devices_expect_like_reference(ir_size size, uint32_t ticks) {
+void devices_expect_runs_like_reference(size_t runs, ir_size size, uint32_t ticks) {
     const uint8_t *want = draw_ticks(device_open(&exec_reference, size), size, ticks);
     bool compared = false;
-    for (size_t run = 0; run < DEVICE_RUNS; run++) {
+    for (size_t run = 0; run < runs; run++) {
         executor *drawer = device_open_run(run, size);
         if (!drawer)
             continue;
@@ -37,4 +37,8 @@ void devices_expect_like_reference(ir_size size, uint32_t ticks) {
     }
     if (!compared)
         cr_skip_test("there is no GPU back end");
+}
+
+void devices_expect_like_reference(ir_size size, uint32_t ticks) {
+    devices_expect_runs_like_reference(DEVICE_RUNS, size, ticks);
 }

@@ -15,5 +15,7 @@ executor *device_open_run(size_t run, ir_size size);
 
 // Every run draws the graph's first ticks within one code of the reference.
 void devices_expect_like_reference(ir_size size, uint32_t ticks);
+// The same for only the first few runs.
+void devices_expect_runs_like_reference(size_t runs, ir_size size, uint32_t ticks);
 
 #endif

@@ -81,18 +81,3 @@ static void expect_refusal(ir_size size, size_t most_plane_bytes, const char *wo
 
 Test(planes, too_many_bytes_are_refused) { expect_refusal((ir_size){10, 10, 1}, 399, "need 400 bytes"); }
 Test(planes, too_tall_a_texture_is_refused) { expect_refusal((ir_size){1, 1000, 1000}, SIZE_MAX, "1x1000000"); }
-
-// OpenGL drivers stop at 32; Vulkan's have no such common limit.
-Test(planes, too_many_textures_in_a_pass_are_refused) {
-    ir_ref total = number(0);
-    for (int i = 0; i < 40; i++) {
-        ir_ref plane = store(affine(pattern(), 1, i), IR_FORMAT_FLOAT);
-        total = op2(IR_ADD, total, read_plane(IR_SAMPLE, plane, affine(leaf(IR_UV), 0.5, 0), IR_EDGE_CLAMP));
-    }
-    show(color(total, number(0), number(0), number(1)));
-    exec_error error;
-    cr_assert_null(open_graph(&exec_gl, (ir_size){2, 2, 1}, &error));
-    if (error.status == EXEC_UNAVAILABLE && !device_open(&exec_gl, (ir_size){2, 2, 1}))
-        cr_skip_test("%s", error.message);
-    cr_expect(error.status == EXEC_REFUSED && strstr(error.message, "reads 40 textures"), "%s", error.message);
-}
