@@ -15,7 +15,7 @@ static double greater(double a, double b) { return a < b ? b : a; }
 
 static double read_lattice(vvm_tick_op op, const double at[3], const uint16_t *words) {
     double parts[4];
-    if (op == VVM_TICK_RANDOM)
+    if (op == VVM_TICK_RANDOM || !VVM_HAS(NOISE))
         return vvm_random(vvm_salt(words), at);
     vvm_noise(vvm_salt(words), at, parts);
     return parts[words[2]];

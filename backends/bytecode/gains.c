@@ -2,6 +2,7 @@
 // before its size stops mattering. Each op passes on the most that its slope can usually be.
 #include "backends/bytecode/precision.h"
 
+#include "ir/base/map.h"
 #include "ir/range_op.h"
 
 #include <math.h>
@@ -11,8 +12,9 @@
 // An error makes some pixels fall on the wrong side of a step: this share may, for each unit of a value. If the step
 // is the same along a row or a column, a whole line falls at once, and so that must be far rarer.
 #define STRAY_SHARE 2e-4
-#define STRAY_LINES 2e-6
+#define STRAY_LINES 1e-5
 #define TEXEL_CONTRAST 0.125 // Between neighbours, but for the few at a hard edge.
+#define RARE_TOGETHER 0.1
 #define STEEPEST 1e30
 
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
     bool in_loop;    // Only one step of a loop is being followed, to find that. Errors add, and steps make none.
     bool first_sweep;
     plan_ref at;
+    map extremes; // The operands of each minimum and maximum, both ways round.
 } tracer;
 
 // An infinite factor stands for a large number.
@@ -95,9 +98,18 @@ static value_gain out_of_shadow(value_gain gain) {
 static void give_step(tracer *t, plan_ref to, double spread, plan_range matters) {
     const ir_size size = t->plan->graph->output.size;
     const uint8_t position = PLAN_BY_COLUMN | PLAN_BY_ROW;
-    const bool by_line = (plan_get(t->plan, t->at)->varies & position) != position && size.width > 1 && size.height > 1;
+    const bool by_line =
+        __builtin_popcount(plan_get(t->plan, t->at)->varies & position) == 1 && size.width > 1 && size.height > 1;
     const double gain = over(PRECISION_UNSEEN_CODES / (by_line ? STRAY_LINES : STRAY_SHARE), fmin(spread, 1));
     give(t, to, (value_gain){t->in_loop ? 0 : gain, .matters = matters});
+}
+
+// A whole number lies among a small field's values only if that is near 0, or for a moment as a uniform carries it by.
+static double step_spread(const tracer *t, plan_ref ref) {
+    const plan_value *value = plan_get(t->plan, ref);
+    const value_size *size = &t->sizes[ref.index];
+    const bool shifted = value->op == IR_ADD && !plan_on_device(plan_get(t->plan, value->args[1]));
+    return !shifted && size->order && size->scale ? sizes_usual(size) : 1;
 }
 
 static void trace_comparison(tracer *t, const plan_value *value) {
@@ -105,6 +117,10 @@ static void trace_comparison(tracer *t, const plan_value *value) {
     double spread = 0;
     for (int i = 0; i < 2; i++)
         spread = fmax(spread, range_magnitude(sides[i]->range) ? sizes_usual(sides[i]) : 0);
+    // Beside a minimum or a maximum of the same two, it only chooses whose slope to take where they are equal.
+    if (!range_magnitude(range_hull(sides[0]->range, sides[1]->range)) ||
+        map_get(&t->extremes, value->args, sizeof value->args))
+        spread = 1;
     for (int i = 0; i < 2; i++) // It is widened, so that two saturated numbers are never found equal.
         give_step(t, value->args[i], spread, between(sides[!i]->range.low - 1, sides[!i]->range.high + 1));
 }
@@ -133,7 +149,7 @@ static void trace_product(tracer *t, const plan_value *value, value_gain own) {
         own = out_of_shadow(sloped(&own, 0.75, own.relative));
     for (int i = 0; i < 2 - square; i++) {
         const plan_range by = t->sizes[value->args[!i].index].range;
-        const double slope = edge.index && !i ? 1 : range_magnitude(by);
+        const double slope = edge.index && !i ? 1 : t->sizes[value->args[!i].index].bulk;
         if (!square) {
             give(t, value->args[i], mattering(sloped(&own, slope, own.relative), before_scaling(own.matters, by)));
             continue;
@@ -148,16 +164,27 @@ static void trace_quotient(tracer *t, const plan_value *value, value_gain own) {
     const value_size *top = &t->sizes[value->args[0].index], *bottom = &t->sizes[value->args[1].index];
     const double reach = gains_reach(&own, &t->sizes[t->at.index]);
     const double lowest_top = fmax(fmax(top->range.low, -top->range.high), 0);
-    const double least = fmax(sizes_least(bottom), over(lowest_top, reach));
+    // A quotient that is clamped, as a soft edge's is, shows only where both its operands are small, which is rarer.
+    const bool clamped =
+        (reach < range_magnitude(t->sizes[t->at.index].range) || range_is_direction(t->plan, value)) && top->order <= 1;
+    const double rarely = clamped ? bottom->scale * power(RARE_TOGETHER, bottom->order) : 0;
+    // `vis.aa` divides a field by the length of its slope, which is seldom far below its greatest.
+    const bool is_edge = own.matters.low == -0.5 && own.matters.high == 0.5 && !lowest_top;
+    const double steepness = is_edge ? fmin(bottom->bulk, 1) / 10 : 0;
+    const double least = fmax(fmax(sizes_least(bottom), fmax(rarely, steepness)), over(lowest_top, reach));
     const plan_range divisors = bottom->range.low >= 0    ? between(least, bottom->range.high)
                                 : bottom->range.high <= 0 ? between(bottom->range.low, -least)
                                                           : bottom->range;
     give(t, value->args[0],
          mattering(sloped(&own, over(1, least), own.relative), range_product(own.matters, divisors)));
+    if (is_edge && plan_get(t->plan, value->args[1])->op == IR_HYPOT) {
+        t->gains[value->args[1].index].softens = true;
+        return;
+    }
     // A quotient is steepest where it is largest, and so brightest.
     give(t, value->args[1],
-         lowest_top > 0 ? out_of_shadow(sloped(&own, over(reach, least), own.relative))
-                        : sloped(&own, 0, own.relative + times(own.absolute, reach)));
+         lowest_top > 0 || (clamped && least > 0) ? out_of_shadow(sloped(&own, over(reach, least), own.relative))
+                                                  : sloped(&own, 0, own.relative + times(own.absolute, reach)));
 }
 
 // The base of a power. A root is infinitely steep at 0, but an error e moves it by no more than the root of e.
@@ -207,7 +234,7 @@ static void trace_maths(tracer *t, const plan_value *value, value_gain own) {
         give(t, args[0], plain);
         break;
     case IR_FRACT: give(t, args[0], plain); // Falls through.
-    case IR_FLOOR: give_step(t, args[0], a->order && a->scale ? sizes_usual(a) : 1, RANGE_ANY); break;
+    case IR_FLOOR: give_step(t, args[0], step_spread(t, args[0]), RANGE_ANY); break;
     case IR_MIX: {
         const plan_range weight = t->sizes[args[2].index].range;
         give(t, args[0], sloped(&plain, fmax(fabs(1 - weight.low), fabs(1 - weight.high)), 0));
@@ -319,11 +346,17 @@ static void trace_read(tracer *t, const plan_value *value, value_gain own) {
     trace_plane(t, read.plane, value->part, value->op == IR_LOAD ? own : mattering(own, RANGE_ANY));
 }
 
-// Any carry may reach any other.
+static bool by_pixel(const tracer *t, plan_ref ref) {
+    return plan_get(t->plan, ref)->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW);
+}
+
+// Any carry may reach the one in hand, except that what differs by pixel cannot reach what does not.
 static void trace_carries(tracer *t, const plan_loop *loop, value_gain gain) {
     gain.matters = RANGE_ANY;
     give(t, loop->until, (value_gain){.matters = RANGE_ANY});
     VEC_EACH (carry, loop->carries) {
+        if (by_pixel(t, carry->var) && !by_pixel(t, t->at))
+            continue;
         give(t, carry->var, gain);
         give(t, carry->init, gain);
         give(t, carry->next, gain);
@@ -333,6 +366,12 @@ static void trace_carries(tracer *t, const plan_loop *loop, value_gain gain) {
 static void trace_value(tracer *t, plan_ref ref) {
     const plan_value *value = plan_get(t->plan, t->at = ref);
     value_gain own = t->gains[ref.index];
+    for (size_t i = 0; i < COUNT_OF(value->args) && own.softens; i++)
+        t->gains[value->args[i].index].softens = true;
+    // A loop or a plane that a slope comes from is followed as if it were shown.
+    if (own.softens && !ir_op_is_maths(value->op) && !t->in_loop)
+        own = (value_gain){fmax(own.absolute, SHOWN_CODES / fmin(fmax(t->sizes[ref.index].bulk, 1e-30), 1)),
+                           own.relative, true, .matters = RANGE_ANY};
     if (!plan_on_device(value) || own.matters.low > own.matters.high)
         return;
     if (t->sizes[ref.index].range.whole && value->op != IR_LOOP) // It has no error, so its operands have none.
@@ -355,13 +394,14 @@ static void clear_gains(tracer *t) {
         t->gains[i] = (value_gain){.matters = RANGE_NONE};
 }
 
-// If one step can magnify an error, all of them together raise that to a power. Otherwise their errors add.
-static double growth_of_loop(tracer *t, uint32_t index) {
+// What one step does to an error in the carries that differ by pixel, or in those that do not.
+static double gain_of_step(tracer *t, uint32_t index, bool of_pixels) {
     const plan_loop *loop = &t->plan->loops.items[index];
     uint32_t first = UINT32_MAX, last = 0;
     clear_gains(t);
     VEC_EACH (carry, loop->carries) {
-        give(t, carry->next, (value_gain){1, .matters = RANGE_ANY});
+        if (by_pixel(t, carry->var) == of_pixels)
+            give(t, carry->next, (value_gain){1, .matters = RANGE_ANY});
         first = carry->var.index < first ? carry->var.index : first;
         last = carry->next.index > last ? carry->next.index : last;
     }
@@ -370,9 +410,15 @@ static double growth_of_loop(tracer *t, uint32_t index) {
             trace_value(t, ref);
     double step = 0;
     VEC_EACH (carry, loop->carries)
-        if (!t->sizes[carry->var.index].range.whole)
+        if (by_pixel(t, carry->var) == of_pixels && !t->sizes[carry->var.index].range.whole)
             step = fmax(step, gains_total(&t->gains[carry->var.index], &t->sizes[carry->var.index]));
-    const double count = t->sizes[loop->count.index].range.high;
+    return step;
+}
+
+// If one step can magnify an error, all of them together raise that to a power. Otherwise their errors add.
+static double growth_of_loop(tracer *t, uint32_t index) {
+    const double step = fmax(gain_of_step(t, index, false), gain_of_step(t, index, true));
+    const double count = t->sizes[t->plan->loops.items[index].count.index].range.high;
     return step < 1 ? fmin(1 / (1 - step), count) : fmax(sqrt(count), fmin(power(step, count), STEEPEST));
 }
 
@@ -380,6 +426,10 @@ value_gain *gains_find(const ir_plan *plan, const value_size *sizes) {
     arena *memory = &plan->ws->memory;
     tracer t = {plan, sizes, ARENA_NEW(memory, value_gain, plan->values.count),
                 ARENA_NEW(memory, double, plan->loops.count), .in_loop = true};
+    VEC_EACH (value, plan->values)
+        for (int i = 0; i < 2 && (value->op == IR_MIN || value->op == IR_MAX); i++)
+            *map_slot(memory, &t.extremes, (const plan_ref[3]){value->args[i], value->args[!i]}, sizeof value->args) =
+                1;
     for (uint32_t i = plan->loops.count; i--;) // Inner loops come later.
         t.growths[i] = plan->loops.items[i].varies & PLAN_BY_DEVICE ? growth_of_loop(&t, i) : 1;
     clear_gains(&t);

@@ -17,8 +17,11 @@ static ir_size dbg; // TUNE
 
 #define SATURATION 32767.0
 #define PLANE_ALLOWANCE 3.0 // The gate allows a program that stores planes four times as much.
-#define TICKS_OF_DRIFT 64.0 // A rounding on the way round a feedback is made again on every tick.
-#define USUAL_STALL 4.0 // In ticks. A longer one is seen anyway.
+#define TICKS_OF_DRIFT 16.0 // A rounding on the way round a feedback is made again on every tick.
+#define USUAL_STALL 4.0     // In ticks. A longer one is seen anyway.
+#define SOFTNESS_ERROR 1e-3
+#define SLOPE_HEADROOM \
+    100.0 // Intervals overrate a slope wildly, so it is taken to be at most this times its usual size.
 // What the fixed-point ops are good to, beside the rounding of their results.
 #define FLOAT_ERROR 0x1p-22
 #define FUNCTION_ERROR 0x1p-23
@@ -45,11 +48,20 @@ static double gain_of(const survey *s, plan_ref ref) {
 // An error that a float would make too is no reason to use one.
 static bool shows(const survey *s, plan_ref ref, double error) {
     const value_size *size = &s->sizes[ref.index];
-    return !size->range.whole && gain_of(s, ref) * error > s->unseen && error > FLOAT_ERROR * sizes_usual(size);
+    const bool blurs = s->gains[ref.index].softens && error > SOFTNESS_ERROR * size->bulk;
+    return !size->range.whole && range_magnitude(size->range) > 0 && (blurs || gain_of(s, ref) * error > s->unseen) &&
+           error > FLOAT_ERROR * sizes_usual(size);
 }
 
 static double reach_of(const survey *s, plan_ref ref) {
-    return gains_reach(&s->gains[ref.index], &s->sizes[ref.index]);
+    const value_size *size = &s->sizes[ref.index];
+    const double as_slope = s->gains[ref.index].softens ? fmin(size->bulk, SLOPE_HEADROOM * size->scale) : 0;
+    return fmax(gains_reach(&s->gains[ref.index], size), as_slope);
+}
+
+static double rounding_of(const plan_value *value, int point) {
+    const double steps = ldexp(value->constant, point);
+    return ldexp(value->op == IR_CONST ? fabs(steps - floor(steps + 0.5)) : 1, -point);
 }
 
 static double error_of_read(const survey *s, plan_ref ref, const plan_value *value) {
@@ -59,16 +71,12 @@ static double error_of_read(const survey *s, plan_ref ref, const plan_value *val
             return SPLAT_ERROR / 8; // It errs most where it is brightest.
     const bool unclipped = s->plan->planes.items[plane].format == IR_FORMAT_FLOAT;
     const double stored = unclipped ? ldexp(1, -points_of_channel(s->points, plane, value->part)) : 0x1p-28;
-    return value->op == IR_LOAD || s->sizes[ref.index].carried ? stored : fmax(stored, CODE_ERROR / 4);
+    return value->op == IR_LOAD || s->sizes[ref.index].carried ? stored : fmax(stored, CODE_ERROR / 8);
 }
 
 static double error_of(const survey *s, plan_ref ref) {
     const plan_value *value = plan_get(s->plan, ref);
-    const double rounding = ldexp(1, -s->points->finest[ref.index]), reach = reach_of(s, ref);
-    if (value->op == IR_CONST) {
-        const double steps = value->constant / rounding;
-        return fabs(steps - floor(steps + 0.5)) * rounding;
-    }
+    const double rounding = rounding_of(value, s->points->finest[ref.index]), reach = reach_of(s, ref);
     if (!plan_on_device(value))
         return rounding;
     if (ir_op_reads_plane(value->op))
@@ -99,6 +107,8 @@ static void need_float(const survey *s, plan_ref ref, float_cause cause) {
 
 static bool overflows(const survey *s, plan_ref ref) {
     const plan_range envelope = s->points->ranges[ref.index];
+    if (envelope.whole)
+        return reach_of(s, ref) >= INT32_MAX;
     const bool has_room = plan_get(s->plan, ref)->op == IR_CONST || s->points->tight[ref.index];
     return reach_of(s, ref) > SATURATION && !(has_room && points_fitting(envelope, 0) == 0);
 }
@@ -107,18 +117,21 @@ static bool overflows(const survey *s, plan_ref ref) {
 static bool meet_badly(const survey *s, const plan_value *value) {
     const unsigned aligned = value->op == IR_SAMPLE ? 3 : points_aligned_operands(value->op);
     const bool must_hold = value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MOD;
-    int point = value->op == IR_SAMPLE ? SAMPLE_POINT : VVM_MOST_POINT;
+    int ceiling = value->op == IR_SAMPLE ? SAMPLE_POINT : VVM_MOST_POINT, finest = value->op == IR_SAMPLE ? ceiling : 0;
+    for (unsigned i = 0; aligned >> i; i++) {
+        const plan_ref arg = aligned >> i & 1 ? value->args[i] : (plan_ref){0};
+        const int room = points_room(s->points, arg, ceiling);
+        ceiling = must_hold || plan_get(s->plan, arg)->op != IR_CONST ? room : (int)fmin(fmax(room, 16), ceiling);
+        finest = (int)fmax(finest, s->points->finest[arg.index]);
+    }
+    const int point = value->op == IR_SAMPLE ? SAMPLE_POINT : finest < ceiling ? finest : ceiling;
     bool badly = false;
     for (unsigned i = 0; aligned >> i; i++) {
         const plan_ref arg = value->args[i];
-        const bool saturates = !must_hold && plan_get(s->plan, arg)->op == IR_CONST;
-        const int room = aligned >> i & 1 ? points_room(s->points, arg, point) : point;
-        badly |= aligned >> i & 1 && saturates && reach_of(s, arg) > SATURATION;
-        point = saturates && room < 16 ? (point < 16 ? point : 16) : room;
+        badly |= aligned >> i & 1 &&
+                 (ldexp(reach_of(s, arg), point) >= INT32_MAX ||
+                  (point < s->points->finest[arg.index] && shows(s, arg, rounding_of(plan_get(s->plan, arg), point))));
     }
-    for (unsigned i = 0; aligned >> i; i++)
-        badly |= aligned >> i & 1 && point < s->points->finest[value->args[i].index] &&
-                 shows(s, value->args[i], ldexp(1, -point));
     return badly;
 }
 
@@ -133,9 +146,9 @@ static void judge_value(const survey *s, plan_ref ref) {
         return;
     if (shows(s, ref, error_of(s, ref)))
         need_float(s, ref, FLOAT_MAGNIFIED);
-// clang-format off
+    // clang-format off
     if (getenv("FD") && value->op==IR_NOISE && !value->part && !s->points->fine[ref.index] && shows(s, ref, NOISE_ERROR)) fprintf(stderr,"fine noise %u gain %.2g canvas %u\n",ref.index,gain_of(s,ref),dbg.width); // TUNE
-// clang-format on
+    // clang-format on
     s->points->fine[ref.index] |= value->op == IR_NOISE && shows(s, ref, NOISE_ERROR);
     s->points->fine[ref.index] |= value->op == IR_LOOKUP && gain_of(s, ref) > THINNED_GAIN;
     s->points->meet_badly[ref.index] |= meet_badly(s, value);

@@ -9,6 +9,7 @@ typedef struct {
     plan_range range;
     // On that share of the pixels, its size is below `scale` times a thousandth to the power `order`.
     double scale, order;
+    double bulk;    // Its greatest size, if the terms of a sum are unrelated, and not all at their greatest together.
     uint32_t shape; // Equal for two values that differ only in the uniforms that are added on the way.
     bool carried;   // It is on the way from a plane of floats' history to that plane.
 } value_size;
@@ -28,6 +29,7 @@ typedef struct {
     plan_range matters; // A value beyond this has the same effect as any other on that side.
     plan_ref culprit;   // The step on its way to the picture that magnifies it most,
     double factor;      // and by how much.
+    bool softens;       // It is part of the slope that sets how soft an edge is, for which three digits are plenty.
 } value_gain;
 
 // gains.c

@@ -3,10 +3,12 @@
 #include "backends/bytecode/precision.h"
 
 #include "ir/range_op.h"
+#include "vm/lattice.h"
 
 #include <math.h>
 
 #define FEW_PIXELS 1e-3
+#define PASSING_SHARE 1e-2
 #define USUAL_SPLAT 127.0 // One capsule's greatest weight.
 
 static double power(double base, double exponent) { return ir_evaluate(IR_POW, 0, 0, base, exponent, 0); }
@@ -41,7 +43,7 @@ static smallness of_sum(const ir_plan *plan, const plan_value *value, const valu
     if (a->shape == b->shape) // A difference quotient, whose terms may cancel everywhere.
         return (smallness){0, 1};
     if (!(value->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW))) // It is near 0 only for a moment.
-        return (smallness){fmax(a->scale, b->scale) / 10, 0};
+        return (smallness){fmax(a->scale, b->scale) / 3, 0};
     const value_size *moving = plan_on_device(plan_get(plan, value->args[0])) ? a : b;
     const bool shifted = !plan_on_device(plan_get(plan, value->args[moving == a]));
     return (smallness){shifted && moving->scale ? moving->scale : fmax(a->scale, b->scale), 1};
@@ -66,8 +68,11 @@ static smallness of_maths(const ir_plan *plan, const plan_value *value, const va
         return (smallness){a->scale / fmax(range_magnitude(b->range), 1e-30), a->order};
     case IR_NEG:
     case IR_ABS: return (smallness){a->scale, a->order};
-    case IR_MIN:
     case IR_MAX:
+        if (a->range.low < 0 || b->range.low < 0)
+            return of_either(a, b);
+        return sizes_least(a) > sizes_least(b) ? (smallness){a->scale, a->order} : (smallness){b->scale, b->order};
+    case IR_MIN:
     case IR_MIX: return of_either(a, b);
     case IR_SELECT: return of_either(b, &sizes[value->args[2].index]);
     case IR_HYPOT: return of_both(a, b);
@@ -155,6 +160,27 @@ static plan_range usual_range(const ir_plan *plan, const plan_value *value, cons
     return value->op == IR_LOG ? within(range, ir_evaluate(IR_LOG, 0, 0, sizes_least(a), 0, 0), INFINITY) : range;
 }
 
+// Errors pile up in what is scaled, added to and handed on, and not in a difference or a function of it.
+static bool is_carried(const plan_value *value, const value_size *sizes) {
+    const bool first = sizes[value->args[0].index].carried, second = sizes[value->args[1].index].carried;
+    if (value->op == IR_SUB || value->op == IR_DIV)
+        return first && !second;
+    if (value->op == IR_SELECT)
+        return second || sizes[value->args[2].index].carried;
+    return (first || second) &&
+           (value->op == IR_ADD || value->op == IR_MUL || value->op == IR_MIX || value->op == IR_MIN ||
+            value->op == IR_MAX || value->op == IR_FRACT || value->op == IR_MOD);
+}
+
+static double bulk_of(const plan_value *value, const value_size *sizes, plan_range range) {
+    const double a = sizes[value->args[0].index].bulk, b = sizes[value->args[1].index].bulk;
+    const double bulk = value->op == IR_ADD || value->op == IR_SUB   ? sqrt(a * a + b * b)
+                        : value->op == IR_MUL                        ? a * b
+                        : value->op == IR_MIN || value->op == IR_MAX ? fmax(a, b)
+                                                                     : INFINITY;
+    return fmax(fmin(bulk, range_magnitude(range)), nearest_zero(range));
+}
+
 static uint32_t shape_of(const ir_plan *plan, const plan_value *value, const value_size *sizes) {
     if (!plan_on_device(value))
         return 0;
@@ -163,9 +189,9 @@ static uint32_t shape_of(const ir_plan *plan, const plan_value *value, const val
         const bool shifted = value->op == IR_ADD && !plan_on_device(plan_get(plan, value->args[1]));
         if (shifted || value->op == IR_NEG)
             return sizes[value->args[0].index].shape;
-        shape += sizes[value->args[i].index].shape * IR_HASH_X; // Operands that commute may come in either order.
+        shape += sizes[value->args[i].index].shape * VVM_HASH_X; // Operands that commute may come in either order.
     }
-    return (shape ^ shape >> 15) * IR_HASH_MIX;
+    return VVM_HASH_MIX(shape);
 }
 
 value_size *sizes_find(const ir_plan *plan, range_envelope canvas) {
@@ -181,16 +207,21 @@ value_size *sizes_find(const ir_plan *plan, range_envelope canvas) {
             const smallness small = of_maths(plan, value, sizes, own->range);
             own->scale = fmin(small.scale, range_magnitude(own->range));
             own->order = small.order;
-            for (size_t arg = 0; arg < COUNT_OF(value->args); arg++)
-                own->carried |= sizes[value->args[arg].index].carried && !own->range.whole;
+            own->carried = !own->range.whole && is_carried(value, sizes);
         } else if (ir_op_reads_plane(value->op)) {
             size_read(plan, value, sizes, own);
+        } else if (value->op == IR_LOOP_VAR &&
+                   !(value->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW))) { // A total of weights.
+            own->scale = fmin(range_magnitude(own->range), 1);
         } else if (value->op == IR_LOOP && plan_on_device(value)) {
             size_carry(plan, value, sizes, own);
         } else if (value->op == IR_X || value->op == IR_Y || value->op == IR_LOOKUP) {
             own->scale = fmin(range_magnitude(own->range), 1);
             own->order = 1;
         }
+        own->bulk = bulk_of(value, sizes, own->range);
+        if (!plan_on_device(value) && own->range.low < 0 && own->range.high > 0) // It passes 0, and does not stay.
+            own->scale = fmin(range_magnitude(own->range), 1) * PASSING_SHARE;
         if (own->range.whole || nearest_zero(own->range) >= own->scale) {
             own->scale = fmax(nearest_zero(own->range), own->range.whole);
             own->order = 0;

@@ -36,7 +36,8 @@ static plan_ref regroup_position(builder *b, plan_ref value) {
     return affine_join(b, &form);
 }
 
-// If a position is the pixel's own column or row plus a constant, that column or row; otherwise no value.
+// If a position is a constant plus the pixel's own column or row, counted from either end, that count; otherwise no
+// value.
 static plan_ref own_texel(builder *b, plan_ref position, ir_op axis, double *shift) {
     affine_form form;
     if (!split_position(b, position, &form) || form.count != 1 || build_get(b, form.terms[0])->op != axis)
@@ -47,9 +48,11 @@ static plan_ref own_texel(builder *b, plan_ref position, ir_op axis, double *shi
     plan_ref middle = build_with(b, IR_MUL, build_with(b, IR_SUB, axis == IR_X ? grid.width : grid.height, 1), 0.5);
     double stride;
     if (!affine_is_invariant(b, build_op2(b, IR_MUL, form.coefficients[0], pitch), &stride) ||
-        !affine_is_invariant(b, build_op2(b, IR_SUB, form.offset, middle), shift) || fabs(stride - 1) > 1e-12)
+        !affine_is_invariant(b, build_op2(b, IR_SUB, form.offset, middle), shift) || fabs(fabs(stride) - 1) > 1e-12)
         return (plan_ref){0};
-    return build_value(b, (plan_value){.op = axis == IR_X ? IR_COLUMN : IR_ROW, .index = index});
+    const plan_ref own = build_value(b, (plan_value){.op = axis == IR_X ? IR_COLUMN : IR_ROW, .index = index});
+    return stride > 0 ? own
+                      : build_op2(b, IR_SUB, build_with(b, IR_SUB, axis == IR_X ? grid.width : grid.height, 1), own);
 }
 
 // The whole number that a texel position is at every pixel; or no value.
