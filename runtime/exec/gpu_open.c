@@ -128,7 +128,8 @@ static void open_guarded(void *argument) {
     gpu->externs = options->externs;
     keep_attach(&gpu->base, gpu->layout->plan);
     cost_device kind = gpu->device->base.software ? COST_SOFTWARE_GPU : COST_GPU;
-    gpu->base.estimate = cost_of_plan(folded, gpu->size, kind, options->threads);
+    gpu->base.estimate =
+        cost_of_plan(live ? shader_pack(folded, 0).plan : gpu->layout->plan, gpu->size, kind, options->threads);
     paint_constants(gpu);
     job->opened = find_pipelines(gpu, job->error);
 }

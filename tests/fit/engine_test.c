@@ -21,6 +21,8 @@ Test(engine, the_example_hosts_frames_pass_the_gate) {
               "./host kit . 128 72 0 20 &&"
               "voltac diff \"$source\" --size 128x72 --ticks 0,20 --candidate .",
               examples[i]);
+    expect_err(drive(1, "sed -i 's/\"version\": 2/\"version\": 3/' kit/plan.json && ./host kit . 128 72 0"),
+               "version 2");
 }
 
 Test(engine, it_draws_splats_too) {
