@@ -93,6 +93,7 @@
     X(FSIN,        "fsin",        1, 1, 0, 0,  FLOAT,        VALUE, 9)                                                                    \
     X(FCOS,        "fcos",        1, 1, 0, 0,  FLOAT,        VALUE, 9)                                                                    \
     X(FATAN2,      "fatan2",      1, 2, 0, 0,  FLOAT,        VALUE, 14)                                                                   \
+    X(FRANDOM,     "frandom",     1, 3, 2, 0,  FLOAT,        VALUE, 8)  /* the salt's halves */                                           \
     X(FNOISE,      "fnoise",      4, 3, 2, 15, FLOAT_NOISE,  VALUE, 40) /* noise and its slopes; the salt's halves */                     \
     X(FLOOKUP,     "flookup",     4, 1, 1, 15, FLOAT,        VALUE, 12) /* a table of floats */                                           \
     X(FSAMPLE,     "fsample",     4, 3, 3, 15, FLOAT_PLANES, READ,  12) /* as SAMPLE, of any plane */

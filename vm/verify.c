@@ -97,7 +97,7 @@ static bool immediates_fit(const vvm_image *image, const vvm_pass *pass, const u
     vvm_op op = head[0] & 0xFF;
     unsigned p = head[0] >> 8, count = vvm_shape_of(op)->immediates;
     const vvm_plane *target = &image->planes[pass->plane];
-    if (op == VVM_SKIP || op == VVM_LOOP || op == VVM_FNOISE)
+    if (op == VVM_SKIP || op == VVM_LOOP || op == VVM_FNOISE || op == VVM_FRANDOM)
         return true;
     if (op == VVM_FLOOKUP)
         return words[0] < VVM_COUNT(image, TABLES) && !(p >> image->tables[words[0]].channels) &&

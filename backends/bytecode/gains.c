@@ -165,11 +165,11 @@ static void trace_quotient(tracer *t, const plan_value *value, value_gain own) {
     const double reach = gains_reach(&own, &t->sizes[t->at.index]);
     const double lowest_top = fmax(fmax(top->range.low, -top->range.high), 0);
     // A quotient that is clamped, as a soft edge's is, shows only where both its operands are small, which is rarer.
-    const bool clamped =
-        (reach < range_magnitude(t->sizes[t->at.index].range) || range_is_direction(t->plan, value)) && top->order <= 1;
+    const bool clamped = (reach < range_magnitude(t->sizes[t->at.index].range) || range_is_direction(t->plan, value)) &&
+                         top->order <= 1 && !bottom->pictured;
     const double rarely = clamped ? bottom->scale * power(RARE_TOGETHER, bottom->order) : 0;
     // `vis.aa` divides a field by the length of its slope, which is seldom far below its greatest.
-    const bool is_edge = own.matters.low == -0.5 && own.matters.high == 0.5 && !lowest_top;
+    const bool is_edge = own.matters.low == -0.5 && own.matters.high == 0.5 && !lowest_top && !bottom->pictured;
     const double steepness = is_edge ? fmin(bottom->bulk, 1) / 10 : 0;
     const double least = fmax(fmax(sizes_least(bottom), fmax(rarely, steepness)), over(lowest_top, reach));
     const plan_range divisors = bottom->range.low >= 0    ? between(least, bottom->range.high)

@@ -115,7 +115,8 @@ static void lower_maths_step(lowering *l, const plan_step *step, plan_ref ref) {
     const bool sloped = step->values[1].index || step->values[2].index || step->values[3].index;
     const uint8_t point = has_float_part(l, step) ? VVM_FLOAT : VVM_SLOPES_POINT;
     if (value->op == IR_NOISE && (point == VVM_FLOAT || sloped || l->points.fine[ref.index]))
-        lower_parts(l, step, point == VVM_FLOAT ? lower_float_noise(l, value) : lower_lattice(l, value, VVM_SLOPES),
+        lower_parts(l, step,
+                    point == VVM_FLOAT ? lower_float_op(l, value, VVM_FNOISE) : lower_lattice(l, value, VVM_SLOPES),
                     (const uint8_t[]){point, point, point, point});
     else
         l->held[ref.index] = point == VVM_FLOAT ? lower_float_maths(l, ref) : lower_maths(l, ref);

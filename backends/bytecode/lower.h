@@ -122,7 +122,7 @@ code_instruction lower_lattice(lowering *l, const plan_value *value, vvm_op op);
 // lower_floats.c. `index` is the register of the position's column or row.
 fixed lower_float_maths(lowering *l, plan_ref ref);
 fixed lower_float_position(lowering *l, const plan_value *value, uint32_t index);
-code_instruction lower_float_noise(lowering *l, const plan_value *value);
+code_instruction lower_float_op(lowering *l, const plan_value *value, vvm_op op);
 
 // lower_edges.c: a product as one instruction if it is a smoothstep, and otherwise no register.
 fixed lower_edge(lowering *l, const plan_value *product);

@@ -59,26 +59,14 @@ static uint32_t lower_wave(lowering *l, const plan_value *value) {
     return emit_float(l, sine ? VVM_FADD : VVM_FSUB, first, emit_float(l, VVM_FMUL, waves[0][sine], waves[1][0]));
 }
 
-static uint32_t lower_random(lowering *l, const plan_value *value) {
-    code_instruction instruction = {.op = VVM_RANDOM,
-                                    .immediates = {[3] = (uint16_t)value->index, (uint16_t)(value->index >> 16)}};
-    for (int i = 0; i < 3; i++) {
-        // Converting a float rounds it down to its cell. A uniform is rounded to the nearest, so it goes as a float.
-        const fixed held = emit_held(l, value->args[i], VVM_FLOAT);
-        instruction.operands[i] = held.point == VVM_FLOAT ? emit_hoisted(l, plan_get(l->plan, value->args[i])->varies,
-                                                                         VVM_TO_FIXED, held.reg, 0)
-                                                          : held.reg;
-        instruction.immediates[i] = held.point == VVM_FLOAT ? 0 : (uint16_t)held.point;
-    }
-    return emit_op(l, instruction);
-}
-
-static uint32_t lower_plainly(lowering *l, const plan_value *value, vvm_op op) {
-    code_instruction instruction = {.op = (uint8_t)op};
+// The immediates are the salt of an op that has one.
+code_instruction lower_float_op(lowering *l, const plan_value *value, vvm_op op) {
+    code_instruction instruction = {.op = (uint8_t)op,
+                                    .immediates = {(uint16_t)value->index, (uint16_t)(value->index >> 16)}};
     for (int i = 0; i < ir_op_describe(value->op)->arity; i++)
         instruction.operands[i] = op == VVM_SELECT && !i ? emit_at(l, value->args[0], 0) : operand(l, value, i);
     instruction.p = op == VVM_FDIV && !range_holds(plan_get(l->plan, value->args[1])->range, 0);
-    return emit_op(l, instruction);
+    return instruction;
 }
 
 fixed lower_float_maths(lowering *l, plan_ref ref) {
@@ -102,25 +90,16 @@ fixed lower_float_maths(lowering *l, plan_ref ref) {
                                                     [IR_LESS] = VVM_FLESS,
                                                     [IR_LESS_EQUAL] = VVM_FLESS_EQUAL,
                                                     [IR_EQUAL] = VVM_FEQUAL,
-                                                    [IR_SELECT] = VVM_SELECT};
+                                                    [IR_SELECT] = VVM_SELECT,
+                                                    [IR_RANDOM] = VVM_FRANDOM};
     const plan_value *value = plan_get(l->plan, ref);
-    if (value->op == IR_RANDOM)
-        return (fixed){lower_random(l, value), 16};
     const bool wave = value->op == IR_SIN || value->op == IR_COS;
     assert(wave || value->op == IR_HYPOT || value->op == IR_MIX || alike[value->op]);
     const uint32_t made = wave                    ? lower_wave(l, value)
                           : value->op == IR_HYPOT ? lower_length(l, ref, value)
                           : value->op == IR_MIX   ? lower_mix(l, value)
-                                                  : lower_plainly(l, value, alike[value->op]);
+                                                  : emit_op(l, lower_float_op(l, value, alike[value->op]));
     return (fixed){made, value->is_bool ? 0 : VVM_FLOAT};
-}
-
-code_instruction lower_float_noise(lowering *l, const plan_value *value) {
-    code_instruction instruction = {.op = VVM_FNOISE,
-                                    .immediates = {(uint16_t)value->index, (uint16_t)(value->index >> 16)}};
-    for (int i = 0; i < 3; i++)
-        instruction.operands[i] = operand(l, value, i);
-    return instruction;
 }
 
 // The index less half the count is exact, so only the product rounds.

@@ -11,6 +11,7 @@ typedef struct {
     double scale, order;
     double bulk;    // Its greatest size, if the terms of a sum are unrelated, and not all at their greatest together.
     uint32_t shape; // Equal for two values that differ only in the uniforms that are added on the way.
+    bool pictured;  // It comes of a sample, whose slope may be anything down to 0.
     bool carried;   // It is on the way from a plane of floats' history to that plane.
 } value_size;
 

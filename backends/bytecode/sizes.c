@@ -6,6 +6,7 @@
 #include "vm/lattice.h"
 
 #include <math.h>
+#include <string.h>
 
 #define FEW_PIXELS 1e-3
 #define PASSING_SHARE 1e-2
@@ -124,6 +125,12 @@ static void size_read(const ir_plan *plan, const plan_value *value, const value_
     own->carried = unclipped && read.age;
     own->scale = fmin(range_magnitude(own->range), 1);
     own->order = value->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW) ? 1 : 0;
+    if (unclipped && plan->planes.items[read.plane].frames > 1) { // It is as large as what is put into it.
+        own->scale = 0;
+        VEC_EACH (pass, plan->passes)
+            if (pass->plane == read.plane)
+                own->scale = fmax(own->scale, sizes[pass->results[value->part].index].scale);
+    }
     if (drawer && drawer->kind == PLAN_PASS_SPLAT)
         own->range.high = USUAL_SPLAT;
     if (!drawer || !unclipped || drawer->kind != PLAN_PASS_MAP || sizes + drawer->results[value->part].index > own)
@@ -194,9 +201,7 @@ static uint32_t shape_of(const ir_plan *plan, const plan_value *value, const val
     return VVM_HASH_MIX(shape);
 }
 
-value_size *sizes_find(const ir_plan *plan, range_envelope canvas) {
-    plan_range *usual = range_analyse(plan, canvas);
-    value_size *sizes = ARENA_NEW(&plan->ws->memory, value_size, plan->values.count);
+static void sweep(const ir_plan *plan, range_envelope canvas, plan_range *usual, value_size *sizes) {
     for (uint32_t i = 1; i < plan->values.count; i++) {
         const plan_value *value = &plan->values.items[i];
         value_size *own = &sizes[i];
@@ -219,6 +224,9 @@ value_size *sizes_find(const ir_plan *plan, range_envelope canvas) {
             own->scale = fmin(range_magnitude(own->range), 1);
             own->order = 1;
         }
+        own->pictured = value->op == IR_SAMPLE;
+        for (size_t arg = 0; arg < COUNT_OF(value->args); arg++)
+            own->pictured |= sizes[value->args[arg].index].pictured;
         own->bulk = bulk_of(value, sizes, own->range);
         if (!plan_on_device(value) && own->range.low < 0 && own->range.high > 0) // It passes 0, and does not stay.
             own->scale = fmin(range_magnitude(own->range), 1) * PASSING_SHARE;
@@ -228,5 +236,15 @@ value_size *sizes_find(const ir_plan *plan, range_envelope canvas) {
         }
         usual[i] = own->range;
     }
+}
+
+// The second sweep knows what the first found of all that goes round a feedback.
+value_size *sizes_find(const ir_plan *plan, range_envelope canvas) {
+    const size_t count = plan->values.count;
+    const plan_range *ranges = range_analyse(plan, canvas);
+    plan_range *usual = ARENA_NEW(&plan->ws->memory, plan_range, count);
+    value_size *sizes = ARENA_NEW(&plan->ws->memory, value_size, count);
+    for (int i = 0; i < 2; i++)
+        sweep(plan, canvas, memcpy(usual, ranges, count * sizeof *usual), sizes);
     return sizes;
 }

@@ -83,10 +83,8 @@ static void find_runs(arena *memory, const jit_pass *pass, jit_runs *runs) {
             end = piece_end(pass, end);
         }
         run.end = end;
-        if (work < 2)
-            continue;
-        run.live = blocks_live_at(memory, pass, end);
-        VEC_PUSH(memory, *runs, run);
+        if (work > 1)
+            VEC_PUSH(memory, *runs, run);
     }
 }
 

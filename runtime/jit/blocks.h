@@ -16,7 +16,6 @@ typedef struct {
 typedef struct {
     const jit_pass *of;
     uint32_t first, end; // Instructions. Those that fill caches are left out.
-    bool *live;          // By register: what follows the run may read it.
     bool has_loop;
 } jit_run;
 typedef VEC(jit_run) jit_runs;

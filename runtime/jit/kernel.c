@@ -2,8 +2,6 @@
 // memory only if the run has not written it, and is stored only if something later reads it.
 #include "runtime/jit/kernel.h"
 
-#include <stdlib.h>
-
 typedef struct {
     const jit_pass *pass;
     LLVMValueRef function, registers, offset; // The last is in bytes, along each wide register.
@@ -11,6 +9,7 @@ typedef struct {
     unsigned vectors;
     lane *values; // By register, if it is `written`.
     bool *written, *read;
+    const bool *live; // What follows the run may read it.
 } builder;
 
 typedef VEC(uint32_t) register_list;
@@ -200,14 +199,14 @@ static void build_code(builder *b, uint32_t first, uint32_t end, open_loop *arou
             lane operands[3] = {0};
             for (unsigned i = 0; i < it->shape->operands; i++)
                 operands[i] = value_of(b, it->operands[i]);
-            set(b, it->results[0], trace_op(it->op, it->p, operands[0], operands[1], operands[2]));
+            set(b, it->results[0], trace_op(it->op, it->p, it->immediates, operands[0], operands[1], operands[2]));
         }
     }
 }
 
-static void store_results(builder *b, const bool *live, bool wide) {
+static void store_results(builder *b, bool wide) {
     for (uint32_t index = 0; index < b->pass->register_count; index++) {
-        if (!b->written[index] || !live[index] || (find(b, index).bank >= BANK_WIDE) != wide)
+        if (!b->written[index] || !b->live[index] || (find(b, index).bank >= BANK_WIDE) != wide)
             continue;
         for (unsigned i = 0; i < vectors_of(b, index); i++)
             LLVMSetAlignment(
@@ -216,25 +215,24 @@ static void store_results(builder *b, const bool *live, bool wide) {
     }
 }
 
-static void describe(const builder *b, const jit_run *run, jit_block *record, code_words *registers) {
+static void describe(const builder *b, const jit_run *run, jit_block *record, uint16_t *registers) {
     const decoded *code = b->pass->code.items;
     *record = (jit_block){.start = (uint32_t)(code[run->first].start - b->pass->image->code),
-                          .words = (uint32_t)(code[run->end - 1].end - code[run->first].start),
-                          .first_register = registers->count};
+                          .words = (uint32_t)(code[run->end - 1].end - code[run->first].start)};
     for (uint32_t i = run->first; i < run->end; i++)
         record->skips |= (uint16_t)code[i].caches;
     for (int writes = 0; writes < 2; writes++) {
         for (uint32_t i = 0; i < b->pass->register_count; i++) {
-            if (find(b, i).bank < BANK_WIDE || !(writes ? b->written[i] && run->live[i] : b->read[i]))
+            if (find(b, i).bank < BANK_WIDE || !(writes ? b->written[i] && b->live[i] : b->read[i]))
                 continue;
-            VEC_PUSH(trace.memory, *registers, (uint16_t)i);
+            *registers++ = (uint16_t)i;
             ++*(writes ? &record->outputs : &record->inputs);
             record->fills_caches |= writes && find(b, i).bank > BANK_WIDE;
         }
     }
 }
 
-LLVMValueRef kernel_build(const jit_run *run, const char *name, jit_block *record, code_words *registers) {
+LLVMValueRef kernel_build(const jit_run *run, const char *name, jit_block *record, uint16_t *registers) {
     const uint32_t count = run->of->register_count;
     LLVMContextRef context = LLVMGetModuleContext(trace.module);
     builder b = {run->of,
@@ -242,9 +240,8 @@ LLVMValueRef kernel_build(const jit_run *run, const char *name, jit_block *recor
                  .vectors = run->has_loop ? VVM_BLOCK_LANES : 2,
                  ARENA_NEW(trace.memory, lane, count),
                  ARENA_NEW(trace.memory, bool, count),
-                 ARENA_NEW(trace.memory, bool, count)};
-    if (getenv(run->has_loop ? "KL" : "KS"))
-        b.vectors = (unsigned)atoi(getenv(run->has_loop ? "KL" : "KS")); // TUNE
+                 ARENA_NEW(trace.memory, bool, count),
+                 blocks_live_at(trace.memory, run->of, run->end)};
     LLVMTypeRef size = LLVMIntTypeInContext(context, 8 * sizeof(size_t));
     LLVMTypeRef parameters[] = {LLVMPointerType(LLVMPointerType(LLVMInt8TypeInContext(context), 0), 0), size, size};
     b.function = LLVMAddFunction(
@@ -257,7 +254,7 @@ LLVMValueRef kernel_build(const jit_run *run, const char *name, jit_block *recor
     b.offset = LLVMBuildPhi(trace.builder, size, "");
 
     build_code(&b, run->first, run->end, NULL);
-    store_results(&b, run->live, true);
+    store_results(&b, true);
     LLVMValueRef next = LLVMBuildAdd(trace.builder, b.offset,
                                      number(size, b.vectors * sizeof(uint32_t) * LLVMGetVectorSize(trace.ints)), "");
     LLVMAddIncoming(b.offset, (LLVMValueRef[]){LLVMGetParam(b.function, 1), next},
@@ -266,7 +263,7 @@ LLVMValueRef kernel_build(const jit_run *run, const char *name, jit_block *recor
     LLVMBuildCondBr(trace.builder, LLVMBuildICmp(trace.builder, LLVMIntULT, next, LLVMGetParam(b.function, 2), ""),
                     pixels, last);
     LLVMPositionBuilderAtEnd(trace.builder, last);
-    store_results(&b, run->live, false); // Every pixel needed a narrow register as it was before the run.
+    store_results(&b, false); // Every pixel needed a narrow register as it was before the run.
     LLVMBuildRetVoid(trace.builder);
     describe(&b, run, record, registers);
     return b.function;

@@ -6,7 +6,8 @@
 #include "runtime/jit/product.h"
 #include "runtime/jit/trace.h"
 
-// Adds the function to trace.module, fills in all of the record but its entry, and appends to `registers`.
-LLVMValueRef kernel_build(const jit_run *run, const char *name, jit_block *record, code_words *registers);
+// Adds the function to trace.module, and fills in all of the record but its `entry` and `first_register`. `registers`
+// has room for twice as many as the pass has.
+LLVMValueRef kernel_build(const jit_run *run, const char *name, jit_block *record, uint16_t *registers);
 
 #endif

@@ -20,7 +20,8 @@ static const struct engine {
 } engines[] = {{"avx512", "+avx512f,+avx512cd,+avx512bw", 16}, {"avx2", "+avx2", 8}, {"neon", "+neon", 4}};
 
 typedef struct {
-    arena memory;
+    arena memory, scratch; // The second is for one run.
+    uint32_t next;         // The first run that has yet to be compiled.
     const struct engine *engine;
     LLVMTargetMachineRef machine;
     char *processor;
@@ -47,11 +48,6 @@ static void set_attributes(const job *self, LLVMValueRef function) {
 static void emit_module(job *self) {
     LLVMMemoryBufferRef file;
     char *message = NULL;
-    if (getenv("JDUMP")) {
-        LLVMModuleRef c = LLVMCloneModule(trace.module);
-        LLVMTargetMachineEmitToMemoryBuffer(self->machine, c, LLVMAssemblyFile, &message, &file);
-        fwrite(LLVMGetBufferStart(file), 1, LLVMGetBufferSize(file), stderr);
-    } // TUNE
     if (LLVMTargetMachineEmitToMemoryBuffer(self->machine, trace.module, LLVMObjectFile, &message, &file)) {
         self->failure = "LLVM cannot compile for this processor";
         LLVMDisposeMessage(message);
@@ -62,25 +58,34 @@ static void emit_module(job *self) {
     LLVMDisposeMemoryBuffer(file);
 }
 
-// Returns the first run that it has left for the next batch.
-static uint32_t compile_batch(job *self, uint32_t next) {
+static void add_run(void *argument) {
+    job *self = argument;
+    const jit_run *run = &self->runs.items[self->next];
+    jit_block *record = &self->blocks[self->next];
+    uint16_t *registers = ARENA_NEW(&self->scratch, uint16_t, 2 * (size_t)run->of->register_count);
+    set_attributes(self, kernel_build(run, text_format(&self->scratch, "b%u", self->next), record, registers));
+    record->first_register = self->registers.count;
+    for (int i = 0; i < record->inputs + record->outputs; i++)
+        VEC_PUSH(&self->memory, self->registers, registers[i]);
+}
+
+static void compile_batch(job *self) {
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiscardValueNames(context, true);
-    trace = (trace_target){&self->memory, LLVMModuleCreateWithNameInContext("", context),
+    trace = (trace_target){&self->scratch, LLVMModuleCreateWithNameInContext("", context),
                            LLVMCreateBuilderInContext(context),
                            LLVMVectorType(LLVMInt32TypeInContext(context), self->engine->lanes),
                            LLVMVectorType(LLVMFloatTypeInContext(context), self->engine->lanes)};
-    for (uint32_t length = 0; next < self->runs.count && length < BATCH; next++) {
-        const jit_run *run = &self->runs.items[next];
-        set_attributes(
-            self, kernel_build(run, text_format(&self->memory, "b%u", next), &self->blocks[next], &self->registers));
-        length += run->end - run->first;
+    for (uint32_t length = 0; self->next < self->runs.count && length < BATCH; self->next++) {
+        if (!arena_guard(&self->scratch, add_run, self))
+            arena_abandon(&self->memory);
+        arena_release(&self->scratch);
+        length += self->runs.items[self->next].end - self->runs.items[self->next].first;
     }
     emit_module(self);
     LLVMDisposeBuilder(trace.builder);
     LLVMDisposeModule(trace.module);
     LLVMContextDispose(context);
-    return next;
 }
 
 static void write_product(job *self) {
@@ -111,8 +116,8 @@ static void compile(void *argument) {
     text_append(&self->out, &(jit_header){0}, sizeof(jit_header));
     self->runs = blocks_find(&self->memory, &image);
     self->blocks = ARENA_NEW(&self->memory, jit_block, self->runs.count);
-    for (uint32_t next = 0; next < self->runs.count && !self->failure;)
-        next = compile_batch(self, next);
+    while (self->next < self->runs.count && !self->failure)
+        compile_batch(self);
     if (!self->failure)
         write_product(self);
 }

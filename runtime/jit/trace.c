@@ -69,6 +69,7 @@ BINARY(float_mul, LLVMBuildFMul, as_floats)
 BINARY(float_div, LLVMBuildFDiv, as_floats)
 BINARY(bits_add, LLVMBuildAdd, trace_vector)
 BINARY(bits_sub, LLVMBuildSub, trace_vector)
+BINARY(bits_mul, LLVMBuildMul, trace_vector)
 BINARY(bits_and, LLVMBuildAnd, trace_vector)
 BINARY(bits_xor, LLVMBuildXor, trace_vector)
 UNARY(float_sqrt, trace_call("llvm.sqrt", as_floats(a, i)))
@@ -84,6 +85,7 @@ static lane shifted(LLVMOpcode op, lane a, unsigned n) {
 }
 
 static lane bits_shl(lane a, unsigned n) { return shifted(LLVMShl, a, n); }
+static lane bits_shr(lane a, unsigned n) { return shifted(LLVMLShr, a, n); }
 static lane lane_sar(lane a, unsigned n) { return shifted(LLVMAShr, a, n); }
 
 // Choosing among floats, and not integers, lets LLVM find a minimum or a maximum.
@@ -148,7 +150,7 @@ bool trace_knows(vvm_op op) {
     return floats[op] || is_integer_op(op);
 }
 
-lane trace_op(vvm_op op, unsigned p, lane a, lane b, lane c) {
+lane trace_op(vvm_op op, unsigned p, const uint16_t *in, lane a, lane b, lane c) {
     assert(trace_knows(op));
 #define AS_CASE(id, name, operands, expression) \
     case VVM_##id: return expression;

@@ -36,6 +36,8 @@ LANE_FUNCTION lane float_mul(lane a, lane b) {
 // C's operators as functions, since floats.h may use no operator on a lane.
 LANE_FUNCTION lane bits_add(lane a, lane b) { return a + b; }
 LANE_FUNCTION lane bits_sub(lane a, lane b) { return a - b; }
+LANE_FUNCTION lane bits_mul(lane a, lane b) { return a * b; }
+LANE_FUNCTION lane bits_shr(lane a, unsigned n) { return a >> n; }
 LANE_FUNCTION lane bits_and(lane a, lane b) { return a & b; }
 LANE_FUNCTION lane bits_xor(lane a, lane b) { return a ^ b; }
 LANE_FUNCTION lane bits_shl(lane a, unsigned n) { return a << n; }

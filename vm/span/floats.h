@@ -5,6 +5,8 @@
 #ifndef VOLTA_VM_SPAN_FLOATS_H
 #define VOLTA_VM_SPAN_FLOATS_H
 
+#include "../lattice.h"
+
 #define FLOAT_ZERO lane_of(0)
 #define FLOAT_SIGN lane_of(INT32_MIN)
 #define FLOAT_BY_ZERO 32767.0F
@@ -122,7 +124,19 @@ LANE_SHARED lane float_atan2(lane y, lane x) {
     return float_if_less(y, FLOAT_ZERO, float_neg(angle), angle);
 }
 
-// Each op in terms of its operands a, b and c, and its parameter p.
+LANE_FUNCTION lane float_hash_axis(lane a, uint32_t factor) {
+    return bits_mul(bits_and(float_to_index(float_floor(a)), lane_of(VVM_LATTICE_MASK)), lane_of((int32_t)factor));
+}
+
+LANE_FUNCTION lane float_random(lane a, lane b, lane c, uint32_t salt) {
+    lane hash = bits_xor(float_hash_axis(c, VVM_HASH_Z), lane_of((int32_t)salt));
+    hash = bits_xor(bits_xor(hash, float_hash_axis(b, VVM_HASH_Y)), float_hash_axis(a, VVM_HASH_X));
+    for (int round = 0; round < 2; round++)
+        hash = bits_mul(bits_xor(hash, bits_shr(hash, 16)), lane_of((int32_t)VVM_HASH_FACTOR));
+    return float_from_fixed(bits_shr(hash, 16), 16);
+}
+
+// Each op in terms of its operands a, b and c, its parameter p, and its immediates `in`.
 // clang-format off
 //    id           function     operands
 #define FLOAT_PURE_OPS(X)                                                                     \
@@ -152,7 +166,8 @@ LANE_SHARED lane float_atan2(lane y, lane x) {
     X(FPOW,        fpow,        2, float_pow(a, b))                                           \
     X(FSIN,        fsin,        1, float_wave(a, false))                                      \
     X(FCOS,        fcos,        1, float_wave(a, true))                                       \
-    X(FATAN2,      fatan2,      2, float_atan2(a, b))
+    X(FATAN2,      fatan2,      2, float_atan2(a, b))                                                \
+    X(FRANDOM,     frandom,     3, float_random(a, b, c, vvm_salt(in)))
 // clang-format on
 
 #endif
