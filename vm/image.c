@@ -102,8 +102,7 @@ unsigned vvm_families_used(const vvm_image *image) {
      most_p,                                                                            \
      VVM_HEAD_WORDS + (results) + (operands) + (immediates),                            \
      VVM_FAMILY_##families,                                                             \
-     VVM_ROLE_##role,                                                                   \
-     cost},
+     VVM_ROLE_##role},
 #define AS_TICK_SHAPE(id, name, results, operands, immediates) \
     {results, operands, immediates, .words = 1 + (results) + (operands) + (immediates)},
 #define AS_TEXT(id, text) text "\0"

@@ -125,7 +125,6 @@ typedef struct {
     uint8_t results, operands, immediates, most_p;
     uint8_t words; // In all.
     uint8_t families, role;
-    uint8_t cost;
 } vvm_shape;
 
 extern const vvm_shape vvm_shapes[];

@@ -57,10 +57,10 @@ static void note_side(void *user, uint16_t slot, double value) {
 
 static vvm_plane_state measure_plane(const vvm *machine, uint32_t index) {
     const vvm_plane *plane = &machine->image.planes[index];
-    if (plane->kind == VVM_PLANE_STILL)
+    if (VVM_HAS(PLANES) && plane->kind == VVM_PLANE_STILL)
         return (vvm_plane_state){NULL, 0, plane->width, plane->width, plane->height, plane->width, plane->height, 0};
     size_query query = {plane->storage, {machine->config.layer.width, machine->config.layer.height}};
-    if (plane->format != VVM_FORMAT_LAYER) {
+    if (VVM_HAS(PLANES) && plane->format != VVM_FORMAT_LAYER) {
         double registers[VVM_SETUP_REGISTERS] = {0};
         vvm_tick_program setup = vvm_image_setup(&machine->image);
         query.sides[0] = query.sides[1] = 1;
@@ -173,7 +173,7 @@ static vvm *place_essentials(layout *l, const vvm_layer *asked, uint8_t sample_b
     machine->inputs = take(l, VVM_COUNT(image, INPUTS) * sizeof(double));
     machine->states = take(l, VVM_COUNT(image, STATES) * sizeof(double));
     machine->externs = take(l, VVM_COUNT(image, EXTERNS) * sizeof(const vvm_extern *));
-    machine->notes = take(l, VVM_COUNT(image, WATCHES) ? VVM_MOST_NOTES * sizeof(vvm_heard) : 0);
+    machine->notes = take(l, VVM_HAS(NOTES) && VVM_COUNT(image, WATCHES) ? VVM_MOST_NOTES * sizeof(vvm_heard) : 0);
     machine->tick_registers = take(l, image->header->tick_registers * sizeof(double));
     machine->uniforms = take(l, sizeof(uint32_t) * image->uniforms * machine->config.engine->lanes);
     machine->planes = take(l, VVM_COUNT(image, PLANES) * sizeof(vvm_plane_state));

@@ -35,11 +35,11 @@ extern "C" {
     X(CANVAS_TOO_BIG, "the canvas is larger than the image allows") \
     X(UNBOUND_EXTERN, "the host lacks one of its externs")          \
     X(OUT_OF_MEMORY,  "the block is too small")                     \
-    X(LACKS_FLOAT,    "this VM was built without the float ops")    \
-    X(LACKS_NOISE,    "this VM was built without the noise ops")    \
-    X(LACKS_PLANES,   "this VM was built without the planes ops")   \
-    X(LACKS_SPLAT,    "this VM was built without the splat ops")    \
-    X(LACKS_NOTES,    "this VM was built without the notes ops")
+    X(LACKS_FLOAT,    "this VM lacks the family float")             \
+    X(LACKS_NOISE,    "this VM lacks the family noise")             \
+    X(LACKS_PLANES,   "this VM lacks the family planes")            \
+    X(LACKS_SPLAT,    "this VM lacks the family splat")             \
+    X(LACKS_NOTES,    "this VM lacks the family notes")
 // clang-format on
 
 // The families of ops, in the order of the statuses above. A VM has them all, unless its sources are compiled with

@@ -14,7 +14,14 @@ static const tally prices = {
         [VVM_EQUAL] = 10, [VVM_SELECT] = 15, [VVM_SMOOTH] = 18, [VVM_DISC] = 19, [VVM_SQRT] = 75, [VVM_CBRT] = 76,
         [VVM_HYPOT] = 99, [VVM_EXP] = 66, [VVM_LOG] = 63, [VVM_POW] = 130, [VVM_SIN] = 26, [VVM_COS] = 28,
         [VVM_ATAN2] = 110, [VVM_RANDOM] = 35, [VVM_NOISE] = 83, [VVM_SLOPES] = 1200, [VVM_LOOKUP] = 29,
-        [VVM_SAMPLE] = 23, [VVM_LOAD] = 16, [VVM_LOAD_ROW] = 7.7, [VVM_STORE] = 5.1, [VVM_SHOW] = 5.5},
+        [VVM_SAMPLE] = 23, [VVM_LOAD] = 16, [VVM_LOAD_ROW] = 7.7, [VVM_STORE] = 5.1, [VVM_SHOW] = 5.5,
+        // These were counted one by one, with no floating-point unit.
+        [VVM_TO_FLOAT] = 58, [VVM_TO_FIXED] = 80, [VVM_FADD] = 60, [VVM_FSUB] = 64, [VVM_FMUL] = 40,
+        [VVM_FMUL_ADD] = 96, [VVM_FDIV] = 177, [VVM_FMOD] = 244, [VVM_FNEG] = 6, [VVM_FABS] = 6, [VVM_FMIN] = 19,
+        [VVM_FMAX] = 18, [VVM_FCLAMP] = 37, [VVM_FFLOOR] = 18, [VVM_FFRACT] = 72, [VVM_FFINITE] = 9, [VVM_FLESS] = 19,
+        [VVM_FLESS_EQUAL] = 22, [VVM_FEQUAL] = 19, [VVM_FSQRT] = 271, [VVM_FCBRT] = 1094, [VVM_FEXP] = 847,
+        [VVM_FLOG] = 750, [VVM_FPOW] = 1644, [VVM_FSIN] = 778, [VVM_FCOS] = 949, [VVM_FATAN2] = 987,
+        [VVM_FRANDOM] = 189, [VVM_FNOISE] = 1000, [VVM_FLOOKUP] = 150, [VVM_FSAMPLE] = 300},
     .tick_ops = {[VVM_TICK_MOVE] = 100, [VVM_TICK_CLOCK] = 72, [VVM_TICK_INPUT] = 20, [VVM_TICK_STATE] = 100,
         [VVM_TICK_KEEP] = 100, [VVM_TICK_EXPORT] = 490, [VVM_TICK_ARGUMENT] = 100, [VVM_TICK_CALL] = 100,
         [VVM_TICK_LOOP] = 100, [VVM_TICK_UNTIL] = 100, [VVM_TICK_NEXT] = 100, [VVM_TICK_ADD] = 190,
@@ -30,7 +37,8 @@ static const tally prices = {
         [TALLY_NOISE_CELL] = 140, [TALLY_NOISE_ALONE] = 30, [TALLY_NOISE_ALONG] = 39, [TALLY_SLOPES_ALONG] = 62,
         [TALLY_FLAT_SLOPES] = 150, [TALLY_NOISE_LINE] = 250, [TALLY_DISC_EDGE] = 190, [TALLY_SLOW_CODE] = 54,
         [TALLY_SLOW_NUMBER] = 73, [TALLY_SLOW_PLACE] = 85, [TALLY_WRAPPED_PLACE] = 290, [TALLY_OTHER_ENTRY] = 23,
-        [TALLY_CURVED_SAMPLE] = 18, [TALLY_REDUCED_TEXEL] = 18, [TALLY_CAPSULE] = 1000, [TALLY_CAPSULE_TEXEL] = 220}};
+        [TALLY_CURVED_SAMPLE] = 18, [TALLY_REDUCED_TEXEL] = 18, [TALLY_CAPSULE] = 1000, [TALLY_CAPSULE_TEXEL] = 220,
+        [TALLY_FLOAT_CAPSULE_TEXEL] = 2500}};
 // clang-format on
 
 static double priced(const double *counts, const double *each, size_t kinds) {

@@ -108,6 +108,13 @@ static size_t see_show(rehearsal *r, const sighting *s) {
     return s->pixels * layer->channels;
 }
 
+// Finding the place costs about as much as one more result, and a depth of its own for each pixel as four.
+static size_t see_float_parts(rehearsal *r, const sighting *s) {
+    note(r, TALLY_OPEN, 1);
+    const size_t parts = (size_t)__builtin_popcount(s->it.p) * (s->it.op == VVM_FSAMPLE ? 2 : 1);
+    return s->pixels * (1 + parts + (s->it.op == VVM_FNOISE && s->from[2].step ? 4 : 0));
+}
+
 static size_t see_other(rehearsal *r, const sighting *s) {
     const vvm_op op = s->it.op;
     const unsigned second = op == VVM_HIGH_ADD ? WIDE_A | WIDE_C : op == VVM_RAMP ? WIDE_A : WIDE_AB;
@@ -120,7 +127,7 @@ static size_t see_other(rehearsal *r, const sighting *s) {
 static void see(rehearsal *r, const vvm_span *span, decoded it) {
     static size_t (*const special[TALLY_SPAN_OPS])(rehearsal *, const sighting *) = {
         [VVM_NOISE] = see_noise, [VVM_SLOPES] = see_noise,  [VVM_DISC] = see_disc,     [VVM_SAMPLE] = see_read,
-        [VVM_LOAD] = see_read,   [VVM_LOAD_ROW] = see_read, [VVM_LOOKUP] = see_lookup, [VVM_SHOW] = see_show};
+        [VVM_LOAD] = see_read,   [VVM_LOAD_ROW] = see_read, [VVM_LOOKUP] = see_lookup, [VVM_SHOW] = see_show, [VVM_FNOISE] = see_float_parts, [VVM_FLOOKUP] = see_float_parts, [VVM_FSAMPLE] = see_float_parts};
     sighting s = {.it = it, .span = span};
     for (unsigned i = 0; i < COUNT_OF(s.from); i++) {
         s.from[i] =
@@ -177,13 +184,20 @@ static void splat_watched(void *argument, unsigned worker) {
                   *ends = (const int32_t *)machine->planes[pass->second].texels;
     const size_t gap = from->channel_bytes / sizeof *starts;
     for (size_t at = worker; at < gap && machine->planes[pass->second].channel_bytes == from->channel_bytes; at++) {
-        capsule c;
         if (starts[at + 2 * gap] <= 0)
             continue;
-        measure_capsule(&c, starts + at, ends + at, gap, &machine->planes[pass->plane]);
+        const bool floats = vvm_holds_floats(&machine->image.planes[pass->plane]);
+        capsule c;
+        float_capsule f;
+        if (floats)
+            measure_float_capsule(&f, starts + at, ends + at, gap, &machine->planes[pass->plane]);
+        else
+            measure_capsule(&c, starts + at, ends + at, gap, &machine->planes[pass->plane]);
+        const int32_t *first = floats ? f.first : c.first, *end = floats ? f.end : c.end;
         note(machine->config.user, TALLY_CAPSULE, 1);
-        if (c.end[0] > c.first[0] && c.end[1] > c.first[1])
-            note(machine->config.user, TALLY_CAPSULE_TEXEL, (double)(c.end[0] - c.first[0]) * (c.end[1] - c.first[1]));
+        if (end[0] > first[0] && end[1] > first[1])
+            note(machine->config.user, floats ? TALLY_FLOAT_CAPSULE_TEXEL : TALLY_CAPSULE_TEXEL,
+                 (double)(end[0] - first[0]) * (end[1] - first[1]));
     }
 }
 

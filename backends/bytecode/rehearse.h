@@ -32,6 +32,7 @@ typedef enum {
     TALLY_REDUCED_TEXEL,
     TALLY_CAPSULE,
     TALLY_CAPSULE_TEXEL,
+    TALLY_FLOAT_CAPSULE_TEXEL,
     TALLY_EVENTS
 } tally_event;
 

@@ -5,6 +5,7 @@
 #     board.sh run BOARD FILE.elf ARGUMENTS...    they go to the program, and cannot hold spaces or commas
 #     board.sh size BOARD OUT.elf                 prints the flash that the VM takes, with the routines that it calls
 #
+# FAMILIES in the environment lists the families of ops that the VM is to have, such as core or noise,planes.
 # BOARD is m0 (the RP2040's instruction set), m4, or rv32 (the ESP32-C3's). On Debian it needs gcc-arm-none-eabi,
 # picolibc-arm-none-eabi, qemu-system-arm, gcc-riscv64-unknown-elf, picolibc-riscv64-unknown-elf and qemu-system-misc.
 set -eu
@@ -26,6 +27,9 @@ esac
 
 cc="$cc -std=c11 -Os -fno-schedule-insns -ffp-contract=off -ffunction-sections -fdata-sections"
 vm_cc="$cc -fno-tree-loop-optimize -fno-inline-functions-called-once"
+if [ "${FAMILIES:-}" ]; then
+    vm_cc="$vm_cc -DVVM_FAMILIES=$(echo "$FAMILIES" | tr '[:lower:]' '[:upper:]' | sed -E 's/[A-Z]+/VVM_FAMILY_&/g; s/[, ]+/|/g')"
+fi
 case $action in
 build)
     $vm_cc -ffreestanding -nostdlib -r -o "$elf.vm.o" "$vm"/*.c
