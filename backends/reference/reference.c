@@ -405,6 +405,8 @@ void reference_close(reference *self) {
         arena_release(&self->storage);
 }
 
+uint32_t reference_term_count(const reference *self) { return self->program->terms.count; }
+
 uint32_t reference_pass_count(const reference *self) { return self->program->pass_count; }
 
 const char *reference_pass_name(const reference *self, uint32_t pass) {

@@ -59,6 +59,9 @@ uint32_t reference_memory_count(const reference *self);
 // Unless `values` is NULL, it receives the frame as loads give it: channels, then columns, rows and slices.
 reference_memory reference_read_memory(const reference *self, uint32_t number, float *values);
 
+// How many scalar values the program comes to, which is a rough measure of a pixel's cost.
+uint32_t reference_term_count(const reference *self);
+
 uint32_t reference_pass_count(const reference *self);
 const char *reference_pass_name(const reference *self, uint32_t pass);
 

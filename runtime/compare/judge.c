@@ -9,8 +9,8 @@ enum {
     ROUND = 8,             // Nudges: both signs of each manner of error.
     FAR_FROM_PASSING = 16, // Times the outliers that are allowed.
     MOST_REDRAWS = 64,
-    MOST_FREE_RUNS = 32,   // Each keeps its own planes.
-    CHEAP_PIXELS = 1 << 22 // Until this many are drawn, nudging goes on even if it explains nothing.
+    MOST_FREE_RUNS = 32, // Each keeps its own planes.
+    CHEAP_WORK = 1 << 29 // Terms times pixels. Until so much is drawn, nudging goes on even if it explains nothing.
 };
 
 // A back end that takes over the reference's memories after each tick.
@@ -110,10 +110,10 @@ static void weigh(const hearing *h) {
     ruling->outcome = too_few ? JUDGE_TOO_SENSITIVE : ruling->verdict.pass ? JUDGE_PASS : JUDGE_FAULT;
 }
 
-// A round of nudges has left this verdict, where the last left that mean. Chaos would have given way faster.
-static bool is_hopeless(const gate_verdict *verdict, double earlier_mean) {
-    const bool far = verdict->outliers > FAR_FROM_PASSING * verdict->allowed;
-    return verdict->mean > (far ? 0.75 : 0.95) * earlier_mean;
+// So many nudges have left this verdict, where the last whole round left that mean. Chaos would give way faster.
+static bool is_hopeless(const gate_verdict *verdict, uint32_t nudges, double earlier_mean) {
+    const bool round_ends = nudges % ROUND == 0, far = verdict->outliers > FAR_FROM_PASSING * verdict->allowed;
+    return (round_ends || nudges == FEWEST_NUDGES) && verdict->mean > (round_ends && far ? 0.75 : 0.95) * earlier_mean;
 }
 
 // Draws nudged references until they explain the frame, or more of them seem unlikely to.
@@ -123,7 +123,8 @@ static bool hear(const hearing *h) {
     if (!draw(self, h->exact, ruling->tick, &self->drawn, h->error))
         return false;
     spread_start(&self->spread, &self->drawn);
-    const double cost = (double)picture_pixels(ruling->want) * (h->runs_free ? (double)ruling->tick + 1 : 1);
+    const double cost = (double)picture_pixels(ruling->want) * (h->runs_free ? (double)ruling->tick + 1 : 1) *
+                        reference_term_count(exec_reference_drawer(h->exact->drawer));
     double unexplained = gate_judge(ruling->want, ruling->got, self->options.limits).mean;
     for (uint32_t seed = 1; seed <= (h->runs_free ? MOST_FREE_RUNS : MOST_REDRAWS); seed++) {
         if (!draw_nudged(h, seed))
@@ -133,7 +134,7 @@ static bool hear(const hearing *h) {
             continue;
         weigh(h);
         if (ruling->outcome != JUDGE_FAULT ||
-            (seed % ROUND == 0 && seed * cost > CHEAP_PIXELS && is_hopeless(&ruling->verdict, unexplained)))
+            (seed * cost > CHEAP_WORK && is_hopeless(&ruling->verdict, seed, unexplained)))
             break;
         unexplained = seed % ROUND ? unexplained : ruling->verdict.mean;
     }

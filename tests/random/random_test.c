@@ -18,6 +18,9 @@ static void expect_agreement(const char *kind, const char *backend, int first, i
 Test(random, programs_agree_on_the_vm) { expect_agreement("", "vm", 0, 600); }
 Test(random, programs_agree_on_gl) { expect_agreement("", "gl", 0, 200); }
 Test(random, programs_agree_on_wgpu) { expect_agreement("", "wgpu", 200, 100); }
+Test(random, programs_agree_on_the_cpu) { expect_agreement("", "cpu", 600, 200); }
+Test(random, arithmetic_agrees_on_the_cpu) { expect_agreement("--arithmetic", "cpu", 0, 300); }
+Test(random, arithmetic_agrees_on_the_vm) { expect_agreement("--arithmetic", "vm", 0, 300); }
 Test(random, arithmetic_agrees_on_gl) { expect_agreement("--arithmetic", "gl", 0, 150); }
 Test(random, arithmetic_agrees_on_wgpu) { expect_agreement("--arithmetic", "wgpu", 150, 50); }
 
