@@ -5,15 +5,6 @@
 #include "backends/bytecode/lower.h"
 
 #include <math.h>
-// clang-format off
-#include <stdio.h> // TUNE
-// clang-format on
-// clang-format off
-#include <stdlib.h> // TUNE
-// clang-format on
-// clang-format off
-static ir_size dbg; // TUNE
-// clang-format on
 
 #define SATURATION 32767.0
 #define PLANE_ALLOWANCE 3.0 // The gate allows a program that stores planes four times as much.
@@ -97,9 +88,6 @@ static double error_of(const survey *s, plan_ref ref) {
 }
 
 static void need_float(const survey *s, plan_ref ref, float_cause cause) {
-    // clang-format off
-    if (getenv("FD") && !s->points->needs[ref.index].cause) { const plan_value *v=plan_get(s->plan,ref); fprintf(stderr,"%u %s(%u %u) line %u cause %d pt %d err %.2g A %.2g%s R %.2g least %.2g reach %.2g car %d culprit %u x%.2g canvas %ux%u\n", ref.index, ir_op_describe(v->op)->name, v->args[0].index,v->args[1].index, source_locate(s->plan->ws,v->span).line, cause, s->points->finest[ref.index], error_of(s,ref), s->gains[ref.index].absolute, s->gains[ref.index].in_shadow?"s":"", s->gains[ref.index].relative, sizes_least(&s->sizes[ref.index]), reach_of(s,ref), s->sizes[ref.index].carried, s->gains[ref.index].culprit.index, s->gains[ref.index].factor, dbg.width,dbg.height);} // TUNE
-    // clang-format on
     float_need *need = &s->points->needs[ref.index];
     if (!need->cause || cause < need->cause)
         *need = (float_need){cause, s->gains[ref.index].culprit};
@@ -146,9 +134,6 @@ static void judge_value(const survey *s, plan_ref ref) {
         return;
     if (shows(s, ref, error_of(s, ref)))
         need_float(s, ref, FLOAT_MAGNIFIED);
-    // clang-format off
-    if (getenv("FD") && value->op==IR_NOISE && !value->part && !s->points->fine[ref.index] && shows(s, ref, NOISE_ERROR)) fprintf(stderr,"fine noise %u gain %.2g canvas %u\n",ref.index,gain_of(s,ref),dbg.width); // TUNE
-    // clang-format on
     s->points->fine[ref.index] |= value->op == IR_NOISE && shows(s, ref, NOISE_ERROR);
     s->points->fine[ref.index] |= value->op == IR_LOOKUP && gain_of(s, ref) > THINNED_GAIN;
     s->points->meet_badly[ref.index] |= meet_badly(s, value);
@@ -167,15 +152,9 @@ static void survey_canvas(point_map *points, ir_size canvas) {
     range_envelope envelope = points->envelope;
     envelope.canvas = canvas;
     envelope.dt = fmin(envelope.dt, USUAL_STALL / plan->graph->output.sim_rate);
-    // clang-format off
-    dbg = canvas; // TUNE
-    // clang-format on
     const value_size *sizes = sizes_find(plan, envelope);
     const survey s = {points, plan, sizes, gains_find(plan, sizes),
                       PRECISION_UNSEEN_CODES * (plan->passes.count > 1 ? PLANE_ALLOWANCE : 1)};
-    // clang-format off
-    for (uint32_t i=1; getenv("FA") && (uint32_t)atoi(getenv("FA"))==canvas.width && i<plan->values.count;i++) { const plan_value *v=&plan->values.items[i]; if (plan_on_device(v)) fprintf(stderr,"%u %s(%u %u %u) [%.2g %.2g] sc %.2g^%.2g A %.2g%s R %.2g b[%.2g %.2g]\n",i,ir_op_describe(v->op)->name,v->args[0].index,v->args[1].index,v->args[2].index,sizes[i].range.low,sizes[i].range.high,sizes[i].scale,sizes[i].order,s.gains[i].absolute,s.gains[i].in_shadow?"s":"",s.gains[i].relative,sizes[v->args[1].index].range.low,sizes[v->args[1].index].range.high);} // TUNE
-    // clang-format on
     for (plan_ref ref = {1}; ref.index < plan->values.count; ref.index++)
         judge_value(&s, ref);
 }

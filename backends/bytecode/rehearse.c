@@ -126,8 +126,10 @@ static size_t see_other(rehearsal *r, const sighting *s) {
 
 static void see(rehearsal *r, const vvm_span *span, decoded it) {
     static size_t (*const special[TALLY_SPAN_OPS])(rehearsal *, const sighting *) = {
-        [VVM_NOISE] = see_noise, [VVM_SLOPES] = see_noise,  [VVM_DISC] = see_disc,     [VVM_SAMPLE] = see_read,
-        [VVM_LOAD] = see_read,   [VVM_LOAD_ROW] = see_read, [VVM_LOOKUP] = see_lookup, [VVM_SHOW] = see_show, [VVM_FNOISE] = see_float_parts, [VVM_FLOOKUP] = see_float_parts, [VVM_FSAMPLE] = see_float_parts};
+        [VVM_NOISE] = see_noise,         [VVM_SLOPES] = see_noise,       [VVM_DISC] = see_disc,
+        [VVM_SAMPLE] = see_read,         [VVM_LOAD] = see_read,          [VVM_LOAD_ROW] = see_read,
+        [VVM_LOOKUP] = see_lookup,       [VVM_SHOW] = see_show,          [VVM_FNOISE] = see_float_parts,
+        [VVM_FLOOKUP] = see_float_parts, [VVM_FSAMPLE] = see_float_parts};
     sighting s = {.it = it, .span = span};
     for (unsigned i = 0; i < COUNT_OF(s.from); i++) {
         s.from[i] =
@@ -186,17 +188,17 @@ static void splat_watched(void *argument, unsigned worker) {
     for (size_t at = worker; at < gap && machine->planes[pass->second].channel_bytes == from->channel_bytes; at++) {
         if (starts[at + 2 * gap] <= 0)
             continue;
-        const bool floats = vvm_holds_floats(&machine->image.planes[pass->plane]);
+        const bool is_float = vvm_holds_floats(&machine->image.planes[pass->plane]);
         capsule c;
         float_capsule f;
-        if (floats)
+        if (is_float)
             measure_float_capsule(&f, starts + at, ends + at, gap, &machine->planes[pass->plane]);
         else
             measure_capsule(&c, starts + at, ends + at, gap, &machine->planes[pass->plane]);
-        const int32_t *first = floats ? f.first : c.first, *end = floats ? f.end : c.end;
+        const int32_t *first = is_float ? f.first : c.first, *end = is_float ? f.end : c.end;
         note(machine->config.user, TALLY_CAPSULE, 1);
         if (end[0] > first[0] && end[1] > first[1])
-            note(machine->config.user, floats ? TALLY_FLOAT_CAPSULE_TEXEL : TALLY_CAPSULE_TEXEL,
+            note(machine->config.user, is_float ? TALLY_FLOAT_CAPSULE_TEXEL : TALLY_CAPSULE_TEXEL,
                  (double)(end[0] - first[0]) * (end[1] - first[1]));
     }
 }

@@ -16,6 +16,7 @@ static void expect_programs_pass(const char *backend) {
     drive(0, "cd \"$ROOT\"/examples/led && voltac diff $(grep -l ^cube *.volta) --output cube --backend %s", backend);
 }
 
+Test(backends, the_programs_pass_on_cpu) { expect_programs_pass("cpu"); }
 Test(backends, the_programs_pass_on_the_vm) { expect_programs_pass("vm"); }
 Test(backends, the_programs_pass_on_gl) { expect_programs_pass("gl"); }
 Test(backends, the_programs_pass_on_wgpu) { expect_programs_pass("wgpu"); }
@@ -51,7 +52,7 @@ Test(backends, only_the_vm_is_needed) {
     cr_expect(!strstr(libraries.out, "GL") && !strstr(libraries.out, "vulkan") && !strstr(libraries.out, "wgpu"));
 
     json_t *manifest = drive_json(0, NO_DRIVERS "voltac render " TUNNEL " --size 32x18 -o out --json");
-    cr_expect_str_eq(string_at(manifest, "backend"), "vm");
+    cr_expect_str_eq(string_at(manifest, "backend"), "cpu");
     drive(0, NO_DRIVERS "voltac diff " TUNNEL " --size 32x18 --backend vm");
     expect_err(drive(3, NO_DRIVERS "voltac diff " TUNNEL " --size 32x18 --backend vm,gl"), "gl is unavailable");
 

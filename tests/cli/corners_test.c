@@ -85,6 +85,7 @@ static void check_corners(const char *backend) {
 }
 
 Test(corners, on_the_reference) { check_corners("ref"); }
+Test(corners, on_cpu) { check_corners("cpu"); }
 Test(corners, on_the_vm) { check_corners("vm"); }
 Test(corners, on_gl) { check_corners("gl"); }
 Test(corners, on_wgpu) { check_corners("wgpu"); }

@@ -35,6 +35,7 @@ static void expect_calls_on(const char *backend) {
 }
 
 Test(externs, on_the_reference) { expect_calls_on("ref"); }
+Test(externs, on_cpu) { expect_calls_on("cpu"); }
 Test(externs, on_the_vm) { expect_calls_on("vm"); }
 Test(externs, on_gl) { expect_calls_on("gl"); }
 Test(externs, on_wgpu) { expect_calls_on("wgpu"); }

@@ -123,6 +123,7 @@ static void expect_helix_passes(const char *backend) {
           backend);
 }
 
+Test(maps, on_cpu) { expect_helix_passes("cpu"); }
 Test(maps, on_the_vm) { expect_helix_passes("vm"); }
 Test(maps, on_gl) { expect_helix_passes("gl"); }
 Test(maps, on_wgpu) { expect_helix_passes("wgpu"); }

@@ -1,6 +1,7 @@
 // The example firmware on three emulated processors.
 #include "tests/cli/drive.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define BOARD "\"$ROOT\"/examples/firmware/board.sh"
@@ -35,6 +36,13 @@ static void expect_examples_on(const char *board, const char *tools) {
     cr_expect(flat >= 6 && volumes >= 3);
     save("points.csv", "0,0,0\n1,2,0\n3,1,2\n2,2,1\n1,3,3\n");
     expect_same_frames(board, "trails.volta", "--output cube --map points.csv");
+    static const char *const floats[] = {"maths", "noise", "planes", "loops"};
+    drive(0, "cp \"$ROOT\"/tests/floats/bits/* .");
+    for (size_t i = 0; i < sizeof floats / sizeof *floats; i++) {
+        char source[32];
+        (void)snprintf(source, sizeof source, "%s.volta", floats[i]);
+        expect_same_frames(board, source, "--size 19x11");
+    }
 }
 
 Test(boards, cortex_m0_draws_what_the_desktop_does) { expect_examples_on("m0", ARM_TOOLS); }
@@ -55,8 +63,13 @@ Test(boards, the_estimate_is_within_15_percent_of_an_m4s_count) {
     free(sources);
 }
 
-Test(boards, the_whole_vm_fits_32_kib_of_m4_flash) {
+static long flash_of(const char *families) {
+    return strtol(drive(0, "FAMILIES=%s " BOARD " size m4 vm.elf", families).out, NULL, 10);
+}
+
+Test(boards, the_core_fits_24_kib_of_m4_flash_and_everything_64) {
     need_tools(ARM_TOOLS);
-    long bytes = strtol(drive(0, BOARD " size m4 vm.elf").out, NULL, 10);
-    cr_expect(bytes > 0 && bytes <= 32 * 1024, "it takes %ld bytes", bytes);
+    const long core = flash_of("core"), all = flash_of("all");
+    cr_expect(core > 0 && core <= 24 * 1024, "the core takes %ld bytes", core);
+    cr_expect(all > core && all <= 64 * 1024, "everything takes %ld bytes", all);
 }

@@ -44,7 +44,10 @@ int main(int count, char **arguments) {
         return 1;
     size_t bytes = fread(image, 1, sizeof image, file);
     vvm_info info;
-    if (fclose(file) || vvm_verify(image, bytes, &info) != VVM_OK)
+    const vvm_status status = vvm_verify(image, bytes, &info);
+    if (status != VVM_OK)
+        (void)fprintf(stderr, "%s\n", vvm_explain(status));
+    if (fclose(file) || status != VVM_OK)
         return 1;
     vvm_config config = {.engine = count > 2 ? &vvm_engine_scalar : vvm_engine_available(0)};
     (void)fprintf(stderr, "engine %s\n", vvm_engine_name(config.engine));

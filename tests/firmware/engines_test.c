@@ -43,6 +43,35 @@ Test(engines, native_code_draws_every_kind_of_pass) {
         "", "-Og");
 }
 
+Test(engines, native_code_has_the_interpreters_floats_even_where_the_compiler_may_contract) {
+    expect_native("tests/floats/bits/*.volta", "", "-O2 -march=native -ffp-contract=fast");
+}
+
+Test(engines, a_vm_runs_what_its_families_allow_and_names_the_one_that_it_lacks) {
+    static const char *const programs[][2] = {
+        {"core", "screen = vis.hsv (vis.rampA + vis.time) 1 (vis.random (4 * vis.uv))"},
+        {"float", "screen = vis.grey (vis.sqrt (vis.dot (400 * vis.uv) (400 * vis.uv)) / 600)"},
+        {"noise", "screen = vis.grey (vis.ramp * vis.noiseAt vis.time)"},
+        {"planes", "screen = vis.trails (vis.grey vis.ramp)"},
+        {"notes", "screen = vis.grey (vis.ramp * vis.onset (play \"sine\" !\"c4\"))"},
+        {"splat",
+         "screen = vis.particles \"p\" { count = 9 } |> vis.particleEmit (0, 0) (0, 1) 1 600 |> vis.particleTrail"}};
+    drive(0,
+          "for family in CORE FLOAT NOISE PLANES NOTES; do " C_COMPILER " -O1 " STRICT
+          " -DVVM_FAMILIES=VVM_FAMILY_$family " DIGEST " -o $(echo $family | tr A-Z a-z) || exit; done && " C_COMPILER
+          " -O1 -DVVM_FAMILIES='VVM_FAMILY_ALL&~VVM_FAMILY_SPLAT' " DIGEST " -o most");
+    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
+        const char *family = programs[i][0];
+        const bool is_splat = i + 1 == sizeof programs / sizeof *programs;
+        save("a.volta", programs[i][1]);
+        drive(0, "voltac a.volta --size 32x32 --emit bytecode -o a.vbc && digest a.vbc scalar >expected");
+        if (!is_splat)
+            drive(0, "./%s a.vbc scalar | cmp - expected", family);
+        if (i)
+            expect_err(drive(1, "./%s a.vbc scalar", is_splat ? "most" : "core"), family);
+    }
+}
+
 Test(engines, a_native_effect_is_declared_for_c_and_named_after_its_file) {
     drive(0, "echo 'screen = vis.rampR' | voltac - --emit c -o '2 lamps.c'");
     save("main.c", "#include <vvm.h>\nVVM_NATIVE(volta_2_lamps);\n"
@@ -57,6 +86,7 @@ Test(engines, neon_has_the_interpreters_bits) {
     need_tools("aarch64-linux-gnu-gcc qemu-aarch64");
     drive(0, "aarch64-linux-gnu-gcc -O2 -static " STRICT " -DVVM_NEON_ENGINE -DVVM_SPAN=256 " DIGEST " " VM
              "/span/neon.c");
-    for_each("examples/[j-t]*.volta examples/led/*.volta examples/simulations/[sw]*.volta tests/bench/*.volta",
+    for_each("examples/[j-t]*.volta examples/led/*.volta examples/simulations/[sw]*.volta tests/bench/*.volta "
+             "tests/floats/bits/*.volta",
              "qemu-aarch64 a.out a.vbc 2>engine | cmp - expected && grep -q neon engine");
 }

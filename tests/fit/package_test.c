@@ -36,6 +36,9 @@ Test(package, a_project_fetches_volta_and_then_uses_it_installed_with_its_source
                         "$(pkg-config --cflags --libs volta voltavm) && LD_LIBRARY_PATH=$PKG_CONFIG_PATH/.. ./by-hand"),
                "#cc00ff");
     drive(0, "moved/bin/voltac diff moved/share/doc/volta/examples/tunnel.volta --size 64x36 --backend vm,gl");
+    drive(0, "test ! -e '" VOLTA_BINARIES "'/volta-jit ||"
+             "moved/bin/voltac diff moved/share/doc/volta/examples/tunnel.volta --size 64x36 --backend cpu | grep "
+             "'LLVM JIT'");
 }
 
 Test(package, the_libraries_export_their_own_names_and_neither_print_nor_exit) {

@@ -38,7 +38,8 @@ void fuzz_target(workspace *ws, const text *input) {
     vvm_info info;
     if (vvm_verify(header, input->length, &info) != VVM_OK)
         return;
-    bytecode_list((bytecode_image){(const uint8_t *)header, input->length}, &(text){.memory = &ws->memory});
+    bytecode_list((bytecode_image){.bytes = (const uint8_t *)header, .size = input->length},
+                  &(text){.memory = &ws->memory});
 
     const vvm_extern host = {"knob", answer, NULL};
     vvm_config config = {.layer = {.width = (uint16_t)(1 + choice % 19),

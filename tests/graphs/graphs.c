@@ -207,6 +207,7 @@ executor *open_graph(const exec_backend *backend, ir_size size, exec_error *erro
     return backend->open(&(exec_options){.graph = graph,
                                          .size = size,
                                          .threads = 2,
+                                         .jit = EXEC_JIT_FIRST,
                                          .live = true, // Only a constant with a span is affected.
                                          .most_plane_bytes = LIMIT_PLANE_BYTES,
                                          .externs = host,

@@ -30,6 +30,7 @@ static void check_mixers(const char *backend) {
     cr_expect(left("half.png") == 0xFF0000FF && right("half.png") == 0xFFFF0000);
 }
 
+Test(decks, mix_on_cpu) { check_mixers("cpu"); }
 Test(decks, mix_on_the_vm) { check_mixers("vm"); }
 Test(decks, mix_on_gl) { check_mixers("gl"); }
 Test(decks, mix_on_wgpu) { check_mixers("wgpu"); }

@@ -37,7 +37,7 @@ static void check_edits(const char *backend) {
     cr_expect_eq(number_at(result, "changes.0.shaders"), 0);
     cr_expect_eq(number_at(result, "changes.0.tick"), 20);
     cr_expect(json_is_false(at(result, "changes.1.inPlace")));
-    cr_expect_eq(number_at(result, "changes.1.shaders") > 0, strcmp(backend, "vm") != 0);
+    cr_expect_eq(number_at(result, "changes.1.shaders") > 0, strcmp(backend, "vm") != 0 && strcmp(backend, "cpu") != 0);
 
     replay(0, backend, "tick 41\nsave plain.png\n");
     replay(0, backend, "tick 20\nedit renamed.volta\nexpect-kept trail\ntick 21\nsave renamed.png\n");
@@ -57,6 +57,7 @@ static void check_edits(const char *backend) {
     pixel_at("small.png", 80, 45, 0, 0);
 }
 
+Test(edits, on_cpu) { check_edits("cpu"); }
 Test(edits, on_the_vm) { check_edits("vm"); }
 Test(edits, on_gl) { check_edits("gl"); }
 Test(edits, on_wgpu) { check_edits("wgpu"); }

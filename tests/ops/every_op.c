@@ -11,6 +11,7 @@ static void check(const exec_backend *backend, ir_op op) {
     Test(backend, test, .fini = graph_end) { check(&exec_##backend, op); }
 
 #define AS_TESTS(id, name, arity, rule) \
+    ON_BACKEND(cpu, op_##id, IR_##id)   \
     ON_BACKEND(vm, op_##id, IR_##id)    \
     ON_BACKEND(gl, op_##id, IR_##id)    \
     ON_BACKEND(wgpu, op_##id, IR_##id)

@@ -120,6 +120,7 @@ static void check_random_graphs(const exec_backend *backend, uint32_t count) {
     }
 }
 
+Test(cpu, random_graphs, .fini = graph_end) { check_random_graphs(&exec_cpu, 200); }
 Test(vm, random_graphs, .fini = graph_end) { check_random_graphs(&exec_vm, 200); }
 Test(gl, random_graphs, .fini = graph_end) { check_random_graphs(&exec_gl, 30); }
 Test(wgpu, random_graphs, .fini = graph_end) { check_random_graphs(&exec_wgpu, 30); }

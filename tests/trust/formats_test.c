@@ -11,8 +11,20 @@ TestSuite(formats, .init = start, .fini = drive_end);
 
 #define AGAINST_GOLDEN " --golden frames --ticks 0,12"
 
-Test(formats, a_source_and_its_golden_frames) { drive(0, "voltac diff piece.volta --backend ref,vm" AGAINST_GOLDEN); }
+Test(formats, a_source_and_its_golden_frames) {
+    drive(0, "voltac diff piece.volta --backend ref,cpu,vm" AGAINST_GOLDEN);
+}
 Test(formats, an_image) { drive(0, "voltac diff piece.vbc --simd off,best" AGAINST_GOLDEN); }
+
+Test(formats, an_image_of_version_1_has_the_very_frames_that_it_had) {
+    json_t *stored = drive_json(0, "cat \"$ROOT\"/tests/trust/stored/1/piece.vbc.json");
+    cr_expect(json_equal(at(stored, "frames"),
+                         at(drive_json(0, "voltac render piece.vbc --ticks 0,12,200 -o /dev/null --json"), "frames")));
+}
+
+Test(formats, an_image_with_floats) {
+    drive(0, "cp \"$ROOT\"/tests/trust/stored/2/* . && voltac diff spiral.vbc --source spiral.volta --simd off,best");
+}
 
 Test(formats, scenes) {
     save("script", "set level=0\nrecall verse\ntick 13\nsave tick-0012.png\n");
@@ -56,7 +68,7 @@ Test(formats, what_is_written_today_has_every_key) {
 Test(formats, a_newer_version_is_refused) {
     save("script", "recall verse\n");
     drive(0, "sed -i 's/\"version\": 1/\"version\": 2/' scenes.json frames/manifest.json &&"
-             "printf '\\2' | dd of=piece.vbc bs=1 seek=8 conv=notrunc");
+             "printf '\\3' | dd of=piece.vbc bs=1 seek=8 conv=notrunc");
     expect_err(drive(1, "voltac render piece.vbc -o a.png"), "newer Volta");
     expect_err(drive(1, "voltac diff piece.volta" AGAINST_GOLDEN), "newer Volta");
     expect_err(drive(1, "voltac play piece.volta --script script"), "newer Volta");

@@ -117,7 +117,7 @@ Test(limits, planes) {
          " { profile = \"hdr\" }\n");
     drive(0, "voltac a.volta --width 16 --size 5950x5950");
     expect_err(drive(1, CAPPED "voltac a.volta --width 16 --size 6000x6000"), "limit of 1073741824");
-    const char *const backends[] = {"ref", "vm"};
+    const char *const backends[] = {"ref", "cpu", "vm"};
     for (int i = 0; i < 2; i++)
         expect_err(drive(1, CAPPED "voltac render a.volta --size 16384x16384 -o a.png --backend %s", backends[i]),
                    "limit");

@@ -15,6 +15,14 @@ const char machines_busy_source[] =
     "trail = vis.feedback \"t\" (\\prev -> vis.blend ink (prev |> vis.rotate 0.2) (vis.mean vis.noise))\n"
     "screen = vis.output [trail, vis.layer wave { opacity = level }] { width = 37, height = 21 }\n";
 
+const char machines_float_source[] =
+    "use vis\ngain = control 1 { max = 1e9 }\n"
+    "heap = feedback \"h\" (\\p -> (p |> rotate 0.3) + uv * gain * noiseAt (gain * uv)) { init = vec2 0 0, edge = "
+    "\"mirror\" }\n"
+    "sparks = particles \"p\" { count = 3 } |> particleEmit (0, 0) (0, 1) 1 600 |> particleTrail\n"
+    "screen = output [colorize (heap.x / gain + heap.y) \"ember\" * fract (gain * luma sparks)] { width = 37, height = "
+    "9 }\n";
+
 const char machines_lively_source[] =
     "use vis\nkeys = play \"pad\" !\"c4\"\n"
     "heat = simulate \"heat\" (red (image \"a\")) (\\t -> t + laplacian t) { steps = 2, resolution = 4 }\n"

@@ -9,6 +9,8 @@
 extern const char machines_busy_source[];
 // It has a splat, a repeat, a still, a feed and watches.
 extern const char machines_lively_source[];
+// Noise, a table, a feedback and a splat, all in floats.
+extern const char machines_float_source[];
 
 typedef struct {
     uint8_t *bytes; // The caller frees them.

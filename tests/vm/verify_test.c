@@ -209,7 +209,7 @@ Test(verify, tick_code) {
 }
 
 Test(verify, span_code) {
-    BREAK(span_op(VVM_ADD)[0] = VVM_SHOW + 1, BAD_OP);
+    BREAK(span_op(VVM_ADD)[0] = VVM_OP_COUNT, BAD_OP);
     BREAK(span_op(VVM_ADD)[0] |= 1 << 8, BAD_OP);
     BREAK(PASS(LAST(PASSES)).span_words--, BAD_OP);
     BREAK(span_op(VVM_ADD)[2] = 0, BAD_OPERAND);
@@ -308,4 +308,20 @@ Test(verify, planes_that_share_memory_are_alike) {
     BREAK(add_lodger()->kind = VVM_PLANE_FLAT, BAD_RECORD);
     BREAK((add_lodger()->channels = 2), BAD_RECORD);
     BREAK((add_lodger(), add_lodger(), PLANE(LAST(PLANES)).storage = (uint16_t)(LAST(PLANES) - 1)), BAD_RECORD);
+}
+
+Test(verify, families_and_floats) {
+    BREAK(header->families &= ~(uint32_t)VVM_FAMILY_NOISE, BAD_HEADER);
+    BREAK(header->families |= VVM_FAMILY_SPLAT, BAD_HEADER);
+    free(good.bytes);
+    good = machines_compile(machines_float_source);
+    BREAK((void)0, OK);
+    BREAK(span_op(VVM_FLOOKUP)[7] = 1, BAD_OPERAND);
+    BREAK(TABLE.channels = 1, BAD_OPERAND);
+    BREAK(TABLE.format = VVM_FORMAT_U16, BAD_OPERAND);
+    BREAK(span_op(VVM_FSAMPLE)[9] = UINT16_MAX, BAD_OPERAND);
+    BREAK(span_op(VVM_FSAMPLE)[10] = 0, BAD_OPERAND);
+    BREAK(span_op(VVM_TO_FIXED)[0] = VVM_TO_FIXED | (VVM_MOST_POINT + 1) << 8, BAD_OP);
+    BREAK(PLANE(span_op(VVM_FSAMPLE)[9]).format = VVM_FORMAT_U16, BAD_RECORD);
+    BREAK(PLANE(span_op(VVM_FSAMPLE)[9]).points[1] = 16, BAD_RECORD);
 }

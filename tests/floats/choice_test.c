@@ -1,0 +1,63 @@
+// Which values the compiler holds as floats, and what it says of them.
+#include "tests/cli/drive.h"
+
+#include <string.h>
+
+DRIVE_SUITE(choice);
+
+// An idiom's `-- try:` line has the flags that show it at its worst.
+static void expect_idioms_right(const char *backend) {
+    need_backend(backend);
+    drive(0,
+          "for f in \"$ROOT\"/tests/floats/idioms/*.volta; do\n"
+          "  voltac diff \"$f\" --backend %s --size 160x90 --ticks 0,30 $(sed -n 's/^-- try://p' \"$f\") || exit\ndone",
+          backend);
+}
+
+Test(choice, everyday_idioms_are_right_on_cpu) { expect_idioms_right("cpu"); }
+Test(choice, everyday_idioms_are_right_on_the_vm) { expect_idioms_right("vm"); }
+
+Test(choice, an_image_is_right_for_a_canvas_a_setting_and_a_time_that_it_was_not_compiled_for) {
+    drive(0, "cp \"$ROOT\"/tests/floats/idioms/* . && try() { name=$1; shift\n"
+             "  voltac $name.volta --size 32x18 --emit bytecode -o a.vbc && voltac render a.vbc \"$@\" -o $name &&\n"
+             "  voltac diff $name.volta \"$@\" --candidate $name; } &&\n"
+             "try full-size --size 1024x576 --ticks 0 && try control-range --size 96x54 --ticks 0 --set z=300 &&\n"
+             "try late-zoom --size 96x54 --ticks 0 --start 86410");
+}
+
+Test(choice, effects_for_lights_stay_in_fixed_point) {
+    const outcome listings = drive(0, "for f in \"$ROOT\"/examples/led/*.volta \"$ROOT\"/examples/tunnel.volta; do\n"
+                                      "  voltac \"$f\" --dump-bytecode | grep '^families' || exit\ndone");
+    cr_expect_not(strstr(listings.out, "float"), "%s", listings.out);
+}
+
+static void expect_reason(const char *source, int line, const char *why) {
+    save("a.volta", source);
+    json_t *report = drive_json(0, "voltac a.volta --size 32x32 --dump-passes --json");
+    cr_expect_eq(number_at(report, "floats.0.line"), line, "%s", source);
+    cr_expect(strstr(string_at(report, "floats.0.why"), why), "%s", string_at(report, "floats.0.why"));
+    expect_out(drive(0, "voltac a.volta --size 32x32 --dump-bytecode"), why);
+    drive(0, "voltac diff a.volta --size 32x32 --backend vm");
+}
+
+Test(choice, the_dumps_say_which_lines_need_floats_and_why) {
+    expect_reason("q = vis.uv * 400\nfar = vis.dot q q\nscreen = vis.grey (vis.sqrt far / 600)", 2, "can pass 32767");
+    expect_reason("use vis\nheap = feedback \"h\" (\\p -> p + ramp) { init = 0 }\nscreen = grey (heap / 70)", 2,
+                  "no known bound");
+    expect_reason("tiny = vis.pow vis.rampR 12\nscreen = vis.grey (-vis.log tiny / 40)", 1,
+                  "a logarithm near 0 on line 2");
+}
+
+Test(choice, a_strip_gives_up_a_million_lights_to_stay_in_fixed_point) {
+    save("a.volta", "screen = vis.output [vis.hsv (vis.index * 0.3 + vis.time) 1 1] { width = 300, height = 1 }");
+    cr_expect_not(strstr(drive(0, "voltac a.volta --dump-bytecode --emit bytecode -o a.vbc").out, "float"));
+    drive(0, "voltac render a.vbc --size 128x128 --ticks 9 -o big && voltac diff a.volta --size 128x128 --ticks 9 "
+             "--candidate big");
+    expect_err(drive(1, "voltac render a.vbc --size 129x128 -o a.png"), "16384 pixels");
+}
+
+Test(choice, a_loop_ends_once_a_step_changes_nothing) {
+    save("a.volta", "screen = vis.grey (vis.iterate (1 + vis.rampR) 60000 (\\v i -> vis.max (0.5 * v) vis.ramp))");
+    expect_out(drive(0, "voltac a.volta --dump-bytecode"), "until");
+    drive(0, "voltac diff a.volta --size 64x36 --ticks 0 --backend cpu,vm --simd off,best");
+}
