@@ -56,6 +56,7 @@ typedef struct {
     const uint16_t *registers; // The wide ones that it reads, and then those that it writes.
     uint16_t inputs, outputs;
     uint16_t skips;
+    uint16_t caches; // As an instruction's.
     bool fills_caches;
     uint32_t words; // Of the code that it stands for.
 } vvm_block;

@@ -33,7 +33,8 @@ typedef struct {
 } point_map;
 
 // points.c
-point_map points_choose(const ir_plan *plan, range_envelope envelope);
+// Unless it `trusts_ranges`, no value gives up any of its 16 fraction bits to hold a range past 32767.
+point_map points_choose(const ir_plan *plan, range_envelope envelope, bool trusts_ranges);
 // Fills in `wished` and `for_sampling`, once it is known which values are floats.
 void points_wish(point_map *points);
 // The most fraction bits, up to `most`, with which a range fits 32 bits; it may be negative.

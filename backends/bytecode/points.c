@@ -93,7 +93,7 @@ static void wish_for_operands(point_map *points, plan_ref ref) {
     }
 }
 
-point_map points_choose(const ir_plan *plan, range_envelope envelope) {
+point_map points_choose(const ir_plan *plan, range_envelope envelope, bool trusts_ranges) {
     arena *memory = &plan->ws->memory;
     uint32_t count = plan->values.count;
     point_map points = {.plan = plan,
@@ -110,7 +110,7 @@ point_map points_choose(const ir_plan *plan, range_envelope envelope) {
                         .float_planes = ARENA_NEW(memory, bool, plan->planes.count),
                         .float_tables = ARENA_NEW(memory, bool, plan->tables.count)};
     for (uint32_t i = 1; i < count; i++) {
-        points.tight[i] = is_tight(&points, &plan->values.items[i], points.ranges[i]);
+        points.tight[i] = trusts_ranges && is_tight(&points, &plan->values.items[i], points.ranges[i]);
         points.finest[i] = (uint8_t)finest_point(&points, &plan->values.items[i], points.ranges[i], points.tight[i]);
     }
     return points;
@@ -123,8 +123,9 @@ void points_wish(point_map *points) {
             wish(points, pass->results[i], VVM_MOST_POINT);
     VEC_EACH (loop, plan->loops) {
         VEC_EACH (carry, loop->carries) {
-            wish(points, carry->init, points->finest[carry->var.index]);
-            wish(points, carry->next, points->finest[carry->var.index]);
+            const int point = points->floats[carry->var.index] ? VVM_MOST_POINT : points->finest[carry->var.index];
+            wish(points, carry->init, point);
+            wish(points, carry->next, point);
         }
     }
     for (uint32_t i = plan->values.count; --i;)

@@ -97,9 +97,13 @@ static void install(jit *self) {
     for (uint32_t i = 0; i < header->blocks; i++) {
         const jit_block *record = &records[i];
         const uint8_t *entry = self->product + record->entry;
-        self->blocks[i] = (vvm_block){NULL,           registers + record->first_register,
-                                      record->inputs, record->outputs,
-                                      record->skips,  record->fills_caches,
+        self->blocks[i] = (vvm_block){NULL,
+                                      registers + record->first_register,
+                                      record->inputs,
+                                      record->outputs,
+                                      record->skips,
+                                      record->caches,
+                                      record->fills_caches,
                                       record->words};
         memcpy((void *)&self->blocks[i].run, (const void *)&entry, sizeof entry);
         self->by_word[record->start] = &self->blocks[i];

@@ -1,4 +1,4 @@
-// A run is arithmetic and whole loops of it. Ops that read memory stay with the interpreter, which has quick ways for
+// A run is arithmetic, or a whole loop of it. Ops that read memory stay with the interpreter, which has quick ways for
 // them that depend on the data, and so does any loop that holds one.
 #include "runtime/jit/blocks.h"
 
@@ -56,35 +56,37 @@ bool *blocks_live_at(arena *memory, const jit_pass *pass, uint32_t first) {
     return live;
 }
 
-// The instruction after the piece that starts at `first`, if a run can hold that piece; otherwise 0.
-static uint32_t piece_end(const jit_pass *pass, uint32_t first) {
-    const decoded *it = &pass->code.items[first];
-    const uint32_t end = it->op == VVM_LOOP ? pass->loop_ends[first] : first + 1;
-    if (it->caches)
-        return first < pass->row_count || (it->op != VVM_LOOP && it->shape->role == VVM_ROLE_JUMP) ? 0 : end;
-    for (const decoded *each = it; each < pass->code.items + end; each++)
-        if (!trace_knows(each->op) && (it->op != VVM_LOOP || each->shape->role != VVM_ROLE_JUMP))
-            return 0;
-    return end - first <= LONGEST_LOOP ? end : 0;
+static bool is_compilable_loop(const jit_pass *pass, uint32_t first) {
+    for (uint32_t i = first; i < pass->loop_ends[first]; i++)
+        if (!trace_knows(pass->code.items[i].op) && pass->code.items[i].shape->role != VVM_ROLE_JUMP)
+            return false;
+    return pass->loop_ends[first] && pass->loop_ends[first] - first <= LONGEST_LOOP;
 }
 
+// The instruction after the longest run with no jump that starts at `first`. It passes over those that fill caches.
+static uint32_t end_of_straight_run(const jit_pass *pass, uint32_t first, const uint16_t *landing, uint32_t *work) {
+    uint32_t end = first;
+    for (; end < pass->code.count && *work < LONGEST_RUN; end++) {
+        const decoded *it = &pass->code.items[end];
+        if (it->shape->role == VVM_ROLE_JUMP || (it->caches ? end < pass->row_count : !trace_knows(it->op)) ||
+            (end > first && (it->start == landing || end == pass->row_count)))
+            break;
+        *work += !it->caches;
+    }
+    return end;
+}
+
+// A loop is a run by itself, so that it is compiled code on the first tick too, while the caches are being filled.
 static void find_runs(arena *memory, const jit_pass *pass, jit_runs *runs) {
     const uint16_t *landing = NULL; // Of the last skip.
     for (uint32_t first = 0, end; first<pass->code.count; first = end> first ? end : first + 1) {
-        jit_run run = {pass, .first = first};
+        const decoded *it = &pass->code.items[first];
+        const bool is_loop = is_compilable_loop(pass, first);
         uint32_t work = 0;
-        const decoded *code = pass->code.items;
-        landing = code[first].op == VVM_SKIP ? code[first].end + code[first].immediates[0] : landing;
-        for (end = first; end < pass->code.count && work < LONGEST_RUN && piece_end(pass, end);) {
-            if (end > first && (code[end].start == landing || end == pass->row_count))
-                break;
-            run.has_loop |= code[end].op == VVM_LOOP && !code[end].caches;
-            work += code[end].caches ? 0 : piece_end(pass, end) - end;
-            end = piece_end(pass, end);
-        }
-        run.end = end;
-        if (work > 1)
-            VEC_PUSH(memory, *runs, run);
+        landing = it->op == VVM_SKIP ? it->end + it->immediates[0] : landing;
+        end = is_loop ? pass->loop_ends[first] : end_of_straight_run(pass, first, landing, &work);
+        if (is_loop || work > 1)
+            VEC_PUSH(memory, *runs, (jit_run){pass, first, end, is_loop});
     }
 }
 

@@ -15,8 +15,8 @@ typedef struct {
 
 typedef struct {
     const jit_pass *of;
-    uint32_t first, end; // Instructions. Those that fill caches are left out.
-    bool has_loop;
+    uint32_t first, end; // Instructions.
+    bool is_loop;        // Otherwise it has no jump, and those of its instructions that fill caches are left out.
 } jit_run;
 typedef VEC(jit_run) jit_runs;
 

@@ -189,7 +189,7 @@ static void build_jump(builder *b, const decoded *it, open_loop *loop) {
 static void build_code(builder *b, uint32_t first, uint32_t end, open_loop *around) {
     for (uint32_t at = first; at < end; at = b->pass->loop_ends[at] ? b->pass->loop_ends[at] : at + 1) {
         const decoded *it = &b->pass->code.items[at];
-        if (it->caches)
+        if (it->caches && !around && it->op != VVM_LOOP)
             continue;
         if (it->op == VVM_LOOP) {
             build_loop(b, at);
@@ -220,7 +220,7 @@ static void describe(const builder *b, const jit_run *run, jit_block *record, ui
     *record = (jit_block){.start = (uint32_t)(code[run->first].start - b->pass->image->code),
                           .words = (uint32_t)(code[run->end - 1].end - code[run->first].start)};
     for (uint32_t i = run->first; i < run->end; i++)
-        record->skips |= (uint16_t)code[i].caches;
+        *(run->is_loop ? &record->caches : &record->skips) |= (uint16_t)code[i].caches;
     for (int writes = 0; writes < 2; writes++) {
         for (uint32_t i = 0; i < b->pass->register_count; i++) {
             if (find(b, i).bank < BANK_WIDE || !(writes ? b->written[i] && b->live[i] : b->read[i]))
@@ -237,7 +237,7 @@ LLVMValueRef kernel_build(const jit_run *run, const char *name, jit_block *recor
     LLVMContextRef context = LLVMGetModuleContext(trace.module);
     builder b = {run->of,
                  .word = LLVMInt32TypeInContext(context),
-                 .vectors = run->has_loop ? VVM_BLOCK_LANES : 2,
+                 .vectors = run->is_loop ? VVM_BLOCK_LANES : 2,
                  ARENA_NEW(trace.memory, lane, count),
                  ARENA_NEW(trace.memory, bool, count),
                  ARENA_NEW(trace.memory, bool, count),

@@ -17,7 +17,7 @@ typedef struct {
     uint32_t start, words; // In the image's code.
     uint32_t entry;        // A byte of the whole.
     uint32_t first_register;
-    uint16_t inputs, outputs, skips, fills_caches;
+    uint16_t inputs, outputs, skips, caches, fills_caches;
 } jit_block;
 
 #endif

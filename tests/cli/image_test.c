@@ -19,7 +19,7 @@ static void start_with_an_image(void) {
 TestSuite(image, .init = start_with_an_image, .fini = drive_end);
 
 Test(image, draws_what_its_source_draws) {
-    drive(0, "voltac render a.volta --ticks 0,9 --set tint=#f80 -o source &&\n"
+    drive(0, "voltac render a.volta --backend vm --ticks 0,9 --set tint=#f80 -o source &&\n"
              "voltac render a.vbc --source a.volta --ticks 0,9 --set tint=#f80 -o image && diff -r source image");
     drive(0, "voltac a.volta --emit bytecode -o - | voltac render - --set tint=#f80 -o - | cmp - source/tick-0000.png");
     drive(0, "voltac diff a.vbc --golden source --ticks 0 --set tint=#f80");

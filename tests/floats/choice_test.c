@@ -44,7 +44,7 @@ Test(choice, the_dumps_say_which_lines_need_floats_and_why) {
     expect_reason("q = vis.uv * 400\nfar = vis.dot q q\nscreen = vis.grey (vis.sqrt far / 600)", 2, "can pass 32767");
     expect_reason("use vis\nheap = feedback \"h\" (\\p -> p + ramp) { init = 0 }\nscreen = grey (heap / 70)", 2,
                   "no known bound");
-    expect_reason("tiny = vis.pow vis.rampR 12\nscreen = vis.grey (-vis.log tiny / 40)", 1,
+    expect_reason("tiny = vis.pow (vis.abs (vis.sin vis.uv.x)) 12\nscreen = vis.grey (-vis.log tiny / 40)", 1,
                   "a logarithm near 0 on line 2");
 }
 

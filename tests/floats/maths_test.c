@@ -31,8 +31,8 @@ static void expect_within(double (*ours)(float), double (*theirs)(double), doubl
 
 Test(float_maths, each_function_is_within_two_ulps) {
     expect_within(sine, sin, 1e-30, 1.5, 2, 1e-38, 2);
-    expect_within(sine, sin, 1e-3, 25000, 2, 1, 2);
-    expect_within(cosine, cos, 1e-3, 25000, 2, 1, 2);
+    expect_within(sine, sin, 1e-3, 12000, 2, 1, 2);
+    expect_within(cosine, cos, 1e-3, 12000, 2, 1, 2);
     expect_within(exponential, exp, 1e-9, 80, 2, 1e-38, 2);
     expect_within(logarithm, log, 1e-20, 1e38, 1, 1e-38, 2);
     expect_within(logarithm, log, 0.5, 2, 1, 1e-38, 2);

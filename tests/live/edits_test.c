@@ -64,7 +64,8 @@ Test(edits, on_wgpu) { check_edits("wgpu"); }
 
 Test(edits, the_vm_plays_what_it_renders) {
     replay(0, "vm", "tick 7\nseek 2.5\nreset\ntick 31\nsave played.png\n");
-    drive(0, "voltac render a.volta --start 2.5 --ticks 30 -o rendered.png && cmp played.png rendered.png");
+    drive(0,
+          "voltac render a.volta --backend vm --start 2.5 --ticks 30 -o rendered.png && cmp played.png rendered.png");
 }
 
 Test(edits, shaders_with_their_numbers_unfolded_pass_the_gate) {

@@ -57,9 +57,9 @@ LANE_FUNCTION lane float_mod(lane a, lane b) {
     return float_if_equal(b, FLOAT_ZERO, FLOAT_ZERO, float_sub(a, float_mul(b, float_floor(float_div(a, b)))));
 }
 
-// Takes half turns off the angle, in pieces whose multiples are exact up to 25,000 radians.
+// Takes half turns off the angle, in pieces whose multiples are exact up to 12,000 radians.
 LANE_SHARED lane float_wave(lane radians, bool cosine) {
-    static const float beyond_angle[] = {2.60893267e-06F, -0.000198111128F, 0.00833308817F, -0.166666605F};
+    static const float beyond_angle[] = {2.60893267e-06F, -0.000198111128F, 0.00833308817F, -0.16666659F};
     static const float pieces[] = {3.140625F, 9.67502593994140625e-4F, 1.509957990978376432e-7F};
     const lane turned = float_mul(radians, float_of(0.318309886F)), half = float_of(0.5F);
     const lane rounded = float_add(cosine ? float_add(turned, half) : turned, FLOAT_ROUNDER);

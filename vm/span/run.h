@@ -119,7 +119,7 @@ static void run_span(const vvm_span *span, const uint16_t *code, uint32_t words)
     op.span = span;
     for (const uint16_t *at = code, *end = code + words; at != end;) {
         const vvm_block *block = blocks ? blocks[at - own.machine->image.code] : NULL;
-        if (block && !(block->skips & ~own.filled)) {
+        if (block && !(block->skips & ~own.filled) && (!block->caches || block->caches & ~own.filled)) {
             run_block(&own, block);
             at += block->words;
             continue;
