@@ -14,8 +14,8 @@
 #define STRAY_SHARE 2e-4
 #define STRAY_LINES 1e-5
 #define TEXEL_CONTRAST 0.125 // Between neighbours, but for the few at a hard edge.
+#define PLATEAU_SPREAD 1e-3
 #define RARE_TOGETHER 0.1
-#define STEEPEST 1e30
 
 typedef struct {
     const ir_plan *plan;
@@ -29,8 +29,8 @@ typedef struct {
 } tracer;
 
 // An infinite factor stands for a large number.
-static double times(double a, double b) { return a == 0 || b == 0 ? 0 : fmin(a * b, STEEPEST); }
-static double over(double a, double b) { return a == 0 ? 0 : fmin(a / b, STEEPEST); }
+static double times(double a, double b) { return a == 0 || b == 0 ? 0 : fmin(a * b, PRECISION_ENDLESS_GAIN); }
+static double over(double a, double b) { return a == 0 ? 0 : fmin(a / b, PRECISION_ENDLESS_GAIN); }
 static double power(double base, double exponent) { return ir_evaluate(IR_POW, 0, 0, base, exponent, 0); }
 
 static double shaded(const value_gain *gain) { return gain->absolute * (gain->in_shadow ? SHADOW_FACTOR : 1); }
@@ -109,7 +109,7 @@ static double step_spread(const tracer *t, plan_ref ref) {
     const plan_value *value = plan_get(t->plan, ref);
     const value_size *size = &t->sizes[ref.index];
     const bool shifted = value->op == IR_ADD && !plan_on_device(plan_get(t->plan, value->args[1]));
-    return !shifted && size->order && size->scale ? sizes_usual(size) : 1;
+    return size->levels_off ? PLATEAU_SPREAD : !shifted && size->order && size->scale ? sizes_usual(size) : 1;
 }
 
 static void trace_comparison(tracer *t, const plan_value *value) {
@@ -117,6 +117,8 @@ static void trace_comparison(tracer *t, const plan_value *value) {
     double spread = 0;
     for (int i = 0; i < 2; i++)
         spread = fmax(spread, range_magnitude(sides[i]->range) ? sizes_usual(sides[i]) : 0);
+    // Two of one shape may be equal along a whole line, and stay so only if they are rounded alike.
+    spread = sides[0]->shape == sides[1]->shape ? 0 : spread;
     // Beside a minimum or a maximum of the same two, it only chooses whose slope to take where they are equal.
     if (!range_magnitude(range_hull(sides[0]->range, sides[1]->range)) ||
         map_get(&t->extremes, value->args, sizeof value->args))
@@ -169,7 +171,8 @@ static void trace_quotient(tracer *t, const plan_value *value, value_gain own) {
                          top->order <= 1 && !bottom->pictured;
     const double rarely = clamped ? bottom->scale * power(RARE_TOGETHER, bottom->order) : 0;
     // `vis.aa` divides a field by the length of its slope, which is seldom far below its greatest.
-    const bool is_edge = own.matters.low == -0.5 && own.matters.high == 0.5 && !lowest_top && !bottom->pictured;
+    const bool is_edge = own.matters.low == -0.5 && own.matters.high == 0.5 && !lowest_top && !bottom->pictured &&
+                         top->scale > top->bulk / 1000;
     const double steepness = is_edge ? fmin(bottom->bulk, 1) / 10 : 0;
     const double least = fmax(fmax(sizes_least(bottom), fmax(rarely, steepness)), over(lowest_top, reach));
     const plan_range divisors = bottom->range.low >= 0    ? between(least, bottom->range.high)
@@ -193,7 +196,7 @@ static void trace_base(tracer *t, plan_ref base, plan_range exponent, value_gain
     const double least = sizes_least(size), most = range_magnitude(size->range), steepness = range_magnitude(exponent);
     double slope = times(steepness, fmax(power(most, exponent.high - 1), power(most, exponent.low - 1)));
     if (exponent.low < 1)
-        slope = fmax(slope, least > 0 ? times(steepness, power(least, exponent.low - 1)) : STEEPEST);
+        slope = fmax(slope, least > 0 ? times(steepness, power(least, exponent.low - 1)) : PRECISION_ENDLESS_GAIN);
     if (exponent.low > 0 && exponent.high < 1)
         slope = fmin(slope, power(shaded(&own) / PRECISION_UNSEEN_CODES, 1 / exponent.low - 1));
     const value_gain gain = sloped(&own, slope, times(own.relative, steepness));
@@ -221,7 +224,7 @@ static void trace_maths(tracer *t, const plan_value *value, value_gain own) {
     case IR_ADD:
     case IR_SUB: trace_sum(t, value, own); break;
     case IR_MUL: trace_product(t, value, own); break;
-    case IR_DIV: trace_quotient(t, value, own); break;
+    case IR_DIV: trace_quotient(t, value, range_magnitude(b->range) ? own : sloped(&own, 0, 0)); break;
     case IR_MIN:
     case IR_MAX: trace_choice(t, value, own); break;
     case IR_NEG: give(t, args[0], mattering(own, negated(own.matters))); break;
@@ -374,7 +377,8 @@ static void trace_value(tracer *t, plan_ref ref) {
                            own.relative, true, .matters = RANGE_ANY};
     if (!plan_on_device(value) || own.matters.low > own.matters.high)
         return;
-    if (t->sizes[ref.index].range.whole && value->op != IR_LOOP) // It has no error, so its operands have none.
+    const plan_range range = t->sizes[ref.index].range;
+    if ((range.whole || !range_magnitude(range)) && value->op != IR_LOOP) // It has no error, so its operands have none.
         own.absolute = own.relative = 0;
     const value_gain plain = made_absolute(&own, &t->sizes[ref.index]);
     if (ir_op_is_maths(value->op))
@@ -419,7 +423,7 @@ static double gain_of_step(tracer *t, uint32_t index, bool of_pixels) {
 static double growth_of_loop(tracer *t, uint32_t index) {
     const double step = fmax(gain_of_step(t, index, false), gain_of_step(t, index, true));
     const double count = t->sizes[t->plan->loops.items[index].count.index].range.high;
-    return step < 1 ? fmin(1 / (1 - step), count) : fmax(sqrt(count), fmin(power(step, count), STEEPEST));
+    return step < 1 ? fmin(1 / (1 - step), count) : fmax(sqrt(count), fmin(power(step, count), PRECISION_ENDLESS_GAIN));
 }
 
 value_gain *gains_find(const ir_plan *plan, const value_size *sizes) {

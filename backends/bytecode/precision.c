@@ -36,12 +36,12 @@ static double gain_of(const survey *s, plan_ref ref) {
     return gains_total(&s->gains[ref.index], size) * (size->carried ? TICKS_OF_DRIFT : 1);
 }
 
-// An error that a float would make too is no reason to use one.
+// An error that a float would make too is no reason to use one, unless there is no telling what it does.
 static bool shows(const survey *s, plan_ref ref, double error) {
     const value_size *size = &s->sizes[ref.index];
     const bool blurs = s->gains[ref.index].softens && error > SOFTNESS_ERROR * size->bulk;
     return !size->range.whole && range_magnitude(size->range) > 0 && (blurs || gain_of(s, ref) * error > s->unseen) &&
-           error > FLOAT_ERROR * sizes_usual(size);
+           (error > FLOAT_ERROR * sizes_usual(size) || gain_of(s, ref) >= PRECISION_ENDLESS_GAIN / 1e6);
 }
 
 static double reach_of(const survey *s, plan_ref ref) {
@@ -82,6 +82,8 @@ static double error_of(const survey *s, plan_ref ref) {
         return fmax(rounding, value->loop ? 0 : fmin(8 * rounding, 0x1p-23));
     if (value->op == IR_LOG || value->op == IR_SIN || value->op == IR_COS || value->op == IR_ATAN2)
         return fmax(rounding, FUNCTION_ERROR);
+    if (value->op == IR_DIV && s->sizes[ref.index].levels_off) // It may fall just short of the 1 that it levels off at.
+        return fmax(rounding, 8 * FUNCTION_ERROR);
     if (value->op == IR_POW)
         return fmax(rounding, reach * FUNCTION_ERROR * range_magnitude(s->sizes[value->args[1].index].range));
     return rounding;

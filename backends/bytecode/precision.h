@@ -9,10 +9,11 @@ typedef struct {
     plan_range range;
     // On that share of the pixels, its size is below `scale` times a thousandth to the power `order`.
     double scale, order;
-    double bulk;    // Its greatest size, if the terms of a sum are unrelated, and not all at their greatest together.
-    uint32_t shape; // Equal for two values that differ only in the uniforms that are added on the way.
-    bool pictured;  // It comes of a sample, whose slope may be anything down to 0.
-    bool carried;   // It is on the way from a plane of floats' history to that plane.
+    double bulk;     // Its greatest size, if the terms of a sum are unrelated, and not all at their greatest together.
+    uint32_t shape;  // Equal for two values that differ only in the uniforms that are added on the way.
+    bool pictured;   // It comes of a sample, whose slope may be anything down to 0.
+    bool levels_off; // It comes of an exponential, and so may lie very near one number over a wide area.
+    bool carried;    // It is on the way from a plane of floats' history to that plane.
 } value_size;
 
 // sizes.c
@@ -42,5 +43,7 @@ double gains_reach(const value_gain *gain, const value_size *size);
 
 // An error that moves no code by more than this is unseen.
 #define PRECISION_UNSEEN_CODES 1.5
+// Gains stop here.
+#define PRECISION_ENDLESS_GAIN 1e30
 
 #endif

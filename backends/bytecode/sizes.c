@@ -150,6 +150,8 @@ static void size_carry(const ir_plan *plan, const plan_value *value, const value
     if (next->op != IR_ADD || !plan_same(next->args[!plan_same(term, next->args[1])], carry->var))
         return;
     const bool by_pixel = plan_get(plan, term)->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW);
+    if (by_pixel && value->op == IR_LOOP_VAR)
+        return;
     own->scale = by_pixel ? sizes[term.index].scale : fmin(range_magnitude(sizes[term.index].range), 1);
     own->order = by_pixel ? sizes[term.index].order : 0;
 }
@@ -215,18 +217,18 @@ static void sweep(const ir_plan *plan, range_envelope canvas, plan_range *usual,
             own->carried = !own->range.whole && is_carried(value, sizes);
         } else if (ir_op_reads_plane(value->op)) {
             size_read(plan, value, sizes, own);
-        } else if (value->op == IR_LOOP_VAR &&
-                   !(value->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW))) { // A total of weights.
-            own->scale = fmin(range_magnitude(own->range), 1);
-        } else if (value->op == IR_LOOP && plan_on_device(value)) {
+        } else if ((value->op == IR_LOOP || value->op == IR_LOOP_VAR) && plan_on_device(value)) {
             size_carry(plan, value, sizes, own);
         } else if (value->op == IR_X || value->op == IR_Y || value->op == IR_LOOKUP) {
             own->scale = fmin(range_magnitude(own->range), 1);
             own->order = 1;
         }
         own->pictured = value->op == IR_SAMPLE;
-        for (size_t arg = 0; arg < COUNT_OF(value->args); arg++)
+        own->levels_off = value->op == IR_EXP && plan_on_device(value);
+        for (size_t arg = 0; arg < COUNT_OF(value->args); arg++) {
             own->pictured |= sizes[value->args[arg].index].pictured;
+            own->levels_off |= sizes[value->args[arg].index].levels_off && !own->range.whole;
+        }
         own->bulk = bulk_of(value, sizes, own->range);
         if (!plan_on_device(value) && own->range.low < 0 && own->range.high > 0) // It passes 0, and does not stay.
             own->scale = fmin(range_magnitude(own->range), 1) * PASSING_SHARE;
