@@ -144,11 +144,13 @@ kernel_step nudge_operands(const kernel_machine *machine, const kernel_step *ste
         const double *given = kernel_register(machine, step->args[operand]);
         const double period = trait_is_unbounded(trait) ? period_of(machine, step, operand) : 0;
         double *taken = kernel_register(machine, changed.args[operand] = KERNEL_SPARES + operand);
-        for (uint32_t i = 0; i < count; i++)
-            taken[i] = i && given[i] == given[i - 1] ? taken[i - 1]
-                       : loads                       ? round(given[i])
-                       : period > 0                  ? reduced(machine->nudge, given[i], period)
-                                                     : arrived(machine->nudge, given[i]);
+        const uint32_t distinct = term_get(machine->program, step->entry->args[operand])->varies ? count : 1;
+        for (uint32_t i = 0; i < distinct; i++)
+            taken[i] = loads        ? round(given[i])
+                       : period > 0 ? reduced(machine->nudge, given[i], period)
+                                    : arrived(machine->nudge, given[i]);
+        for (uint32_t i = distinct; i < count; i++)
+            taken[i] = taken[0];
     }
     return changed;
 }
@@ -206,21 +208,34 @@ static double error_of_maths(uint32_t seed, ir_op op, double value, double a, do
     return 0;
 }
 
-static void nudge_maths(const kernel_machine *machine, const kernel_step *step, uint32_t count, double *values) {
+static inline void nudge_op(const kernel_machine *machine, const kernel_step *step, ir_op op, uint32_t count,
+                            double *values) {
     const double *a = kernel_register(machine, step->args[0]), *b = kernel_register(machine, step->args[1]);
     const uint32_t seed = machine->nudge;
-    const ir_op op = step->entry->op;
-    if (ir_op_describe(op)->rule != IR_RULE_SAME || op == IR_NEG || op == IR_ABS || op == IR_FLOOR)
-        return;
     // The remainder of a drift is taken in tick code, so its error is of the period's size.
     const double *dividend = op == IR_MOD && stays_exact(machine, step, 1) ? b : a;
     for (uint32_t i = 0; i < count; i++) {
         double value = values[i];
+        if (value == 0 && op != IR_SIN && op != IR_LOG) // Much of most pictures is clear, and stays so.
+            continue;
         if (op == IR_HYPOT && !(value > 0x1p-60 && value < 0x1p60)) // Its squares may leave a float's range.
             value = sqrt(held(seed, a[i] * a[i]) + held(seed, b[i] * b[i]));
         const double error = isfinite(value) ? error_of_maths(seed, op, value, dividend[i], b[i]) : 0;
         values[i] = held(seed, error > 0 ? moved(seed, op, value, error) : value);
     }
+}
+
+// Flattened, so that each of the commonest ops has a loop with no switch in it.
+__attribute__((flatten)) static void nudge_maths(const kernel_machine *machine, const kernel_step *step, uint32_t count,
+                                                 double *values) {
+    const ir_op op = step->entry->op;
+    const bool picks = op == IR_NEG || op == IR_ABS || op == IR_FLOOR || op == IR_MIN || op == IR_MAX;
+    if (op == IR_ADD || op == IR_SUB)
+        nudge_op(machine, step, IR_ADD, count, values);
+    else if (op == IR_MUL)
+        nudge_op(machine, step, IR_MUL, count, values);
+    else if (!picks && ir_op_describe(op)->rule == IR_RULE_SAME)
+        nudge_op(machine, step, op, count, values);
 }
 
 static double error_of_leaf(const term *entry, double value) {
