@@ -28,15 +28,15 @@ gate_verdict gate_judge(const picture *want, const picture *got, gate_limits lim
     return gate_judge_rest(want, got, limits, NULL);
 }
 
-gate_verdict gate_judge_rest(const picture *want, const picture *got, gate_limits limits, const bool *excused) {
+gate_verdict gate_judge_rest(const picture *want, const picture *got, gate_limits limits, const uint8_t *excused) {
     size_t pixels = 0;
     gate_verdict verdict = {0};
     int channels = gate_channels(want, got);
     uint64_t sum = 0, outlier_sum = 0;
     for (size_t i = 0; i < picture_pixels(want); i++) {
+        pixels += !excused || excused[i] != GATE_SENSITIVE;
         if (excused && excused[i])
             continue;
-        pixels++;
         difference apart = subtract(want->rgba + 4 * i, got->rgba + 4 * i, channels);
         sum += apart.sum;
         if (apart.largest > limits.max) {

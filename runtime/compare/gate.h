@@ -26,8 +26,15 @@ gate_limits gate_default(bool has_planes);
 
 gate_verdict gate_judge(const picture *want, const picture *got, gate_limits limits);
 
-// The same for the pixels that `excused` does not mark.
-gate_verdict gate_judge_rest(const picture *want, const picture *got, gate_limits limits, const bool *excused);
+// Where frames differ at a pixel, why that may be no fault.
+enum {
+    GATE_UNEXCUSED,
+    GATE_ROUNDED,  // The pixel is steady, and the difference is a rounding: it counts as equal.
+    GATE_SENSITIVE // It is left out.
+};
+
+// The same, with one of those for each pixel.
+gate_verdict gate_judge_rest(const picture *want, const picture *got, gate_limits limits, const uint8_t *excused);
 
 // A channel of a pixel, as the gate compares it.
 static inline int gate_code(const uint8_t *pixel, int channel) {

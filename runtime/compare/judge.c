@@ -25,7 +25,7 @@ struct judge {
     VEC(lockstep *) locksteps;
     // Allocated at the first failure.
     spread spread;
-    bool *excused;
+    uint8_t *excused;
     picture drawn, step_want, step_got;
     arena scratch;
 };
@@ -65,7 +65,7 @@ static void allocate_frames(judge *self, const picture *like) {
     for (size_t i = 0; i < COUNT_OF(frames); i++)
         *frames[i] = picture_new(self->memory, like->width, like->height, like->alpha);
     self->spread = spread_new(self->memory, like, self->options.limits.max);
-    self->excused = ARENA_NEW(self->memory, bool, picture_pixels(like));
+    self->excused = ARENA_NEW(self->memory, uint8_t, picture_pixels(like));
 }
 
 static bool draw(judge *self, playback *run, int64_t tick, picture *frame, exec_error *error) {

@@ -62,7 +62,7 @@ static bool holds(const spread *self, const spread_pixel *pixel, const uint8_t *
     return true;
 }
 
-static bool explains(const spread *self, const spread_pixel *pixel, const uint8_t *want, const uint8_t *got) {
+static uint8_t excuse_for(const spread *self, const spread_pixel *pixel, const uint8_t *want, const uint8_t *got) {
     const int width = width_of(self, pixel), limit = (int)self->limit;
     int apart = 0;
     for (int channel = 0; channel < self->channels && width; channel++) {
@@ -70,23 +70,26 @@ static bool explains(const spread *self, const spread_pixel *pixel, const uint8_
         apart = difference > apart ? difference : apart;
     }
     // A small difference at a steady pixel gets no margin, or the mean could never fail.
-    int margin = apart > limit || width > limit ? limit : 0;
+    const bool steady = apart <= limit && width <= limit;
+    int margin = steady ? 0 : limit;
     // One more draw of a chaotic pixel falls outside n others two times in n + 1, but seldom by their whole width.
     if (pixel->scattered && width > limit)
         margin += width;
-    return apart && holds(self, pixel, want, margin) && holds(self, pixel, got, margin);
+    if (!apart || !holds(self, pixel, want, margin) || !holds(self, pixel, got, margin))
+        return GATE_UNEXCUSED;
+    return steady ? GATE_ROUNDED : GATE_SENSITIVE;
 }
 
-size_t spread_excuse(const spread *self, const picture *want, const picture *got, bool *excused) {
+size_t spread_excuse(const spread *self, const picture *want, const picture *got, uint8_t *excused) {
     size_t count = 0;
     for (size_t i = 0; i < picture_pixels(want); i++) {
-        excused[i] = explains(self, &self->pixels[i], want->rgba + 4 * i, got->rgba + 4 * i);
-        count += excused[i];
+        excused[i] = excuse_for(self, &self->pixels[i], want->rgba + 4 * i, got->rgba + 4 * i);
+        count += excused[i] != GATE_UNEXCUSED;
     }
     return count;
 }
 
-void spread_excuse_surroundings(const spread *self, bool *excused) {
+void spread_excuse_surroundings(const spread *self, uint8_t *excused) {
     const size_t longer = self->width > self->height ? self->width : self->height;
     const size_t side = longer / TILES < LEAST_TILE_SIDE ? LEAST_TILE_SIDE : longer / TILES + 1;
     const size_t count = (size_t)self->width * self->height;
@@ -95,5 +98,6 @@ void spread_excuse_surroundings(const spread *self, bool *excused) {
         for (size_t down = 0; down < 3 && width_of(self, &self->pixels[i]) > 1; down++)
             memset(&near[i / self->width / side + down][i % self->width / side], true, 3);
     for (size_t i = 0; i < count; i++)
-        excused[i] |= near[i / self->width / side + 1][i % self->width / side + 1];
+        if (near[i / self->width / side + 1][i % self->width / side + 1])
+            excused[i] = GATE_SENSITIVE;
 }

@@ -22,10 +22,10 @@ size_t spread_count_moved(const spread *self);
 
 // Marks each pixel where the frames differ and both are as near as the reference comes to itself, and clears the
 // other marks. Returns how many are marked.
-size_t spread_excuse(const spread *self, const picture *want, const picture *got, bool *excused);
+size_t spread_excuse(const spread *self, const picture *want, const picture *got, uint8_t *excused);
 
 // Also marks all that is near a pixel which has moved by more than a rounding. A feedback's chaos starts at other
 // pixels in each run, so only its neighbourhood is the same.
-void spread_excuse_surroundings(const spread *self, bool *excused);
+void spread_excuse_surroundings(const spread *self, uint8_t *excused);
 
 #endif

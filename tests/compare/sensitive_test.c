@@ -49,6 +49,12 @@ Test(sensitive, what_every_back_end_has_exactly_is_not_excused) {
         expect_err(judge_as(4, cases[i][0], cases[i][1], ""), "differs from the reference");
 }
 
+// Were the tied pixels left out of the mean, the one column that is a code off would be all of it.
+Test(sensitive, colours_that_lie_between_two_codes_count_as_equal) {
+    judge_as(0, "screen = vis.srgb (0.5 + 1e-9) (0.5 + 1e-9) (vis.column / 255)",
+             "screen = vis.srgb 0.4999 0.4999 ((vis.column + (if vis.column == 9 then 1 else 0)) / 255)", "");
+}
+
 Test(sensitive, a_late_start_excuses_nothing) {
     static const char *const cases[][2] = {
         {"screen = 0.5 + 0.5 * vis.sin (9 * (vis.uv.x + vis.time))",
