@@ -165,7 +165,8 @@ static void trace_product(tracer *t, const plan_value *value, value_gain own) {
 static void trace_quotient(tracer *t, const plan_value *value, value_gain own) {
     const value_size *top = &t->sizes[value->args[0].index], *bottom = &t->sizes[value->args[1].index];
     const double reach = gains_reach(&own, &t->sizes[t->at.index]);
-    const double lowest_top = fmax(fmax(top->range.low, -top->range.high), 0);
+    // A whole number is at least 1, or else its quotient is exactly 0.
+    const double lowest_top = fmax(fmax(top->range.low, -top->range.high), top->range.whole);
     // A quotient that is clamped, as a soft edge's is, shows only where both its operands are small, which is rarer.
     const bool clamped = (reach < range_magnitude(t->sizes[t->at.index].range) || range_is_direction(t->plan, value)) &&
                          top->order <= 1 && !bottom->pictured;

@@ -33,7 +33,7 @@ typedef struct {
 
 static double gain_of(const survey *s, plan_ref ref) {
     const value_size *size = &s->sizes[ref.index];
-    return gains_total(&s->gains[ref.index], size) * (size->carried ? TICKS_OF_DRIFT : 1);
+    return gains_total(&s->gains[ref.index], size) * (size->carried || size->piles_up ? TICKS_OF_DRIFT : 1);
 }
 
 // An error that a float would make too is no reason to use one, unless there is no telling what it does.

@@ -14,6 +14,7 @@ typedef struct {
     bool pictured;   // It comes of a sample, whose slope may be anything down to 0.
     bool levels_off; // It comes of an exponential, and so may lie very near one number over a wide area.
     bool carried;    // It is on the way from a plane of floats' history to that plane.
+    bool piles_up;   // It is added to a value that is carried.
 } value_size;
 
 // sizes.c

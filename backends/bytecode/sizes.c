@@ -229,6 +229,8 @@ static void sweep(const ir_plan *plan, range_envelope canvas, plan_range *usual,
             own->pictured |= sizes[value->args[arg].index].pictured;
             own->levels_off |= sizes[value->args[arg].index].levels_off && !own->range.whole;
         }
+        for (int arg = 0; arg < 2 && own->carried && (value->op == IR_ADD || value->op == IR_SUB); arg++)
+            sizes[value->args[arg].index].piles_up = true;
         own->bulk = bulk_of(value, sizes, own->range);
         if (!plan_on_device(value) && own->range.low < 0 && own->range.high > 0) // It passes 0, and does not stay.
             own->scale = fmin(range_magnitude(own->range), 1) * PASSING_SHARE;

@@ -31,6 +31,11 @@ Test(choice, effects_for_lights_stay_in_fixed_point) {
     cr_expect_not(strstr(listings.out, "float"), "%s", listings.out);
 }
 
+Test(choice, a_blur_stays_in_fixed_point) {
+    save("a.volta", "use vis\nscreen = sdfCircle 0.3 |> translate (0.3 * sin time, 0) |> aa |> blur 0.08");
+    cr_expect_not(strstr(drive(0, "voltac a.volta --size 32x32 --dump-bytecode | grep ^families").out, "float"));
+}
+
 static void expect_reason(const char *source, int line, const char *why) {
     save("a.volta", source);
     json_t *report = drive_json(0, "voltac a.volta --size 32x32 --dump-passes --json");
