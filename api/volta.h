@@ -89,8 +89,9 @@ typedef struct {
 // The files that `voltac --emit` would write. Bytecode is one, and is aligned for the VM.
 volta_status volta_emit(volta_program *program, volta_target target, const volta_file **files, size_t *count);
 
-// Draws a tick on the VM, as 4 * width * height * depth bytes of sRGB and straight alpha, top row first and slices
-// stacked. A program that remembers has the ticks since the last one drawn too, and from 0 if this one is earlier.
+// Draws a tick on the cpu back end, as 4 * width * height * depth bytes of sRGB and straight alpha, top row first and
+// slices stacked. A program that remembers has the ticks since the last one drawn too, and from 0 if this one is
+// earlier. After a tenth of a second of drawing, it runs volta-jit as a child process to draw the same pixels faster.
 volta_status volta_render(volta_program *program, uint64_t tick, uint8_t *rgba, size_t bytes);
 
 #ifdef __cplusplus

@@ -156,7 +156,7 @@ static expression exponential(printer *p, const plan_value *value) {
 }
 
 static expression power(printer *p, const plan_value *value) {
-    bool bounded = value->range.high < exp(IR_LARGEST_EXPONENT - 1);
+    bool bounded = value->range.high < ir_evaluate(IR_EXP, 0, 0, IR_LARGEST_EXPONENT - 1, 0, 0);
     if (!bounded || !(surely_positive(p, value->args[0]) || surely_positive(p, value->args[1])))
         return call(p, "power", value);
     return apply(p, "pow", text_format(p->memory, "%s, %s", raised(p, value, 0), printer_number(p, value->args[1])));

@@ -68,7 +68,7 @@ enum {
     X(SOURCE,        "source",           0,   "FILE",       FOR_DRAWING,  "a .vbc's source, for its sound and reference")\
     X(GOLDEN,        "golden",           0,   "DIR",        FOR_DIFF,     "frames to use in place of the reference")     \
     X(CANDIDATE,     "candidate",        0,   "DIR",        FOR_DIFF,     "another renderer's frames to judge")          \
-    X(STRICT,        "strict",           0,   NULL,         FOR_DIFF,     "allow no outliers")                           \
+    X(STRICT,        "strict",           0,   NULL,         FOR_DIFF,     "allow no outliers, and excuse no pixel")      \
     X(MAX,           "max",              0,   "CODES",      FOR_DIFF,     "the most that a channel may differ (2 or 8)") \
     X(MEAN,          "mean",             0,   "CODES",      FOR_DIFF,     "the largest mean difference (0.5)")           \
     X(OUTLIERS,      "outliers",         0,   "N|N%",       FOR_DIFF,     "pixels allowed past --max (0.1%)")            \
