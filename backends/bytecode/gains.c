@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-#define SHOWN_CODES 400.0 // For each unit of light, in all but the darkest pixels.
-#define SHADOW_FACTOR 8.0
 // An error makes some pixels fall on the wrong side of a step: this share may, for each unit of a value. If the step
 // is the same along a row or a column, a whole line falls at once, and so that must be far rarer.
 #define STRAY_SHARE 2e-4
@@ -33,7 +31,9 @@ static double times(double a, double b) { return a == 0 || b == 0 ? 0 : fmin(a *
 static double over(double a, double b) { return a == 0 ? 0 : fmin(a / b, PRECISION_ENDLESS_GAIN); }
 static double power(double base, double exponent) { return ir_evaluate(IR_POW, 0, 0, base, exponent, 0); }
 
-static double shaded(const value_gain *gain) { return gain->absolute * (gain->in_shadow ? SHADOW_FACTOR : 1); }
+static double shaded(const value_gain *gain) {
+    return gain->absolute * (gain->in_shadow ? PRECISION_SHADOW_FACTOR : 1);
+}
 
 double gains_total(const value_gain *gain, const value_size *size) {
     return shaded(gain) + over(gain->relative, sizes_least(size));
@@ -51,7 +51,7 @@ static void give(tracer *t, plan_ref to, value_gain more) {
     const value_size *size = &t->sizes[to.index];
     if (gains_total(&more, size) > gains_total(gain, size)) {
         const double factor =
-            over(gains_total(&more, size), fmax(gains_total(from, &t->sizes[t->at.index]), SHOWN_CODES));
+            over(gains_total(&more, size), fmax(gains_total(from, &t->sizes[t->at.index]), PRECISION_SHOWN_CODES));
         gain->culprit = factor > from->factor ? t->at : from->culprit;
         gain->factor = fmax(factor, from->factor);
     }
@@ -304,7 +304,7 @@ static void trace_lookup(tracer *t, const plan_value *value, value_gain own) {
         const double from = plan_get(t->plan, table->entries.items[i])->constant;
         const double to = plan_get(t->plan, table->entries.items[i + table->channels])->constant;
         // The sRGB curve is nowhere much steeper than a square root.
-        slope = fmax(slope, shown ? fmin(fabs(sqrt(to) - sqrt(from)) * 0.7, SHADOW_FACTOR * fabs(to - from))
+        slope = fmax(slope, shown ? fmin(fabs(sqrt(to) - sqrt(from)) * 0.7, PRECISION_SHADOW_FACTOR * fabs(to - from))
                                   : fabs(to - from));
     }
     own = sloped(&own, slope, 0);
@@ -374,7 +374,7 @@ static void trace_value(tracer *t, plan_ref ref) {
         t->gains[value->args[i].index].softens = true;
     // A loop or a plane that a slope comes from is followed as if it were shown.
     if (own.softens && !ir_op_is_maths(value->op) && !t->in_loop)
-        own = (value_gain){fmax(own.absolute, SHOWN_CODES / fmin(fmax(t->sizes[ref.index].bulk, 1e-30), 1)),
+        own = (value_gain){fmax(own.absolute, PRECISION_SHOWN_CODES / fmin(fmax(t->sizes[ref.index].bulk, 1e-30), 1)),
                            own.relative, true, .matters = RANGE_ANY};
     if (!plan_on_device(value) || own.matters.low > own.matters.high)
         return;
@@ -441,7 +441,7 @@ value_gain *gains_find(const ir_plan *plan, const value_size *sizes) {
     t.in_loop = false;
     const plan_pass *last = &plan->passes.items[plan->passes.count - 1];
     for (size_t i = 0; i < COUNT_OF(last->results); i++)
-        t.gains[last->results[i].index] = (value_gain){SHOWN_CODES, 0, true, .matters = between(0, 1)};
+        t.gains[last->results[i].index] = (value_gain){PRECISION_SHOWN_CODES, 0, true, .matters = between(0, 1)};
     for (int sweep = 0; sweep < 3; sweep++) {
         t.first_sweep = !sweep;
         for (plan_ref ref = {plan->values.count}; --ref.index;)

@@ -9,10 +9,12 @@
 #define SATURATION 32767.0
 #define PLANE_ALLOWANCE 3.0 // The gate allows a program that stores planes four times as much.
 #define TICKS_OF_DRIFT 16.0 // A rounding on the way round a feedback is made again on every tick.
-#define USUAL_STALL 4.0     // In ticks. A longer one is seen anyway.
+// Where it is just shown, it moves the whole picture one way for as long as a slow decay lasts.
+#define TICKS_OF_BIAS 200.0
+#define USUAL_STALL 4.0 // In ticks. A longer one is seen anyway.
 #define SOFTNESS_ERROR 1e-3
-#define SLOPE_HEADROOM \
-    100.0 // Intervals overrate a slope wildly, so it is taken to be at most this times its usual size.
+// Intervals overrate a slope wildly, so it is taken to be at most this times its usual size.
+#define SLOPE_HEADROOM 100.0
 // What the fixed-point ops are good to, beside the rounding of their results.
 #define FLOAT_ERROR 0x1p-22
 #define FUNCTION_ERROR 0x1p-23
@@ -33,7 +35,12 @@ typedef struct {
 
 static double gain_of(const survey *s, plan_ref ref) {
     const value_size *size = &s->sizes[ref.index];
-    return gains_total(&s->gains[ref.index], size) * (size->carried || size->piles_up ? TICKS_OF_DRIFT : 1);
+    const double gain = gains_total(&s->gains[ref.index], size);
+    if (!size->carried && !size->piles_up)
+        return gain;
+    const double shown =
+        s->gains[ref.index].in_shadow ? fmin(gain, PRECISION_SHOWN_CODES * PRECISION_SHADOW_FACTOR) : 0;
+    return fmax(gain * TICKS_OF_DRIFT, shown * TICKS_OF_BIAS);
 }
 
 // An error that a float would make too is no reason to use one, unless there is no telling what it does.

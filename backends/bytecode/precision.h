@@ -42,6 +42,9 @@ double gains_total(const value_gain *gain, const value_size *size);
 // The size of the largest value that has an effect of its own.
 double gains_reach(const value_gain *gain, const value_size *size);
 
+// The codes for each unit of light, and how many times more there are in the darkest pixels.
+#define PRECISION_SHOWN_CODES 400.0
+#define PRECISION_SHADOW_FACTOR 8.0
 // An error that moves no code by more than this is unseen.
 #define PRECISION_UNSEEN_CODES 1.5
 // Gains stop here.

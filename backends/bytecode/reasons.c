@@ -56,16 +56,19 @@ bytecode_reasons reasons_list(const point_map *points) {
             is_used =
                 !plan_on_device(plan_get(points->plan, about = value->args[i])) && points->needs[about.index].cause;
         const bool meets = !is_used && plan_on_device(value) && points->meet_badly[ref.index];
-        const uint32_t line[] = {value->span.file, is_used || meets ? source_locate(ws, value->span).line : 0};
+        // A value that the compiler made has no line of its own.
+        const volta_span span =
+            value->span.file ? value->span : plan_get(points->plan, points->needs[about.index].culprit)->span;
+        const uint32_t line[] = {span.file, is_used || meets ? source_locate(ws, span).line : 0};
         uint32_t *seen = is_used || meets ? map_slot(&ws->memory, &listed, line, sizeof line) : NULL;
         if (!seen || *seen)
             continue;
         *seen = 1;
-        uint32_t at = VEC_PUSH(
-            &ws->memory, reasons,
-            (bytecode_reason){value->span, meets ? "a large number meets a fine one" : reason_for(points, about)});
+        uint32_t at =
+            VEC_PUSH(&ws->memory, reasons,
+                     (bytecode_reason){span, meets ? "a large number meets a fine one" : reason_for(points, about)});
         for (bytecode_reason *items = reasons.items;
-             at && items[at - 1].span.file == value->span.file && items[at - 1].span.start > value->span.start; at--) {
+             at && items[at - 1].span.file == span.file && items[at - 1].span.start > span.start; at--) {
             const bytecode_reason later = items[at - 1];
             items[at - 1] = items[at];
             items[at] = later;

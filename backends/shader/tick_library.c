@@ -55,10 +55,15 @@ const char *tick_library_select(arena *memory, const tick_library *library, cons
     map words = {0};
     library_list_words(memory, functions, &words);
     text out = {.memory = memory};
-    for (const char *line = library->macros; *line; line = next_line(line)) {
-        const char *name = line + strlen(define);
-        if (map_get(&words, name, dialect_word_length(name)))
-            text_append(&out, line, (size_t)(next_line(line) - line));
+    for (size_t before = SIZE_MAX; out.length != before;) { // A macro may use another.
+        before = out.length;
+        library_list_words(memory, text_string(&out), &words);
+        out = (text){.memory = memory};
+        for (const char *line = library->macros; *line; line = next_line(line)) {
+            const char *name = line + strlen(define);
+            if (map_get(&words, name, dialect_word_length(name)))
+                text_append(&out, line, (size_t)(next_line(line) - line));
+        }
     }
     text_printf(&out, "%s%s", out.length ? "\n" : "", functions);
     return text_string(&out);

@@ -50,6 +50,7 @@ LANE_FUNCTION void float_noise_start(float_lattice *lattice, lane z, uint32_t sa
         lattice->hashes[face] = ((lattice->z.cell + face) & VVM_LATTICE_MASK) * VVM_HASH_Z ^ salt;
     lattice->on_face = lane_all_zero(lattice->z.offset);
     lattice->entered = false;
+    lattice->column = lattice->row = FLOAT_ZERO;
 #if VVM_LANES >= 8
     lattice->level = lane_all_zero(z ^ lane_of(lane_first(z)));
     lattice->has_patch = false;
