@@ -139,7 +139,7 @@ static plan_range of_maths(const ir_plan *plan, const plan_value *value, const p
     return RANGE_ANY;
 }
 
-range_envelope range_any_host(void) { return (range_envelope){LIMIT_SIDE, LIMIT_SIDE, INFINITY, INFINITY, {0}}; }
+range_envelope range_any_host(void) { return (range_envelope){LIMIT_SIDE, LIMIT_SIDE, INFINITY, INFINITY, {0}, 0}; }
 
 static plan_range of_clock(ir_clock clock, range_envelope host) {
     if (host.canvas.width && clock >= IR_CLOCK_WIDTH) {
@@ -193,9 +193,22 @@ static plan_range of_table(const ir_plan *plan, const plan_value *value, const p
     return range;
 }
 
+static bool is_clock(const ir_plan *plan, plan_ref ref, ir_clock clock) {
+    return plan_get(plan, ref)->op == IR_CLOCK && plan_get(plan, ref)->index == clock;
+}
+
+// Whether a value is a row of the canvas times its width: the count of the pixels before that row.
+static bool is_row_start(const ir_plan *plan, const plan_value *value) {
+    const plan_value *row = plan_get(plan, value->args[0]);
+    return value->op == IR_MUL && row->op == IR_ROW && is_clock(plan, value->args[1], IR_CLOCK_WIDTH) &&
+           is_clock(plan, plan->grids.items[row->index].height, IR_CLOCK_HEIGHT);
+}
+
 plan_range range_given(const ir_plan *plan, const plan_value *value, const plan_range *known, range_envelope host) {
     if (value->is_bool && !ir_op_is_maths(value->op) && value->op != IR_CONST)
         return truth(true, true);
+    if (host.pixels && !host.canvas.width && is_row_start(plan, value))
+        return (plan_range){0, host.pixels - 1, true};
     switch (value->op) {
     case IR_ANY_MATHS_OP: return of_maths(plan, value, known);
     case IR_CONST: return (plan_range){value->constant, value->constant, value->constant == floor(value->constant)};

@@ -10,6 +10,7 @@ typedef struct {
     double extent; // Of the canvas, and the most that a pixel's x or y can be on any plane.
     double dt;
     ir_size canvas; // The one size that the canvas has; or zeros, for any within the bounds above.
+    double pixels;  // The most that a slice of the canvas has; or 0, for as many as its sides allow.
 } range_envelope;
 
 // What holds for every host.

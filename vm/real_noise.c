@@ -30,8 +30,13 @@ double vvm_random(uint32_t salt, const double at[3]) {
 void vvm_noise(uint32_t salt, const double at[3], double parts[4]) {
     static const uint8_t slope_shifts[] = {0, 16, 8};
     uint32_t below[3];
-    double offsets[3];
+    double offsets[3], fades[3], fade_slopes[3];
     find_cell(at, below, offsets);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        const double t = offsets[axis];
+        fades[axis] = t * t * t * (t * (6 * t - 15) + 10);
+        fade_slopes[axis] = 30 * t * t * (t - 1) * (t - 1);
+    }
     for (unsigned part = 0; part < 4; part++)
         parts[part] = 0;
     for (unsigned corner = 0; corner < 8; corner++) {
@@ -39,12 +44,11 @@ void vvm_noise(uint32_t salt, const double at[3], double parts[4]) {
         double height = 0, weights[3], weighted_slopes[3], weight_slopes[3];
         for (unsigned axis = 0; axis < 3; axis++) {
             const unsigned side = corner >> axis & 1;
-            const double t = offsets[axis], fade = t * t * t * (t * (6 * t - 15) + 10);
             const double slope = (int32_t)(hash << slope_shifts[axis]) / 2147483648.0;
-            height += slope * (t - side);
-            weights[axis] = side ? fade : 1 - fade;
+            height += slope * (offsets[axis] - side);
+            weights[axis] = side ? fades[axis] : 1 - fades[axis];
             weighted_slopes[axis] = slope * weights[axis];
-            weight_slopes[axis] = (side ? 30 : -30) * t * t * (t - 1) * (t - 1);
+            weight_slopes[axis] = side ? fade_slopes[axis] : -fade_slopes[axis];
         }
         for (unsigned part = 0; part < 4; part++) {
             double weight = 1;

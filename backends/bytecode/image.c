@@ -70,11 +70,11 @@ static range_envelope choose_envelope(writer *w, const ir_plan *plan) {
         extent = grid->flat ? extent : doubled_past(extent, fmin(fmax(across, up) / 2, LIMIT_SIDE));
     }
     // A coarse plane's last pixel overhangs the canvas, by less than the canvas's own length.
-    return (range_envelope){w->header.most_side, w->header.most_depth, 1.99 * extent, 1, {0}};
+    return (range_envelope){w->header.most_side, w->header.most_depth, 1.99 * extent, 1, {0}, 0};
 }
 
 static point_map choose_numbers(writer *w, const ir_plan *plan, bool all_floats) {
-    point_map points = points_choose(plan, choose_envelope(w, plan), true);
+    point_map points = points_choose(plan, choose_envelope(w, plan));
     const ir_size size = plan->graph->output.size;
     points.canvas_extent = w->header.most_extent;
     w->header.most_pixels = (uint32_t)w->header.most_side * w->header.most_side;
@@ -86,7 +86,9 @@ static point_map choose_numbers(writer *w, const ir_plan *plan, bool all_floats)
     if ((size.width > 1 && size.height > 1) || size.depth > 1 || !reasons_list(&points).count)
         return points;
     for (uint32_t pixels = STRIP_PIXELS; pixels >= w->header.most_side; pixels /= 4) {
-        point_map strip = points_choose(plan, points.envelope, false);
+        range_envelope smaller = points.envelope;
+        smaller.pixels = pixels;
+        point_map strip = points_choose(plan, smaller);
         strip.canvas_extent = points.canvas_extent;
         precision_choose(&strip, pixels);
         if (!reasons_list(&strip).count) {

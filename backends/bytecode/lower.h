@@ -33,8 +33,7 @@ typedef struct {
 } point_map;
 
 // points.c
-// Unless it `trusts_ranges`, no value gives up any of its 16 fraction bits to hold a range past 32767.
-point_map points_choose(const ir_plan *plan, range_envelope envelope, bool trusts_ranges);
+point_map points_choose(const ir_plan *plan, range_envelope envelope);
 // Fills in `wished` and `for_sampling`, once it is known which values are floats.
 void points_wish(point_map *points);
 // The most fraction bits, up to `most`, with which a range fits 32 bits; it may be negative.

@@ -93,7 +93,7 @@ static void wish_for_operands(point_map *points, plan_ref ref) {
     }
 }
 
-point_map points_choose(const ir_plan *plan, range_envelope envelope, bool trusts_ranges) {
+point_map points_choose(const ir_plan *plan, range_envelope envelope) {
     arena *memory = &plan->ws->memory;
     uint32_t count = plan->values.count;
     point_map points = {.plan = plan,
@@ -110,7 +110,7 @@ point_map points_choose(const ir_plan *plan, range_envelope envelope, bool trust
                         .float_planes = ARENA_NEW(memory, bool, plan->planes.count),
                         .float_tables = ARENA_NEW(memory, bool, plan->tables.count)};
     for (uint32_t i = 1; i < count; i++) {
-        points.tight[i] = trusts_ranges && is_tight(&points, &plan->values.items[i], points.ranges[i]);
+        points.tight[i] = is_tight(&points, &plan->values.items[i], points.ranges[i]);
         points.finest[i] = (uint8_t)finest_point(&points, &plan->values.items[i], points.ranges[i], points.tight[i]);
     }
     return points;
