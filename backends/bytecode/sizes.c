@@ -203,6 +203,13 @@ static uint32_t shape_of(const ir_plan *plan, const plan_value *value, const val
     return VVM_HASH_MIX(shape);
 }
 
+// An exponential nears 0, and a quotient by a length nears 1 all along an axis.
+static bool levels_off(const ir_plan *plan, const plan_value *value) {
+    const ir_op divisor = plan_get(plan, value->args[1])->op;
+    return plan_on_device(value) &&
+           (value->op == IR_EXP || (value->op == IR_DIV && (divisor == IR_HYPOT || divisor == IR_SQRT)));
+}
+
 static void sweep(const ir_plan *plan, range_envelope canvas, plan_range *usual, value_size *sizes) {
     for (uint32_t i = 1; i < plan->values.count; i++) {
         const plan_value *value = &plan->values.items[i];
@@ -224,7 +231,7 @@ static void sweep(const ir_plan *plan, range_envelope canvas, plan_range *usual,
             own->order = 1;
         }
         own->pictured = value->op == IR_SAMPLE;
-        own->levels_off = value->op == IR_EXP && plan_on_device(value);
+        own->levels_off = levels_off(plan, value);
         for (size_t arg = 0; arg < COUNT_OF(value->args); arg++) {
             own->pictured |= sizes[value->args[arg].index].pictured;
             own->levels_off |= sizes[value->args[arg].index].levels_off && !own->range.whole;
