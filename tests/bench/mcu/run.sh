@@ -45,5 +45,7 @@ done
 
 echo
 for name in m0 m4 rv32; do
-    echo "$name: the whole VM takes $("$board" size $name "$work/vm.elf") bytes of flash"
+    for families in core float noise planes planes,splat notes float,noise,planes,splat,notes; do
+        echo "$name: $(FAMILIES=$families "$board" size $name "$work/vm.elf") bytes of flash with $families"
+    done
 done
