@@ -29,7 +29,6 @@ typedef struct {
 // An infinite factor stands for a large number.
 static double times(double a, double b) { return a == 0 || b == 0 ? 0 : fmin(a * b, PRECISION_ENDLESS_GAIN); }
 static double over(double a, double b) { return a == 0 ? 0 : fmin(a / b, PRECISION_ENDLESS_GAIN); }
-static double power(double base, double exponent) { return ir_evaluate(IR_POW, 0, 0, base, exponent, 0); }
 
 static double shaded(const value_gain *gain) {
     return gain->absolute * (gain->in_shadow ? PRECISION_SHADOW_FACTOR : 1);
@@ -170,7 +169,7 @@ static void trace_quotient(tracer *t, const plan_value *value, value_gain own) {
     // A quotient that is clamped, as a soft edge's is, shows only where both its operands are small, which is rarer.
     const bool clamped = (reach < range_magnitude(t->sizes[t->at.index].range) || range_is_direction(t->plan, value)) &&
                          top->order <= 1 && !bottom->pictured;
-    const double rarely = clamped ? bottom->scale * power(RARE_TOGETHER, bottom->order) : 0;
+    const double rarely = clamped ? bottom->scale * sizes_power(RARE_TOGETHER, bottom->order) : 0;
     // `vis.aa` divides a field by the length of its slope, which is seldom far below its greatest.
     const bool is_edge = own.matters.low == -0.5 && own.matters.high == 0.5 && !lowest_top && !bottom->pictured &&
                          top->scale > top->bulk / 1000;
@@ -195,11 +194,12 @@ static void trace_quotient(tracer *t, const plan_value *value, value_gain own) {
 static void trace_base(tracer *t, plan_ref base, plan_range exponent, value_gain own) {
     const value_size *size = &t->sizes[base.index];
     const double least = sizes_least(size), most = range_magnitude(size->range), steepness = range_magnitude(exponent);
-    double slope = times(steepness, fmax(power(most, exponent.high - 1), power(most, exponent.low - 1)));
+    double slope = times(steepness, fmax(sizes_power(most, exponent.high - 1), sizes_power(most, exponent.low - 1)));
     if (exponent.low < 1)
-        slope = fmax(slope, least > 0 ? times(steepness, power(least, exponent.low - 1)) : PRECISION_ENDLESS_GAIN);
+        slope =
+            fmax(slope, least > 0 ? times(steepness, sizes_power(least, exponent.low - 1)) : PRECISION_ENDLESS_GAIN);
     if (exponent.low > 0 && exponent.high < 1)
-        slope = fmin(slope, power(shaded(&own) / PRECISION_UNSEEN_CODES, 1 / exponent.low - 1));
+        slope = fmin(slope, sizes_power(shaded(&own) / PRECISION_UNSEEN_CODES, 1 / exponent.low - 1));
     const value_gain gain = sloped(&own, slope, times(own.relative, steepness));
     give(t, base, exponent.low >= 2 && most <= 1.1 ? out_of_shadow(gain) : gain);
 }
@@ -424,7 +424,8 @@ static double gain_of_step(tracer *t, uint32_t index, bool of_pixels) {
 static double growth_of_loop(tracer *t, uint32_t index) {
     const double step = fmax(gain_of_step(t, index, false), gain_of_step(t, index, true));
     const double count = t->sizes[t->plan->loops.items[index].count.index].range.high;
-    return step < 1 ? fmin(1 / (1 - step), count) : fmax(sqrt(count), fmin(power(step, count), PRECISION_ENDLESS_GAIN));
+    return step < 1 ? fmin(1 / (1 - step), count)
+                    : fmax(sqrt(count), fmin(sizes_power(step, count), PRECISION_ENDLESS_GAIN));
 }
 
 value_gain *gains_find(const ir_plan *plan, const value_size *sizes) {

@@ -23,6 +23,7 @@ value_size *sizes_find(const ir_plan *plan, range_envelope canvas);
 double sizes_least(const value_size *size);
 // The size that it would usually have, if it spread evenly as it does near 0.
 double sizes_usual(const value_size *size);
+static inline double sizes_power(double base, double exponent) { return ir_evaluate(IR_POW, 0, 0, base, exponent, 0); }
 
 // What an error in a value does to the picture: it moves a code by `absolute` times the error, and by `relative` times
 // the error over the value.

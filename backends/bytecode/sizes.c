@@ -12,11 +12,10 @@
 #define PASSING_SHARE 1e-2
 #define USUAL_SPLAT 127.0 // One capsule's greatest weight.
 
-static double power(double base, double exponent) { return ir_evaluate(IR_POW, 0, 0, base, exponent, 0); }
 static double nearest_zero(plan_range range) { return fmax(fmax(range.low, -range.high), 0); }
 
 double sizes_least(const value_size *size) {
-    return fmax(nearest_zero(size->range), size->range.whole ? 1 : size->scale * power(FEW_PIXELS, size->order));
+    return fmax(nearest_zero(size->range), size->range.whole ? 1 : size->scale * sizes_power(FEW_PIXELS, size->order));
 }
 
 double sizes_usual(const value_size *size) {
@@ -78,9 +77,9 @@ static smallness of_maths(const ir_plan *plan, const plan_value *value, const va
     case IR_SELECT: return of_either(b, &sizes[value->args[2].index]);
     case IR_HYPOT: return of_both(a, b);
     case IR_SQRT: return (smallness){sqrt(a->scale), a->order / 2};
-    case IR_CBRT: return (smallness){power(a->scale, 1.0 / 3), a->order / 3};
+    case IR_CBRT: return (smallness){sizes_power(a->scale, 1.0 / 3), a->order / 3};
     case IR_POW:
-        return (smallness){b->range.low >= 0 ? power(fmin(a->scale, 1), b->range.high) : nearest_zero(range),
+        return (smallness){b->range.low >= 0 ? sizes_power(fmin(a->scale, 1), b->range.high) : nearest_zero(range),
                            a->order * fmin(fmax(b->range.high, 0), 100)};
     case IR_EXP: return (smallness){range.low, 0};
     case IR_SIN:
@@ -165,7 +164,7 @@ static plan_range usual_range(const ir_plan *plan, const plan_value *value, cons
         return within(range, -most, most);
     }
     if (value->op == IR_POW && b->range.high < 0 && sizes_least(a) > 0)
-        return within(range, 0, fmax(power(sizes_least(a), b->range.low), 1));
+        return within(range, 0, fmax(sizes_power(sizes_least(a), b->range.low), 1));
     return value->op == IR_LOG ? within(range, ir_evaluate(IR_LOG, 0, 0, sizes_least(a), 0, 0), INFINITY) : range;
 }
 
