@@ -22,16 +22,18 @@ static LLVMValueRef constant(uint32_t bits) {
     return trace_spread(LLVMConstInt(LLVMGetElementType(trace.ints), bits, false)).of[0];
 }
 
+static LLVMValueRef part_of(lane a, unsigned i) { return a.of[a.count > 1 ? i : 0]; }
+
 LLVMValueRef trace_vector(lane a, unsigned i) {
     if (a.kind == TRACE_CONSTANT)
         return constant(a.bits);
     if (a.kind == TRACE_MASKS)
-        return LLVMBuildZExt(trace.builder, a.of[i % a.count], trace.ints, "");
-    return LLVMBuildBitCast(trace.builder, a.of[i % a.count], trace.ints, "");
+        return LLVMBuildZExt(trace.builder, part_of(a, i), trace.ints, "");
+    return LLVMBuildBitCast(trace.builder, part_of(a, i), trace.ints, "");
 }
 
 LLVMValueRef trace_mask(lane a, unsigned i) {
-    return a.kind == TRACE_MASKS ? a.of[i % a.count]
+    return a.kind == TRACE_MASKS ? part_of(a, i)
                                  : LLVMBuildICmp(trace.builder, LLVMIntNE, trace_vector(a, i), constant(0), "");
 }
 
@@ -43,7 +45,7 @@ LLVMValueRef trace_call(const char *intrinsic, LLVMValueRef operand) {
 }
 
 static LLVMValueRef as_floats(lane a, unsigned i) {
-    LLVMValueRef vector = a.kind == TRACE_VECTORS ? a.of[i % a.count] : trace_vector(a, i);
+    LLVMValueRef vector = a.kind == TRACE_VECTORS ? part_of(a, i) : trace_vector(a, i);
     return LLVMBuildBitCast(trace.builder, vector, trace.floats, "");
 }
 

@@ -11,7 +11,8 @@ LANE_FUNCTION lane float_to_int(lane a) { return (lane)(int32_t)lane_to_floats(a
 #else
 // Comparing bits takes a fifth of the instructions that the compiler's routine does.
 LANE_FUNCTION int32_t float_rank(lane a) { return (int32_t)lane_with_sign(a & INT32_MAX, a); }
-#define FLOAT_HOLDS(a, relation, b) (float_rank(a) relation float_rank(b) && (a) << 1 <= 0xFF000000U && (b) << 1 <= 0xFF000000U)
+#define FLOAT_HOLDS(a, relation, b) \
+    (float_rank(a) relation float_rank(b) && (a) << 1 <= 0xFF000000U && (b) << 1 <= 0xFF000000U)
 #endif
 
 #define FLOAT_CHOICE(name, relation) \
