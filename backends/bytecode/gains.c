@@ -126,13 +126,26 @@ static void trace_comparison(tracer *t, const plan_value *value) {
         give_step(t, value->args[i], spread, between(sides[!i]->range.low - 1, sides[!i]->range.high + 1));
 }
 
+// Whether an operand is what the value in hand was on the last tick.
+static bool is_total_so_far(const tracer *t, plan_ref operand) {
+    const plan_value *load = plan_get(t->plan, operand);
+    if (load->op != IR_LOAD || !t->sizes[operand.index].carried)
+        return false;
+    VEC_EACH (pass, t->plan->passes)
+        if (pass->plane == t->plan->reads.items[load->index].plane && plan_same(pass->results[load->part], t->at))
+            return true;
+    return false;
+}
+
 static void trace_sum(tracer *t, const plan_value *value, value_gain own) {
     plan_range terms[] = {t->sizes[value->args[0].index].range, t->sizes[value->args[1].index].range};
     terms[1] = value->op == IR_SUB ? negated(terms[1]) : terms[1];
     own = made_absolute(&own, &t->sizes[t->at.index]);
     for (int i = 0; i < 2; i++) {
         const plan_range matters = between(own.matters.low - terms[!i].high, own.matters.high - terms[!i].low);
-        give(t, value->args[i], mattering(own, i && value->op == IR_SUB ? negated(matters) : matters));
+        // A running total keeps each tick's error in its term, wherever that was made.
+        const value_gain gain = sloped(&own, is_total_so_far(t, value->args[!i]) ? PRECISION_TICKS_OF_DRIFT : 1, 0);
+        give(t, value->args[i], mattering(gain, i && value->op == IR_SUB ? negated(matters) : matters));
     }
 }
 

@@ -8,8 +8,7 @@
 
 #define SATURATION 32767.0
 #define PLANE_ALLOWANCE 3.0 // The gate allows a program that stores planes four times as much.
-#define TICKS_OF_DRIFT 16.0 // A rounding on the way round a feedback is made again on every tick.
-// Where it is just shown, it moves the whole picture one way for as long as a slow decay lasts.
+// A carried rounding that is just shown moves the whole picture one way for as long as a slow decay lasts.
 #define TICKS_OF_BIAS 200.0
 #define USUAL_STALL 4.0 // In ticks. A longer one is seen anyway.
 #define SOFTNESS_ERROR 1e-3
@@ -40,7 +39,7 @@ static double gain_of(const survey *s, plan_ref ref) {
         return gain;
     const double shown =
         s->gains[ref.index].in_shadow ? fmin(gain, PRECISION_SHOWN_CODES * PRECISION_SHADOW_FACTOR) : 0;
-    return fmax(gain * TICKS_OF_DRIFT, shown * TICKS_OF_BIAS);
+    return fmax(gain * PRECISION_TICKS_OF_DRIFT, shown * TICKS_OF_BIAS);
 }
 
 // An error that a float would make too is no reason to use one, unless there is no telling what it does.
@@ -200,6 +199,20 @@ static void choose_planes(point_map *points, bool all) {
     }
 }
 
+static bool splits(const plan_value *value) {
+    return value->op == IR_FLOOR || value->op == IR_FRACT || value->op == IR_MOD;
+}
+
+// On a border, a value's whole part and its fraction fit together only if both see it rounded the same way.
+static void join_splits(point_map *points) {
+    const ir_plan *plan = points->plan;
+    bool *split_in_floats = ARENA_NEW(&plan->ws->memory, bool, plan->values.count);
+    for (uint32_t i = 1; i < plan->values.count; i++)
+        split_in_floats[plan->values.items[i].args[0].index] |= splits(&plan->values.items[i]) && points->floats[i];
+    for (uint32_t i = 1; i < plan->values.count; i++)
+        points->floats[i] |= splits(&plan->values.items[i]) && split_in_floats[plan->values.items[i].args[0].index];
+}
+
 // An op works in floats if its result or an operand needs them. So do all that share a table or a loop's carry with
 // one.
 static void spread_floats(point_map *points, bool all) {
@@ -215,6 +228,7 @@ static void spread_floats(point_map *points, bool all) {
         if (value->op == IR_LOOKUP)
             points->float_tables[value->index] |= *floats;
     }
+    join_splits(points);
     VEC_EACH (loop, plan->loops)
         VEC_EACH (carry, loop->carries)
             points->floats[carry->var.index] |= points->needs[carry->result.index].cause ||

@@ -46,6 +46,8 @@ double gains_reach(const value_gain *gain, const value_size *size);
 // The codes for each unit of light, and how many times more there are in the darkest pixels.
 #define PRECISION_SHOWN_CODES 400.0
 #define PRECISION_SHADOW_FACTOR 8.0
+// A rounding on the way round a feedback is made again on every tick.
+#define PRECISION_TICKS_OF_DRIFT 16.0
 // An error that moves no code by more than this is unseen.
 #define PRECISION_UNSEEN_CODES 1.5
 // Gains stop here.

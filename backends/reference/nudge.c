@@ -15,8 +15,8 @@
 typedef enum {
     SCATTERED, // Each value has an error of its own.
     ROUNDED,   // Arithmetic rounds to the nearest float, so that a small term can vanish from a sum.
-    RESCATTERED,
-    LEANING, // Each op always errs the same way, so that errors add up over a loop.
+    FUSED,     // As the first, and a product is added before it is rounded, so that two equal ones need not cancel.
+    LEANING,   // Each op always errs the same way, so that errors add up over a loop.
     MANNERS
 } manner;
 
@@ -208,15 +208,28 @@ static double error_of_maths(uint32_t seed, ir_op op, double value, double a, do
     return 0;
 }
 
+static bool may_fuse(const kernel_machine *machine, const term *sum) {
+    bool has_product = false;
+    for (int i = 0; i < 2; i++) {
+        const term *operand = term_get(machine->program, sum->args[i]);
+        has_product |= operand->kind == TERM_MATHS && operand->op == IR_MUL && operand->varies;
+    }
+    return manner_of(machine->nudge) == FUSED && has_product && sum->args[0] != sum->args[1];
+}
+
 static inline void nudge_op(const kernel_machine *machine, const kernel_step *step, ir_op op, uint32_t count,
                             double *values) {
     const double *a = kernel_register(machine, step->args[0]), *b = kernel_register(machine, step->args[1]);
     const uint32_t seed = machine->nudge;
     // The remainder of a drift is taken in tick code, so its error is of the period's size.
     const double *dividend = op == IR_MOD && stays_exact(machine, step, 1) ? b : a;
+    const bool fuses = op == IR_ADD && may_fuse(machine, step->entry);
+    const bool errs_at_zero = (op == IR_SIN || op == IR_LOG) && manner_of(seed) != ROUNDED;
     for (uint32_t i = 0; i < count; i++) {
         double value = values[i];
-        if (value == 0 && op != IR_SIN && op != IR_LOG) // Much of most pictures is clear, and stays so.
+        if (value == 0 && fuses && !is_float(a[i]))
+            values[i] = held(seed, ULP / 2 * a[i] * chance(seed, a[i]));
+        if (value == 0 && !errs_at_zero) // Much of most pictures is clear, and stays so.
             continue;
         if (op == IR_HYPOT && !(value > 0x1p-60 && value < 0x1p60)) // Its squares may leave a float's range.
             value = sqrt(held(seed, a[i] * a[i]) + held(seed, b[i] * b[i]));

@@ -55,6 +55,19 @@ Test(sensitive, colours_that_lie_between_two_codes_count_as_equal) {
              "screen = vis.srgb 0.4999 0.4999 ((vis.column + (if vis.column == 9 then 1 else 0)) / 255)", "");
 }
 
+Test(sensitive, equal_products_may_fail_to_cancel) {
+#define CANCELLED(rest)                                                                                       \
+    "use vis\na = if column == 9 then ramp else rampR\nscreen = grey (fract (0.7 * uv.y * ramp - a * (0.7 * " \
+    "uv.y)" rest "))"
+    judge_as(0, CANCELLED(""), CANCELLED(" - 1e-9"), "");
+    judge_as(4, CANCELLED(""), CANCELLED(" - 0.02"), "");
+}
+
+Test(sensitive, a_logarithm_may_round_to_exactly_zero) {
+#define FAINT(term) "use vis\nscreen = grey (if row < 3 then pow (abs (log (1 + " term "))) 0.01 else ramp)"
+    judge_as(0, FAINT("1e-12 * ramp"), FAINT("0"), "");
+}
+
 Test(sensitive, a_late_start_excuses_nothing) {
     static const char *const cases[][2] = {
         {"screen = 0.5 + 0.5 * vis.sin (9 * (vis.uv.x + vis.time))",
