@@ -126,14 +126,14 @@ static void trace_comparison(tracer *t, const plan_value *value) {
         give_step(t, value->args[i], spread, between(sides[!i]->range.low - 1, sides[!i]->range.high + 1));
 }
 
-// Whether an operand is what the value in hand was on the last tick.
-static bool is_total_so_far(const tracer *t, plan_ref operand) {
-    const plan_value *load = plan_get(t->plan, operand);
-    if (load->op != IR_LOAD || !t->sizes[operand.index].carried)
+// Whether an operand of the sum in hand is a feedback's new term, and the other one is its total so far.
+static bool is_new_term(const tracer *t, const plan_value *sum, int operand) {
+    if (t->sizes[sum->args[operand].index].carried || !t->sizes[sum->args[!operand].index].carried)
         return false;
     VEC_EACH (pass, t->plan->passes)
-        if (pass->plane == t->plan->reads.items[load->index].plane && plan_same(pass->results[load->part], t->at))
-            return true;
+        for (size_t i = 0; i < COUNT_OF(pass->results); i++)
+            if (plan_same(pass->results[i], t->at) && t->plan->planes.items[pass->plane].frames > 1)
+                return true;
     return false;
 }
 
@@ -144,7 +144,7 @@ static void trace_sum(tracer *t, const plan_value *value, value_gain own) {
     for (int i = 0; i < 2; i++) {
         const plan_range matters = between(own.matters.low - terms[!i].high, own.matters.high - terms[!i].low);
         // A running total keeps each tick's error in its term, wherever that was made.
-        const value_gain gain = sloped(&own, is_total_so_far(t, value->args[!i]) ? PRECISION_TICKS_OF_DRIFT : 1, 0);
+        const value_gain gain = sloped(&own, is_new_term(t, value, i) ? PRECISION_TICKS_OF_DRIFT : 1, 0);
         give(t, value->args[i], mattering(gain, i && value->op == IR_SUB ? negated(matters) : matters));
     }
 }

@@ -11,7 +11,7 @@ typedef struct {
     double scale, order;
     double bulk;     // Its greatest size, if the terms of a sum are unrelated, and not all at their greatest together.
     uint32_t shape;  // Equal for two values that differ only in the uniforms that are added on the way.
-    bool pictured;   // It comes of a sample, whose slope may be anything down to 0.
+    bool pictured;   // It comes of a sample or a palette, whose slope may be anything down to 0.
     bool levels_off; // It comes of an exponential or a direction, and may lie very near one number over a wide area.
     bool carried;    // It is on the way from a plane of floats' history to that plane.
     bool piles_up;   // It is added to a value that is carried.

@@ -229,7 +229,8 @@ static void sweep(const ir_plan *plan, range_envelope canvas, plan_range *usual,
             own->scale = fmin(range_magnitude(own->range), 1);
             own->order = 1;
         }
-        own->pictured = value->op == IR_SAMPLE;
+        own->pictured =
+            value->op == IR_SAMPLE || (value->op == IR_LOOKUP && value->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW));
         own->levels_off = levels_off(plan, value);
         for (size_t arg = 0; arg < COUNT_OF(value->args); arg++) {
             own->pictured |= sizes[value->args[arg].index].pictured;
