@@ -149,6 +149,10 @@ static void judge_value(const survey *s, plan_ref ref) {
         const plan_ref arg = value->args[i];
         if (!arg.index || plan_on_device(plan_get(s->plan, arg)))
             continue;
+        // A large constant is given room only where operands meet, or as a factor.
+        const bool has_room = points_aligned_operands(value->op) >> i & 1 || is_factor(value, i);
+        if (!has_room && ldexp(reach_of(s, arg), s->points->finest[arg.index]) > INT32_MAX)
+            need_float(s, arg, FLOAT_LARGE);
         const double coarsest = ldexp(1, -points_room(s->points, arg, 60));
         if (shows(s, arg, is_factor(value, i) ? fmin(coarsest, error_of(s, arg)) : error_of(s, arg)))
             need_float(s, arg, FLOAT_MAGNIFIED);
