@@ -9,7 +9,7 @@ family() {
         picture=$pictures/${source%.volta}.png
         mkdir -p golden
         ln -sf "$picture" "golden/tick-$(printf %04d "$3").png"
-        if "$voltac" diff "$source" --golden golden --backend vm --size "$2" --ticks "$3" >log 2>&1; then
+        if "$voltac" diff "$source" --golden golden --backend cpu --size "$2" --ticks "$3" >log 2>&1; then
             continue
         elif [ "$mode" = bless ]; then
             "$voltac" render "$source" --size "$2" --ticks "$3" -o "$picture"
