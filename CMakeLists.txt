@@ -31,6 +31,8 @@ add_subdirectory(stdlib)
 add_subdirectory(compiler)
 add_subdirectory(runtime)
 add_subdirectory(api)
+add_subdirectory(tools/jit)
+add_subdirectory(tools/voltac)
 
 if(VOLTA_INSTALL)
   include(cmake/VoltaInstall.cmake)

@@ -10,7 +10,7 @@ function(volta_shared_library target name prefix header)
 endfunction()
 
 add_library(volta SHARED volta.c)
-target_link_libraries(volta PRIVATE volta_play volta_shader)
+target_link_libraries(volta PRIVATE volta_engine volta_shader)
 volta_strict(volta PRIVATE)
 volta_shared_library(volta volta volta ${CMAKE_CURRENT_SOURCE_DIR}/volta.h)
 

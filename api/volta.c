@@ -2,8 +2,8 @@
 
 #include "backends/shader/shader.h"
 #include "ir/base/limits.h"
-#include "runtime/play/host.h"
-#include "runtime/play/transport.h"
+#include "runtime/engine/externs.h"
+#include "runtime/engine/transport.h"
 
 #include <math.h>
 #include <stdlib.h>

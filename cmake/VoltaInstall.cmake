@@ -31,11 +31,11 @@ Libs: -L${pcfiledir}/.. -l@name@
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
 
-install(FILES ${PROJECT_BINARY_DIR}/runtime/cli/voltac.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES ${PROJECT_BINARY_DIR}/runtime/cli/voltac.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+install(FILES ${PROJECT_BINARY_DIR}/tools/voltac/voltac.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/tools/voltac/voltac.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME voltac)
-install(DIRECTORY editors/vim/ DESTINATION ${CMAKE_INSTALL_DATADIR}/vim/vimfiles)
-install(DIRECTORY editors/vscode vm DESTINATION ${CMAKE_INSTALL_DATADIR}/volta)
+install(DIRECTORY tools/editors/vim/ DESTINATION ${CMAKE_INSTALL_DATADIR}/vim/vimfiles)
+install(DIRECTORY tools/editors/vscode vm DESTINATION ${CMAKE_INSTALL_DATADIR}/volta)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/volta USE_SOURCE_PERMISSIONS)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/volta)
 

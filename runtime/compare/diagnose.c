@@ -1,7 +1,7 @@
 // Tries the mistakes that renderers commonly make on the wanted frame, and names one that gives the frame found.
 #include "ir/base/vec.h"
 #include "ir/maths.h"
-#include "runtime/compare/gate.h"
+#include "runtime/compare/tolerance.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "runtime/compare/playback.h"
 #include "runtime/compare/spread.h"
-#include "runtime/exec/reference.h"
+#include "runtime/draw/reference.h"
 
 enum {
     FEWEST_NUDGES = 4,

@@ -3,8 +3,8 @@
 #ifndef VOLTA_RUNTIME_COMPARE_JUDGE_H
 #define VOLTA_RUNTIME_COMPARE_JUDGE_H
 
-#include "runtime/compare/gate.h"
 #include "runtime/compare/tape.h"
+#include "runtime/compare/tolerance.h"
 
 typedef struct {
     play_program *program;

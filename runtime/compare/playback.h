@@ -2,8 +2,8 @@
 #ifndef VOLTA_RUNTIME_COMPARE_PLAYBACK_H
 #define VOLTA_RUNTIME_COMPARE_PLAYBACK_H
 
+#include "runtime/engine/transport.h"
 #include "runtime/media/picture.h"
-#include "runtime/play/transport.h"
 
 // A zeroed one can be started or closed. It must not move in between.
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef VOLTA_RUNTIME_COMPARE_SPREAD_H
 #define VOLTA_RUNTIME_COMPARE_SPREAD_H
 
-#include "runtime/compare/gate.h"
+#include "runtime/compare/tolerance.h"
 
 typedef struct {
     uint32_t width, height;

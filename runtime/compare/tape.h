@@ -2,7 +2,7 @@
 #ifndef VOLTA_RUNTIME_COMPARE_TAPE_H
 #define VOLTA_RUNTIME_COMPARE_TAPE_H
 
-#include "runtime/play/program.h"
+#include "runtime/engine/program.h"
 
 typedef struct {
     const int64_t *tick; // Whoever steps an executor points this at the tick being drawn.

@@ -1,6 +1,6 @@
 #include "runtime/devices/camera.h"
 
-#include "runtime/exec/executor.h"
+#include "runtime/draw/executor.h"
 #include "runtime/media/child.h"
 
 #include <pthread.h>

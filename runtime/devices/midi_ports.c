@@ -1,8 +1,8 @@
 #define _GNU_SOURCE // For strcasestr.
 #include "runtime/devices/midi_ports.h"
 
-#include "runtime/exec/dynamic.h"
-#include "runtime/exec/executor.h"
+#include "runtime/draw/dynamic.h"
+#include "runtime/draw/executor.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef VOLTA_RUNTIME_DEVICES_OSC_H
 #define VOLTA_RUNTIME_DEVICES_OSC_H
 
-#include "runtime/exec/executor.h"
+#include "runtime/draw/executor.h"
 
 // `where` is PORT, which listens on loopback alone, or ADDRESS:PORT. Returns a socket, or -1.
 int osc_open(const char *where, exec_error *error);

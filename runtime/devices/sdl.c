@@ -1,6 +1,6 @@
 #include "runtime/devices/sdl.h"
 
-#include "runtime/exec/dynamic.h"
+#include "runtime/draw/dynamic.h"
 
 #define AS_SYMBOL(name) {"SDL_" #name, offsetof(sdl_calls, name)},
 

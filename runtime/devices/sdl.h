@@ -2,7 +2,7 @@
 #ifndef VOLTA_RUNTIME_DEVICES_SDL_H
 #define VOLTA_RUNTIME_DEVICES_SDL_H
 
-#include "runtime/exec/executor.h"
+#include "runtime/draw/executor.h"
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>

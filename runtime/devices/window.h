@@ -2,7 +2,7 @@
 #ifndef VOLTA_RUNTIME_DEVICES_WINDOW_H
 #define VOLTA_RUNTIME_DEVICES_WINDOW_H
 
-#include "runtime/exec/executor.h"
+#include "runtime/draw/executor.h"
 #include "runtime/media/picture.h"
 
 // Any other key is its character, without Shift; a digit is that of its place on an American keyboard.

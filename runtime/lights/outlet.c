@@ -1,6 +1,6 @@
 #include "runtime/lights/outlet.h"
 
-#include "runtime/exec/executor.h"
+#include "runtime/draw/executor.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "runtime/live/knobs.h"
 #include "runtime/live/player.h"
-#include "runtime/live/scenes.h"
+#include "runtime/live/presets.h"
 #include "runtime/media/files.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "runtime/live/deck.h"
 
-#include "runtime/exec/keep.h"
+#include "runtime/draw/inherit.h"
 
 #include <math.h>
 #include <stdlib.h>

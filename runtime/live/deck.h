@@ -2,7 +2,7 @@
 #ifndef VOLTA_RUNTIME_LIVE_DECK_H
 #define VOLTA_RUNTIME_LIVE_DECK_H
 
-#include "runtime/live/take.h"
+#include "runtime/live/build.h"
 #include "runtime/media/picture.h"
 
 #include <jansson.h>

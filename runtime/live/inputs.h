@@ -5,8 +5,8 @@
 #include "runtime/devices/camera.h"
 #include "runtime/devices/midi_ports.h"
 #include "runtime/devices/sound.h"
+#include "runtime/engine/assets.h"
 #include "runtime/live/midi.h"
-#include "runtime/play/assets.h"
 
 struct live_player;
 

@@ -1,6 +1,6 @@
 #include "runtime/live/knobs.h"
 
-#include "runtime/play/controls.h"
+#include "runtime/engine/controls.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef VOLTA_RUNTIME_LIVE_LOADER_H
 #define VOLTA_RUNTIME_LIVE_LOADER_H
 
-#include "runtime/live/take.h"
+#include "runtime/live/build.h"
 
 enum { LOADER_SLOTS = 3 };
 

@@ -2,7 +2,7 @@
 
 #include "runtime/lights/preview.h"
 #include "runtime/live/knobs.h"
-#include "runtime/live/scenes.h"
+#include "runtime/live/presets.h"
 #include "runtime/media/files.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "runtime/live/recorder.h"
 
+#include "runtime/engine/timeline.h"
 #include "runtime/media/files.h"
 #include "runtime/media/sound.h"
-#include "runtime/play/timeline.h"
 
 #include <errno.h>
 #include <stdatomic.h>

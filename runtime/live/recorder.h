@@ -2,10 +2,10 @@
 #ifndef VOLTA_RUNTIME_LIVE_RECORDER_H
 #define VOLTA_RUNTIME_LIVE_RECORDER_H
 
-#include "runtime/live/band.h"
 #include "runtime/live/log.h"
-#include "runtime/media/film.h"
+#include "runtime/live/mix.h"
 #include "runtime/media/picture.h"
+#include "runtime/media/video_writer.h"
 
 typedef struct live_recorder live_recorder;
 

@@ -3,11 +3,11 @@
 #ifndef VOLTA_RUNTIME_LIVE_SHOW_H
 #define VOLTA_RUNTIME_LIVE_SHOW_H
 
-#include "runtime/live/band.h"
 #include "runtime/live/deck.h"
 #include "runtime/live/loader.h"
 #include "runtime/live/log.h"
 #include "runtime/live/midi.h"
+#include "runtime/live/mix.h"
 
 enum { DECK_A, DECK_B, DECK_MIXER, SHOW_DECKS, SHOW_BANDS = 2 };
 extern const char *const show_deck_names[SHOW_DECKS];

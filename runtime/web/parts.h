@@ -3,7 +3,7 @@
 #define VOLTA_RUNTIME_WEB_PARTS_H
 
 #include "backends/shader/layout.h"
-#include "runtime/play/program.h"
+#include "runtime/engine/program.h"
 
 // The tick code as a JavaScript function. It holds no name or text of the source's.
 void web_print_tick(const shader_layout *layout, text *out);

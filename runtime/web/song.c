@@ -1,8 +1,8 @@
 // Plays a song ahead of time for a page: its sound as FLAC, and what each tick hears of it.
 #include "runtime/audio/master.h"
+#include "runtime/engine/timeline.h"
+#include "runtime/engine/transport.h"
 #include "runtime/media/sound.h"
-#include "runtime/play/timeline.h"
-#include "runtime/play/transport.h"
 #include "runtime/web/parts.h"
 
 enum { LONGEST_SECONDS = 600, MOST_BYTES = 256 << 20 };

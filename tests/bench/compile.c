@@ -2,8 +2,8 @@
 // three shapes, at two sizes ten times apart.
 #include "backends/shader/shader.h"
 #include "ir/base/limits.h"
+#include "runtime/engine/program.h"
 #include "runtime/media/files.h"
-#include "runtime/play/program.h"
 
 #include <stdio.h>
 #include <stdlib.h>

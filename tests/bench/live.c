@@ -1,5 +1,5 @@
 // bench_live VOLTAC FILE: measures `voltac stream` from outside, as an editor and a controller see it. FILE is scratch.
-#include "runtime/exec/executor.h"
+#include "runtime/draw/executor.h"
 #include "tests/live/receiver.h"
 
 #include <signal.h>

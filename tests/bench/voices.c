@@ -1,6 +1,6 @@
 // Times the engine on sixteen voices of each instrument that holds its notes, on one core.
 #include "runtime/audio/master.h"
-#include "runtime/exec/executor.h"
+#include "runtime/draw/executor.h"
 
 #include <stdio.h>
 

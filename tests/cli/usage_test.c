@@ -1,7 +1,7 @@
 // The command line: help, mistakes, and values as people type them.
 #include "ir/base/vec.h"
-#include "runtime/cli/flags.h"
 #include "tests/cli/drive.h"
+#include "tools/voltac/flags.h"
 
 #include <string.h>
 

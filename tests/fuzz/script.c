@@ -1,5 +1,5 @@
 // A script is read or refused. It is not run, since it may write to any path.
-#include "runtime/cli/script.h"
+#include "tools/voltac/script.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef VOLTA_TESTS_GRAPHS_GRAPHS_H
 #define VOLTA_TESTS_GRAPHS_GRAPHS_H
 
-#include "runtime/exec/executor.h"
+#include "runtime/draw/executor.h"
 
 // Tests need no guard: without one, running out of memory aborts.
 void graph_begin(void);

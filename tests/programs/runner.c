@@ -27,8 +27,8 @@
 #define _XOPEN_SOURCE 700 // For nftw.
 #include "backends/reference/reference.h"
 #include "ir/base/limits.h"
+#include "runtime/engine/transport.h"
 #include "runtime/media/files.h"
-#include "runtime/play/transport.h"
 #include "tests/programs/expectations.h"
 
 #include <criterion/criterion.h>

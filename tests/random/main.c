@@ -2,7 +2,7 @@
 // programs, from the seed FIRST on. They are bred from the library's examples, or with --arithmetic are free-form. It
 // shrinks and prints each that a back end disagrees on, and with --all prints those that are refused or set aside too.
 // Exit 1 is a disagreement, and 77 a back end that cannot run here.
-#include "runtime/play/backends.h"
+#include "runtime/engine/backends.h"
 #include "tests/random/arithmetic.h"
 #include "tests/random/breed.h"
 #include "tests/random/trial.h"

@@ -3,8 +3,8 @@
 #include "ir/base/limits.h"
 #include "runtime/compare/judge.h"
 #include "runtime/compare/playback.h"
-#include "runtime/exec/vm.h"
-#include "runtime/play/controls.h"
+#include "runtime/draw/vm.h"
+#include "runtime/engine/controls.h"
 
 #include <stdio.h>
 #include <string.h>

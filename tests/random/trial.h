@@ -2,7 +2,7 @@
 #ifndef VOLTA_TESTS_RANDOM_TRIAL_H
 #define VOLTA_TESTS_RANDOM_TRIAL_H
 
-#include "runtime/exec/executor.h"
+#include "runtime/draw/executor.h"
 
 enum { MOST_CONTENDERS = 4, MOST_TICKS = 6, MOST_SETTINGS = 3 };
 

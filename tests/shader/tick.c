@@ -1,7 +1,7 @@
 // tick.c, compiled and loaded, gives the uniforms and the states that the VM's tick code gives, to the bit.
 #include "backends/shader/dialect.h"
 #include "backends/shader/layout.h"
-#include "runtime/play/program.h"
+#include "runtime/engine/program.h"
 #include "tests/cli/drive.h"
 #include "tests/ir/operands.h"
 

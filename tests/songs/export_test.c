@@ -1,6 +1,6 @@
 // voltac export, judged by its files.
+#include "runtime/engine/timeline.h"
 #include "runtime/media/sound.h"
-#include "runtime/play/timeline.h"
 #include "tests/cli/drive.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-volta_test(threads SOURCES threads.c USES volta_exec)
+volta_test(threads SOURCES threads.c USES volta_draw)
 
 add_executable(test_contexts contexts.c)
 target_link_libraries(test_contexts PRIVATE volta pthread)

@@ -1,4 +1,4 @@
-#include "runtime/exec/threads.h"
+#include "runtime/draw/threads.h"
 
 #include <criterion/criterion.h>
 #include <time.h>

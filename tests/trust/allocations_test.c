@@ -1,8 +1,8 @@
 // Fails each allocation of a compile and a render in turn. The linker sends all of Volta's own through here.
 #include "backends/shader/shader.h"
 #include "ir/base/limits.h"
-#include "runtime/compare/gate.h"
 #include "runtime/compare/playback.h"
+#include "runtime/compare/tolerance.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

@@ -3,10 +3,10 @@
 // passes.
 #include "backends/shader/dialect.h"
 #include "backends/shader/library.h"
-#include "runtime/compare/gate.h"
-#include "runtime/exec/gpu.h"
+#include "runtime/compare/tolerance.h"
+#include "runtime/draw/gpu.h"
+#include "runtime/engine/transport.h"
 #include "runtime/media/files.h"
-#include "runtime/play/transport.h"
 #include "tests/bench/gpu/uniforms.h"
 
 #include <stdio.h>

@@ -1,0 +1,222 @@
+// The gl back end: our GLSL on OpenGL ES.
+#include "runtime/draw/gl_context.h"
+#include "runtime/draw/gpu.h"
+
+#include <epoxy/gl.h>
+#include <stdio.h>
+
+typedef struct {
+    gpu_device base;
+    gl_context context;
+} gl_device;
+
+static const GLenum internal_formats[] = {[SHADER_R32F] = GL_R32F,
+                                          [SHADER_RGBA32F] = GL_RGBA32F,
+                                          [SHADER_RGBA16UI] = GL_RGBA16UI,
+                                          [SHADER_RGBA8UI] = GL_RGBA8UI,
+                                          [SHADER_RGBA8] = GL_RGBA8};
+
+static void enter(gpu_device *device) { gl_context_enter(&((gl_device *)device)->context); }
+
+static bool check(const gpu_device *device, exec_error *error) {
+    GLenum code = glGetError();
+    if (code == GL_OUT_OF_MEMORY)
+        return exec_fail(error, EXEC_UNAVAILABLE, "%s is out of memory", device->base.adapter);
+    return code == GL_NO_ERROR ||
+           exec_fail(error, EXEC_UNAVAILABLE, "%s failed with OpenGL error 0x%04X", device->base.adapter, code);
+}
+
+static uint32_t limit(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return (uint32_t)value;
+}
+
+static bool connect_device(gpu_device *device, exec_error *error) {
+    if (!gl_context_open(&((gl_device *)device)->context, error))
+        return false;
+    (void)snprintf(device->base.adapter, sizeof device->base.adapter, "%s", (const char *)glGetString(GL_RENDERER));
+    device->limits = (gpu_limits){.side = limit(GL_MAX_TEXTURE_SIZE),
+                                  .compute = epoxy_gl_version() >= 31,
+                                  .blends = epoxy_has_gl_extension("GL_EXT_float_blend")};
+    GLuint uniforms;
+    glGenBuffers(1, &uniforms);
+    glBindBufferBase(GL_UNIFORM_BUFFER, SHADER_UNIFORM_BINDING, uniforms);
+    glDisable(GL_DITHER);
+    glBlendFunc(GL_ONE, GL_ONE);
+    return check(device, error);
+}
+
+// Its view is a framebuffer.
+static bool make_texture(gpu_device *device, gpu_texture *wanted, exec_error *error) {
+    const shader_format_info *format = shader_format_describe(wanted->format);
+    enter(device);
+    glGenTextures(1, &wanted->texture.name);
+    glBindTexture(GL_TEXTURE_2D, wanted->texture.name);
+    glTexStorage2D(GL_TEXTURE_2D, 1, internal_formats[wanted->format], (GLsizei)wanted->width, (GLsizei)wanted->height);
+    // With a filter that its format cannot have, even texelFetch would read black.
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    if (!check(device, error))
+        return false;
+    glGenFramebuffers(1, &wanted->view.name);
+    glBindFramebuffer(GL_FRAMEBUFFER, wanted->view.name);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, wanted->texture.name, 0);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+        return exec_fail(error, EXEC_REFUSED, "%s cannot draw to a texture of format %s", device->base.adapter,
+                         format->glsl);
+    if (format->integer)
+        glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
+    else
+        glClearBufferfv(GL_COLOR, 0, (const GLfloat[4]){0});
+    return true;
+}
+
+static bool attach(GLuint program, GLenum kind, const char *source, char *log, GLsizei log_size) {
+    GLuint shader = glCreateShader(kind);
+    GLint compiled = GL_FALSE;
+    glShaderSource(shader, 1, &source, NULL);
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, log_size, NULL, log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return compiled;
+}
+
+static bool link_program(GLuint program, char *log, GLsizei log_size) {
+    GLint linked = GL_FALSE;
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program, log_size, NULL, log);
+    return linked;
+}
+
+// The uniform block and the compute shader's image are at binding 0 from the start.
+static bool make_program(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, exec_error *error) {
+    GLuint program = gpu->pipelines[pass]->program.name = glCreateProgram();
+    char log[sizeof error->message / 2] = "";
+    bool compiled = gpu_stage_of(gpu, pass) >= SHADER_COMPUTE
+                        ? attach(program, GL_COMPUTE_SHADER, sources->text[gpu_stage_of(gpu, pass)], log, sizeof log)
+                        : attach(program, GL_VERTEX_SHADER, sources->text[SHADER_VERTEX], log, sizeof log) &&
+                              attach(program, GL_FRAGMENT_SHADER, sources->text[SHADER_FRAGMENT], log, sizeof log);
+    if (!compiled || !link_program(program, log, sizeof log))
+        return exec_fail(error, EXEC_UNAVAILABLE, "%s cannot compile the pass '%s': %s", gpu->base.adapter,
+                         gpu->base.passes[pass].name, log);
+    glUseProgram(program);
+    GLint unit = 0;
+    VEC_EACH (binding, gpu->layout->passes[pass].textures)
+        glUniform1i(glGetUniformLocation(program, binding->name), unit++);
+    glUseProgram(0);
+    return check(gpu->device, error);
+}
+
+static bool compile(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, exec_error *error) {
+    gl_context *context = &((gl_device *)gpu->device)->context;
+    if (!gl_context_borrow(context))
+        return exec_fail(error, EXEC_UNAVAILABLE, "%s gives no second context to compile in", gpu->base.adapter);
+    bool compiled = make_program(gpu, pass, sources, error);
+    gl_context_return(context);
+    return compiled;
+}
+
+// New storage each tick, so that this need not wait for the last tick's passes.
+static void upload_uniforms(gpu_executor *gpu) {
+    enter(gpu->device);
+    glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)(sizeof(float) * gpu->layout->block_floats), gpu->uniforms,
+                 GL_STREAM_DRAW);
+}
+
+static void write_texture(gpu_device *device, const gpu_texture *shape, const void *texels) {
+    const bool codes = shader_format_describe(shape->format)->integer;
+    const GLenum channels = codes ? GL_RGBA_INTEGER : shape->format == SHADER_R32F ? GL_RED : GL_RGBA;
+    const GLenum type = !codes ? GL_FLOAT : shape->format == SHADER_RGBA16UI ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE;
+    enter(device);
+    glBindTexture(GL_TEXTURE_2D, shape->texture.name);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)shape->width, (GLsizei)shape->height, channels, type, texels);
+}
+
+static void add_capsules(uint32_t count) {
+    glClearBufferfv(GL_COLOR, 0, (const GLfloat[4]){0});
+    glEnable(GL_BLEND);
+    glDrawArraysInstanced(GL_TRIANGLES, 0, GPU_CAPSULE_CORNERS, (GLsizei)count);
+    glDisable(GL_BLEND);
+}
+
+static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
+    const gpu_texture *textures = gpu->textures.items;
+    enter(gpu->device);
+    glUseProgram(gpu->pipelines[draw->pass]->program.name);
+    for (uint32_t i = 0; i < gpu->layout->passes[draw->pass].textures.count; i++) {
+        glActiveTexture(GL_TEXTURE0 + i);
+        glBindTexture(GL_TEXTURE_2D, textures[draw->sources[i]].texture.name);
+    }
+    if (gpu_stage_of(gpu, draw->pass) == SHADER_SHOWING)
+        glBindImageTexture(1, textures[draw->output].texture.name, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+    if (gpu_stage_of(gpu, draw->pass) >= SHADER_COMPUTE) {
+        glBindImageTexture(0, textures[draw->target].texture.name, 0, GL_FALSE, 0, GL_WRITE_ONLY,
+                           internal_formats[textures[draw->target].format]);
+        glDispatchCompute(gpu_groups(draw->width, SHADER_GROUP_WIDTH), gpu_groups(draw->height, SHADER_GROUP_HEIGHT),
+                          1);
+        glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
+                        GL_TEXTURE_UPDATE_BARRIER_BIT);
+    } else {
+        glBindFramebuffer(GL_FRAMEBUFFER, textures[draw->target].view.name);
+        glViewport(0, 0, (GLsizei)draw->width, (GLsizei)draw->height);
+        if (draw->capsules)
+            add_capsules(draw->capsules);
+        else
+            glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+}
+
+static bool submit(gpu_device *device, bool wait, exec_error *error) {
+    enter(device);
+    if (wait)
+        glFinish();
+    else
+        glFlush();
+    return check(device, error);
+}
+
+static bool read_texture(gpu_executor *gpu, const gpu_texture *texture, uint32_t width, uint32_t height, uint8_t *rgba,
+                         exec_error *error) {
+    enter(gpu->device);
+    glBindFramebuffer(GL_FRAMEBUFFER, texture->view.name);
+    glReadPixels(0, 0, (GLsizei)width, (GLsizei)height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    return check(gpu->device, error);
+}
+
+static void release_texture(gpu_device *device, const gpu_texture *texture) {
+    enter(device);
+    glDeleteFramebuffers(1, &texture->view.name);
+    glDeleteTextures(1, &texture->texture.name);
+}
+
+static void release_pipeline(gpu_device *device, const gpu_pipeline *pipeline) {
+    enter(device);
+    glDeleteProgram(pipeline->program.name);
+}
+
+static void disconnect(gpu_device *device) { gl_context_close(&((gl_device *)device)->context); }
+
+static const gpu_api api = {.backend = &exec_gl,
+                            .language = SHADER_GLSL,
+                            .device_bytes = sizeof(gl_device),
+                            .executor_bytes = sizeof(gpu_executor),
+                            .connect = connect_device,
+                            .compile = compile,
+                            .make_texture = make_texture,
+                            .upload_uniforms = upload_uniforms,
+                            .write = write_texture,
+                            .draw = draw_pass,
+                            .submit = submit,
+                            .read = read_texture,
+                            .release_texture = release_texture,
+                            .release_pipeline = release_pipeline,
+                            .disconnect = disconnect};
+
+static executor *open_gl(const exec_options *options, exec_error *error) { return gpu_open(&api, options, error); }
+static exec_device *connect_gl(unsigned threads, exec_error *error) { return gpu_connect(&api, threads, error); }
+
+const exec_backend exec_gl = GPU_BACKEND("gl", open_gl, connect_gl);

@@ -1,0 +1,28 @@
+// An OpenGL ES 3 context with no window, on the best device that EGL knows.
+#ifndef VOLTA_RUNTIME_DRAW_GL_CONTEXT_H
+#define VOLTA_RUNTIME_DRAW_GL_CONTEXT_H
+
+#include "runtime/draw/executor.h"
+
+#include <epoxy/egl.h>
+#include <pthread.h>
+
+// A zeroed one is closed.
+typedef struct {
+    EGLDisplay display;
+    EGLContext context;
+    pthread_t owner;
+    EGLContext second; // For one other thread, once that has asked for it. It shares programs with the first.
+} gl_context;
+
+// Leaves the context current.
+bool gl_context_open(gl_context *gl, exec_error *error);
+// Makes it current again, since executors may take turns on one thread.
+void gl_context_enter(const gl_context *gl);
+// Between these two, whichever thread calls them has a context. What it makes is then ready for the owner.
+bool gl_context_borrow(gl_context *gl);
+void gl_context_return(const gl_context *gl);
+// Takes all the context's objects with it.
+void gl_context_close(gl_context *gl);
+
+#endif

@@ -1,0 +1,167 @@
+// What the OpenGL ES and WebGPU executors share. The gpu files decide what to draw and when, and a gpu_api makes the
+// calls.
+#ifndef VOLTA_RUNTIME_DRAW_GPU_H
+#define VOLTA_RUNTIME_DRAW_GPU_H
+
+#include "backends/shader/files.h"
+#include "runtime/draw/executor.h"
+#include "vm/tick.h"
+
+#include <pthread.h>
+
+typedef struct {
+    uint32_t side; // Of a texture. A layout keeps within all else that a device may limit.
+    bool compute;  // It can run compute shaders.
+    bool blends;   // It can blend into 32-bit floats.
+} gpu_limits;
+
+// An object of the API's, or zeros.
+typedef union {
+    uint32_t name;
+    void *pointer;
+} gpu_handle;
+
+typedef struct {
+    shader_format format;
+    uint32_t width, height;
+    bool written; // By the host, and by no pass. All start as zeros.
+    bool blended; // A splat draws to it.
+    gpu_handle texture, view;
+} gpu_texture;
+
+// A compiled pass, which every executor on the device that has the same code shares.
+typedef struct gpu_pipeline {
+    struct gpu_pipeline *next;
+    uint64_t key;
+    unsigned users;
+    bool computes;
+    gpu_handle program, bindings;
+} gpu_pipeline;
+
+// One run of a pass, over the top left of its target. Textures are indices into the executor's.
+typedef struct {
+    uint32_t pass, width, height;
+    uint32_t target, output; // The second is written too, by SHADER_SHOWING.
+    const uint32_t *sources; // One for each of the pass's bindings.
+    uint32_t capsules;       // Of a splat; otherwise 0.
+} gpu_draw;
+
+typedef struct gpu_executor gpu_executor;
+typedef struct gpu_device gpu_device;
+
+typedef struct {
+    const exec_backend *backend;
+    shader_language language;
+    size_t device_bytes, executor_bytes; // Of the API's own states, which start with a gpu_device and a gpu_executor.
+
+    // Finds a device, and fills in `limits` and the adapter's name.
+    bool (*connect)(gpu_device *device, exec_error *error);
+    // These two may be called on a second thread, inside an arena_guard. An API may have no need of the first.
+    void (*prepare)(gpu_executor *gpu);
+    bool (*compile)(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, exec_error *error);
+    bool (*make_texture)(gpu_device *device, gpu_texture *texture, exec_error *error);
+
+    void (*upload_uniforms)(gpu_executor *gpu);
+    void (*write)(gpu_device *device, const gpu_texture *texture, const void *texels);
+    void (*draw)(gpu_executor *gpu, const gpu_draw *draw);
+    // Starts all that has been drawn, and may wait for it.
+    bool (*submit)(gpu_device *device, bool wait, exec_error *error);
+    bool (*read)(gpu_executor *gpu, const gpu_texture *texture, uint32_t width, uint32_t height, uint8_t *rgba,
+                 exec_error *error);
+
+    // Each releases whatever has been made, however far the making got. The first undoes `prepare`.
+    void (*release)(gpu_executor *gpu);
+    void (*release_texture)(gpu_device *device, const gpu_texture *texture);
+    void (*release_pipeline)(gpu_device *device, const gpu_pipeline *pipeline);
+    void (*disconnect)(gpu_device *device);
+} gpu_api;
+
+struct gpu_device {
+    exec_device base;
+    const gpu_api *api;
+    gpu_limits limits;
+    shader_stage stage;   // SHADER_FRAGMENT or SHADER_COMPUTE.
+    pthread_mutex_t lock; // Of the list, and of each pipeline's users.
+    gpu_pipeline *pipelines;
+};
+
+struct gpu_executor {
+    executor base;
+    gpu_device *device;
+    arena *memory;
+    const shader_layout *layout;
+    VEC(gpu_texture) textures;
+    gpu_pipeline **pipelines; // For each pass.
+    float *uniforms;
+
+    // The rest is no concern of an API's.
+    ir_size size;
+    bool time_passes, owns_device;
+    uint64_t *turns;             // For each plane, how often its frames have aged.
+    uint64_t *serials;           // For each plane, of the feed that it holds.
+    uint32_t *first_texture;     // For each plane; a memory's frames follow it.
+    const shader_texels *stills; // For each plane, the texels that it starts with.
+    uint32_t table_texture, uniform_texture;
+    const float *table_texels;
+    vvm_tick_program tick;
+    const vvm_extern *externs;
+    double *inputs, *registers, *states;
+};
+
+// An exec_backend's functions, for any API.
+exec_device *gpu_connect(const gpu_api *api, unsigned threads, exec_error *error);
+void gpu_disconnect(exec_device *shared);
+executor *gpu_open(const gpu_api *api, const exec_options *options, exec_error *error);
+bool gpu_begin(executor *self, executor *previous, exec_error *error);
+void gpu_forget(executor *self);
+bool gpu_step(executor *self, const ir_tick *tick, exec_error *error);
+bool gpu_finish(executor *self, exec_error *error);
+bool gpu_read(executor *self, uint8_t *rgba, exec_error *error);
+void gpu_close(executor *self);
+bool gpu_adopt(executor *self, const exec_memory *frame, exec_error *error);
+
+#define GPU_BACKEND(label, opener, connector)                                                                      \
+    {                                                                                                              \
+        label, opener, gpu_step, gpu_finish, gpu_read, gpu_close, gpu_adopt, connector, gpu_disconnect, gpu_begin, \
+            gpu_forget                                                                                             \
+    }
+
+// Gives a pass the device's pipeline for its code, which is compiled if there is none.
+bool gpu_find_pipeline(gpu_executor *gpu, uint32_t pass, exec_error *error);
+void gpu_leave_pipelines(gpu_executor *gpu);
+// Releases those that no executor uses.
+void gpu_sweep_pipelines(gpu_device *device);
+
+void gpu_release_textures(gpu_executor *gpu);
+// Which of the executor's textures now holds a plane at an age.
+uint32_t gpu_texture_of(const gpu_executor *gpu, uint32_t plane, uint32_t age);
+
+void gpu_run_tick_code(gpu_executor *gpu, ir_moment now, const double *inputs);
+
+static inline double gpu_exported(const gpu_executor *gpu, plan_ref ref) {
+    return gpu->uniforms[gpu->layout->place_of[ref.index]];
+}
+
+static inline double gpu_slices(const gpu_executor *gpu, const plan_grid *grid) {
+    return grid->flat ? 1 : gpu->size.depth;
+}
+
+static inline bool gpu_is_splat(const gpu_executor *gpu, uint32_t pass) {
+    return gpu->layout->plan->passes.items[pass].kind == PLAN_PASS_SPLAT;
+}
+
+static inline shader_stage gpu_stage_of(const gpu_executor *gpu, uint32_t pass) {
+    return gpu->device->stage == SHADER_COMPUTE ? shader_stages_of(gpu->layout->plan, pass) - 1 : SHADER_FRAGMENT;
+}
+
+// The pass before has done its work, so it has no pipeline.
+static inline bool gpu_is_merged(const gpu_executor *gpu, uint32_t pass) {
+    return pass && gpu_stage_of(gpu, pass - 1) == SHADER_SHOWING;
+}
+
+enum { GPU_CAPSULE_CORNERS = 6 };
+
+// How many workgroups cover a side.
+static inline uint32_t gpu_groups(uint32_t pixels, uint32_t group) { return (pixels + group - 1) / group; }
+
+#endif

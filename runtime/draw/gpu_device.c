@@ -1,0 +1,118 @@
+// A device, and the pipelines that its executors share.
+#include "runtime/draw/gpu.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+// A data-centre GPU has few rasterisers. Mesa's software drivers spend less on starting a fragment than an invocation.
+static bool choose_stage(gpu_device *device, exec_error *error) {
+    const char *asked = getenv("VOLTA_GPU_STAGE");
+    if (!asked || !*asked)
+        device->stage = device->limits.compute && !device->base.software ? SHADER_COMPUTE : SHADER_FRAGMENT;
+    else if (strcmp(asked, shader_stage_name(SHADER_FRAGMENT)) == 0)
+        device->stage = SHADER_FRAGMENT;
+    else if (strcmp(asked, shader_stage_name(SHADER_COMPUTE)) == 0)
+        device->stage = SHADER_COMPUTE;
+    else
+        return exec_fail(error, EXEC_UNAVAILABLE, "VOLTA_GPU_STAGE must be 'fragment' or 'compute', found '%s'", asked);
+    return device->stage == SHADER_FRAGMENT || device->limits.compute ||
+           exec_fail(error, EXEC_UNAVAILABLE, "VOLTA_GPU_STAGE asks for compute shaders, which %s lacks",
+                     device->base.adapter);
+}
+
+exec_device *gpu_connect(const gpu_api *api, unsigned threads, exec_error *error) {
+    gpu_device *device = calloc(1, api->device_bytes);
+    if (!device) {
+        exec_fail(error, EXEC_UNAVAILABLE, "out of memory");
+        return NULL;
+    }
+    *device = (gpu_device){.api = api, .lock = PTHREAD_MUTEX_INITIALIZER};
+    char count[16];
+    (void)snprintf(count, sizeof count, "%u", threads);
+    setenv("LP_NUM_THREADS", count, 1); // Mesa reads this once, when it is first loaded.
+    bool connected = api->connect(device, error);
+    const char *name = device->base.adapter;
+    device->base.software = strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "SwiftShader");
+    if (connected && choose_stage(device, error))
+        return &device->base;
+    gpu_disconnect(&device->base);
+    return NULL;
+}
+
+void gpu_disconnect(exec_device *shared) {
+    gpu_device *device = (gpu_device *)shared;
+    gpu_sweep_pipelines(device);
+    device->api->disconnect(device);
+    free(device);
+}
+
+// Comments are left out, since they give line numbers.
+static uint64_t hash_code(const char *code, uint64_t hash) {
+    while (code && *code) {
+        const char *comment = strstr(code, "//");
+        hash = XXH3_64bits_withSeed(code, comment ? (size_t)(comment - code) : strlen(code), hash);
+        code = comment ? strchr(comment, '\n') : NULL;
+    }
+    return hash;
+}
+
+static gpu_pipeline *use_pipeline(gpu_device *device, uint64_t key) {
+    pthread_mutex_lock(&device->lock);
+    gpu_pipeline *found = device->pipelines;
+    while (found && found->key != key)
+        found = found->next;
+    if (found)
+        found->users++;
+    pthread_mutex_unlock(&device->lock);
+    return found;
+}
+
+bool gpu_find_pipeline(gpu_executor *gpu, uint32_t pass, exec_error *error) {
+    gpu_device *device = gpu->device;
+    const ir_plan *plan = gpu->layout->plan;
+    shader_sources sources = shader_print_pass(gpu->layout, pass, device->api->language);
+    uint64_t key = shader_plane_format(&plan->planes.items[plan->passes.items[pass].plane]);
+    for (size_t stage = 0; stage < COUNT_OF(sources.text); stage++)
+        key = hash_code(sources.text[stage], key);
+    gpu->pipelines[pass] = use_pipeline(device, key);
+    if (gpu->pipelines[pass])
+        return true;
+
+    gpu_pipeline *made = gpu->pipelines[pass] = calloc(1, sizeof *made);
+    if (!made)
+        return exec_fail(error, EXEC_UNAVAILABLE, "out of memory");
+    bool compiled = device->api->compile(gpu, pass, &sources, error);
+    gpu->base.shaders_compiled++;
+    pthread_mutex_lock(&device->lock);
+    made->key = compiled ? key : 0; // One that failed waits to be swept, and is never found.
+    made->users = 1;
+    made->next = device->pipelines;
+    device->pipelines = made;
+    pthread_mutex_unlock(&device->lock);
+    return compiled;
+}
+
+void gpu_leave_pipelines(gpu_executor *gpu) {
+    pthread_mutex_lock(&gpu->device->lock);
+    for (uint32_t i = 0; gpu->pipelines && i < gpu->base.pass_count && gpu->pipelines[i]; i++)
+        gpu->pipelines[i]->users--;
+    pthread_mutex_unlock(&gpu->device->lock);
+}
+
+void gpu_sweep_pipelines(gpu_device *device) {
+    pthread_mutex_lock(&device->lock);
+    for (gpu_pipeline **link = &device->pipelines; *link;) {
+        gpu_pipeline *pipeline = *link;
+        if (pipeline->users) {
+            link = &pipeline->next;
+            continue;
+        }
+        *link = pipeline->next;
+        device->api->release_pipeline(device, pipeline);
+        free(pipeline);
+    }
+    pthread_mutex_unlock(&device->lock);
+}

@@ -1,0 +1,51 @@
+#include "runtime/draw/inherit.h"
+
+#include "vm/tick.h"
+
+#include <string.h>
+
+void keep_attach(executor *self, const ir_plan *plan) {
+    self->plan = plan;
+    self->kept.planes = ARENA_NEW(&plan->ws->memory, bool, plan->planes.count);
+    self->kept.states = ARENA_NEW(&plan->ws->memory, bool, plan->states.count);
+}
+
+int keep_owner(const ir_plan *plan, uint32_t state) {
+    const char *identity = plan->states.items[state].identity, *last_word = strrchr(identity, ' ');
+    if (!last_word || (strcmp(last_word, " init") != 0 && strcmp(last_word, " awake") != 0))
+        return -1;
+    size_t length = (size_t)(last_word - identity);
+    for (uint32_t i = 0; i < plan->planes.count; i++) {
+        const char *owner = plan->planes.items[i].identity;
+        if (owner && strlen(owner) == length && !strncmp(owner, identity, length))
+            return (int)i;
+    }
+    return -1;
+}
+
+int keep_match_state(executor *self, uint32_t state, const ir_plan *previous) {
+    int owner = keep_owner(self->plan, state), found = -1;
+    for (uint32_t i = 0; i < previous->states.count && (owner < 0 || self->kept.planes[owner]); i++)
+        if (!strcmp(previous->states.items[i].identity, self->plan->states.items[state].identity))
+            found = (int)i;
+    self->kept.states[state] = found >= 0;
+    return found;
+}
+
+void keep_mark_persistent(executor *self, bool any) {
+    const ir_plan *plan = self->plan;
+    for (uint32_t i = 0; plan && i < plan->planes.count; i++) {
+        const char *identity = plan->planes.items[i].identity;
+        self->kept.planes[i] = false;
+        VEC_EACH (memory, plan->graph->memories)
+            self->kept.planes[i] |= any && identity && memory->persist && !strcmp(memory->identity, identity);
+    }
+    for (uint32_t i = 0; plan && i < plan->states.count; i++)
+        self->kept.states[i] = keep_owner(plan, i) >= 0 && self->kept.planes[keep_owner(plan, i)];
+}
+
+void keep_reset_states(const executor *self, double *states) {
+    for (uint32_t i = 0; i < self->plan->states.count; i++)
+        if (!self->kept.states[i])
+            vvm_tick_reset(states + i, 1);
+}

@@ -1,0 +1,136 @@
+// The reference as an executor: this gives it threads and a clock.
+#include "runtime/draw/reference.h"
+
+#include "runtime/draw/threads.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    executor base;
+    thread_pool *pool;
+    reference *drawer;
+    size_t frame_bytes;
+    double pass_began;
+    const vvm_extern *externs;
+} reference_executor;
+
+static void time_pass(void *user, uint32_t pass) {
+    reference_executor *self = user;
+    double now = exec_seconds();
+    self->base.passes[pass].seconds += now - self->pass_began;
+    self->pass_began = now;
+}
+
+static double call_extern(void *user, uint32_t function, const double *arguments) {
+    const vvm_extern *bound = &((const reference_executor *)user)->externs[function];
+    return bound->call(bound->user, arguments);
+}
+
+static void close_reference(executor *base) {
+    reference_executor *self = (reference_executor *)base;
+    reference_close(self->drawer);
+    threads_close(self->pool);
+    free(base->passes);
+    free(self);
+}
+
+static bool lack_memory(exec_error *error) {
+    return exec_fail(error, EXEC_UNAVAILABLE, "there is not enough memory for the reference");
+}
+
+static bool prepare(reference_executor *self, const exec_options *options, exec_error *error) {
+    if (!options->graph)
+        return exec_fail(error, EXEC_REFUSED, "the reference draws a source file, not a VM image");
+    self->externs = options->externs;
+    self->pool = threads_open(options->threads);
+    if (!self->pool)
+        return exec_fail(error, EXEC_UNAVAILABLE, "cannot start %u threads", options->threads);
+
+    const uint32_t errors_before = options->graph->ws->error_count;
+    self->drawer = reference_open(options->graph, &(reference_options){.size = options->size,
+                                                                       .most_plane_bytes = options->most_plane_bytes,
+                                                                       .parallel = threads_run,
+                                                                       .pool = self->pool,
+                                                                       .workers = options->threads,
+                                                                       .pass_ended = time_pass,
+                                                                       .call = call_extern,
+                                                                       .user = self});
+    if (!self->drawer)
+        return options->graph->ws->error_count > errors_before ? exec_fail(error, EXEC_REFUSED, "%s", "")
+                                                               : lack_memory(error);
+    self->base.pass_count = reference_pass_count(self->drawer);
+    self->base.passes = calloc(self->base.pass_count, sizeof(exec_pass));
+    if (!self->base.passes)
+        return lack_memory(error);
+    for (uint32_t pass = 0; pass < self->base.pass_count; pass++)
+        self->base.passes[pass].name = reference_pass_name(self->drawer, pass);
+    return true;
+}
+
+static executor *open_reference(const exec_options *options, exec_error *error) {
+    reference_executor *self = calloc(1, sizeof *self);
+    if (!self) {
+        lack_memory(error);
+        return NULL;
+    }
+    self->base.backend = &exec_reference;
+    (void)snprintf(self->base.adapter, sizeof self->base.adapter, "f64 reference");
+    self->frame_bytes = (size_t)4 * options->size.width * options->size.height * options->size.depth;
+    if (prepare(self, options, error))
+        return &self->base;
+    close_reference(&self->base);
+    return NULL;
+}
+
+// Starts the clock of the next pass.
+static reference *resume(executor *base) {
+    reference_executor *self = (reference_executor *)base;
+    self->pass_began = exec_seconds();
+    return self->drawer;
+}
+
+static bool step_reference(executor *base, const ir_tick *tick, exec_error *error) {
+    (void)error;
+    reference_step(resume(base), tick);
+    return true;
+}
+
+static bool finish_reference(executor *base, exec_error *error) {
+    (void)error;
+    reference_frame(resume(base));
+    return true;
+}
+
+static bool read_reference(executor *base, uint8_t *rgba, exec_error *error) {
+    (void)error;
+    memcpy(rgba, reference_frame(resume(base)), ((reference_executor *)base)->frame_bytes);
+    return true;
+}
+
+reference *exec_reference_drawer(executor *self) { return ((reference_executor *)self)->drawer; }
+
+bool exec_reference_lend(executor *self, executor *borrower, exec_error *error) {
+    const reference *drawer = exec_reference_drawer(self);
+    bool lent = true;
+    for (uint32_t i = 0; i < reference_memory_count(drawer) && lent; i++) {
+        const reference_memory kept = reference_read_memory(drawer, i, NULL);
+        float *values =
+            calloc((size_t)kept.size.width * kept.size.height * kept.size.depth, kept.channels * sizeof(float));
+        if (!values)
+            return lack_memory(error);
+        reference_read_memory(drawer, i, values);
+        lent = borrower->backend->adopt(borrower, &(exec_memory){kept.identity, 0, kept.size, kept.channels, values},
+                                        error);
+        free(values);
+    }
+    return lent;
+}
+
+const exec_backend exec_reference = {.name = "ref",
+                                     .open = open_reference,
+                                     .step = step_reference,
+                                     .finish = finish_reference,
+                                     .read = read_reference,
+                                     .close = close_reference};

@@ -1,0 +1,323 @@
+// The wgpu back end: our WGSL on WebGPU.
+#include "runtime/draw/gpu.h"
+#include "runtime/draw/wgpu_device.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    ROW_ALIGNMENT = 256, // Of a copy from a texture to a buffer, in bytes.
+    MOST_IN_FLIGHT = 8,  // Submissions; each holds memory until it has been drawn.
+};
+
+typedef struct {
+    gpu_device base;
+    webgpu api;
+    WGPUCommandEncoder encoder; // NULL until there is something to submit.
+    WGPUSubmissionIndex in_flight[MOST_IN_FLIGHT];
+    uint64_t submissions;
+} wgpu_device;
+
+typedef struct {
+    gpu_executor gpu;
+    WGPUBuffer uniforms, readback;
+    WGPUBindGroupEntry entries[SHADER_SURE_TEXTURES + 3];
+} wgpu_executor;
+
+static webgpu *api_of(gpu_device *device) { return &((wgpu_device *)device)->api; }
+
+static const WGPUTextureFormat texture_formats[] = {[SHADER_R32F] = WGPUTextureFormat_R32Float,
+                                                    [SHADER_RGBA32F] = WGPUTextureFormat_RGBA32Float,
+                                                    [SHADER_RGBA16UI] = WGPUTextureFormat_RGBA16Uint,
+                                                    [SHADER_RGBA8UI] = WGPUTextureFormat_RGBA8Uint,
+                                                    [SHADER_RGBA8] = WGPUTextureFormat_RGBA8Unorm};
+
+static size_t uniform_bytes(const gpu_executor *gpu) { return sizeof(float) * gpu->layout->block_floats; }
+
+static bool connect_device(gpu_device *device, exec_error *error) {
+    webgpu *api = api_of(device);
+    if (!webgpu_open(api, error))
+        return false;
+    (void)snprintf(device->base.adapter, sizeof device->base.adapter, "%s", api->name);
+    device->limits =
+        (gpu_limits){.side = api->limits.maxTextureDimension2D, .compute = true, .blends = api->blends_floats};
+    return true;
+}
+
+static bool make_texture(gpu_device *device, gpu_texture *wanted, exec_error *error) {
+    const webgpu *api = api_of(device);
+    WGPUTextureUsage drawn =
+        device->stage == SHADER_COMPUTE ? WGPUTextureUsage_StorageBinding : WGPUTextureUsage_RenderAttachment;
+    const WGPUTextureDescriptor description = {.usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst |
+                                                        (wanted->written ? 0 : drawn | WGPUTextureUsage_CopySrc) |
+                                                        (wanted->blended ? WGPUTextureUsage_RenderAttachment : 0),
+                                               .dimension = WGPUTextureDimension_2D,
+                                               .size = {wanted->width, wanted->height, 1},
+                                               .format = texture_formats[wanted->format],
+                                               .mipLevelCount = 1,
+                                               .sampleCount = 1};
+    wanted->texture.pointer = api->DeviceCreateTexture(api->device, &description);
+    wanted->view.pointer = api->TextureCreateView(wanted->texture.pointer, NULL);
+    return webgpu_check(api, error);
+}
+
+static void write_texture(gpu_device *device, const gpu_texture *shape, const void *texels) {
+    const webgpu *api = api_of(device);
+    uint32_t row = shape->width * shader_format_describe(shape->format)->bytes;
+    api->QueueWriteTexture(api->queue, &(WGPUTexelCopyTextureInfo){.texture = shape->texture.pointer}, texels,
+                           (size_t)row * shape->height, &(WGPUTexelCopyBufferLayout){0, row, shape->height},
+                           &(WGPUExtent3D){shape->width, shape->height, 1});
+}
+
+// A pass's entries are its textures, the uniforms and, for a compute shader alone, the target and perhaps the output.
+static uint32_t entry_count(const gpu_executor *gpu, uint32_t pass) {
+    static const uint32_t more[] = {[SHADER_FRAGMENT] = 1, [SHADER_COMPUTE] = 2, [SHADER_SHOWING] = 3};
+    return gpu->layout->passes[pass].textures.count + more[gpu_stage_of(gpu, pass)];
+}
+
+static WGPUBindGroupLayout make_bindings(gpu_executor *gpu, uint32_t pass, WGPUTextureFormat target) {
+    const webgpu *api = api_of(gpu->device);
+    const shader_pass_layout *placed = &gpu->layout->passes[pass];
+    uint32_t textures = placed->textures.count;
+    WGPUBindGroupLayoutEntry *kinds = ARENA_NEW(gpu->memory, WGPUBindGroupLayoutEntry, textures + 3);
+    for (uint32_t i = 0; i < textures; i++) {
+        bool integer = shader_format_describe(placed->textures.items[i].format)->integer;
+        kinds[i] = (WGPUBindGroupLayoutEntry){
+            .binding = SHADER_FIRST_TEXTURE_BINDING + i,
+            .texture = {.sampleType = integer ? WGPUTextureSampleType_Uint : WGPUTextureSampleType_UnfilterableFloat,
+                        .viewDimension = WGPUTextureViewDimension_2D}};
+    }
+    kinds[textures] = (WGPUBindGroupLayoutEntry){.binding = SHADER_UNIFORM_BINDING,
+                                                 .buffer = {.type = WGPUBufferBindingType_Uniform}};
+    kinds[textures + 1] = (WGPUBindGroupLayoutEntry){.binding = SHADER_TARGET_BINDING,
+                                                     .storageTexture = {.access = WGPUStorageTextureAccess_WriteOnly,
+                                                                        .format = target,
+                                                                        .viewDimension = WGPUTextureViewDimension_2D}};
+    kinds[textures + 2] = kinds[textures + 1];
+    kinds[textures + 2].binding = SHADER_FIRST_TEXTURE_BINDING + textures;
+    kinds[textures + 2].storageTexture.format = texture_formats[SHADER_RGBA8];
+    for (uint32_t i = 0; i < textures + 3; i++)
+        kinds[i].visibility = gpu_is_splat(gpu, pass)                ? WGPUShaderStage_Vertex | WGPUShaderStage_Fragment
+                              : gpu->device->stage == SHADER_COMPUTE ? WGPUShaderStage_Compute
+                                                                     : WGPUShaderStage_Fragment;
+    return api->DeviceCreateBindGroupLayout(
+        api->device, &(WGPUBindGroupLayoutDescriptor){.entryCount = entry_count(gpu, pass), .entries = kinds});
+}
+
+static WGPUStringView entry_point(shader_stage stage) { return webgpu_string(shader_entry_point(SHADER_WGSL, stage)); }
+
+static WGPURenderPipeline make_render_pipeline(const webgpu *api, WGPUPipelineLayout layout, WGPUShaderModule module,
+                                               WGPUTextureFormat target, bool adds) {
+    const WGPUBlendComponent sum = {WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_One};
+    const WGPUBlendState blend = {sum, sum};
+    const WGPUColorTargetState colour = {
+        .format = target, .blend = adds ? &blend : NULL, .writeMask = WGPUColorWriteMask_All};
+    const WGPUFragmentState fragment = {
+        .module = module, .entryPoint = entry_point(SHADER_FRAGMENT), .targetCount = 1, .targets = &colour};
+    const WGPURenderPipelineDescriptor description = {
+        .layout = layout,
+        .vertex = {.module = module, .entryPoint = entry_point(SHADER_VERTEX)},
+        .primitive = {.topology = WGPUPrimitiveTopology_TriangleList},
+        .multisample = {.count = 1, .mask = UINT32_MAX},
+        .fragment = &fragment};
+    return api->DeviceCreateRenderPipeline(api->device, &description);
+}
+
+static bool compile(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, exec_error *error) {
+    const webgpu *api = api_of(gpu->device);
+    const ir_plan *plan = gpu->layout->plan;
+    WGPUTextureFormat target =
+        texture_formats[shader_plane_format(&plan->planes.items[plan->passes.items[pass].plane])];
+    const WGPUShaderSourceWGSL source = {.chain = {.sType = WGPUSType_ShaderSourceWGSL},
+                                         .code = webgpu_string(sources->text[SHADER_FRAGMENT])};
+    gpu_pipeline *made = gpu->pipelines[pass];
+    WGPUBindGroupLayout bindings = made->bindings.pointer = make_bindings(gpu, pass, target);
+    WGPUShaderModule module =
+        api->DeviceCreateShaderModule(api->device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+    WGPUPipelineLayout layout = api->DeviceCreatePipelineLayout(
+        api->device, &(WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = 1, .bindGroupLayouts = &bindings});
+    made->computes = gpu_stage_of(gpu, pass) >= SHADER_COMPUTE;
+    if (made->computes)
+        made->program.pointer = api->DeviceCreateComputePipeline(
+            api->device,
+            &(WGPUComputePipelineDescriptor){
+                .layout = layout, .compute = {.module = module, .entryPoint = entry_point(gpu_stage_of(gpu, pass))}});
+    else
+        made->program.pointer = make_render_pipeline(api, layout, module, target, gpu_is_splat(gpu, pass));
+    api->PipelineLayoutRelease(layout);
+    api->ShaderModuleRelease(module);
+    return webgpu_check(api, error);
+}
+
+static WGPUBuffer make_buffer(const webgpu *api, WGPUBufferUsage usage, size_t bytes) {
+    return api->DeviceCreateBuffer(api->device,
+                                   &(WGPUBufferDescriptor){.usage = usage | WGPUBufferUsage_CopyDst, .size = bytes});
+}
+
+static void prepare(gpu_executor *gpu) {
+    wgpu_executor *w = (wgpu_executor *)gpu;
+    w->uniforms = make_buffer(api_of(gpu->device), WGPUBufferUsage_Uniform, uniform_bytes(gpu));
+}
+
+static void upload_uniforms(gpu_executor *gpu) {
+    const webgpu *api = api_of(gpu->device);
+    api->QueueWriteBuffer(api->queue, ((wgpu_executor *)gpu)->uniforms, 0, gpu->uniforms, uniform_bytes(gpu));
+}
+
+static WGPUCommandEncoder encoder(gpu_device *device) {
+    wgpu_device *w = (wgpu_device *)device;
+    if (!w->encoder)
+        w->encoder = w->api.DeviceCreateCommandEncoder(w->api.device, NULL);
+    return w->encoder;
+}
+
+static void encode_compute(gpu_executor *gpu, const gpu_draw *draw, WGPUBindGroup group) {
+    const webgpu *api = api_of(gpu->device);
+    WGPUComputePassEncoder pass = api->CommandEncoderBeginComputePass(encoder(gpu->device), NULL);
+    api->ComputePassEncoderSetPipeline(pass, gpu->pipelines[draw->pass]->program.pointer);
+    api->ComputePassEncoderSetBindGroup(pass, 0, group, 0, NULL);
+    api->ComputePassEncoderDispatchWorkgroups(pass, gpu_groups(draw->width, SHADER_GROUP_WIDTH),
+                                              gpu_groups(draw->height, SHADER_GROUP_HEIGHT), 1);
+    api->ComputePassEncoderEnd(pass);
+    api->ComputePassEncoderRelease(pass);
+}
+
+static void encode_render(gpu_executor *gpu, const gpu_draw *draw, WGPUBindGroup group) {
+    const webgpu *api = api_of(gpu->device);
+    const WGPURenderPassColorAttachment target = {.view = gpu->textures.items[draw->target].view.pointer,
+                                                  .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                                  .loadOp = draw->capsules ? WGPULoadOp_Clear : WGPULoadOp_Load,
+                                                  .storeOp = WGPUStoreOp_Store};
+    WGPURenderPassEncoder pass = api->CommandEncoderBeginRenderPass(
+        encoder(gpu->device), &(WGPURenderPassDescriptor){.colorAttachmentCount = 1, .colorAttachments = &target});
+    api->RenderPassEncoderSetPipeline(pass, gpu->pipelines[draw->pass]->program.pointer);
+    api->RenderPassEncoderSetBindGroup(pass, 0, group, 0, NULL);
+    api->RenderPassEncoderSetScissorRect(pass, 0, 0, draw->width, draw->height);
+    api->RenderPassEncoderDraw(pass, draw->capsules ? GPU_CAPSULE_CORNERS : 3, draw->capsules ? draw->capsules : 1, 0,
+                               0);
+    api->RenderPassEncoderEnd(pass);
+    api->RenderPassEncoderRelease(pass);
+}
+
+// The bind group is new each time, since a memory's frames take turns.
+static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
+    wgpu_executor *w = (wgpu_executor *)gpu;
+    const webgpu *api = api_of(gpu->device);
+    const gpu_pipeline *pipeline = gpu->pipelines[draw->pass];
+    uint32_t textures = gpu->layout->passes[draw->pass].textures.count;
+    for (uint32_t i = 0; i < textures; i++)
+        w->entries[i] = (WGPUBindGroupEntry){.binding = SHADER_FIRST_TEXTURE_BINDING + i,
+                                             .textureView = gpu->textures.items[draw->sources[i]].view.pointer};
+    w->entries[textures] =
+        (WGPUBindGroupEntry){.binding = SHADER_UNIFORM_BINDING, .buffer = w->uniforms, .size = uniform_bytes(gpu)};
+    w->entries[textures + 1] = (WGPUBindGroupEntry){.binding = SHADER_TARGET_BINDING,
+                                                    .textureView = gpu->textures.items[draw->target].view.pointer};
+    w->entries[textures + 2] = (WGPUBindGroupEntry){.binding = SHADER_FIRST_TEXTURE_BINDING + textures,
+                                                    .textureView = gpu->textures.items[draw->output].view.pointer};
+    WGPUBindGroup group =
+        api->DeviceCreateBindGroup(api->device, &(WGPUBindGroupDescriptor){.layout = pipeline->bindings.pointer,
+                                                                           .entryCount = entry_count(gpu, draw->pass),
+                                                                           .entries = w->entries});
+    (pipeline->computes ? encode_compute : encode_render)(gpu, draw, group);
+    api->BindGroupRelease(group);
+}
+
+static void send_commands(wgpu_device *w) {
+    const webgpu *api = &w->api;
+    WGPUCommandBuffer commands = api->CommandEncoderFinish(w->encoder, NULL);
+    api->CommandEncoderRelease(w->encoder);
+    w->encoder = NULL;
+    if (!api->fault[0]) {
+        WGPUSubmissionIndex *oldest = &w->in_flight[w->submissions % MOST_IN_FLIGHT];
+        if (w->submissions++ >= MOST_IN_FLIGHT)
+            api->DevicePoll(api->device, true, oldest);
+        *oldest = api->QueueSubmitForIndex(api->queue, 1, &commands);
+    }
+    api->CommandBufferRelease(commands);
+}
+
+static bool submit(gpu_device *device, bool wait, exec_error *error) {
+    wgpu_device *w = (wgpu_device *)device;
+    if (w->encoder)
+        send_commands(w);
+    if (wait && !w->api.fault[0])
+        w->api.DevicePoll(w->api.device, true, NULL);
+    return webgpu_check(&w->api, error);
+}
+
+static void take_mapping(WGPUMapAsyncStatus status, WGPUStringView message, void *mapped, void *unused) {
+    (void)message, (void)unused;
+    *(bool *)mapped = status == WGPUMapAsyncStatus_Success;
+}
+
+static bool read_texture(gpu_executor *gpu, const gpu_texture *texture, uint32_t width, uint32_t height, uint8_t *rgba,
+                         exec_error *error) {
+    wgpu_executor *w = (wgpu_executor *)gpu;
+    const webgpu *api = api_of(gpu->device);
+    uint32_t row = 4 * width, stride = gpu_groups(row, ROW_ALIGNMENT) * ROW_ALIGNMENT;
+    size_t bytes = (size_t)stride * height;
+    if (!w->readback)
+        w->readback = make_buffer(api, WGPUBufferUsage_MapRead, bytes);
+    api->CommandEncoderCopyTextureToBuffer(
+        encoder(gpu->device), &(WGPUTexelCopyTextureInfo){.texture = texture->texture.pointer},
+        &(WGPUTexelCopyBufferInfo){{0, stride, height}, w->readback}, &(WGPUExtent3D){width, height, 1});
+    if (!submit(gpu->device, false, error))
+        return false;
+    bool mapped = false;
+    api->BufferMapAsync(w->readback, WGPUMapMode_Read, 0, bytes,
+                        (WGPUBufferMapCallbackInfo){
+                            .mode = WGPUCallbackMode_AllowSpontaneous, .callback = take_mapping, .userdata1 = &mapped});
+    api->DevicePoll(api->device, true, NULL);
+    if (!mapped)
+        return exec_fail(error, EXEC_UNAVAILABLE, "%s did not hand the frame back", gpu->base.adapter);
+    const uint8_t *rows = api->BufferGetConstMappedRange(w->readback, 0, bytes);
+    for (size_t y = 0; y < height; y++)
+        memcpy(rgba + y * row, rows + y * stride, row);
+    api->BufferUnmap(w->readback);
+    return true;
+}
+
+#define RELEASE(device, kind, object) ((object) ? api_of(device)->kind##Release(object) : (void)0)
+
+static void release(gpu_executor *gpu) {
+    RELEASE(gpu->device, Buffer, ((wgpu_executor *)gpu)->uniforms);
+    RELEASE(gpu->device, Buffer, ((wgpu_executor *)gpu)->readback);
+}
+
+static void release_texture(gpu_device *device, const gpu_texture *texture) {
+    RELEASE(device, TextureView, texture->view.pointer);
+    RELEASE(device, Texture, texture->texture.pointer);
+}
+
+static void release_pipeline(gpu_device *device, const gpu_pipeline *pipeline) {
+    if (pipeline->computes)
+        RELEASE(device, ComputePipeline, pipeline->program.pointer);
+    else
+        RELEASE(device, RenderPipeline, pipeline->program.pointer);
+    RELEASE(device, BindGroupLayout, pipeline->bindings.pointer);
+}
+
+static void disconnect(gpu_device *device) { webgpu_close(api_of(device)); }
+
+static const gpu_api calls = {.backend = &exec_wgpu,
+                              .language = SHADER_WGSL,
+                              .device_bytes = sizeof(wgpu_device),
+                              .executor_bytes = sizeof(wgpu_executor),
+                              .connect = connect_device,
+                              .prepare = prepare,
+                              .compile = compile,
+                              .make_texture = make_texture,
+                              .upload_uniforms = upload_uniforms,
+                              .write = write_texture,
+                              .draw = draw_pass,
+                              .submit = submit,
+                              .read = read_texture,
+                              .release = release,
+                              .release_texture = release_texture,
+                              .release_pipeline = release_pipeline,
+                              .disconnect = disconnect};
+
+static executor *open_wgpu(const exec_options *options, exec_error *error) { return gpu_open(&calls, options, error); }
+static exec_device *connect_wgpu(unsigned threads, exec_error *error) { return gpu_connect(&calls, threads, error); }
+
+const exec_backend exec_wgpu = GPU_BACKEND("wgpu", open_wgpu, connect_wgpu);

@@ -1,0 +1,148 @@
+// Loads wgpu-native, and asks it for the best Vulkan device.
+#define _GNU_SOURCE // For dl_iterate_phdr.
+#include "runtime/draw/wgpu_device.h"
+
+#include "backends/shader/packing.h"
+#include "runtime/draw/dynamic.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LIBRARY "libwgpu_native.so"
+#define AS_SYMBOL(name) {"wgpu" #name, offsetof(webgpu, name)},
+
+static bool load_library(webgpu *api, exec_error *error) {
+    static const dynamic_symbol symbols[] = {WEBGPU_CALLS(AS_SYMBOL){0}};
+    const char *lacking = dynamic_load((const char *const[]){WGPU_LIBRARY_PATH, LIBRARY, NULL}, symbols, api);
+    return !lacking ||
+           exec_fail(error, EXEC_UNAVAILABLE,
+                     "the wgpu back end cannot load %s: install wgpu-native 27, as ./run test --full does", lacking);
+}
+
+static void copy_view(char *buffer, size_t size, WGPUStringView view) {
+    (void)snprintf(buffer, size, "%.*s", (int)(view.length < size ? view.length : size), view.data ? view.data : "");
+}
+
+static void note_fault(webgpu *api, WGPUStringView message) {
+    if (!api->fault[0])
+        copy_view(api->fault, sizeof api->fault, message.length ? message : webgpu_string("no reason was given"));
+}
+
+// wgpu-native makes each of these calls before the request that causes it returns.
+
+static void take_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter, WGPUStringView message, void *user,
+                         void *unused) {
+    (void)status, (void)message, (void)unused;
+    ((webgpu *)user)->adapter = adapter;
+}
+
+static void take_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message, void *user,
+                        void *unused) {
+    (void)unused;
+    ((webgpu *)user)->device = device;
+    if (status != WGPURequestDeviceStatus_Success)
+        note_fault(user, message);
+}
+
+static void take_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message, void *user, void *unused) {
+    (void)device, (void)type, (void)unused;
+    note_fault(user, message);
+}
+
+static void take_loss(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message, void *user,
+                      void *unused) {
+    (void)device, (void)reason, (void)unused;
+    note_fault(user, message);
+}
+
+typedef struct {
+    const char *paths[16];
+    size_t count;
+} driver_list;
+
+static int note_driver(struct dl_phdr_info *library, size_t size, void *user) {
+    (void)size;
+    driver_list *drivers = user;
+    if (strstr(library->dlpi_name, "/libvulkan"))
+        drivers->paths[drivers->count++] = library->dlpi_name;
+    return drivers->count == COUNT_OF(drivers->paths);
+}
+
+// Vulkan unloads its drivers with the instance, and Mesa's then leak what they had set up once for the process.
+static void keep_drivers_loaded(void) {
+    driver_list drivers = {0};
+    dl_iterate_phdr(note_driver, &drivers);
+    for (size_t i = 0; i < drivers.count; i++)
+        (void)dlopen(drivers.paths[i], RTLD_LAZY | RTLD_NOLOAD);
+}
+
+static bool find_adapter(webgpu *api, exec_error *error) {
+    // Mesa's layer for choosing a device asks Wayland, which complains where there is no desktop.
+    if (!getenv("XDG_RUNTIME_DIR"))
+        setenv("NODEVICE_SELECT", "1", 0);
+    setenv("MESA_VK_IGNORE_CONFORMANCE_WARNING", "true", 0);
+    // wgpu's own OpenGL back end is left out: it would be no second opinion.
+    WGPUInstanceExtras extras = {.chain = {.sType = (WGPUSType)WGPUSType_InstanceExtras},
+                                 .backends = WGPUInstanceBackend_Primary,
+                                 .flags = WGPUInstanceFlag_DiscardHalLabels};
+    api->instance = api->CreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
+    keep_drivers_loaded();
+    if (api->instance)
+        api->InstanceRequestAdapter(
+            api->instance, &(WGPURequestAdapterOptions){.powerPreference = WGPUPowerPreference_HighPerformance},
+            (WGPURequestAdapterCallbackInfo){
+                .mode = WGPUCallbackMode_AllowSpontaneous, .callback = take_adapter, .userdata1 = api});
+    if (!api->adapter)
+        return exec_fail(error, EXEC_UNAVAILABLE,
+                         "the wgpu back end found no Vulkan driver: on Debian or Ubuntu, install libvulkan1 and "
+                         "mesa-vulkan-drivers");
+    WGPUAdapterInfo info = {0};
+    api->AdapterGetInfo(api->adapter, &info);
+    copy_view(api->name, sizeof api->name, info.device);
+    api->AdapterInfoFreeMembers(info);
+    return true;
+}
+
+bool webgpu_open(webgpu *api, exec_error *error) {
+    if (!load_library(api, error) || !find_adapter(api, error))
+        return false;
+    api->AdapterGetLimits(api->adapter, &api->limits);
+    // With no more than every device has, a layout that passed these would be refused here and not only elsewhere.
+    api->limits.maxSampledTexturesPerShaderStage = SHADER_SURE_TEXTURES;
+    api->limits.maxUniformBufferBindingSize = SHADER_SURE_UNIFORM_BYTES;
+    // wgpu-native has no `float32-blendable`, but with this it allows whatever the driver does.
+    const WGPUFeatureName formats = (WGPUFeatureName)WGPUNativeFeature_TextureAdapterSpecificFormatFeatures;
+    api->blends_floats = api->AdapterHasFeature(api->adapter, formats);
+    const WGPUDeviceDescriptor wanted = {
+        .requiredFeatureCount = api->blends_floats,
+        .requiredFeatures = &formats,
+        .requiredLimits = &api->limits,
+        .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = take_loss, .userdata1 = api},
+        .uncapturedErrorCallbackInfo = {.callback = take_error, .userdata1 = api}};
+    api->AdapterRequestDevice(api->adapter, &wanted,
+                              (WGPURequestDeviceCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
+                                                              .callback = take_device,
+                                                              .userdata1 = api});
+    if (api->device)
+        api->queue = api->DeviceGetQueue(api->device);
+    return webgpu_check(api, error);
+}
+
+bool webgpu_check(const webgpu *api, exec_error *error) {
+    return !api->fault[0] || exec_fail(error, EXEC_UNAVAILABLE, "%s failed: %s", api->name, api->fault);
+}
+
+void webgpu_close(webgpu *api) {
+    if (api->queue)
+        api->QueueRelease(api->queue);
+    if (api->device)
+        api->DeviceRelease(api->device);
+    if (api->adapter)
+        api->AdapterRelease(api->adapter);
+    if (api->instance)
+        api->InstanceRelease(api->instance);
+    *api = (webgpu){0};
+}

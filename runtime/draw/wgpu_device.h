@@ -1,0 +1,53 @@
+// A WebGPU device from wgpu-native, which is loaded at run time so that voltac starts without it.
+#ifndef VOLTA_RUNTIME_DRAW_WGPU_DEVICE_H
+#define VOLTA_RUNTIME_DRAW_WGPU_DEVICE_H
+
+#include "runtime/draw/executor.h"
+
+#include <wgpu.h>
+
+// clang-format off
+#define WEBGPU_CALLS(X)                                                                                       \
+    X(CreateInstance) X(InstanceRequestAdapter) X(InstanceRelease)                                            \
+    X(AdapterGetInfo) X(AdapterInfoFreeMembers) X(AdapterGetLimits) X(AdapterRequestDevice) X(AdapterRelease) \
+    X(AdapterHasFeature) X(DeviceGetQueue) X(DevicePoll) X(DeviceRelease)                                     \
+    X(QueueWriteBuffer) X(QueueWriteTexture) X(QueueSubmitForIndex) X(QueueRelease)                           \
+    X(DeviceCreateBuffer) X(BufferMapAsync) X(BufferGetConstMappedRange) X(BufferUnmap) X(BufferRelease)      \
+    X(DeviceCreateTexture) X(TextureCreateView) X(TextureViewRelease) X(TextureRelease)                       \
+    X(DeviceCreateShaderModule) X(ShaderModuleRelease)                                                        \
+    X(DeviceCreateBindGroupLayout) X(BindGroupLayoutRelease) X(DeviceCreateBindGroup) X(BindGroupRelease)     \
+    X(DeviceCreatePipelineLayout) X(PipelineLayoutRelease)                                                    \
+    X(DeviceCreateComputePipeline) X(ComputePipelineRelease)                                                  \
+    X(DeviceCreateRenderPipeline) X(RenderPipelineRelease)                                                    \
+    X(DeviceCreateCommandEncoder) X(CommandEncoderCopyTextureToBuffer) X(CommandEncoderFinish)                \
+    X(CommandEncoderRelease) X(CommandBufferRelease)                                                          \
+    X(CommandEncoderBeginComputePass) X(ComputePassEncoderSetPipeline) X(ComputePassEncoderSetBindGroup)      \
+    X(ComputePassEncoderDispatchWorkgroups) X(ComputePassEncoderEnd) X(ComputePassEncoderRelease)             \
+    X(CommandEncoderBeginRenderPass) X(RenderPassEncoderSetPipeline) X(RenderPassEncoderSetBindGroup)         \
+    X(RenderPassEncoderSetScissorRect) X(RenderPassEncoderDraw) X(RenderPassEncoderEnd)                       \
+    X(RenderPassEncoderRelease)
+// clang-format on
+
+#define WEBGPU_AS_POINTER(name) __typeof__(wgpu##name) *name;
+
+// A zeroed one is closed. It must not move while it is open.
+typedef struct {
+    WEBGPU_CALLS(WEBGPU_AS_POINTER)
+    WGPUInstance instance;
+    WGPUAdapter adapter;
+    WGPUDevice device;
+    WGPUQueue queue;
+    WGPULimits limits;
+    bool blends_floats;
+    char name[160];
+    char fault[400]; // The first error that the device reported, or empty.
+} webgpu;
+
+bool webgpu_open(webgpu *api, exec_error *error);
+// Fails if the device has reported an error. wgpu-native aborts if it is then given work.
+bool webgpu_check(const webgpu *api, exec_error *error);
+void webgpu_close(webgpu *api);
+
+static inline WGPUStringView webgpu_string(const char *string) { return (WGPUStringView){string, WGPU_STRLEN}; }
+
+#endif

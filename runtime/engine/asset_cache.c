@@ -1,0 +1,73 @@
+#include "runtime/engine/asset_cache.h"
+
+#include "runtime/media/files.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct shelved {
+    struct shelved *next;
+    arena memory;
+    uint64_t stamp;
+    opened_file file;
+    bool whole;
+    atomic_uint borrowers;
+} shelved;
+
+typedef struct {
+    shelved *entry;
+    shelf_opener *opener;
+    const void *wanted;
+    const char *reason;
+} opening;
+
+static void open_entry(void *argument) {
+    opening *job = argument;
+    arena *memory = &job->entry->memory;
+    opened_file *file = &job->entry->file;
+    file->key = text_format(memory, "%s", file->key);
+    file->asset.path = file->asset.path ? text_format(memory, "%s", file->asset.path) : NULL;
+    job->reason = job->opener(memory, job->wanted, file);
+    job->entry->whole = !job->reason;
+}
+
+const char *shelf_borrow(play_shelf *shelf, arena *memory, shelf_opener *opener, const void *wanted,
+                         opened_file *file) {
+    uint64_t stamp = file->asset.path ? files_stamp(file->asset.path) : 0;
+    shelved *entry = shelf->first;
+    while (entry && !(entry->whole && entry->stamp == stamp && !strcmp(entry->file.key, file->key)))
+        entry = entry->next;
+    if (!entry) {
+        opening job = {calloc(1, sizeof *entry), opener, wanted, "there is not enough memory"};
+        if (!job.entry)
+            return job.reason;
+        *job.entry = (shelved){.next = shelf->first, .stamp = stamp, .file = *file};
+        entry = shelf->first = job.entry;
+        arena_guard(&entry->memory, open_entry, &job);
+        if (job.reason)
+            return text_format(memory, "%s", job.reason);
+    }
+    entry->borrowers++;
+    *file = entry->file;
+    file->owner = entry;
+    return NULL;
+}
+
+void shelf_return(const opened_file *file) {
+    if (file->owner)
+        file->owner->borrowers--;
+}
+
+void shelf_sweep(play_shelf *shelf) {
+    for (shelved **link = &shelf->first; *link;) {
+        shelved *entry = *link;
+        if (entry->borrowers) {
+            link = &entry->next;
+            continue;
+        }
+        *link = entry->next;
+        arena_release(&entry->memory);
+        free(entry);
+    }
+}

@@ -1,0 +1,173 @@
+#include "runtime/engine/assets.h"
+
+#include "runtime/media/decode.h"
+#include "runtime/media/files.h"
+#include "runtime/media/font.h"
+#include "runtime/media/midi.h"
+#include "runtime/media/resample.h"
+#include "runtime/media/sound.h"
+#include "runtime/media/type.h"
+#include "runtime/media/video_reader.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { MOST_MIDI_BYTES = 16 << 20, MOST_FONT_BYTES = 128 << 20 };
+
+const char *assets_beside(workspace *ws, uint32_t source, const char *path) {
+    const char *from = source_get(ws, source)->name;
+    int folder = *path == '/' ? 0 : (int)(files_name(from) - from);
+    const char *whole = text_format(&ws->memory, "%.*s%s", folder, from, path);
+    return files_is_stream(whole) ? "./-" : whole;
+}
+
+void assets_sight(play_assets *assets, const char *path) {
+    VEC_EACH (seen, assets->sightings)
+        if (!strcmp(seen->path, path))
+            return;
+    VEC_PUSH(&assets->ws->memory, assets->sightings, (assets_sighting){path, files_stamp(path)});
+}
+
+bool assets_include(const play_assets *assets, const char *path) {
+    VEC_EACH (seen, assets->sightings)
+        if (files_same(seen->path, path))
+            return true;
+    return false;
+}
+
+void assets_close(play_assets *assets) {
+    VEC_EACH (file, assets->files)
+        shelf_return(file);
+}
+
+static const char *locate(play_assets *assets, uint32_t source, const char *path) {
+    const char *found = assets_beside(assets->ws, source, path);
+    assets_sight(assets, found);
+    if (!files_same(found, found) && assets->folder && *path != '/')
+        found = files_join(&assets->ws->memory, assets->folder, path);
+    assets_sight(assets, found);
+    return found;
+}
+
+// Adds the places that were tried to the reason for a file that is in none of them.
+static const char *explain(play_assets *assets, uint32_t source, const char *path, const char *reason) {
+    arena *memory = &assets->ws->memory;
+    const char *near = assets_beside(assets->ws, source, path), *tried = locate(assets, source, path);
+    if (!reason || files_same(tried, tried))
+        return reason;
+    bool two = strcmp(near, tried) != 0;
+    return text_format(memory, "%s (looked for '%s'%s)", strerror(ENOENT), near,
+                       two ? text_format(memory, " and '%s'", tried) : "");
+}
+
+static const char *read_whole(arena *memory, const char *path, size_t most, text *out) {
+    *out = (text){.memory = memory};
+    int error = files_read(path, most, out);
+    return error ? files_explain(memory, error, most) : NULL;
+}
+
+static const char *open_picture(arena *memory, ir_asset *out) {
+    picture *image = ARENA_NEW(memory, picture, 1);
+    const char *reason = decode_picture(memory, out->path, image, &out->hash);
+    out->subject = image;
+    out->paint = resample_picture;
+    out->width = image->width;
+    out->height = image->height;
+    out->opaque = !image->alpha;
+    return reason;
+}
+
+static const char *open_font(arena *memory, const compile_asset *wanted, opened_file *out) {
+    font_file font = {out->asset.path, 0};
+    const char *reason = font.path ? NULL : font_find(memory, wanted->path, wanted->text.weight, &font);
+    reason = reason ? reason : read_whole(memory, font.path, MOST_FONT_BYTES, &out->bytes);
+    out->asset.path = font.path;
+    out->face = font.face;
+    int error = reason ? 0 : files_hash(&font.path, 1, &out->asset.hash);
+    return error ? strerror(error) : reason;
+}
+
+static const char *open_media(arena *memory, const void *request, opened_file *out) {
+    const compile_asset *wanted = request;
+    return wanted->text.words              ? open_font(memory, wanted, out)
+           : wanted->kind == IR_MEDIA_FILM ? reel_describe(memory, out->asset.path, wanted->rate, &out->asset)
+                                           : open_picture(memory, &out->asset);
+}
+
+static const char *open_recording(arena *memory, const void *request, opened_file *out) {
+    const compile_recording *wanted = request;
+    const char *reason = wanted->is_midi ? read_whole(memory, out->asset.path, MOST_MIDI_BYTES, &out->bytes)
+                                         : sound_load(memory, out->asset.path, &out->recording);
+    if (!reason && wanted->is_midi)
+        reason = midi_read(memory, &out->bytes, wanted->track, wanted->channel, &out->recording);
+    int error = reason ? 0 : files_hash(&out->asset.path, 1, &out->asset.hash);
+    return error ? strerror(error) : reason;
+}
+
+// `file` has its key and its path.
+static const char *open_once(play_assets *assets, shelf_opener *opener, const void *wanted, const char *name,
+                             opened_file *file) {
+    arena *memory = &assets->ws->memory;
+    VEC_EACH (known, assets->files) {
+        if (!strcmp(known->key, file->key)) {
+            *file = *known;
+            return NULL;
+        }
+    }
+    uint32_t place = VEC_PUSH(memory, assets->files, *file); // First, so that nothing can lose what is borrowed.
+    assets->files.count = place;
+    const char *reason =
+        assets->shelf ? shelf_borrow(assets->shelf, memory, opener, wanted, file) : opener(memory, wanted, file);
+    file->asset.name = name;
+    if (!reason)
+        assets->files.items[assets->files.count++] = *file;
+    return reason;
+}
+
+static const char *find_or_open(play_assets *assets, const compile_asset *wanted, opened_file *out) {
+    bool is_family = wanted->text.words && !font_is_file(wanted->path);
+    const char *path = is_family ? NULL : locate(assets, wanted->from, wanted->path);
+    *out = (opened_file){.asset.path = path};
+    out->key = text_format(&assets->ws->memory, "%d %a %d %s", wanted->text.words ? -1 : (int)wanted->kind,
+                           wanted->rate, is_family ? wanted->text.weight : 0, is_family ? wanted->path : path);
+    const char *reason = open_once(assets, open_media, wanted, *wanted->path ? wanted->path : "font", out);
+    return is_family ? reason : explain(assets, wanted->from, wanted->path, reason);
+}
+
+static const char *open_camera(const play_assets *assets, const compile_asset *wanted, ir_asset *out) {
+    if (!(assets->cameras >> wanted->camera & 1))
+        return "a camera runs only live, and only when --camera starts it";
+    *out = (ir_asset){.name = wanted->path,
+                      .subject = wanted->path,
+                      .width = ASSETS_CAMERA_WIDTH,
+                      .height = ASSETS_CAMERA_HEIGHT,
+                      .opaque = true,
+                      .camera = wanted->camera};
+    return NULL;
+}
+
+const char *assets_open(play_assets *assets, const compile_asset *wanted, ir_asset *out) {
+    arena *memory = &assets->ws->memory;
+    if (wanted->kind == IR_MEDIA_CAMERA)
+        return open_camera(assets, wanted, out);
+    opened_file file = {0};
+    bool small = wanted->text.words && !strcmp(wanted->path, "small");
+    const char *reason = small ? NULL : find_or_open(assets, wanted, &file);
+    *out = file.asset;
+    if (reason || !wanted->text.words)
+        return reason;
+    out->name = "text";
+    if (!small)
+        return type_set(memory, &file.bytes, file.face, &wanted->text, out);
+    type_set_small(memory, &wanted->text, out);
+    return NULL;
+}
+
+const char *assets_record(play_assets *assets, const compile_recording *wanted, ir_recording *out) {
+    opened_file file = {.asset.path = locate(assets, wanted->from, wanted->path)};
+    file.key = text_format(&assets->ws->memory, "played %d %d %d %s", wanted->is_midi, wanted->track, wanted->channel,
+                           file.asset.path);
+    const char *reason = open_once(assets, open_recording, wanted, wanted->path, &file);
+    *out = file.recording;
+    return explain(assets, wanted->from, wanted->path, reason);
+}

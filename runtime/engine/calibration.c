@@ -1,0 +1,89 @@
+#include "runtime/engine/calibration.h"
+
+#include "runtime/engine/document.h"
+#include "runtime/media/files.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const document_format FORMAT = {"a calibration", .version = 1, .key = "adapters", .most_bytes = 1 << 20};
+
+enum { ROUNDS = 4000 };
+#define STIFFNESS 0.03 // How hard a price is pulled toward its usual proportion, beside one sample's pull.
+
+double calibration_predict(const calibration_sample *sample, const double *prices) {
+    double nanoseconds = 0;
+    for (work_kind kind = 0; kind < WORK_KINDS; kind++)
+        nanoseconds += sample->work[kind] * prices[kind];
+    return nanoseconds / 1e6;
+}
+
+// Gauss-Newton steps on one price's logarithm at a time, for the squared logarithms of the errors.
+void calibration_fit(cost_device device, const calibration_sample *samples, size_t count, double *prices) {
+    const double *usual = cost_usual_prices(device);
+    memcpy(prices, usual, WORK_KINDS * sizeof *prices);
+    for (int round = 0; round < ROUNDS; round++) {
+        double drift = 0;
+        for (work_kind kind = 0; kind < WORK_KINDS; kind++)
+            drift += log(prices[kind] / usual[kind]) / WORK_KINDS;
+        for (work_kind kind = 0; kind < WORK_KINDS; kind++) {
+            double slope = STIFFNESS * (log(prices[kind] / usual[kind]) - drift), bend = STIFFNESS;
+            for (const calibration_sample *each = samples; each < samples + count; each++) {
+                double ms = calibration_predict(each, prices), share = each->work[kind] * prices[kind] / 1e6 / ms;
+                slope += share * log(ms / each->ms);
+                bend += share * share;
+            }
+            prices[kind] *= exp(-fmax(fmin(slope / bend, 0.25), -0.25));
+        }
+    }
+}
+
+static const char *settings_folder(arena *memory) {
+    const char *own = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    if (own && *own)
+        return files_join(memory, own, "volta");
+    return home && *home ? files_join(memory, home, ".config/volta") : NULL;
+}
+
+const char *calibration_save(workspace *ws, const char *adapter, const double *prices) {
+    arena *memory = &ws->memory;
+    const char *folder = settings_folder(memory), *culprit;
+    const char *path = folder ? files_join(memory, folder, "costs.json") : "costs.json";
+    loaded_document loaded = folder ? document_load(memory, path, &FORMAT)
+                                    : (loaded_document){.fault = "neither XDG_CONFIG_HOME nor HOME is set"};
+    json_t *document = loaded.root, *own = json_object();
+    for (work_kind kind = 0; kind < WORK_KINDS; kind++)
+        json_object_set_new(own, cost_work_name(kind), json_real(prices[kind]));
+    json_object_set_new(json_object_get(document, "adapters"), adapter, own);
+    char *content = json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(3));
+    int error = !content ? ENOMEM : files_make_folder(folder);
+    error = error ? error : files_write(&(files_entry){path, content, strlen(content)}, 1, &culprit);
+    const char *reason = document ? strerror(error) : loaded.fault;
+    free(content);
+    json_decref(document);
+    if (error)
+        diag_error(ws, (volta_span){0}, "write", "cannot add to '%s': %s", path, reason);
+    return error ? NULL : path;
+}
+
+void calibration_apply(workspace *ws, executor *opened) {
+    const char *folder = opened->plan ? settings_folder(&ws->memory) : NULL;
+    if (!folder)
+        return;
+    const char *path = files_join(&ws->memory, folder, "costs.json");
+    loaded_document loaded = document_load(&ws->memory, path, &FORMAT);
+    json_t *document = loaded.root;
+    const json_t *own = json_object_get(json_object_get(document, "adapters"), opened->adapter);
+    double prices[WORK_KINDS];
+    for (work_kind kind = 0; kind < WORK_KINDS; kind++) {
+        double price = json_number_value(json_object_get(own, cost_work_name(kind)));
+        prices[kind] = price > 0 ? price : cost_usual_prices(opened->estimate.device)[kind];
+    }
+    cost_price(&opened->estimate, prices);
+    if (!document)
+        diag_warning(ws, (volta_span){0}, "calibration", "'%s' is ignored: %s", path, loaded.fault);
+    json_decref(document);
+}

@@ -1,0 +1,26 @@
+#include "runtime/engine/document.h"
+
+#include "runtime/media/files.h"
+
+#include <errno.h>
+
+loaded_document document_load(arena *memory, const char *path, const document_format *format) {
+    text bytes = {.memory = memory};
+    int error = files_read(path, format->most_bytes, &bytes);
+    if (error && error != ENOENT)
+        return (loaded_document){.fault = files_explain(memory, error, format->most_bytes)};
+    size_t mark = text_mark_length(text_string(&bytes));
+    json_error_t syntax = {0};
+    json_t *root = bytes.length > mark ? json_loadb(bytes.bytes + mark, bytes.length - mark, 0, &syntax)
+                                       : json_pack_ex(&syntax, 0, format->key ? "{si s{}}" : "{si}", "version",
+                                                      format->version, format->key);
+    if (!root)
+        return (loaded_document){.fault = text_format(memory, "line %d: %s", syntax.line, syntax.text)};
+    double version = json_number_value(json_object_get(root, "version"));
+    if (version == format->version && (!format->key || json_is_object(json_object_get(root, format->key))))
+        return (loaded_document){.root = root};
+    json_decref(root);
+    if (version > format->version)
+        return (loaded_document){.fault = "it was made by a newer Volta", .newer = true};
+    return (loaded_document){.fault = text_format(memory, "it is not %s", format->name)};
+}

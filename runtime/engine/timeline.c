@@ -1,0 +1,26 @@
+#include "runtime/engine/timeline.h"
+
+#include <math.h>
+
+enum { USUAL_BARS = 8 };
+
+int64_t timeline_frame_at(film_rate rate, double seconds) {
+    return (int64_t)ceil(seconds * rate.frames / rate.seconds - 1e-6);
+}
+
+int64_t timeline_sample_of(film_rate rate, int64_t frame) {
+    return (frame * IR_SAMPLE_RATE * rate.seconds + rate.frames - 1) / rate.frames;
+}
+
+// A tick is on the nearest sample.
+int64_t timeline_tick_at(double sim_rate, int64_t sample) {
+    return (int64_t)ceil(((double)sample + 0.5) * sim_rate / IR_SAMPLE_RATE) - 1;
+}
+
+double timeline_length(const ir_graph *graph) {
+    double files = 0;
+    VEC_EACH (track, graph->tracks)
+        files = track->notation ? files : fmax(files, track->offset + track->file.seconds);
+    return graph->bars <= 0 && files > 0 ? files
+                                         : (graph->bars > 0 ? graph->bars : USUAL_BARS) * ir_bar_seconds(graph->tempo);
+}

@@ -1,0 +1,139 @@
+#define _XOPEN_SOURCE 700 // For realpath.
+#include "runtime/live/presets.h"
+
+#include "runtime/engine/document.h"
+#include "runtime/live/knobs.h"
+#include "runtime/media/files.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const document_format FORMAT = {"a file of scenes", .version = 1, .key = "scenes", .most_bytes = 16 << 20};
+
+typedef struct {
+    live_show *show;
+    const char *file, *name;
+    exec_error *why;
+    arena scratch;
+    json_t *document;
+    char *printed;
+    bool done;
+} errand;
+
+static bool read_document(errand *job) {
+    loaded_document loaded = document_load(&job->scratch, job->file, &FORMAT);
+    job->document = loaded.root;
+    return loaded.root || exec_fail(job->why, EXEC_REFUSED, "cannot read '%s': %s", job->file, loaded.fault);
+}
+
+// A program in the scenes' own folder or below it is named from there, so that the folder can be moved.
+static const char *stored_path(errand *job, const live_order *order) {
+    char folder[PATH_MAX], path[PATH_MAX];
+    if ((order->mixes && take_is_mixer_name(order->path)) || !realpath(order->path, path) ||
+        !realpath(files_folder(&job->scratch, job->file), folder))
+        return order->path;
+    const size_t length = strlen(folder);
+    const bool inside = !strncmp(path, folder, length) && path[length] == '/';
+    return text_format(&job->scratch, "%s", inside ? path + length + 1 : path);
+}
+
+static void store(void *argument) {
+    errand *job = argument;
+    if (!read_document(job))
+        return;
+    json_t *scene = json_pack("{sf}", "fader", job->show->fader);
+    bool whole = !json_object_set_new(json_object_get(job->document, "scenes"), job->name, scene);
+    for (unsigned i = 0; i < SHOW_DECKS && whole; i++) {
+        const live_deck *deck = &job->show->decks[i];
+        if (deck->take)
+            whole = !json_object_set_new(scene, show_deck_names[i],
+                                         json_pack("{ss sf sf sO}", "program", stored_path(job, &deck->take->order),
+                                                   "speed", deck->speed, "density", deck->density, "controls",
+                                                   deck->settings));
+    }
+    job->printed = whole ? json_dumps(job->document, JSON_INDENT(2)) : NULL;
+    const char *culprit, *lines = job->printed ? text_format(&job->scratch, "%s\n", job->printed) : NULL;
+    int error = lines ? files_write(&(files_entry){job->file, lines, strlen(lines)}, 1, &culprit) : EILSEQ;
+    job->done = !error || exec_fail(job->why, EXEC_UNAVAILABLE, "cannot write '%s': %s", job->file, strerror(error));
+}
+
+// Returns NULL, or the name of something that should be a number and is not.
+static const char *find_non_number(const json_t *scene) {
+    for (unsigned i = 0; i < SHOW_DECKS; i++) {
+        const json_t *deck = json_object_get(scene, show_deck_names[i]);
+        const char *const keys[] = {"fader", "speed", "density"};
+        for (size_t k = 0; k < COUNT_OF(keys); k++) {
+            const json_t *value = json_object_get(k ? deck : scene, keys[k]);
+            if (value && !json_is_number(value))
+                return keys[k];
+        }
+        json_t *controls = json_object_get(deck, "controls");
+        for (void *at = json_object_iter(controls); at; at = json_object_iter_next(controls, at)) {
+            const json_t *numbers = json_object_iter_value(at);
+            for (size_t k = 0; !k || k < json_array_size(numbers); k++)
+                if (!json_is_number(json_array_get(numbers, k)))
+                    return json_object_iter_key(at);
+        }
+    }
+    return NULL;
+}
+
+static void recall_deck(errand *job, unsigned index, const json_t *stored) {
+    live_deck *deck = &job->show->decks[index];
+    const char *path = json_string_value(json_object_get(stored, "program"));
+    const bool piped = path && files_is_stream(path) && job->show->setup.piped;
+    if (path && *path != '/' && !piped && !(index == DECK_MIXER && take_is_mixer_name(path)))
+        path = files_join(&job->scratch, files_folder(&job->scratch, job->file), path);
+    if (path && strcmp(path, deck->order.path) != 0 && !files_same(path, deck->order.path))
+        show_load(job->show, index, path, true);
+    if (deck->awaits && !deck->coming)
+        deck->coming = json_object();
+    json_t *settings = deck->awaits ? deck->coming : deck->settings;
+    json_object_clear(settings);
+    json_object_update(settings, json_object_get(stored, "controls"));
+    deck_apply_settings(deck);
+}
+
+static void recall(void *argument) {
+    errand *job = argument;
+    if (!read_document(job))
+        return;
+    const json_t *scene = json_object_get(json_object_get(job->document, "scenes"), job->name);
+    job->done =
+        json_is_object(scene) || exec_fail(job->why, EXEC_REFUSED, "'%s' has no scene '%s'", job->file, job->name);
+    if (!job->show->mixing && json_object_get(scene, "b"))
+        job->done = exec_fail(job->why, EXEC_REFUSED, "the scene '%s' has two decks, and the show has one", job->name);
+    if (find_non_number(scene))
+        job->done = exec_fail(job->why, EXEC_REFUSED, "in the scene '%s' of '%s', '%s' does not have its numbers",
+                              job->name, job->file, find_non_number(scene));
+    if (!job->done)
+        return;
+    for (unsigned i = 0; i < (job->show->mixing ? SHOW_DECKS : 1); i++)
+        if (json_object_get(scene, show_deck_names[i]))
+            recall_deck(job, i, json_object_get(scene, show_deck_names[i]));
+    for (live_knob knob = {0}; knobs_next(job->show, &knob);) {
+        const json_t *holder = knob.kind == KNOB_FADER ? scene : json_object_get(scene, show_deck_names[knob.deck]);
+        const json_t *number = knob.kind == KNOB_CONTROL ? NULL : json_object_get(holder, files_name(knob.name));
+        if (json_is_number(number))
+            knobs_put(job->show, &knob, &(double){json_number_value(number)});
+    }
+}
+
+static bool run(void (*work)(void *), errand job) {
+    if (!arena_guard(&job.scratch, work, &job))
+        exec_fail(job.why, EXEC_UNAVAILABLE, "there is not enough memory");
+    arena_release(&job.scratch);
+    json_decref(job.document);
+    free(job.printed);
+    return job.done;
+}
+
+bool scenes_store(live_show *show, const char *file, const char *name, exec_error *why) {
+    return run(store, (errand){show, file, name, .why = why});
+}
+
+bool scenes_recall(live_show *show, const char *file, const char *name, exec_error *why) {
+    return run(recall, (errand){show, file, name, .why = why});
+}

@@ -1,0 +1,95 @@
+#include "runtime/media/video_writer.h"
+
+#include "runtime/media/files.h"
+
+#include <string.h>
+
+// 4:2:0 needs even sides, and players guess at colours that are not tagged.
+#define YUV                                                                                            \
+    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 " \
+    "-color_primaries "                                                                                \
+    "bt709 -color_trc iec61966-2-1 "
+
+static const struct {
+    const char *extension, *flags;
+} formats[] = {
+    {".mp4", YUV "-c:v libx264 -crf 16 -c:a aac -b:a 320k -movflags +faststart"},
+    {".mov", YUV "-c:v libx264 -crf 16 -c:a pcm_s16le"},
+    {".webm", YUV "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -c:a libopus -b:a 192k"},
+    {".gif", "-an -vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"},
+};
+
+static const char *flags_for(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (files_has_extension(path, formats[i].extension))
+            return formats[i].flags;
+    return NULL;
+}
+
+bool film_is_named(const char *path) { return flags_for(path) != NULL; }
+
+static child_arguments list_arguments(arena *memory, const film_request *request, const char *reading,
+                                      const char *frames) {
+    child_arguments list = {0};
+    child_add_words(memory, &list,
+                    text_format(memory, "ffmpeg -nostdin -y -v error -framerate %u/%u %s", request->rate.frames,
+                                request->rate.seconds, reading));
+    if (frames)
+        child_add_file(memory, &list, frames);
+    child_add_words(memory, &list, "-i");
+    child_add_file(memory, &list, request->sound);
+    child_add_words(memory, &list, flags_for(request->path));
+    child_add_words(memory, &list, "-fflags +bitexact -flags +bitexact");
+    child_add_file(memory, &list, request->path);
+    return list;
+}
+
+int film_start(arena *memory, const film_request *request, child *out) {
+    return child_start(memory, list_arguments(memory, request, "-f image2pipe -c:v png -i pipe:0", NULL), CHILD_LISTENS,
+                       out);
+}
+
+bool film_add(child *encoder, const text *png) {
+    return fwrite(png->bytes, 1, png->length, encoder->pipe) == png->length;
+}
+
+int film_start_live(arena *memory, const film_request *request, uint32_t width, uint32_t height, child *out) {
+    child_arguments list = {0};
+    child_add_words(
+        memory, &list,
+        text_format(memory,
+                    "ffmpeg -nostdin -y -v error -f rawvideo -pix_fmt rgba -s %ux%u -framerate %u/%u -i pipe:0 " YUV
+                    "-c:v libx264 -preset ultrafast -crf 16 -cluster_time_limit 1000",
+                    width, height, request->rate.frames, request->rate.seconds));
+    child_add_file(memory, &list, request->path);
+    return child_start(memory, list, CHILD_LISTENS_APART, out);
+}
+
+bool film_join(arena *memory, const film_request *request, const char *whole) {
+    child_arguments list = {0};
+    child_add_words(memory, &list, "ffmpeg -nostdin -y -v error -i");
+    child_add_file(memory, &list, request->path);
+    child_add_words(memory, &list, "-i");
+    child_add_file(memory, &list, request->sound);
+    child_add_words(memory, &list, "-c:v copy -c:a aac -b:a 320k");
+    child_add_file(memory, &list, whole);
+    child joiner = {0};
+    return !child_start(memory, list, CHILD_LISTENS_APART, &joiner) && child_finish(&joiner);
+}
+
+const char *film_command(arena *memory, const film_request *request, const char *folder, int64_t first) {
+    text pattern = {.memory = memory}, line = {.memory = memory};
+    for (; *folder; folder++)
+        text_printf(&pattern, *folder == '%' ? "%%%c" : "%c", *folder);
+    text_put(&pattern, "/frame-%06d.png");
+    child_arguments list =
+        list_arguments(memory, request, text_format(memory, "-start_number %lld -i", (long long)first), pattern.bytes);
+    VEC_EACH (word, list) {
+        const char *quote = (*word)[strspn(*word, "abcdefghijklmnopqrstuvwxyz0123456789_+-./:")] ? "'" : "";
+        text_printf(&line, "%s%s", line.length ? " " : "", quote);
+        for (const char *at = *word; *at; at++)
+            text_printf(&line, *at == '\'' ? "'\\'%c" : "%c", *at);
+        text_put(&line, quote);
+    }
+    return line.bytes;
+}

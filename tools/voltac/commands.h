@@ -1,0 +1,18 @@
+// Each command, given a request that has passed its checks.
+#ifndef VOLTA_TOOLS_VOLTAC_COMMANDS_H
+#define VOLTA_TOOLS_VOLTAC_COMMANDS_H
+
+#include "tools/voltac/session.h"
+
+void command_compile(cli_session *session);
+void command_render(cli_session *session);
+void command_export(cli_session *session);
+void command_diff(cli_session *session);
+void command_bench(cli_session *session);
+void command_check(cli_session *session);
+// Also streams.
+void command_play(cli_session *session);
+// Also answers --help and --version.
+void command_help(cli_session *session);
+
+#endif

@@ -1,0 +1,207 @@
+// voltac FILE: the report, the dumps and --emit. Each stage runs only if something needs it, and nothing is written
+// unless all of them succeed.
+#include "backends/shader/shader.h"
+#include "ir/dump.h"
+#include "runtime/engine/controls.h"
+#include "runtime/web/page.h"
+#include "tools/voltac/commands.h"
+#include "tools/voltac/events.h"
+#include "tools/voltac/firmware.h"
+
+#include <string.h>
+
+typedef struct {
+    cli_job *job;
+    const ir_plan *plans[2]; // For each compile_target, once made.
+    bytecode_image image;
+    text out; // For standard output.
+    VEC(files_entry) files;
+} compilation;
+
+// Leaves the job if there is no plan: its diagnostics say why.
+static const ir_plan *plan_for(compilation *state, compile_target target) {
+    if (!state->plans[target])
+        state->plans[target] = compile_plan(state->job->program.graph, target);
+    if (!state->plans[target])
+        arena_abandon(state->job->memory);
+    return state->plans[target];
+}
+
+static bytecode_image image_of(compilation *state) {
+    if (!state->image.bytes)
+        state->image = bytecode_compile(plan_for(state, COMPILE_FOR_VM));
+    if (state->job->ws->error_count)
+        arena_abandon(state->job->memory);
+    return state->image;
+}
+
+// The target that the dump of passes and the report describe.
+static compile_target chosen_target(const cli_request *request) {
+    if (request->backends.count)
+        return backends_find(request->backends.items[0])->shader ? COMPILE_FOR_GPU : COMPILE_FOR_VM;
+    return request->emit && !request_emits_image(request) ? COMPILE_FOR_GPU : COMPILE_FOR_VM;
+}
+
+// Adds the keys of a dump's JSON object to the document.
+static void merge_dump(cli_job *job, const text *dump) {
+    json_error_t error;
+    json_t *object = json_loads(session_utf8(job->memory, text_string(dump)), 0, &error);
+    if (!object)
+        SESSION_ERROR(job->ws, "internal", "the dump is not JSON: %s, at line %d", error.text, error.line);
+    json_object_update_new(job->session->document, object);
+}
+
+static void dump_stages(compilation *state) {
+    cli_job *job = state->job;
+    const char *const *typed = job->request->typed;
+    bool json = job->session->document != NULL;
+    text graph = {.memory = job->memory}, plan = graph, listing = graph;
+    if (typed[FLAG_DUMP_GRAPH])
+        (json ? dump_graph_json : dump_graph)(job->program.graph, &graph);
+    if (typed[FLAG_DUMP_PASSES])
+        (json ? dump_plan_json : dump_plan)(plan_for(state, chosen_target(job->request)), &plan);
+    if (typed[FLAG_DUMP_BYTECODE])
+        bytecode_list(image_of(state), &listing);
+
+    text_printf(&state->out, "%s%s%s", text_string(&graph), text_string(&plan), text_string(&listing));
+    if (typed[FLAG_DUMP_PASSES] && chosen_target(job->request) == COMPILE_FOR_VM)
+        firmware_report(job, image_of(state), &state->out);
+    if (job->program.graph &&
+        (typed[FLAG_DUMP_BYTECODE] || (typed[FLAG_DUMP_PASSES] && chosen_target(job->request) == COMPILE_FOR_VM)))
+        firmware_explain_floats(job, image_of(state), &state->out);
+    if (json && plan.length)
+        merge_dump(job, &plan);
+    if (json && graph.length)
+        merge_dump(job, &graph);
+    if (json && listing.length)
+        session_set(job->session, "bytecode", json_string(session_utf8(job->memory, listing.bytes)));
+    if (typed[FLAG_DUMP_EVENTS])
+        events_dump(job, &state->out);
+}
+
+static void emit_shaders(compilation *state, shader_language language) {
+    cli_job *job = state->job;
+    const char *folder = job->request->typed[FLAG_OUT];
+    shader_files files = shader_emit(plan_for(state, COMPILE_FOR_GPU), language);
+    VEC_EACH (file, files) {
+        if (files_is_stream(folder))
+            text_printf(&state->out, "// ==== %s ====\n%s\n", file->name, file->binary ? "" : file->text);
+        else
+            VEC_PUSH(job->memory, state->files,
+                     (files_entry){files_join(job->memory, folder, file->name), file->text, file->length});
+    }
+}
+
+static void emit(compilation *state) {
+    const cli_request *request = state->job->request;
+    if (request->emit == EMIT_WEB || request->emit == EMIT_ISF) {
+        play_program *program = &state->job->program;
+        const ir_plan *plan = plan_for(state, COMPILE_FOR_GPU);
+        text file = request->emit == EMIT_ISF ? shader_emit_isf(plan, files_stem(state->job->memory, program->name))
+                                              : web_page(program, plan);
+        VEC_PUSH(state->job->memory, state->files, (files_entry){request->typed[FLAG_OUT], file.bytes, file.length});
+        return;
+    }
+    if (!request_emits_image(request)) {
+        emit_shaders(state, request->emit == EMIT_GLSL ? SHADER_GLSL : SHADER_WGSL);
+        return;
+    }
+    bytecode_image image = image_of(state);
+    program_suits_devices(&state->job->program);
+    files_entry file = {request->typed[FLAG_OUT], image.bytes, image.size};
+    if (request->emit != EMIT_BYTECODE) {
+        text source = (request->emit == EMIT_C_ARRAY ? firmware_array : firmware_native)(state->job, image);
+        file = (files_entry){file.path, source.bytes, source.length};
+    }
+    VEC_PUSH(state->job->memory, state->files, file);
+}
+
+static void put_escaped(text *rule, const char *path) {
+    for (; *path; path++)
+        text_printf(rule, *path == '$' ? "$%c" : strchr(" #", *path) ? "\\%c" : "%c", *path);
+}
+
+// A folder of shaders goes by its plan.json.
+static bool write_dependencies(cli_job *job) {
+    const cli_request *request = job->request;
+    const char *out = request->typed[FLAG_OUT];
+    text rule = {.memory = job->memory};
+    put_escaped(&rule, request_emits_one_file(request) ? out : files_join(job->memory, out, "plan.json"));
+    text_put(&rule, ":");
+    VEC_EACH (file, job->program.assets.sightings) {
+        if (files_same(file->path, file->path)) {
+            text_put(&rule, " ");
+            put_escaped(&rule, file->path);
+        }
+    }
+    text_put(&rule, "\n");
+    return session_write(job->session, &(files_entry){request->typed[FLAG_DEPFILE], rule.bytes, rule.length}, 1);
+}
+
+static void write_files(compilation *state) {
+    cli_job *job = state->job;
+    const files_entry *first = state->files.items;
+    if (!session_write(job->session, first, state->files.count) || files_is_stream(first->path))
+        return;
+    VEC_EACH (file, state->files)
+        session_append(job->session, "written", json_string(session_utf8(job->memory, file->path)));
+    if (state->files.count > 1)
+        text_printf(&state->out, "wrote %u files to %s\n", state->files.count, job->request->typed[FLAG_OUT]);
+    else
+        text_printf(&state->out, "wrote %s (%zu bytes)\n", first->path, first->length);
+}
+
+static void put_count(compilation *state, const char *key, uint32_t count, const char *one, const char *many) {
+    if (count)
+        text_printf(&state->out, ", %u %s", count, count == 1 ? one : many);
+    session_set(state->job->session, key, json_integer(count));
+}
+
+static void report(compilation *state) {
+    cli_job *job = state->job;
+    play_program *program = &job->program;
+    const ir_plan *plan = program->graph ? plan_for(state, chosen_target(job->request)) : NULL;
+    text_printf(&state->out, "%s: %s at %g ticks a second", program->name, job_size_text(job), program->sim_rate);
+    json_object_update_new(job->session->document, json_pack("{si si si sf}", "width", (int)program->size.width,
+                                                             "height", (int)program->size.height, "depth",
+                                                             (int)program->size.depth, "simRate", program->sim_rate));
+    if (plan) {
+        put_count(state, "passCount", plan->passes.count, "pass", "passes");
+        put_count(state, "trackCount", program->graph->tracks.count, "track", "tracks");
+    }
+    const char *controls = controls_names(program);
+    text_printf(&state->out, "%s%s\n", *controls ? "; controls: " : "", controls);
+}
+
+static bool check_has_source(cli_job *job) {
+    static const flag_id stages[] = {FLAG_DUMP_GRAPH, FLAG_DUMP_PASSES, FLAG_DUMP_EVENTS, FLAG_EMIT};
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        job_check_source(job, stages[i]);
+    return !job->ws->error_count;
+}
+
+// The layer's flags shape no image, but given here they ask whether the program fits such a layer.
+static bool check_fit(cli_job *job) {
+    const cli_request *request = job->request;
+    bool asked = request->ram || request->bits || request->channels;
+    return !asked || job_open(job, &(entrant){.backend = backends_find("vm")}, false);
+}
+
+static void compile(cli_job *job) {
+    compilation state = {.job = job, .image = job->program.image, .out.memory = job->memory};
+    if (!check_has_source(job) || !check_fit(job))
+        return;
+    dump_stages(&state);
+    if (job->request->emit)
+        emit(&state);
+    else if (!state.out.length)
+        report(&state);
+    job_report(job);
+    if (job->ws->error_count)
+        return;
+    if (state.files.count && (!job->request->typed[FLAG_DEPFILE] || write_dependencies(job)))
+        write_files(&state);
+    session_say(job->session, &state.out);
+}
+
+void command_compile(cli_session *session) { job_run(session, session->request.files.items[0], compile, NULL); }

@@ -1,0 +1,149 @@
+#include "tools/voltac/destinations.h"
+
+#include "ir/base/map.h"
+#include "runtime/media/files.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const flag_id destinations[] = {FLAG_OUT, FLAG_JUNIT, FLAG_SHEET, FLAG_DEPFILE};
+
+static const char *spelling(workspace *ws, flag_id flag) {
+    return flag == FLAG_OUT ? "-o" : text_format(&ws->memory, "--%s", cli_flags[flag].name);
+}
+
+void destinations_spare(workspace *ws, cli_request *request, const play_assets *assets) {
+    for (size_t i = 0; i < COUNT_OF(destinations); i++) {
+        const char **path = &request->typed[destinations[i]];
+        if (*path && !files_is_stream(*path) && assets_include(assets, *path)) {
+            MISUSE(ws, "%s would overwrite '%s', which the program reads", spelling(ws, destinations[i]), *path);
+            *path = NULL;
+        }
+    }
+}
+
+bool destinations_fill_stream(const cli_request *request) {
+    for (size_t i = 0; i < COUNT_OF(destinations); i++) {
+        const char *path = request->typed[destinations[i]];
+        if (destinations[i] != FLAG_OUT && path && files_is_stream(path))
+            return true;
+    }
+    return false;
+}
+
+bool destinations_takes_frames(const char *path) {
+    return files_is_stream(path) || files_is_device(path) || files_has_extension(path, ".png");
+}
+
+// A folder's name may have a dot in it, as in take.2, so only extensions that someone might expect of us count.
+static bool names_a_format(const char *path) {
+    static const char *const extensions[] = {".png",  ".jpg",  ".jpeg", ".gif",  ".webp", ".bmp",
+                                             ".ppm",  ".exr",  ".mp4",  ".mov",  ".mkv",  ".webm",
+                                             ".wgsl", ".glsl", ".frag", ".vert", ".vbc"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (files_has_extension(path, extensions[i]))
+            return true;
+    return false;
+}
+
+// That -o names a file where one is written, and a folder where several are.
+static void check_kind(workspace *ws, const cli_request *request) {
+    const char *out = request->typed[FLAG_OUT];
+    bool render = request->command == COMMAND_RENDER;
+    if (request->command == COMMAND_EXPORT) {
+        if (!film_is_named(out) && !files_is_folder(out) && names_a_format(out))
+            MISUSE(ws, "export writes a folder, or a .mp4, .mov, .webm or .gif file, found '%s'", out);
+    } else if (request_emits_one_file(request)) {
+        if (files_is_folder(out))
+            MISUSE(ws, "--emit %s writes one file, and '%s' is a folder", request->typed[FLAG_EMIT], out);
+    } else if (render && destinations_takes_frames(out)) {
+        if (!files_is_device(out) && ticks_after(&request->ticks, -1) != ticks_last(&request->ticks))
+            MISUSE(ws, "'%s' can hold one tick; give -o a folder for several", out);
+    } else if (names_a_format(out) && !files_is_folder(out)) {
+        MISUSE(ws, "-o takes a folder%s here, found '%s'", render ? " or a .png file" : "", out);
+        if (render)
+            diag_hint(ws,
+                      film_is_named(out) ? "'voltac export' writes %s"
+                                         : "for another format, pipe '-o -' into 'ffmpeg -i - %s'",
+                      out);
+        else
+            diag_hint(ws, "several files are written; for a folder of that name, end it with '/'");
+    }
+}
+
+// Each file that diff compares has a folder of frames, named after it.
+static void check_stems_differ(workspace *ws, const words *files) {
+    map seen = {0};
+    for (uint32_t i = 0; i < files->count; i++) {
+        const char *stem = files_stem(&ws->memory, files->items[i]);
+        uint32_t *first = map_slot(&ws->memory, &seen, stem, strlen(stem));
+        if (*first)
+            MISUSE(ws, "'%s' and '%s' would share the folder of frames '%s'; compare them in separate runs",
+                   files->items[*first - 1], files->items[i], stem);
+        else
+            *first = i + 1;
+    }
+}
+
+// Neither need exist yet. A device such as /dev/null may take any number of files.
+static bool collide(arena *memory, const char *one, const char *other) {
+    if (files_is_stream(one) || files_is_stream(other))
+        return !strcmp(one, other);
+    return !files_is_device(one) && (!strcmp(one, other) || files_same(one, other) ||
+                                     (!strcmp(files_name(one), files_name(other)) &&
+                                      files_same(files_folder(memory, one), files_folder(memory, other))));
+}
+
+static void check_destination(workspace *ws, const cli_request *request, flag_id flag) {
+    const char *path = request->typed[flag], *name = spelling(ws, flag);
+    if (!path)
+        return;
+    for (const flag_id *earlier = destinations; *earlier != flag; earlier++)
+        if (request->typed[*earlier] && collide(&ws->memory, request->typed[*earlier], path))
+            MISUSE(ws, "%s and %s cannot share '%s'", spelling(ws, *earlier), name, path);
+    if (files_is_stream(path) && request->typed[FLAG_JSON])
+        MISUSE(ws, "'%s -' and --json cannot share standard output", name);
+    bool overwrites = files_has_extension(path, ".volta") && !access(path, F_OK); // It may be an import.
+    overwrites |= request->typed[FLAG_SOURCE] && files_same(path, request->typed[FLAG_SOURCE]);
+    VEC_EACH (file, request->files)
+        overwrites |= files_same(path, *file);
+    if (overwrites)
+        MISUSE(ws, "%s would overwrite the program '%s'", name, path);
+    else if (flag != FLAG_OUT && files_is_folder(path))
+        MISUSE(ws, "%s writes one file, and '%s' is a folder", name, path);
+}
+
+void destinations_check(workspace *ws, const cli_request *request) {
+    const char *out = request->typed[FLAG_OUT];
+    bool bytecode = request->emit == EMIT_BYTECODE;
+    bool binary = bytecode || request->command == COMMAND_RENDER;
+    bool dumps = request->typed[FLAG_DUMP_GRAPH] || request->typed[FLAG_DUMP_PASSES] ||
+                 request->typed[FLAG_DUMP_BYTECODE] || request->typed[FLAG_DUMP_EVENTS];
+    bool streams = out && files_is_stream(out);
+    if (request->command == COMMAND_EXPORT && (!out || streams)) {
+        MISUSE(ws, "export needs -o FILM.mp4 or -o DIR");
+    } else if (!out && (binary || request->emit)) {
+        MISUSE(ws, "%s needs -o %s", request->emit ? "--emit" : "render",
+               bytecode                          ? "FILE.vbc"
+               : request_emits_image(request)    ? "FILE.h"
+               : request_emits_one_file(request) ? "FILE"
+                                                 : "DIR");
+        if (request->typed[FLAG_OUTPUT])
+            diag_hint(ws, "--output chooses among the program's outputs; -o says where to write");
+    } else if (out && request->command == COMMAND_COMPILE && !request->emit) {
+        MISUSE(ws, "-o goes with --emit, which takes one of %s", flags_choices(FLAG_EMIT));
+        diag_hint(ws, dumps ? "a dump goes to standard output" : "'voltac render FILE -o DIR' writes pictures");
+    } else if (streams && (dumps || request->command == COMMAND_DIFF)) {
+        MISUSE(ws, "'-o -' and %s cannot share standard output", dumps ? "a dump" : "diff's results");
+    } else if (dumps && destinations_fill_stream(request)) {
+        MISUSE(ws, "'--depfile -' and a dump cannot share standard output");
+    } else if (streams && binary && isatty(STDOUT_FILENO)) {
+        MISUSE(ws, "'-o -' would write binary data to a terminal");
+    }
+    for (size_t i = 0; i < COUNT_OF(destinations); i++)
+        check_destination(ws, request, destinations[i]);
+    if (!ws->error_count && out && !streams)
+        check_kind(ws, request);
+    if (request->command == COMMAND_DIFF && (out || request->typed[FLAG_GOLDEN] || request->typed[FLAG_CANDIDATE]))
+        check_stems_differ(ws, &request->files);
+}

@@ -1,0 +1,20 @@
+// Refuses a command line whose outputs would be lost, be mixed up, or not be what their paths say.
+#ifndef VOLTA_TOOLS_VOLTAC_DESTINATIONS_H
+#define VOLTA_TOOLS_VOLTAC_DESTINATIONS_H
+
+#include "runtime/engine/assets.h"
+#include "tools/voltac/request.h"
+
+void destinations_check(workspace *ws, const cli_request *request);
+
+// Refuses each destination that a loaded program has read, and takes it out of the request, since diff writes its
+// report even after an error.
+void destinations_spare(workspace *ws, cli_request *request, const play_assets *assets);
+
+// Whether standard output carries a file other than -o's.
+bool destinations_fill_stream(const cli_request *request);
+
+// Whether render's frames all go to this path itself, and not into a folder there.
+bool destinations_takes_frames(const char *path);
+
+#endif

@@ -1,0 +1,363 @@
+// voltac diff: steps the reference and the back ends side by side, and puts each frame asked for before the judge.
+#include "runtime/compare/judge.h"
+#include "tools/voltac/commands.h"
+#include "tools/voltac/job.h"
+#include "tools/voltac/junit.h"
+#include "tools/voltac/manifest.h"
+
+#include <math.h>
+#include <string.h>
+
+// Where frames come from, and how they have fared.
+typedef struct {
+    entrant drawer;     // Its executor is NULL for frames in a folder.
+    const char *folder; // Otherwise NULL.
+    gate_verdict worst; // The largest of each measure over the ticks so far.
+    const char *failure;
+    cli_job *job;
+    judge_subject subject;
+    size_t excused;   // The most in a frame.
+    volta_span cause; // Of that frame's sensitivity.
+    bool stepwise;
+} side;
+
+typedef struct {
+    junit_report junit;
+    bool judged;        // The file in hand was compared to the end.
+    bool wants_shaders; // Some source left the choice of back ends to us.
+} diff_command;
+
+typedef struct {
+    cli_job *job;
+    side standard;
+    VEC(side) sides;
+    gate_limits limits;
+    judge *court;
+    extern_tape tape;
+    picture want, got;
+    int64_t tick;
+    uint32_t frame_count, flat_count;
+    int64_t first_flat;
+    arena scratch; // For one tick, so that a long run takes no more memory than a short one.
+    bool healthy;
+} comparison;
+
+// With several files, each has a folder of its own name inside the one given.
+static const char *folder_for(cli_job *job, flag_id flag) {
+    const char *folder = job->request->typed[flag];
+    if (job->request->files.count == 1)
+        return folder;
+    return files_join(job->memory, folder, files_stem(job->memory, job->program.name));
+}
+
+static bool load_frame(comparison *state, const char *folder, picture *frame) {
+    cli_job *job = state->job;
+    const char *path = job_frame_path(&state->scratch, folder, state->tick);
+    text file = {.memory = &state->scratch};
+    picture found = {0};
+    int error = files_read(path, 16 * picture_pixels(frame) + (256 << 20), &file);
+    const char *reason =
+        error ? strerror(error) : picture_from_png(&state->scratch, &file, frame->width, frame->height, &found);
+    if (reason) {
+        SESSION_ERROR(job->ws, "file", "cannot read the frame '%s': %s", path, reason);
+        if (error)
+            diag_hint(job->ws, "--ticks says which frames to compare, and 'voltac render' writes them");
+        return false;
+    }
+    if (!found.rgba) {
+        SESSION_ERROR(job->ws, "mismatch", "'%s' is %ux%u, but '%s' is drawn at %s", path, found.width, found.height,
+                      job->program.name, job_size_text(job));
+        diag_hint(job->ws, "add --size %ux%u", found.width, found.height);
+        return false;
+    }
+    memcpy(frame->rgba, found.rgba, 4 * picture_pixels(frame));
+    return true;
+}
+
+static bool fetch(comparison *state, const side *from, picture *frame) {
+    return from->folder ? load_frame(state, from->folder, frame) : job_read(state->job, from->drawer.executor, frame);
+}
+
+static const char *adapter_of(const side *each) { return each->folder ? each->folder : each->drawer.executor->adapter; }
+
+static const char *pixel_text(arena *memory, const picture *frame, const gate_verdict *verdict) {
+    const uint8_t *pixel = picture_at(frame, verdict->worst_x, verdict->worst_y);
+    const char *alpha = frame->alpha ? text_format(memory, ", %u", pixel[3]) : "";
+    return text_format(memory, "(%u, %u, %u%s)", pixel[0], pixel[1], pixel[2], alpha);
+}
+
+static const char *write_illustration(comparison *state, const side *failed, const judge_ruling *ruling) {
+    cli_job *job = state->job;
+    char *name = text_format(job->memory, "%s-tick-%04lld.png", failed->drawer.label, (long long)ruling->tick);
+    for (char *space; (space = strchr(name, ' '));)
+        *space = '-';
+    const char *path = files_join(job->memory, folder_for(job, FLAG_OUT), name);
+    picture sheet = gate_illustrate(&state->scratch, ruling->want, ruling->got, state->limits);
+    return job_write_picture(job, path, &sheet) ? path : NULL;
+}
+
+static const char *tell_fault(comparison *state, const side *failed, const judge_ruling *ruling) {
+    cli_job *job = state->job;
+    const gate_verdict *verdict = &ruling->verdict;
+    text story = {.memory = job->memory};
+    text_printf(&story, "'%s' on %s differs from %s, first at tick %lld%s: ", job->program.name, failed->drawer.label,
+                state->standard.drawer.label, (long long)ruling->tick,
+                ruling->stepwise ? ", drawn from the reference's memories" : "");
+    const char *diagnosis = gate_diagnose(job->memory, ruling->want, ruling->got);
+    if (diagnosis)
+        text_printf(&story, "the picture %s; ", diagnosis);
+    if (verdict->outliers > verdict->allowed)
+        text_printf(&story, "%zu of %zu pixels are off by more than %u, where %zu may be", verdict->outliers,
+                    picture_pixels(ruling->want), state->limits.max, verdict->allowed);
+    else
+        text_printf(&story, "the mean difference is %.3f, where it may be %g", verdict->mean, state->limits.mean);
+    if (ruling->excused)
+        text_printf(&story, ", leaving out %zu that rounding explains", ruling->excused);
+    text_printf(&story, "; the worst, at column %u and row %u, is %s and should be %s", verdict->worst_x,
+                verdict->worst_y, pixel_text(job->memory, ruling->got, verdict),
+                pixel_text(job->memory, ruling->want, verdict));
+    return story.bytes;
+}
+
+static void report_failure(comparison *state, side *failed, const judge_ruling *ruling) {
+    cli_job *job = state->job;
+    const char *sheet = job->request->typed[FLAG_OUT] ? write_illustration(state, failed, ruling) : NULL;
+    if (ruling->outcome == JUDGE_TOO_SENSITIVE) {
+        failed->failure = text_format(job->memory,
+                                      "'%s' is too sensitive to judge on %s: at tick %lld, rounding alone moves %zu of "
+                                      "its %zu pixels by more than %u",
+                                      job->program.name, failed->drawer.label, (long long)ruling->tick, ruling->moved,
+                                      picture_pixels(ruling->want), state->limits.max);
+        diag_error(job->ws, ruling->cause, "mismatch", "%s", failed->failure);
+        diag_hint(job->ws, "this magnifies the rounding of 32-bit floats, so each device draws another picture");
+        return;
+    }
+    failed->failure = tell_fault(state, failed, ruling);
+    SESSION_ERROR(job->ws, "mismatch", "%s", failed->failure);
+    if (sheet)
+        diag_hint(job->ws, "%s shows the wanted frame, this one and their difference", sheet);
+    else if (!job->request->typed[FLAG_OUT])
+        diag_hint(job->ws, "-o DIR writes the two frames beside their difference");
+}
+
+static json_t *result_json(comparison *state, const side *each, const judge_ruling *ruling) {
+    cli_job *job = state->job;
+    const gate_verdict *verdict = &ruling->verdict;
+    const source_place place = source_locate(job->ws, ruling->cause);
+    json_t *cause =
+        place.line ? json_pack("{ss si}", "file", session_utf8(&state->scratch, place.file), "line", (int)place.line)
+                   : NULL;
+    return json_pack("{ss ss ss? ss sI si sf sI sb s{si si} sI so? sb sb}", "file",
+                     session_utf8(&state->scratch, job->program.name), "backend",
+                     each->folder ? each->drawer.label : each->drawer.backend->exec->name, "simd", each->drawer.simd,
+                     "adapter", session_utf8(&state->scratch, adapter_of(each)), "tick", (json_int_t)state->tick, "max",
+                     (int)verdict->max, "mean", verdict->mean, "outliers", (json_int_t)verdict->outliers, "pass",
+                     ruling->outcome == JUDGE_PASS, "worst", "column", (int)verdict->worst_x, "row",
+                     (int)verdict->worst_y, "excused", (json_int_t)ruling->excused, "cause", cause, "stepwise",
+                     ruling->stepwise, "tooSensitive", ruling->outcome == JUDGE_TOO_SENSITIVE);
+}
+
+static bool judge_side(comparison *state, side *each) {
+    judge_ruling ruling;
+    exec_error error = {0};
+    if (!judge_frame(state->court, &each->subject, state->tick, &state->want, &state->got, &ruling, &error))
+        return job_fail(state->job, each->subject.lockstep ? each->drawer.backend->exec : &exec_reference, &error);
+    gate_verdict *worst = &each->worst;
+    worst->max = ruling.verdict.max > worst->max ? ruling.verdict.max : worst->max;
+    worst->mean = fmax(ruling.verdict.mean, worst->mean);
+    worst->outliers = ruling.verdict.outliers > worst->outliers ? ruling.verdict.outliers : worst->outliers;
+    if (ruling.excused > each->excused || !each->cause.file)
+        each->cause = ruling.cause;
+    each->excused = ruling.excused > each->excused ? ruling.excused : each->excused;
+    each->stepwise |= ruling.stepwise;
+    if (ruling.outcome != JUDGE_PASS && !each->failure)
+        report_failure(state, each, &ruling);
+    session_append(state->job->session, "results", result_json(state, each, &ruling));
+    return true;
+}
+
+static void compare_tick(void *argument) {
+    comparison *state = argument;
+    state->healthy = fetch(state, &state->standard, &state->want);
+    state->frame_count++;
+    if (state->healthy && picture_pixels(&state->want) > 1 && gate_is_flat(&state->want) && !state->flat_count++)
+        state->first_flat = state->tick;
+    VEC_EACH (each, state->sides)
+        state->healthy = state->healthy && fetch(state, each, &state->got) && judge_side(state, each);
+}
+
+static bool compare_ticks(comparison *state) {
+    cli_job *job = state->job;
+    const tick_set *ticks = &job->request->ticks;
+    play_transport *transport = job_new_transport(job);
+    for (state->tick = ticks_after(ticks, -1); state->tick >= 0; state->tick = ticks_after(ticks, state->tick)) {
+        state->tape.tick = &transport->tick;
+        if (!job_draw(job, transport, state->tick))
+            return false;
+        job->memory->exhausted |= !arena_guard(&state->scratch, compare_tick, state);
+        arena_release(&state->scratch);
+        if (!state->healthy || job->memory->exhausted)
+            return false;
+    }
+    return true;
+}
+
+static bool choose_standard(comparison *state) {
+    cli_job *job = state->job;
+    side *standard = &state->standard;
+    if (job->request->typed[FLAG_GOLDEN]) {
+        *standard = (side){.drawer.label = "the golden frames", .folder = folder_for(job, FLAG_GOLDEN)};
+        return manifest_check(job, standard->folder);
+    }
+    if (!job->program.graph) {
+        SESSION_ERROR(job->ws, "usage", "'%s' is compiled, so it has no reference", job->program.name);
+        diag_hint(job->ws, "add --source FILE.volta, or --golden DIR");
+        return false;
+    }
+    standard->drawer = (entrant){.backend = play_backends, .label = "the reference"};
+    standard->drawer.executor = job_open(job, &standard->drawer, false);
+    return standard->drawer.executor != NULL;
+}
+
+// The judge steps and closes this executor, so the job must not.
+static executor *open_again(void *user, exec_error *error) {
+    const side *each = user;
+    executor *opened = job_open(each->job, &each->drawer, false);
+    each->job->executors.count -= opened != NULL;
+    if (!opened)
+        exec_fail(error, EXEC_REFUSED, "%s", "");
+    return opened;
+}
+
+static bool choose_sides(comparison *state) {
+    cli_job *job = state->job;
+    const cli_request *request = job->request;
+    if (request->typed[FLAG_CANDIDATE]) {
+        side candidate = {.drawer.label = "candidate", .folder = folder_for(job, FLAG_CANDIDATE)};
+        VEC_PUSH(job->memory, state->sides, candidate);
+        if (!request->backends.count)
+            return true;
+    }
+    if (!job_open_entrants(job, true, false))
+        return false;
+    ((diff_command *)job->command)->wants_shaders |= !request->backends.count && !job->program.image.bytes;
+    VEC_EACH (each, job->entrants)
+        VEC_PUSH(job->memory, state->sides, (side){.drawer = *each, .job = job});
+    VEC_EACH (each, state->sides)
+        if (!each->folder && each->drawer.backend->exec->adopt)
+            each->subject = (judge_subject){.open = open_again, .user = each};
+    return true;
+}
+
+static void tell_excuses(cli_job *job, const side *each, text *table) {
+    if (!each->excused && !each->stepwise)
+        return;
+    text_printf(table, "  %-9s ", "");
+    if (each->stepwise)
+        text_printf(table, "judged one tick at a time%s", each->excused ? ", with " : "");
+    if (each->excused)
+        text_printf(table, "up to %zu pixel%s excused in a frame", each->excused, each->excused > 1 ? "s" : "");
+    const source_place place = source_locate(job->ws, each->cause);
+    if (place.line)
+        text_printf(table, ": %s:%u is sensitive to rounding", place.file, place.line);
+    text_put(table, "\n");
+}
+
+static void summarise(comparison *state) {
+    cli_job *job = state->job;
+    diff_command *command = job->command;
+    text table = {.memory = job->memory};
+    text_printf(&table, "%s at %s, %u frame%s against %s, limit %u\n", job->program.name, job_size_text(job),
+                state->frame_count, state->frame_count > 1 ? "s" : "", state->standard.drawer.label, state->limits.max);
+    VEC_EACH (each, state->sides) {
+        text_printf(&table, "  %-9s %s%s%s  max %-3u  mean %-7.3f  outliers %-6zu  %s\n", each->drawer.label,
+                    session_style(job->memory, each->failure ? "1;31" : "32"), each->failure ? "FAIL" : "pass",
+                    session_style(job->memory, "0"), each->worst.max, each->worst.mean, each->worst.outliers,
+                    adapter_of(each));
+        tell_excuses(job, each, &table);
+        junit_add(&command->junit, job->program.name, each->drawer.label, each->failure ? JUNIT_FAILURE : JUNIT_PASS,
+                  each->failure);
+    }
+    session_say(job->session, &table);
+    if (state->flat_count)
+        SESSION_WARNING(job->ws, "flat", "'%s' is one flat colour at tick %lld (%u of %u frames), which proves little",
+                        job->program.name, (long long)state->first_flat, state->flat_count, state->frame_count);
+    command->judged = true;
+}
+
+static void compare(void *argument) {
+    if (compare_ticks(argument))
+        summarise(argument);
+}
+
+static void diff(cli_job *job) {
+    const cli_request *request = job->request;
+    comparison state = {.job = job, .limits = request_gate(request, job->program.has_planes)};
+    job->host.externs = tape_open(&state.tape, &job->program, job->host.externs);
+    if (!choose_standard(&state) || !choose_sides(&state))
+        return;
+    job_report(job);
+    state.want = job_new_frame(job);
+    state.got = job_new_frame(job);
+    state.court = judge_open(&(judge_options){.program = &job->program,
+                                              .start = request->start,
+                                              .options = job_options(job),
+                                              .limits = state.limits,
+                                              .strict = request->typed[FLAG_STRICT] != NULL,
+                                              .golden = request->typed[FLAG_GOLDEN] != NULL,
+                                              .tape = &state.tape});
+    const bool finished = arena_guard(job->memory, compare, &state);
+    judge_close(state.court);
+    arena_release(&state.scratch);
+    if (!finished)
+        arena_abandon(job->memory);
+}
+
+// Without --golden the reference is the standard, and holding it against itself could not fail.
+static bool drop_reference(cli_session *session) {
+    cli_request *request = &session->request;
+    uint32_t kept = 0, given = request->backends.count;
+    VEC_EACH (name, request->backends)
+        if (request->typed[FLAG_GOLDEN] || backends_find(*name) != play_backends)
+            request->backends.items[kept++] = *name;
+    request->backends.count = kept;
+    if (kept || !given || request->typed[FLAG_CANDIDATE])
+        return true;
+    SESSION_ERROR(&session->ws, "usage", "ref is what the others are held against; name another, or add --golden DIR");
+    return false;
+}
+
+static void check_shaders_ran(cli_session *session, diff_command *command) {
+    bool ran = false;
+    for (const backend_info *backend = play_backends; backend->exec; backend++) {
+        unsigned bit = 1U << (backend - play_backends);
+        ran |= backend->shader && session->opened & bit;
+        if (session->lacking & bit)
+            junit_add(&command->junit, "back ends", backend->exec->name, JUNIT_SKIPPED, "this machine lacks it");
+    }
+    if (ran || !command->wants_shaders)
+        return;
+    const char *message = "this machine has no shader back end, so no shader was checked";
+    SESSION_ERROR(&session->ws, "unavailable", "%s", message);
+    diag_hint(&session->ws, "./run installs Mesa, which needs no GPU; --backend vm checks the VM alone");
+    junit_add(&command->junit, "back ends", "shaders", JUNIT_ERROR, message);
+}
+
+void command_diff(cli_session *session) {
+    if (!drop_reference(session))
+        return;
+    diff_command command = {.junit.cases.memory = &session->ws.memory};
+    session_set(session, "results", json_array());
+    VEC_EACH (path, session->request.files) {
+        command.judged = false;
+        job_run(session, *path, diff, &command);
+        if (!command.judged)
+            junit_add(&command.junit, *path, "diff", JUNIT_ERROR, session->first_error ? session->first_error : "");
+    }
+    check_shaders_ran(session, &command);
+    const char *report = session->request.typed[FLAG_JUNIT];
+    if (report) {
+        text xml = junit_text(&command.junit, exec_seconds() - session->progress.started);
+        session_write(session, &(files_entry){report, xml.bytes, xml.length}, 1);
+    }
+}

@@ -1,0 +1,45 @@
+// voltac: reads the command line and hands it to a command. docs/commands.md is the manual.
+#include "tools/voltac/commands.h"
+
+#include <signal.h>
+
+typedef struct {
+    cli_session session;
+    int count;
+    char **arguments;
+} invocation;
+
+static void run(void *argument) {
+    invocation *call = argument;
+    cli_session *session = &call->session;
+    const cli_request *request = &session->request;
+    request_parse(&session->ws, call->count, call->arguments, &session->request);
+    if (request->typed[FLAG_JSON])
+        session->document = json_pack("{s[]}", "diagnostics");
+    if (session->ws.error_count)
+        return;
+    switch (request->typed[FLAG_HELP] || request->typed[FLAG_VERSION] ? COMMAND_HELP : request->command) {
+    case COMMAND_COMPILE: command_compile(session); break;
+    case COMMAND_RENDER: command_render(session); break;
+    case COMMAND_EXPORT: command_export(session); break;
+    case COMMAND_DIFF: command_diff(session); break;
+    case COMMAND_BENCH: command_bench(session); break;
+    case COMMAND_CHECK: command_check(session); break;
+    case COMMAND_PLAY:
+    case COMMAND_STREAM: command_play(session); break;
+    case COMMAND_HELP:
+    case COMMAND_COUNT: command_help(session); break;
+    }
+}
+
+int main(int count, char **arguments) {
+    // A closed pipe and a file past its size limit are then failed writes, which leave nothing half done.
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+
+    invocation call = {.session = {.progress.started = exec_seconds()}, .count = count, .arguments = arguments};
+    session_guard(&call.session, &call.session.ws, NULL, run, &call);
+    cli_status status = session_finish(&call.session);
+    arena_release(&call.session.ws.memory);
+    return (int)status;
+}

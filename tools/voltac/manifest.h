@@ -1,0 +1,21 @@
+// manifest.json: what drew a folder of frames, and each frame's hash.
+#ifndef VOLTA_TOOLS_VOLTAC_MANIFEST_H
+#define VOLTA_TOOLS_VOLTAC_MANIFEST_H
+
+#include "tools/voltac/job.h"
+
+typedef struct {
+    int64_t tick;
+    uint64_t hash;
+} manifest_frame;
+
+// For the job's first back end; not complete, and with no frames. The caller releases it.
+json_t *manifest_new(cli_job *job);
+manifest_frame manifest_frame_of(int64_t tick, const picture *frame);
+void manifest_add(cli_job *job, json_t *manifest, manifest_frame frame);
+// Reports a failure, and returns false.
+bool manifest_write(cli_job *job, const json_t *manifest, const char *folder);
+// Likewise, if the folder has one of a later version. Frames need none.
+bool manifest_check(cli_job *job, const char *folder);
+
+#endif

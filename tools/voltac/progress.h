@@ -1,0 +1,26 @@
+// The line on a terminal that shows how far a long run has got.
+#ifndef VOLTA_TOOLS_VOLTAC_PROGRESS_H
+#define VOLTA_TOOLS_VOLTAC_PROGRESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Start one with `started` set, and the rest zeros.
+typedef struct {
+    double started, shown; // By exec_seconds: the run, and the line; the second is 0 while there is none.
+    // The count that is being shown, and when it was first seen.
+    const char *unit;
+    int64_t first;
+    double began;
+} cli_progress;
+
+// Shows "WHAT: UNIT DONE of TOTAL", a bar and the time left on a terminal, once the run has lasted a second. A total of
+// 0 is unknown.
+void progress_show(cli_progress *bar, const char *what, const char *unit, int64_t done, int64_t total);
+// Before anything else is printed.
+void progress_clear(cli_progress *bar);
+
+// Whether it is a terminal that understands escape sequences.
+bool progress_takes_escapes(int descriptor);
+
+#endif

@@ -1,0 +1,67 @@
+// voltac render: frames as PNG files, and a manifest that says what drew them.
+#include "tools/voltac/commands.h"
+#include "tools/voltac/destinations.h"
+#include "tools/voltac/manifest.h"
+
+typedef struct {
+    json_t *manifest;
+    const char *folder; // NULL when all goes to one file or to standard output.
+} rendering;
+
+static bool write_manifest(cli_job *job, const rendering *state) {
+    return !state->folder || manifest_write(job, state->manifest, state->folder);
+}
+
+static bool render_tick(cli_job *job, play_transport *transport, int64_t tick, picture *frame) {
+    const rendering *state = job->command;
+    const char *path = state->folder ? job_frame_path(job->memory, state->folder, tick) : job->request->typed[FLAG_OUT];
+    if (!job_draw(job, transport, tick) || !job_read(job, job->entrants.items[0].executor, frame) ||
+        !job_write_picture(job, path, frame))
+        return false;
+    manifest_add(job, state->manifest, manifest_frame_of(tick, frame));
+    return true;
+}
+
+static void say_where(cli_job *job, const rendering *state) {
+    const char *out = job->request->typed[FLAG_OUT];
+    size_t count = json_array_size(json_object_get(state->manifest, "frames"));
+    text line = {.memory = job->memory};
+    if (count > 1)
+        text_printf(&line, "wrote %zu frames to %s", count, out);
+    else
+        text_printf(&line, "wrote %s",
+                    state->folder ? job_frame_path(job->memory, out, ticks_last(&job->request->ticks)) : out);
+    text_printf(&line, " (%s, %s)\n", job_size_text(job), job_path_taken(job));
+    if (!files_is_stream(out))
+        session_say(job->session, &line);
+}
+
+static void render(cli_job *job) {
+    rendering *state = job->command;
+    if (!job_open_entrants(job, false, false))
+        return;
+    job_report(job);
+    play_transport *transport = job_new_transport(job);
+    picture frame = job_new_frame(job);
+
+    // Until the last frame is there, the manifest must not pass new frames for those of an earlier run.
+    state->manifest = manifest_new(job);
+    if (!write_manifest(job, state))
+        return;
+    const tick_set *ticks = &job->request->ticks;
+    for (int64_t tick = ticks_after(ticks, -1); tick >= 0; tick = ticks_after(ticks, tick))
+        if (!render_tick(job, transport, tick, &frame))
+            return;
+    json_object_set_new(state->manifest, "complete", json_true());
+    if (write_manifest(job, state))
+        say_where(job, state);
+}
+
+void command_render(cli_session *session) {
+    const cli_request *request = &session->request;
+    const char *out = request->typed[FLAG_OUT];
+    rendering state = {.folder = destinations_takes_frames(out) ? NULL : out};
+    job_run(session, request->files.items[0], render, &state);
+    json_object_update(session->document, state.manifest);
+    json_decref(state.manifest);
+}

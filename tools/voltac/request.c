@@ -1,0 +1,333 @@
+// Reads the command line: first each flag and its value, then whether they make sense together.
+#define _GNU_SOURCE // For sched_getaffinity.
+#include "tools/voltac/request.h"
+
+#include "ir/base/limits.h"
+#include "ir/base/suggest.h"
+#include "tools/voltac/destinations.h"
+#include "tools/voltac/request_live.h"
+
+#include <getopt.h>
+#include <sched.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    FIRST_CODE = 256, // getopt_long returns a flag as its id plus this, which is past every letter.
+    MOST_THREADS = 256,
+    MOST_FRAMES = 1000000, // bench keeps every sample.
+    MOST_CYCLES = 100000,
+};
+
+// Reports a word that is none of the choices.
+static bool check_choice(workspace *ws, flag_id flag, const char *word) {
+    const char *choices = flags_choices(flag);
+    words known = values_split(&ws->memory, choices);
+    suggestion nearest = {.typed = word};
+    VEC_EACH (choice, known) {
+        if (!strcmp(word, *choice))
+            return true;
+        suggest_offer(&nearest, *choice);
+    }
+    MISUSE(ws, "--%s takes one of %s, found '%s'", cli_flags[flag].name, choices, word);
+    if (nearest.best)
+        diag_hint(ws, "did you mean '%s'?", nearest.best);
+    return false;
+}
+
+static const char *read_choice(workspace *ws, flag_id flag, const char *typed) {
+    words parts = values_split(&ws->memory, typed);
+    const char *word = parts.count == 1 ? parts.items[0] : typed;
+    return check_choice(ws, flag, word) ? word : NULL;
+}
+
+// The word's place among the flag's choices; or 0, after an error.
+static unsigned read_place(workspace *ws, flag_id flag, const char *typed) {
+    const char *word = read_choice(ws, flag, typed);
+    words known = values_split(&ws->memory, flags_choices(flag));
+    unsigned place = 0;
+    while (word && strcmp(word, known.items[place]) != 0)
+        place++;
+    return place;
+}
+
+static void read_choices(workspace *ws, flag_id flag, const char *typed, words *out) {
+    words parts = values_split(&ws->memory, typed);
+    if (!parts.count)
+        check_choice(ws, flag, typed);
+    VEC_EACH (part, parts) {
+        bool repeated = false;
+        VEC_EACH (earlier, *out)
+            repeated |= !strcmp(*earlier, *part);
+        if (!repeated && check_choice(ws, flag, *part))
+            VEC_PUSH(&ws->memory, *out, *part);
+    }
+}
+
+static const char *read_whole(arena *memory, const char *typed, unsigned low, unsigned high, unsigned *out) {
+    return values_whole(typed, low, high, out) ? NULL : text_format(memory, "a whole number from %u to %u", low, high);
+}
+
+static bool read_channels(arena *memory, const char *typed, const char **out) {
+    words parts = values_split(memory, typed);
+    const char *order = *out = parts.count == 1 ? parts.items[0] : "";
+    for (const char *at = order; *at; at++)
+        if (!strchr("rgbwa", *at) || strchr(at + 1, *at))
+            return false;
+    return *order;
+}
+
+// Returns NULL, or what the flag takes if that is not what it got.
+static const char *read_value(workspace *ws, flag_id flag, const char *typed, cli_request *out) {
+    arena *memory = &ws->memory;
+    switch (flag) {
+    case FLAG_BACKEND: read_choices(ws, flag, typed, &out->backends); return NULL;
+    case FLAG_SIMD: read_choices(ws, flag, typed, &out->simd); return NULL;
+    case FLAG_ALLOW: read_choices(ws, flag, typed, &out->allowed); return NULL;
+    case FLAG_EMIT: out->emit = EMIT_WGSL + read_place(ws, flag, typed); return NULL;
+    case FLAG_JIT: out->jit = read_place(ws, flag, typed); return NULL;
+    case FLAG_DITHER: out->live.dither = read_place(ws, flag, typed); return NULL;
+    case FLAG_PROFILE: out->profile = read_choice(ws, flag, typed); return NULL;
+    case FLAG_UP: out->up = read_choice(ws, flag, typed); return NULL;
+    case FLAG_DUMP_EVENTS: return read_whole(memory, typed, 1, MOST_CYCLES, &out->cycles);
+    case FLAG_FRAMES: return read_whole(memory, typed, 1, MOST_FRAMES, &out->frames);
+    case FLAG_THREADS: return read_whole(memory, typed, 1, MOST_THREADS, &out->threads);
+    case FLAG_MAX: return read_whole(memory, typed, 0, 255, &out->gate.max);
+    case FLAG_MEAN: return values_number(typed, 0, 255, &out->gate.mean) ? NULL : "a number from 0 to 255";
+    case FLAG_OUTLIERS:
+        if (values_share_or_count(typed, &out->gate.outlier_share, &out->gate.outlier_count))
+            return NULL;
+        return "a number of pixels, or a share such as 0.5%";
+    case FLAG_SIZE:
+        if (values_size(typed, &out->size))
+            return NULL;
+        return text_format(memory, "WxH or WxHxD, such as 640x360, with sides from 1 to %d", LIMIT_SIDE);
+    case FLAG_TICKS:
+        if (values_ticks(memory, typed, &out->ticks))
+            return NULL;
+        return text_format(memory, "ticks up to %d and rising ranges, such as 0,30,60 or 0-59", VALUES_LAST_TICK);
+    case FLAG_START:
+        if (values_seconds(typed, &out->start) && out->start <= VALUES_LATEST_START)
+            return NULL;
+        return "a time of at most 1e9 seconds, such as 90, 1:30 or 500ms";
+    case FLAG_FROM:
+    case FLAG_DURATION: {
+        double *seconds = flag == FLAG_FROM ? &out->from : &out->duration;
+        return values_seconds(typed, seconds) && *seconds <= LIMIT_SONG_SECONDS
+                   ? NULL
+                   : "a time of at most a day, such as 90, 1:30 or 500ms";
+    }
+    case FLAG_FPS:
+        return values_rate(memory, typed, &out->fps) ? NULL
+                                                     : "1 to 1000 frames a second, such as 24, 29.97 or 30000/1001";
+    case FLAG_RAM:
+    case FLAG_PLANE_LIMIT:
+        if (values_bytes(typed, flag == FLAG_RAM ? &out->ram : &out->plane_limit))
+            return NULL;
+        return "a number of bytes, such as 4096, 48k or 2GiB";
+    case FLAG_WIDTH:
+        if (values_whole(typed, 8, 16, &out->bits) && out->bits % 8 == 0)
+            return NULL;
+        return "the bits of a channel, 8 or 16 (--size sets the picture's width)";
+    case FLAG_CHANNELS:
+        return read_channels(memory, typed, &out->channels) ? NULL : "an order of r, g, b, w and a, such as grb";
+    case FLAG_SET: VEC_PUSH(memory, out->settings, typed); return strchr(typed, '=') ? NULL : "NAME=VALUE";
+    default: return request_read_live(memory, flag, typed, &out->live);
+    }
+}
+
+static void report_unknown_flag(workspace *ws, const char *word) {
+    const char *start = word + strspn(word, "-");
+    suggestion nearest = {.typed = arena_string(&ws->memory, start, strcspn(start, "="))};
+    text longer = {.memory = &ws->memory};
+    for (flag_id flag = 0; flag < FLAG_COUNT; flag++) {
+        suggest_offer(&nearest, cli_flags[flag].name);
+        if (strlen(nearest.typed) > 2 && strstr(cli_flags[flag].name, nearest.typed))
+            text_printf(&longer, "%s--%s", longer.length ? " or " : "", cli_flags[flag].name);
+    }
+    MISUSE(ws, "unknown flag '%s'", word);
+    if (longer.length && (!nearest.best || nearest.distance))
+        diag_hint(ws, "did you mean %s?", longer.bytes);
+    else if (nearest.best)
+        diag_hint(ws, "did you mean --%s?", nearest.best);
+    else
+        diag_hint(ws, "voltac --help lists the flags");
+}
+
+static flag_id flag_of(int code) {
+    for (flag_id flag = 0; flag < FLAG_COUNT; flag++)
+        if (code == FIRST_CODE + (int)flag || (code && code == cli_flags[flag].letter))
+            return flag;
+    return FLAG_COUNT;
+}
+
+// The shell cuts an unquoted `--ticks 0, 30` in two; this joins the pieces again.
+static const char *whole_value(arena *memory, flag_id flag, int count, char **arguments) {
+    const char *value = optarg ? optarg : "";
+    bool list = flag == FLAG_TICKS || flag == FLAG_BACKEND || flag == FLAG_SIMD;
+    while (list && *value && value[strlen(value) - 1] == ',' && optind < count && arguments[optind][0] != '-')
+        value = text_format(memory, "%s%s", value, arguments[optind++]);
+    return value;
+}
+
+static void read_flag(workspace *ws, flag_id flag, const char *typed, cli_request *out) {
+    // Known by its own name, standard output would get our messages in among the data.
+    out->typed[flag] = !strcmp(typed, "/dev/stdout") ? "-" : typed;
+    const char *wanted = !strncmp(typed, "--", 2) ? cli_flags[flag].value : read_value(ws, flag, typed, out);
+    if (wanted)
+        MISUSE(ws, "--%s takes %s, found '%s'", cli_flags[flag].name, wanted, typed);
+    out->typed[FLAG_JSON] = !strcmp(typed, "--json") ? "" : out->typed[FLAG_JSON];
+}
+
+static void read_arguments(workspace *ws, int count, char **arguments, cli_request *out) {
+    struct option options[FLAG_COUNT + 1] = {0};
+    text letters = {.memory = &ws->memory};
+    text_put(&letters, "-:"); // Other words come in order, as code 1, and a missing value as ':'.
+    for (flag_id flag = 0; flag < FLAG_COUNT; flag++) {
+        const flag_info *info = &cli_flags[flag];
+        options[flag] = (struct option){info->name, info->value != NULL, NULL, FIRST_CODE + (int)flag};
+        if (info->letter)
+            text_printf(&letters, "%c%s", info->letter, info->value ? ":" : "");
+    }
+    // The "only" form takes -size for --size, where getopt_long would see four letters.
+    for (int code; (code = getopt_long_only(count, arguments, letters.bytes, options, NULL)) != -1;) {
+        flag_id flag = flag_of(code), faulty = flag_of(optopt);
+        if (code == 1)
+            VEC_PUSH(&ws->memory, out->files, optarg);
+        else if (flag < FLAG_COUNT)
+            read_flag(ws, flag, whole_value(&ws->memory, flag, count, arguments), out);
+        else if (faulty < FLAG_COUNT)
+            MISUSE(ws, "--%s takes %s", cli_flags[faulty].name, code == ':' ? cli_flags[faulty].value : "no value");
+        else
+            report_unknown_flag(ws, arguments[optind - 1]);
+    }
+    while (optind < count)
+        VEC_PUSH(&ws->memory, out->files, arguments[optind++]);
+}
+
+static void check_flags_suit_command(workspace *ws, const cli_request *request) {
+    for (flag_id flag = 0; flag < FLAG_COUNT; flag++) {
+        if (!request->typed[flag] || cli_flags[flag].commands & 1U << request->command)
+            continue;
+        MISUSE(ws, "--%s is not a flag of 'voltac %s'", cli_flags[flag].name, cli_commands[request->command].usage);
+        if (flag == FLAG_FRAMES && cli_flags[FLAG_TICKS].commands & 1U << request->command)
+            diag_hint(ws, "did you mean --ticks 0-%u?", request->frames - 1);
+        else
+            diag_hint(ws, "it belongs to 'voltac %s'", cli_commands[__builtin_ctz(cli_flags[flag].commands)].usage);
+    }
+}
+
+// A first word that is no file, and has no extension, was probably meant as a command.
+static bool report_unknown_command(workspace *ws, const cli_request *request) {
+    const char *word = request->files.items[0];
+    if (request->command != COMMAND_COMPILE || strpbrk(word, "./-") || !access(word, F_OK))
+        return false;
+    suggestion nearest = {.typed = word};
+    for (command_id command = COMMAND_COMPILE + 1; command < COMMAND_COUNT; command++)
+        suggest_offer(&nearest, cli_commands[command].name);
+    if (!nearest.best && request->files.count == 1)
+        return false;
+    MISUSE(ws, "'%s' is neither a command nor a file", word);
+    if (nearest.best)
+        diag_hint(ws, "did you mean 'voltac %s'?", nearest.best);
+    else
+        diag_hint(ws, "voltac --help lists the commands");
+    return true;
+}
+
+static void hint_extra_word(workspace *ws, const cli_request *request, const char *word) {
+    if (!strncmp(word, "–", strlen("–")) || !strncmp(word, "—", strlen("—")))
+        diag_hint(ws, "that is a typographic dash; a flag starts with '--'");
+    else if (flags_find_command(word) != COMMAND_COMPILE)
+        diag_hint(ws, "the command comes first: 'voltac %s'", cli_commands[flags_find_command(word)].usage);
+    else if ((request->command == COMMAND_RENDER || request->emit) && !request->typed[FLAG_OUT])
+        diag_hint(ws, "to write there, put -o before it");
+}
+
+static void check_counts(workspace *ws, const cli_request *request) {
+    const char *usage = cli_commands[request->command].usage;
+    bool lists = request->command == COMMAND_DIFF || request->command == COMMAND_BENCH;
+    bool takes_many = lists || (request->command == COMMAND_CHECK && !request->typed[FLAG_SHEET]);
+    uint32_t most = FOR_LIVE & 1U << request->command ? 2 : 1;
+    if (!request->files.count && request->command != COMMAND_HELP && !request->typed[FLAG_DISCOVER]) {
+        MISUSE(ws, "'voltac %s' needs a file", usage);
+        diag_hint(ws, "voltac --help lists the commands");
+    } else if (request->files.count > most && !takes_many) {
+        MISUSE(ws, "'voltac %s' does not expect '%s' after '%s'", usage, request->files.items[most],
+               request->files.items[most - 1]);
+        hint_extra_word(ws, request, request->files.items[most]);
+    } else if (request->files.count > 1 && request->typed[FLAG_SOURCE]) {
+        MISUSE(ws, "--source goes with one .vbc, found %u files", request->files.count);
+    }
+    if (!lists && (request->backends.count > 1 || request->simd.count > 1))
+        MISUSE(ws, "only diff and bench take a list for --%s", request->simd.count > 1 ? "simd" : "backend");
+}
+
+static void fill_defaults(arena *memory, cli_request *request) {
+    if (!request->ticks.count)
+        values_ticks(memory, request->command == COMMAND_DIFF ? "0-2,30,60" : "0", &request->ticks);
+    if (!request->fps.frames)
+        request->fps = (film_rate){60, 1};
+    if (!request->plane_limit)
+        request->plane_limit = LIMIT_PLANE_BYTES;
+    if (!request->typed[FLAG_JIT] && (request->command == COMMAND_DIFF || request->command == COMMAND_BENCH))
+        request->jit = EXEC_JIT_FIRST; // Compiled code is what a long run would use, so that is what they judge.
+    if (!request->simd.count)
+        VEC_PUSH(memory, request->simd, "best");
+    if (!request->threads) {
+        cpu_set_t cores;
+        int count = sched_getaffinity(0, sizeof cores, &cores) ? MOST_THREADS : CPU_COUNT(&cores);
+        request->threads = count < MOST_THREADS ? (unsigned)count : MOST_THREADS;
+    }
+}
+
+void request_parse(workspace *ws, int count, char **arguments, cli_request *out) {
+    read_arguments(ws, count, arguments, out);
+    out->command = out->files.count ? flags_find_command(out->files.items[0]) : COMMAND_COMPILE;
+    if (out->command != COMMAND_COMPILE)
+        memmove(out->files.items, out->files.items + 1, --out->files.count * sizeof *out->files.items);
+    if (out->typed[FLAG_HELP] || out->typed[FLAG_VERSION]) {
+        ws->diagnostics.count = ws->error_count = 0; // Whoever asks for help may well have the rest wrong.
+        return;
+    }
+    if (ws->error_count || (out->files.count && report_unknown_command(ws, out)))
+        return;
+    check_flags_suit_command(ws, out);
+    check_counts(ws, out);
+    if (out->typed[FLAG_STRICT] && out->typed[FLAG_OUTLIERS])
+        MISUSE(ws, "--strict allows no outliers, so it cannot go with --outliers");
+    if (out->typed[FLAG_DEPFILE] && !out->emit)
+        MISUSE(ws, "--depfile goes with --emit");
+    if (out->typed[FLAG_UP] && !out->typed[FLAG_MAP])
+        MISUSE(ws, "--up goes with --map FILE");
+    if (!ws->error_count)
+        destinations_check(ws, out);
+    if (!ws->error_count && FOR_LIVE & 1U << out->command)
+        request_settle_live(ws, out);
+    fill_defaults(&ws->memory, out);
+}
+
+bool request_means_vm(const cli_request *request) {
+    return request->typed[FLAG_SIMD] || request->ram || request->bits || request->channels;
+}
+
+bool request_emits_image(const cli_request *request) {
+    return request->emit == EMIT_BYTECODE || request->emit == EMIT_C_ARRAY || request->emit == EMIT_C;
+}
+
+bool request_emits_one_file(const cli_request *request) {
+    return request->emit && request->emit != EMIT_WGSL && request->emit != EMIT_GLSL;
+}
+
+gate_limits request_gate(const cli_request *request, bool has_planes) {
+    gate_limits limits = gate_default(has_planes);
+    if (request->typed[FLAG_MAX])
+        limits.max = request->gate.max;
+    if (request->typed[FLAG_MEAN])
+        limits.mean = request->gate.mean;
+    if (request->typed[FLAG_OUTLIERS] || request->typed[FLAG_STRICT]) {
+        limits.outlier_share = request->gate.outlier_share;
+        limits.outlier_count = request->gate.outlier_count;
+    }
+    return limits;
+}

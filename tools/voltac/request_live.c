@@ -1,0 +1,106 @@
+#include "tools/voltac/request_live.h"
+
+#include "runtime/engine/assets.h"
+#include "runtime/live/recorder.h"
+#include "runtime/media/files.h"
+
+#include <string.h>
+
+enum { USUAL_EVERY = 30, USUAL_FADE = 3, MOST_TARGETS = 512 };
+
+static const char *read_number(arena *memory, const char *typed, double low, double high, double *out) {
+    return values_number(typed, low, high, out) ? NULL : text_format(memory, "a number from %g to %g", low, high);
+}
+
+static const char *read_brightness(const char *typed, double *out) {
+    size_t whole = 0;
+    const bool read = values_share_or_count(typed, out, &whole) && whole <= 1;
+    *out += (double)whole;
+    return read ? NULL : "a share from 0 to 1, such as 0.5 or 50%";
+}
+
+static const char *read_mapping(arena *memory, const char *typed, words *out) {
+    const char *name, *value;
+    unsigned controller;
+    values_assignment(memory, typed, &name, &value);
+    VEC_PUSH(memory, *out, typed);
+    return values_whole(value, 0, 127, &controller) ? NULL : "NAME=NUMBER, with a controller from 0 to 127";
+}
+
+const char *request_read_live(arena *memory, flag_id flag, const char *typed, live_request *out) {
+    unsigned number = 0;
+    light_target target;
+    const char *wanted;
+    switch (flag) {
+    case FLAG_TO:
+        wanted = out->targets.count < MOST_TARGETS ? target_parse(memory, typed, &target) : "at most 512 controllers";
+        if (!wanted)
+            VEC_PUSH(memory, out->targets, target);
+        return wanted;
+    case FLAG_CAMERA:
+        wanted = values_whole(typed, 0, ASSETS_CAMERAS - 1, &number) ? NULL : "a whole number from 0 to 63";
+        out->cameras |= 1ULL << number % ASSETS_CAMERAS;
+        return wanted;
+    case FLAG_EVERY:
+    case FLAG_FADE:
+        return values_seconds(typed, flag == FLAG_EVERY ? &out->every : &out->fade)
+                   ? NULL
+                   : "a time, such as 30, 1:30 or 500ms";
+    case FLAG_UNIVERSE: return values_whole(typed, 0, UINT16_MAX, &out->universe) ? NULL : "a universe's number";
+    case FLAG_DISPLAY: return values_whole(typed, 0, UINT8_MAX, &out->display) ? NULL : "a display's number, from 0";
+    case FLAG_BRIGHTNESS: return read_brightness(typed, &out->brightness);
+    case FLAG_MAX_AMPS: return read_number(memory, typed, 0.001, 1e6, &out->most_amps);
+    case FLAG_GAMMA: return read_number(memory, typed, 0.1, 5, &out->gamma);
+    case FLAG_BUDGET: return read_number(memory, typed, 0.001, 1e5, &out->budget);
+    case FLAG_AV_OFFSET: return read_number(memory, typed, -5000, 5000, &out->av_offset_ms);
+    case FLAG_CC: return read_mapping(memory, typed, &out->mappings);
+    case FLAG_RECORD: return recorder_takes(typed) ? NULL : "a .mp4 or .mov file";
+    default: return *typed || !cli_flags[flag].value ? NULL : cli_flags[flag].value;
+    }
+}
+
+static void settle_targets(workspace *ws, cli_request *request) {
+    live_request *live = &request->live;
+    VEC_EACH (target, live->targets) {
+        const unsigned first = target_first_universe(target->protocol), last = target_last_universe(target->protocol);
+        const unsigned usual = request->typed[FLAG_UNIVERSE] ? live->universe : first;
+        if (target->universe < 0 && target->protocol != TARGET_DDP && (usual < first || usual > last))
+            MISUSE(ws, "--universe is from %u to %u for %s, found %u", first, last, target->url, usual);
+        target->universe = target->universe < 0 ? (int)usual : target->universe;
+        if (request->typed[FLAG_DISCOVER] && target->protocol != TARGET_ARTNET)
+            MISUSE(ws, "--discover polls Art-Net nodes, and %s is not one", target->url);
+    }
+    if (request->command == COMMAND_STREAM && !live->targets.count) {
+        MISUSE(ws, "stream sends nothing without --to");
+        diag_hint(ws, request->typed[FLAG_DISCOVER]
+                          ? "name the network's broadcast address, as in --to artnet://192.168.1.255"
+                          : "add --to ddp://HOST, artnet://HOST or sacn://HOST; 'voltac play' previews the lights");
+    }
+}
+
+void request_settle_live(workspace *ws, cli_request *request) {
+    live_request *live = &request->live;
+    const char *const *typed = request->typed;
+    const char *backend = request->backends.count ? request->backends.items[0] : "vm";
+    live->brightness = typed[FLAG_BRIGHTNESS] ? live->brightness : 1;
+    live->every = typed[FLAG_EVERY] ? live->every : USUAL_EVERY;
+    live->fade = typed[FLAG_FADE] ? live->fade : USUAL_FADE;
+    settle_targets(ws, request);
+    if (!strcmp(backend, "ref"))
+        MISUSE(ws, "the reference does not play live; --backend takes cpu, vm, gl or wgpu here");
+    else if (strcmp(backend, "vm") != 0 && live->targets.count)
+        MISUSE(ws, "lights are drawn by the VM, so --to cannot go with --backend %s", backend);
+    if (typed[FLAG_DURATION] && !(request->duration > 0))
+        MISUSE(ws, "--duration must be more than 0");
+    if (typed[FLAG_SCRIPT] && (live->cameras || typed[FLAG_MIDI] || typed[FLAG_OSC] || typed[FLAG_AUDIO_IN]))
+        MISUSE(
+            ws,
+            "a script always gives the same result, so --script cannot go with --camera, --midi, --osc or --audio-in");
+    if (typed[FLAG_MAP] && files_is_stream(typed[FLAG_MAP]))
+        MISUSE(ws, "a map is read again at each edit, so --map takes a file here, and not standard input");
+    const bool rotates = request->files.count && files_is_folder(request->files.items[0]);
+    if ((typed[FLAG_EVERY] || typed[FLAG_FADE]) && !rotates)
+        MISUSE(ws, "--every and --fade go with a folder of programs");
+    if (rotates && request->files.count > 1)
+        MISUSE(ws, "a folder plays on both decks, so '%s' cannot follow it", request->files.items[1]);
+}

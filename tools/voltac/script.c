@@ -1,0 +1,235 @@
+#include "tools/voltac/script.h"
+
+#include "ir/base/limits.h"
+#include "ir/base/suggest.h"
+#include "runtime/live/knobs.h"
+#include "runtime/live/presets.h"
+#include "runtime/media/files.h"
+#include "tools/voltac/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef enum { NOTHING, COUNT, SECONDS, SIZE, RATE, BYTES, PATH, NAME, SETTING } operand;
+
+// clang-format off
+#define SCRIPT_COMMANDS(X)                                                                               \
+    X(TICK, "tick", COUNT)       X(SEEK, "seek", SECONDS)       X(STOP, "stop", NOTHING)                 \
+    X(PAUSE, "pause", NOTHING)   X(RESUME, "resume", NOTHING)   X(RESET, "reset", NOTHING)               \
+    X(EDIT, "edit", PATH)        X(EDIT_B, "edit-b", PATH)      X(EDIT_MIXER, "edit-mixer", PATH)        \
+    X(SIZE, "size", SIZE)        X(RATE, "rate", RATE)          X(FPS, "fps", RATE)                      \
+    X(SET, "set", SETTING)       X(MIDI, "midi", BYTES)                                                  \
+    X(STORE, "store", NAME)      X(RECALL, "recall", NAME)                                               \
+    X(SAVE, "save", NAME)        X(SCREENSHOT, "screenshot", NAME)                                       \
+    X(KEPT, "expect-kept", NAME) X(WAS_RESET, "expect-reset", NAME)                                      \
+    X(ERROR, "expect-error", NOTHING) X(IN_PLACE, "expect-in-place", NOTHING)
+// clang-format on
+
+#define AS_VERB(id, name, takes) DO_##id,
+#define AS_COMMAND(id, name, takes) {name, takes},
+typedef enum { SCRIPT_COMMANDS(AS_VERB) VERBS } verb;
+static const struct {
+    const char *name;
+    operand takes;
+} commands[] = {SCRIPT_COMMANDS(AS_COMMAND)};
+
+typedef struct {
+    verb action;
+    volta_span span;
+    const char *words, *value;
+    double number;
+    ir_size size;
+    film_rate rate;
+    text bytes;
+} script_step;
+
+struct live_script {
+    workspace *ws;
+    VEC(script_step) steps;
+};
+
+static bool read_bytes(const char *typed, text *out) {
+    for (char *end; *typed; typed = end + strspn(end, " \t,")) {
+        const unsigned long byte = strtoul(typed, &end, 16);
+        if (end == typed || byte > UINT8_MAX)
+            return false;
+        text_append(out, &(uint8_t){(uint8_t)byte}, 1);
+    }
+    return out->length;
+}
+
+// Returns NULL, or what the command takes if that is not what it got.
+static const char *read_operand(workspace *ws, script_step *step) {
+    const char *typed = step->words;
+    unsigned count = 0;
+    step->bytes.memory = &ws->memory;
+    switch (commands[step->action].takes) {
+    case NOTHING: return *typed ? "nothing" : NULL;
+    case COUNT:
+        step->number = values_whole(typed, 0, VALUES_LAST_TICK, &count) ? (double)count : -1;
+        return step->number < 0 ? "a whole number" : NULL;
+    case SECONDS:
+        return values_seconds(typed, &step->number) && step->number <= VALUES_LATEST_START
+                   ? NULL
+                   : "a time such as 90 or 1:30";
+    case SIZE: return values_size(typed, &step->size) ? NULL : "a size such as 640x360";
+    case RATE: return values_rate(&ws->memory, typed, &step->rate) ? NULL : "1 to 1000 a second";
+    case BYTES: return read_bytes(typed, &step->bytes) ? NULL : "bytes in hexadecimal, such as 90 3c 7f";
+    case PATH: step->words = assets_beside(ws, step->span.file, typed); return *typed ? NULL : "a file";
+    case NAME: return *typed ? NULL : "a name";
+    case SETTING:
+        values_assignment(&ws->memory, typed, &step->words, &step->value);
+        return *step->value ? NULL : "NAME=VALUE";
+    }
+    return NULL;
+}
+
+static void read_step(live_script *script, const char *line, volta_span span) {
+    workspace *ws = script->ws;
+    const size_t length = strcspn(line, " \t");
+    script_step step = {.span = span, .words = line + length + strspn(line + length, " \t")};
+    suggestion nearest = {.typed = arena_string(&ws->memory, line, length)};
+    for (; step.action < VERBS && strcasecmp(nearest.typed, commands[step.action].name) != 0; step.action++)
+        suggest_offer(&nearest, commands[step.action].name);
+    const char *typed = step.words, *wanted = step.action < VERBS ? read_operand(ws, &step) : NULL;
+    if (step.action == VERBS)
+        diag_error(ws, span, "script", "a script has no command '%s'", nearest.typed);
+    if (step.action == VERBS && nearest.best)
+        diag_hint(ws, "did you mean '%s'?", nearest.best);
+    if (wanted)
+        diag_error(ws, span, "script", "'%s' takes %s, found '%s'", nearest.typed, wanted, typed);
+    VEC_PUSH(&ws->memory, script->steps, step);
+}
+
+live_script *script_read(workspace *ws, const char *path) {
+    enum { MOST_ERRORS = 20 };
+    text file = {.memory = &ws->memory};
+    const int error = files_read(path, LIMIT_SOURCE_BYTES, &file);
+    const char *content = text_string(&file);
+    if (error || strlen(content) != file.length) {
+        diag_error(ws, (volta_span){0}, "file", "cannot read '%s': %s", path,
+                   error ? files_explain(&ws->memory, error, LIMIT_SOURCE_BYTES) : "it is not UTF-8 text");
+        return NULL;
+    }
+    live_script *script = ARENA_NEW(&ws->memory, live_script, 1);
+    script->ws = ws;
+    volta_span span = {source_add(ws, path, content, (uint32_t)file.length, false), 0,
+                       (uint32_t)text_mark_length(content)};
+    while (content[span.start = span.end + (uint32_t)strspn(content + span.end, " \t\r\n")] &&
+           ws->error_count < MOST_ERRORS) {
+        const char *line = content + span.start;
+        span.end = span.start + (uint32_t)strcspn(line, "\r\n");
+        while (strchr(" \t", content[span.end - 1]))
+            span.end--;
+        if (*line != '#' && strncmp(line, "--", 2) != 0)
+            read_step(script, arena_string(&ws->memory, line, span.end - span.start), span);
+    }
+    return ws->error_count ? NULL : script;
+}
+
+// Frames fall at their own rate among the ticks, and one more shows the last.
+static bool run_ticks(live_player *player, double count, const volatile sig_atomic_t *interrupted) {
+    const live_deck *lead = show_output(&player->show);
+    const film_rate rate = player->options.rate;
+    const double goal = deck_moment_of(lead, lead->tick + (int64_t)count - 1);
+    while (count > 0 && !player->paused && !*interrupted && player->show.now < goal) {
+        const double frame = player->show.now < 0 ? 0 : floor(player->show.now * rate.frames / rate.seconds + 1e-6) + 1;
+        const double due = frame * rate.seconds / rate.frames;
+        if (!player_frame(player, due < goal - 1e-9 ? due : goal, INFINITY))
+            return false;
+    }
+    return true;
+}
+
+// A name is a whole identity, or any of its parts.
+static bool names(const char *name, const json_t *identities) {
+    const size_t length = strlen(name);
+    for (size_t i = 0; length && i < json_array_size(identities); i++) {
+        const char *identity = json_string_value(json_array_get(identities, i));
+        for (const char *at = identity; (at = strstr(at, name)); at++)
+            if ((at == identity || strchr("/:", at[-1])) && strchr("/:#.", at[length]))
+                return true;
+    }
+    return false;
+}
+
+static bool holds(const script_step *step, const json_t *change) {
+    const bool kept = names(step->words, json_object_get(change, "kept")),
+               reset = names(step->words, json_object_get(change, "reset"));
+    return step->action == DO_KEPT ? kept && !reset
+           : step->action == DO_WAS_RESET
+               ? reset && !kept
+               : json_is_true(json_object_get(change, step->action == DO_ERROR ? "error" : "inPlace"));
+}
+
+static void check(workspace *ws, const script_step *step, const json_t *change) {
+    char happened[1024] = "";
+    if (holds(step, change))
+        return;
+    json_dumpb(change, happened, sizeof happened - 1, 0);
+    diag_error(ws, step->span, "mismatch", "this does not hold: the last change was %s", happened);
+}
+
+static void reorder(live_player *player, const script_step *step) {
+    live_show *show = &player->show;
+    if (step->action == DO_SIZE)
+        show->size = step->size;
+    if (step->action == DO_RATE)
+        show->sim_rate = (double)step->rate.frames / step->rate.seconds;
+    show_reload(show);
+}
+
+// Returns false if the script cannot go on.
+static bool perform(workspace *ws, const script_step *step, live_player *player,
+                    const volatile sig_atomic_t *interrupted) {
+    live_show *show = &player->show;
+    exec_error why = {0};
+    switch (step->action) {
+    case DO_TICK: return run_ticks(player, step->number, interrupted);
+    case DO_SEEK:
+    case DO_STOP: player_seek(player, step->number, step->action == DO_STOP); break;
+    case DO_PAUSE:
+    case DO_RESUME: player_pause(player, step->action == DO_PAUSE); break;
+    case DO_RESET: show_forget(show, true); break;
+    case DO_EDIT:
+    case DO_EDIT_B:
+    case DO_EDIT_MIXER:
+        if (step->action == DO_EDIT || show->mixing || exec_fail(&why, EXEC_REFUSED, "the show has one deck"))
+            show_load(show, step->action - DO_EDIT, step->words, false);
+        break;
+    case DO_SIZE:
+    case DO_RATE: reorder(player, step); break;
+    case DO_FPS: player->options.rate = step->rate; break;
+    case DO_SET: knobs_set(show, step->words, step->value, &why); break;
+    case DO_MIDI: inputs_receive_midi(player, 0, (const uint8_t *)step->bytes.bytes, step->bytes.length); break;
+    case DO_STORE: scenes_store(show, player->options.scenes, step->words, &why); break;
+    case DO_RECALL: player_recall(player, step->words, &why); break;
+    case DO_SAVE: player_save(deck_frame(show_output(show)), step->words, &why); break;
+    case DO_SCREENSHOT: player_save(player_picture(player), step->words, &why); break;
+    case DO_KEPT ... DO_IN_PLACE: check(ws, step, show->last_change); break;
+    case VERBS: break;
+    }
+    if (why.status == EXEC_UNAVAILABLE)
+        diag_error(ws, step->span, "write", "%s", why.message);
+    else if (why.status)
+        diag_error(ws, step->span, "script", "%s", why.message);
+    return !why.status;
+}
+
+static bool is_expectation(const script_step *step) { return step->action >= DO_KEPT; }
+
+void script_run(const live_script *script, live_player *player, const volatile sig_atomic_t *interrupted) {
+    const script_step *end = script->steps.items + script->steps.count;
+    VEC_EACH (step, script->steps) {
+        if (*interrupted || !perform(script->ws, step, player, interrupted))
+            return;
+        if (show_commit(&player->show, true))
+            continue;
+        const script_step *next = step + 1;
+        while (next < end && next->action != DO_ERROR && (is_expectation(next) || next->action == DO_TICK))
+            next++;
+        if (next == end || next->action != DO_ERROR)
+            diag_error(script->ws, step->span, "mismatch", "this failed, and no 'expect-error' follows it");
+    }
+}

@@ -1,0 +1,56 @@
+// One run of voltac: what it was asked, and all that it says. Whatever goes wrong is a diagnostic, and the codes
+// of the errors decide the exit status.
+#ifndef VOLTA_TOOLS_VOLTAC_SESSION_H
+#define VOLTA_TOOLS_VOLTAC_SESSION_H
+
+#include "runtime/draw/executor.h"
+#include "runtime/media/files.h"
+#include "tools/voltac/progress.h"
+#include "tools/voltac/request.h"
+
+#include <jansson.h>
+
+typedef enum { STATUS_DONE, STATUS_PROGRAM, STATUS_USAGE, STATUS_UNAVAILABLE, STATUS_MISMATCH } cli_status;
+
+typedef struct {
+    workspace ws; // For what concerns no one program.
+    cli_request request;
+    cli_status status;       // The lowest of all the failures', which is the nearest to their cause.
+    const char *first_error; // Of the program in hand, or NULL.
+    json_t *document;        // With --json; otherwise NULL.
+    bool stdout_failed;
+    unsigned opened, lacking; // A bit for each back end that has been tried.
+    cli_progress progress;
+} cli_session;
+
+#define SESSION_ERROR(ws, code, ...) diag_error(ws, (volta_span){0}, code, __VA_ARGS__)
+#define SESSION_WARNING(ws, code, ...) diag_warning(ws, (volta_span){0}, code, __VA_ARGS__)
+
+// Runs `work` under a guard on the workspace, and then reports its diagnostics, or that memory ran out.
+void session_guard(cli_session *session, workspace *ws, const char *file, void (*work)(void *), void *argument);
+
+// Passes on the workspace's diagnostics and forgets them. `file` is what those without a place are about, or NULL.
+void session_report(cli_session *session, workspace *ws, const char *file);
+
+// Text for a person, on standard output. It is dropped when that carries JSON, a report, a sheet or a rule.
+void session_say(cli_session *session, const text *message);
+
+// The escape that gives standard output this SGR style, such as "32"; or "" where colour is not wanted.
+const char *session_style(arena *memory, const char *style);
+
+// Writes files, making the first one's folder if need be. Reports a failure, and returns false.
+bool session_write(cli_session *session, const files_entry *entries, size_t count);
+
+// These two take the value over, and drop it without --json.
+void session_set(cli_session *session, const char *key, json_t *value);
+void session_append(cli_session *session, const char *key, json_t *value);
+
+text session_json_text(arena *memory, const json_t *value);
+
+// Prints the JSON document if there is one, and returns the exit status.
+cli_status session_finish(cli_session *session);
+
+// A copy in which whatever is not UTF-8 is replaced, since neither JSON nor XML can hold it.
+const char *session_utf8(arena *memory, const char *bytes);
+
+#endif
