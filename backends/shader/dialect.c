@@ -30,7 +30,40 @@ static const dialect_word isf_words[] = {
     {"f32", "float"},  {"i32", "int"},     {"u32", "vec2"},   {"vec2f", "vec2"},        {"vec3f", "vec3"},
     {"vec4f", "vec4"}, {"vec2i", "ivec2"}, {"vec4u", "mat4"}, {"textureLoad", "FETCH"}, {0}};
 
-static const dialect_word c_words[] = {{"f32", "double"}, {"abs", "fabs"}, {0}};
+// The VM's functions stand in for the C library's, whose last bits differ from one system to another.
+static const dialect_word c_words[] = {
+    {"f32", "double"},        {"abs", "fabs"},      {"floor", "vvm_floor"},    {"divide", "vvm_divide"},
+    {"modulo", "vvm_modulo"}, {"sqrt", "vvm_sqrt"}, {"hypot", "vvm_hypot"},    {"cbrt", "vvm_cbrt"},
+    {"exp", "vvm_exp"},       {"log", "vvm_log"},   {"pow", "vvm_pow"},        {"power", "vvm_pow"},
+    {"sin", "sin_of"},        {"cos", "cos_of"},    {"angle_of", "vvm_atan2"}, {0},
+};
+
+// The functions are those of the page's maths.js, which has the same bits as the VM's maths library.
+static const dialect_word js_words[] = {
+    {"let", "const"},
+    {"var", "let"},
+    {"abs", "Math.abs"},
+    {"min", "ops.min"},
+    {"max", "ops.max"},
+    {"floor", "ops.floor"},
+    {"fract", "ops.fract"},
+    {"lerp", "ops.mix"},
+    {"divide", "ops.div"},
+    {"modulo", "ops.mod"},
+    {"sqrt", "ops.sqrt"},
+    {"hypot", "ops.hypot"},
+    {"cbrt", "ops.cbrt"},
+    {"exp", "ops.exp"},
+    {"log", "ops.log"},
+    {"pow", "ops.pow"},
+    {"power", "ops.pow"},
+    {"sin", "ops.sin"},
+    {"cos", "ops.cos"},
+    {"angle_of", "ops.atan2"},
+    {"noise_part", "ops.noise"},
+    {"random_at", "ops.random"},
+    {0},
+};
 
 const dialect dialect_wgsl = {
     .is_wgsl = true, .is_shader = true, .to_number = "f32", .words = same_words, .helpers = shader_helpers_wgsl};
@@ -43,6 +76,7 @@ const dialect dialect_isf = {.is_shader = true,
                              .helpers = shader_helpers_wgsl,
                              .replacements = shader_helpers_isf};
 const dialect dialect_c = {.to_number = "(double)", .words = c_words, .helpers = shader_helpers_c99};
+const dialect dialect_js = {.is_js = true, .to_number = "Number", .words = js_words};
 
 size_t dialect_word_length(const char *at) {
     size_t length = 0;
@@ -64,6 +98,10 @@ static const dialect_word *word_at(const dialect *language, const char *at) {
 const char *dialect_spell(const dialect *language, const char *wgsl) {
     const dialect_word *word = word_at(language, wgsl);
     return word ? word->own : wgsl;
+}
+
+const char *dialect_declare(const dialect *language, const char *keyword, const char *type) {
+    return dialect_spell(language, language->is_wgsl || language->is_js ? keyword : type);
 }
 
 // Each of these translates what `at` starts with, and returns what follows it.
@@ -137,6 +175,8 @@ const char *dialect_number(const dialect *language, arena *memory, double value)
         print_float(&digits, isnan(value) ? 0 : dialect_narrow(fmin(fmax(value, -DBL_MAX), DBL_MAX)));
     else if (isfinite(value))
         text_double(&digits, value);
+    else if (language->is_js)
+        return isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity";
     else
         return isnan(value) ? "NAN" : value < 0 ? "-INFINITY" : "INFINITY";
     if (!strpbrk(digits.bytes, ".e"))

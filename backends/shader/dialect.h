@@ -1,4 +1,5 @@
-// All that differs between the languages that the printer writes: WGSL, GLSL ES, ISF's old GLSL, and C99 for tick.c.
+// All that differs between the languages that the printer writes. Shaders are in WGSL, GLSL ES or ISF's old GLSL, and
+// tick code is in C99 or JavaScript.
 #ifndef VOLTA_BACKENDS_SHADER_DIALECT_H
 #define VOLTA_BACKENDS_SHADER_DIALECT_H
 
@@ -9,19 +10,24 @@ typedef struct {
 } dialect_word;
 
 typedef struct {
-    bool is_wgsl;              // It declares `let name: type`, and chooses with select().
-    bool is_shader;            // Its numbers are 32-bit floats, and otherwise doubles.
-    bool is_isf;               // It has no unsigned integers, and a loop's bound must be a constant.
-    const char *to_number;     // The function or cast that takes a Bool to 0 or 1.
-    const dialect_word *words; // Those that it spells differently from WGSL, ending with a null one.
-    const char *helpers;       // The functions that printed code may call; see library.h.
-    const char *replacements;  // Functions that come before those, and stand in for any of the same name; or NULL.
+    bool is_wgsl;              // WGSL declares with `let` and `var`, and chooses with select().
+    bool is_shader;            // A shader's numbers are 32-bit floats. Tick code's are doubles.
+    bool is_isf;               // ISF has no unsigned integers, and a loop's bound must be a constant.
+    bool is_js;                // JavaScript runs in a web page, so it gets no name or text from the user's source.
+    const char *to_number;     // The function or cast that turns a Bool into 0 or 1.
+    const dialect_word *words; // The words that are spelt differently from WGSL, ending with a null one.
+    const char *helpers;      // The functions that printed code may call (see helpers.h), or NULL if the host has them.
+    const char *replacements; // Functions that replace the helpers of the same name, or NULL.
 } dialect;
 
-extern const dialect dialect_wgsl, dialect_glsl, dialect_isf, dialect_c;
+extern const dialect dialect_wgsl, dialect_glsl, dialect_isf, dialect_c, dialect_js;
 
-// The dialect's spelling of one WGSL type or function.
+// The dialect's spelling of one WGSL keyword, type or function.
 const char *dialect_spell(const dialect *language, const char *wgsl);
+
+// The word that starts a declaration: the dialect's spelling of `keyword` ("let" or "var") if it infers types, and
+// otherwise of the WGSL `type`.
+const char *dialect_declare(const dialect *language, const char *keyword, const char *type);
 
 // Appends WGSL as the dialect would have it. It may hold functions whose heading is on one line, declarations that
 // state their type, and whatever the languages write alike but for their words.

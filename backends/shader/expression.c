@@ -145,14 +145,15 @@ static const char *raised(printer *p, const plan_value *value, double least) {
     const char *operand = printer_number(p, value->args[0]);
     if (surely_positive(p, value->args[0]) && plan_get(p->plan, value->args[0])->range.low >= least)
         return operand;
-    return text_format(p->memory, "max(%s, %s)", operand, literal(p, least).text);
+    return apply(p, "max", text_format(p->memory, "%s, %s", operand, literal(p, least).text)).text;
 }
 
 static expression exponential(printer *p, const plan_value *value) {
     if (plan_get(p->plan, value->args[0])->range.high <= IR_LARGEST_EXPONENT)
         return call(p, "exp", value);
-    const char *operand = printer_number(p, value->args[0]);
-    return apply(p, "exp", text_format(p->memory, "min(%s, %s)", operand, literal(p, IR_LARGEST_EXPONENT).text));
+    const char *operands =
+        text_format(p->memory, "%s, %s", printer_number(p, value->args[0]), literal(p, IR_LARGEST_EXPONENT).text);
+    return apply(p, "exp", apply(p, "min", operands).text);
 }
 
 static expression power(printer *p, const plan_value *value) {
@@ -170,9 +171,10 @@ static expression periodic(printer *p, const char *function, const plan_value *v
 }
 
 // min(max(x, low), high) and its mirror image are a clamp, which languages define only where low <= high.
+// JavaScript has no clamp.
 static expression extreme(printer *p, const plan_value *value) {
     bool is_min = value->op == IR_MIN;
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < 2 && !p->language->is_js; side++) {
         const plan_value *inner = plan_get(p->plan, value->args[side]);
         const printed_value *printed = printer_find(p, value->args[side]);
         if (inner->op != (is_min ? IR_MAX : IR_MIN) || !printed || !printed->inlined)
@@ -191,7 +193,8 @@ static const char *salted(printer *p, const plan_value *value, int axes) {
     if (p->language->is_isf)
         return text_format(p->memory, "vec2(%u.0, %u.0), %s", value->index >> 16, value->index & 0xFFFF,
                            list(p, value->args, axes));
-    return text_format(p->memory, "0x%08Xu, %s", value->index, list(p, value->args, axes));
+    return text_format(p->memory, "0x%08X%s, %s", value->index, p->language->is_js ? "" : "u",
+                       list(p, value->args, axes));
 }
 
 static bool is_flat_noise(const printer *p, const plan_value *value) {

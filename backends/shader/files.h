@@ -24,7 +24,10 @@ const char *shader_file_name(const shader_layout *layout, uint32_t pass, shader_
 // Of the file that holds a still's texels.
 const char *shader_still_name(const shader_layout *layout, uint32_t plane);
 
-const char *shader_print_tick(const shader_layout *layout);
+const char *shader_print_tick_c(const shader_layout *layout);
+// Appends the JavaScript function runTickCode, which calls the page's maths.js. It holds no name or text from the
+// user's source. The plan must call no extern.
+void shader_print_tick_js(const shader_layout *layout, text *out);
 const char *shader_print_manifest(const shader_layout *layout, shader_language language);
 
 #endif

@@ -1,6 +1,6 @@
 #include "backends/shader/frame.h"
 
-#include "backends/shader/library.h"
+#include "backends/shader/helpers.h"
 
 #include <string.h>
 
@@ -53,7 +53,7 @@ text frame_functions(printer *p, const char *wgsl, const char *also_calling) {
     if (p->language->replacements)
         helpers = text_format(p->memory, "%s\n%s", p->language->replacements, helpers);
     text_put(&out, "");
-    dialect_translate(p->language, library_select(p->memory, helpers, callers), &out);
+    dialect_translate(p->language, helpers_select(p->memory, helpers, callers), &out);
     dialect_translate(p->language, wgsl, &out);
     return out;
 }

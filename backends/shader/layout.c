@@ -1,7 +1,7 @@
 #include "backends/shader/layout.h"
 
 #include "backends/shader/dialect.h"
-#include "backends/shader/library.h"
+#include "backends/shader/helpers.h"
 
 #include <string.h>
 
@@ -208,8 +208,8 @@ static const shader_layout *lay_out(shader_packing packing, bool bounded, bool w
                               .table_start = ARENA_NEW(memory, uint32_t, plan->tables.count),
                               .table_used = ARENA_NEW(memory, bool, plan->tables.count),
                               .passes = ARENA_NEW(memory, shader_pass_layout, plan->passes.count)};
-    library_list_names(memory, dialect_wgsl.helpers, &layout->globals.taken);
-    library_list_names(memory, dialect_c.helpers, &layout->globals.taken);
+    helpers_list_names(memory, dialect_wgsl.helpers, &layout->globals.taken);
+    helpers_list_names(memory, dialect_c.helpers, &layout->globals.taken);
     builder b = {layout, plan, memory, {.memory = memory}, bounded};
     if (with_uniform_texture)
         layout->uniform_texture = names_claim(&layout->globals, "uniform_rows");

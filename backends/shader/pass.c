@@ -1,7 +1,7 @@
 // Prints a map or a reduction: a function `draw` from a pixel to its stored value, and an entry point around that for
 // each stage.
 #include "backends/shader/frame.h"
-#include "backends/shader/library.h"
+#include "backends/shader/helpers.h"
 
 #include <string.h>
 
@@ -92,7 +92,7 @@ static void print_reduce(printer *p) {
 // Declares those of the pixel's column, slice and row that the body uses.
 static void print_position(printer *p, text *wgsl) {
     map words = {0};
-    library_list_words(p->memory, text_string(&p->body), &words);
+    helpers_list_words(p->memory, text_string(&p->body), &words);
     bool row = map_get(&words, "pixel_row", strlen("pixel_row")), flat = printer_is_flat(p, target_grid(p));
     bool slice = map_get(&words, "pixel_slice", strlen("pixel_slice")) || (row && !flat);
     const char *height = printer_number(p, target_grid(p)->height);

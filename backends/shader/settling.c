@@ -41,7 +41,7 @@ settling settling_start(printer *p, const plan_step *opening) {
         return (settling){NULL, 1};
     const settling leaving = {names_claim(&p->scope, "settled"), choose_stride(p, opening)};
     printer_line(p, "%s %s = false; // Once a step changes nothing, no later one will.",
-                 p->language->is_wgsl ? "var" : "bool", leaving.flag);
+                 dialect_declare(p->language, "var", "bool"), leaving.flag);
     return leaving;
 }
 
@@ -52,7 +52,7 @@ void settling_test(printer *p, const settling *leaving) {
     if (leaving->stride == 1)
         return;
     const char *index = names_claim(&p->scope, "k");
-    printer_line(p, "for (%s %s = 0; %s < %u; %s++) {", p->language->is_wgsl ? "var" : "int", index, index,
+    printer_line(p, "for (%s %s = 0; %s < %u; %s++) {", dialect_declare(p->language, "var", "i32"), index, index,
                  leaving->stride, index);
     p->depth++;
 }

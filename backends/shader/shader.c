@@ -63,7 +63,7 @@ shader_files shader_emit(const ir_plan *plan, shader_language language) {
             add_file(memory, &files, shader_file_name(layout, pass, language, stage), sources.text[stage]);
     }
     add_stills(layout, &files);
-    add_file(memory, &files, "tick.c", shader_print_tick(layout));
+    add_file(memory, &files, "tick.c", shader_print_tick_c(layout));
     add_file(memory, &files, "plan.json", shader_print_manifest(layout, language));
     return files;
 }

@@ -125,7 +125,8 @@ static void survey_steps(survey *s, const plan_steps *steps, const plan_refs *re
 
 // Each of the author's lines is quoted once, above the first statement that comes from it.
 static void quote_source(printer *p, volta_span span) {
-    if (!span.file || (span.file == p->quoted.file && span.start >= p->quoted.start && span.start < p->quoted.end))
+    if (p->language->is_js || !span.file ||
+        (span.file == p->quoted.file && span.start >= p->quoted.start && span.start < p->quoted.end))
         return;
     source_place place = source_locate(p->plan->ws, span);
     uint32_t start = (uint32_t)(place.line_text - source_get(p->plan->ws, span.file)->text);
@@ -141,9 +142,9 @@ static void quote_source(printer *p, volta_span span) {
 }
 
 static expression declare(printer *p, const char *keyword, const char *wanted, expression code) {
-    const char *name = names_claim(&p->scope, wanted);
-    const char *type = code.is_bool ? "bool" : dialect_spell(p->language, "f32");
-    printer_line(p, "%s %s = %s;", p->language->is_wgsl ? keyword : type, name, code.text);
+    const char *name = names_claim(&p->scope, p->language->is_js ? NULL : wanted);
+    printer_line(p, "%s %s = %s;", dialect_declare(p->language, keyword, code.is_bool ? "bool" : "f32"), name,
+                 code.text);
     return (expression){name, BINDS_ATOM, code.is_bool};
 }
 
@@ -182,7 +183,7 @@ static void print_value(printer *p, const plan_step *step) {
     if (vector) {
         quote_source(p, value->span);
         name = names_claim(&p->scope, vector_name(p, value));
-        printer_line(p, "%s %s = %s;", p->language->is_wgsl ? "let" : "vec4", name, vector);
+        printer_line(p, "%s %s = %s;", dialect_declare(p->language, "let", "vec4f"), name, vector);
     }
     const char *parts = value->op == IR_NOISE ? "xyzw" : "rgba";
     for (size_t i = 0; i < COUNT_OF(step->values); i++)
@@ -204,9 +205,8 @@ static settling open_loop(printer *p, const plan_step *step, const char *index) 
     const settling leaving = settling_start(p, step);
     const char *count = printer_within(p, loop->count, BINDS_SUM);
     const bool bounded = p->language->is_isf && plan_get(p->plan, loop->count)->op != IR_CONST;
-    printer_line(p, "for (%s %s = 0.0; %s < %s; %s += %u.0) {",
-                 p->language->is_wgsl ? "var" : dialect_spell(p->language, "f32"), index, index,
-                 bounded ? dialect_number(p->language, p->memory, loop->limit) : count, index, leaving.stride);
+    printer_line(p, "for (%s %s = 0.0; %s < %s; %s += %u.0) {", dialect_declare(p->language, "var", "f32"), index,
+                 index, bounded ? dialect_number(p->language, p->memory, loop->limit) : count, index, leaving.stride);
     p->depth++;
     if (bounded)
         printer_line(p, "if (%s >= %s) { break; }", index, count);

@@ -1,16 +1,9 @@
-// Prints tick.c: the plan's tick code as C99, for an engine that runs the shaders without our VM.
+// Prints the plan's tick code for a host that runs the shaders without our VM: as C99 for an engine, and as JavaScript
+// for a web page.
 #include "backends/shader/files.h"
-#include "backends/shader/library.h"
+#include "backends/shader/helpers.h"
 #include "backends/shader/printer.h"
-#include "backends/shader/tick_library.h"
-
-// The VM's functions stand in for the C library's, whose last bits differ from one system to another.
-static const dialect_word c_words[] = {
-    {"f32", "double"},        {"abs", "fabs"},      {"floor", "vvm_floor"},    {"divide", "vvm_divide"},
-    {"modulo", "vvm_modulo"}, {"sqrt", "vvm_sqrt"}, {"hypot", "vvm_hypot"},    {"cbrt", "vvm_cbrt"},
-    {"exp", "vvm_exp"},       {"log", "vvm_log"},   {"pow", "vvm_pow"},        {"power", "vvm_pow"},
-    {"sin", "sin_of"},        {"cos", "cos_of"},    {"angle_of", "vvm_atan2"}, {0},
-};
+#include "backends/shader/tick_helpers.h"
 
 static void print_interface(const shader_layout *layout, text *out) {
     text_printf(
@@ -46,7 +39,7 @@ static expression clock_reading(printer *p, ir_clock clock) {
     return (expression){text_format(p->memory, "now->%s", ir_clock_name(clock)), BINDS_ATOM, false};
 }
 
-static expression tick_source(printer *p, const plan_value *value) {
+static expression source_in_c(printer *p, const plan_value *value) {
     arena *memory = p->memory;
     if (value->op == IR_CLOCK)
         return clock_reading(p, (ir_clock)value->index);
@@ -89,13 +82,11 @@ static void print_body(printer *p) {
     printer_line(p, "    state[slot] = finite_or_zero(next[slot]);");
 }
 
-const char *shader_print_tick(const shader_layout *layout) {
-    dialect language = dialect_c;
-    language.words = c_words;
-    printer p = printer_start(layout, &language, NULL);
-    const tick_library library = tick_library_read(p.memory);
-    library_list_names(p.memory, library.functions, &p.scope.taken);
-    p.tick_source = tick_source;
+const char *shader_print_tick_c(const shader_layout *layout) {
+    printer p = printer_start(layout, &dialect_c, NULL);
+    const tick_helpers helpers = tick_helpers_read(p.memory);
+    helpers_list_names(p.memory, helpers.functions, &p.scope.taken);
+    p.tick_source = source_in_c;
     print_body(&p);
     text out = {.memory = p.memory};
     print_interface(layout, &out);
@@ -109,6 +100,33 @@ const char *shader_print_tick(const shader_layout *layout) {
                 "void volta_tick(const volta_moment *now, const double *inputs, double *state, float *uniforms) {\n"
                 "%s"
                 "}\n",
-                tick_library_select(p.memory, &library, p.body.bytes), p.body.bytes);
+                tick_helpers_select(p.memory, &helpers, p.body.bytes), p.body.bytes);
     return out.bytes;
+}
+
+// A page has no externs, and keeps its inputs within their ranges itself.
+static expression source_in_js(printer *p, const plan_value *value) {
+    arena *memory = p->memory;
+    if (value->op == IR_CLOCK)
+        return (expression){text_format(memory, "clocks.%s", ir_clock_name((ir_clock)value->index)), BINDS_ATOM, false};
+    if (value->op == IR_INPUT)
+        return (expression){text_format(memory, "inputs[%u]", value->index), BINDS_ATOM, false};
+    const char *first = printer_within(p, value->args[0], BINDS_SUM);
+    return (expression){text_format(memory, "state[%u] ?? %s", value->index, first), BINDS_CHOICE, false};
+}
+
+void shader_print_tick_js(const shader_layout *layout, text *out) {
+    printer p = printer_start(layout, &dialect_js, NULL);
+    p.tick_source = source_in_js;
+    printer_tick_steps(&p);
+    printer_line(&p, "uniforms[%d] = clocks.depth;", SHADER_DEPTH_PLACE);
+    for (uint32_t i = 0; i < layout->exports.count; i++)
+        printer_line(&p, "uniforms[%u] = narrow(%s);", layout->places.items[i],
+                     printer_number(&p, layout->exports.items[i]));
+    printer_line(&p, "const next = [");
+    VEC_EACH (state, p.plan->states)
+        printer_line(&p, "    %s,", printer_number(&p, state->next));
+    printer_line(&p, "];");
+    printer_line(&p, "next.forEach((value, slot) => (state[slot] = finiteOrZero(value)));");
+    text_printf(out, "function runTickCode(clocks, inputs, state, uniforms) {\n%s}\n", p.body.bytes);
 }

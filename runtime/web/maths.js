@@ -106,7 +106,7 @@ function hashCorner(point, salt, corner) {
 }
 
 // Part 0 is the noise, and parts 1 to 3 are its slopes.
-function noise(x, y, z, salt, part) {
+function noise(salt, x, y, z, part) {
   let total = 0;
   for (let corner = 0; corner < 8; corner++) {
     const hash = hashCorner([x, y, z], salt, corner);
@@ -124,14 +124,10 @@ function noise(x, y, z, salt, part) {
   return total;
 }
 
+// The ops that JavaScript has no operator for. js_words in backends/shader/dialect.c names them.
 const ops = {
-  add: (a, b) => a + b,
-  sub: (a, b) => a - b,
-  mul: (a, b) => a * b,
   div: (a, b) => (b !== 0 ? a / b : QUOTIENT_BY_ZERO * ((a > 0) - (a < 0))),
   mod: (a, b) => (b !== 0 ? a - b * floor(a / b) : 0),
-  neg: (a) => -a,
-  abs: Math.abs,
   min: (a, b) => (b < a ? b : a),
   max: (a, b) => (a < b ? b : a),
   floor,
@@ -146,15 +142,8 @@ const ops = {
   cos: (a) => sine(a, 1),
   atan2: angleOf,
   hypot: (a, b) => squareRoot(a * a + b * b),
-  less: (a, b) => +(a < b),
-  lessEqual: (a, b) => +(a <= b),
-  equal: (a, b) => +(a === b),
-  and: (a, b) => +(a !== 0 && b !== 0),
-  or: (a, b) => +(a !== 0 || b !== 0),
-  not: (a) => +(a === 0),
-  select: (condition, then, otherwise) => (condition !== 0 ? then : otherwise),
   noise,
-  random: (x, y, z, salt) => (mixBits(hashCorner([x, y, z], salt, 0)) >>> 16) / 65536,
+  random: (salt, x, y, z) => (mixBits(hashCorner([x, y, z], salt, 0)) >>> 16) / 65536,
 };
 
 function readClocks(tick, time, dt, [width, height, depth]) {

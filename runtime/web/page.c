@@ -1,7 +1,7 @@
 // All that comes of the source goes into the page as JSON, in an element that is never run.
 #include "runtime/web/page.h"
 
-#include "backends/shader/shader.h"
+#include "backends/shader/files.h"
 #include "runtime/media/files.h"
 #include "runtime/web/parts.h"
 
@@ -129,7 +129,7 @@ text web_page(play_program *program, const ir_plan *plan) {
         at += length + (at[length] != 0);
     }
     text_put(&page, "}</script>\n<script type=\"module\">\n");
-    web_print_tick(layout, &page);
+    shader_print_tick_js(layout, &page);
     text_printf(&page, "%s%s%s%s</script>\n", web_maths_js, web_webgl_js, web_webgpu_js, web_player_js);
     return page;
 }

@@ -5,9 +5,6 @@
 #include "backends/shader/layout.h"
 #include "runtime/engine/program.h"
 
-// The tick code as a JavaScript function. It holds no name or text of the source's.
-void web_print_tick(const shader_layout *layout, text *out);
-
 // One time through a song, played ahead: a page has no synthesiser.
 typedef struct {
     double seconds;

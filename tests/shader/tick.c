@@ -1,4 +1,5 @@
-// tick.c, compiled and loaded, gives the uniforms and the states that the VM's tick code gives, to the bit.
+// tick.c, compiled and loaded, gives the uniforms and the states that the VM's tick code gives, to the bit. So does the
+// JavaScript of a web page.
 #include "backends/shader/dialect.h"
 #include "backends/shader/layout.h"
 #include "runtime/engine/program.h"
@@ -7,6 +8,7 @@
 
 #include <dlfcn.h>
 #include <math.h>
+#include <string.h>
 
 DRIVE_SUITE(tick);
 
@@ -36,6 +38,23 @@ static void take_export(void *exports, uint16_t slot, double value) {
     ((float *)exports)[slot] = dialect_narrow(value);
 }
 
+// `given` and `wanted` are as tick.mjs reads and writes them.
+static void expect_same_in_page(const char *source, const shader_layout *layout, text given, text wanted) {
+    need_tools("node");
+    save_bytes("given", given.bytes, given.length);
+    drive(0, "voltac '%s' --emit web -o a.html && node \"$ROOT\"/tests/shader/tick.mjs a.html %u %u", source,
+          layout->plan->graph->input_slots, layout->floats);
+    const text results = load("results");
+    cr_assert_eq(results.length, wanted.length);
+    for (size_t at = 0; at < wanted.length; at += sizeof(double)) {
+        double got, want;
+        memcpy(&got, results.bytes + at, sizeof got);
+        memcpy(&want, wanted.bytes + at, sizeof want);
+        if (!operands_same_bits(got, want))
+            cr_assert_fail("result %zu of the page is %a, not %a", at / sizeof got, got, want);
+    }
+}
+
 static void expect_same_uniforms(const char *source, uint32_t random_ticks) {
     play_program program = {0};
     arena *memory = &program.ws.memory;
@@ -56,6 +75,7 @@ static void expect_same_uniforms(const char *source, uint32_t random_ticks) {
 
     double *operands = ARENA_NEW(memory, double, 3 * random_ticks + 1);
     operands_fill(1, random_ticks, operands, operands + random_ticks, operands + 2 * random_ticks);
+    text given = {.memory = memory}, wanted = given;
     const double settings[] = {1, 0, 0.75, 100, -100, NAN, INFINITY, 3};
     for (uint32_t tick = 0; tick < COUNT_OF(settings) + random_ticks; tick++) {
         const volta_moment now = {tick, 1e6 * (tick > 4) + tick / 60.0, 1 / 60.0, 40, 1, 7};
@@ -75,9 +95,15 @@ static void expect_same_uniforms(const char *source, uint32_t random_ticks) {
         for (uint32_t i = 0; i < code.state_count; i++)
             if (!operands_same_bits(state[i], machine.states[i]))
                 cr_assert_fail("tick %u: state[%u] is %a, not %a", tick, i, state[i], machine.states[i]);
+        text_append(&given, &now.time, sizeof now.time);
+        text_append(&given, program.values, program.slot_count * sizeof(double));
+        for (uint32_t i = 0; i < layout->floats; i++)
+            text_append(&wanted, &(double){got[i]}, sizeof(double));
+        text_append(&wanted, state, code.state_count * sizeof(double));
     }
     cr_expect_eq(got[SHADER_DEPTH_PLACE], 7);
     dlclose(c.library);
+    expect_same_in_page(source, layout, given, wanted);
     arena_release(memory);
 }
 

@@ -1,7 +1,7 @@
 #include "backends/shader/isf/effect.h"
 
 #include "backends/shader/dialect.h"
-#include "backends/shader/library.h"
+#include "backends/shader/helpers.h"
 
 #include <math.h>
 #include <string.h>
@@ -190,9 +190,9 @@ bool isf_lay_out(const ir_plan *plan, isf_effect *effect) {
     const shader_layout *layout = shader_lay_out_unpacked(plan);
     *effect = (isf_effect){layout, plan, memory, .globals = {.memory = memory, .outer = &layout->globals}};
     // An input must not hide a function of GLSL's that a helper calls.
-    library_list_names(memory, dialect_isf.replacements, &effect->globals.taken);
-    library_list_words(memory, "step length distance dot", &effect->globals.taken);
-    library_list_words(memory, own_words, &effect->globals.taken);
+    helpers_list_names(memory, dialect_isf.replacements, &effect->globals.taken);
+    helpers_list_words(memory, "step length distance dot", &effect->globals.taken);
+    helpers_list_words(memory, own_words, &effect->globals.taken);
     uint32_t textures = name_inputs(effect);
     add_stages(effect);
     textures += effect->stages.count - 1;

@@ -2,7 +2,7 @@
 // on both APIs, and fails unless they draw the same picture. The same executor runs both, with the same planes and
 // passes.
 #include "backends/shader/dialect.h"
-#include "backends/shader/library.h"
+#include "backends/shader/helpers.h"
 #include "runtime/compare/tolerance.h"
 #include "runtime/draw/gpu.h"
 #include "runtime/engine/transport.h"
@@ -82,7 +82,7 @@ static const char *write_shader(const gpu_executor *gpu, uint32_t pass, const ch
     text out = {.memory = gpu->memory};
     declare(gpu, pass, target, &out);
     dialect_translate(wgsl ? &dialect_wgsl : &dialect_glsl,
-                      text_format(gpu->memory, "%s%s", library_select(gpu->memory, library, run), run), &out);
+                      text_format(gpu->memory, "%s%s", helpers_select(gpu->memory, library, run), run), &out);
     if (wgsl)
         text_printf(&out,
                     "@compute @workgroup_size(%d, %d)\nfn %s(@builtin(global_invocation_id) id: vec3u) { _ = "

@@ -1,4 +1,4 @@
-#include "backends/shader/library.h"
+#include "backends/shader/helpers.h"
 
 #include "backends/shader/dialect.h"
 #include "ir/base/vec.h"
@@ -13,10 +13,10 @@ typedef struct {
 typedef VEC(function) functions;
 
 // A function's name is the word before the first bracket after its comments. Comments alone are no function.
-static functions split(arena *memory, const char *library) {
+static functions split(arena *memory, const char *helpers) {
     functions found = {0};
     map seen = {0};
-    for (const char *at = library; *at; at += strspn(at, "\n")) {
+    for (const char *at = helpers; *at; at += strspn(at, "\n")) {
         const char *blank = strstr(at, "\n\n"), *end = blank ? blank + 1 : at + strlen(at), *heading = at;
         while (heading < end && *heading == '/')
             heading = strchr(heading, '\n') + 1;
@@ -32,13 +32,13 @@ static functions split(arena *memory, const char *library) {
     return found;
 }
 
-void library_list_names(arena *memory, const char *library, map *names) {
-    functions all = split(memory, library);
+void helpers_list_names(arena *memory, const char *helpers, map *names) {
+    functions all = split(memory, helpers);
     VEC_EACH (one, all)
         *map_slot(memory, names, one->name, one->name_length) = 1;
 }
 
-void library_list_words(arena *memory, const char *code, map *words) {
+void helpers_list_words(arena *memory, const char *code, map *words) {
     for (const char *at = code; *at;) {
         size_t length = dialect_word_length(at);
         if (length)
@@ -51,15 +51,15 @@ void library_list_words(arena *memory, const char *code, map *words) {
     }
 }
 
-const char *library_select(arena *memory, const char *library, const char *code) {
-    functions all = split(memory, library);
+const char *helpers_select(arena *memory, const char *helpers, const char *code) {
+    functions all = split(memory, helpers);
     map words = {0};
-    library_list_words(memory, code, &words);
+    helpers_list_words(memory, code, &words);
     for (uint32_t i = all.count; i-- > 0;) {
         function *one = &all.items[i];
         one->needed = map_get(&words, one->name, one->name_length);
         if (one->needed)
-            library_list_words(memory, arena_string(memory, one->start, one->length), &words);
+            helpers_list_words(memory, arena_string(memory, one->start, one->length), &words);
     }
     text out = {.memory = memory};
     VEC_EACH (one, all)

@@ -1,7 +1,7 @@
-#include "backends/shader/tick_library.h"
+#include "backends/shader/tick_helpers.h"
 
 #include "backends/shader/dialect.h"
-#include "backends/shader/library.h"
+#include "backends/shader/helpers.h"
 #include "ir/base/vec.h"
 
 #include <string.h>
@@ -30,7 +30,7 @@ static void copy_function(const char *paragraph, text *functions) {
                 starts_with(heading, "static ") ? "" : "static ", heading);
 }
 
-tick_library tick_library_read(arena *memory) {
+tick_helpers tick_helpers_read(arena *memory) {
     const char *const sources[] = {shader_guards_h, shader_lattice_h, shader_real_h, shader_real_c,
                                    shader_real_noise_c};
     text macros = {.memory = memory}, functions = {.memory = memory};
@@ -47,19 +47,19 @@ tick_library tick_library_read(arena *memory) {
         }
     }
     text_put(&functions, dialect_c.helpers);
-    return (tick_library){text_string(&macros), text_string(&functions)};
+    return (tick_helpers){text_string(&macros), text_string(&functions)};
 }
 
-const char *tick_library_select(arena *memory, const tick_library *library, const char *code) {
-    const char *functions = library_select(memory, library->functions, code);
+const char *tick_helpers_select(arena *memory, const tick_helpers *helpers, const char *code) {
+    const char *functions = helpers_select(memory, helpers->functions, code);
     map words = {0};
-    library_list_words(memory, functions, &words);
+    helpers_list_words(memory, functions, &words);
     text out = {.memory = memory};
     for (size_t before = SIZE_MAX; out.length != before;) { // A macro may use another.
         before = out.length;
-        library_list_words(memory, text_string(&out), &words);
+        helpers_list_words(memory, text_string(&out), &words);
         out = (text){.memory = memory};
-        for (const char *line = library->macros; *line; line = next_line(line)) {
+        for (const char *line = helpers->macros; *line; line = next_line(line)) {
             const char *name = line + strlen(define);
             if (map_get(&words, name, dialect_word_length(name)))
                 text_append(&out, line, (size_t)(next_line(line) - line));

@@ -1,0 +1,17 @@
+// The functions that a printed tick.c may call: the VM's maths library, taken from its source, then helpers.c99.
+#ifndef VOLTA_BACKENDS_SHADER_TICK_HELPERS_H
+#define VOLTA_BACKENDS_SHADER_TICK_HELPERS_H
+
+#include "ir/base/text.h"
+
+typedef struct {
+    const char *macros;    // One #define on each line.
+    const char *functions; // A library as helpers.h describes it. Every function is static.
+} tick_helpers;
+
+tick_helpers tick_helpers_read(arena *memory);
+
+// The macros and then the functions that `code` needs, directly or not.
+const char *tick_helpers_select(arena *memory, const tick_helpers *library, const char *code);
+
+#endif
