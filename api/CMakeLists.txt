@@ -1,3 +1,5 @@
+volta_library(volta_api SOURCES controls.c emit.c program.c USES volta_bytecode volta_compiler volta_shader volta_web)
+
 # libvolta and libvoltavm, each of which exports only the names with its prefix.
 function(volta_shared_library target name prefix header)
   file(CONFIGURE OUTPUT ${name}.map CONTENT "{ global: ${prefix}_*; local: *; };\n")
@@ -10,7 +12,12 @@ function(volta_shared_library target name prefix header)
 endfunction()
 
 add_library(volta SHARED volta.c)
-target_link_libraries(volta PRIVATE volta_engine volta_shader)
+if(HAS_RUNTIME)
+  target_link_libraries(volta PRIVATE volta_engine)
+else()
+  target_sources(volta PRIVATE no_runtime.c)
+  target_link_libraries(volta PRIVATE volta_api)
+endif()
 volta_strict(volta PRIVATE)
 volta_shared_library(volta volta volta ${CMAKE_CURRENT_SOURCE_DIR}/volta.h)
 

@@ -1,28 +1,16 @@
-#include "api/volta.h"
-
-#include "backends/shader/shader.h"
+// libvolta's functions. Each checks its arguments, does its work inside a guard, and turns the outcome into a status.
+#include "api/controls.h"
+#include "api/library.h"
 #include "ir/base/limits.h"
-#include "runtime/engine/externs.h"
-#include "runtime/engine/transport.h"
+#include "ir/base/path.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { TARGETS = VOLTA_BYTECODE + 1, MOST_THREADS = 256 };
+enum { MOST_THREADS = 256 };
 #define LAST_TICK (1ULL << 52)
-
-struct volta_program {
-    play_program loaded;
-    volta_options options;
-    volta_info info;
-    VEC(volta_diagnostic) diagnostics;
-    VEC(volta_control) controls;
-    VEC(volta_file) emitted[TARGETS];
-    play_host host;
-    play_transport transport;
-    executor *drawer;
-};
+#define LAST_SAMPLE ((uint64_t)LIMIT_SONG_SECONDS * VOLTA_SAMPLE_RATE)
 
 // One call's work, which runs inside a guard.
 typedef struct request {
@@ -31,8 +19,8 @@ typedef struct request {
     const char *source;
     size_t length;
     volta_target target;
-    int64_t tick;
-    uint8_t *rgba;
+    int64_t place; // A tick or a sample.
+    void *out;
     bool done;
 } request;
 
@@ -43,7 +31,7 @@ static void work_guarded(void *argument) {
 
 static void describe_diagnostics(void *argument) {
     volta_program *program = argument;
-    workspace *ws = &program->loaded.ws;
+    workspace *ws = &program->core.ws;
     while (program->diagnostics.count < ws->diagnostics.count) {
         const diagnostic *entry = &ws->diagnostics.items[program->diagnostics.count];
         const source_place place = source_locate(ws, entry->span);
@@ -55,7 +43,7 @@ static void describe_diagnostics(void *argument) {
 
 // What one target refuses does not stop another.
 static volta_status serve(request job) {
-    workspace *ws = &job.program->loaded.ws;
+    workspace *ws = &job.program->core.ws;
     ws->error_count = 0;
     if (!ws->memory.exhausted) {
         arena_guard(&ws->memory, work_guarded, &job);
@@ -64,25 +52,37 @@ static volta_status serve(request job) {
     return ws->memory.exhausted ? VOLTA_OUT_OF_MEMORY : job.done ? VOLTA_OK : VOLTA_BAD_PROGRAM;
 }
 
+static const char *read_by_callback(void *user, const char *path, text *out) {
+    const volta_options *options = user;
+    size_t length = 0;
+    const char *bytes = options->read(options->user, path_normalise(out->memory, path), &length);
+    if (bytes)
+        text_append(out, bytes, length);
+    return bytes ? NULL : "there is no such file";
+}
+
+static const char *copy(arena *memory, const char *string) { return string ? text_format(memory, "%s", string) : NULL; }
+
 static bool compile(request *job) {
     volta_program *program = job->program;
-    play_program *loaded = &program->loaded;
+    compiled_program *core = &program->core;
     const volta_options *options = &program->options;
     if (job->length > LIMIT_SOURCE_BYTES)
-        diag_limit(&loaded->ws, (volta_span){0}, "a source may have %d bytes", LIMIT_SOURCE_BYTES);
-    text source = {.memory = &loaded->ws.memory};
+        diag_limit(&core->ws, (volta_span){0}, "a source may have %d bytes", LIMIT_SOURCE_BYTES);
+    text source = {.memory = &core->ws.memory};
     text_append(&source, job->source, job->length);
-    loaded->sealed = !options->reads_files;
-    const compile_options asked = {.output = options->output ? text_format(source.memory, "%s", options->output) : NULL,
-                                   .profile =
-                                       options->profile ? text_format(source.memory, "%s", options->profile) : NULL,
+    if (!runtime_start(program))
+        return false;
+    if (options->read)
+        core->host.sources = (source_reader){.read = read_by_callback, .user = &program->options};
+    const compile_options asked = {.output = copy(source.memory, options->output),
+                                   .profile = copy(source.memory, options->profile),
                                    .size = {options->width, options->height, options->depth},
                                    .alpha = options->alpha};
-    if (!program_load_text(loaded, text_format(source.memory, "%s", options->name ? options->name : "<memory>"),
-                           &source, asked))
+    if (!program_compile(core, options->name ? copy(source.memory, options->name) : "<memory>", &source, asked))
         return false;
-    program->info = (volta_info){loaded->size.width, loaded->size.height, loaded->size.depth, loaded->sim_rate};
-    VEC_EACH (input, loaded->inputs) {
+    program->info = (volta_info){core->size.width, core->size.height, core->size.depth, core->sim_rate};
+    VEC_EACH (input, core->inputs) {
         volta_control control = {input->name,
                                  input->type == IR_COLOR  ? VOLTA_COLOUR
                                  : input->type == IR_BOOL ? VOLTA_BOOL
@@ -113,10 +113,8 @@ volta_status volta_compile(const char *source, size_t length, const volta_option
 void volta_free(volta_program *program) {
     if (!program)
         return;
-    if (program->drawer)
-        exec_cpu.close(program->drawer);
-    transport_close(&program->transport);
-    arena_release(&program->loaded.ws.memory);
+    runtime_stop(program);
+    arena_release(&program->core.ws.memory);
     free(program);
 }
 
@@ -135,92 +133,54 @@ const volta_control *volta_get_control(const volta_program *program, size_t inde
 volta_status volta_set_control(volta_program *program, const char *name, const double *numbers, size_t count) {
     if (!volta_get_info(program) || !name || !numbers)
         return VOLTA_BAD_ARGUMENT;
-    VEC_EACH (input, program->loaded.inputs) {
-        if (input->kind != IR_INPUT_CONTROL || strcmp(input->name, name) != 0 || count != ir_type_width(input->type))
-            continue;
-        for (size_t i = 0; i < count; i++)
-            program->loaded.values[input->slot + i] = fmin(fmax(numbers[i], input->min), input->max);
-        if (program->transport.inputs)
-            memcpy(program->transport.inputs + input->slot, program->loaded.values + input->slot,
-                   count * sizeof *numbers);
-        return VOLTA_OK;
+    const ir_input *control = controls_find(&program->core, name);
+    if (!control || count != ir_type_width(control->type))
+        return VOLTA_BAD_ARGUMENT;
+    for (size_t i = 0; i < count; i++)
+        program->core.values[control->slot + i] = fmin(fmax(numbers[i], control->min), control->max);
+    return VOLTA_OK;
+}
+
+volta_status volta_bind_extern(volta_program *program, const char *name, volta_function *function, void *user) {
+    if (!volta_get_info(program) || !name || !function)
+        return VOLTA_BAD_ARGUMENT;
+    volta_status status = VOLTA_BAD_ARGUMENT;
+    VEC_EACH (binding, program->core.bindings) {
+        if (!strcmp(binding->name, name)) {
+            *binding = (vvm_extern){binding->name, function, user};
+            status = VOLTA_OK;
+        }
     }
-    return VOLTA_BAD_ARGUMENT;
+    return status;
 }
 
 static bool emit(request *job) {
-    play_program *loaded = &job->program->loaded;
-    const bool for_vm = job->target == VOLTA_BYTECODE;
-    const ir_plan *plan = for_vm && !program_suits_devices(loaded)
-                              ? NULL
-                              : compile_plan(loaded->graph, for_vm ? COMPILE_FOR_VM : COMPILE_FOR_GPU);
-    if (!plan)
-        return false;
-    if (for_vm) {
-        const bytecode_image image = bytecode_compile(plan);
-        if (image.bytes)
-            VEC_PUSH(&loaded->ws.memory, job->program->emitted[job->target],
-                     (volta_file){"program.vbc", image.bytes, image.size});
-        return image.bytes;
-    }
-    const shader_files files = shader_emit(plan, job->target == VOLTA_WGSL ? SHADER_WGSL : SHADER_GLSL);
-    VEC_EACH (file, files)
-        VEC_PUSH(&loaded->ws.memory, job->program->emitted[job->target],
-                 (volta_file){file->name, file->text, file->length});
-    return true;
+    emit_files *files = &job->program->emitted[job->target];
+    *files = files->count ? *files : emit_program(&job->program->core, &emit_targets[job->target], (emit_options){0});
+    return files->count;
 }
 
 volta_status volta_emit(volta_program *program, volta_target target, const volta_file **files, size_t *count) {
-    if (!volta_get_info(program) || (unsigned)target >= TARGETS || !files || !count)
+    if (!volta_get_info(program) || (unsigned)target >= EMIT_TARGET_COUNT || !files || !count)
         return VOLTA_BAD_ARGUMENT;
-    const bool is_new = !program->emitted[target].count || program->loaded.ws.memory.exhausted;
-    const volta_status status = is_new ? serve((request){program, emit, .target = target}) : VOLTA_OK;
+    const volta_status status = serve((request){program, emit, .target = target});
     *files = program->emitted[target].items;
     *count = status == VOLTA_OK ? program->emitted[target].count : 0;
     return status;
 }
 
-static bool open_drawer(volta_program *program) {
-    play_program *loaded = &program->loaded;
-    host_open(&program->host, loaded, NULL);
-    if (loaded->ws.error_count)
-        return false;
-    const exec_options options = {.graph = loaded->graph,
-                                  .size = loaded->size,
-                                  .most_plane_bytes = LIMIT_PLANE_BYTES,
-                                  .threads = program->options.threads ? program->options.threads : 1};
-    exec_error error = {0};
-    transport_close(&program->transport);
-    transport_open(&program->transport, loaded, 0);
-    program->drawer = exec_cpu.open(&options, &error);
-    loaded->ws.memory.exhausted |= error.status == EXEC_UNAVAILABLE;
-    if (!program->drawer)
-        program_report_failure(loaded, &exec_cpu, &error);
-    return program->drawer;
-}
-
-static bool render(request *job) {
-    volta_program *program = job->program;
-    play_transport *transport = &program->transport;
-    if (!program->drawer && !open_drawer(program))
-        return false;
-    if (job->tick < transport->tick || (job->tick == transport->tick && !program->loaded.remembers)) {
-        const bool goes_back = job->tick < transport->tick;
-        transport->tick = goes_back ? -1 : job->tick - 1;
-        program->loaded.ws.memory.exhausted |= goes_back && !transport_restart(transport, 0, -1, NULL);
-        exec_cpu.forget(program->drawer);
-    }
-    exec_error error = {0};
-    while (transport->tick < job->tick)
-        if (transport_advance(transport, job->tick))
-            exec_cpu.step(program->drawer, &transport->given, &error);
-    program->loaded.ws.memory.exhausted |= !exec_cpu.read(program->drawer, job->rgba, &error);
-    return transport_check_films(transport);
-}
+static bool draw(request *job) { return runtime_draw(job->program, job->place, job->out); }
+static bool play(request *job) { return runtime_play(job->program, job->place, job->out, job->length); }
 
 volta_status volta_render(volta_program *program, uint64_t tick, uint8_t *rgba, size_t bytes) {
     const volta_info *info = volta_get_info(program);
     if (!info || !rgba || bytes < (size_t)4 * info->width * info->height * info->depth || tick > LAST_TICK)
         return VOLTA_BAD_ARGUMENT;
-    return serve((request){program, render, .tick = (int64_t)tick, .rgba = rgba});
+    return serve((request){program, draw, .place = (int64_t)tick, .out = rgba});
+}
+
+volta_status volta_render_sound(volta_program *program, uint64_t first, float *stereo, size_t frames) {
+    if (!volta_get_info(program) || !stereo || first > LAST_SAMPLE)
+        return VOLTA_BAD_ARGUMENT;
+    return serve((request){program, play, .length = frames, .place = (int64_t)first, .out = stereo});
 }

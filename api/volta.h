@@ -1,4 +1,5 @@
-// libvolta: compiles a Volta program from memory, describes it, emits its code and draws its frames.
+// libvolta: compiles a Volta program from memory, describes it, emits its code, draws its frames and plays its
+// sound.
 //
 //     volta_program *program;
 //     if (volta_compile(source, strlen(source), NULL, &program) == VOLTA_OK)
@@ -21,22 +22,26 @@ extern "C" {
 
 typedef enum {
     VOLTA_OK,
-    VOLTA_BAD_PROGRAM, // It is wrong, or the target cannot do what it asks. The diagnostics say why.
+    VOLTA_BAD_PROGRAM, // The source is wrong, or the target or this build cannot do what it asks. See the diagnostics.
     VOLTA_BAD_ARGUMENT,
     VOLTA_OUT_OF_MEMORY, // The program can then only be freed.
 } volta_status;
 
 typedef struct volta_program volta_program;
 
-// Start one as `volta_options options = {sizeof options}`. Zeros ask for the usual.
+// Start one as `volta_options options = {sizeof options}`. A field that is left zero takes its default.
 typedef struct {
     size_t size;
-    const char *name;              // For messages; and the files that it names are looked for beside this path.
-    uint32_t width, height, depth; // In place of the output's.
-    const char *output, *profile;
-    bool alpha;       // Keeps transparency.
-    bool reads_files; // Otherwise imports but the bundled ones, pictures, fonts and sounds are errors.
-    unsigned threads; // That volta_render may use, the caller's among them.
+    const char *name;              // The source's path, for messages. Files that the source names are relative to it.
+    uint32_t width, height, depth; // These replace the output's own size.
+    const char *output, *profile;  // As voltac's --output and --profile.
+    bool alpha;                    // Keeps transparency.
+    bool reads_files;              // Lets the source open imports, pictures, videos, fonts and sounds on disk.
+    unsigned threads;              // How many volta_render may use, counting the caller's.
+    // Supplies the sources that are imported, in place of the disk. It returns a file's bytes, which are copied at
+    // once, and sets *length; or it returns NULL if there is no such file. It is called only within volta_compile.
+    const char *(*read)(void *user, const char *path, size_t *length);
+    void *user;
 } volta_options;
 
 // Copies all that it is given; `options` may be NULL. Unless memory has run out, `*program` is set even if the source
@@ -75,10 +80,15 @@ typedef struct {
 
 // NULL past the last.
 const volta_control *volta_get_control(const volta_program *program, size_t index);
-// From the next tick on. Numbers outside the control's range are held within it.
+// Takes effect from the next tick drawn. Numbers outside the control's range are clamped to it.
 volta_status volta_set_control(volta_program *program, const char *name, const double *numbers, size_t count);
 
-typedef enum { VOLTA_WGSL, VOLTA_GLSL, VOLTA_BYTECODE } volta_target;
+// Supplies the function that the source declares as `extern name`. It gets every argument as a double, a Bool being 0
+// or 1, and is called on the thread that renders. Each extern needs one before volta_render.
+typedef double volta_function(void *user, const double *arguments);
+volta_status volta_bind_extern(volta_program *program, const char *name, volta_function *function, void *user);
+
+typedef enum { VOLTA_WGSL, VOLTA_GLSL, VOLTA_BYTECODE, VOLTA_C_ARRAY, VOLTA_C, VOLTA_WEB, VOLTA_ISF } volta_target;
 
 typedef struct {
     const char *name;
@@ -86,13 +96,21 @@ typedef struct {
     size_t length;
 } volta_file;
 
-// The files that `voltac --emit` would write. Bytecode is one, and is aligned for the VM.
+// The files that `voltac --emit` would write. WGSL and GLSL give several, and each other target one.
+// Bytecode is aligned for the VM.
 volta_status volta_emit(volta_program *program, volta_target target, const volta_file **files, size_t *count);
 
 // Draws a tick on the cpu back end, as 4 * width * height * depth bytes of sRGB and straight alpha, top row first and
-// slices stacked. A program that remembers has the ticks since the last one drawn too, and from 0 if this one is
-// earlier. After a tenth of a second of drawing, it runs volta-jit as a child process to draw the same pixels faster.
+// slices stacked. Ticks may be asked for in any order. If the program has feedback or state, the ticks in between are
+// drawn too, and going back starts again from tick 0. After a tenth of a second of drawing, the library runs volta-jit
+// as a child process to draw the same pixels faster.
 volta_status volta_render(volta_program *program, uint64_t tick, uint8_t *rgba, size_t bytes);
+
+enum { VOLTA_SAMPLE_RATE = 48000 };
+
+// Plays the song from sample `first` on, as `frames` pairs of left and right: the samples that `voltac export` writes.
+// Reading on from the last call is quick. Any other place is reached by playing all that comes before it.
+volta_status volta_render_sound(volta_program *program, uint64_t first, float *stereo, size_t frames);
 
 #ifdef __cplusplus
 }

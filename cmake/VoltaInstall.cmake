@@ -2,7 +2,13 @@
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Volta)
 
-install(TARGETS voltac volta voltavm EXPORT Volta)
+install(TARGETS volta voltavm EXPORT Volta)
+if(TARGET Volta::voltac)
+  install(TARGETS voltac EXPORT Volta)
+  install(FILES ${PROJECT_BINARY_DIR}/tools/voltac/voltac.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${PROJECT_BINARY_DIR}/tools/voltac/voltac.bash
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME voltac)
+endif()
 if(TARGET volta-jit)
   install(TARGETS volta-jit)
 endif()
@@ -31,9 +37,6 @@ Libs: -L${pcfiledir}/.. -l@name@
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
 
-install(FILES ${PROJECT_BINARY_DIR}/tools/voltac/voltac.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES ${PROJECT_BINARY_DIR}/tools/voltac/voltac.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
-        RENAME voltac)
 install(DIRECTORY tools/editors/vim/ DESTINATION ${CMAKE_INSTALL_DATADIR}/vim/vimfiles)
 install(DIRECTORY tools/editors/vscode vm DESTINATION ${CMAKE_INSTALL_DATADIR}/volta)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/volta USE_SOURCE_PERMISSIONS)

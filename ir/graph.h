@@ -195,4 +195,12 @@ void ir_hold_inputs(const ir_graph *graph, const double *given, double *held);
 // Returns NULL, or what is wrong with the graph: always a fault of the compiler's.
 const char *ir_graph_verify(const ir_graph *graph);
 
+// Whether the input's value is worked out from the sound.
+static inline bool ir_input_is_heard(const ir_input *input) {
+    return input->kind == IR_INPUT_FOLLOW || input->kind == IR_INPUT_BRIDGE;
+}
+
+// Whether the picture depends on the sound, through such an input or a beam.
+bool ir_follows_sound(const ir_graph *graph);
+
 #endif

@@ -31,3 +31,12 @@ uint32_t ir_beam_stride(const ir_graph *graph) {
         samples += media->kind == IR_MEDIA_BEAM ? ceil(IR_SAMPLE_RATE / graph->output.sim_rate) : 0;
     return (uint32_t)fmax(ceil(samples / IR_BEAM_BUDGET), 1);
 }
+
+bool ir_follows_sound(const ir_graph *graph) {
+    bool follows = false;
+    VEC_EACH (media, graph->media)
+        follows |= media->kind == IR_MEDIA_BEAM;
+    VEC_EACH (input, graph->inputs)
+        follows |= ir_input_is_heard(input);
+    return follows;
+}

@@ -1,5 +1,3 @@
-pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
-
 # volta_test(NAME SOURCES file... USES library...): one Criterion program, run by CTest.
 function(volta_test name)
   cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})

@@ -115,4 +115,12 @@ double text_to_double(const char *start, char **end) {
     return value;
 }
 
+static int lower_case(char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; }
+
+bool text_same_word(const char *one, const char *other) {
+    for (; *one && lower_case(*one) == lower_case(*other); one++)
+        other++;
+    return *one == *other;
+}
+
 size_t text_mark_length(const char *content) { return strncmp(content, "\xEF\xBB\xBF", 3) ? 0 : 3; }

@@ -28,6 +28,9 @@ const char *text_string(const text *out);
 // Of the byte order mark that some editors start a file with; or 0.
 size_t text_mark_length(const char *content);
 
+// Whether they are equal but for the case of ASCII letters, under every locale.
+bool text_same_word(const char *one, const char *other);
+
 // A new string.
 char *text_format(arena *memory, const char *format, ...) TEXT_FORMAT(2);
 

@@ -1,6 +1,8 @@
 #include "runtime/audio/meters.h"
 
-#include <kiss_fftr.h>
+#include "runtime/audio/fft.h"
+
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -22,8 +24,7 @@ struct meter {
     size_t written, length; // The second is the window's.
     float weights[USUAL_WINDOW];
     double weight_sum, weight_power;
-    kiss_fftr_cfg transform;
-    kiss_fft_cpx bins[USUAL_WINDOW / 2 + 1];
+    fft *spectrum;
     double loudest[3]; // Of each band, lately.
 };
 
@@ -54,9 +55,7 @@ meter *meter_open(arena *memory, const ir_bridge *bridge, const audio_block *sig
         self->weight_sum += weight;
         self->weight_power += weight * weight;
     }
-    size_t bytes = 0;
-    (void)kiss_fftr_alloc((int)self->length, 0, NULL, &bytes);
-    self->transform = kiss_fftr_alloc((int)self->length, 0, arena_allocate(memory, bytes, 1), &bytes);
+    self->spectrum = fft_open(memory, self->length);
     return self;
 }
 
@@ -90,11 +89,7 @@ static void measure_level(const meter *self, double *values) {
 static void transform(meter *self) {
     for (size_t i = 0; i < self->length; i++)
         self->samples[i] *= self->weights[i];
-    kiss_fftr(self->transform, self->samples, self->bins);
-}
-
-static double magnitude(const meter *self, size_t bin) {
-    return hypot((double)self->bins[bin].r, (double)self->bins[bin].i);
+    fft_transform(self->spectrum, self->samples);
 }
 
 // Each is the amplitude of the sine that has the band's power.
@@ -104,7 +99,7 @@ static void measure_bands(meter *self, double *values) {
     for (size_t band = 0; band < COUNT_OF(tops); band++) {
         double power = 0;
         for (; (double)bin * AUDIO_RATE / (double)self->length < tops[band]; bin++)
-            power += pow(magnitude(self, bin), 2);
+            power += pow(fft_magnitude(self->spectrum, bin), 2);
         double amplitude = 2 * sqrt(power / ((double)self->length * self->weight_power));
         self->loudest[band] =
             fmax(fmax(amplitude, quietest), self->loudest[band] * exp2(-self->tick_seconds / half_life));
@@ -124,10 +119,11 @@ static void measure_spectrum(const meter *self, double *values) {
     for (uint32_t i = 0; i < self->bridge.value_count; i++) {
         double low = bin_at(self, i / bars), high = bin_at(self, (i + 1) / bars) - 1e-9, most = 0;
         for (size_t bin = (size_t)ceil(low - 1e-9); (double)bin < high; bin++)
-            most = fmax(most, magnitude(self, bin));
+            most = fmax(most, fft_magnitude(self->spectrum, bin));
         if (ceil(low - 1e-9) >= high) {
             double middle = (low + high) / 2, share = middle - floor(middle);
-            most = (1 - share) * magnitude(self, (size_t)middle) + share * magnitude(self, (size_t)middle + 1);
+            most = (1 - share) * fft_magnitude(self->spectrum, (size_t)middle) +
+                   share * fft_magnitude(self->spectrum, (size_t)middle + 1);
         }
         double shown = 1 + 20 * log10(fmax(2 * most / self->weight_sum, 1e-9)) / DECIBELS_SHOWN;
         values[i] = audio_settle(smooth * values[i] + (1 - smooth) * fmin(fmax(shown, 0), 1));
@@ -164,7 +160,7 @@ static void measure_pitch(const meter *self, double *hertz) {
 void meter_tick(meter *self, size_t unheard, double *values) {
     for (size_t i = 0; i < self->length; i++)
         self->samples[i] = *sample_at(self, self->written - unheard - self->length + i);
-    if (self->transform)
+    if (self->spectrum)
         transform(self);
     if (self->bridge.kind == IR_BRIDGE_LEVEL)
         measure_level(self, values);

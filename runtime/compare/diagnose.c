@@ -75,7 +75,7 @@ static const char *tell_shift(arena *memory, int right, int down) {
     return story.bytes;
 }
 
-const char *gate_diagnose(arena *memory, const picture *want, const picture *got) {
+const char *tolerance_diagnose(arena *memory, const picture *want, const picture *got) {
     static const mistake common[] = {
         {"is flipped top to bottom", .flip_y = true},
         {"is flipped left to right", .flip_x = true},

@@ -1,6 +1,5 @@
 #include "runtime/compare/judge.h"
 
-#include "runtime/compare/playback.h"
 #include "runtime/compare/spread.h"
 #include "runtime/draw/reference.h"
 
@@ -15,13 +14,13 @@ enum {
 
 // A back end that takes over the reference's memories after each tick.
 typedef struct judge_lockstep {
-    playback reference, subject;
+    instance reference, subject;
 } lockstep;
 
 struct judge {
     judge_options options;
     arena *memory;
-    playback exact, free_runs[MOST_FREE_RUNS];
+    instance exact, free_runs[MOST_FREE_RUNS];
     VEC(lockstep *) locksteps;
     // Allocated at the first failure.
     spread spread;
@@ -34,8 +33,7 @@ struct judge {
 typedef struct {
     judge *court;
     judge_ruling *ruling;
-    exec_error *error;
-    playback *exact;   // It has drawn the ruling's tick.
+    instance *exact;   // It has drawn the ruling's tick.
     bool runs_free;    // The nudges have been there from tick 0, and not in this tick alone.
     bool only_surveys; // The question is whether the reference diverges where the frame does.
 } hearing;
@@ -44,18 +42,19 @@ judge *judge_open(const judge_options *options) {
     arena *memory = &options->program->ws.memory;
     judge *self = ARENA_NEW(memory, judge, 1);
     *self = (judge){.options = *options, .memory = memory};
+    self->options.options.backend = &exec_reference;
     return self;
 }
 
 void judge_close(judge *self) {
     if (!self)
         return;
-    playback_close(&self->exact);
+    instance_close(&self->exact);
     for (size_t i = 0; i < MOST_FREE_RUNS; i++)
-        playback_close(&self->free_runs[i]);
+        instance_close(&self->free_runs[i]);
     VEC_EACH (each, self->locksteps) {
-        playback_close(&(*each)->reference);
-        playback_close(&(*each)->subject);
+        instance_close(&(*each)->reference);
+        instance_close(&(*each)->subject);
     }
     arena_release(&self->scratch);
 }
@@ -68,34 +67,31 @@ static void allocate_frames(judge *self, const picture *like) {
     self->excused = ARENA_NEW(self->memory, uint8_t, picture_pixels(like));
 }
 
-static bool draw(judge *self, playback *run, int64_t tick, picture *frame, exec_error *error) {
-    if (self->options.tape)
-        self->options.tape->tick = &run->transport.tick;
-    return playback_draw(run, tick, frame, error);
+static bool draw(instance *run, int64_t tick, picture *frame) {
+    return instance_advance(run, tick) && instance_read(run, frame->rgba);
 }
 
-static bool start_reference(judge *self, playback *run, uint32_t seed, exec_error *error) {
-    if (run->drawer)
+static bool start_reference(judge *self, instance *run, uint32_t seed) {
+    if (run->executor)
         return true;
-    if (!playback_start(run, exec_reference.open(&self->options.options, error), self->options.program,
-                        self->options.start))
+    if (!instance_open(run, self->options.program, &self->options.options))
         return false;
-    reference_nudge(exec_reference_drawer(run->drawer), seed);
+    reference_nudge(exec_reference_drawer(run->executor), seed);
     return true;
 }
 
 static void redraw(const hearing *h, uint32_t seed) {
-    reference *drawer = exec_reference_drawer(h->exact->drawer);
+    reference *drawer = exec_reference_drawer(h->exact->executor);
     reference_nudge(drawer, seed);
     reference_redraw(drawer);
 }
 
 static bool draw_nudged(const hearing *h, uint32_t seed) {
     judge *self = h->court;
-    playback *run = h->runs_free ? &self->free_runs[seed - 1] : h->exact;
+    instance *run = h->runs_free ? &self->free_runs[seed - 1] : h->exact;
     if (!h->runs_free)
         redraw(h, seed);
-    return start_reference(self, run, seed, h->error) && draw(self, run, h->ruling->tick, &self->drawn, h->error);
+    return start_reference(self, run, seed) && draw(run, h->ruling->tick, &self->drawn);
 }
 
 static void weigh(const hearing *h) {
@@ -105,13 +101,13 @@ static void weigh(const hearing *h) {
     ruling->excused = spread_excuse(&self->spread, ruling->want, ruling->got, self->excused);
     if (h->only_surveys && ruling->moved)
         spread_excuse_surroundings(&self->spread, self->excused);
-    ruling->verdict = gate_judge_rest(ruling->want, ruling->got, self->options.limits, self->excused);
+    ruling->verdict = tolerance_test_rest(ruling->want, ruling->got, self->options.limits, self->excused);
     const bool too_few = !h->only_surveys && 2 * ruling->moved > picture_pixels(ruling->want);
     ruling->outcome = too_few ? JUDGE_TOO_SENSITIVE : ruling->verdict.pass ? JUDGE_PASS : JUDGE_FAULT;
 }
 
 // So many nudges have left this verdict, where the last whole round left that mean. Chaos would give way faster.
-static bool is_hopeless(const gate_verdict *verdict, uint32_t nudges, double earlier_mean) {
+static bool is_hopeless(const tolerance_verdict *verdict, uint32_t nudges, double earlier_mean) {
     const bool round_ends = nudges % ROUND == 0, far = verdict->outliers > FAR_FROM_PASSING * verdict->allowed;
     return (round_ends || nudges == FEWEST_NUDGES) && verdict->mean > (round_ends && far ? 0.75 : 0.95) * earlier_mean;
 }
@@ -120,12 +116,12 @@ static bool is_hopeless(const gate_verdict *verdict, uint32_t nudges, double ear
 static bool hear(const hearing *h) {
     judge *self = h->court;
     judge_ruling *ruling = h->ruling;
-    if (!draw(self, h->exact, ruling->tick, &self->drawn, h->error))
+    if (!draw(h->exact, ruling->tick, &self->drawn))
         return false;
     spread_start(&self->spread, &self->drawn);
     const double cost = (double)picture_pixels(ruling->want) * (h->runs_free ? (double)ruling->tick + 1 : 1) *
-                        reference_term_count(exec_reference_drawer(h->exact->drawer));
-    double unexplained = gate_judge(ruling->want, ruling->got, self->options.limits).mean;
+                        reference_term_count(exec_reference_drawer(h->exact->executor));
+    double unexplained = tolerance_test(ruling->want, ruling->got, self->options.limits).mean;
     for (uint32_t seed = 1; seed <= (h->runs_free ? MOST_FREE_RUNS : MOST_REDRAWS); seed++) {
         if (!draw_nudged(h, seed))
             return false;
@@ -145,7 +141,7 @@ static bool hear(const hearing *h) {
 
 static void blame(void *argument) {
     const hearing *h = argument;
-    h->ruling->cause = reference_blame(exec_reference_drawer(h->exact->drawer), &h->court->scratch);
+    h->ruling->cause = reference_blame(exec_reference_drawer(h->exact->executor), &h->court->scratch);
 }
 
 static void find_cause(hearing *h) {
@@ -158,35 +154,35 @@ static void find_cause(hearing *h) {
 }
 
 static judge_ruling first_look(const judge *self, int64_t tick, const picture *want, const picture *got) {
-    const gate_verdict verdict = gate_judge(want, got, self->options.limits);
+    const tolerance_verdict verdict = tolerance_test(want, got, self->options.limits);
     return (judge_ruling){verdict.pass ? JUDGE_PASS : JUDGE_FAULT, verdict, .tick = tick, .want = want, .got = got};
 }
 
-static bool start_lockstep(judge *self, judge_subject *subject, exec_error *error) {
+static bool start_lockstep(judge *self, judge_subject *subject) {
     subject->lockstep = ARENA_NEW(self->memory, lockstep, 1);
     VEC_PUSH(self->memory, self->locksteps, subject->lockstep);
     // Compiling the program again repeats its warnings.
     workspace *ws = &self->options.program->ws;
     const uint32_t reports = ws->diagnostics.count;
-    if (!playback_start(&subject->lockstep->subject, subject->open(subject->user, error), self->options.program,
-                        self->options.start))
+    if (!instance_open(&subject->lockstep->subject, subject->drawer->program, &subject->drawer->options))
         return false;
     ws->diagnostics.count = reports;
-    return start_reference(self, &subject->lockstep->reference, 0, error);
+    return start_reference(self, &subject->lockstep->reference, 0);
 }
 
 // Judges every tick that is left up to the ruling's, and stops at one that fails.
-static bool step_through(judge *self, lockstep *pair, judge_ruling *ruling, exec_error *error) {
+static bool step_through(judge *self, lockstep *pair, judge_ruling *ruling) {
     const int64_t last = ruling->tick;
-    hearing h = {self, ruling, error, .exact = &pair->reference};
-    for (int64_t tick = pair->subject.transport.tick + 1; tick <= last; tick++) {
-        if (!draw(self, &pair->subject, tick, &self->step_got, error) ||
-            !draw(self, &pair->reference, tick, &self->step_want, error))
+    failure why = {0};
+    hearing h = {self, ruling, .exact = &pair->reference};
+    for (int64_t tick = pair->subject.tick + 1; tick <= last; tick++) {
+        if (!draw(&pair->subject, tick, &self->step_got) || !draw(&pair->reference, tick, &self->step_want))
             return false;
         *ruling = first_look(self, tick, &self->step_want, &self->step_got);
         ruling->stepwise = true;
         if ((ruling->outcome != JUDGE_PASS && !hear(&h)) ||
-            !exec_reference_lend(pair->reference.drawer, pair->subject.drawer, error))
+            !(exec_reference_lend(pair->reference.executor, pair->subject.executor, &why) ||
+              instance_fail(&pair->subject, &why)))
             return false;
         if (ruling->outcome != JUDGE_PASS)
             break;
@@ -195,20 +191,20 @@ static bool step_through(judge *self, lockstep *pair, judge_ruling *ruling, exec
     return true;
 }
 
-static bool appeal(judge *self, judge_subject *subject, judge_ruling *ruling, exec_error *error) {
+static bool appeal(judge *self, judge_subject *subject, judge_ruling *ruling) {
     if (!self->excused)
         allocate_frames(self, ruling->want);
-    hearing h = {self, ruling, error, .exact = &self->exact};
-    if (!start_reference(self, h.exact, 0, error) || (!subject->lockstep && !hear(&h)))
+    hearing h = {self, ruling, .exact = &self->exact};
+    if (!start_reference(self, h.exact, 0) || (!subject->lockstep && !hear(&h)))
         return false;
     if (ruling->outcome == JUDGE_FAULT && ruling->tick &&
-        reference_memory_count(exec_reference_drawer(h.exact->drawer))) {
+        reference_memory_count(exec_reference_drawer(h.exact->executor))) {
         h.runs_free = true;
-        h.only_surveys = subject->open && !self->options.golden;
+        h.only_surveys = subject->drawer && subject->drawer->options.backend->adopt && !self->options.golden;
         if (!hear(&h))
             return false;
         if (h.only_surveys && ruling->outcome == JUDGE_PASS)
-            return subject->lockstep || start_lockstep(self, subject, error);
+            return subject->lockstep || start_lockstep(self, subject);
     }
     if (ruling->excused || ruling->outcome == JUDGE_TOO_SENSITIVE)
         find_cause(&h);
@@ -216,11 +212,11 @@ static bool appeal(judge *self, judge_subject *subject, judge_ruling *ruling, ex
 }
 
 bool judge_frame(judge *self, judge_subject *subject, int64_t tick, const picture *want, const picture *got,
-                 judge_ruling *ruling, exec_error *error) {
+                 judge_ruling *ruling) {
     *ruling = first_look(self, tick, want, got);
-    if (self->options.strict || !self->options.options.graph)
+    if (self->options.strict || !self->options.program->graph)
         return true;
-    if (ruling->outcome != JUDGE_PASS && !appeal(self, subject, ruling, error))
+    if (ruling->outcome != JUDGE_PASS && !appeal(self, subject, ruling))
         return false;
-    return ruling->outcome != JUDGE_PASS || !subject->lockstep || step_through(self, subject->lockstep, ruling, error);
+    return ruling->outcome != JUDGE_PASS || !subject->lockstep || step_through(self, subject->lockstep, ruling);
 }

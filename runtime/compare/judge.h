@@ -3,25 +3,21 @@
 #ifndef VOLTA_RUNTIME_COMPARE_JUDGE_H
 #define VOLTA_RUNTIME_COMPARE_JUDGE_H
 
-#include "runtime/compare/tape.h"
 #include "runtime/compare/tolerance.h"
+#include "runtime/engine/instance.h"
 
 typedef struct {
-    play_program *program;
-    double start;
-    exec_options options; // For opening references. Without a graph, nothing is excused.
-    gate_limits limits;
-    bool strict;       // Nothing is excused.
-    bool golden;       // The wanted frames are not the reference's, so they too must lie within its spread.
-    extern_tape *tape; // That the externs go through, or NULL if there are none.
+    compiled_program *program;
+    instance_options options; // For the references that the judge opens. Their back end is ignored.
+    tolerance limits;
+    bool strict; // Nothing is excused.
+    bool golden; // The wanted frames are not the reference's, so they too must lie within its spread.
 } judge_options;
 
 // Whatever drew the frames that are judged.
 typedef struct {
-    // Opens another executor like the one that drew them, which the judge will close. NULL for frames from files, and
-    // for a back end that cannot adopt memories.
-    executor *(*open)(void *user, exec_error *error);
-    void *user;
+    // The judge may open another instance like this one. NULL for frames that come from files.
+    const instance *drawer;
     struct judge_lockstep *lockstep; // The judge's own; NULL at first.
 } judge_subject;
 
@@ -29,7 +25,7 @@ typedef enum { JUDGE_PASS, JUDGE_FAULT, JUDGE_TOO_SENSITIVE } judge_outcome;
 
 typedef struct {
     judge_outcome outcome;
-    gate_verdict verdict; // On the pixels that are not excused.
+    tolerance_verdict verdict; // On the pixels that are not excused.
     size_t excused;
     size_t moved;     // Pixels that nudges took past the gate's limit.
     volta_span cause; // Of the sensitivity; or no place.
@@ -48,6 +44,6 @@ void judge_close(judge *self);
 
 // Rules on a frame of a free run. The tick is never an earlier one than the last. Returns false if drawing failed.
 bool judge_frame(judge *self, judge_subject *subject, int64_t tick, const picture *want, const picture *got,
-                 judge_ruling *ruling, exec_error *error);
+                 judge_ruling *ruling);
 
 #endif

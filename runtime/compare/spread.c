@@ -12,7 +12,7 @@ typedef struct spread_pixel {
 } spread_pixel;
 
 spread spread_new(arena *memory, const picture *like, unsigned limit) {
-    return (spread){like->width, like->height, gate_channels(like, like), limit,
+    return (spread){like->width, like->height, tolerance_channels(like, like), limit,
                     ARENA_NEW(memory, spread_pixel, picture_pixels(like))};
 }
 
@@ -21,7 +21,7 @@ void spread_start(spread *self, const picture *exact) {
         spread_pixel *pixel = &self->pixels[i];
         pixel->scattered = false;
         for (int channel = 0; channel < self->channels; channel++)
-            pixel->low[channel] = pixel->high[channel] = (uint8_t)gate_code(exact->rgba + 4 * i, channel);
+            pixel->low[channel] = pixel->high[channel] = (uint8_t)tolerance_code(exact->rgba + 4 * i, channel);
     }
 }
 
@@ -29,7 +29,7 @@ void spread_add(spread *self, const picture *nudged) {
     for (size_t i = 0; i < picture_pixels(nudged); i++) {
         spread_pixel *pixel = &self->pixels[i];
         for (int channel = 0; channel < self->channels; channel++) {
-            const int code = gate_code(nudged->rgba + 4 * i, channel), low = pixel->low[channel],
+            const int code = tolerance_code(nudged->rgba + 4 * i, channel), low = pixel->low[channel],
                       high = pixel->high[channel];
             pixel->scattered |= high - low > 1 && abs(code - low) > 1 && abs(code - high) > 1;
             pixel->low[channel] = (uint8_t)(code < low ? code : low);
@@ -55,7 +55,7 @@ size_t spread_count_moved(const spread *self) {
 
 static bool holds(const spread *self, const spread_pixel *pixel, const uint8_t *rgba, int margin) {
     for (int channel = 0; channel < self->channels; channel++) {
-        const int code = gate_code(rgba, channel);
+        const int code = tolerance_code(rgba, channel);
         if (code < pixel->low[channel] - margin || code > pixel->high[channel] + margin)
             return false;
     }
@@ -66,7 +66,7 @@ static uint8_t excuse_for(const spread *self, const spread_pixel *pixel, const u
     const int width = width_of(self, pixel), limit = (int)self->limit;
     int apart = 0;
     for (int channel = 0; channel < self->channels && width; channel++) {
-        const int difference = abs(gate_code(want, channel) - gate_code(got, channel));
+        const int difference = abs(tolerance_code(want, channel) - tolerance_code(got, channel));
         apart = difference > apart ? difference : apart;
     }
     // A small difference at a steady pixel gets no margin, or the mean could never fail.
@@ -76,15 +76,15 @@ static uint8_t excuse_for(const spread *self, const spread_pixel *pixel, const u
     if (pixel->scattered && width > limit)
         margin += width;
     if (!apart || !holds(self, pixel, want, margin) || !holds(self, pixel, got, margin))
-        return GATE_UNEXCUSED;
-    return steady ? GATE_ROUNDED : GATE_SENSITIVE;
+        return PIXEL_UNEXCUSED;
+    return steady ? PIXEL_ROUNDED : PIXEL_SENSITIVE;
 }
 
 size_t spread_excuse(const spread *self, const picture *want, const picture *got, uint8_t *excused) {
     size_t count = 0;
     for (size_t i = 0; i < picture_pixels(want); i++) {
         excused[i] = excuse_for(self, &self->pixels[i], want->rgba + 4 * i, got->rgba + 4 * i);
-        count += excused[i] != GATE_UNEXCUSED;
+        count += excused[i] != PIXEL_UNEXCUSED;
     }
     return count;
 }
@@ -99,5 +99,5 @@ void spread_excuse_surroundings(const spread *self, uint8_t *excused) {
             memset(&near[i / self->width / side + down][i % self->width / side], true, 3);
     for (size_t i = 0; i < count; i++)
         if (near[i / self->width / side + 1][i % self->width / side + 1])
-            excused[i] = GATE_SENSITIVE;
+            excused[i] = PIXEL_SENSITIVE;
 }

@@ -5,8 +5,8 @@
 
 enum { ALWAYS_ALLOWED = 2 };
 
-gate_limits gate_default(bool has_planes) {
-    return (gate_limits){
+tolerance tolerance_default(bool has_planes) {
+    return (tolerance){
         .max = has_planes ? 8 : 2, .mean = 0.5, .outlier_share = 0.001, .outlier_count = ALWAYS_ALLOWED};
 }
 
@@ -17,24 +17,24 @@ typedef struct {
 static difference subtract(const uint8_t *want, const uint8_t *got, int channels) {
     difference result = {0};
     for (int channel = 0; channel < channels; channel++) {
-        unsigned apart = (unsigned)abs(gate_code(want, channel) - gate_code(got, channel));
+        unsigned apart = (unsigned)abs(tolerance_code(want, channel) - tolerance_code(got, channel));
         result.sum += apart;
         result.largest = apart > result.largest ? apart : result.largest;
     }
     return result;
 }
 
-gate_verdict gate_judge(const picture *want, const picture *got, gate_limits limits) {
-    return gate_judge_rest(want, got, limits, NULL);
+tolerance_verdict tolerance_test(const picture *want, const picture *got, tolerance limits) {
+    return tolerance_test_rest(want, got, limits, NULL);
 }
 
-gate_verdict gate_judge_rest(const picture *want, const picture *got, gate_limits limits, const uint8_t *excused) {
+tolerance_verdict tolerance_test_rest(const picture *want, const picture *got, tolerance limits, const uint8_t *excused) {
     size_t pixels = 0;
-    gate_verdict verdict = {0};
-    int channels = gate_channels(want, got);
+    tolerance_verdict verdict = {0};
+    int channels = tolerance_channels(want, got);
     uint64_t sum = 0, outlier_sum = 0;
     for (size_t i = 0; i < picture_pixels(want); i++) {
-        pixels += !excused || excused[i] != GATE_SENSITIVE;
+        pixels += !excused || excused[i] != PIXEL_SENSITIVE;
         if (excused && excused[i])
             continue;
         difference apart = subtract(want->rgba + 4 * i, got->rgba + 4 * i, channels);
@@ -61,17 +61,17 @@ gate_verdict gate_judge_rest(const picture *want, const picture *got, gate_limit
     return verdict;
 }
 
-bool gate_is_flat(const picture *frame) {
+bool tolerance_is_flat(const picture *frame) {
     return !memcmp(frame->rgba, frame->rgba + 4, 4 * (picture_pixels(frame) - 1));
 }
 
-picture gate_illustrate(arena *memory, const picture *want, const picture *got, gate_limits limits) {
+picture tolerance_illustrate(arena *memory, const picture *want, const picture *got, tolerance limits) {
     picture sheet = picture_new(memory, 3 * want->width, want->height, want->alpha);
     for (uint32_t y = 0; y < want->height; y++) {
         memcpy(picture_at(&sheet, 0, y), picture_at(want, 0, y), (size_t)4 * want->width);
         memcpy(picture_at(&sheet, want->width, y), picture_at(got, 0, y), (size_t)4 * want->width);
         for (uint32_t x = 0; x < want->width; x++) {
-            unsigned apart = subtract(picture_at(want, x, y), picture_at(got, x, y), gate_channels(want, got)).largest;
+            unsigned apart = subtract(picture_at(want, x, y), picture_at(got, x, y), tolerance_channels(want, got)).largest;
             uint8_t grey = (uint8_t)(apart > limits.max ? 0 : 160 * apart / (limits.max + 1));
             uint8_t red = apart > limits.max ? (uint8_t)(160 + apart * 95 / 255) : grey;
             memcpy(picture_at(&sheet, 2 * want->width + x, y), (uint8_t[]){red, grey, grey, 255}, 4);

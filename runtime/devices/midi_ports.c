@@ -1,17 +1,14 @@
 #define _GNU_SOURCE // For strcasestr.
 #include "runtime/devices/midi_ports.h"
 
-#include "runtime/draw/dynamic.h"
-#include "runtime/draw/executor.h"
+#include "runtime/os/library.h"
+#include "runtime/os/ports.h"
+#include "runtime/os/system.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <rtmidi_c.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { NAME_BYTES = 256, READ_BYTES = 4096, QUEUE = 4096 };
 
@@ -55,12 +52,10 @@ static void note(midi_ports *self, const char *fault) {
 }
 
 static void look_at_file(midi_ports *self) {
-    struct stat named, held;
     if (self->file < 0) {
-        self->file = open(self->options.name, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
-        note(self, self->file < 0 ? strerror(errno) : NULL);
-    } else if (stat(self->options.name, &named) || fstat(self->file, &held) || named.st_ino != held.st_ino) {
-        close(self->file);
+        note(self, port_open(self->options.name, &self->file));
+    } else if (!port_is_at(self->file, self->options.name)) {
+        port_close(self->file);
         self->file = -1;
         self->options.receive(self->options.user, 0, NULL, 0);
         note(self, "it was unplugged");
@@ -92,10 +87,10 @@ static void open_system_port(midi_ports *self, unsigned number, const char *name
 
 // ALSA would complain aloud of each further try, so there is only one.
 static bool start_system(midi_ports *self) {
-    static const dynamic_symbol symbols[] = {RTMIDI_CALLS(AS_SYMBOL){0}};
+    static const library_symbol symbols[] = {RTMIDI_CALLS(AS_SYMBOL){0}};
     if (self->lister || self->hopeless)
         return !self->hopeless;
-    if (!dynamic_load((const char *const[]){"librtmidi.so.7", "librtmidi.so.6", NULL}, symbols, self))
+    if (!library_bind((const char *const[]){"librtmidi.so.7", "librtmidi.so.6", NULL}, symbols, self))
         self->lister = self->in_create(RTMIDI_API_UNSPECIFIED, "Volta", 1);
     self->hopeless = !self->lister || !self->lister->ok;
     if (self->hopeless)
@@ -129,14 +124,14 @@ static void look_at_system(midi_ports *self) {
 }
 
 void midi_ports_poll(midi_ports *self) {
-    if (presence_is_due(&self->seen, exec_seconds())) {
+    if (presence_is_due(&self->seen, clock_seconds())) {
         if (strchr(self->options.name, '/'))
             look_at_file(self);
         else if (start_system(self))
             look_at_system(self);
     }
     uint8_t bytes[READ_BYTES];
-    const ssize_t got = self->file < 0 ? 0 : read(self->file, bytes, sizeof bytes);
+    const long got = self->file < 0 ? 0 : port_read(self->file, bytes, sizeof bytes, 0);
     if (got > 0)
         self->options.receive(self->options.user, 0, bytes, (size_t)got);
     for (unsigned i = 0; i < MIDI_MOST_PORTS; i++) {
@@ -156,7 +151,6 @@ void midi_ports_close(midi_ports *self) {
             self->in_free(self->ports[i].input);
     if (self->lister)
         self->in_free(self->lister);
-    if (self->file >= 0)
-        close(self->file);
+    port_close(self->file);
     free(self);
 }

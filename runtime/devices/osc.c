@@ -1,36 +1,33 @@
 // The socket is our own, since liblo's listens on every interface.
 #include "runtime/devices/osc.h"
 
-#include <arpa/inet.h>
-#include <errno.h>
+#include "runtime/os/ports.h"
+
 #include <lo/lo.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_BYTES = 65536, MOST_AT_ONCE = 256, DEEPEST = 8, BUNDLE_HEAD = 16, TYPED_BYTES = 256 };
 
-int osc_open(const char *where, exec_error *error) {
+int osc_open(const char *where, failure *error) {
     const char *colon = strrchr(where, ':');
-    char host[INET_ADDRSTRLEN + 1] = "127.0.0.1", *end;
+    char host[sizeof "255.255.255.255" + 1] = "127.0.0.1", *end;
     if (colon)
         (void)snprintf(host, sizeof host, "%.*s", (int)(colon - where), where);
     const long port = strtol(colon ? colon + 1 : where, &end, 10);
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons((uint16_t)port)};
-    if (*end || port < 1 || port > UINT16_MAX || inet_pton(AF_INET, host, &address.sin_addr) != 1) {
-        exec_fail(error, EXEC_REFUSED, "--osc takes PORT or ADDRESS:PORT, such as 9000 or 0.0.0.0:9000, found '%s'",
+    udp_address address;
+    if (*end || port < 1 || port > UINT16_MAX || !udp_parse(host, (unsigned)port, &address)) {
+        failure_set(error, FAILURE_REFUSED, "--osc takes PORT or ADDRESS:PORT, such as 9000 or 0.0.0.0:9000, found '%s'",
                   where);
         return -1;
     }
-    int listener = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (listener >= 0 && !bind(listener, (const struct sockaddr *)&address, sizeof address))
-        return listener;
-    exec_fail(error, EXEC_UNAVAILABLE, "cannot listen for OSC on %s:%ld: %s", host, port, strerror(errno));
-    if (listener >= 0)
-        close(listener);
-    return -1;
+    int listener;
+    const char *reason = udp_open(&address, UDP_BIND, &listener);
+    if (reason)
+        failure_set(error, FAILURE_UNAVAILABLE, "cannot listen for OSC on %s:%ld: %s", host, port, reason);
+    return listener;
 }
 
 static double number_of(char type, lo_arg *argument) {
@@ -56,7 +53,7 @@ static void take_packet(char *bytes, size_t length, unsigned depth, osc_handler 
         for (size_t at = BUNDLE_HEAD; depth < DEEPEST && at + 4 <= length;) {
             uint32_t size;
             memcpy(&size, bytes + at, sizeof size);
-            size = ntohl(size);
+            size = lo_otoh32(size);
             at += 4;
             if (size > length - at || size % 4)
                 return;
@@ -76,7 +73,7 @@ static void take_packet(char *bytes, size_t length, unsigned depth, osc_handler 
 
 void osc_poll(int listener, osc_handler *handler, void *user) {
     _Alignas(8) char bytes[MOST_BYTES];
-    ssize_t length;
-    for (int i = 0; i < MOST_AT_ONCE && (length = recv(listener, bytes, sizeof bytes, 0)) >= 0; i++)
+    long length;
+    for (int i = 0; i < MOST_AT_ONCE && (length = port_read(listener, bytes, sizeof bytes, 0)) >= 0; i++)
         take_packet(bytes, (size_t)length, 0, handler, user);
 }

@@ -2,10 +2,10 @@
 #ifndef VOLTA_RUNTIME_DEVICES_OSC_H
 #define VOLTA_RUNTIME_DEVICES_OSC_H
 
-#include "runtime/draw/executor.h"
+#include "ir/base/failure.h"
 
 // `where` is PORT, which listens on loopback alone, or ADDRESS:PORT. Returns a socket, or -1.
-int osc_open(const char *where, exec_error *error);
+int osc_open(const char *where, failure *error);
 
 // A message's arguments as a person would type them: a number, a word, or for three or four numbers a colour.
 typedef void osc_handler(void *user, const char *address, const char *typed);

@@ -2,7 +2,7 @@
 #ifndef VOLTA_RUNTIME_DEVICES_SDL_H
 #define VOLTA_RUNTIME_DEVICES_SDL_H
 
-#include "runtime/draw/executor.h"
+#include "ir/base/failure.h"
 
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
@@ -24,6 +24,6 @@ typedef struct {
 } sdl_calls;
 
 // Loads the library and starts one of its subsystems, which the caller must quit.
-bool sdl_start(sdl_calls *sdl, uint32_t subsystem, exec_error *error);
+bool sdl_start(sdl_calls *sdl, uint32_t subsystem, failure *error);
 
 #endif

@@ -1,7 +1,9 @@
 #define _GNU_SOURCE // For strcasestr.
 #include "runtime/devices/sound.h"
 
+#include "ir/song.h"
 #include "runtime/devices/sdl.h"
+#include "runtime/os/system.h"
 
 #include <stdatomic.h>
 
@@ -28,7 +30,7 @@ sound_device *sound_device_new(const sound_options *options) {
 static void play(void *user, Uint8 *bytes, int length) {
     sound_device *self = user;
     const size_t frames = (size_t)length / (2 * sizeof(float));
-    const double now = exec_seconds();
+    const double now = clock_seconds();
     const int64_t first = self->options.player(self->options.user, (float *)(void *)bytes, frames);
     self->origin = now + (double)((int64_t)frames - first) / IR_SAMPLE_RATE;
 }
@@ -54,7 +56,7 @@ static const char *open_device(sound_device *self) {
 }
 
 bool sound_device_tend(sound_device *self) {
-    if (self->hopeless || !presence_is_due(&self->seen, exec_seconds()) ||
+    if (self->hopeless || !presence_is_due(&self->seen, clock_seconds()) ||
         (self->id && self->sdl.GetAudioDeviceStatus(self->id) != SDL_AUDIO_STOPPED))
         return false;
     char label[200];
@@ -66,7 +68,7 @@ bool sound_device_tend(sound_device *self) {
         presence_note(&self->seen, &self->options.witness, label, "it was unplugged");
         return false;
     }
-    exec_error error = {0};
+    failure error = {0};
     self->started = self->started || sdl_start(&self->sdl, SDL_INIT_AUDIO, &error);
     self->hopeless = !self->started; // ALSA would complain aloud of each further try.
     presence_note(&self->seen, &self->options.witness, label, self->started ? open_device(self) : error.message);
@@ -94,5 +96,7 @@ void sound_device_close(sound_device *self) {
         self->sdl.CloseAudioDevice(self->id);
     if (self && self->started)
         self->sdl.QuitSubSystem(SDL_INIT_AUDIO);
+    if (self && self->sdl.TLSCleanup) // SDL does this only for threads of its own.
+        self->sdl.TLSCleanup();
     free(self);
 }

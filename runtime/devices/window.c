@@ -2,8 +2,8 @@
 
 #include "runtime/devices/sdl.h"
 #include "runtime/media/type.h"
+#include "runtime/os/threads.h"
 
-#include <pthread.h>
 
 enum { KEYS = 64, MARGIN = 4, ROWS_OF_TYPE = 300, WIDEST = 1600, TALLEST = 900, SMALLEST = 480, SHADE = 190 };
 
@@ -15,19 +15,20 @@ typedef struct {
 struct live_window {
     window_options options;
     sdl_calls sdl;
-    pthread_t thread;
+    os_thread client_thread;
+    window_client *client;
+    void *argument;
 
-    // The thread's own.
+    // Only the main thread touches these.
     SDL_Window *window;
     SDL_Renderer *renderer;
     sheet shown, lettering;
     char lettered[WINDOW_CAPTION_BYTES];
     arena scratch;
 
-    pthread_mutex_t lock;
-    pthread_cond_t opened;
-    enum { OPENING, OPEN, CLOSING } stage;
-    exec_error *error;
+    monitor lock; // Guards the rest.
+    enum { UNWANTED, OPENING, OPEN, CLOSING } stage;
+    failure *error;
     picture frame;
     char caption[WINDOW_CAPTION_BYTES];
     bool fresh;
@@ -66,13 +67,13 @@ static void letter(void *argument) {
 }
 
 static void take_frame(live_window *self) {
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     if (self->fresh && self->frame.rgba)
         fill_sheet(self, &self->shown, &self->frame, SDL_BLENDMODE_NONE);
     self->fresh = false;
     const bool reworded = strcmp(self->lettered, self->caption) != 0;
     memcpy(self->lettered, self->caption, sizeof self->caption);
-    pthread_mutex_unlock(&self->lock);
+    monitor_leave(&self->lock);
     if (reworded && self->lettered[0])
         arena_guard(&self->scratch, letter, self);
     arena_release(&self->scratch);
@@ -123,21 +124,21 @@ static void take_event(live_window *self, const SDL_Event *event) {
         key = (window_key){code_of(&event->key.keysym), event->key.keysym.mod & KMOD_SHIFT};
     if (key.code == 'f')
         fill_screen(self, !(self->sdl.GetWindowFlags(self->window) & SDL_WINDOW_FULLSCREEN));
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     if (key.code && self->keys_given - self->keys_taken < KEYS)
         self->keys[self->keys_given++ % KEYS] = key;
-    pthread_mutex_unlock(&self->lock);
+    monitor_leave(&self->lock);
 }
 
-static bool create(live_window *self, exec_error *error) {
+static bool create(live_window *self, failure *error) {
     const sdl_calls *sdl = &self->sdl;
     const window_options *options = &self->options;
     // SDL falls back on a window that nobody can see.
     if (!getenv("SDL_VIDEODRIVER") && !strcmp(sdl->GetCurrentVideoDriver(), "offscreen"))
-        return exec_fail(error, EXEC_UNAVAILABLE, "there is no display");
+        return failure_set(error, FAILURE_UNAVAILABLE, "there is no display");
     const int displays = sdl->GetNumVideoDisplays();
     if ((int)options->display >= displays)
-        return exec_fail(error, EXEC_UNAVAILABLE, "there is no display %u: there are %d, counted from 0",
+        return failure_set(error, FAILURE_UNAVAILABLE, "there is no display %u: there are %d, counted from 0",
                          options->display, displays);
     const double scale = fmin(fmin((double)WIDEST / options->width, (double)TALLEST / options->height),
                               fmax((double)SMALLEST / fmax(options->width, options->height), 1));
@@ -148,27 +149,26 @@ static bool create(live_window *self, exec_error *error) {
                           (int)ceil(scale * options->height), SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     self->renderer = self->window ? sdl->CreateRenderer(self->window, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;
     if (!self->renderer)
-        return exec_fail(error, EXEC_UNAVAILABLE, "%s", sdl->GetError());
+        return failure_set(error, FAILURE_UNAVAILABLE, "%s", sdl->GetError());
     fill_screen(self, options->full_screen);
     return true;
 }
 
 static bool is_open(live_window *self) {
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     bool open = self->stage == OPEN;
-    pthread_mutex_unlock(&self->lock);
+    monitor_leave(&self->lock);
     return open;
 }
 
-static void *serve(void *argument) {
-    live_window *self = argument;
+static void serve(live_window *self) {
     const sdl_calls *sdl = &self->sdl;
     const bool started = sdl_start(&self->sdl, SDL_INIT_VIDEO, self->error),
                created = started && create(self, self->error);
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     self->stage = created ? OPEN : CLOSING;
-    pthread_cond_signal(&self->opened);
-    pthread_mutex_unlock(&self->lock);
+    monitor_notify(&self->lock);
+    monitor_leave(&self->lock);
     for (SDL_Event event; is_open(self) && sdl->WaitEvent(&event);) {
         do
             take_event(self, &event);
@@ -180,38 +180,28 @@ static void *serve(void *argument) {
         sdl->DestroyRenderer(self->renderer);
     if (self->window)
         sdl->DestroyWindow(self->window);
+    thread_join(&self->client_thread); // SDL's subsystems may not be started and stopped by two threads at once.
     if (started)
         sdl->QuitSubSystem(SDL_INIT_VIDEO);
-    if (sdl->TLSCleanup) // SDL does this only for threads of its own.
-        sdl->TLSCleanup();
-    return NULL;
 }
 
-live_window *window_open(const window_options *options, exec_error *error) {
-    live_window *self = calloc(1, sizeof *self);
-    if (self)
-        *self = (live_window){
-            .options = *options, .error = error, .lock = PTHREAD_MUTEX_INITIALIZER, .opened = PTHREAD_COND_INITIALIZER};
-    if (!self || pthread_create(&self->thread, NULL, serve, self)) {
-        exec_fail(error, EXEC_UNAVAILABLE, "there is no memory or thread for it");
-        free(self);
-        return NULL;
-    }
-    pthread_mutex_lock(&self->lock);
+bool window_open(live_window *self, const window_options *options, failure *error) {
+    monitor_enter(&self->lock);
+    self->options = *options;
+    self->error = error;
+    self->stage = OPENING;
+    monitor_notify(&self->lock);
     while (self->stage == OPENING)
-        pthread_cond_wait(&self->opened, &self->lock);
-    pthread_mutex_unlock(&self->lock);
-    if (is_open(self))
-        return self;
-    window_close(self);
-    return NULL;
+        monitor_wait(&self->lock);
+    monitor_leave(&self->lock);
+    return is_open(self);
 }
 
-// The lock is held, so the thread has not left SDL.
+// The lock is held, so the main thread has not left SDL.
 static void wake(live_window *self) { self->sdl.PushEvent(&(SDL_Event){.type = SDL_USEREVENT}); }
 
 void window_show(live_window *self, const picture *frame, const char *caption) {
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     if (!self->frame.rgba || picture_pixels(&self->frame) != picture_pixels(frame)) {
         free(self->frame.rgba);
         self->frame.rgba = malloc(4 * picture_pixels(frame));
@@ -223,27 +213,46 @@ void window_show(live_window *self, const picture *frame, const char *caption) {
     if (!self->fresh)
         wake(self);
     self->fresh = true;
-    pthread_mutex_unlock(&self->lock);
+    monitor_leave(&self->lock);
 }
 
 bool window_next_key(live_window *self, window_key *out) {
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     const bool any = self->keys_taken != self->keys_given;
     if (any)
         *out = self->keys[self->keys_taken++ % KEYS];
-    pthread_mutex_unlock(&self->lock);
+    monitor_leave(&self->lock);
     return any;
 }
 
 void window_close(live_window *self) {
-    if (!self)
-        return;
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     if (self->stage == OPEN)
         wake(self);
     self->stage = CLOSING;
-    pthread_mutex_unlock(&self->lock);
-    pthread_join(self->thread, NULL);
-    free(self->frame.rgba);
-    free(self);
+    monitor_notify(&self->lock);
+    monitor_leave(&self->lock);
+}
+
+static void run_client(void *argument) {
+    live_window *self = argument;
+    self->client(self->argument, self);
+    window_close(self);
+}
+
+bool window_host(window_client *client, void *argument, failure *error) {
+    live_window self = {.client = client, .argument = argument};
+    monitor_open(&self.lock);
+    const bool started = thread_start(&self.client_thread, run_client, &self);
+    monitor_enter(&self.lock);
+    while (started && self.stage == UNWANTED)
+        monitor_wait(&self.lock);
+    const bool wanted = self.stage == OPENING;
+    monitor_leave(&self.lock);
+    if (wanted)
+        serve(&self);
+    thread_join(&self.client_thread);
+    monitor_close(&self.lock);
+    free(self.frame.rgba);
+    return started || failure_set(error, FAILURE_UNAVAILABLE, "there is no thread for it");
 }

@@ -1,8 +1,9 @@
-// A window, on a thread of its own, so that waiting for the display never holds a tick up.
+// A window. It runs on the main thread, as macOS requires. The show runs on another, so that waiting for the display
+// never holds a tick up.
 #ifndef VOLTA_RUNTIME_DEVICES_WINDOW_H
 #define VOLTA_RUNTIME_DEVICES_WINDOW_H
 
-#include "runtime/draw/executor.h"
+#include "ir/base/failure.h"
 #include "runtime/media/picture.h"
 
 // Any other key is its character, without Shift; a digit is that of its place on an American keyboard.
@@ -24,11 +25,16 @@ typedef struct {
 
 typedef struct live_window live_window;
 
-live_window *window_open(const window_options *options, exec_error *error);
-// Copies both. The caption's lines are drawn over the top left.
+// The main thread calls this. It runs `client` on a new thread, serves the window for it, and returns when the client
+// has. It fails only if the client could not be started.
+typedef void window_client(void *argument, live_window *window);
+bool window_host(window_client *client, void *argument, failure *error);
+
+// The client calls the rest. It may open the window once.
+bool window_open(live_window *self, const window_options *options, failure *error);
+// Copies the frame and the caption, whose lines are drawn over the top left.
 void window_show(live_window *self, const picture *frame, const char *caption);
 bool window_next_key(live_window *self, window_key *out);
-// Accepts NULL.
 void window_close(live_window *self);
 
 #endif

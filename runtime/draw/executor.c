@@ -1,19 +1,13 @@
 #include "runtime/draw/executor.h"
 
-#include <stdio.h>
-#include <time.h>
+#include <string.h>
 
-double exec_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+#define AS_ADDRESS(variable, name) &variable,
+const exec_backend *const exec_backends[] = {EXEC_BACKENDS(AS_ADDRESS) NULL};
 
-bool exec_fail(exec_error *error, exec_status status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    error->status = status;
-    (void)vsnprintf(error->message, sizeof error->message, format, arguments); // NOLINT(clang-analyzer-valist.*)
-    va_end(arguments);
-    return false;
+const exec_backend *exec_find(const char *name) {
+    const exec_backend *const *each = exec_backends;
+    while (*each && strcmp(name, (*each)->name) != 0)
+        each++;
+    return *each;
 }

@@ -3,20 +3,9 @@
 #define VOLTA_RUNTIME_DRAW_EXECUTOR_H
 
 #include "backends/reference/reference.h"
+#include "ir/base/failure.h"
 #include "runtime/draw/cost.h"
 #include "vm/vvm.h"
-
-typedef enum {
-    EXEC_OK,
-    EXEC_REFUSED,     // The program, its image or its size is wrong for this back end.
-    EXEC_UNAVAILABLE, // This machine or this build lacks the back end, or the device or memory failed.
-} exec_status;
-
-// Set by whatever fails. An empty message means that the workspace's diagnostics say why.
-typedef struct {
-    exec_status status;
-    char message[512];
-} exec_error;
 
 // When the cpu back end compiles: beside the drawing, once there is enough of that to repay it; before drawing; or
 // never.
@@ -67,28 +56,29 @@ typedef struct executor executor;
 
 typedef struct {
     const char *name;
+    bool is_shader; // It runs on a GPU, and so needs a driver that a machine may lack.
     // Returns NULL on failure. The graph's workspace must outlive the executor, and opening may add to it.
-    executor *(*open)(const exec_options *options, exec_error *error);
+    executor *(*open)(const exec_options *options, failure *error);
     // Starts drawing the next tick.
-    bool (*step)(executor *self, const ir_tick *tick, exec_error *error);
+    bool (*step)(executor *self, const ir_tick *tick, failure *error);
     // Waits until all that was started has been drawn.
-    bool (*finish)(executor *self, exec_error *error);
+    bool (*finish)(executor *self, failure *error);
     // The last tick as 8-bit sRGB with alpha, top row first, slices stacked: 4 * width * height * depth bytes.
-    bool (*read)(executor *self, uint8_t *rgba, exec_error *error);
+    bool (*read)(executor *self, uint8_t *rgba, failure *error);
     void (*close)(executor *self);
     // Between ticks, replaces a frame of one of the executor's memories, so that the next tick can be judged by itself.
     // A memory that the executor does not have is ignored. The reference has no such function.
-    bool (*adopt)(executor *self, const exec_memory *frame, exec_error *error);
+    bool (*adopt)(executor *self, const exec_memory *frame, failure *error);
 
     // The rest is for live play, and the reference has none of it.
 
     // Only a GPU has these two. The device must outlive its executors.
-    exec_device *(*connect)(unsigned threads, exec_error *error);
+    exec_device *(*connect)(unsigned threads, failure *error);
     void (*disconnect)(exec_device *device);
     // Before the first step: takes each memory and state that `previous` has too, and marks it in `kept`. That may be
     // NULL, and otherwise can only be closed afterward.
-    bool (*begin)(executor *self, executor *previous, exec_error *error);
-    // Each memory and state that `kept` does not mark starts again.
+    bool (*begin)(executor *self, executor *previous, failure *error);
+    // Restarts each memory and state that `kept` does not mark. Feeds are read afresh, since their serials restart too.
     void (*forget)(executor *self);
 } exec_backend;
 
@@ -115,13 +105,15 @@ struct exec_device {
     bool software; // It draws with the processor.
 };
 
-// "ref", "cpu", "vm", "gl" and "wgpu". One that was left out of the build still exists, and fails to open.
-extern const exec_backend exec_reference, exec_cpu, exec_vm, exec_gl, exec_wgpu;
+// Every back end, as X(variable, name). One that was left out of the build still exists, and fails to open.
+#define EXEC_BACKENDS(X) \
+    X(exec_reference, "ref") X(exec_cpu, "cpu") X(exec_vm, "vm") X(exec_gl, "gl") X(exec_wgpu, "wgpu")
+#define EXEC_AS_DECLARATION(variable, name) extern const exec_backend variable;
+EXEC_BACKENDS(EXEC_AS_DECLARATION)
 
-// A clock that never goes back, for timing.
-double exec_seconds(void);
-
-// Fills in the error, and returns false.
-bool exec_fail(exec_error *error, exec_status status, const char *format, ...) TEXT_FORMAT(3);
+// The same list, which ends with NULL.
+extern const exec_backend *const exec_backends[];
+// Returns NULL if no back end has that name.
+const exec_backend *exec_find(const char *name);
 
 #endif

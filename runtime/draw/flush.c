@@ -1,6 +1,6 @@
 #include "runtime/draw/flush.h"
 
-#include "runtime/draw/threads.h"
+#include "runtime/os/pool.h"
 
 #include <stdint.h>
 
@@ -37,5 +37,5 @@ static void work(void *argument, unsigned worker) {
 }
 
 void flush_run(void *pool, void (*job)(void *argument, unsigned worker), void *argument) {
-    threads_run(pool, work, &(task){job, argument});
+    pool_run(pool, work, &(task){job, argument});
 }

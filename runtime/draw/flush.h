@@ -3,7 +3,7 @@
 #ifndef VOLTA_RUNTIME_DRAW_FLUSH_H
 #define VOLTA_RUNTIME_DRAW_FLUSH_H
 
-// As threads_run, with each worker flushing for as long as the job lasts.
+// As pool_run, with each worker flushing for as long as the job lasts.
 void flush_run(void *pool, void (*job)(void *argument, unsigned worker), void *argument);
 
 #endif

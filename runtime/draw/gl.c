@@ -18,12 +18,12 @@ static const GLenum internal_formats[] = {[SHADER_R32F] = GL_R32F,
 
 static void enter(gpu_device *device) { gl_context_enter(&((gl_device *)device)->context); }
 
-static bool check(const gpu_device *device, exec_error *error) {
+static bool check(const gpu_device *device, failure *error) {
     GLenum code = glGetError();
     if (code == GL_OUT_OF_MEMORY)
-        return exec_fail(error, EXEC_UNAVAILABLE, "%s is out of memory", device->base.adapter);
+        return failure_set(error, FAILURE_UNAVAILABLE, "%s is out of memory", device->base.adapter);
     return code == GL_NO_ERROR ||
-           exec_fail(error, EXEC_UNAVAILABLE, "%s failed with OpenGL error 0x%04X", device->base.adapter, code);
+           failure_set(error, FAILURE_UNAVAILABLE, "%s failed with OpenGL error 0x%04X", device->base.adapter, code);
 }
 
 static uint32_t limit(GLenum name) {
@@ -32,7 +32,7 @@ static uint32_t limit(GLenum name) {
     return (uint32_t)value;
 }
 
-static bool connect_device(gpu_device *device, exec_error *error) {
+static bool connect_device(gpu_device *device, failure *error) {
     if (!gl_context_open(&((gl_device *)device)->context, error))
         return false;
     (void)snprintf(device->base.adapter, sizeof device->base.adapter, "%s", (const char *)glGetString(GL_RENDERER));
@@ -48,7 +48,7 @@ static bool connect_device(gpu_device *device, exec_error *error) {
 }
 
 // Its view is a framebuffer.
-static bool make_texture(gpu_device *device, gpu_texture *wanted, exec_error *error) {
+static bool make_texture(gpu_device *device, gpu_texture *wanted, failure *error) {
     const shader_format_info *format = shader_format_describe(wanted->format);
     enter(device);
     glGenTextures(1, &wanted->texture.name);
@@ -63,7 +63,7 @@ static bool make_texture(gpu_device *device, gpu_texture *wanted, exec_error *er
     glBindFramebuffer(GL_FRAMEBUFFER, wanted->view.name);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, wanted->texture.name, 0);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-        return exec_fail(error, EXEC_REFUSED, "%s cannot draw to a texture of format %s", device->base.adapter,
+        return failure_set(error, FAILURE_REFUSED, "%s cannot draw to a texture of format %s", device->base.adapter,
                          format->glsl);
     if (format->integer)
         glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
@@ -93,7 +93,7 @@ static bool link_program(GLuint program, char *log, GLsizei log_size) {
 }
 
 // The uniform block and the compute shader's image are at binding 0 from the start.
-static bool make_program(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, exec_error *error) {
+static bool make_program(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, failure *error) {
     GLuint program = gpu->pipelines[pass]->program.name = glCreateProgram();
     char log[sizeof error->message / 2] = "";
     bool compiled = gpu_stage_of(gpu, pass) >= SHADER_COMPUTE
@@ -101,7 +101,7 @@ static bool make_program(gpu_executor *gpu, uint32_t pass, const shader_sources 
                         : attach(program, GL_VERTEX_SHADER, sources->text[SHADER_VERTEX], log, sizeof log) &&
                               attach(program, GL_FRAGMENT_SHADER, sources->text[SHADER_FRAGMENT], log, sizeof log);
     if (!compiled || !link_program(program, log, sizeof log))
-        return exec_fail(error, EXEC_UNAVAILABLE, "%s cannot compile the pass '%s': %s", gpu->base.adapter,
+        return failure_set(error, FAILURE_UNAVAILABLE, "%s cannot compile the pass '%s': %s", gpu->base.adapter,
                          gpu->base.passes[pass].name, log);
     glUseProgram(program);
     GLint unit = 0;
@@ -111,10 +111,10 @@ static bool make_program(gpu_executor *gpu, uint32_t pass, const shader_sources 
     return check(gpu->device, error);
 }
 
-static bool compile(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, exec_error *error) {
+static bool compile(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, failure *error) {
     gl_context *context = &((gl_device *)gpu->device)->context;
     if (!gl_context_borrow(context))
-        return exec_fail(error, EXEC_UNAVAILABLE, "%s gives no second context to compile in", gpu->base.adapter);
+        return failure_set(error, FAILURE_UNAVAILABLE, "%s gives no second context to compile in", gpu->base.adapter);
     bool compiled = make_program(gpu, pass, sources, error);
     gl_context_return(context);
     return compiled;
@@ -170,7 +170,7 @@ static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
     }
 }
 
-static bool submit(gpu_device *device, bool wait, exec_error *error) {
+static bool submit(gpu_device *device, bool wait, failure *error) {
     enter(device);
     if (wait)
         glFinish();
@@ -180,7 +180,7 @@ static bool submit(gpu_device *device, bool wait, exec_error *error) {
 }
 
 static bool read_texture(gpu_executor *gpu, const gpu_texture *texture, uint32_t width, uint32_t height, uint8_t *rgba,
-                         exec_error *error) {
+                         failure *error) {
     enter(gpu->device);
     glBindFramebuffer(GL_FRAMEBUFFER, texture->view.name);
     glReadPixels(0, 0, (GLsizei)width, (GLsizei)height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
@@ -216,7 +216,7 @@ static const gpu_api api = {.backend = &exec_gl,
                             .release_pipeline = release_pipeline,
                             .disconnect = disconnect};
 
-static executor *open_gl(const exec_options *options, exec_error *error) { return gpu_open(&api, options, error); }
-static exec_device *connect_gl(unsigned threads, exec_error *error) { return gpu_connect(&api, threads, error); }
+static executor *open_gl(const exec_options *options, failure *error) { return gpu_open(&api, options, error); }
+static exec_device *connect_gl(unsigned threads, failure *error) { return gpu_connect(&api, threads, error); }
 
 const exec_backend exec_gl = GPU_BACKEND("gl", open_gl, connect_gl);

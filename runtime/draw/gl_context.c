@@ -1,8 +1,9 @@
 #include "runtime/draw/gl_context.h"
 
-#include <dlfcn.h>
+#include "runtime/os/library.h"
+#include "runtime/os/system.h"
+
 #include <epoxy/gl.h>
-#include <stdlib.h>
 
 #define REMEDY "on Debian or Ubuntu, install libegl1, libgles2, libegl-mesa0 and libgl1-mesa-dri"
 
@@ -11,11 +12,11 @@ enum { MOST_DEVICES = 16 };
 static const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE};
 
 // libepoxy loads these on first use, and aborts if one is missing.
-static bool load_libraries(exec_error *error) {
+static bool load_libraries(failure *error) {
     const char *const libraries[] = {"libEGL.so.1", "libGLESv2.so.2"};
     for (size_t i = 0; i < COUNT_OF(libraries); i++)
-        if (!dlopen(libraries[i], RTLD_LAZY))
-            return exec_fail(error, EXEC_UNAVAILABLE, "the gl back end cannot load %s: " REMEDY, libraries[i]);
+        if (library_bind((const char *const[]){libraries[i], NULL}, &(library_symbol){0}, NULL))
+            return failure_set(error, FAILURE_UNAVAILABLE, "the gl back end cannot load %s: " REMEDY, libraries[i]);
     return true;
 }
 
@@ -26,7 +27,7 @@ static bool open_display(gl_context *gl, EGLenum platform, void *device) {
     gl->display = get_display ? get_display(platform, device, NULL) : EGL_NO_DISPLAY;
     if (!gl->display || !eglInitialize(gl->display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_ES_API))
         return false;
-    gl->owner = pthread_self();
+    gl->owner = thread_current();
     gl->context = eglCreateContext(gl->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
     if (gl->context && eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->context))
         return true;
@@ -50,12 +51,12 @@ static bool open_hardware(gl_context *gl) {
     return false;
 }
 
-bool gl_context_open(gl_context *gl, exec_error *error) {
-    setenv("EGL_LOG_LEVEL", "fatal", 0); // Mesa warns of each device that it may not use.
+bool gl_context_open(gl_context *gl, failure *error) {
+    system_set_variable("EGL_LOG_LEVEL", "fatal", false); // Mesa warns of each device that it may not use.
     if (!load_libraries(error))
         return false;
     return open_hardware(gl) || open_display(gl, EGL_PLATFORM_SURFACELESS_MESA, NULL) ||
-           exec_fail(error, EXEC_UNAVAILABLE, "the gl back end found no driver for OpenGL ES 3: " REMEDY);
+           failure_set(error, FAILURE_UNAVAILABLE, "the gl back end found no driver for OpenGL ES 3: " REMEDY);
 }
 
 void gl_context_enter(const gl_context *gl) {
@@ -64,7 +65,7 @@ void gl_context_enter(const gl_context *gl) {
 }
 
 bool gl_context_borrow(gl_context *gl) {
-    if (pthread_equal(gl->owner, pthread_self())) {
+    if (thread_is_current(&gl->owner)) {
         gl_context_enter(gl);
         return true;
     }
@@ -74,7 +75,7 @@ bool gl_context_borrow(gl_context *gl) {
 }
 
 void gl_context_return(const gl_context *gl) {
-    if (pthread_equal(gl->owner, pthread_self()))
+    if (thread_is_current(&gl->owner))
         return;
     glFinish();
     eglMakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);

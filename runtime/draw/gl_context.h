@@ -3,20 +3,20 @@
 #define VOLTA_RUNTIME_DRAW_GL_CONTEXT_H
 
 #include "runtime/draw/executor.h"
+#include "runtime/os/threads.h"
 
 #include <epoxy/egl.h>
-#include <pthread.h>
 
 // A zeroed one is closed.
 typedef struct {
     EGLDisplay display;
     EGLContext context;
-    pthread_t owner;
+    os_thread owner;
     EGLContext second; // For one other thread, once that has asked for it. It shares programs with the first.
 } gl_context;
 
 // Leaves the context current.
-bool gl_context_open(gl_context *gl, exec_error *error);
+bool gl_context_open(gl_context *gl, failure *error);
 // Makes it current again, since executors may take turns on one thread.
 void gl_context_enter(const gl_context *gl);
 // Between these two, whichever thread calls them has a context. What it makes is then ready for the owner.

@@ -64,19 +64,19 @@ static bool is_due(const gpu_executor *gpu, uint32_t index) {
 }
 
 // Timing is by the wall clock, since Mesa's timer queries are wrong.
-static bool run_pass(gpu_executor *gpu, uint32_t index, exec_error *error) {
+static bool run_pass(gpu_executor *gpu, uint32_t index, failure *error) {
     if (!is_due(gpu, index) || gpu_is_merged(gpu, index))
         return true;
-    double start = exec_seconds();
+    double start = clock_seconds();
     draw_pass(gpu, index);
     if (!gpu->time_passes)
         return true;
     bool drawn = gpu->device->api->submit(gpu->device, true, error);
-    gpu->base.passes[index].seconds += exec_seconds() - start;
+    gpu->base.passes[index].seconds += clock_seconds() - start;
     return drawn;
 }
 
-static bool run_further_rounds(gpu_executor *gpu, uint32_t last, exec_error *error) {
+static bool run_further_rounds(gpu_executor *gpu, uint32_t last, failure *error) {
     const plan_pass *pass = &gpu->layout->plan->passes.items[last];
     for (uint32_t round = 1; pass->rounds.index && is_due(gpu, last) && round < gpu_exported(gpu, pass->rounds);
          round++) {
@@ -98,7 +98,7 @@ static void take_feed(gpu_executor *gpu, uint32_t plane, const ir_tick *tick) {
     gpu->serials[plane] = feed.serial;
 }
 
-bool gpu_step(executor *self, const ir_tick *tick, exec_error *error) {
+bool gpu_step(executor *self, const ir_tick *tick, failure *error) {
     gpu_executor *gpu = (gpu_executor *)self;
     gpu_run_tick_code(gpu, tick->now, tick->inputs);
     gpu->device->api->upload_uniforms(gpu);
@@ -114,12 +114,12 @@ bool gpu_step(executor *self, const ir_tick *tick, exec_error *error) {
     return gpu->device->api->submit(gpu->device, false, error);
 }
 
-bool gpu_finish(executor *self, exec_error *error) {
+bool gpu_finish(executor *self, failure *error) {
     gpu_executor *gpu = (gpu_executor *)self;
     return gpu->device->api->submit(gpu->device, true, error);
 }
 
-bool gpu_read(executor *self, uint8_t *rgba, exec_error *error) {
+bool gpu_read(executor *self, uint8_t *rgba, failure *error) {
     gpu_executor *gpu = (gpu_executor *)self;
     uint32_t output = gpu->first_texture[gpu->layout->plan->passes.items[self->pass_count - 1].plane];
     return gpu->device->api->read(gpu, &gpu->textures.items[output], gpu->size.width,

@@ -5,9 +5,9 @@
 
 #include "backends/shader/files.h"
 #include "runtime/draw/executor.h"
+#include "runtime/os/system.h"
+#include "runtime/os/threads.h"
 #include "vm/tick.h"
-
-#include <pthread.h>
 
 typedef struct {
     uint32_t side; // Of a texture. A layout keeps within all else that a device may limit.
@@ -55,19 +55,19 @@ typedef struct {
     size_t device_bytes, executor_bytes; // Of the API's own states, which start with a gpu_device and a gpu_executor.
 
     // Finds a device, and fills in `limits` and the adapter's name.
-    bool (*connect)(gpu_device *device, exec_error *error);
+    bool (*connect)(gpu_device *device, failure *error);
     // These two may be called on a second thread, inside an arena_guard. An API may have no need of the first.
     void (*prepare)(gpu_executor *gpu);
-    bool (*compile)(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, exec_error *error);
-    bool (*make_texture)(gpu_device *device, gpu_texture *texture, exec_error *error);
+    bool (*compile)(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, failure *error);
+    bool (*make_texture)(gpu_device *device, gpu_texture *texture, failure *error);
 
     void (*upload_uniforms)(gpu_executor *gpu);
     void (*write)(gpu_device *device, const gpu_texture *texture, const void *texels);
     void (*draw)(gpu_executor *gpu, const gpu_draw *draw);
     // Starts all that has been drawn, and may wait for it.
-    bool (*submit)(gpu_device *device, bool wait, exec_error *error);
+    bool (*submit)(gpu_device *device, bool wait, failure *error);
     bool (*read)(gpu_executor *gpu, const gpu_texture *texture, uint32_t width, uint32_t height, uint8_t *rgba,
-                 exec_error *error);
+                 failure *error);
 
     // Each releases whatever has been made, however far the making got. The first undoes `prepare`.
     void (*release)(gpu_executor *gpu);
@@ -80,8 +80,8 @@ struct gpu_device {
     exec_device base;
     const gpu_api *api;
     gpu_limits limits;
-    shader_stage stage;   // SHADER_FRAGMENT or SHADER_COMPUTE.
-    pthread_mutex_t lock; // Of the list, and of each pipeline's users.
+    shader_stage stage; // SHADER_FRAGMENT or SHADER_COMPUTE.
+    monitor lock;       // Of the list, and of each pipeline's users.
     gpu_pipeline *pipelines;
 };
 
@@ -109,25 +109,25 @@ struct gpu_executor {
 };
 
 // An exec_backend's functions, for any API.
-exec_device *gpu_connect(const gpu_api *api, unsigned threads, exec_error *error);
+exec_device *gpu_connect(const gpu_api *api, unsigned threads, failure *error);
 void gpu_disconnect(exec_device *shared);
-executor *gpu_open(const gpu_api *api, const exec_options *options, exec_error *error);
-bool gpu_begin(executor *self, executor *previous, exec_error *error);
+executor *gpu_open(const gpu_api *api, const exec_options *options, failure *error);
+bool gpu_begin(executor *self, executor *previous, failure *error);
 void gpu_forget(executor *self);
-bool gpu_step(executor *self, const ir_tick *tick, exec_error *error);
-bool gpu_finish(executor *self, exec_error *error);
-bool gpu_read(executor *self, uint8_t *rgba, exec_error *error);
+bool gpu_step(executor *self, const ir_tick *tick, failure *error);
+bool gpu_finish(executor *self, failure *error);
+bool gpu_read(executor *self, uint8_t *rgba, failure *error);
 void gpu_close(executor *self);
-bool gpu_adopt(executor *self, const exec_memory *frame, exec_error *error);
+bool gpu_adopt(executor *self, const exec_memory *frame, failure *error);
 
-#define GPU_BACKEND(label, opener, connector)                                                                      \
-    {                                                                                                              \
-        label, opener, gpu_step, gpu_finish, gpu_read, gpu_close, gpu_adopt, connector, gpu_disconnect, gpu_begin, \
-            gpu_forget                                                                                             \
+#define GPU_BACKEND(label, opener, connector)                                                                 \
+    {                                                                                                         \
+        label, true, opener, gpu_step, gpu_finish, gpu_read, gpu_close, gpu_adopt, connector, gpu_disconnect, \
+            gpu_begin, gpu_forget                                                                             \
     }
 
 // Gives a pass the device's pipeline for its code, which is compiled if there is none.
-bool gpu_find_pipeline(gpu_executor *gpu, uint32_t pass, exec_error *error);
+bool gpu_find_pipeline(gpu_executor *gpu, uint32_t pass, failure *error);
 void gpu_leave_pipelines(gpu_executor *gpu);
 // Releases those that no executor uses.
 void gpu_sweep_pipelines(gpu_device *device);

@@ -25,12 +25,12 @@ static bool holds(const gpu_executor *gpu, const plan_plane *plane, const exec_m
 }
 
 // The texture has the plane's most size, of which the frame is the top left.
-static bool upload(gpu_executor *gpu, uint32_t plane, const exec_memory *frame, exec_error *error) {
+static bool upload(gpu_executor *gpu, uint32_t plane, const exec_memory *frame, failure *error) {
     const gpu_texture *texture = &gpu->textures.items[gpu_texture_of(gpu, plane, frame->age)];
     const uint8_t kept = gpu->layout->plan->planes.items[plane].channels;
     void *texels = calloc((size_t)texture->width * texture->height, shader_format_describe(texture->format)->bytes);
     if (!texels)
-        return exec_fail(error, EXEC_UNAVAILABLE, "out of memory");
+        return failure_set(error, FAILURE_UNAVAILABLE, "out of memory");
     const float *value = frame->values;
     for (size_t row = 0; row < (size_t)frame->size.height * frame->size.depth; row++)
         for (size_t column = 0; column < frame->size.width; column++)
@@ -42,7 +42,7 @@ static bool upload(gpu_executor *gpu, uint32_t plane, const exec_memory *frame, 
     return gpu->device->api->submit(gpu->device, false, error);
 }
 
-bool gpu_adopt(executor *self, const exec_memory *frame, exec_error *error) {
+bool gpu_adopt(executor *self, const exec_memory *frame, failure *error) {
     gpu_executor *gpu = (gpu_executor *)self;
     for (uint32_t i = 0; i < self->plan->planes.count; i++)
         if (holds(gpu, &self->plan->planes.items[i], frame) && !upload(gpu, i, frame, error))

@@ -8,7 +8,7 @@
 #include <xxhash.h>
 
 // A data-centre GPU has few rasterisers. Mesa's software drivers spend less on starting a fragment than an invocation.
-static bool choose_stage(gpu_device *device, exec_error *error) {
+static bool choose_stage(gpu_device *device, failure *error) {
     const char *asked = getenv("VOLTA_GPU_STAGE");
     if (!asked || !*asked)
         device->stage = device->limits.compute && !device->base.software ? SHADER_COMPUTE : SHADER_FRAGMENT;
@@ -17,22 +17,23 @@ static bool choose_stage(gpu_device *device, exec_error *error) {
     else if (strcmp(asked, shader_stage_name(SHADER_COMPUTE)) == 0)
         device->stage = SHADER_COMPUTE;
     else
-        return exec_fail(error, EXEC_UNAVAILABLE, "VOLTA_GPU_STAGE must be 'fragment' or 'compute', found '%s'", asked);
+        return failure_set(error, FAILURE_UNAVAILABLE, "VOLTA_GPU_STAGE must be 'fragment' or 'compute', found '%s'", asked);
     return device->stage == SHADER_FRAGMENT || device->limits.compute ||
-           exec_fail(error, EXEC_UNAVAILABLE, "VOLTA_GPU_STAGE asks for compute shaders, which %s lacks",
+           failure_set(error, FAILURE_UNAVAILABLE, "VOLTA_GPU_STAGE asks for compute shaders, which %s lacks",
                      device->base.adapter);
 }
 
-exec_device *gpu_connect(const gpu_api *api, unsigned threads, exec_error *error) {
+exec_device *gpu_connect(const gpu_api *api, unsigned threads, failure *error) {
     gpu_device *device = calloc(1, api->device_bytes);
     if (!device) {
-        exec_fail(error, EXEC_UNAVAILABLE, "out of memory");
+        failure_set(error, FAILURE_UNAVAILABLE, "out of memory");
         return NULL;
     }
-    *device = (gpu_device){.api = api, .lock = PTHREAD_MUTEX_INITIALIZER};
+    device->api = api;
+    monitor_open(&device->lock);
     char count[16];
     (void)snprintf(count, sizeof count, "%u", threads);
-    setenv("LP_NUM_THREADS", count, 1); // Mesa reads this once, when it is first loaded.
+    system_set_variable("LP_NUM_THREADS", count, true); // Mesa reads this once, when it is first loaded.
     bool connected = api->connect(device, error);
     const char *name = device->base.adapter;
     device->base.software = strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "SwiftShader");
@@ -46,6 +47,7 @@ void gpu_disconnect(exec_device *shared) {
     gpu_device *device = (gpu_device *)shared;
     gpu_sweep_pipelines(device);
     device->api->disconnect(device);
+    monitor_close(&device->lock);
     free(device);
 }
 
@@ -60,17 +62,17 @@ static uint64_t hash_code(const char *code, uint64_t hash) {
 }
 
 static gpu_pipeline *use_pipeline(gpu_device *device, uint64_t key) {
-    pthread_mutex_lock(&device->lock);
+    monitor_enter(&device->lock);
     gpu_pipeline *found = device->pipelines;
     while (found && found->key != key)
         found = found->next;
     if (found)
         found->users++;
-    pthread_mutex_unlock(&device->lock);
+    monitor_leave(&device->lock);
     return found;
 }
 
-bool gpu_find_pipeline(gpu_executor *gpu, uint32_t pass, exec_error *error) {
+bool gpu_find_pipeline(gpu_executor *gpu, uint32_t pass, failure *error) {
     gpu_device *device = gpu->device;
     const ir_plan *plan = gpu->layout->plan;
     shader_sources sources = shader_print_pass(gpu->layout, pass, device->api->language);
@@ -83,27 +85,27 @@ bool gpu_find_pipeline(gpu_executor *gpu, uint32_t pass, exec_error *error) {
 
     gpu_pipeline *made = gpu->pipelines[pass] = calloc(1, sizeof *made);
     if (!made)
-        return exec_fail(error, EXEC_UNAVAILABLE, "out of memory");
+        return failure_set(error, FAILURE_UNAVAILABLE, "out of memory");
     bool compiled = device->api->compile(gpu, pass, &sources, error);
     gpu->base.shaders_compiled++;
-    pthread_mutex_lock(&device->lock);
+    monitor_enter(&device->lock);
     made->key = compiled ? key : 0; // One that failed waits to be swept, and is never found.
     made->users = 1;
     made->next = device->pipelines;
     device->pipelines = made;
-    pthread_mutex_unlock(&device->lock);
+    monitor_leave(&device->lock);
     return compiled;
 }
 
 void gpu_leave_pipelines(gpu_executor *gpu) {
-    pthread_mutex_lock(&gpu->device->lock);
+    monitor_enter(&gpu->device->lock);
     for (uint32_t i = 0; gpu->pipelines && i < gpu->base.pass_count && gpu->pipelines[i]; i++)
         gpu->pipelines[i]->users--;
-    pthread_mutex_unlock(&gpu->device->lock);
+    monitor_leave(&gpu->device->lock);
 }
 
 void gpu_sweep_pipelines(gpu_device *device) {
-    pthread_mutex_lock(&device->lock);
+    monitor_enter(&device->lock);
     for (gpu_pipeline **link = &device->pipelines; *link;) {
         gpu_pipeline *pipeline = *link;
         if (pipeline->users) {
@@ -114,5 +116,5 @@ void gpu_sweep_pipelines(gpu_device *device) {
         device->api->release_pipeline(device, pipeline);
         free(pipeline);
     }
-    pthread_mutex_unlock(&device->lock);
+    monitor_leave(&device->lock);
 }

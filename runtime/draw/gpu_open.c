@@ -10,7 +10,7 @@
 typedef struct {
     gpu_executor *gpu;
     const exec_options *options;
-    exec_error *error;
+    failure *error;
     bool opened;
 } opening;
 
@@ -28,13 +28,13 @@ static void prepare_tick_code(gpu_executor *gpu) {
     vvm_tick_reset(gpu->states, gpu->tick.state_count);
 }
 
-static bool check_side(const gpu_executor *gpu, const char *name, double width, double height, exec_error *error) {
+static bool check_side(const gpu_executor *gpu, const char *name, double width, double height, failure *error) {
     return (width <= gpu->device->limits.side && height <= gpu->device->limits.side) ||
-           exec_fail(error, EXEC_REFUSED, "'%s' needs a texture of %.0fx%.0f, and %s allows %u pixels a side", name,
-                     width, height, gpu->base.adapter, gpu->device->limits.side);
+           failure_set(error, FAILURE_REFUSED, "'%s' needs a texture of %.0fx%.0f, and %s allows %u pixels a side",
+                       name, width, height, gpu->base.adapter, gpu->device->limits.side);
 }
 
-static bool list_plane_textures(gpu_executor *gpu, uint32_t index, exec_error *error) {
+static bool list_plane_textures(gpu_executor *gpu, uint32_t index, failure *error) {
     const ir_plan *plan = gpu->layout->plan;
     const plan_plane *plane = &plan->planes.items[index];
     const plan_grid *grid = &plan->grids.items[plane->grid];
@@ -52,7 +52,7 @@ static bool list_plane_textures(gpu_executor *gpu, uint32_t index, exec_error *e
     return true;
 }
 
-static bool list_textures(gpu_executor *gpu, size_t most_bytes, exec_error *error) {
+static bool list_textures(gpu_executor *gpu, size_t most_bytes, failure *error) {
     const shader_layout *layout = gpu->layout;
     gpu->turns = ARENA_NEW(gpu->memory, uint64_t, layout->plan->planes.count);
     gpu->serials = ARENA_NEW(gpu->memory, uint64_t, layout->plan->planes.count);
@@ -64,8 +64,8 @@ static bool list_textures(gpu_executor *gpu, size_t most_bytes, exec_error *erro
     VEC_EACH (texture, gpu->textures)
         bytes += (uint64_t)texture->width * texture->height * shader_format_describe(texture->format)->bytes;
     if (bytes > most_bytes)
-        return exec_fail(error, EXEC_REFUSED, "the planes need %llu bytes at this size, past the limit of %zu",
-                         (unsigned long long)bytes, most_bytes);
+        return failure_set(error, FAILURE_REFUSED, "the planes need %llu bytes at this size, past the limit of %zu",
+                           (unsigned long long)bytes, most_bytes);
     if (layout->constant_tables.count)
         gpu->table_texture =
             VEC_PUSH(gpu->memory, gpu->textures,
@@ -77,15 +77,15 @@ static bool list_textures(gpu_executor *gpu, size_t most_bytes, exec_error *erro
     return check_side(gpu, "tables", layout->table_width, layout->table_height, error);
 }
 
-static bool list_passes(gpu_executor *gpu, exec_error *error) {
+static bool list_passes(gpu_executor *gpu, failure *error) {
     const shader_layout *layout = gpu->layout;
     gpu->base.pass_count = layout->plan->passes.count;
     gpu->base.passes = ARENA_NEW(gpu->memory, exec_pass, gpu->base.pass_count);
     for (uint32_t i = 0; i < gpu->base.pass_count; i++) {
         gpu->base.passes[i].name = layout->plan->passes.items[i].name;
         if (gpu_is_splat(gpu, i) && !gpu->device->limits.blends)
-            return exec_fail(error, EXEC_REFUSED, "'%s' needs to blend into 32-bit floats, which %s cannot",
-                             gpu->base.passes[i].name, gpu->base.adapter);
+            return failure_set(error, FAILURE_REFUSED, "'%s' needs to blend into 32-bit floats, which %s cannot",
+                               gpu->base.passes[i].name, gpu->base.adapter);
         gpu->textures.items[gpu->first_texture[layout->plan->passes.items[i].plane]].blended |= gpu_is_splat(gpu, i);
     }
     return true;
@@ -96,7 +96,7 @@ static void paint_constants(gpu_executor *gpu) {
     gpu->stills = shader_paint_stills(&gpu->layout->packing);
 }
 
-static bool find_pipelines(gpu_executor *gpu, exec_error *error) {
+static bool find_pipelines(gpu_executor *gpu, failure *error) {
     gpu->pipelines = ARENA_NEW(gpu->memory, gpu_pipeline *, gpu->base.pass_count);
     if (gpu->device->api->prepare)
         gpu->device->api->prepare(gpu);
@@ -106,7 +106,7 @@ static bool find_pipelines(gpu_executor *gpu, exec_error *error) {
     return true;
 }
 
-static bool lay_out(gpu_executor *gpu, const ir_plan *plan, const exec_options *options, exec_error *error) {
+static bool lay_out(gpu_executor *gpu, const ir_plan *plan, const exec_options *options, failure *error) {
     gpu->layout = shader_lay_out(plan);
     gpu->textures.count = 0;
     prepare_tick_code(gpu);
@@ -122,7 +122,7 @@ static void open_guarded(void *argument) {
         return;
     // Unfolded numbers may need more of the device than it has, and then each edit compiles instead.
     bool live =
-        options->live && lay_out(gpu, compile_plan(options->graph, COMPILE_FOR_LIVE_GPU), options, &(exec_error){0});
+        options->live && lay_out(gpu, compile_plan(options->graph, COMPILE_FOR_LIVE_GPU), options, &(failure){0});
     if (!live && !lay_out(gpu, folded, options, job->error))
         return;
     gpu->externs = options->externs;
@@ -134,16 +134,16 @@ static void open_guarded(void *argument) {
     job->opened = find_pipelines(gpu, job->error);
 }
 
-executor *gpu_open(const gpu_api *api, const exec_options *options, exec_error *error) {
+executor *gpu_open(const gpu_api *api, const exec_options *options, failure *error) {
     if (!options->graph) {
-        exec_fail(error, EXEC_REFUSED, "the %s back end needs a source file: an image runs on the VM alone",
-                  api->backend->name);
+        failure_set(error, FAILURE_REFUSED, "the %s back end needs a source file: an image runs on the VM alone",
+                    api->backend->name);
         return NULL;
     }
     gpu_executor *gpu = calloc(1, api->executor_bytes);
     exec_device *device = !gpu || options->device ? options->device : gpu_connect(api, options->threads, error);
     if (!gpu)
-        exec_fail(error, EXEC_UNAVAILABLE, "out of memory");
+        failure_set(error, FAILURE_UNAVAILABLE, "out of memory");
     if (!gpu || !device) {
         free(gpu);
         return NULL;
@@ -156,14 +156,14 @@ executor *gpu_open(const gpu_api *api, const exec_options *options, exec_error *
                           .owns_device = !options->device};
     memcpy(gpu->base.adapter, device->adapter, sizeof device->adapter);
     opening job = {gpu, options, error, false};
-    *error = (exec_error){.status = EXEC_REFUSED}; // What the compiler refuses, its diagnostics explain.
+    *error = (failure){.kind = FAILURE_REFUSED}; // What the compiler refuses, its diagnostics explain.
     arena_guard(gpu->memory, open_guarded, &job);
     if (job.opened && (options->device || gpu_begin(&gpu->base, NULL, error))) {
-        error->status = EXEC_OK;
+        error->kind = FAILURE_NONE;
         return &gpu->base;
     }
     if (gpu->memory->exhausted)
-        exec_fail(error, EXEC_UNAVAILABLE, "out of memory");
+        failure_set(error, FAILURE_UNAVAILABLE, "out of memory");
     gpu_close(&gpu->base);
     return NULL;
 }

@@ -44,7 +44,7 @@ static void inherit(gpu_executor *gpu, gpu_executor *previous) {
 static bool is_made(const gpu_texture *texture) { return texture->texture.pointer; }
 
 // Those that will be inherited are left out, and `previous` keeps them until the others have been had.
-static bool make_textures(gpu_executor *gpu, const gpu_executor *previous, exec_error *error) {
+static bool make_textures(gpu_executor *gpu, const gpu_executor *previous, failure *error) {
     const ir_plan *plan = gpu->base.plan;
     gpu_device *device = gpu->device;
     for (uint32_t i = 0; i < plan->planes.count; i++) {
@@ -70,7 +70,7 @@ static bool make_textures(gpu_executor *gpu, const gpu_executor *previous, exec_
     return true;
 }
 
-bool gpu_begin(executor *self, executor *previous, exec_error *error) {
+bool gpu_begin(executor *self, executor *previous, failure *error) {
     gpu_executor *gpu = (gpu_executor *)self;
     gpu_sweep_pipelines(gpu->device);
     if (!make_textures(gpu, (gpu_executor *)previous, error))
@@ -83,12 +83,13 @@ bool gpu_begin(executor *self, executor *previous, exec_error *error) {
 // New textures are clear. A failure to make one stays with the device, so the next step reports it.
 void gpu_forget(executor *self) {
     gpu_executor *gpu = (gpu_executor *)self;
+    memset(gpu->serials, 0, gpu->layout->plan->planes.count * sizeof *gpu->serials);
     const gpu_api *api = gpu->device->api;
     for (uint32_t i = 0; i < self->plan->planes.count; i++) {
         const plan_plane *plane = &self->plan->planes.items[i];
         for (uint32_t frame = 0; plane->identity && !self->kept.planes[i] && frame < plane->frames; frame++) {
             api->release_texture(gpu->device, textures_of(gpu, i) + frame);
-            api->make_texture(gpu->device, textures_of(gpu, i) + frame, &(exec_error){0});
+            api->make_texture(gpu->device, textures_of(gpu, i) + frame, &(failure){0});
         }
     }
     keep_reset_states(self, gpu->states);

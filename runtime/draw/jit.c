@@ -1,61 +1,34 @@
-// A thread waits for the compiler's output, so that a machine changes over even in the middle of a long tick.
-#define _GNU_SOURCE // For dladdr, memfd_create and pipe2.
+// A thread talks to the compiler, so that a machine changes over even in the middle of a long tick.
 #include "runtime/draw/jit.h"
 
-#include "tools/jit/product.h"
+#include "runtime/draw/jit_product.h"
+#include "runtime/os/child.h"
+#include "runtime/os/library.h"
+#include "runtime/os/threads.h"
 #include "vm/machine.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <pthread.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 struct jit {
     vvm *machine;
-    char path[PATH_MAX];
-    bool started, listening;
-    pid_t compiler;
-    FILE *output;
-    pthread_t listener;
-    atomic_bool heard; // All of the output, or all that there will be.
-    uint8_t *product;
+    char path[FILES_PATH_BYTES];
+    bool started;
+    child compiler;
+    os_thread listener;
+    atomic_bool heard; // The listener has read all the output that there will be.
+    const uint8_t *product;
     size_t product_bytes;
     vvm_block *blocks;
     const vvm_block **by_word;
 };
 
-static bool try_folder(jit *self, const char *beside, const char *way) {
-    const char *slash = strrchr(beside, '/');
-    const int length =
-        slash ? snprintf(self->path, sizeof self->path, "%.*s/%s/volta-jit", (int)(slash - beside), beside, way) : 0;
-    return length > 0 && length < (int)sizeof self->path && !access(self->path, X_OK);
-}
-
-// It lies beside voltac, which libvolta finds from where it was installed itself.
 static bool find_compiler(jit *self) {
     const char *named = getenv("VOLTA_JIT");
-    if (named)
-        return snprintf(self->path, sizeof self->path, "%s", named) > 0 && !access(self->path, X_OK);
-    static const char anchor;
-    Dl_info own, program;
-    char file[PATH_MAX];
-    if (!dladdr(&anchor, &own) ||
-        !dladdr((const void *)getauxval(AT_PHDR), &program)) // NOLINT(performance-no-int-to-ptr)
-        return false;
-    const bool is_library = own.dli_fbase != program.dli_fbase;
-    return realpath(is_library ? own.dli_fname : "/proc/self/exe", file) &&
-           try_folder(self, file, is_library ? VOLTA_LIBRARY_TO_PROGRAMS : ".");
+    const bool found = named ? snprintf(self->path, sizeof self->path, "%s", named) > 0
+                             : library_find_program("volta-jit", self->path);
+    return found && files_exists(self->path);
 }
 
 jit *jit_open(vvm *machine) {
@@ -69,21 +42,26 @@ jit *jit_open(vvm *machine) {
     return NULL;
 }
 
-// The memory is never both writable and executable.
+// The image's pictures and names come last, and are of no use to the compiler.
+static bool send_image(jit *self) {
+    const vvm_image *image = &self->machine->image;
+    const bool sent = fwrite(image->header, (size_t)(image->data - (const uint8_t *)image->header), 1, self->compiler.input);
+    const bool closed = !fclose(self->compiler.input);
+    self->compiler.input = NULL;
+    return sent && closed;
+}
+
 static bool read_product(jit *self) {
     jit_header header;
-    if (fread(&header, sizeof header, 1, self->output) != 1 || header.bytes < sizeof header)
+    if (fread(&header, sizeof header, 1, self->compiler.output) != 1 || header.bytes < sizeof header)
         return false;
-    uint8_t *product = mmap(NULL, header.bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (product == MAP_FAILED)
-        return false;
-    self->product = memcpy(product, &header, sizeof header);
-    self->product_bytes = header.bytes;
+    uint8_t *bytes = malloc(header.bytes);
     const size_t rest = header.bytes - sizeof header;
-    if (fread(product + sizeof header, 1, rest, self->output) != rest)
-        return false;
-    __builtin___clear_cache((char *)product, (char *)product + header.bytes);
-    return !mprotect(product, header.bytes, PROT_READ | PROT_EXEC);
+    if (bytes && fread(bytes + sizeof header, 1, rest, self->compiler.output) == rest)
+        self->product = library_map_code(memcpy(bytes, &header, sizeof header), header.bytes);
+    self->product_bytes = header.bytes;
+    free(bytes);
+    return self->product;
 }
 
 static void install(jit *self) {
@@ -111,78 +89,32 @@ static void install(jit *self) {
     __atomic_store_n(&self->machine->blocks, self->by_word, __ATOMIC_RELEASE);
 }
 
-static void *listen_to_compiler(void *argument) {
+static void talk_to_compiler(void *argument) {
     jit *self = argument;
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL); // They are the host's, and would cut a read short.
-    if (read_product(self))
+    if (send_image(self) && read_product(self))
         install(self);
     self->heard = true;
-    return NULL;
-}
-
-// The image's pictures and names are of no use to the compiler.
-static int file_of_image(const vvm_image *image) {
-    const size_t bytes = (size_t)(image->data - (const uint8_t *)image->header);
-    const int file = memfd_create("image", MFD_CLOEXEC);
-    if (file < 0 || pwrite(file, image->header, bytes, 0) == (ssize_t)bytes)
-        return file;
-    close(file);
-    return -1;
-}
-
-static void spawn(jit *self, int input, int output) {
-    char version[] = VOLTA_VERSION, engine[16];
-    (void)snprintf(engine, sizeof engine, "%s", self->machine->config.engine->name);
-    posix_spawn_file_actions_t actions;
-    if (posix_spawn_file_actions_init(&actions))
-        return;
-    if (posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) ||
-        posix_spawn(&self->compiler, self->path, &actions, NULL, (char *[]){self->path, version, engine, NULL},
-                    environ))
-        self->compiler = 0;
-    posix_spawn_file_actions_destroy(&actions);
 }
 
 void jit_start(jit *self) {
-    int ends[2];
-    if (self->started || pipe2(ends, O_CLOEXEC))
+    if (self->started)
         return;
     self->started = true;
-    const int input = file_of_image(&self->machine->image);
-    if (input >= 0) {
-        spawn(self, input, ends[1]);
-        close(input);
-    }
-    close(ends[1]);
-    self->output = fdopen(ends[0], "r");
-    if (!self->output)
-        close(ends[0]);
-    self->listening = self->output && !pthread_create(&self->listener, NULL, listen_to_compiler, self);
+    char version[] = VOLTA_VERSION, engine[16];
+    (void)snprintf(engine, sizeof engine, "%s", self->machine->config.engine->name);
+    if (!child_start((char *[]){self->path, version, engine, NULL}, CHILD_INPUT | CHILD_OUTPUT, &self->compiler))
+        thread_start(&self->listener, talk_to_compiler, self);
 }
 
-// A host that reaps every child may have taken this one, and its number may then be another's.
 static void end_compiler(jit *self) {
-    if (self->compiler && !waitpid(self->compiler, NULL, WNOHANG) && !kill(self->compiler, SIGKILL))
-        while (waitpid(self->compiler, NULL, 0) < 0 && errno == EINTR)
-            continue;
-    self->compiler = 0;
-}
-
-static void stop_listening(jit *self) {
-    if (self->listening)
-        pthread_join(self->listener, NULL);
-    if (self->output)
-        (void)fclose(self->output);
-    self->listening = false;
-    self->output = NULL;
+    child_kill(&self->compiler);
+    thread_join(&self->listener);
+    child_finish(&self->compiler);
 }
 
 bool jit_poll(jit *self, bool wait) {
     if (wait || self->heard) {
-        stop_listening(self);
+        thread_join(&self->listener);
         end_compiler(self);
     }
     return __atomic_load_n(&self->machine->blocks, __ATOMIC_ACQUIRE);
@@ -192,9 +124,7 @@ void jit_close(jit *self) {
     if (!self)
         return;
     end_compiler(self);
-    stop_listening(self);
-    if (self->product)
-        munmap(self->product, self->product_bytes);
+    library_unmap_code(self->product, self->product_bytes);
     free(self->blocks);
     free((void *)self->by_word);
     free(self);

@@ -1,7 +1,8 @@
 // The reference as an executor: this gives it threads and a clock.
 #include "runtime/draw/reference.h"
 
-#include "runtime/draw/threads.h"
+#include "runtime/os/pool.h"
+#include "runtime/os/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +19,7 @@ typedef struct {
 
 static void time_pass(void *user, uint32_t pass) {
     reference_executor *self = user;
-    double now = exec_seconds();
+    double now = clock_seconds();
     self->base.passes[pass].seconds += now - self->pass_began;
     self->pass_began = now;
 }
@@ -31,34 +32,34 @@ static double call_extern(void *user, uint32_t function, const double *arguments
 static void close_reference(executor *base) {
     reference_executor *self = (reference_executor *)base;
     reference_close(self->drawer);
-    threads_close(self->pool);
+    pool_close(self->pool);
     free(base->passes);
     free(self);
 }
 
-static bool lack_memory(exec_error *error) {
-    return exec_fail(error, EXEC_UNAVAILABLE, "there is not enough memory for the reference");
+static bool lack_memory(failure *error) {
+    return failure_set(error, FAILURE_UNAVAILABLE, "there is not enough memory for the reference");
 }
 
-static bool prepare(reference_executor *self, const exec_options *options, exec_error *error) {
+static bool prepare(reference_executor *self, const exec_options *options, failure *error) {
     if (!options->graph)
-        return exec_fail(error, EXEC_REFUSED, "the reference draws a source file, not a VM image");
+        return failure_set(error, FAILURE_REFUSED, "the reference draws a source file, not a VM image");
     self->externs = options->externs;
-    self->pool = threads_open(options->threads);
+    self->pool = pool_open(options->threads);
     if (!self->pool)
-        return exec_fail(error, EXEC_UNAVAILABLE, "cannot start %u threads", options->threads);
+        return failure_set(error, FAILURE_UNAVAILABLE, "cannot start %u threads", options->threads);
 
     const uint32_t errors_before = options->graph->ws->error_count;
     self->drawer = reference_open(options->graph, &(reference_options){.size = options->size,
                                                                        .most_plane_bytes = options->most_plane_bytes,
-                                                                       .parallel = threads_run,
+                                                                       .parallel = pool_run,
                                                                        .pool = self->pool,
                                                                        .workers = options->threads,
                                                                        .pass_ended = time_pass,
                                                                        .call = call_extern,
                                                                        .user = self});
     if (!self->drawer)
-        return options->graph->ws->error_count > errors_before ? exec_fail(error, EXEC_REFUSED, "%s", "")
+        return options->graph->ws->error_count > errors_before ? failure_set(error, FAILURE_REFUSED, "%s", "")
                                                                : lack_memory(error);
     self->base.pass_count = reference_pass_count(self->drawer);
     self->base.passes = calloc(self->base.pass_count, sizeof(exec_pass));
@@ -69,7 +70,7 @@ static bool prepare(reference_executor *self, const exec_options *options, exec_
     return true;
 }
 
-static executor *open_reference(const exec_options *options, exec_error *error) {
+static executor *open_reference(const exec_options *options, failure *error) {
     reference_executor *self = calloc(1, sizeof *self);
     if (!self) {
         lack_memory(error);
@@ -87,23 +88,23 @@ static executor *open_reference(const exec_options *options, exec_error *error) 
 // Starts the clock of the next pass.
 static reference *resume(executor *base) {
     reference_executor *self = (reference_executor *)base;
-    self->pass_began = exec_seconds();
+    self->pass_began = clock_seconds();
     return self->drawer;
 }
 
-static bool step_reference(executor *base, const ir_tick *tick, exec_error *error) {
+static bool step_reference(executor *base, const ir_tick *tick, failure *error) {
     (void)error;
     reference_step(resume(base), tick);
     return true;
 }
 
-static bool finish_reference(executor *base, exec_error *error) {
+static bool finish_reference(executor *base, failure *error) {
     (void)error;
     reference_frame(resume(base));
     return true;
 }
 
-static bool read_reference(executor *base, uint8_t *rgba, exec_error *error) {
+static bool read_reference(executor *base, uint8_t *rgba, failure *error) {
     (void)error;
     memcpy(rgba, reference_frame(resume(base)), ((reference_executor *)base)->frame_bytes);
     return true;
@@ -111,7 +112,7 @@ static bool read_reference(executor *base, uint8_t *rgba, exec_error *error) {
 
 reference *exec_reference_drawer(executor *self) { return ((reference_executor *)self)->drawer; }
 
-bool exec_reference_lend(executor *self, executor *borrower, exec_error *error) {
+bool exec_reference_lend(executor *self, executor *borrower, failure *error) {
     const reference *drawer = exec_reference_drawer(self);
     bool lent = true;
     for (uint32_t i = 0; i < reference_memory_count(drawer) && lent; i++) {

@@ -8,6 +8,6 @@
 reference *exec_reference_drawer(executor *self);
 
 // Makes the borrower adopt the frame that the last tick drew into each memory.
-bool exec_reference_lend(executor *self, executor *borrower, exec_error *error);
+bool exec_reference_lend(executor *self, executor *borrower, failure *error);
 
 #endif

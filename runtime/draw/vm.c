@@ -7,8 +7,9 @@
 #include "runtime/draw/flush.h"
 #include "runtime/draw/inherit.h"
 #include "runtime/draw/jit.h"
-#include "runtime/draw/threads.h"
 #include "runtime/draw/vm_pixels.h"
+#include "runtime/os/pool.h"
+#include "runtime/os/system.h"
 #include "vm/engines.h"
 #include "vm/machine.h"
 
@@ -40,7 +41,7 @@ static bool is_cpu(const vm_executor *self) { return self->base.backend == &exec
 
 static void time_pass(void *user, uint32_t pass) {
     vm_executor *self = user;
-    double now = exec_seconds();
+    double now = clock_seconds();
     self->base.passes[pass].seconds += now - self->pass_began;
     self->pass_began = now;
 }
@@ -48,7 +49,7 @@ static void time_pass(void *user, uint32_t pass) {
 static void close_vm(executor *base) {
     vm_executor *self = (vm_executor *)base;
     jit_close(self->jit);
-    threads_close(self->config.pool);
+    pool_close(self->config.pool);
     free(self->block);
     free(self->srgb);
     free(self->serials);
@@ -56,8 +57,8 @@ static void close_vm(executor *base) {
     free(self);
 }
 
-static bool lack_memory(exec_error *error) {
-    return exec_fail(error, EXEC_UNAVAILABLE, "there is not enough memory for the VM");
+static bool lack_memory(failure *error) {
+    return failure_set(error, FAILURE_UNAVAILABLE, "there is not enough memory for the VM");
 }
 
 static void compile_image(void *argument) {
@@ -73,24 +74,24 @@ static void compile_image(void *argument) {
     self->image = (is_cpu(self) ? bytecode_compile_floats : bytecode_compile)(plan);
 }
 
-static bool load_image(vm_executor *self, const exec_options *options, exec_error *error) {
+static bool load_image(vm_executor *self, const exec_options *options, failure *error) {
     self->image = (bytecode_image){.bytes = options->image, .size = options->image_bytes};
     self->graph = options->graph;
     if (!options->image) {
         arena *memory = &self->graph->ws->memory;
         if (!arena_guard(memory, compile_image, self) || !self->image.bytes)
-            return memory->exhausted ? lack_memory(error) : exec_fail(error, EXEC_REFUSED, "%s", "");
+            return memory->exhausted ? lack_memory(error) : failure_set(error, FAILURE_REFUSED, "%s", "");
     }
     vvm_status status = vvm_verify(self->image.bytes, self->image.size, &self->info);
-    return status == VVM_OK || exec_fail(error, EXEC_REFUSED, "the VM refuses the image: %s", vvm_explain(status));
+    return status == VVM_OK || failure_set(error, FAILURE_REFUSED, "the VM refuses the image: %s", vvm_explain(status));
 }
 
-static bool choose_engine(vm_executor *self, const char *name, exec_error *error) {
+static bool choose_engine(vm_executor *self, const char *name, failure *error) {
     for (unsigned rank = 0; (self->config.engine = vvm_engine_available(rank)); rank++)
         if (!name || !strcmp(name, vvm_engine_name(self->config.engine)))
             return true;
-    return exec_fail(error, EXEC_UNAVAILABLE, "the VM has no %s path on this processor; its best is %s", name,
-                     vvm_engine_name(vvm_engine_available(0)));
+    return failure_set(error, FAILURE_UNAVAILABLE, "the VM has no %s path on this processor; its best is %s", name,
+                       vvm_engine_name(vvm_engine_available(0)));
 }
 
 bool exec_vm_order(vvm_layer *layer, const char *channels, bool alpha) {
@@ -104,26 +105,27 @@ bool exec_vm_order(vvm_layer *layer, const char *channels, bool alpha) {
     return true;
 }
 
-static bool describe_layer(vm_executor *self, const exec_options *options, exec_error *error) {
+static bool describe_layer(vm_executor *self, const exec_options *options, failure *error) {
     return exec_vm_order(&self->config.layer, options->channels, self->info.alpha) ||
-           exec_fail(error, EXEC_REFUSED, "a layer has up to five of the channels r, g, b, a and w, not '%s'",
-                     options->channels);
+           failure_set(error, FAILURE_REFUSED, "a layer has up to five of the channels r, g, b, a and w, not '%s'",
+                       options->channels);
 }
 
-static bool refuse_config(const vm_executor *self, vvm_status status, exec_error *error) {
+static bool refuse_config(const vm_executor *self, vvm_status status, failure *error) {
     if (status != VVM_CANVAS_TOO_BIG)
-        return exec_fail(error, EXEC_REFUSED, "the VM cannot start: %s", vvm_explain(status));
+        return failure_set(error, FAILURE_REFUSED, "the VM cannot start: %s", vvm_explain(status));
     const vvm_layer *layer = &self->config.layer;
     if (layer->width <= self->info.most_side && layer->height <= self->info.most_side &&
         (uint32_t)layer->width * layer->height > self->info.most_pixels)
-        return exec_fail(error, EXEC_REFUSED, "%s (%u pixels); compile its source again with this --size",
-                         vvm_explain(status), self->info.most_pixels);
-    return exec_fail(error, EXEC_REFUSED, "%s (%u a side, %u to 1, %u deep); compile its source again with this --size",
-                     vvm_explain(status), self->info.most_side, self->info.most_extent, self->info.most_depth);
+        return failure_set(error, FAILURE_REFUSED, "%s (%u pixels); compile its source again with this --size",
+                           vvm_explain(status), self->info.most_pixels);
+    return failure_set(error, FAILURE_REFUSED,
+                       "%s (%u a side, %u to 1, %u deep); compile its source again with this --size",
+                       vvm_explain(status), self->info.most_side, self->info.most_extent, self->info.most_depth);
 }
 
 // The layer is in the block, and the VM fits both to it.
-static bool fit_memory(vm_executor *self, const exec_options *options, exec_error *error) {
+static bool fit_memory(vm_executor *self, const exec_options *options, failure *error) {
     vvm_layer *layer = &self->config.layer;
     layer->bytes = (uint8_t)(options->bits ? options->bits / 8 : options->ram ? 0 : 2);
     layer->srgb = layer->bytes == 1;
@@ -134,13 +136,13 @@ static bool fit_memory(vm_executor *self, const exec_options *options, exec_erro
     unsigned long long least = needs.least;
     unsigned bytes = layer->bytes == 2 ? 2 : 1;
     if (options->ram && least > options->ram)
-        return exec_fail(error, EXEC_REFUSED,
-                         "the VM needs %llu bytes at this size, %zu of them for its %u-bit layer, and may use %zu",
-                         least, (size_t)layer->width * layer->height * layer->depth * layer->channels * bytes,
-                         8 * bytes, options->ram);
+        return failure_set(error, FAILURE_REFUSED,
+                           "the VM needs %llu bytes at this size, %zu of them for its %u-bit layer, and may use %zu",
+                           least, (size_t)layer->width * layer->height * layer->depth * layer->channels * bytes,
+                           8 * bytes, options->ram);
     if (least > options->most_plane_bytes)
-        return exec_fail(error, EXEC_REFUSED, "the planes need %llu bytes, past the limit of %zu", least,
-                         options->most_plane_bytes);
+        return failure_set(error, FAILURE_REFUSED, "the planes need %llu bytes, past the limit of %zu", least,
+                           options->most_plane_bytes);
 
     size_t allowed =
         options->ram && options->ram < options->most_plane_bytes ? options->ram : options->most_plane_bytes;
@@ -169,14 +171,14 @@ static void name_adapter(vm_executor *self) {
                        8 * self->config.layer.bytes);
 }
 
-static bool prepare(vm_executor *self, const exec_options *given, exec_error *error) {
+static bool prepare(vm_executor *self, const exec_options *given, failure *error) {
     // Vectors and threads take memory of their own, and a limit is meant as a microcontroller's.
     exec_options own = *given, *options = &own;
     if (is_cpu(self)) {
         own.channels = NULL;
         own.ram = own.bits = 0;
         if (own.image)
-            return exec_fail(error, EXEC_REFUSED, "it draws a source file, not a VM image");
+            return failure_set(error, FAILURE_REFUSED, "it draws a source file, not a VM image");
     }
     if (own.ram && !own.simd) {
         own.simd = "off";
@@ -188,12 +190,12 @@ static bool prepare(vm_executor *self, const exec_options *given, exec_error *er
                                 .externs = options->externs,
                                 .extern_count = options->extern_count,
                                 .workers = options->threads,
-                                .parallel = is_cpu(self) ? flush_run : threads_run,
-                                .pool = threads_open(options->threads),
+                                .parallel = is_cpu(self) ? flush_run : pool_run,
+                                .pool = pool_open(options->threads),
                                 .pass_ended = options->time_passes ? time_pass : NULL,
                                 .user = self};
     if (!self->config.pool)
-        return exec_fail(error, EXEC_UNAVAILABLE, "cannot start %u threads", options->threads);
+        return failure_set(error, FAILURE_UNAVAILABLE, "cannot start %u threads", options->threads);
     if (!choose_engine(self, options->simd, error) || !load_image(self, options, error) ||
         !describe_layer(self, options, error) || !fit_memory(self, options, error))
         return false;
@@ -218,7 +220,7 @@ static bool prepare(vm_executor *self, const exec_options *given, exec_error *er
     return true;
 }
 
-static executor *open_as(const exec_backend *backend, const exec_options *options, exec_error *error) {
+static executor *open_as(const exec_backend *backend, const exec_options *options, failure *error) {
     vm_executor *self = calloc(1, sizeof *self);
     if (!self) {
         lack_memory(error);
@@ -231,8 +233,8 @@ static executor *open_as(const exec_backend *backend, const exec_options *option
     return NULL;
 }
 
-static executor *open_vm(const exec_options *options, exec_error *error) { return open_as(&exec_vm, options, error); }
-static executor *open_cpu(const exec_options *options, exec_error *error) { return open_as(&exec_cpu, options, error); }
+static executor *open_vm(const exec_options *options, failure *error) { return open_as(&exec_vm, options, error); }
+static executor *open_cpu(const exec_options *options, failure *error) { return open_as(&exec_cpu, options, error); }
 
 // An image that came from a file may be of another source, so its feeds are held to the graph's shapes.
 static void take_feeds(vm_executor *self, const ir_tick *tick) {
@@ -250,7 +252,7 @@ static void take_feeds(vm_executor *self, const ir_tick *tick) {
     }
 }
 
-static bool step_vm(executor *base, const ir_tick *tick, exec_error *error) {
+static bool step_vm(executor *base, const ir_tick *tick, failure *error) {
     (void)error;
     vm_executor *self = (vm_executor *)base;
     for (uint16_t slot = 0; slot < self->info.input_count; slot++)
@@ -258,14 +260,14 @@ static bool step_vm(executor *base, const ir_tick *tick, exec_error *error) {
     take_feeds(self, tick);
     if (self->jit && self->interpreted + base->estimate.ms / 1000 > WORTH_COMPILING)
         jit_start(self->jit);
-    const double began = self->pass_began = exec_seconds();
+    const double began = self->pass_began = clock_seconds();
     vvm_step(self->machine, tick->now.tick, tick->now.time, tick->now.dt);
-    self->interpreted += exec_seconds() - began;
+    self->interpreted += clock_seconds() - began;
     base->compiled = self->jit && jit_poll(self->jit, false);
     return true;
 }
 
-static bool finish_vm(executor *base, exec_error *error) {
+static bool finish_vm(executor *base, failure *error) {
     (void)base, (void)error;
     return true;
 }
@@ -283,7 +285,7 @@ static void read_share(void *argument, unsigned worker) {
                    count * (worker + 1) / config->workers, job->rgba);
 }
 
-static bool read_vm(executor *base, uint8_t *rgba, exec_error *error) { // NOLINT(readability-non-const-parameter)
+static bool read_vm(executor *base, uint8_t *rgba, failure *error) { // NOLINT(readability-non-const-parameter)
     vm_executor *self = (vm_executor *)base;
     if (!self->srgb) {
         self->srgb = malloc(UINT16_MAX + 1);
@@ -291,18 +293,20 @@ static bool read_vm(executor *base, uint8_t *rgba, exec_error *error) { // NOLIN
             return lack_memory(error);
         vm_pixels_tabulate(self->srgb);
     }
-    threads_run(self->config.pool, read_share, &(reading){self, rgba});
+    pool_run(self->config.pool, read_share, &(reading){self, rgba});
     return true;
 }
 
-static bool adopt_vm(executor *base, const exec_memory *frame, exec_error *error) {
+static bool adopt_vm(executor *base, const exec_memory *frame, failure *error) {
     (void)error;
     vm_pixels_adopt(((vm_executor *)base)->machine, frame);
     return true;
 }
 
 static void forget_vm(executor *base) {
-    const vvm *machine = ((vm_executor *)base)->machine;
+    vm_executor *self = (vm_executor *)base;
+    const vvm *machine = self->machine;
+    memset(self->serials, 0, (self->graph ? self->graph->media.count : 0) * sizeof *self->serials);
     for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PLANES); i++) {
         const vvm_plane *plane = &machine->image.planes[i];
         if (plane->frames > 1 && machine->planes[i].texels && !(base->plan && base->kept.planes[i]))
@@ -314,7 +318,7 @@ static void forget_vm(executor *base) {
         vvm_tick_reset(machine->states, (uint16_t)VVM_COUNT(&machine->image, STATES));
 }
 
-static bool begin_vm(executor *base, executor *previous, exec_error *error) {
+static bool begin_vm(executor *base, executor *previous, failure *error) {
     (void)error;
     if (!previous)
         return true;
@@ -330,7 +334,7 @@ static bool begin_vm(executor *base, executor *previous, exec_error *error) {
     return true;
 }
 
-bool exec_vm_footprint(const exec_options *options, exec_footprint *out, exec_error *error) {
+bool exec_vm_footprint(const exec_options *options, exec_footprint *out, failure *error) {
     exec_options device = *options;
     device.simd = "off";
     device.threads = 1;
@@ -349,5 +353,5 @@ bool exec_vm_footprint(const exec_options *options, exec_footprint *out, exec_er
 }
 
 #define VM_BACKEND(name, open) \
-    { name, open, step_vm, finish_vm, read_vm, close_vm, adopt_vm, .begin = begin_vm, .forget = forget_vm }
+    { name, false, open, step_vm, finish_vm, read_vm, close_vm, adopt_vm, .begin = begin_vm, .forget = forget_vm }
 const exec_backend exec_cpu = VM_BACKEND("cpu", open_cpu), exec_vm = VM_BACKEND("vm", open_vm);

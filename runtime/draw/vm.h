@@ -15,6 +15,6 @@ typedef struct {
 } exec_footprint;
 
 // As on a microcontroller: one worker, and one number at a time.
-bool exec_vm_footprint(const exec_options *options, exec_footprint *out, exec_error *error);
+bool exec_vm_footprint(const exec_options *options, exec_footprint *out, failure *error);
 
 #endif

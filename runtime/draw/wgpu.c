@@ -34,7 +34,7 @@ static const WGPUTextureFormat texture_formats[] = {[SHADER_R32F] = WGPUTextureF
 
 static size_t uniform_bytes(const gpu_executor *gpu) { return sizeof(float) * gpu->layout->block_floats; }
 
-static bool connect_device(gpu_device *device, exec_error *error) {
+static bool connect_device(gpu_device *device, failure *error) {
     webgpu *api = api_of(device);
     if (!webgpu_open(api, error))
         return false;
@@ -44,7 +44,7 @@ static bool connect_device(gpu_device *device, exec_error *error) {
     return true;
 }
 
-static bool make_texture(gpu_device *device, gpu_texture *wanted, exec_error *error) {
+static bool make_texture(gpu_device *device, gpu_texture *wanted, failure *error) {
     const webgpu *api = api_of(device);
     WGPUTextureUsage drawn =
         device->stage == SHADER_COMPUTE ? WGPUTextureUsage_StorageBinding : WGPUTextureUsage_RenderAttachment;
@@ -123,7 +123,7 @@ static WGPURenderPipeline make_render_pipeline(const webgpu *api, WGPUPipelineLa
     return api->DeviceCreateRenderPipeline(api->device, &description);
 }
 
-static bool compile(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, exec_error *error) {
+static bool compile(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, failure *error) {
     const webgpu *api = api_of(gpu->device);
     const ir_plan *plan = gpu->layout->plan;
     WGPUTextureFormat target =
@@ -236,7 +236,7 @@ static void send_commands(wgpu_device *w) {
     api->CommandBufferRelease(commands);
 }
 
-static bool submit(gpu_device *device, bool wait, exec_error *error) {
+static bool submit(gpu_device *device, bool wait, failure *error) {
     wgpu_device *w = (wgpu_device *)device;
     if (w->encoder)
         send_commands(w);
@@ -251,7 +251,7 @@ static void take_mapping(WGPUMapAsyncStatus status, WGPUStringView message, void
 }
 
 static bool read_texture(gpu_executor *gpu, const gpu_texture *texture, uint32_t width, uint32_t height, uint8_t *rgba,
-                         exec_error *error) {
+                         failure *error) {
     wgpu_executor *w = (wgpu_executor *)gpu;
     const webgpu *api = api_of(gpu->device);
     uint32_t row = 4 * width, stride = gpu_groups(row, ROW_ALIGNMENT) * ROW_ALIGNMENT;
@@ -269,7 +269,7 @@ static bool read_texture(gpu_executor *gpu, const gpu_texture *texture, uint32_t
                             .mode = WGPUCallbackMode_AllowSpontaneous, .callback = take_mapping, .userdata1 = &mapped});
     api->DevicePoll(api->device, true, NULL);
     if (!mapped)
-        return exec_fail(error, EXEC_UNAVAILABLE, "%s did not hand the frame back", gpu->base.adapter);
+        return failure_set(error, FAILURE_UNAVAILABLE, "%s did not hand the frame back", gpu->base.adapter);
     const uint8_t *rows = api->BufferGetConstMappedRange(w->readback, 0, bytes);
     for (size_t y = 0; y < height; y++)
         memcpy(rgba + y * row, rows + y * stride, row);
@@ -317,7 +317,7 @@ static const gpu_api calls = {.backend = &exec_wgpu,
                               .release_pipeline = release_pipeline,
                               .disconnect = disconnect};
 
-static executor *open_wgpu(const exec_options *options, exec_error *error) { return gpu_open(&calls, options, error); }
-static exec_device *connect_wgpu(unsigned threads, exec_error *error) { return gpu_connect(&calls, threads, error); }
+static executor *open_wgpu(const exec_options *options, failure *error) { return gpu_open(&calls, options, error); }
+static exec_device *connect_wgpu(unsigned threads, failure *error) { return gpu_connect(&calls, threads, error); }
 
 const exec_backend exec_wgpu = GPU_BACKEND("wgpu", open_wgpu, connect_wgpu);

@@ -1,12 +1,10 @@
 // Loads wgpu-native, and asks it for the best Vulkan device.
-#define _GNU_SOURCE // For dl_iterate_phdr.
 #include "runtime/draw/wgpu_device.h"
 
 #include "backends/shader/packing.h"
-#include "runtime/draw/dynamic.h"
+#include "runtime/os/library.h"
+#include "runtime/os/system.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,11 +12,11 @@
 #define LIBRARY "libwgpu_native.so"
 #define AS_SYMBOL(name) {"wgpu" #name, offsetof(webgpu, name)},
 
-static bool load_library(webgpu *api, exec_error *error) {
-    static const dynamic_symbol symbols[] = {WEBGPU_CALLS(AS_SYMBOL){0}};
-    const char *lacking = dynamic_load((const char *const[]){WGPU_LIBRARY_PATH, LIBRARY, NULL}, symbols, api);
+static bool load_library(webgpu *api, failure *error) {
+    static const library_symbol symbols[] = {WEBGPU_CALLS(AS_SYMBOL){0}};
+    const char *lacking = library_bind((const char *const[]){WGPU_LIBRARY_PATH, LIBRARY, NULL}, symbols, api);
     return !lacking ||
-           exec_fail(error, EXEC_UNAVAILABLE,
+           failure_set(error, FAILURE_UNAVAILABLE,
                      "the wgpu back end cannot load %s: install wgpu-native 27, as ./run test --full does", lacking);
 }
 
@@ -58,45 +56,25 @@ static void take_loss(const WGPUDevice *device, WGPUDeviceLostReason reason, WGP
     note_fault(user, message);
 }
 
-typedef struct {
-    const char *paths[16];
-    size_t count;
-} driver_list;
-
-static int note_driver(struct dl_phdr_info *library, size_t size, void *user) {
-    (void)size;
-    driver_list *drivers = user;
-    if (strstr(library->dlpi_name, "/libvulkan"))
-        drivers->paths[drivers->count++] = library->dlpi_name;
-    return drivers->count == COUNT_OF(drivers->paths);
-}
-
-// Vulkan unloads its drivers with the instance, and Mesa's then leak what they had set up once for the process.
-static void keep_drivers_loaded(void) {
-    driver_list drivers = {0};
-    dl_iterate_phdr(note_driver, &drivers);
-    for (size_t i = 0; i < drivers.count; i++)
-        (void)dlopen(drivers.paths[i], RTLD_LAZY | RTLD_NOLOAD);
-}
-
-static bool find_adapter(webgpu *api, exec_error *error) {
+static bool find_adapter(webgpu *api, failure *error) {
     // Mesa's layer for choosing a device asks Wayland, which complains where there is no desktop.
     if (!getenv("XDG_RUNTIME_DIR"))
-        setenv("NODEVICE_SELECT", "1", 0);
-    setenv("MESA_VK_IGNORE_CONFORMANCE_WARNING", "true", 0);
+        system_set_variable("NODEVICE_SELECT", "1", false);
+    system_set_variable("MESA_VK_IGNORE_CONFORMANCE_WARNING", "true", false);
     // wgpu's own OpenGL back end is left out: it would be no second opinion.
     WGPUInstanceExtras extras = {.chain = {.sType = (WGPUSType)WGPUSType_InstanceExtras},
                                  .backends = WGPUInstanceBackend_Primary,
                                  .flags = WGPUInstanceFlag_DiscardHalLabels};
     api->instance = api->CreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
-    keep_drivers_loaded();
+    // Vulkan unloads its drivers with the instance, and Mesa's then leak what they had set up once for the process.
+    library_pin("/libvulkan");
     if (api->instance)
         api->InstanceRequestAdapter(
             api->instance, &(WGPURequestAdapterOptions){.powerPreference = WGPUPowerPreference_HighPerformance},
             (WGPURequestAdapterCallbackInfo){
                 .mode = WGPUCallbackMode_AllowSpontaneous, .callback = take_adapter, .userdata1 = api});
     if (!api->adapter)
-        return exec_fail(error, EXEC_UNAVAILABLE,
+        return failure_set(error, FAILURE_UNAVAILABLE,
                          "the wgpu back end found no Vulkan driver: on Debian or Ubuntu, install libvulkan1 and "
                          "mesa-vulkan-drivers");
     WGPUAdapterInfo info = {0};
@@ -106,7 +84,7 @@ static bool find_adapter(webgpu *api, exec_error *error) {
     return true;
 }
 
-bool webgpu_open(webgpu *api, exec_error *error) {
+bool webgpu_open(webgpu *api, failure *error) {
     if (!load_library(api, error) || !find_adapter(api, error))
         return false;
     api->AdapterGetLimits(api->adapter, &api->limits);
@@ -131,8 +109,8 @@ bool webgpu_open(webgpu *api, exec_error *error) {
     return webgpu_check(api, error);
 }
 
-bool webgpu_check(const webgpu *api, exec_error *error) {
-    return !api->fault[0] || exec_fail(error, EXEC_UNAVAILABLE, "%s failed: %s", api->name, api->fault);
+bool webgpu_check(const webgpu *api, failure *error) {
+    return !api->fault[0] || failure_set(error, FAILURE_UNAVAILABLE, "%s failed: %s", api->name, api->fault);
 }
 
 void webgpu_close(webgpu *api) {

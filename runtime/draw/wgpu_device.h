@@ -43,9 +43,9 @@ typedef struct {
     char fault[400]; // The first error that the device reported, or empty.
 } webgpu;
 
-bool webgpu_open(webgpu *api, exec_error *error);
+bool webgpu_open(webgpu *api, failure *error);
 // Fails if the device has reported an error. wgpu-native aborts if it is then given work.
-bool webgpu_check(const webgpu *api, exec_error *error);
+bool webgpu_check(const webgpu *api, failure *error);
 void webgpu_close(webgpu *api);
 
 static inline WGPUStringView webgpu_string(const char *string) { return (WGPUStringView){string, WGPU_STRLEN}; }

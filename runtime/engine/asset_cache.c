@@ -1,23 +1,23 @@
 #include "runtime/engine/asset_cache.h"
 
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct shelved {
-    struct shelved *next;
+typedef struct cached_file {
+    struct cached_file *next;
     arena memory;
     uint64_t stamp;
     opened_file file;
     bool whole;
     atomic_uint borrowers;
-} shelved;
+} cached_file;
 
 typedef struct {
-    shelved *entry;
-    shelf_opener *opener;
+    cached_file *entry;
+    asset_cache_opener *opener;
     const void *wanted;
     const char *reason;
 } opening;
@@ -32,18 +32,18 @@ static void open_entry(void *argument) {
     job->entry->whole = !job->reason;
 }
 
-const char *shelf_borrow(play_shelf *shelf, arena *memory, shelf_opener *opener, const void *wanted,
+const char *asset_cache_borrow(asset_cache *cache, arena *memory, asset_cache_opener *opener, const void *wanted,
                          opened_file *file) {
     uint64_t stamp = file->asset.path ? files_stamp(file->asset.path) : 0;
-    shelved *entry = shelf->first;
+    cached_file *entry = cache->first;
     while (entry && !(entry->whole && entry->stamp == stamp && !strcmp(entry->file.key, file->key)))
         entry = entry->next;
     if (!entry) {
         opening job = {calloc(1, sizeof *entry), opener, wanted, "there is not enough memory"};
         if (!job.entry)
             return job.reason;
-        *job.entry = (shelved){.next = shelf->first, .stamp = stamp, .file = *file};
-        entry = shelf->first = job.entry;
+        *job.entry = (cached_file){.next = cache->first, .stamp = stamp, .file = *file};
+        entry = cache->first = job.entry;
         arena_guard(&entry->memory, open_entry, &job);
         if (job.reason)
             return text_format(memory, "%s", job.reason);
@@ -54,14 +54,14 @@ const char *shelf_borrow(play_shelf *shelf, arena *memory, shelf_opener *opener,
     return NULL;
 }
 
-void shelf_return(const opened_file *file) {
+void asset_cache_return(const opened_file *file) {
     if (file->owner)
         file->owner->borrowers--;
 }
 
-void shelf_sweep(play_shelf *shelf) {
-    for (shelved **link = &shelf->first; *link;) {
-        shelved *entry = *link;
+void asset_cache_sweep(asset_cache *cache) {
+    for (cached_file **link = &cache->first; *link;) {
+        cached_file *entry = *link;
         if (entry->borrowers) {
             link = &entry->next;
             continue;

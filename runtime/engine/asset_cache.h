@@ -11,21 +11,21 @@ typedef struct {
     text bytes; // Of a font or a MIDI file.
     int face;
     ir_recording recording;
-    struct shelved *owner; // Or NULL.
+    struct cached_file *owner; // Or NULL.
 } opened_file;
 
 // Opens the file at `out->asset.path` into `memory`. Returns NULL, or why it cannot.
-typedef const char *shelf_opener(arena *memory, const void *wanted, opened_file *out);
+typedef const char *asset_cache_opener(arena *memory, const void *wanted, opened_file *out);
 
 // A zeroed one is empty. It belongs to one thread, though any may return a file.
 typedef struct {
-    struct shelved *first;
-} play_shelf;
+    struct cached_file *first;
+} asset_cache;
 
 // Opens the file, unless the shelf has it as it is now. A reason for failing goes in `memory`, which must be guarded.
-const char *shelf_borrow(play_shelf *shelf, arena *memory, shelf_opener *opener, const void *wanted, opened_file *file);
-void shelf_return(const opened_file *file);
+const char *asset_cache_borrow(asset_cache *cache, arena *memory, asset_cache_opener *opener, const void *wanted, opened_file *file);
+void asset_cache_return(const opened_file *file);
 // Drops all that has been returned.
-void shelf_sweep(play_shelf *shelf);
+void asset_cache_sweep(asset_cache *cache);
 
 #endif

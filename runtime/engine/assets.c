@@ -1,59 +1,61 @@
 #include "runtime/engine/assets.h"
 
+#include "ir/base/limits.h"
+#include "runtime/engine/web_song.h"
 #include "runtime/media/decode.h"
-#include "runtime/media/files.h"
+#include "runtime/media/deflate.h"
 #include "runtime/media/font.h"
 #include "runtime/media/midi.h"
 #include "runtime/media/resample.h"
 #include "runtime/media/sound.h"
 #include "runtime/media/type.h"
 #include "runtime/media/video_reader.h"
+#include "runtime/os/files.h"
+#include "runtime/os/library.h"
 
 #include <errno.h>
 #include <string.h>
 
 enum { MOST_MIDI_BYTES = 16 << 20, MOST_FONT_BYTES = 128 << 20 };
 
-const char *assets_beside(workspace *ws, uint32_t source, const char *path) {
-    const char *from = source_get(ws, source)->name;
-    int folder = *path == '/' ? 0 : (int)(files_name(from) - from);
-    const char *whole = text_format(&ws->memory, "%.*s%s", folder, from, path);
-    return files_is_stream(whole) ? "./-" : whole;
+static const char *beside(asset_set *assets, uint32_t source, const char *path) {
+    return path_beside(&assets->program->ws.memory, source_get(&assets->program->ws, source)->name, path);
 }
 
-void assets_sight(play_assets *assets, const char *path) {
-    VEC_EACH (seen, assets->sightings)
+void assets_depend_on(asset_set *assets, const char *path) {
+    VEC_EACH (seen, assets->dependencies)
         if (!strcmp(seen->path, path))
             return;
-    VEC_PUSH(&assets->ws->memory, assets->sightings, (assets_sighting){path, files_stamp(path)});
+    VEC_PUSH(&assets->program->ws.memory, assets->dependencies, (asset_dependency){path, files_stamp(path)});
 }
 
-bool assets_include(const play_assets *assets, const char *path) {
-    VEC_EACH (seen, assets->sightings)
+bool assets_include(const asset_set *assets, const char *path) {
+    VEC_EACH (seen, assets->dependencies)
         if (files_same(seen->path, path))
             return true;
     return false;
 }
 
-void assets_close(play_assets *assets) {
+void assets_close(asset_set *assets) {
     VEC_EACH (file, assets->files)
-        shelf_return(file);
+        asset_cache_return(file);
+    library_close(assets->library);
 }
 
-static const char *locate(play_assets *assets, uint32_t source, const char *path) {
-    const char *found = assets_beside(assets->ws, source, path);
-    assets_sight(assets, found);
-    if (!files_same(found, found) && assets->folder && *path != '/')
-        found = files_join(&assets->ws->memory, assets->folder, path);
-    assets_sight(assets, found);
+static const char *locate(asset_set *assets, uint32_t source, const char *path) {
+    const char *found = beside(assets, source, path);
+    assets_depend_on(assets, found);
+    if (!files_exists(found) && assets->folder && *path != '/')
+        found = path_join(&assets->program->ws.memory, assets->folder, path);
+    assets_depend_on(assets, found);
     return found;
 }
 
 // Adds the places that were tried to the reason for a file that is in none of them.
-static const char *explain(play_assets *assets, uint32_t source, const char *path, const char *reason) {
-    arena *memory = &assets->ws->memory;
-    const char *near = assets_beside(assets->ws, source, path), *tried = locate(assets, source, path);
-    if (!reason || files_same(tried, tried))
+static const char *explain(asset_set *assets, uint32_t source, const char *path, const char *reason) {
+    arena *memory = &assets->program->ws.memory;
+    const char *near = beside(assets, source, path), *tried = locate(assets, source, path);
+    if (!reason || files_exists(tried))
         return reason;
     bool two = strcmp(near, tried) != 0;
     return text_format(memory, "%s (looked for '%s'%s)", strerror(ENOENT), near,
@@ -90,7 +92,7 @@ static const char *open_font(arena *memory, const compile_asset *wanted, opened_
 static const char *open_media(arena *memory, const void *request, opened_file *out) {
     const compile_asset *wanted = request;
     return wanted->text.words              ? open_font(memory, wanted, out)
-           : wanted->kind == IR_MEDIA_FILM ? reel_describe(memory, out->asset.path, wanted->rate, &out->asset)
+           : wanted->kind == IR_MEDIA_FILM ? video_describe(memory, out->asset.path, wanted->rate, &out->asset)
                                            : open_picture(memory, &out->asset);
 }
 
@@ -105,9 +107,9 @@ static const char *open_recording(arena *memory, const void *request, opened_fil
 }
 
 // `file` has its key and its path.
-static const char *open_once(play_assets *assets, shelf_opener *opener, const void *wanted, const char *name,
+static const char *open_once(asset_set *assets, asset_cache_opener *opener, const void *wanted, const char *name,
                              opened_file *file) {
-    arena *memory = &assets->ws->memory;
+    arena *memory = &assets->program->ws.memory;
     VEC_EACH (known, assets->files) {
         if (!strcmp(known->key, file->key)) {
             *file = *known;
@@ -117,24 +119,29 @@ static const char *open_once(play_assets *assets, shelf_opener *opener, const vo
     uint32_t place = VEC_PUSH(memory, assets->files, *file); // First, so that nothing can lose what is borrowed.
     assets->files.count = place;
     const char *reason =
-        assets->shelf ? shelf_borrow(assets->shelf, memory, opener, wanted, file) : opener(memory, wanted, file);
+        assets->cache ? asset_cache_borrow(assets->cache, memory, opener, wanted, file) : opener(memory, wanted, file);
     file->asset.name = name;
     if (!reason)
         assets->files.items[assets->files.count++] = *file;
     return reason;
 }
 
-static const char *find_or_open(play_assets *assets, const compile_asset *wanted, opened_file *out) {
+static bool font_is_file(const char *name) {
+    return strchr(name, '/') || path_has_extension(name, ".ttf") || path_has_extension(name, ".otf") ||
+           path_has_extension(name, ".ttc") || path_has_extension(name, ".woff") || path_has_extension(name, ".woff2");
+}
+
+static const char *find_or_open(asset_set *assets, const compile_asset *wanted, opened_file *out) {
     bool is_family = wanted->text.words && !font_is_file(wanted->path);
     const char *path = is_family ? NULL : locate(assets, wanted->from, wanted->path);
     *out = (opened_file){.asset.path = path};
-    out->key = text_format(&assets->ws->memory, "%d %a %d %s", wanted->text.words ? -1 : (int)wanted->kind,
+    out->key = text_format(&assets->program->ws.memory, "%d %a %d %s", wanted->text.words ? -1 : (int)wanted->kind,
                            wanted->rate, is_family ? wanted->text.weight : 0, is_family ? wanted->path : path);
     const char *reason = open_once(assets, open_media, wanted, *wanted->path ? wanted->path : "font", out);
     return is_family ? reason : explain(assets, wanted->from, wanted->path, reason);
 }
 
-static const char *open_camera(const play_assets *assets, const compile_asset *wanted, ir_asset *out) {
+static const char *open_camera(const asset_set *assets, const compile_asset *wanted, ir_asset *out) {
     if (!(assets->cameras >> wanted->camera & 1))
         return "a camera runs only live, and only when --camera starts it";
     *out = (ir_asset){.name = wanted->path,
@@ -146,8 +153,9 @@ static const char *open_camera(const play_assets *assets, const compile_asset *w
     return NULL;
 }
 
-const char *assets_open(play_assets *assets, const compile_asset *wanted, ir_asset *out) {
-    arena *memory = &assets->ws->memory;
+static const char *open_asset(void *user, const compile_asset *wanted, ir_asset *out) {
+    asset_set *assets = user;
+    arena *memory = &assets->program->ws.memory;
     if (wanted->kind == IR_MEDIA_CAMERA)
         return open_camera(assets, wanted, out);
     opened_file file = {0};
@@ -163,11 +171,25 @@ const char *assets_open(play_assets *assets, const compile_asset *wanted, ir_ass
     return NULL;
 }
 
-const char *assets_record(play_assets *assets, const compile_recording *wanted, ir_recording *out) {
+static const char *open_track(void *user, const compile_recording *wanted, ir_recording *out) {
+    asset_set *assets = user;
     opened_file file = {.asset.path = locate(assets, wanted->from, wanted->path)};
-    file.key = text_format(&assets->ws->memory, "played %d %d %d %s", wanted->is_midi, wanted->track, wanted->channel,
-                           file.asset.path);
+    file.key = text_format(&assets->program->ws.memory, "played %d %d %d %s", wanted->is_midi, wanted->track,
+                           wanted->channel, file.asset.path);
     const char *reason = open_once(assets, open_recording, wanted, wanted->path, &file);
     *out = file.recording;
     return explain(assets, wanted->from, wanted->path, reason);
+}
+
+static const char *read_source(void *assets, const char *path, text *out) {
+    assets_depend_on(assets, path);
+    return read_whole(out->memory, path, LIMIT_SOURCE_BYTES, out);
+}
+
+static bool record_song(void *assets, web_song *out) { return web_record_song(((asset_set *)assets)->program, out); }
+
+void assets_attach(asset_set *assets, compiled_program *program) {
+    static const web_services web = {record_song, deflate_bytes};
+    assets->program = program;
+    program->host = (program_host){{read_source, files_real_path, assets}, open_track, open_asset, &web, assets};
 }

@@ -1,38 +1,37 @@
-// Opens the files that a program names, each once.
+// Gives a program the files on disk that it names: imports, pictures, videos, fonts, sounds and MIDI. Each opens once.
 #ifndef VOLTA_RUNTIME_ENGINE_ASSETS_H
 #define VOLTA_RUNTIME_ENGINE_ASSETS_H
 
-#include "compiler/compile.h"
+#include "api/program.h"
 #include "runtime/engine/asset_cache.h"
 
+// A path that was read or looked for. A change there may change the program.
 typedef struct {
     const char *path;
-    uint64_t stamp; // Just before it was read.
-} assets_sighting;
+    uint64_t stamp; // Its files_stamp from just before it was read.
+} asset_dependency;
 
-// A zeroed one with its workspace filled in is ready.
+// Start with a zeroed one. The first four fields are options, which may be set before loading.
 typedef struct {
-    workspace *ws;
-    const char *folder; // Where a file is looked for when it is not beside its source; or NULL.
-    play_shelf *shelf;  // Or NULL, to keep files in the workspace.
-    uint64_t cameras;   // A bit for each that has been started.
+    const char *folder; // Where a file is looked for when it is not beside its source.
+    asset_cache *cache; // Without one, opened files live in the program's workspace.
+    const text *piped;  // What to use for standard input.
+    uint64_t cameras;   // Bit n is set if camera n has been started.
+    compiled_program *program;
     VEC(opened_file) files;
-    VEC(assets_sighting) sightings; // Every path that was read or looked for, sources too.
-} play_assets;
+    VEC(asset_dependency) dependencies;
+    void *library; // The one that the externs are bound to, or NULL.
+} asset_set;
 
 enum { ASSETS_CAMERA_WIDTH = 1280, ASSETS_CAMERA_HEIGHT = 720, ASSETS_CAMERAS = 64 };
 
-void assets_sight(play_assets *assets, const char *path);
-// Whether the file is one of the sightings, by any name.
-bool assets_include(const play_assets *assets, const char *path);
-// Before the workspace is released, if there is a shelf.
-void assets_close(play_assets *assets);
+// Makes the set the program's host. Neither may move from then on.
+void assets_attach(asset_set *assets, compiled_program *program);
+// Call it after closing the program's instances, and before releasing its workspace.
+void assets_close(asset_set *assets);
 
-// The path of a file that a source names.
-const char *assets_beside(workspace *ws, uint32_t source, const char *path);
-
-// These are compile_options' `open` and `record`.
-const char *assets_open(play_assets *assets, const compile_asset *wanted, ir_asset *out);
-const char *assets_record(play_assets *assets, const compile_recording *wanted, ir_recording *out);
+void assets_depend_on(asset_set *assets, const char *path);
+// Whether the file is one of the dependencies, under any name.
+bool assets_include(const asset_set *assets, const char *path);
 
 #endif

@@ -1,7 +1,7 @@
 #include "runtime/engine/calibration.h"
 
 #include "runtime/engine/document.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -44,14 +44,14 @@ void calibration_fit(cost_device device, const calibration_sample *samples, size
 static const char *settings_folder(arena *memory) {
     const char *own = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
     if (own && *own)
-        return files_join(memory, own, "volta");
-    return home && *home ? files_join(memory, home, ".config/volta") : NULL;
+        return path_join(memory, own, "volta");
+    return home && *home ? path_join(memory, home, ".config/volta") : NULL;
 }
 
 const char *calibration_save(workspace *ws, const char *adapter, const double *prices) {
     arena *memory = &ws->memory;
     const char *folder = settings_folder(memory), *culprit;
-    const char *path = folder ? files_join(memory, folder, "costs.json") : "costs.json";
+    const char *path = folder ? path_join(memory, folder, "costs.json") : "costs.json";
     loaded_document loaded = folder ? document_load(memory, path, &FORMAT)
                                     : (loaded_document){.fault = "neither XDG_CONFIG_HOME nor HOME is set"};
     json_t *document = loaded.root, *own = json_object();
@@ -73,7 +73,7 @@ void calibration_apply(workspace *ws, executor *opened) {
     const char *folder = opened->plan ? settings_folder(&ws->memory) : NULL;
     if (!folder)
         return;
-    const char *path = files_join(&ws->memory, folder, "costs.json");
+    const char *path = path_join(&ws->memory, folder, "costs.json");
     loaded_document loaded = document_load(&ws->memory, path, &FORMAT);
     json_t *document = loaded.root;
     const json_t *own = json_object_get(json_object_get(document, "adapters"), opened->adapter);

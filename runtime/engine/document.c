@@ -1,6 +1,6 @@
 #include "runtime/engine/document.h"
 
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
 #include <errno.h>
 

@@ -4,11 +4,11 @@
 
 enum { USUAL_BARS = 8 };
 
-int64_t timeline_frame_at(film_rate rate, double seconds) {
+int64_t timeline_frame_at(frame_rate rate, double seconds) {
     return (int64_t)ceil(seconds * rate.frames / rate.seconds - 1e-6);
 }
 
-int64_t timeline_sample_of(film_rate rate, int64_t frame) {
+int64_t timeline_sample_of(frame_rate rate, int64_t frame) {
     return (frame * IR_SAMPLE_RATE * rate.seconds + rate.frames - 1) / rate.frames;
 }
 

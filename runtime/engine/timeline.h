@@ -1,13 +1,13 @@
-// Where a film's frames fall among the song's samples and ticks.
+// Where a video's frames fall among the song's samples and ticks.
 #ifndef VOLTA_RUNTIME_ENGINE_TIMELINE_H
 #define VOLTA_RUNTIME_ENGINE_TIMELINE_H
 
-#include "runtime/engine/program.h"
+#include "ir/graph.h"
 #include "runtime/media/video_writer.h"
 
 // The first frame that starts at or after that time.
-int64_t timeline_frame_at(film_rate rate, double seconds);
-int64_t timeline_sample_of(film_rate rate, int64_t frame);
+int64_t timeline_frame_at(frame_rate rate, double seconds);
+int64_t timeline_sample_of(frame_rate rate, int64_t frame);
 // The last tick that is due by then.
 int64_t timeline_tick_at(double sim_rate, int64_t sample);
 

@@ -2,7 +2,7 @@
 
 #include "ir/base/limits.h"
 #include "runtime/lights/map_reader.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,29 +1,25 @@
 #include "runtime/lights/outlet.h"
 
-#include "runtime/draw/executor.h"
+#include "runtime/os/ports.h"
+#include "runtime/os/system.h"
+#include "runtime/os/threads.h"
 
-#include <arpa/inet.h>
-#include <errno.h>
 #include <math.h>
-#include <netdb.h>
-#include <poll.h>
-#include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/random.h>
-#include <unistd.h>
 
-enum { RETRY_SECONDS = 2, TERMINATIONS = 3, SEND_BUFFER_BYTES = 1 << 20 };
+enum { RETRY_SECONDS = 2, TERMINATIONS = 3 };
+#define SACN_GROUPS 0xEFFF0000 // 239.255.0.0, to which a universe's number is added.
 
 struct light_outlet {
     light_target target;
     bool multicast;
     atomic_int socket; // -1 until the host has been found.
-    pthread_t finder;
-    bool searching;
+    os_thread finder;
+    monitor lock; // Guards `closing`.
+    bool closing;
     uint8_t source[PACKET_SOURCE_BYTES];
     uint64_t frames, packets;
     light_frame last; // Its samples are gone.
@@ -31,50 +27,26 @@ struct light_outlet {
     bool told;
 };
 
-static const char *look_up(const light_target *target, int family, struct addrinfo **found) {
-    char port[8];
-    (void)snprintf(port, sizeof port, "%u", target->port);
-    int error =
-        getaddrinfo(target->host, port, &(struct addrinfo){.ai_family = family, .ai_socktype = SOCK_DGRAM}, found);
-    return error ? gai_strerror(error) : NULL;
-}
-
-static int open_socket(int family) {
-    int made = socket(family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    (void)setsockopt(made, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int));
-    (void)setsockopt(made, SOL_SOCKET, SO_SNDBUF, &(int){SEND_BUFFER_BYTES}, sizeof(int));
-    return made;
-}
-
-// Only a connected socket hears that its packets are being refused. Controllers seldom listen on IPv6, so a name's
-// IPv4 address comes first.
 static const char *find_host(light_outlet *self) {
-    struct addrinfo *all;
-    const char *fault = look_up(&self->target, AF_UNSPEC, &all);
-    if (fault)
-        return fault;
-    const struct addrinfo *chosen = all;
-    while (chosen->ai_family != AF_INET && chosen->ai_next)
-        chosen = chosen->ai_next;
-    int made = open_socket(chosen->ai_family);
-    if (made >= 0 && !connect(made, chosen->ai_addr, chosen->ai_addrlen)) {
-        self->socket = made;
-    } else {
-        fault = strerror(errno);
-        (void)(made < 0 || close(made));
-    }
-    freeaddrinfo(all);
+    udp_address address = udp_ipv4(0, 0);
+    int socket = -1;
+    const char *fault = self->multicast ? NULL : udp_find(self->target.host, self->target.port, false, &address);
+    fault = fault ? fault : udp_open(&address, self->multicast ? UDP_BIND : UDP_CONNECT, &socket);
+    self->socket = socket;
     return fault;
 }
 
-static void *keep_looking(void *argument) {
-    for (light_outlet *self = argument; self->socket < 0;) {
-        sleep(RETRY_SECONDS);
-        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
-        find_host(self);
-        pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
+static void keep_looking(void *argument) {
+    light_outlet *self = argument;
+    for (bool closing = false; !closing && self->socket < 0;) {
+        monitor_enter(&self->lock);
+        if (!self->closing)
+            monitor_wait_for(&self->lock, RETRY_SECONDS);
+        closing = self->closing;
+        monitor_leave(&self->lock);
+        if (!closing)
+            find_host(self);
     }
-    return NULL;
 }
 
 light_outlet *outlet_open(const light_target *target) {
@@ -83,25 +55,24 @@ light_outlet *outlet_open(const light_target *target) {
         return NULL;
     self->target = *target;
     self->multicast = target->protocol == TARGET_SACN && !strcasecmp(target->host, "multicast");
-    self->socket = self->multicast ? open_socket(AF_INET) : -1;
-    (void)getentropy(self->source, sizeof self->source);
+    system_random(self->source, sizeof self->source);
     self->source[6] = (self->source[6] & 0x0F) | 0x40; // A random UUID's version and variant.
     self->source[8] = (self->source[8] & 0x3F) | 0x80;
-    self->fault = self->multicast ? NULL : find_host(self);
-    self->searching = self->fault && !pthread_create(&self->finder, NULL, keep_looking, self);
+    monitor_open(&self->lock);
+    self->fault = find_host(self);
+    if (self->fault)
+        thread_start(&self->finder, keep_looking, self);
     return self;
 }
 
 // A refusal is of an earlier packet, and stops this one, which is therefore tried again.
 static void transmit(light_outlet *self, const uint8_t *packet, size_t length, unsigned universe) {
-    const struct sockaddr_in group = {.sin_family = AF_INET,
-                                      .sin_port = htons((uint16_t)self->target.port),
-                                      .sin_addr = {htonl(0xEFFF0000 | universe)}};
+    const udp_address group = udp_ipv4(SACN_GROUPS | universe, self->target.port);
     for (int attempt = 0; attempt < 2 && self->socket >= 0; attempt++) {
-        if (sendto(self->socket, packet, length, 0, self->multicast ? (const struct sockaddr *)&group : NULL,
-                   self->multicast ? sizeof group : 0) >= 0)
+        const char *fault = udp_send(self->socket, self->multicast ? &group : NULL, packet, length);
+        if (!fault)
             return;
-        self->fault = errno == EAGAIN ? "the network cannot take the packets so fast" : strerror(errno);
+        self->fault = fault;
     }
 }
 
@@ -158,49 +129,33 @@ const char *outlet_new_fault(light_outlet *self) {
 void outlet_close(light_outlet *self) {
     if (!self)
         return;
-    if (self->searching) {
-        pthread_cancel(self->finder);
-        pthread_join(self->finder, NULL);
-    }
+    monitor_enter(&self->lock);
+    self->closing = true;
+    monitor_notify(&self->lock);
+    monitor_leave(&self->lock);
+    thread_join(&self->finder);
+    monitor_close(&self->lock);
     for (int i = 0; i < TERMINATIONS && self->target.protocol == TARGET_SACN && self->frames; i++)
         send_lights(self, &self->last, true);
-    if (self->socket >= 0)
-        close(self->socket);
+    port_close(self->socket);
     free(self);
 }
 
-// Nodes reply to the protocol's own port, whichever the poll came from.
-static const char *send_poll(int listener, const light_target *target) {
-    struct addrinfo *to;
-    const char *fault = look_up(target, AF_INET, &to);
-    if (fault)
-        return fault;
-    const struct sockaddr_in own = {.sin_family = AF_INET, .sin_port = htons(TARGET_ARTNET_PORT)};
-    uint8_t packet[PACKET_MOST_BYTES];
-    (void)setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    if ((target->port == TARGET_ARTNET_PORT && bind(listener, (const struct sockaddr *)&own, sizeof own)) ||
-        sendto(listener, packet, packet_artnet_poll(packet), 0, to->ai_addr, to->ai_addrlen) < 0)
-        fault = strerror(errno);
-    freeaddrinfo(to);
-    return fault;
-}
-
+// Nodes reply to the protocol's own port, whichever port the poll came from.
 const char *outlet_discover(const light_target *target, double seconds, void (*found)(void *, const packet_node *),
                             void *user) {
-    struct pollfd listener = {open_socket(AF_INET), POLLIN, 0};
-    if (listener.fd < 0)
-        return strerror(errno);
-    const char *fault = send_poll(listener.fd, target);
-    const double end = exec_seconds() + seconds;
-    while (!fault && exec_seconds() < end) {
-        const double left = fmin(fmax(end - exec_seconds(), 0), 1);
-        uint8_t packet[PACKET_MOST_BYTES];
+    udp_address to, own = udp_ipv4(0, target->port == TARGET_ARTNET_PORT ? TARGET_ARTNET_PORT : 0);
+    uint8_t packet[PACKET_MOST_BYTES];
+    int listener = -1;
+    const char *fault = udp_find(target->host, target->port, true, &to);
+    fault = fault ? fault : udp_open(&own, UDP_SHARE, &listener);
+    fault = fault ? fault : udp_send(listener, &to, packet, packet_artnet_poll(packet));
+    for (const double end = clock_seconds() + seconds; !fault && clock_seconds() < end;) {
         packet_node node;
-        ssize_t length =
-            poll(&listener, 1, 1 + (int)(1000 * left)) > 0 ? recv(listener.fd, packet, sizeof packet, 0) : 0;
+        const long length = port_read(listener, packet, sizeof packet, fmin(end - clock_seconds(), 1));
         if (length > 0 && packet_read_node(packet, (size_t)length, &node))
             found(user, &node);
     }
-    close(listener.fd);
+    port_close(listener);
     return fault;
 }

@@ -1,7 +1,10 @@
 #include "runtime/live/build.h"
 
+#include "api/controls.h"
 #include "runtime/engine/calibration.h"
+#include "runtime/engine/load.h"
 #include "runtime/lights/map.h"
+#include "runtime/os/system.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -12,37 +15,30 @@
 enum { COSTLIEST_NAMED = 3 };
 #define USUAL_SHARE 0.72 // Of a tick's period: 12 ms at 60 a second.
 
-const char *const take_mixers[] = {"fade", "add", "luma", "wipe", "iris", "dissolve", NULL};
+const char *const build_mixers[] = {"fade", "add", "luma", "wipe", "iris", "dissolve", NULL};
 
 typedef struct {
-    live_take *take;
+    live_build *build;
     const live_setup *setup;
 } loading;
 
-bool take_is_mixer_name(const char *name) {
-    const char *const *known = take_mixers;
+bool build_is_mixer_name(const char *name) {
+    const char *const *known = build_mixers;
     while (*known && strcmp(*known, name) != 0)
         known++;
     return *known;
 }
 
-const ir_input *take_find_control(const live_take *take, const char *name) {
-    VEC_EACH (input, take->program.inputs)
-        if (input->kind == IR_INPUT_CONTROL && !strcmp(input->name, name))
-            return input;
-    return NULL;
-}
-
-static bool load_mixer(live_take *take, compile_options options) {
-    play_program *program = &take->program;
-    const char *name = take->order.path;
+static bool load_mixer(live_build *build, compile_options options) {
+    compiled_program *program = &build->program;
+    const char *name = build->request.path;
     text source = {.memory = &program->ws.memory};
     text_printf(&source, "import \"vis-mixers\"\nfader = control 0\nscreen = mix%c%s (deck \"a\") (deck \"b\") fader\n",
                 toupper((unsigned char)*name), name + 1);
-    if (!(take_is_mixer_name(name) ? program_load_text(program, name, &source, options)
-                                   : program_load(program, name, NULL, options)))
+    if (!(build_is_mixer_name(name) ? program_compile(program, name, &source, options)
+                                    : load_program(&build->assets, name, NULL, options)))
         return false;
-    const ir_input *fader = take_find_control(take, "fader");
+    const ir_input *fader = controls_find(program, "fader");
     if (fader && fader->type == IR_FLOAT && program->graph)
         return true;
     diag_error(&program->ws, (volta_span){0}, "mixer", "the mixer '%s' is not a source with the control 'fader'", name);
@@ -50,26 +46,26 @@ static bool load_mixer(live_take *take, compile_options options) {
     return false;
 }
 
-static bool load_program(live_take *take, const live_setup *setup) {
-    play_program *program = &take->program;
-    compile_options options = take->order.mixes ? (compile_options){0} : setup->compile;
+static bool compile(live_build *build, const live_setup *setup) {
+    compiled_program *program = &build->program;
+    compile_options options = build->request.is_mixer ? (compile_options){0} : setup->compile;
     options.placeholders = options.editable = true;
-    options.size = take->order.size;
-    options.sim_rate = take->order.sim_rate;
-    if (take->order.mixes)
-        return load_mixer(take, options);
+    options.size = build->request.size;
+    options.sim_rate = build->request.sim_rate;
+    if (build->request.is_mixer)
+        return load_mixer(build, options);
     if (setup->map) {
-        assets_sight(&program->assets, setup->map);
-        if (!map_load(&program->ws, setup->map, setup->up, &take->wiring))
+        assets_depend_on(&build->assets, setup->map);
+        if (!map_load(&program->ws, setup->map, setup->up, &build->wiring))
             return false;
     }
-    options.map = take->wiring;
-    if (!program_load(program, take->order.path, setup->source, options))
+    options.map = build->wiring;
+    if (!load_program(&build->assets, build->request.path, setup->source, options))
         return false;
-    if (program->image.bytes && take->wiring.count)
+    if (program->image.bytes && build->wiring.count)
         diag_error(&program->ws, (volta_span){0}, "usage", "a map of points needs a source, and '%s' is compiled",
                    program->name);
-    return program_check_flags(program, setup->source, &options);
+    return !program->ws.error_count;
 }
 
 static int by_cost(const void *a, const void *b) {
@@ -77,10 +73,10 @@ static int by_cost(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
-static bool is_within_budget(live_take *take, double asked) {
-    play_program *program = &take->program;
-    calibration_apply(&program->ws, take->executor);
-    cost_estimate *estimate = &take->executor->estimate;
+static bool is_within_budget(live_build *build, double asked) {
+    compiled_program *program = &build->program;
+    calibration_apply(&program->ws, build->instance.executor);
+    cost_estimate *estimate = &build->instance.executor->estimate;
     double own = program->graph ? program->graph->output.budget : 0;
     double budget = asked > 0 ? asked : own > 0 ? own : USUAL_SHARE * 1000 / program->sim_rate;
     if (estimate->ms <= budget)
@@ -97,90 +93,53 @@ static bool is_within_budget(live_take *take, double asked) {
     return false;
 }
 
-typedef struct {
-    live_take *take;
-    const exec_backend *backend;
-    const exec_error *error;
-} failing;
-
-static void fail_guarded(void *argument) {
-    failing *job = argument;
-    program_report_failure(&job->take->program, job->backend, job->error);
-}
-
-void take_fail(live_take *take, const exec_backend *backend, const exec_error *error) {
-    take->ready = false;
-    arena_guard(&take->program.ws.memory, fail_guarded, &(failing){take, backend, error});
-}
-
-static bool open_executor(live_take *take, const live_setup *setup) {
-    play_program *program = &take->program;
-    exec_options options = setup->exec;
-    options.graph = program->graph;
-    options.image = program->image.bytes;
-    options.image_bytes = program->image.size;
-    options.size = program->size;
-    options.externs = take->host.externs;
-    options.extern_count = program->externs.count;
-    options.live = true;
-    exec_error error = {0};
-    take->executor = setup->backend->open(&options, &error);
-    if (!take->executor)
-        program_report_failure(program, setup->backend, &error);
-    return take->executor;
-}
-
-static void describe_graph(live_take *take, const ir_graph *graph) {
-    arena *memory = &take->program.ws.memory;
+static void describe_graph(live_build *build, const ir_graph *graph) {
+    arena *memory = &build->program.ws.memory;
     VEC_EACH (node, graph->nodes)
-        take->shape = XXH3_64bits_withSeed(node, offsetof(ir_node, depends), take->shape);
-    take->feeds = ARENA_NEW(memory, live_feed, graph->media.count);
+        build->shape = XXH3_64bits_withSeed(node, offsetof(ir_node, depends), build->shape);
+    build->feeds = ARENA_NEW(memory, live_feed, graph->media.count);
     for (uint32_t i = 0; i < graph->media.count; i++) {
         const ir_media *media = &graph->media.items[i];
-        if (media->kind == IR_MEDIA_CAMERA || (media->kind == IR_MEDIA_INPUT && take->order.mixes))
-            take->feeds[i].texels =
+        if (media->kind == IR_MEDIA_CAMERA || (media->kind == IR_MEDIA_INPUT && build->request.is_mixer))
+            build->feeds[i].texels =
                 ARENA_NEW(memory, uint16_t, (size_t)IR_MEDIA_CHANNELS * media->view.width * media->view.height);
     }
 }
 
 static void load_guarded(void *argument) {
-    live_take *take = ((loading *)argument)->take;
+    live_build *build = ((loading *)argument)->build;
     const live_setup *setup = ((loading *)argument)->setup;
-    play_program *program = &take->program;
-    if (!load_program(take, setup))
-        return;
-    host_open(&take->host, program, setup->host);
-    if (program->ws.error_count || !open_executor(take, setup) ||
-        !(take->order.mixes || take->order.unbudgeted || is_within_budget(take, setup->budget)))
+    compiled_program *program = &build->program;
+    instance_options options = {.backend = setup->backend, .exec = setup->exec};
+    options.exec.live = true;
+    if (!compile(build, setup) || !load_externs(&build->assets, setup->host) ||
+        !instance_open(&build->instance, program, &options) ||
+        !(build->request.is_mixer || build->request.skip_budget_check || is_within_budget(build, setup->budget)))
         return;
     if (program->graph)
-        describe_graph(take, program->graph);
-    transport_open(&take->transport, program, 0);
-    take->ready = true;
+        describe_graph(build, program->graph);
+    build->ready = true;
 }
 
-live_take *take_load(const live_setup *setup, const live_order *order, play_shelf *shelf) {
-    live_take *take = calloc(1, sizeof *take);
-    if (!take)
+live_build *build_load(const live_setup *setup, const build_request *request, asset_cache *cache) {
+    live_build *build = calloc(1, sizeof *build);
+    if (!build)
         return NULL;
-    take->order = *order;
-    take->noticed = exec_seconds();
-    take->program.name = take->order.path;
-    take->program.piped = setup->piped;
-    take->program.assets =
-        (play_assets){.ws = &take->program.ws, .folder = setup->assets, .shelf = shelf, .cameras = setup->cameras};
-    arena_guard(&take->program.ws.memory, load_guarded, &(loading){take, setup});
-    return take;
+    build->request = *request;
+    build->noticed = clock_seconds();
+    build->program.name = build->request.path;
+    build->assets =
+        (asset_set){.folder = setup->assets, .cache = cache, .piped = setup->piped, .cameras = setup->cameras};
+    assets_attach(&build->assets, &build->program);
+    arena_guard(&build->program.ws.memory, load_guarded, &(loading){build, setup});
+    return build;
 }
 
-void take_close(live_take *take) {
-    if (!take)
+void build_close(live_build *build) {
+    if (!build)
         return;
-    if (take->executor)
-        take->executor->backend->close(take->executor);
-    transport_close(&take->transport);
-    host_close(&take->host);
-    assets_close(&take->program.assets);
-    arena_release(&take->program.ws.memory);
-    free(take);
+    instance_close(&build->instance);
+    assets_close(&build->assets);
+    arena_release(&build->program.ws.memory);
+    free(build);
 }

@@ -2,11 +2,9 @@
 #ifndef VOLTA_RUNTIME_LIVE_BUILD_H
 #define VOLTA_RUNTIME_LIVE_BUILD_H
 
-#include "runtime/draw/executor.h"
-#include "runtime/engine/externs.h"
-#include "runtime/engine/transport.h"
-
-#include <limits.h>
+#include "runtime/engine/assets.h"
+#include "runtime/engine/instance.h"
+#include "runtime/os/files.h"
 
 // What all of a show's programs share.
 typedef struct {
@@ -20,14 +18,14 @@ typedef struct {
 } live_setup;
 
 typedef struct {
-    char path[PATH_MAX]; // Or the name of a mixer that ships; or empty, for nothing.
-    ir_size size;        // Or zeros, for its own.
-    double sim_rate;     // Likewise.
-    double density;      // That the size was worked out for.
-    bool mixes;
-    bool unbudgeted; // It will be ordered again, smaller.
-    bool afresh;     // It is another program, and no edit of the last.
-} live_order;
+    char path[FILES_PATH_BYTES]; // Or the name of a mixer that ships; or empty, for nothing.
+    ir_size size;                // Or zeros, for its own.
+    double sim_rate;             // Likewise.
+    double density;              // That the size was worked out for.
+    bool is_mixer;
+    bool skip_budget_check; // It will be ordered again, smaller.
+    bool is_new_program;    // It is another program, and no edit of the last.
+} build_request;
 
 typedef struct {
     uint16_t *texels; // NULL unless the host supplies the plane.
@@ -35,31 +33,25 @@ typedef struct {
 } live_feed;
 
 typedef struct {
-    live_order order;
+    build_request request;
     double noticed; // When the work on it began.
-    play_program program;
+    compiled_program program;
+    asset_set assets;
     compile_map wiring;
-    play_host host;
-    play_transport transport;
-    executor *executor;
+    instance instance;
     bool ready;
     uint64_t shape;         // The same for two that differ only in their numbers.
     live_feed *feeds;       // Beside the graph's media.
     struct live_show *show; // That it plays in, once it does.
-} live_take;
+} live_build;
 
 // The mixers that ship, with a NULL after them.
-extern const char *const take_mixers[];
-bool take_is_mixer_name(const char *name);
+extern const char *const build_mixers[];
+bool build_is_mixer_name(const char *name);
 
 // Returns NULL only if there is no memory at all.
-live_take *take_load(const live_setup *setup, const live_order *order, play_shelf *shelf);
+live_build *build_load(const live_setup *setup, const build_request *request, asset_cache *cache);
 // Accepts NULL.
-void take_close(live_take *take);
-
-// Adds the executor's error to the take's diagnostics.
-void take_fail(live_take *take, const exec_backend *backend, const exec_error *error);
-
-const ir_input *take_find_control(const live_take *take, const char *name);
+void build_close(live_build *build);
 
 #endif

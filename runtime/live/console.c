@@ -1,18 +1,17 @@
 #include "runtime/live/knobs.h"
 #include "runtime/live/player.h"
 #include "runtime/live/presets.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { NOTICE_SECONDS = 3, LISTED_KNOBS = 14, LINE = 96, BAR = 24, MOST_SHOTS = 10000 };
 #define STEP 0.05 // Of a knob's range. Shift makes it a tenth of that.
 
-static void notify(live_player *player, bool done, const char *words, const exec_error *why) {
+static void notify(live_player *player, bool done, const char *words, const failure *why) {
     (void)snprintf(player->console.notice, sizeof player->console.notice, "%s", done ? words : why->message);
-    player->console.noticed = exec_seconds();
+    player->console.noticed = clock_seconds();
     if (done)
         live_say(player->log, "%s", words);
     else
@@ -22,32 +21,32 @@ static void notify(live_player *player, bool done, const char *words, const exec
 static void take_screenshot(live_player *player) {
     char words[64];
     const char *path = words + strlen("wrote ");
-    for (int number = 1; number < MOST_SHOTS && (number == 1 || !access(path, F_OK)); number++)
+    for (int number = 1; number < MOST_SHOTS && (number == 1 || files_exists(path)); number++)
         (void)snprintf(words, sizeof words, "wrote volta-%04d.png", number);
-    exec_error why = {0};
+    failure why = {0};
     notify(player,
-           access(path, F_OK) ? player_save(player_picture(player), path, &why)
-                              : exec_fail(&why, EXEC_REFUSED, "the folder is full of screenshots"),
+           !files_exists(path) ? player_save(player_picture(player), path, &why)
+                               : failure_set(&why, FAILURE_REFUSED, "the folder is full of screenshots"),
            words, &why);
 }
 
 static void use_scene(live_player *player, window_key key) {
     char words[64];
     (void)snprintf(words, sizeof words, "%s scene %c", key.shifted ? "stored" : "recalled", key.code);
-    exec_error why = {0};
+    failure why = {0};
     const char name[] = {(char)key.code, '\0'};
     notify(player,
-           key.shifted ? scenes_store(&player->show, player->options.scenes, name, &why)
+           key.shifted ? presets_store(&player->show, player->options.scenes, name, &why)
                        : player_recall(player, name, &why),
            words, &why);
 }
 
 static void next_mixer(live_show *show) {
     size_t index = 0;
-    while (take_mixers[index] && strcmp(take_mixers[index], show->decks[DECK_MIXER].order.path) != 0)
+    while (build_mixers[index] && strcmp(build_mixers[index], show->decks[DECK_MIXER].request.path) != 0)
         index++;
     if (show->mixing)
-        show_load(show, DECK_MIXER, take_mixers[take_mixers[index] && take_mixers[index + 1] ? index + 1 : 0], true);
+        show_load(show, DECK_MIXER, build_mixers[build_mixers[index] && build_mixers[index + 1] ? index + 1 : 0], true);
 }
 
 static unsigned count_knobs(live_show *show) {
@@ -135,8 +134,8 @@ static void put_knobs(live_player *player) {
     put_line(console, "%.0f:%02.0f  %s%s", floor(time / 60), floor(fmod(time, 60)), show->setup.backend->name,
              player->recorder ? "  recording" : "");
     for (unsigned i = 0; i < SHOW_DECKS; i++)
-        if (show->decks[i].take)
-            put_line(console, "%s: %.80s", show_deck_names[i], files_name(show->decks[i].take->order.path));
+        if (show->decks[i].build)
+            put_line(console, "%s: %.80s", show_deck_names[i], path_name(show->decks[i].build->request.path));
     const unsigned count = count_knobs(show);
     console->chosen = console->chosen < count ? console->chosen : count - 1;
     unsigned index = 0;
@@ -155,7 +154,7 @@ const char *console_caption(live_player *player) {
         put_knobs(player);
     if (player->paused)
         put_line(console, "paused");
-    if (exec_seconds() < console->noticed + NOTICE_SECONDS)
+    if (clock_seconds() < console->noticed + NOTICE_SECONDS)
         put_wrapped(console, console->notice);
     for (unsigned i = 0; i < SHOW_DECKS; i++)
         put_wrapped(console, player->show.decks[i].error);

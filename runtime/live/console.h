@@ -9,7 +9,7 @@ struct live_player;
 typedef struct {
     enum { CONSOLE_ERRORS, CONSOLE_KNOBS, CONSOLE_HIDDEN, CONSOLE_MODES } mode;
     unsigned chosen; // Among the knobs.
-    char notice[sizeof(exec_error)];
+    char notice[sizeof(failure)];
     double noticed;
     char caption[WINDOW_CAPTION_BYTES];
 } live_console;

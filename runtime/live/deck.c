@@ -7,7 +7,7 @@
 #include <string.h>
 
 double deck_moment_of(const live_deck *deck, int64_t tick) {
-    return deck->take ? (double)tick / deck->take->program.sim_rate : INFINITY;
+    return deck->build ? (double)tick / deck->build->program.sim_rate : INFINITY;
 }
 
 static bool lists(const json_t *list, const char *name) {
@@ -32,97 +32,88 @@ static void note_memories(json_t *change, const executor *drawer, bool gone) {
             note_memory(change, plan->states.items[i].identity, !gone && drawer->kept.states[i]);
 }
 
-static json_t *describe_change(const live_deck *deck, const live_take *previous) {
+static json_t *describe_change(const live_deck *deck, const live_build *previous) {
     json_t *change = json_pack("{sI s[] s[]}", "tick", (json_int_t)deck->tick, "kept", "reset");
-    note_memories(change, deck->take->executor, false);
+    note_memories(change, deck->build->instance.executor, false);
     if (previous)
-        note_memories(change, previous->executor, true);
+        note_memories(change, previous->instance.executor, true);
     return change;
 }
 
 void deck_apply_settings(live_deck *deck) {
-    if (!deck->take)
+    if (!deck->build)
         return;
-    VEC_EACH (input, deck->take->program.inputs) {
+    VEC_EACH (input, deck->build->program.inputs) {
         const json_t *setting = json_object_get(deck->settings, input->name);
         const uint32_t width = ir_type_width(input->type);
         for (uint32_t i = 0; i < width && input->kind == IR_INPUT_CONTROL; i++) {
             double value = json_array_size(setting) == width ? json_number_value(json_array_get(setting, i))
-                                                             : deck->take->program.values[input->slot + i];
-            deck->take->transport.inputs[input->slot + i] = fmin(fmax(value, input->min), input->max);
+                                                             : deck->build->program.values[input->slot + i];
+            deck->build->instance.inputs[input->slot + i] = fmin(fmax(value, input->min), input->max);
         }
     }
     deck->dirty = true;
 }
 
-json_t *deck_commit(live_deck *deck, live_take *take, double start, double now) {
-    live_take *previous = take->order.afresh ? NULL : deck->take;
-    const double rate = take->program.sim_rate;
-    const bool same_rate = deck->take && deck->take->program.sim_rate == rate;
+json_t *deck_commit(live_deck *deck, live_build *build, double start, double now) {
+    live_build *previous = build->request.is_new_program ? NULL : deck->build;
+    const double rate = build->program.sim_rate;
+    const bool same_rate = deck->build && deck->build->program.sim_rate == rate;
     const int64_t next = same_rate ? deck->tick : now < 0 ? 0 : (int64_t)floor(now * rate + 1e-6) + 1;
-    const exec_backend *backend = take->executor->backend;
-    exec_error error = {0};
     deck_frame(deck);
-    // The engine that is replaced is spoilt, so it goes second: it fails only when a few kilobytes cannot be had.
-    if (!backend->begin(take->executor, previous ? previous->executor : NULL, &error)) {
-        take_fail(take, backend, &error);
+    if (!instance_inherit(&build->instance, previous ? &previous->instance : NULL, start, (double)(next - 1) / rate))
         return NULL;
-    }
-    (void)transport_restart(&take->transport, start, (double)(next - 1) / rate, previous ? &previous->transport : NULL);
-    deck->take = take;
+    deck->build = build;
     deck->tick = next;
     deck->drawn = false;
     deck->error[0] = '\0';
     deck_apply_settings(deck);
 
     json_t *change = describe_change(deck, previous);
-    uint32_t shaders = take->executor->shaders_compiled;
-    bool in_place = previous && previous->shape && previous->shape == take->shape && !shaders &&
+    uint32_t shaders = build->instance.executor->shaders_compiled;
+    bool in_place = previous && previous->shape && previous->shape == build->shape && !shaders &&
                     !json_array_size(json_object_get(change, "reset"));
     json_object_update_new(change, json_pack("{sb si}", "inPlace", in_place, "shaders", (int)shaders));
     return change;
 }
 
 json_t *deck_forget(live_deck *deck, bool all) {
-    executor *drawer = deck->take->executor;
+    executor *drawer = deck->build->instance.executor;
     keep_mark_persistent(drawer, !all);
     drawer->backend->forget(drawer);
     return describe_change(deck, NULL);
 }
 
 void deck_set_speed(live_deck *deck, double speed) {
-    deck->lead += deck->take && deck->tick ? (deck->speed - speed) * deck_moment_of(deck, deck->tick - 1) : 0;
+    deck->lead += deck->build && deck->tick ? (deck->speed - speed) * deck_moment_of(deck, deck->tick - 1) : 0;
     deck->speed = speed;
 }
 
 void deck_move(live_deck *deck, double start) {
     const double elapsed = deck_moment_of(deck, deck->tick - 1);
     const ir_moment now = {(double)(deck->tick - 1), fmax(start + deck->lead + deck->speed * elapsed, 0),
-                           fmin(deck->speed / deck->take->program.sim_rate, 1)};
-    transport_move(&deck->take->transport, now, elapsed);
+                           fmin(deck->speed / deck->build->program.sim_rate, 1)};
+    instance_move(&deck->build->instance, now, elapsed);
 }
 
-bool deck_draw(live_deck *deck, exec_error *error) {
-    executor *drawer = deck->take->executor;
-    host_start_tick(&deck->take->host);
+bool deck_draw(live_deck *deck) {
     deck->drawn = deck->unread = true;
     deck->dirty = false;
     deck->serial++;
-    return drawer->backend->step(drawer, &deck->take->transport.given, error);
+    return instance_draw(&deck->build->instance);
 }
 
-// A device that fails here fails the next step too, which reports it.
+// A device that fails here fails the next tick too, which ends the show.
 const picture *deck_frame(live_deck *deck) {
     picture *frame = &deck->frame;
-    if (deck->unread && deck->take) {
-        const ir_size size = deck->take->program.size;
-        executor *drawer = deck->take->executor;
+    if (deck->unread && deck->build) {
+        const ir_size size = deck->build->program.size;
         if (!frame->rgba || frame->width != size.width || frame->height != size.height * size.depth) {
             free(frame->rgba);
             *frame = (picture){.width = size.width, .height = size.height * size.depth};
             frame->rgba = calloc(picture_pixels(frame), 4);
         }
-        (void)(frame->rgba && drawer->backend->read(drawer, frame->rgba, &(exec_error){0}));
+        (void)(frame->rgba && instance_read(&deck->build->instance, frame->rgba));
         deck->unread = false;
     }
     return frame->rgba ? frame : NULL;

@@ -8,11 +8,11 @@
 #include <jansson.h>
 
 typedef struct {
-    live_order order; // The last that was given.
-    live_take *take;  // Or NULL.
-    json_t *settings; // The numbers of each control that has been set, by its name.
-    json_t *coming;   // Those for the program that has been ordered, or NULL.
-    bool awaits;      // Another program has been ordered, and has not come yet.
+    build_request request; // The last that was given.
+    live_build *build;     // Or NULL.
+    json_t *settings;      // The numbers of each control that has been set, by its name.
+    json_t *coming;        // Those for the program that has been ordered, or NULL.
+    bool awaits;           // Another program has been ordered, and has not come yet.
     double speed, density;
     double lead;  // Its time is the show's start, plus this, plus its speed times the seconds played.
     int64_t tick; // The next.
@@ -27,17 +27,17 @@ typedef struct {
 // The seconds into the show of a tick; infinite if the deck is empty.
 double deck_moment_of(const live_deck *deck, int64_t tick);
 
-// Puts a take that is ready in the deck. `now` is the seconds played, or negative before any tick. Returns what was
-// kept and what was not; or NULL, with the reason among the take's diagnostics, and the deck as it was. The previous
+// Puts a build that is ready in the deck. `now` is the seconds played, or negative before any tick. Returns what was
+// kept and what was not; or NULL, with the reason among the build's diagnostics, and the deck as it was. The previous
 // take is left to the caller.
-json_t *deck_commit(live_deck *deck, live_take *take, double start, double now);
+json_t *deck_commit(live_deck *deck, live_build *build, double start, double now);
 
 // Memories and states start again, but for those that persist unless `all`. Returns a report like deck_commit's.
 json_t *deck_forget(live_deck *deck, bool all);
 
 // Gives the program its inputs for the last tick that was counted.
 void deck_move(live_deck *deck, double start);
-bool deck_draw(live_deck *deck, exec_error *error);
+bool deck_draw(live_deck *deck);
 
 // The last picture, which outlasts an edit; or NULL if there has been none.
 const picture *deck_frame(live_deck *deck);

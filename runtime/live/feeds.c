@@ -73,10 +73,10 @@ static live_deck *deck_named(live_show *show, const char *name) {
 }
 
 static ir_feed supply(void *user, uint32_t index) {
-    live_take *take = user;
-    live_show *show = take->show;
-    live_feed *feed = &take->feeds[index];
-    const ir_media *media = &take->program.graph->media.items[index];
+    live_build *build = user;
+    live_show *show = build->show;
+    live_feed *feed = &build->feeds[index];
+    const ir_media *media = &build->program.graph->media.items[index];
     live_deck *deck = media->kind == IR_MEDIA_INPUT ? deck_named(show, media->name) : NULL;
     if (!feed->texels)
         return (ir_feed){0};
@@ -85,15 +85,15 @@ static ir_feed supply(void *user, uint32_t index) {
     if (media->kind == IR_MEDIA_CAMERA)
         frame = show->camera(show->camera_user, media->asset->camera, &serial);
     if (serial != feed->serial && frame)
-        convert(frame, &media->view, deck && deck->take->wiring.count, feed->texels);
+        convert(frame, &media->view, deck && deck->build->wiring.count, feed->texels);
     else if (serial != feed->serial)
         memset(feed->texels, 0, sizeof *feed->texels * IR_MEDIA_CHANNELS * media->view.width * media->view.height);
     feed->serial = serial;
     return (ir_feed){serial ? feed->texels : NULL, serial};
 }
 
-void feeds_attach(live_take *take, live_show *show) {
-    take->show = show;
-    take->transport.supply = supply;
-    take->transport.supplier = take;
+void feeds_attach(live_build *build, live_show *show) {
+    build->show = show;
+    build->instance.supply = supply;
+    build->instance.user = build;
 }

@@ -1,11 +1,11 @@
 #include "runtime/devices/osc.h"
 #include "runtime/live/knobs.h"
 #include "runtime/live/player.h"
+#include "runtime/os/ports.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_COMPLAINTS = 20, HEARD_SAMPLES = 8192 };
 #define OSC_PREFIX "/volta/"
@@ -22,7 +22,7 @@ device_witness inputs_witness(live_player *player) { return (device_witness){tel
 
 // Ticks lag the wall by up to a frame, and a clock's pulses need finer times than that.
 static double moment_of(const live_player *player) {
-    return player->options.scripted || isnan(player->origin) ? player->elapsed : exec_seconds() - player->origin;
+    return player->options.scripted || isnan(player->origin) ? player->elapsed : clock_seconds() - player->origin;
 }
 
 void inputs_receive_midi(void *player, unsigned port, const uint8_t *bytes, size_t length) {
@@ -45,17 +45,17 @@ void inputs_receive_midi(void *player, unsigned port, const uint8_t *bytes, size
 // What a stranger sent goes to a terminal only as plain characters, and not without end.
 static void take_osc(void *user, const char *address, const char *typed) {
     live_player *self = user;
-    exec_error why = {0};
+    failure why = {0};
     const char *name = strncmp(address, OSC_PREFIX, strlen(OSC_PREFIX)) ? NULL : address + strlen(OSC_PREFIX);
     if (!name)
-        exec_fail(&why, EXEC_REFUSED, "the address '%s' does not start with " OSC_PREFIX, address);
+        failure_set(&why, FAILURE_REFUSED, "the address '%s' does not start with " OSC_PREFIX, address);
     else if (!strcmp(name, "scene"))
         player_recall(self, typed, &why);
     else
         knobs_set(&self->show, name, typed, &why);
     for (char *at = why.message; *at; at++)
         *at = isprint((unsigned char)*at) ? *at : '?';
-    if (why.status && self->inputs.osc_complaints < MOST_COMPLAINTS)
+    if (why.kind && self->inputs.osc_complaints < MOST_COMPLAINTS)
         LIVE_WARNING(self->log, "osc", "an OSC message is ignored%s: %s",
                      ++self->inputs.osc_complaints < MOST_COMPLAINTS ? "" : ", and no more will be reported",
                      why.message);
@@ -103,10 +103,10 @@ bool inputs_open(live_player *player) {
     if (options->microphone)
         inputs->microphone = sound_device_new(&(sound_options){
             options->microphone, .channels = find_needs(&player->show).channels, .witness = inputs_witness(player)});
-    exec_error error = {0};
+    failure error = {0};
     inputs->osc = options->osc ? osc_open(options->osc, &error) : -1;
-    return !error.status || (error.status == EXEC_REFUSED ? LIVE_FAIL(player->log, "usage", "%s", error.message)
-                                                          : LIVE_FAIL(player->log, "unavailable", "%s", error.message));
+    return !error.kind || (error.kind == FAILURE_REFUSED ? LIVE_FAIL(player->log, "usage", "%s", error.message)
+                                                         : LIVE_FAIL(player->log, "unavailable", "%s", error.message));
 }
 
 static void hear(live_player *player) {
@@ -147,6 +147,5 @@ void inputs_close(live_inputs *inputs) {
     sound_device_close(inputs->microphone);
     for (uint32_t i = 0; i < ASSETS_CAMERAS; i++)
         camera_close(inputs->cameras[i]);
-    if (inputs->osc >= 0)
-        close(inputs->osc);
+    port_close(inputs->osc);
 }

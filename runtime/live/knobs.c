@@ -1,6 +1,8 @@
 #include "runtime/live/knobs.h"
 
-#include "runtime/engine/controls.h"
+#include "api/controls.h"
+
+#include "api/controls.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -17,7 +19,7 @@ static bool describe_own(live_show *show, live_knob *knob, unsigned place) {
     knob->max = knob->kind == KNOB_SPEED ? FASTEST : 1;
     if (knob->kind == KNOB_FADER) {
         (void)snprintf(knob->name, sizeof knob->name, "fader");
-        knob->cc = deck->take ? take_find_control(deck->take, "fader")->cc : -1;
+        knob->cc = deck->build ? controls_find(&deck->build->program, "fader")->cc : -1;
         return show->mixing && !place;
     }
     (void)snprintf(knob->name, sizeof knob->name, "deck/%c/%s", 'a' + knob->deck, place ? "density" : "speed");
@@ -25,28 +27,28 @@ static bool describe_own(live_show *show, live_knob *knob, unsigned place) {
            !(place && (show->drives_lights || show_pattern(show)->program.size.depth > 1));
 }
 
-static bool describe_control(const live_take *take, const ir_input *input, live_knob *knob) {
-    if (input->kind != IR_INPUT_CONTROL || (take->order.mixes && !strcmp(input->name, "fader")))
+static bool describe_control(const live_build *build, const ir_input *input, live_knob *knob) {
+    if (input->kind != IR_INPUT_CONTROL || (build->request.is_mixer && !strcmp(input->name, "fader")))
         return false;
     (void)snprintf(knob->name, sizeof knob->name, "%s/%s", show_deck_names[knob->deck], input->name);
     knob->kind = KNOB_CONTROL;
     knob->short_name = input->name;
     knob->type = input->type;
-    knob->value = take->transport.inputs + input->slot;
+    knob->value = build->instance.inputs + input->slot;
     knob->min = input->min;
     knob->max = input->max;
-    knob->cc = take->program.graph ? input->cc : -1;
+    knob->cc = build->program.graph ? input->cc : -1;
     return true;
 }
 
 bool knobs_next(live_show *show, live_knob *knob) {
     for (; knob->deck < SHOW_DECKS; knob->deck++, knob->place = 0) {
-        const live_take *take = show->decks[knob->deck].take;
-        while (knob->place < OWN_PLACES + (take ? take->program.inputs.count : 0)) {
+        const live_build *build = show->decks[knob->deck].build;
+        while (knob->place < OWN_PLACES + (build ? build->program.inputs.count : 0)) {
             const unsigned place = knob->place;
             *knob = (live_knob){.deck = knob->deck, .place = place + 1, .short_name = "", .type = IR_FLOAT, .cc = -1};
             if (place < OWN_PLACES ? describe_own(show, knob, place)
-                                   : describe_control(take, &take->program.inputs.items[place - OWN_PLACES], knob))
+                                   : describe_control(build, &build->program.inputs.items[place - OWN_PLACES], knob))
                 return true;
         }
     }
@@ -63,7 +65,7 @@ void knobs_put(live_show *show, const live_knob *knob, const double *value) {
         deck_set_speed(deck, held);
     } else if (knob->kind == KNOB_DENSITY && held != deck->density) {
         deck->density = held;
-        show_load(show, knob->deck, deck->order.path, false);
+        show_load(show, knob->deck, deck->request.path, false);
     } else if (knob->kind == KNOB_CONTROL) {
         json_t *numbers = json_array();
         for (uint32_t i = 0; i < ir_type_width(knob->type); i++)
@@ -77,7 +79,7 @@ static bool is_named(const live_knob *knob, const char *name) {
     return *name && (!strcmp(knob->name, name) || !strcmp(knob->short_name, name));
 }
 
-static bool check_name(live_show *show, const char *name, exec_error *why) {
+static bool check_name(live_show *show, const char *name, failure *why) {
     char known[sizeof why->message / 2] = "";
     for (live_knob knob = {0}; knobs_next(show, &knob);) {
         if (is_named(&knob, name))
@@ -85,13 +87,13 @@ static bool check_name(live_show *show, const char *name, exec_error *why) {
         size_t length = strlen(known);
         (void)snprintf(known + length, sizeof known - length, "%s%.60s", length ? ", " : "", knob.name);
     }
-    return exec_fail(why, EXEC_REFUSED, "the show has no control '%s'; it has %s", name, known);
+    return failure_set(why, FAILURE_REFUSED, "the show has no control '%s'; it has %s", name, known);
 }
 
-bool knobs_set(live_show *show, const char *name, const char *typed, exec_error *why) {
+bool knobs_set(live_show *show, const char *name, const char *typed, failure *why) {
     if (show->mixing && !strcmp(name, "mixer")) {
-        if (!take_is_mixer_name(typed))
-            return exec_fail(why, EXEC_REFUSED, "no mixer named '%s' ships", typed);
+        if (!build_is_mixer_name(typed))
+            return failure_set(why, FAILURE_REFUSED, "no mixer named '%s' ships", typed);
         show_load(show, DECK_MIXER, typed, true);
         return true;
     }
@@ -99,7 +101,7 @@ bool knobs_set(live_show *show, const char *name, const char *typed, exec_error 
         double value[4];
         const char *wanted = is_named(&knob, name) ? controls_read(knob.type, typed, value) : NULL;
         if (wanted)
-            return exec_fail(why, EXEC_REFUSED, "the control '%s' takes %s, found '%s'", name, wanted, typed);
+            return failure_set(why, FAILURE_REFUSED, "the control '%s' takes %s, found '%s'", name, wanted, typed);
         if (is_named(&knob, name))
             knobs_put(show, &knob, value);
     }
@@ -116,7 +118,7 @@ void knobs_check_range(live_show *show, const char *name, const char *typed) {
     }
 }
 
-bool knobs_map(live_show *show, const char *name, int controller, exec_error *why) {
+bool knobs_map(live_show *show, const char *name, int controller, failure *why) {
     json_object_set_new(show->mappings, name, json_integer(controller));
     return check_name(show, name, why);
 }

@@ -25,11 +25,11 @@ bool knobs_next(live_show *show, live_knob *knob);
 void knobs_put(live_show *show, const live_knob *knob, const double *value);
 
 // Also takes "mixer", with the name of one that ships. Returns false, with the reason in `why`.
-bool knobs_set(live_show *show, const char *name, const char *typed, exec_error *why);
+bool knobs_set(live_show *show, const char *name, const char *typed, failure *why);
 // Warns of each knob of that name whose range does not reach the value.
 void knobs_check_range(live_show *show, const char *name, const char *typed);
 // Has a MIDI controller turn the knobs of that name, in place of any that their programs give.
-bool knobs_map(live_show *show, const char *name, int controller, exec_error *why);
+bool knobs_map(live_show *show, const char *name, int controller, failure *why);
 
 // A MIDI controller has moved, between 0 and 1; `before` is NAN if that is not known. It turns a knob only once it has
 // come near the knob's value or passed it, so that nothing jumps.

@@ -1,40 +1,40 @@
-// Files are polled by name, which sees every way of saving, on every file system.
+// The system wakes the thread when a file may have changed. Whether it has is decided by its stamp, looked up by name,
+// which sees every way of saving.
 #include "runtime/live/loader.h"
 
-#include "runtime/media/files.h"
+#include "runtime/os/file_watch.h"
+#include "runtime/os/system.h"
+#include "runtime/os/threads.h"
 
-#include <pthread.h>
+#include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
-enum {
-    POLL_NANOSECONDS = 4000000,
-    // Polls for which a change must stand. An editor empties a file or moves it aside just before it writes it.
-    STEADY_POLLS = 1,
-    MISSING_POLLS = 50,
-};
+// An editor empties a file or moves it aside just before it writes it, so a change must last this long to count.
+#define STEADY_SECONDS 0.003
+#define MISSING_SECONDS 0.2
+#define UNTOLD_SECONDS 0.5 // How often the files are checked anyway, because a network file system reports no changes.
 
-// The thread's own.
+// Only the loader's thread touches this.
 typedef struct {
     arena memory;
-    VEC(assets_sighting) files;
-    uint64_t pending; // The sum of the stamps, while they differ from those that were read.
-    unsigned polls;
+    VEC(asset_dependency) files;
+    uint64_t pending; // The sum of the files' stamps at the last look.
+    double due;       // When a change will have lasted long enough. It is 0 if there is no change.
 } watch;
 
 typedef struct {
-    live_order order;
-    uint64_t ordered, met; // Counts of orders.
-    live_take *done;
+    build_request request;
+    uint64_t requested, served; // Counts of requests.
+    live_build *done;
     watch watched;
 } loader_slot;
 
 struct live_loader {
     const live_setup *setup;
-    play_shelf shelf;
-    pthread_t thread;
-    pthread_mutex_t lock;
-    pthread_cond_t wake, settled;
+    asset_cache cache;
+    os_thread thread;
+    file_watch *watcher;
+    monitor lock; // Guards `closing`, and all of each slot but `watched`.
     bool closing;
     loader_slot slots[LOADER_SLOTS];
 };
@@ -48,132 +48,137 @@ static bool has_been_saved(watch *watched) {
         changed |= stamp != file->stamp;
         vanished |= !stamp && file->stamp;
     }
-    watched->polls = changed && sum == watched->pending ? watched->polls + 1 : 0;
+    const double now = clock_seconds();
+    if (!changed || sum != watched->pending || !(watched->due > 0))
+        watched->due = changed ? now + (vanished ? MISSING_SECONDS : STEADY_SECONDS) : 0;
     watched->pending = sum;
-    return watched->polls >= (vanished ? MISSING_POLLS : STEADY_POLLS);
+    return changed && now >= watched->due;
 }
 
 typedef struct {
     watch *watched;
-    const live_take *take;
+    const live_build *build;
 } copying;
 
-static void copy_sightings(void *argument) {
+static void copy_dependencies(void *argument) {
     const copying *job = argument;
     arena *memory = &job->watched->memory;
-    VEC_EACH (file, job->take->program.assets.sightings)
-        VEC_PUSH(memory, job->watched->files, (assets_sighting){text_format(memory, "%s", file->path), file->stamp});
+    VEC_EACH (file, job->build->assets.dependencies)
+        VEC_PUSH(memory, job->watched->files, (asset_dependency){text_format(memory, "%s", file->path), file->stamp});
 }
 
-static live_take *load_and_watch(live_loader *self, watch *watched, const live_order *order) {
-    live_take *take = *order->path ? take_load(self->setup, order, &self->shelf) : NULL;
+static live_build *load_and_watch(live_loader *self, watch *watched, const build_request *request) {
+    live_build *build = *request->path ? build_load(self->setup, request, &self->cache) : NULL;
     arena_release(&watched->memory);
     *watched = (watch){0};
-    if (take)
-        arena_guard(&watched->memory, copy_sightings, &(copying){watched, take});
-    if (take && take->ready) // A broken edit may not have got as far as asking for its files.
-        shelf_sweep(&self->shelf);
-    return take;
+    if (build)
+        arena_guard(&watched->memory, copy_dependencies, &(copying){watched, build});
+    file_watch_clear(self->watcher);
+    for (unsigned i = 0; i < LOADER_SLOTS; i++)
+        VEC_EACH (file, self->slots[i].watched.files)
+            file_watch_add(self->watcher, file->path);
+    file_watch_wake(self->watcher); // To look again for a save made while nothing was watching.
+    if (build && build->ready)      // A broken edit may not have got as far as asking for its files.
+        asset_cache_sweep(&self->cache);
+    return build;
 }
 
 // The lock is held, but not while anything slow is done.
 static void serve(live_loader *self, loader_slot *slot) {
-    live_order order = slot->order;
-    const uint64_t number = slot->ordered;
-    const bool is_new = slot->met != number;
-    order.afresh &= is_new;
-    order.unbudgeted &= is_new;
-    pthread_mutex_unlock(&self->lock);
+    build_request request = slot->request;
+    const uint64_t number = slot->requested;
+    const bool is_new = slot->served != number;
+    request.is_new_program &= is_new;
+    request.skip_budget_check &= is_new;
+    monitor_leave(&self->lock);
     bool due = is_new || has_been_saved(&slot->watched);
-    live_take *take = due ? load_and_watch(self, &slot->watched, &order) : NULL;
-    pthread_mutex_lock(&self->lock);
+    live_build *build = due ? load_and_watch(self, &slot->watched, &request) : NULL;
+    monitor_enter(&self->lock);
     if (!due)
         return;
-    live_take *unwanted = slot->ordered == number ? slot->done : take;
-    slot->done = slot->ordered == number ? take : slot->done;
-    slot->met = number;
-    pthread_cond_broadcast(&self->settled);
-    take_close(unwanted);
+    live_build *unwanted = slot->requested == number ? slot->done : build;
+    slot->done = slot->requested == number ? build : slot->done;
+    slot->served = number;
+    monitor_notify(&self->lock);
+    build_close(unwanted);
 }
 
-static bool has_orders(const live_loader *self) {
+static bool has_requests(const live_loader *self) {
     bool any = false;
     for (unsigned i = 0; i < LOADER_SLOTS; i++)
-        any |= self->slots[i].met != self->slots[i].ordered;
+        any |= self->slots[i].served != self->slots[i].requested;
     return any;
 }
 
-static void *work(void *argument) {
+static void work(void *argument) {
     live_loader *self = argument;
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     while (!self->closing) {
-        for (unsigned i = 0; i < LOADER_SLOTS; i++)
-            serve(self, &self->slots[i]);
-        struct timespec then;
-        clock_gettime(CLOCK_MONOTONIC, &then);
-        then.tv_sec += (then.tv_nsec + POLL_NANOSECONDS) / 1000000000;
-        then.tv_nsec = (then.tv_nsec + POLL_NANOSECONDS) % 1000000000;
-        if (!has_orders(self) && !self->closing)
-            pthread_cond_timedwait(&self->wake, &self->lock, &then);
+        double until = clock_seconds() + UNTOLD_SECONDS;
+        for (loader_slot *slot = self->slots; slot < self->slots + LOADER_SLOTS; slot++) {
+            serve(self, slot);
+            until = slot->watched.due > 0 ? fmin(until, slot->watched.due) : until;
+        }
+        monitor_leave(&self->lock);
+        file_watch_wait(self->watcher, fmax(until - clock_seconds(), 0));
+        monitor_enter(&self->lock);
     }
-    pthread_mutex_unlock(&self->lock);
-    return NULL;
+    monitor_leave(&self->lock);
 }
 
 live_loader *loader_open(const live_setup *setup) {
     live_loader *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
-    *self = (live_loader){.setup = setup, .lock = PTHREAD_MUTEX_INITIALIZER, .settled = PTHREAD_COND_INITIALIZER};
-    pthread_condattr_t steady;
-    pthread_condattr_init(&steady);
-    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
-    pthread_cond_init(&self->wake, &steady);
-    pthread_condattr_destroy(&steady);
-    if (!pthread_create(&self->thread, NULL, work, self))
+    *self = (live_loader){.setup = setup, .watcher = file_watch_open()};
+    monitor_open(&self->lock);
+    if (self->watcher && thread_start(&self->thread, work, self))
         return self;
-    free(self);
+    loader_close(self);
     return NULL;
 }
 
-void loader_order(live_loader *self, unsigned slot, const live_order *order) {
-    pthread_mutex_lock(&self->lock);
-    self->slots[slot].order = *order;
-    self->slots[slot].ordered++;
-    live_take *stale = self->slots[slot].done;
+void loader_request(live_loader *self, unsigned slot, const build_request *request) {
+    monitor_enter(&self->lock);
+    self->slots[slot].request = *request;
+    self->slots[slot].requested++;
+    live_build *stale = self->slots[slot].done;
     self->slots[slot].done = NULL;
-    pthread_cond_signal(&self->wake);
-    pthread_mutex_unlock(&self->lock);
-    take_close(stale);
+    file_watch_wake(self->watcher);
+    monitor_leave(&self->lock);
+    build_close(stale);
 }
 
-live_take *loader_collect(live_loader *self, unsigned slot) {
-    pthread_mutex_lock(&self->lock);
-    live_take *take = self->slots[slot].done;
+live_build *loader_collect(live_loader *self, unsigned slot) {
+    monitor_enter(&self->lock);
+    live_build *build = self->slots[slot].done;
     self->slots[slot].done = NULL;
-    pthread_mutex_unlock(&self->lock);
-    return take;
+    monitor_leave(&self->lock);
+    return build;
 }
 
 void loader_settle(live_loader *self) {
-    pthread_mutex_lock(&self->lock);
-    while (has_orders(self))
-        pthread_cond_wait(&self->settled, &self->lock);
-    pthread_mutex_unlock(&self->lock);
+    monitor_enter(&self->lock);
+    while (has_requests(self))
+        monitor_wait(&self->lock);
+    monitor_leave(&self->lock);
 }
 
 void loader_close(live_loader *self) {
     if (!self)
         return;
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     self->closing = true;
-    pthread_cond_signal(&self->wake);
-    pthread_mutex_unlock(&self->lock);
-    pthread_join(self->thread, NULL);
+    if (self->watcher)
+        file_watch_wake(self->watcher);
+    monitor_leave(&self->lock);
+    thread_join(&self->thread);
     for (unsigned i = 0; i < LOADER_SLOTS; i++) {
-        take_close(self->slots[i].done);
+        build_close(self->slots[i].done);
         arena_release(&self->slots[i].watched.memory);
     }
-    shelf_sweep(&self->shelf);
+    asset_cache_sweep(&self->cache);
+    file_watch_close(self->watcher);
+    monitor_close(&self->lock);
     free(self);
 }

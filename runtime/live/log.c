@@ -1,6 +1,7 @@
 #include "runtime/live/log.h"
 
-#include <limits.h>
+#include "runtime/os/files.h"
+
 #include <stdio.h>
 
 typedef struct {
@@ -8,7 +9,7 @@ typedef struct {
     workspace ws;
     diag_severity severity;
     const char *code;
-    char message[PATH_MAX];
+    char message[FILES_PATH_BYTES];
 } telling;
 
 static void tell(void *argument) {
@@ -28,7 +29,7 @@ void live_diagnose(const live_log *log, diag_severity severity, const char *code
 }
 
 void live_say(const live_log *log, const char *format, ...) {
-    char line[PATH_MAX];
+    char line[FILES_PATH_BYTES];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(line, sizeof line, format, arguments); // NOLINT(clang-analyzer-valist.*)

@@ -4,22 +4,23 @@
 
 // Both decks are at their full level in the middle.
 static void mix_frame(void *user, float frame[2]) {
-    live_band *band = user;
-    band->heard_fader += fmin(fmax(band->fader - band->heard_fader, -FADER_STEP), FADER_STEP);
-    band->played++;
+    live_mix *mix = user;
+    mix->heard_fader += fmin(fmax(mix->fader - mix->heard_fader, -FADER_STEP), FADER_STEP);
+    mix->played++;
     frame[0] = frame[1] = 0;
-    for (unsigned deck = 0; deck < BAND_DECKS; deck++) {
-        float own[2] = {0}, gain = (float)fmin(2 * (deck ? band->heard_fader : 1 - band->heard_fader), 1);
-        if (band->engines[deck])
-            audio_render(band->engines[deck], own, 1);
+    for (unsigned deck = 0; deck < MIX_DECKS; deck++) {
+        float own[2] = {0}, gain = (float)fmin(2 * (deck ? mix->heard_fader : 1 - mix->heard_fader), 1);
+        if (mix->engines[deck])
+            audio_render(mix->engines[deck], own, 1);
         frame[0] += gain * own[0];
         frame[1] += gain * own[1];
     }
 }
 
-void band_open(live_band *band, bool passes_input) {
-    *band = (live_band){.lock = PTHREAD_MUTEX_INITIALIZER, .passes_input = passes_input};
-    master_start_from(&band->limiter, mix_frame, band);
+void mix_open(live_mix *mix, bool passes_input) {
+    *mix = (live_mix){.passes_input = passes_input};
+    monitor_open(&mix->lock);
+    master_start_from(&mix->limiter, mix_frame, mix);
 }
 
 static audio_engine *open_engine(const ir_graph *graph, double start) {
@@ -27,68 +28,69 @@ static audio_engine *open_engine(const ir_graph *graph, double start) {
 }
 
 // The lock is held. Returns the engine that was there.
-static audio_engine *put_engine(live_band *band, unsigned deck, audio_engine *engine, bool carries_on) {
-    audio_engine *previous = band->engines[deck];
+static audio_engine *put_engine(live_mix *mix, unsigned deck, audio_engine *engine, bool carries_on) {
+    audio_engine *previous = mix->engines[deck];
     if (engine)
-        audio_carry_on(engine, carries_on ? previous : NULL, (double)band->played / AUDIO_RATE);
-    band->engines[deck] = engine;
+        audio_carry_on(engine, carries_on ? previous : NULL, (double)mix->played / AUDIO_RATE);
+    mix->engines[deck] = engine;
     return previous;
 }
 
-void band_place(live_band *band, const ir_graph *const graphs[BAND_DECKS], double start, double elapsed) {
+void mix_place(live_mix *mix, const ir_graph *const graphs[MIX_DECKS], double start, double elapsed) {
     audio_engine *engines[] = {open_engine(graphs[0], start), open_engine(graphs[1], start)};
-    pthread_mutex_lock(&band->lock);
-    band->start = start;
-    band->played = band->given = llround(elapsed * AUDIO_RATE);
-    band->heard_fader = band->fader;
-    for (unsigned deck = 0; deck < BAND_DECKS; deck++)
-        engines[deck] = put_engine(band, deck, engines[deck], false);
-    master_start_from(&band->limiter, mix_frame, band);
-    pthread_mutex_unlock(&band->lock);
+    monitor_enter(&mix->lock);
+    mix->start = start;
+    mix->played = mix->given = llround(elapsed * AUDIO_RATE);
+    mix->heard_fader = mix->fader;
+    for (unsigned deck = 0; deck < MIX_DECKS; deck++)
+        engines[deck] = put_engine(mix, deck, engines[deck], false);
+    master_start_from(&mix->limiter, mix_frame, mix);
+    monitor_leave(&mix->lock);
     audio_close(engines[0]);
     audio_close(engines[1]);
 }
 
-void band_change(live_band *band, unsigned deck, const ir_graph *graph, bool carries_on) {
-    audio_engine *engine = open_engine(graph, band->start);
-    pthread_mutex_lock(&band->lock);
-    engine = put_engine(band, deck, engine, carries_on);
-    pthread_mutex_unlock(&band->lock);
+void mix_change(live_mix *mix, unsigned deck, const ir_graph *graph, bool carries_on) {
+    audio_engine *engine = open_engine(graph, mix->start);
+    monitor_enter(&mix->lock);
+    engine = put_engine(mix, deck, engine, carries_on);
+    monitor_leave(&mix->lock);
     audio_close(engine);
 }
 
-void band_fade(live_band *band, double fader) {
-    pthread_mutex_lock(&band->lock);
-    band->fader = fader;
-    pthread_mutex_unlock(&band->lock);
+void mix_fade(live_mix *mix, double fader) {
+    monitor_enter(&mix->lock);
+    mix->fader = fader;
+    monitor_leave(&mix->lock);
 }
 
-void band_key(live_band *band, int channel, int midi, double velocity) {
-    pthread_mutex_lock(&band->lock);
-    for (unsigned deck = 0; deck < BAND_DECKS; deck++)
-        if (band->engines[deck])
-            audio_key(band->engines[deck], channel, midi, velocity);
-    pthread_mutex_unlock(&band->lock);
+void mix_key(live_mix *mix, int channel, int midi, double velocity) {
+    monitor_enter(&mix->lock);
+    for (unsigned deck = 0; deck < MIX_DECKS; deck++)
+        if (mix->engines[deck])
+            audio_key(mix->engines[deck], channel, midi, velocity);
+    monitor_leave(&mix->lock);
 }
 
-void band_hear(live_band *band, const float *samples, size_t frames, int channels) {
-    pthread_mutex_lock(&band->lock);
-    for (unsigned deck = 0; deck < BAND_DECKS && band->passes_input; deck++)
-        if (band->engines[deck])
-            audio_hear(band->engines[deck], samples, frames, channels);
-    pthread_mutex_unlock(&band->lock);
+void mix_hear(live_mix *mix, const float *samples, size_t frames, int channels) {
+    monitor_enter(&mix->lock);
+    for (unsigned deck = 0; deck < MIX_DECKS && mix->passes_input; deck++)
+        if (mix->engines[deck])
+            audio_hear(mix->engines[deck], samples, frames, channels);
+    monitor_leave(&mix->lock);
 }
 
-int64_t band_render(live_band *band, float *stereo, size_t frames) {
-    pthread_mutex_lock(&band->lock);
-    int64_t first = band->given;
-    master_render(&band->limiter, stereo, frames);
-    band->given += (int64_t)frames;
-    pthread_mutex_unlock(&band->lock);
+int64_t mix_render(live_mix *mix, float *stereo, size_t frames) {
+    monitor_enter(&mix->lock);
+    int64_t first = mix->given;
+    master_render(&mix->limiter, stereo, frames);
+    mix->given += (int64_t)frames;
+    monitor_leave(&mix->lock);
     return first;
 }
 
-void band_close(live_band *band) {
-    audio_close(band->engines[0]);
-    audio_close(band->engines[1]);
+void mix_close(live_mix *mix) {
+    audio_close(mix->engines[0]);
+    audio_close(mix->engines[1]);
+    monitor_close(&mix->lock);
 }

@@ -3,15 +3,15 @@
 #include "runtime/lights/preview.h"
 #include "runtime/live/knobs.h"
 #include "runtime/live/presets.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { MOST_FRAMES = 120, PATIENT_TICKS = 3 };
-#define POLL_SECONDS 0.002 // Between looks at the inputs.
+#define POLL_SECONDS 0.002 // The time between looks at MIDI ports and microphones.
+#define IDLE_SECONDS 0.05  // The same for keys and OSC.
 #define SLEW 0.05          // Of the gap between the clock and the sound, that each look at the speakers closes.
 #define LOST_SECONDS 0.1   // A wider gap is closed at once.
 
@@ -19,7 +19,7 @@ enum { MOST_FRAMES = 120, PATIENT_TICKS = 3 };
 static bool choose_backend(live_player *self) {
     live_setup *setup = &self->show.setup;
     const bool chosen = setup->backend;
-    exec_error error = {0};
+    failure error = {0};
     setup->backend = chosen ? setup->backend : self->show.drives_lights ? &exec_vm : &exec_gl;
     setup->exec.device = setup->backend->connect ? setup->backend->connect(setup->exec.threads, &error) : NULL;
     if (chosen || !setup->backend->connect)
@@ -52,27 +52,27 @@ static bool load_programs(live_player *self) {
     if (options->files[1])
         show_load(show, DECK_B, options->files[1], true);
     if (show->mixing)
-        show_load(show, DECK_MIXER, options->mixer ? options->mixer : take_mixers[0], true);
+        show_load(show, DECK_MIXER, options->mixer ? options->mixer : build_mixers[0], true);
     return show_commit(show, true);
 }
 
 static bool apply_settings(live_player *self) {
-    exec_error why = {0};
-    const bool was_unbudgeted = self->show.unbudgeted;
-    self->show.unbudgeted = false;
-    for (const player_setting *each = self->options.settings; each->name && !why.status; each++) {
+    failure why = {0};
+    const bool skipped_budget_check = self->show.skip_budget_check;
+    self->show.skip_budget_check = false;
+    for (const player_setting *each = self->options.settings; each->name && !why.kind; each++) {
         knobs_check_range(&self->show, each->name, each->value);
         knobs_set(&self->show, each->name, each->value, &why);
     }
-    for (const player_setting *each = self->options.mappings; each->name && !why.status; each++)
+    for (const player_setting *each = self->options.mappings; each->name && !why.kind; each++)
         knobs_map(&self->show, each->name, (int)strtol(each->value, NULL, 10), &why);
-    if (was_unbudgeted)
+    if (skipped_budget_check)
         show_reload(&self->show);
-    return why.status ? LIVE_FAIL(self->log, "usage", "%s", why.message) : show_commit(&self->show, true);
+    return why.kind ? LIVE_FAIL(self->log, "usage", "%s", why.message) : show_commit(&self->show, true);
 }
 
 static bool shows_lights(const live_player *self) {
-    const live_take *pattern = show_pattern(&self->show);
+    const live_build *pattern = show_pattern(&self->show);
     const ir_size size = self->show.size.width ? self->show.size : pattern->program.size;
     return self->previews && preview_suits(&pattern->wiring, size) && self->show.decks[DECK_A].density == 1;
 }
@@ -82,28 +82,27 @@ const picture *player_picture(live_player *self) {
                               : deck_frame(show_output(&self->show));
 }
 
-static int64_t play_band(void *band, float *stereo, size_t frames) { return band_render(band, stereo, frames); }
+static int64_t play_mix(void *mix, float *stereo, size_t frames) { return mix_render(mix, stereo, frames); }
 
 // The first frame gives the window and the recording their sizes.
 static bool open_outputs(live_player *self, const picture *first) {
     const player_options *options = &self->options;
     if (options->record) {
         for (const live_deck *deck = self->show.decks; deck < self->show.decks + SHOW_DECKS; deck++)
-            if (deck->take && assets_include(&deck->take->program.assets, options->record))
+            if (deck->build && assets_include(&deck->build->assets, options->record))
                 return LIVE_FAIL(self->log, "usage", "--record would overwrite '%s', which the program reads",
                                  options->record);
         self->recorder = recorder_open(options->record, options->rate, first, options->scripted, self->log);
         if (!self->recorder)
             return false;
-        self->show.bands[1] = recorder_band(self->recorder);
-        show_place_band(&self->show, self->show.bands[1], 0);
+        self->show.mixes[1] = recorder_mix(self->recorder);
+        show_place_mix(&self->show, self->show.mixes[1], 0);
     }
     window_options window = options->window;
     window.width = first->width;
     window.height = first->height;
-    exec_error error = {0};
-    self->window = window.title ? window_open(&window, &error) : NULL;
-    return self->window || !window.title ||
+    failure error = {0};
+    return !self->window || window_open(self->window, &window, &error) ||
            LIVE_FAIL(self->log, "unavailable", "cannot open a window: %s", error.message);
 }
 
@@ -116,25 +115,25 @@ static bool start(live_player *self) {
     show->start = options->start;
     show->drives_lights = options->wire.target_count || options->setup.map;
     for (const player_setting *each = options->settings; each->name; each++)
-        show->unbudgeted |= strstr(each->name, "/density") != NULL;
-    band_open(&self->band, false);
+        show->skip_budget_check |= strstr(each->name, "/density") != NULL;
+    mix_open(&self->mix, false);
     if (!choose_backend(self) || !show_open(show) || !load_programs(self) || !apply_settings(self) ||
         !inputs_open(self) || !wire_open(&self->wire, &options->wire, self->log))
         return false;
     show->started = true;
     if (!options->rate.frames)
         options->rate =
-            (film_rate){(uint32_t)lround(1000 * fmin(show_pattern(show)->program.sim_rate, MOST_FRAMES)), 1000};
+            (frame_rate){(uint32_t)lround(1000 * fmin(show_pattern(show)->program.sim_rate, MOST_FRAMES)), 1000};
     if (options->speakers)
         self->speakers = sound_device_new(
-            &(sound_options){options->speakers, play_band, &self->band, .witness = inputs_witness(self)});
-    const ir_size size = show_output(show)->take->program.size;
+            &(sound_options){options->speakers, play_mix, &self->mix, .witness = inputs_witness(self)});
+    const ir_size size = show_output(show)->build->program.size;
     return open_outputs(self, shows_lights(self)
                                   ? &(picture){.width = WIRE_PREVIEW_WIDTH, .height = WIRE_PREVIEW_HEIGHT}
                                   : &(picture){.width = size.width, .height = size.height * size.depth});
 }
 
-live_player *player_open(const player_options *options, const live_log *log) {
+live_player *player_open(const player_options *options, live_window *window, const live_log *log) {
     live_player *self = calloc(1, sizeof *self);
     if (!self) {
         (void)LIVE_LACK_MEMORY(log);
@@ -142,6 +141,7 @@ live_player *player_open(const player_options *options, const live_log *log) {
     }
     self->options = *options;
     self->log = log;
+    self->window = window;
     self->previews = true;
     self->inputs.osc = -1;
     self->console.mode = options->window.full_screen ? CONSOLE_HIDDEN : CONSOLE_ERRORS;
@@ -154,10 +154,11 @@ live_player *player_open(const player_options *options, const live_log *log) {
 void player_close(live_player *self) {
     sound_device_close(self->speakers);
     inputs_close(&self->inputs);
-    window_close(self->window);
+    if (self->window)
+        window_close(self->window);
     wire_close(&self->wire);
     recorder_close(self->recorder);
-    band_close(&self->band);
+    mix_close(&self->mix);
     show_close(&self->show);
     if (self->show.setup.exec.device)
         self->show.setup.backend->disconnect(self->show.setup.exec.device);
@@ -198,28 +199,28 @@ void player_seek(live_player *self, double start, bool forgets_all) {
     player_pause(self, paused);
 }
 
-bool player_recall(live_player *self, const char *scene, exec_error *why) {
-    if (!scenes_recall(&self->show, self->options.scenes, scene, why))
+bool player_recall(live_player *self, const char *scene, failure *why) {
+    if (!presets_recall(&self->show, self->options.scenes, scene, why))
         return false;
     rotation_hold(&self->rotation, self->earlier + self->elapsed);
     return true;
 }
 
-bool player_save(const picture *frame, const char *path, exec_error *why) {
+bool player_save(const picture *frame, const char *path, failure *why) {
     if (!frame)
-        return exec_fail(why, EXEC_REFUSED, "there is no picture yet");
+        return failure_set(why, FAILURE_REFUSED, "there is no picture yet");
     arena scratch = {0};
     text file;
     const char *culprit, *fault = picture_to_png(&scratch, frame, &file);
     int error = fault ? 0 : files_write(&(files_entry){path, file.bytes, file.length}, 1, &culprit);
     if (fault || error)
-        exec_fail(why, EXEC_UNAVAILABLE, "cannot write '%s': %s", path, fault ? fault : strerror(error));
+        failure_set(why, FAILURE_UNAVAILABLE, "cannot write '%s': %s", path, fault ? fault : strerror(error));
     arena_release(&scratch);
     return !fault && !error;
 }
 
 static bool has_sound(const live_show *show) {
-    for (unsigned i = 0; i < BAND_DECKS; i++) {
+    for (unsigned i = 0; i < MIX_DECKS; i++) {
         const ir_graph *graph = show_graph(show, i);
         for (uint32_t k = 0; graph && k < graph->tracks.count; k++)
             if (graph->tracks.items[k].origin != IR_TRACK_AUDIO_IN)
@@ -230,11 +231,11 @@ static bool has_sound(const live_show *show) {
 
 // The clock runs on by itself, and is drawn toward the speakers whenever they have played.
 static void follow_speakers(live_player *self) {
-    if (!self->speakers || !(self->show.bands[0] || has_sound(&self->show)))
+    if (!self->speakers || !(self->show.mixes[0] || has_sound(&self->show)))
         return;
     if (sound_device_tend(self->speakers)) {
-        self->show.bands[0] = &self->band;
-        show_place_band(&self->show, &self->band, self->elapsed);
+        self->show.mixes[0] = &self->mix;
+        show_place_mix(&self->show, &self->mix, self->elapsed);
         player_pause(self, self->paused);
     }
     const double heard = sound_device_origin(self->speakers) + self->options.av_offset, gap = heard - self->origin;
@@ -243,25 +244,19 @@ static void follow_speakers(live_player *self) {
     self->following = !isnan(self->origin) && (self->following || !isnan(heard));
 }
 
-static void sleep_until(double then) {
-    const struct timespec wake = {(time_t)then, (long)(1e9 * (then - floor(then)))};
-    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL);
-}
-
 // A frame shows the moment for which it was due, so that one that is a little late is no different.
-void player_run(live_player *self, const volatile sig_atomic_t *interrupted) {
+void player_run(live_player *self) {
     const player_options *options = &self->options;
     const double period = (double)options->rate.seconds / options->rate.frames;
     self->origin = NAN;
-    for (double due = exec_seconds(); !*interrupted && !self->leaving;) {
+    for (double due = clock_seconds(); !signals_interrupted() && !self->leaving;) {
         inputs_poll(self);
         follow_speakers(self);
         for (window_key key; self->window && window_next_key(self->window, &key);)
             console_press(self, key);
-        const double now = exec_seconds();
+        const double now = clock_seconds();
         if (now < due) {
-            sleep_until(self->inputs.midi || self->inputs.microphone ? fmin(due, now + POLL_SECONDS)
-                                                                     : fmin(due, now + 0.05));
+            clock_sleep(fmin(due - now, self->inputs.midi || self->inputs.microphone ? POLL_SECONDS : IDLE_SECONDS));
             continue;
         }
         due += period * floor((now - due) / period);

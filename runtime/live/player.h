@@ -9,8 +9,8 @@
 #include "runtime/live/recorder.h"
 #include "runtime/live/rotation.h"
 #include "runtime/live/wire.h"
-
-#include <signal.h>
+#include "runtime/os/signals.h"
+#include "runtime/os/system.h"
 
 typedef struct {
     const char *name, *value;
@@ -23,13 +23,13 @@ typedef struct {
     const player_setting *settings, *mappings; // Each ends with a zeroed one.
     wire_options wire;
     input_options inputs;
-    window_options window; // It has no title if there is to be none.
-    const char *speakers;  // Or NULL.
+    window_options window;
+    const char *speakers; // Or NULL.
     bool scripted;
     double start, duration; // The second is 0 for no end.
     double every, fade;
     double av_offset; // Seconds by which the picture is held back.
-    film_rate rate;   // Of the frames; or zeros for the program's ticks.
+    frame_rate rate;  // Of the frames; or zeros for the program's ticks.
 } player_options;
 
 typedef struct live_player {
@@ -43,28 +43,28 @@ typedef struct live_player {
     live_recorder *recorder;
     live_window *window;
     sound_device *speakers;
-    live_band band;
+    live_mix mix;
     bool paused, leaving;
     bool previews;  // Shows lights as lights.
     double elapsed; // Seconds since the last seek,
     double earlier; // and all that were played before it.
-    double origin;  // When `elapsed` was 0, by exec_seconds; NAN until the next frame settles it.
+    double origin;  // When `elapsed` was 0, by clock_seconds; NAN until the next frame settles it.
     bool following; // The speakers have set that.
 } live_player;
 
-// Returns NULL after reporting why.
-live_player *player_open(const player_options *options, const live_log *log);
-// Plays until it is left, the duration is over, or `*interrupted` is set.
-void player_run(live_player *self, const volatile sig_atomic_t *interrupted);
+// `window` comes from window_host, or is NULL for a show without one. Returns NULL after reporting why.
+live_player *player_open(const player_options *options, live_window *window, const live_log *log);
+// Plays until it is left, the duration is over, or the process is interrupted.
+void player_run(live_player *self);
 void player_close(live_player *self);
 
 // Runs the ticks up to `elapsed`, as show_advance does, and gives every output a frame.
 bool player_frame(live_player *self, double elapsed, double patience);
 void player_pause(live_player *self, bool paused);
 void player_seek(live_player *self, double start, bool forgets_all);
-bool player_recall(live_player *self, const char *scene, exec_error *why);
+bool player_recall(live_player *self, const char *scene, failure *why);
 // What the window shows, without its caption; or NULL.
 const picture *player_picture(live_player *self);
-bool player_save(const picture *frame, const char *path, exec_error *why);
+bool player_save(const picture *frame, const char *path, failure *why);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "runtime/engine/document.h"
 #include "runtime/live/knobs.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -15,7 +15,7 @@ static const document_format FORMAT = {"a file of scenes", .version = 1, .key = 
 typedef struct {
     live_show *show;
     const char *file, *name;
-    exec_error *why;
+    failure *why;
     arena scratch;
     json_t *document;
     char *printed;
@@ -25,15 +25,15 @@ typedef struct {
 static bool read_document(errand *job) {
     loaded_document loaded = document_load(&job->scratch, job->file, &FORMAT);
     job->document = loaded.root;
-    return loaded.root || exec_fail(job->why, EXEC_REFUSED, "cannot read '%s': %s", job->file, loaded.fault);
+    return loaded.root || failure_set(job->why, FAILURE_REFUSED, "cannot read '%s': %s", job->file, loaded.fault);
 }
 
 // A program in the scenes' own folder or below it is named from there, so that the folder can be moved.
-static const char *stored_path(errand *job, const live_order *order) {
-    char folder[PATH_MAX], path[PATH_MAX];
-    if ((order->mixes && take_is_mixer_name(order->path)) || !realpath(order->path, path) ||
-        !realpath(files_folder(&job->scratch, job->file), folder))
-        return order->path;
+static const char *stored_path(errand *job, const build_request *request) {
+    char folder[FILES_PATH_BYTES], path[FILES_PATH_BYTES];
+    if ((request->is_mixer && build_is_mixer_name(request->path)) || !realpath(request->path, path) ||
+        !realpath(path_folder(&job->scratch, job->file), folder))
+        return request->path;
     const size_t length = strlen(folder);
     const bool inside = !strncmp(path, folder, length) && path[length] == '/';
     return text_format(&job->scratch, "%s", inside ? path + length + 1 : path);
@@ -47,16 +47,16 @@ static void store(void *argument) {
     bool whole = !json_object_set_new(json_object_get(job->document, "scenes"), job->name, scene);
     for (unsigned i = 0; i < SHOW_DECKS && whole; i++) {
         const live_deck *deck = &job->show->decks[i];
-        if (deck->take)
+        if (deck->build)
             whole = !json_object_set_new(scene, show_deck_names[i],
-                                         json_pack("{ss sf sf sO}", "program", stored_path(job, &deck->take->order),
+                                         json_pack("{ss sf sf sO}", "program", stored_path(job, &deck->build->request),
                                                    "speed", deck->speed, "density", deck->density, "controls",
                                                    deck->settings));
     }
     job->printed = whole ? json_dumps(job->document, JSON_INDENT(2)) : NULL;
     const char *culprit, *lines = job->printed ? text_format(&job->scratch, "%s\n", job->printed) : NULL;
     int error = lines ? files_write(&(files_entry){job->file, lines, strlen(lines)}, 1, &culprit) : EILSEQ;
-    job->done = !error || exec_fail(job->why, EXEC_UNAVAILABLE, "cannot write '%s': %s", job->file, strerror(error));
+    job->done = !error || failure_set(job->why, FAILURE_UNAVAILABLE, "cannot write '%s': %s", job->file, strerror(error));
 }
 
 // Returns NULL, or the name of something that should be a number and is not.
@@ -83,10 +83,10 @@ static const char *find_non_number(const json_t *scene) {
 static void recall_deck(errand *job, unsigned index, const json_t *stored) {
     live_deck *deck = &job->show->decks[index];
     const char *path = json_string_value(json_object_get(stored, "program"));
-    const bool piped = path && files_is_stream(path) && job->show->setup.piped;
-    if (path && *path != '/' && !piped && !(index == DECK_MIXER && take_is_mixer_name(path)))
-        path = files_join(&job->scratch, files_folder(&job->scratch, job->file), path);
-    if (path && strcmp(path, deck->order.path) != 0 && !files_same(path, deck->order.path))
+    const bool piped = path && path_is_stream(path) && job->show->setup.piped;
+    if (path && *path != '/' && !piped && !(index == DECK_MIXER && build_is_mixer_name(path)))
+        path = path_join(&job->scratch, path_folder(&job->scratch, job->file), path);
+    if (path && strcmp(path, deck->request.path) != 0 && !files_same(path, deck->request.path))
         show_load(job->show, index, path, true);
     if (deck->awaits && !deck->coming)
         deck->coming = json_object();
@@ -102,11 +102,11 @@ static void recall(void *argument) {
         return;
     const json_t *scene = json_object_get(json_object_get(job->document, "scenes"), job->name);
     job->done =
-        json_is_object(scene) || exec_fail(job->why, EXEC_REFUSED, "'%s' has no scene '%s'", job->file, job->name);
+        json_is_object(scene) || failure_set(job->why, FAILURE_REFUSED, "'%s' has no scene '%s'", job->file, job->name);
     if (!job->show->mixing && json_object_get(scene, "b"))
-        job->done = exec_fail(job->why, EXEC_REFUSED, "the scene '%s' has two decks, and the show has one", job->name);
+        job->done = failure_set(job->why, FAILURE_REFUSED, "the scene '%s' has two decks, and the show has one", job->name);
     if (find_non_number(scene))
-        job->done = exec_fail(job->why, EXEC_REFUSED, "in the scene '%s' of '%s', '%s' does not have its numbers",
+        job->done = failure_set(job->why, FAILURE_REFUSED, "in the scene '%s' of '%s', '%s' does not have its numbers",
                               job->name, job->file, find_non_number(scene));
     if (!job->done)
         return;
@@ -115,7 +115,7 @@ static void recall(void *argument) {
             recall_deck(job, i, json_object_get(scene, show_deck_names[i]));
     for (live_knob knob = {0}; knobs_next(job->show, &knob);) {
         const json_t *holder = knob.kind == KNOB_FADER ? scene : json_object_get(scene, show_deck_names[knob.deck]);
-        const json_t *number = knob.kind == KNOB_CONTROL ? NULL : json_object_get(holder, files_name(knob.name));
+        const json_t *number = knob.kind == KNOB_CONTROL ? NULL : json_object_get(holder, path_name(knob.name));
         if (json_is_number(number))
             knobs_put(job->show, &knob, &(double){json_number_value(number)});
     }
@@ -123,17 +123,17 @@ static void recall(void *argument) {
 
 static bool run(void (*work)(void *), errand job) {
     if (!arena_guard(&job.scratch, work, &job))
-        exec_fail(job.why, EXEC_UNAVAILABLE, "there is not enough memory");
+        failure_set(job.why, FAILURE_UNAVAILABLE, "there is not enough memory");
     arena_release(&job.scratch);
     json_decref(job.document);
     free(job.printed);
     return job.done;
 }
 
-bool scenes_store(live_show *show, const char *file, const char *name, exec_error *why) {
+bool presets_store(live_show *show, const char *file, const char *name, failure *why) {
     return run(store, (errand){show, file, name, .why = why});
 }
 
-bool scenes_recall(live_show *show, const char *file, const char *name, exec_error *why) {
+bool presets_recall(live_show *show, const char *file, const char *name, failure *why) {
     return run(recall, (errand){show, file, name, .why = why});
 }

@@ -5,7 +5,7 @@
 #include "runtime/live/show.h"
 
 // Each returns false, with the reason in `why`. A file that cannot be understood is never written over.
-bool scenes_store(live_show *show, const char *file, const char *name, exec_error *why);
-bool scenes_recall(live_show *show, const char *file, const char *name, exec_error *why);
+bool presets_store(live_show *show, const char *file, const char *name, failure *why);
+bool presets_recall(live_show *show, const char *file, const char *name, failure *why);
 
 #endif

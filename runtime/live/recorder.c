@@ -1,14 +1,13 @@
 #include "runtime/live/recorder.h"
 
 #include "runtime/engine/timeline.h"
-#include "runtime/media/files.h"
 #include "runtime/media/sound.h"
+#include "runtime/os/files.h"
 
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { QUEUE = 8, SOUND_PIECE = 1024 };
 
@@ -16,16 +15,15 @@ struct live_recorder {
     arena memory;
     const live_log *log;
     const char *path, *whole_path;
-    film_request parts; // The picture alone, and the sound.
+    video_request parts; // The picture alone, and the sound.
     bool patient, writing, told, joined;
-    live_band band;
+    live_mix mix;
     sound_writer *wave;
     int64_t frames, samples;
 
     child encoder;
-    pthread_t writer;
-    pthread_mutex_t lock;
-    pthread_cond_t moved;
+    os_thread writer;
+    monitor lock;
     picture queue[QUEUE];
     int64_t repeats[QUEUE];
     uint64_t given, written;
@@ -33,27 +31,27 @@ struct live_recorder {
     atomic_bool broken;
 };
 
-bool recorder_takes(const char *path) { return files_has_extension(path, ".mp4") || files_has_extension(path, ".mov"); }
-live_band *recorder_band(live_recorder *self) { return &self->band; }
+bool recorder_takes(const char *path) { return path_has_extension(path, ".mp4") || path_has_extension(path, ".mov"); }
+live_mix *recorder_mix(live_recorder *self) { return &self->mix; }
 
-static void *write_frames(void *argument) {
+static void write_frames(void *argument) {
     live_recorder *self = argument;
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     while (!self->ending || self->written != self->given) {
         if (self->written == self->given) {
-            pthread_cond_wait(&self->moved, &self->lock);
+            monitor_wait(&self->lock);
             continue;
         }
         const picture *frame = &self->queue[self->written % QUEUE];
-        pthread_mutex_unlock(&self->lock);
-        if (!self->broken && fwrite(frame->rgba, 4, picture_pixels(frame), self->encoder.pipe) != picture_pixels(frame))
+        monitor_leave(&self->lock);
+        if (!self->broken &&
+            fwrite(frame->rgba, 4, picture_pixels(frame), self->encoder.input) != picture_pixels(frame))
             self->broken = true;
-        pthread_mutex_lock(&self->lock);
+        monitor_enter(&self->lock);
         self->written += !--self->repeats[self->written % QUEUE];
-        pthread_cond_broadcast(&self->moved);
+        monitor_notify(&self->lock);
     }
-    pthread_mutex_unlock(&self->lock);
-    return NULL;
+    monitor_leave(&self->lock);
 }
 
 static void start(void *argument) {
@@ -65,8 +63,8 @@ static void start(void *argument) {
     self->parts.sound = text_format(&self->memory, "%s.sound.wav", self->path);
     self->whole_path = text_format(&self->memory, "%s.joined%s", self->path, strrchr(self->path, '.'));
     const char *fault = sound_create(self->parts.sound, SIZE_MAX, &self->wave);
-    int error = fault ? 0 : film_start_live(&self->memory, &self->parts, like.width, like.height, &self->encoder);
-    error = error || fault ? error : pthread_create(&self->writer, NULL, write_frames, self);
+    int error = fault ? 0 : video_start_live(&self->memory, &self->parts, like.width, like.height, &self->encoder);
+    error = error || fault ? error : thread_start(&self->writer, write_frames, self) ? 0 : EAGAIN;
     self->writing = !error && !fault;
     if (fault)
         (void)LIVE_FAIL(self->log, "write", "cannot write '%s': %s", self->parts.sound, fault);
@@ -74,24 +72,20 @@ static void start(void *argument) {
         (void)LIVE_FAIL(self->log, "unavailable", "--record needs ffmpeg: %s", strerror(error));
 }
 
-live_recorder *recorder_open(const char *path, film_rate rate, const picture *like, bool patient, const live_log *log) {
+live_recorder *recorder_open(const char *path, frame_rate rate, const picture *like, bool patient,
+                             const live_log *log) {
     live_recorder *self = calloc(1, sizeof *self);
     if (self) {
-        *self = (live_recorder){.log = log,
-                                .path = path,
-                                .parts.rate = rate,
-                                .patient = patient,
-                                .queue = {*like},
-                                .lock = PTHREAD_MUTEX_INITIALIZER,
-                                .moved = PTHREAD_COND_INITIALIZER};
-        band_open(&self->band, true);
+        *self = (live_recorder){.log = log, .path = path, .parts.rate = rate, .patient = patient, .queue = {*like}};
+        monitor_open(&self->lock);
+        mix_open(&self->mix, true);
     }
     if (!self || !arena_guard(&self->memory, start, self))
         (void)LIVE_LACK_MEMORY(log);
     if (self && self->writing)
         return self;
     if (self && self->wave)
-        (void)unlink(self->parts.sound);
+        (void)remove(self->parts.sound);
     recorder_close(self);
     return NULL;
 }
@@ -108,18 +102,18 @@ static void copy_fitted(const picture *from, const picture *to) {
 }
 
 static void queue_frame(live_recorder *self, const picture *frame, int64_t repeats) {
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     while (self->patient && self->given - self->written == QUEUE)
-        pthread_cond_wait(&self->moved, &self->lock);
+        monitor_wait(&self->lock);
     if (self->given - self->written < QUEUE)
         copy_fitted(frame, &self->queue[self->given++ % QUEUE]);
     self->repeats[(self->given - 1) % QUEUE] += repeats;
-    pthread_cond_broadcast(&self->moved);
-    pthread_mutex_unlock(&self->lock);
+    monitor_notify(&self->lock);
+    monitor_leave(&self->lock);
 }
 
 void recorder_add(live_recorder *self, const picture *frame, double seconds) {
-    const film_rate rate = self->parts.rate;
+    const frame_rate rate = self->parts.rate;
     const int64_t frames = (int64_t)floor(seconds * rate.frames / rate.seconds + 0.5) + 1;
     if (self->told || frames <= self->frames)
         return;
@@ -129,7 +123,7 @@ void recorder_add(live_recorder *self, const picture *frame, double seconds) {
     for (int64_t left; !fault && (left = timeline_sample_of(rate, frames) - self->samples) > 0;) {
         float stereo[2 * SOUND_PIECE];
         const size_t count = left < SOUND_PIECE ? (size_t)left : SOUND_PIECE;
-        band_render(&self->band, stereo, count);
+        mix_render(&self->mix, stereo, count);
         fault = sound_append(self->wave, stereo, count);
         self->samples += (int64_t)count;
     }
@@ -138,23 +132,23 @@ void recorder_add(live_recorder *self, const picture *frame, double seconds) {
 
 static void join(void *argument) {
     live_recorder *self = argument;
-    self->joined = film_join(&self->memory, &self->parts, self->whole_path) && !rename(self->whole_path, self->path);
+    self->joined = video_join(&self->memory, &self->parts, self->whole_path) && !rename(self->whole_path, self->path);
 }
 
 static void finish(live_recorder *self) {
-    pthread_mutex_lock(&self->lock);
+    monitor_enter(&self->lock);
     self->ending = true;
-    pthread_cond_broadcast(&self->moved);
-    pthread_mutex_unlock(&self->lock);
-    pthread_join(self->writer, NULL);
+    monitor_notify(&self->lock);
+    monitor_leave(&self->lock);
+    thread_join(&self->writer);
     const bool encoded = child_finish(&self->encoder), heard = !sound_close(&self->wave);
     if (encoded && heard && !self->told && arena_guard(&self->memory, join, self) && self->joined) {
-        (void)unlink(self->parts.path);
-        (void)unlink(self->parts.sound);
+        (void)remove(self->parts.path);
+        (void)remove(self->parts.sound);
         live_say(self->log, "wrote %lld frames and their sound to %s", (long long)self->frames, self->path);
         return;
     }
-    (void)unlink(self->whole_path);
+    (void)remove(self->whole_path);
     (void)LIVE_FAIL(self->log, "write", "cannot finish '%s'; what was recorded is in '%s' and '%s'", self->path,
                     self->parts.path, self->parts.sound);
 }
@@ -165,8 +159,10 @@ void recorder_close(live_recorder *self) {
     if (self->writing)
         finish(self);
     child_kill(&self->encoder);
+    child_finish(&self->encoder);
+    monitor_close(&self->lock);
     (void)sound_close(&self->wave);
-    band_close(&self->band);
+    mix_close(&self->mix);
     arena_release(&self->memory);
     free(self);
 }

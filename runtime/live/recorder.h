@@ -11,14 +11,14 @@ typedef struct live_recorder live_recorder;
 
 bool recorder_takes(const char *path);
 
-// The film has that size throughout. One that is `patient` waits for the encoder; another repeats a frame instead.
+// The video has that size throughout. One that is `patient` waits for the encoder; another repeats a frame instead.
 // Returns NULL after reporting why.
-live_recorder *recorder_open(const char *path, film_rate rate, const picture *like, bool patient, const live_log *log);
-live_band *recorder_band(live_recorder *self);
+live_recorder *recorder_open(const char *path, frame_rate rate, const picture *like, bool patient, const live_log *log);
+live_mix *recorder_mix(live_recorder *self);
 // Adds the picture and the sound for each frame that starts by `seconds`. A failure is reported once, and ends the
 // recording but not the show.
 void recorder_add(live_recorder *self, const picture *frame, double seconds);
-// Finishes the film. Accepts NULL.
+// Finishes the video. Accepts NULL.
 void recorder_close(live_recorder *self);
 
 #endif

@@ -1,35 +1,36 @@
-#define _GNU_SOURCE // For versionsort.
 #include "runtime/live/rotation.h"
 
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static int is_program(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && files_has_extension(entry->d_name, ".volta");
+typedef struct {
+    const char *last;
+    char next[ROTATION_NAME_BYTES]; // The first name after `last`. If there is none, the first of all.
+    int count;
+} search;
+
+static void offer_name(void *user, const char *name) {
+    search *found = user;
+    if (path_has_extension(name, ".volta") && (!found->count++ || (files_compare_names(found->next, found->last) <= 0 &&
+                                                                   files_compare_names(name, found->last) > 0)))
+        (void)snprintf(found->next, sizeof found->next, "%s", name);
 }
 
 // The folder is read each time, so programs may come and go. Returns false once all of them have been tried.
 static bool order_next(live_rotation *self, live_show *show, unsigned deck) {
-    struct dirent **entries = NULL;
-    int count = scandir(self->folder, &entries, is_program, versionsort), next = 0;
-    while (next < count && strverscmp(entries[next]->d_name, self->last) <= 0)
-        next++;
-    const bool any = self->tries++ < count;
-    if (any) {
-        char path[PATH_MAX];
-        (void)snprintf(self->last, sizeof self->last, "%s", entries[next % count]->d_name);
-        (void)snprintf(path, sizeof path, "%s%s%s", self->folder, *files_name(self->folder) ? "/" : "", self->last);
-        json_object_clear(show->decks[deck].settings);
-        show_load(show, deck, path, true);
-    }
-    while (count-- > 0)
-        free(entries[count]);
-    free((void *)entries);
-    return any;
+    search found = {.last = self->last};
+    (void)files_list(self->folder, offer_name, &found);
+    if (self->tries++ >= found.count)
+        return false;
+    char path[FILES_PATH_BYTES];
+    memcpy(self->last, found.next, sizeof self->last);
+    (void)snprintf(path, sizeof path, "%s%s%s", self->folder, *path_name(self->folder) ? "/" : "", self->last);
+    json_object_clear(show->decks[deck].settings);
+    show_load(show, deck, path, true);
+    return true;
 }
 
 bool rotation_start(live_rotation *self, live_show *show) {
@@ -48,7 +49,7 @@ void rotation_hold(live_rotation *self, double now) {
 
 static void tend_loading(live_rotation *self, live_show *show, double now) {
     const live_deck *hidden = &show->decks[!self->shown];
-    if (hidden->take && !hidden->error[0] && !strcmp(hidden->take->order.path, hidden->order.path)) {
+    if (hidden->build && !hidden->error[0] && !strcmp(hidden->build->request.path, hidden->request.path)) {
         self->stage = ROTATION_FADING;
         self->since = now;
     } else if (hidden->error[0] && !order_next(self, show, !self->shown)) {
@@ -59,7 +60,7 @@ static void tend_loading(live_rotation *self, live_show *show, double now) {
 
 void rotation_tend(live_rotation *self, live_show *show, double now) {
     if (self->stage == ROTATION_SHOWING) { // A scene or a hand may have moved the fader, but never to an empty deck.
-        const bool has_a = *show->decks[DECK_A].order.path, has_b = *show->decks[DECK_B].order.path;
+        const bool has_a = *show->decks[DECK_A].request.path, has_b = *show->decks[DECK_B].request.path;
         show->fader = has_a && has_b ? show->fader : has_b;
         self->shown = show->fader > 0.5;
     }

@@ -4,6 +4,8 @@
 
 #include "runtime/live/show.h"
 
+enum { ROTATION_NAME_BYTES = 256 };
+
 // A zeroed one with its first three fields filled in is ready.
 typedef struct {
     const char *folder;
@@ -11,7 +13,7 @@ typedef struct {
     enum { ROTATION_SHOWING, ROTATION_LOADING, ROTATION_FADING } stage;
     unsigned shown; // The deck that is, or was before the fade.
     double since;   // When the last change began.
-    char last[NAME_MAX + 1];
+    char last[ROTATION_NAME_BYTES];
     int tries; // Programs that have failed in a row.
 } live_rotation;
 

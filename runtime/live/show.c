@@ -1,8 +1,10 @@
 #include "runtime/live/show.h"
 
+#include "api/controls.h"
 #include "runtime/live/feeds.h"
 #include "runtime/live/knobs.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
+#include "runtime/os/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +15,7 @@
 const char *const show_deck_names[SHOW_DECKS] = {"a", "b", "mixer"};
 
 static audio_engine *listener_of(const live_show *show, unsigned deck) {
-    return show->decks[deck].take ? show->decks[deck].take->transport.audio : NULL;
+    return show->decks[deck].build ? show->decks[deck].build->instance.listener : NULL;
 }
 
 static void pass_key(void *user, int channel, int key, double velocity) {
@@ -21,9 +23,9 @@ static void pass_key(void *user, int channel, int key, double velocity) {
     for (unsigned i = 0; i < SHOW_DECKS; i++)
         if (listener_of(show, i))
             audio_key(listener_of(show, i), channel, key, velocity);
-    for (unsigned i = 0; i < SHOW_BANDS; i++)
-        if (show->bands[i])
-            band_key(show->bands[i], channel, key, velocity);
+    for (unsigned i = 0; i < SHOW_MIXES; i++)
+        if (show->mixes[i])
+            mix_key(show->mixes[i], channel, key, velocity);
 }
 
 static void pass_controller(void *user, int number, int before, int after) {
@@ -34,9 +36,9 @@ void show_hear(live_show *show, const float *samples, size_t frames, int channel
     for (unsigned i = 0; i < SHOW_DECKS; i++)
         if (listener_of(show, i))
             audio_hear(listener_of(show, i), samples, frames, channels);
-    for (unsigned i = 0; i < SHOW_BANDS; i++)
-        if (show->bands[i])
-            band_hear(show->bands[i], samples, frames, channels);
+    for (unsigned i = 0; i < SHOW_MIXES; i++)
+        if (show->mixes[i])
+            mix_hear(show->mixes[i], samples, frames, channels);
 }
 
 bool show_open(live_show *show) {
@@ -48,14 +50,14 @@ bool show_open(live_show *show) {
     show->midi.user = show;
     for (unsigned i = 0; i < SHOW_DECKS; i++)
         show->decks[i] =
-            (live_deck){.settings = json_object(), .speed = 1, .density = 1, .order.mixes = i == DECK_MIXER};
+            (live_deck){.settings = json_object(), .speed = 1, .density = 1, .request.is_mixer = i == DECK_MIXER};
     show->loader = loader_open(&show->setup);
     return show->loader || LIVE_LACK_MEMORY(show->log);
 }
 
 void show_close(live_show *show) {
     for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++) {
-        take_close(deck->take);
+        build_close(deck->build);
         json_decref(deck->settings);
         json_decref(deck->coming);
         free(deck->frame.rgba);
@@ -67,15 +69,15 @@ void show_close(live_show *show) {
 
 live_deck *show_output(live_show *show) { return &show->decks[show->mixing ? DECK_MIXER : DECK_A]; }
 
-const live_take *show_pattern(const live_show *show) {
-    return show->decks[DECK_A].take ? show->decks[DECK_A].take : show->decks[DECK_B].take;
+const live_build *show_pattern(const live_show *show) {
+    return show->decks[DECK_A].build ? show->decks[DECK_A].build : show->decks[DECK_B].build;
 }
 
 static uint32_t thinned(uint32_t side, double density) { return side ? (uint32_t)fmax(round(side * density), 1) : 0; }
 
 // A mixer sees a volume's slices stacked, and a map's lights as they are laid out.
 static ir_size size_for(live_show *show, unsigned index) {
-    const live_take *pattern = show_pattern(show);
+    const live_build *pattern = show_pattern(show);
     const double density = show->decks[index].density;
     if (pattern && !pattern->wiring.count && !show->size.width && (show->mixing || density < 1))
         show->size = pattern->program.size;
@@ -86,55 +88,55 @@ static ir_size size_for(live_show *show, unsigned index) {
 }
 
 const ir_graph *show_graph(const live_show *show, unsigned deck) {
-    return show->decks[deck].take ? show->decks[deck].take->program.graph : NULL;
+    return show->decks[deck].build ? show->decks[deck].build->program.graph : NULL;
 }
 
-static void change_bands(live_show *show, unsigned deck, bool carries_on) {
-    for (unsigned i = 0; i < SHOW_BANDS && deck < BAND_DECKS; i++)
-        if (show->bands[i])
-            band_change(show->bands[i], deck, show_graph(show, deck), carries_on);
+static void change_mixes(live_show *show, unsigned deck, bool carries_on) {
+    for (unsigned i = 0; i < SHOW_MIXES && deck < MIX_DECKS; i++)
+        if (show->mixes[i])
+            mix_change(show->mixes[i], deck, show_graph(show, deck), carries_on);
 }
 
-void show_place_band(live_show *show, live_band *band, double elapsed) {
-    band_fade(band, show->fader);
-    band_place(band, (const ir_graph *[]){show_graph(show, DECK_A), show_graph(show, DECK_B)}, show->start, elapsed);
+void show_place_mix(live_show *show, live_mix *mix, double elapsed) {
+    mix_fade(mix, show->fader);
+    mix_place(mix, (const ir_graph *[]){show_graph(show, DECK_A), show_graph(show, DECK_B)}, show->start, elapsed);
 }
 
 static void empty_deck(live_show *show, unsigned index) {
     live_deck *deck = &show->decks[index];
-    live_take *previous = deck->take;
-    deck->take = NULL;
+    live_build *previous = deck->build;
+    deck->build = NULL;
     deck->drawn = deck->unread = false;
     deck->serial++;
     free(deck->frame.rgba);
     deck->frame = (picture){0};
-    change_bands(show, index, false);
-    take_close(previous);
+    change_mixes(show, index, false);
+    build_close(previous);
 }
 
-void show_load(live_show *show, unsigned deck, const char *path, bool afresh) {
+void show_load(live_show *show, unsigned deck, const char *path, bool is_new_program) {
     live_deck *loaded = &show->decks[deck];
-    const bool follows_decks = deck == DECK_MIXER && take_is_mixer_name(path) && show_pattern(show);
-    live_order order = {.size = size_for(show, deck),
-                        .sim_rate = follows_decks && !(show->sim_rate > 0) ? show_pattern(show)->program.sim_rate
-                                                                           : show->sim_rate,
-                        .density = loaded->density,
-                        .mixes = deck == DECK_MIXER,
-                        .unbudgeted = show->unbudgeted,
-                        .afresh = afresh || loaded->awaits};
-    loaded->awaits = order.afresh && *path;
-    (void)snprintf(order.path, sizeof order.path, "%s", path);
-    show->decks[deck].order = order;
+    const bool follows_decks = deck == DECK_MIXER && build_is_mixer_name(path) && show_pattern(show);
+    build_request request = {.size = size_for(show, deck),
+                             .sim_rate = follows_decks && !(show->sim_rate > 0) ? show_pattern(show)->program.sim_rate
+                                                                                : show->sim_rate,
+                             .density = loaded->density,
+                             .is_mixer = deck == DECK_MIXER,
+                             .skip_budget_check = show->skip_budget_check,
+                             .is_new_program = is_new_program || loaded->awaits};
+    loaded->awaits = request.is_new_program && *path;
+    (void)snprintf(request.path, sizeof request.path, "%s", path);
+    show->decks[deck].request = request;
     show->decks[deck].error[0] = '\0';
-    loader_order(show->loader, deck, &order);
-    if (!*order.path)
+    loader_request(show->loader, deck, &request);
+    if (!*request.path)
         empty_deck(show, deck);
 }
 
 void show_reload(live_show *show) {
     for (unsigned i = 0; i < SHOW_DECKS; i++)
-        if (*show->decks[i].order.path)
-            show_load(show, i, show->decks[i].order.path, false);
+        if (*show->decks[i].request.path)
+            show_load(show, i, show->decks[i].request.path, false);
 }
 
 static void remember_change(live_show *show, json_t *change) {
@@ -145,12 +147,12 @@ static void remember_change(live_show *show, json_t *change) {
 typedef struct {
     live_show *show;
     live_deck *deck;
-    live_take *take;
+    live_build *build;
 } reporting;
 
 static void report_guarded(void *argument) {
     const reporting *job = argument;
-    workspace *ws = &job->take->program.ws;
+    workspace *ws = &job->build->program.ws;
     if (ws->memory.exhausted)
         diag_error(ws, (volta_span){0}, "memory", "there is not enough memory");
     for (uint32_t i = ws->diagnostics.count; i--;) {
@@ -158,48 +160,48 @@ static void report_guarded(void *argument) {
         source_place place = source_locate(ws, entry->span);
         if (entry->severity == DIAG_ERROR)
             (void)snprintf(job->deck->error, sizeof job->deck->error, "%s%s",
-                           place.line ? text_format(&ws->memory, "%s:%u: ", files_name(place.file), place.line) : "",
+                           place.line ? text_format(&ws->memory, "%s:%u: ", path_name(place.file), place.line) : "",
                            entry->message);
     }
-    job->show->log->report(job->show->log->user, ws, job->take->program.name, job->show->started);
+    job->show->log->report(job->show->log->user, ws, job->build->program.name, job->show->started);
 }
 
-static void report_take(live_show *show, live_deck *deck, live_take *take) {
-    arena_guard(&take->program.ws.memory, report_guarded, &(reporting){show, deck, take});
+static void report_build(live_show *show, live_deck *deck, live_build *build) {
+    arena_guard(&build->program.ws.memory, report_guarded, &(reporting){show, deck, build});
 }
 
 // A deck that could not have another program or density goes back to watching the one that it plays.
-static void fall_back(live_show *show, unsigned index, const live_order *failed) {
+static void fall_back(live_show *show, unsigned index, const build_request *failed) {
     live_deck *deck = &show->decks[index];
-    if (!deck->take || !(failed->afresh || failed->density != deck->take->order.density))
+    if (!deck->build || !(failed->is_new_program || failed->density != deck->build->request.density))
         return;
-    deck->density = deck->take->order.density;
-    show_load(show, index, deck->take->order.path, false);
+    deck->density = deck->build->request.density;
+    show_load(show, index, deck->build->request.path, false);
 }
 
-static bool commit_take(live_show *show, unsigned index, live_take *take) {
+static bool commit_build(live_show *show, unsigned index, live_build *build) {
     live_deck *deck = &show->decks[index];
-    live_take *previous = deck->take;
+    live_build *previous = deck->build;
     deck->awaits = false;
-    if (take->ready && deck->coming) {
+    if (build->ready && deck->coming) {
         json_object_clear(deck->settings);
         json_object_update(deck->settings, deck->coming);
     }
     json_decref(deck->coming);
     deck->coming = NULL;
-    json_t *change = take->ready ? deck_commit(deck, take, show->start, show->now) : NULL;
-    report_take(show, deck, take);
+    json_t *change = build->ready ? deck_commit(deck, build, show->start, show->now) : NULL;
+    report_build(show, deck, build);
     if (change) {
-        feeds_attach(take, show);
-        change_bands(show, index, !take->order.afresh);
-        json_object_set_new(change, "ms", json_real(1000 * (exec_seconds() - take->noticed)));
+        feeds_attach(build, show);
+        change_mixes(show, index, !build->request.is_new_program);
+        json_object_set_new(change, "ms", json_real(1000 * (clock_seconds() - build->noticed)));
     }
     if (change && show->started)
-        show->log->changed(show->log->user, take->program.name, change);
+        show->log->changed(show->log->user, build->program.name, change);
     remember_change(show, change ? change : json_pack("{sb}", "error", true));
     if (!change)
-        fall_back(show, index, &take->order);
-    take_close(change ? previous : take);
+        fall_back(show, index, &build->request);
+    build_close(change ? previous : build);
     return change;
 }
 
@@ -208,8 +210,8 @@ bool show_commit(live_show *show, bool waits) {
     if (waits)
         loader_settle(show->loader);
     for (unsigned i = 0; i < SHOW_DECKS; i++) {
-        live_take *take = loader_collect(show->loader, i);
-        all_good &= !take || commit_take(show, i, take);
+        live_build *build = loader_collect(show->loader, i);
+        all_good &= !build || commit_build(show, i, build);
     }
     return all_good;
 }
@@ -223,28 +225,24 @@ typedef struct {
 static void tick_guarded(void *argument) {
     ticking *job = argument;
     live_show *show = job->show;
-    live_take *take = job->deck->take;
+    live_build *build = job->deck->build;
     const double moment = deck_moment_of(job->deck, job->deck->tick - 1);
-    VEC_EACH (input, take->program.inputs)
+    VEC_EACH (input, build->program.inputs)
         if (input->kind == IR_INPUT_MIDI)
-            take->transport.inputs[input->slot] = midi_value_of(&show->midi, input->midi, moment);
-    const ir_input *fader = take->order.mixes ? take_find_control(take, "fader") : NULL;
+            build->instance.inputs[input->slot] = midi_value_of(&show->midi, input->midi, moment);
+    const ir_input *fader = build->request.is_mixer ? controls_find(&build->program, "fader") : NULL;
     if (fader)
-        take->transport.inputs[fader->slot] = fader->min + show->fader * (fader->max - fader->min);
+        build->instance.inputs[fader->slot] = fader->min + show->fader * (fader->max - fader->min);
     deck_move(job->deck, show->start);
-    exec_error error = {0};
-    job->failed = job->draws && !deck_draw(job->deck, &error);
-    if (job->failed)
-        program_report_failure(&take->program, take->executor->backend, &error);
-    transport_check_films(&take->transport);
-    if (take->program.ws.diagnostics.count)
-        show->log->report(show->log->user, &take->program.ws, take->program.name, false);
+    job->failed = job->draws && !deck_draw(job->deck);
+    if (build->program.ws.diagnostics.count)
+        show->log->report(show->log->user, &build->program.ws, build->program.name, false);
 }
 
 static bool run_tick(live_show *show, live_deck *deck, bool draws) {
     ticking job = {show, deck, draws, false};
     show->decks[DECK_MIXER].dirty |= draws;
-    return (arena_guard(&deck->take->program.ws.memory, tick_guarded, &job) || LIVE_LACK_MEMORY(show->log)) &&
+    return (arena_guard(&deck->build->program.ws.memory, tick_guarded, &job) || LIVE_LACK_MEMORY(show->log)) &&
            !job.failed;
 }
 
@@ -259,13 +257,13 @@ static live_deck *next_due(live_show *show, double seconds) {
     return due;
 }
 
-static bool remembers(const live_deck *deck) { return deck->take && deck->take->program.remembers; }
+static bool remembers(const live_deck *deck) { return deck->build && deck->build->program.remembers; }
 
 bool show_advance(live_show *show, double seconds, double patience) {
     const live_deck *mixer = &show->decks[DECK_MIXER];
-    for (unsigned i = 0; i < SHOW_BANDS; i++)
-        if (show->bands[i])
-            band_fade(show->bands[i], show->fader);
+    for (unsigned i = 0; i < SHOW_MIXES; i++)
+        if (show->mixes[i])
+            mix_fade(show->mixes[i], show->fader);
     for (live_deck *deck; (deck = next_due(show, seconds));) {
         const bool is_last = deck_moment_of(deck, ++deck->tick) > seconds + ON_TIME;
         const bool matters = remembers(deck) || remembers(mixer);
@@ -275,7 +273,7 @@ bool show_advance(live_show *show, double seconds, double patience) {
     show->now = seconds;
     // Between ticks, an edit or a control shows at once wherever drawing again changes no memory.
     for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++)
-        if (deck->take && deck->dirty && deck->tick && !remembers(deck) && !run_tick(show, deck, true))
+        if (deck->build && deck->dirty && deck->tick && !remembers(deck) && !run_tick(show, deck, true))
             return false;
     return true;
 }
@@ -283,7 +281,7 @@ bool show_advance(live_show *show, double seconds, double patience) {
 void show_forget(live_show *show, bool all) {
     json_t *total = json_pack("{s[] s[]}", "kept", "reset");
     for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++) {
-        json_t *change = deck->take ? deck_forget(deck, all) : NULL;
+        json_t *change = deck->build ? deck_forget(deck, all) : NULL;
         json_array_extend(json_object_get(total, "kept"), json_object_get(change, "kept"));
         json_array_extend(json_object_get(total, "reset"), json_object_get(change, "reset"));
         json_decref(change);
@@ -298,10 +296,10 @@ void show_seek(live_show *show, double start, bool all) {
     for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++) {
         deck->tick = 0;
         deck->lead = 0;
-        if (deck->take && !transport_restart(&deck->take->transport, start, -1, NULL))
+        if (deck->build && !instance_restart_sound(&deck->build->instance, start))
             LIVE_WARNING(show->log, "memory", "there is not enough memory to move the sound");
     }
-    for (unsigned i = 0; i < SHOW_BANDS; i++)
-        if (show->bands[i])
-            show_place_band(show, show->bands[i], 0);
+    for (unsigned i = 0; i < SHOW_MIXES; i++)
+        if (show->mixes[i])
+            show_place_mix(show, show->mixes[i], 0);
 }

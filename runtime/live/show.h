@@ -9,7 +9,7 @@
 #include "runtime/live/midi.h"
 #include "runtime/live/mix.h"
 
-enum { DECK_A, DECK_B, DECK_MIXER, SHOW_DECKS, SHOW_BANDS = 2 };
+enum { DECK_A, DECK_B, DECK_MIXER, SHOW_DECKS, SHOW_MIXES = 2 };
 extern const char *const show_deck_names[SHOW_DECKS];
 
 typedef struct live_show {
@@ -19,7 +19,7 @@ typedef struct live_show {
     live_deck decks[SHOW_DECKS];
     bool mixing;
     bool drives_lights; // So its pixels cannot be thinned.
-    bool unbudgeted;    // As in an order.
+    bool skip_budget_check;    // As in an order.
     bool started;       // From then on, a program that fails is survived.
     ir_size size;       // Of a deck at full density; zeros while each program may choose.
     double sim_rate;    // Or 0 likewise.
@@ -28,7 +28,7 @@ typedef struct live_show {
     double fader;
     json_t *mappings;    // MIDI controllers' numbers, by the names of knobs.
     json_t *last_change; // Of the latest edit, seek or reset; it has "error" if that failed.
-    live_band *bands[SHOW_BANDS];
+    live_mix *mixes[SHOW_MIXES];
     midi_state midi;
     // A camera's latest frame and its number, or NULL.
     const picture *(*camera)(void *user, uint32_t number, uint64_t *serial);
@@ -40,7 +40,7 @@ bool show_open(live_show *show);
 void show_close(live_show *show);
 
 // Orders a program, a mixer, or with "" nothing. It takes its place at a later show_commit.
-void show_load(live_show *show, unsigned deck, const char *path, bool afresh);
+void show_load(live_show *show, unsigned deck, const char *path, bool is_new_program);
 // Orders all again, after a change of size or rate.
 void show_reload(live_show *show);
 // Puts in place whatever has been compiled. With `waits`, all that has been ordered. Returns false if one failed.
@@ -57,11 +57,11 @@ void show_forget(live_show *show, bool all);
 live_deck *show_output(live_show *show);
 // NULL for a deck that is empty, or that has an image alone.
 const ir_graph *show_graph(const live_show *show, unsigned deck);
-// The take whose size and wiring the output has.
-const live_take *show_pattern(const live_show *show);
+// The build whose size and wiring the output has.
+const live_build *show_pattern(const live_show *show);
 
-// Starts a band at this moment, and keeps it playing what the decks play.
-void show_place_band(live_show *show, live_band *band, double elapsed);
+// Starts a mix at this moment, and keeps it playing what the decks play.
+void show_place_mix(live_show *show, live_mix *mix, double elapsed);
 void show_hear(live_show *show, const float *samples, size_t frames, int channels);
 
 #endif

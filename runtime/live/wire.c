@@ -35,8 +35,8 @@ static size_t lights_of(const vvm_layer *layer) { return (size_t)layer->width * 
 static bool find_layer(live_deck *output, vvm_layer *layer) {
     if (!output->drawn)
         return false;
-    if (output->take->executor->layer) {
-        *layer = *output->take->executor->layer;
+    if (output->build->instance.executor->layer) {
+        *layer = *output->build->instance.executor->layer;
         return true;
     }
     const picture *frame = deck_frame(output);
@@ -85,7 +85,7 @@ void wire_send(live_wire *wire, live_show *show) {
 }
 
 const picture *wire_preview(live_wire *wire, const live_show *show, double seconds) {
-    const live_take *pattern = show_pattern(show);
+    const live_build *pattern = show_pattern(show);
     const ir_size size = pattern->program.size;
     if (!wire->preview.rgba)
         wire->preview = (picture){WIRE_PREVIEW_WIDTH, WIRE_PREVIEW_HEIGHT, false,

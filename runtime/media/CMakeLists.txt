@@ -1,7 +1,5 @@
-pkg_check_modules(PICTURES REQUIRED IMPORTED_TARGET GLOBAL libpng libjpeg libexif)
-pkg_check_modules(TYPE REQUIRED IMPORTED_TARGET GLOBAL freetype2 harfbuzz fribidi fontconfig)
-pkg_check_modules(SOUND REQUIRED IMPORTED_TARGET GLOBAL sndfile soxr)
-volta_library(volta_media
-  SOURCES child.c decode.c files.c video_writer.c font.c midi.c picture.c video_reader.c resample.c sheet.c sound.c transients.c type.c
-          type_shape.c type_small.c
-  USES volta_ir PkgConfig::PICTURES PkgConfig::TYPE PkgConfig::SOUND m)
+volta_library(volta_media SOURCES midi.c resample.c sheet.c transients.c type_small.c video_reader.c video_writer.c
+  USES volta_ir volta_os volta_absent)
+volta_optional(volta_media PICTURES decode.c deflate.c png.c)
+volta_optional(volta_media FONTS font.c type.c type_shape.c)
+volta_optional(volta_media SOUND_FILES sound.c)

@@ -3,7 +3,7 @@
 #include "runtime/media/decode.h"
 
 #include "ir/base/limits.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
 #include <libexif/exif-data.h>
 #include <png.h>
@@ -173,8 +173,4 @@ const char *decode_picture(arena *memory, const char *path, picture *out, uint64
         job.image.alpha |= job.image.rgba[4 * i + 3] != UINT8_MAX;
     *out = is_jpeg ? upright(memory, &job.image, orientation_of(&job)) : job.image;
     return NULL;
-}
-
-bool decode_is_named(const char *path) {
-    return files_has_extension(path, ".png") || files_has_extension(path, ".jpg") || files_has_extension(path, ".jpeg");
 }

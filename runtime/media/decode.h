@@ -6,7 +6,5 @@
 
 // Reads the file upright, by its EXIF orientation. Returns NULL, or why it cannot. *hash is of its bytes.
 const char *decode_picture(arena *memory, const char *path, picture *out, uint64_t *hash);
-// Whether it has the extension of one.
-bool decode_is_named(const char *path);
 
 #endif

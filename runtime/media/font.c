@@ -1,19 +1,12 @@
 #include "runtime/media/font.h"
 
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
 #include <fontconfig/fontconfig.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 #define USUAL_FAMILY "DejaVu Sans"
-
-bool font_is_file(const char *name) {
-    return strchr(name, '/') || files_has_extension(name, ".ttf") || files_has_extension(name, ".otf") ||
-           files_has_extension(name, ".ttc") || files_has_extension(name, ".woff") ||
-           files_has_extension(name, ".woff2");
-}
 
 // Fontconfig always answers with some font, which will do only if any would.
 static bool is_of_family(const FcPattern *match, const char *family) {
@@ -34,7 +27,7 @@ const char *font_find(arena *memory, const char *family, int weight, font_file *
         FcDefaultSubstitute(wanted);
         match = FcFontMatch(config, wanted, &(FcResult){0});
     }
-    char path[PATH_MAX] = "";
+    char path[FILES_PATH_BYTES] = "";
     FcChar8 *file;
     if (match && is_of_family(match, family) && FcPatternGetString(match, FC_FILE, 0, &file) == FcResultMatch) {
         (void)snprintf(path, sizeof path, "%s", (const char *)file);

@@ -9,7 +9,6 @@ typedef struct {
     int face; // In the file, as FreeType counts them.
 } font_file;
 
-bool font_is_file(const char *name);
 // The installed font of that family, or of the usual one for "". `weight` is as in CSS. Returns NULL, or why not.
 const char *font_find(arena *memory, const char *family, int weight, font_file *out);
 

@@ -12,7 +12,9 @@ typedef struct {
     uint8_t *rgba; // 8-bit sRGB with straight alpha, top row first.
 } picture;
 
-picture picture_new(arena *memory, uint32_t width, uint32_t height, bool alpha);
+static inline picture picture_new(arena *memory, uint32_t width, uint32_t height, bool alpha) {
+    return (picture){width, height, alpha, arena_allocate(memory, (size_t)width * height, 4)};
+}
 
 static inline size_t picture_pixels(const picture *image) { return (size_t)image->width * image->height; }
 

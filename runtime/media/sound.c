@@ -2,6 +2,7 @@
 
 #include "ir/base/limits.h"
 #include "runtime/media/transients.h"
+#include "runtime/os/files.h"
 
 #include <errno.h>
 #include <math.h>
@@ -9,8 +10,6 @@
 #include <soxr.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
     arena *memory;
@@ -53,11 +52,9 @@ static void decode(void *argument) {
 }
 
 const char *sound_read(arena *memory, const char *path, sound_clip *out) {
-    struct stat found;
-    if (stat(path, &found))
-        return strerror(errno);
-    if (!S_ISREG(found.st_mode) || !found.st_size)
-        return S_ISREG(found.st_mode) ? "it is empty" : "it is not a file";
+    const char *unreadable = files_check_regular(path);
+    if (unreadable)
+        return unreadable;
     decoding task = {.memory = memory, .out = out};
     task.file = sf_open(path, SFM_READ, &task.info);
     if (!task.file)
@@ -162,10 +159,10 @@ const char *sound_to_flac(const float *stereo, size_t frames, text *out) {
     sound_writer *writer = sf_open_fd(fileno(scratch), SFM_WRITE, &info, SF_FALSE);
     const char *fault = writer ? sound_append(writer, stereo, frames) : sf_strerror(NULL),
                *closing = sound_close(&writer);
-    const ssize_t length = pread(fileno(scratch), bytes, room, 0);
-    fault = fault ? fault : closing ? closing : length < 0 ? strerror(errno) : NULL;
+    const size_t length = fseek(scratch, 0, SEEK_SET) ? 0 : fread(bytes, 1, room, scratch);
+    fault = fault ? fault : closing ? closing : length ? NULL : strerror(errno);
     (void)fclose(scratch);
     if (!fault)
-        text_append(out, bytes, (size_t)length);
+        text_append(out, bytes, length);
     return fault;
 }

@@ -1,12 +1,10 @@
-#define _GNU_SOURCE // For versionsort.
 #include "runtime/media/video_reader.h"
 
 #include "ir/base/limits.h"
 #include "runtime/media/decode.h"
-#include "runtime/media/files.h"
 #include "runtime/media/resample.h"
+#include "runtime/os/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -16,22 +14,25 @@ enum { FOLDER_RATE = 30, MOST_REPORT_BYTES = 4096 };
 
 // An asset's subject. A container has no files.
 typedef struct {
+    arena *memory;
+    const char *folder;
     VEC(const char *) files;
 } frame_list;
 
-static int is_frame(const struct dirent *entry) { return entry->d_name[0] != '.' && decode_is_named(entry->d_name); }
+static bool names_picture(const char *path) {
+    return path_has_extension(path, ".png") || path_has_extension(path, ".jpg") || path_has_extension(path, ".jpeg");
+}
+
+static void add_frame(void *user, const char *name) {
+    frame_list *list = user;
+    if (names_picture(name))
+        VEC_PUSH(list->memory, list->files, path_join(list->memory, list->folder, name));
+}
 
 static const char *list_folder(arena *memory, const char *path, frame_list *list) {
-    struct dirent **entries;
-    int count = scandir(path, &entries, is_frame, versionsort);
-    if (count < 0)
-        return strerror(errno);
-    for (int i = 0; i < count; i++) {
-        VEC_PUSH(memory, list->files, files_join(memory, path, entries[i]->d_name));
-        free(entries[i]);
-    }
-    free(entries);
-    return count ? NULL : "the folder has no PNG or JPEG files";
+    *list = (frame_list){.memory = memory, .folder = path};
+    const int error = files_list(path, add_frame, list);
+    return error ? strerror(error) : list->files.count ? NULL : "the folder has no PNG or JPEG files";
 }
 
 static const char *describe_pictures(arena *memory, const frame_list *list, ir_asset *out) {
@@ -39,7 +40,7 @@ static const char *describe_pictures(arena *memory, const frame_list *list, ir_a
     uint64_t unused;
     const char *reason = decode_picture(memory, list->files.items[0], &first, &unused);
     if (reason)
-        return text_format(memory, "'%s': %s", files_name(list->files.items[0]), reason);
+        return text_format(memory, "'%s': %s", path_name(list->files.items[0]), reason);
     out->width = first.width;
     out->height = first.height;
     out->rate = out->rate > 0 ? out->rate : FOLDER_RATE;
@@ -74,9 +75,9 @@ static const char *describe_container(arena *memory, const char *path, ir_asset 
     child_add_file(memory, &list, path);
     char report[MOST_REPORT_BYTES] = "\n";
     child probe;
-    if ((error = child_start(memory, list, CHILD_SPEAKS_AND_COMPLAINS, &probe)))
+    if ((error = child_start(list.items, CHILD_OUTPUT | CHILD_ERRORS, &probe)))
         return explain_start(error);
-    report[1 + fread(report + 1, 1, sizeof report - 2, probe.pipe)] = '\0';
+    report[1 + fread(report + 1, 1, sizeof report - 2, probe.output)] = '\0';
     bool read = child_finish(&probe);
 
     double own_rate = reported(report, "\navg_frame_rate="), stretch = reported(report, "\nsample_aspect_ratio=");
@@ -97,19 +98,19 @@ static const char *describe_container(arena *memory, const char *path, ir_asset 
     return NULL;
 }
 
-const char *reel_describe(arena *memory, const char *path, double rate, ir_asset *out) {
+const char *video_describe(arena *memory, const char *path, double rate, ir_asset *out) {
     frame_list *list = ARENA_NEW(memory, frame_list, 1);
     *out = (ir_asset){.path = path, .subject = list, .rate = rate};
     const char *reason = files_is_folder(path) ? list_folder(memory, path, list) : NULL;
-    if (!list->files.count && decode_is_named(path))
+    if (!list->files.count && names_picture(path))
         VEC_PUSH(memory, list->files, path);
     return reason              ? reason
            : list->files.count ? describe_pictures(memory, list, out)
                                : describe_container(memory, path, out);
 }
 
-static int start_decoder(reel *self, arena *scratch, uint32_t frame) {
-    reel_close(self);
+static int start_decoder(video_reader *self, arena *scratch, uint32_t frame) {
+    video_close(self);
     child_arguments list = {0};
     text filters = {.memory = scratch};
     text_put(&filters, "-map 0:v:0 -vf setpts=PTS-STARTPTS,fps=");
@@ -122,26 +123,26 @@ static int start_decoder(reel *self, arena *scratch, uint32_t frame) {
     child_add_file(scratch, &list, self->asset->path);
     child_add_words(scratch, &list, filters.bytes);
     self->next = frame;
-    return child_start(scratch, list, CHILD_SPEAKS, &self->decoder);
+    return child_start(list.items, CHILD_OUTPUT, &self->decoder);
 }
 
 // Packets are counted and not frames, so the last of these may turn out not to exist. The one before then stands in.
-static const char *decode_frame(reel *self, arena *scratch, uint32_t frame, picture *out) {
+static const char *decode_frame(video_reader *self, arena *scratch, uint32_t frame, picture *out) {
     int error = !self->decoder.process || frame < self->next ? start_decoder(self, scratch, frame) : 0;
     if (error)
         return explain_start(error);
     *out = picture_new(scratch, self->view.width, self->view.height, true);
-    while (self->next <= frame && fread(out->rgba, 4, picture_pixels(out), self->decoder.pipe) == picture_pixels(out))
+    while (self->next <= frame && fread(out->rgba, 4, picture_pixels(out), self->decoder.output) == picture_pixels(out))
         self->next++;
     if (self->next > frame)
         return NULL;
-    reel_close(self);
+    video_close(self);
     if (frame && frame + 1 == self->asset->frames)
         return decode_frame(self, scratch, frame - 1, out);
     return text_format(scratch, "ffmpeg cannot decode frame %u", frame);
 }
 
-const char *reel_read(reel *self, arena *scratch, uint32_t frame, uint16_t *texels) {
+const char *video_read(video_reader *self, arena *scratch, uint32_t frame, uint16_t *texels) {
     const frame_list *list = self->asset->subject;
     picture image;
     uint64_t unused;
@@ -150,8 +151,11 @@ const char *reel_read(reel *self, arena *scratch, uint32_t frame, uint16_t *texe
     if (!reason)
         resample_picture(&image, scratch, &self->view, texels);
     else if (list->files.count)
-        return text_format(scratch, "'%s': %s", files_name(list->files.items[frame]), reason);
+        return text_format(scratch, "'%s': %s", path_name(list->files.items[frame]), reason);
     return reason;
 }
 
-void reel_close(reel *self) { child_kill(&self->decoder); }
+void video_close(video_reader *self) {
+    child_kill(&self->decoder);
+    child_finish(&self->decoder);
+}

@@ -1,6 +1,6 @@
 #include "runtime/media/video_writer.h"
 
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
 #include <string.h>
 
@@ -21,14 +21,14 @@ static const struct {
 
 static const char *flags_for(const char *path) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (files_has_extension(path, formats[i].extension))
+        if (path_has_extension(path, formats[i].extension))
             return formats[i].flags;
     return NULL;
 }
 
-bool film_is_named(const char *path) { return flags_for(path) != NULL; }
+bool video_is_named(const char *path) { return flags_for(path) != NULL; }
 
-static child_arguments list_arguments(arena *memory, const film_request *request, const char *reading,
+static child_arguments list_arguments(arena *memory, const video_request *request, const char *reading,
                                       const char *frames) {
     child_arguments list = {0};
     child_add_words(memory, &list,
@@ -44,16 +44,16 @@ static child_arguments list_arguments(arena *memory, const film_request *request
     return list;
 }
 
-int film_start(arena *memory, const film_request *request, child *out) {
-    return child_start(memory, list_arguments(memory, request, "-f image2pipe -c:v png -i pipe:0", NULL), CHILD_LISTENS,
+int video_start(arena *memory, const video_request *request, child *out) {
+    return child_start(list_arguments(memory, request, "-f image2pipe -c:v png -i pipe:0", NULL).items, CHILD_INPUT,
                        out);
 }
 
-bool film_add(child *encoder, const text *png) {
-    return fwrite(png->bytes, 1, png->length, encoder->pipe) == png->length;
+bool video_add_frame(child *encoder, const text *png) {
+    return fwrite(png->bytes, 1, png->length, encoder->input) == png->length;
 }
 
-int film_start_live(arena *memory, const film_request *request, uint32_t width, uint32_t height, child *out) {
+int video_start_live(arena *memory, const video_request *request, uint32_t width, uint32_t height, child *out) {
     child_arguments list = {0};
     child_add_words(
         memory, &list,
@@ -62,10 +62,10 @@ int film_start_live(arena *memory, const film_request *request, uint32_t width, 
                     "-c:v libx264 -preset ultrafast -crf 16 -cluster_time_limit 1000",
                     width, height, request->rate.frames, request->rate.seconds));
     child_add_file(memory, &list, request->path);
-    return child_start(memory, list, CHILD_LISTENS_APART, out);
+    return child_start(list.items, CHILD_INPUT | CHILD_DETACHED, out);
 }
 
-bool film_join(arena *memory, const film_request *request, const char *whole) {
+bool video_join(arena *memory, const video_request *request, const char *whole) {
     child_arguments list = {0};
     child_add_words(memory, &list, "ffmpeg -nostdin -y -v error -i");
     child_add_file(memory, &list, request->path);
@@ -74,10 +74,10 @@ bool film_join(arena *memory, const film_request *request, const char *whole) {
     child_add_words(memory, &list, "-c:v copy -c:a aac -b:a 320k");
     child_add_file(memory, &list, whole);
     child joiner = {0};
-    return !child_start(memory, list, CHILD_LISTENS_APART, &joiner) && child_finish(&joiner);
+    return !child_start(list.items, CHILD_INPUT | CHILD_DETACHED, &joiner) && child_finish(&joiner);
 }
 
-const char *film_command(arena *memory, const film_request *request, const char *folder, int64_t first) {
+const char *video_command(arena *memory, const video_request *request, const char *folder, int64_t first) {
     text pattern = {.memory = memory}, line = {.memory = memory};
     for (; *folder; folder++)
         text_printf(&pattern, *folder == '%' ? "%%%c" : "%c", *folder);

@@ -1,32 +1,32 @@
-// Encodes a film with the ffmpeg program, which runs beside the caller and takes its frames as they are made.
+// Encodes a video with the ffmpeg program, which runs beside the caller and takes its frames as they are made.
 #ifndef VOLTA_RUNTIME_MEDIA_VIDEO_WRITER_H
 #define VOLTA_RUNTIME_MEDIA_VIDEO_WRITER_H
 
-#include "runtime/media/child.h"
+#include "runtime/os/child.h"
 
 typedef struct {
     uint32_t frames, seconds; // So many frames in so many seconds.
-} film_rate;
+} frame_rate;
 
 typedef struct {
     const char *path; // Its extension chooses the format.
     const char *sound;
-    film_rate rate;
-} film_request;
+    frame_rate rate;
+} video_request;
 
 // Whether the path ends in .mp4, .mov, .webm or .gif.
-bool film_is_named(const char *path);
+bool video_is_named(const char *path);
 
 // Returns 0 or an errno value, which is ENOENT if there is no ffmpeg.
-int film_start(arena *memory, const film_request *request, child *out);
-bool film_add(child *encoder, const text *png);
+int video_start(arena *memory, const video_request *request, child *out);
+bool video_add_frame(child *encoder, const text *png);
 
 // Encodes the picture alone, quickly enough for a live show, from the RGBA frames that are written to the pipe.
-int film_start_live(arena *memory, const film_request *request, uint32_t width, uint32_t height, child *out);
+int video_start_live(arena *memory, const video_request *request, uint32_t width, uint32_t height, child *out);
 // Joins such a picture and the request's sound.
-bool film_join(arena *memory, const film_request *request, const char *whole);
+bool video_join(arena *memory, const video_request *request, const char *whole);
 
-// A line for a POSIX shell that makes the same film from FOLDER/frame-NNNNNN.png, from that number on.
-const char *film_command(arena *memory, const film_request *request, const char *folder, int64_t first);
+// A line for a POSIX shell that makes the same video from FOLDER/frame-NNNNNN.png, from that number on.
+const char *video_command(arena *memory, const video_request *request, const char *folder, int64_t first);
 
 #endif

@@ -1,9 +1,10 @@
 // bench_compile FILE: the time from a source's text to WGSL within one process; then the same for made-up programs of
 // three shapes, at two sizes ten times apart.
+#include "api/program.h"
 #include "backends/shader/shader.h"
 #include "ir/base/limits.h"
-#include "runtime/engine/program.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
+#include "runtime/os/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,14 +14,14 @@
 enum { RUNS = 51, SMALL = 20 };
 
 typedef struct {
-    play_program program;
+    compiled_program program;
     const text *source;
     bool emitted;
 } attempt;
 
 static void compile(void *argument) {
     attempt *it = argument;
-    if (!program_load_text(&it->program, "bench", it->source, (compile_options){0}))
+    if (!program_compile(&it->program, "bench", it->source, (compile_options){0}))
         return;
     const ir_plan *plan = compile_plan(it->program.graph, COMPILE_FOR_GPU);
     it->emitted = plan && shader_emit(plan, SHADER_WGSL).count;
@@ -28,14 +29,14 @@ static void compile(void *argument) {
 
 static double time_once(const text *source) {
     attempt it = {.source = source};
-    double before = exec_seconds();
+    double before = clock_seconds();
     arena_guard(&it.program.ws.memory, compile, &it);
     arena_release(&it.program.ws.memory);
     if (!it.emitted) {
         (void)fprintf(stderr, "this does not compile:\n%s", source->bytes);
         exit(1);
     }
-    return 1000 * (exec_seconds() - before);
+    return 1000 * (clock_seconds() - before);
 }
 
 // In a child, where every page that is written faults, as in a run of voltac. Otherwise a small program would find its

@@ -1,5 +1,5 @@
 // bench_live VOLTAC FILE: measures `voltac stream` from outside, as an editor and a controller see it. FILE is scratch.
-#include "runtime/draw/executor.h"
+#include "runtime/os/system.h"
 #include "tests/live/receiver.h"
 
 #include <signal.h>
@@ -91,12 +91,12 @@ static void measure_reloads(void) {
     next_frame(&lights);
     for (int i = 0; i < RELOADS; i++) {
         nanosleep(&(struct timespec){.tv_nsec = i % 17 * 1000000L}, NULL); // So that saves fall all through a frame.
-        const double saved = exec_seconds();
+        const double saved = clock_seconds();
         const int number = i % 2 ? 0 : 255;
         save(number);
         while (next_frame(&lights) != number)
             continue;
-        ms[i] = 1000 * (exec_seconds() - saved);
+        ms[i] = 1000 * (clock_seconds() - saved);
         settled = i == SETTLED ? resident_kilobytes(child) : settled;
     }
     print_spread("from a save to the wire", ms, RELOADS);
@@ -110,11 +110,11 @@ static void measure_stream(void) {
     receiver lights = receiver_open();
     pid_t child = start(&lights);
     next_frame(&lights);
-    const double began = exec_seconds(), used = processor_seconds(child);
+    const double began = clock_seconds(), used = processor_seconds(child);
     double last = began;
     for (int i = 0; i < FRAMES; i++) {
         next_frame(&lights);
-        ms[i] = 1000 * (exec_seconds() - last);
+        ms[i] = 1000 * (clock_seconds() - last);
         last += ms[i] / 1000;
     }
     printf("16,384 lights: %.1f frames a second on %.3f of a core\n", FRAMES / (last - began),

@@ -1,6 +1,6 @@
 // Times the engine on sixteen voices of each instrument that holds its notes, on one core.
 #include "runtime/audio/master.h"
-#include "runtime/draw/executor.h"
+#include "runtime/os/system.h"
 
 #include <stdio.h>
 
@@ -18,7 +18,7 @@ static double speed_of(const char *instrument, bool limited) {
                         .gain = 1,
                         .notation = "[c2,g2,c3,e3,g3,b3,d4,e4,g4,a4,c5,d5,e5,g5,a5,c6]/16"});
     audio_engine *engine = audio_open(graph, 0);
-    double began = exec_seconds();
+    double began = clock_seconds();
     if (engine && limited)
         master_start(&mix, engine);
     for (int done = 0; engine && done < SECONDS * AUDIO_RATE; done += PIECE) {
@@ -27,7 +27,7 @@ static double speed_of(const char *instrument, bool limited) {
         else
             audio_render(engine, stereo, PIECE);
     }
-    double speed = engine ? SECONDS / (exec_seconds() - began) : 0;
+    double speed = engine ? SECONDS / (clock_seconds() - began) : 0;
     audio_close(engine);
     arena_release(&ws.memory);
     return speed;

@@ -1,7 +1,7 @@
 #include "tests/cli/drive.h"
 
 #include "ir/base/vec.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 #include "runtime/media/picture.h"
 
 #include <spawn.h>

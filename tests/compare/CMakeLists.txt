@@ -1,2 +1,2 @@
 volta_test(compare SOURCES tolerance_test.c USES volta_compare)
-volta_test(judge SOURCES judge_test.c sensitive_test.c USES test_drive volta_judge)
+volta_test(judge SOURCES judge_test.c sensitive_test.c USES test_drive volta_compare)

@@ -1,7 +1,5 @@
 // Feedbacks before the judge. A fault is planted by giving the VM another source than the reference.
-#include "ir/base/limits.h"
 #include "runtime/compare/judge.h"
-#include "runtime/compare/playback.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -18,41 +16,27 @@ enum { LAST_TICK = 70 };
 typedef struct {
     const char *sources[2]; // The reference's, and the VM's.
     bool strict, cannot_adopt;
-    play_program programs[2];
-    playback runs[2];
+    compiled_program programs[2];
+    instance runs[2];
     judge *court;
     judge_ruling ruling;
 } trial;
 
-static exec_options options_of(const play_program *program) {
-    return (exec_options){
-        .graph = program->graph, .size = program->size, .threads = 1, .most_plane_bytes = LIMIT_PLANE_BYTES};
-}
-
-static executor *open_vm(void *user, exec_error *error) {
-    const exec_options options = options_of(user);
-    return exec_vm.open(&options, error);
-}
-
 static void hold(void *argument) {
     trial *it = argument;
-    exec_error error = {0};
     picture frames[2];
     for (size_t i = 0; i < 2; i++) {
-        play_program *program = &it->programs[i];
+        compiled_program *program = &it->programs[i];
         const text source = {.bytes = (char *)it->sources[i], .length = strlen(it->sources[i])};
-        cr_assert(program_load_text(program, "a.volta", &source, (compile_options){.size = {48, 24, 1}}));
-        const exec_options options = options_of(program);
+        cr_assert(program_compile(program, "a.volta", &source, (compile_options){.size = {48, 24, 1}}));
         frames[i] = picture_new(&program->ws.memory, 48, 24, false);
-        cr_assert(playback_start(&it->runs[i], (i ? &exec_vm : &exec_reference)->open(&options, &error), program, 0));
-        cr_assert(playback_draw(&it->runs[i], LAST_TICK, &frames[i], &error));
+        cr_assert(instance_open(&it->runs[i], program, &(instance_options){.backend = i ? &exec_vm : &exec_reference}));
+        cr_assert(instance_advance(&it->runs[i], LAST_TICK) && instance_read(&it->runs[i], frames[i].rgba));
     }
-    it->court = judge_open(&(judge_options){.program = it->programs,
-                                            .options = options_of(it->programs),
-                                            .limits = gate_default(true),
-                                            .strict = it->strict});
-    judge_subject subject = {.open = it->cannot_adopt ? NULL : open_vm, .user = &it->programs[1]};
-    cr_assert(judge_frame(it->court, &subject, LAST_TICK, &frames[0], &frames[1], &it->ruling, &error));
+    it->court =
+        judge_open(&(judge_options){.program = it->programs, .limits = tolerance_default(true), .strict = it->strict});
+    judge_subject subject = {.drawer = it->cannot_adopt ? NULL : &it->runs[1]};
+    cr_assert(judge_frame(it->court, &subject, LAST_TICK, &frames[0], &frames[1], &it->ruling));
 }
 
 static void guard_both(void *argument) {
@@ -64,7 +48,7 @@ static judge_ruling rule(trial it) {
     cr_assert(arena_guard(&it.programs[0].ws.memory, guard_both, &it));
     judge_close(it.court);
     for (size_t i = 0; i < 2; i++) {
-        playback_close(&it.runs[i]);
+        instance_close(&it.runs[i]);
         arena_release(&it.programs[i].ws.memory);
     }
     return it.ruling;
@@ -111,22 +95,24 @@ static double count_up(void *user, const double arguments[VVM_MOST_ARGUMENTS]) {
 }
 
 static void ask_a_sensor_twice(void *argument) {
-    play_program *program = argument;
+    compiled_program *program = argument;
     VEC_PUSH(&program->ws.memory, program->externs, (ir_extern){.name = "sensor", .types = "ff"});
     double calls = 0;
-    extern_tape tape;
-    const vvm_extern *sensor = tape_open(&tape, program, &(vvm_extern){"sensor", count_up, &calls});
+    VEC_PUSH(&program->ws.memory, program->bindings, (vvm_extern){"sensor", count_up, &calls});
+    answer_tape tape = {0};
+    extern_answers answers;
+    const vvm_extern *sensor = answers_open(&answers, program, &tape);
     // The tick, the argument, and the answer.
     static const int64_t turns[][3] = {{0, 5, 1}, {1, 5, 2}, {1, 6, 3}, {0, 5, 1}, {1, 5, 2}};
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
-        tape.tick = &turns[i][0];
+        answers_start_tick(&answers, (double)turns[i][0]);
         cr_expect_eq(sensor->call(sensor->user, (double[VVM_MOST_ARGUMENTS]){(double)turns[i][1]}),
                      (double)turns[i][2]);
     }
 }
 
 Test(judge, a_tick_that_is_drawn_again_sees_the_same_sensors) {
-    play_program program = {0};
+    compiled_program program = {0};
     cr_expect(arena_guard(&program.ws.memory, ask_a_sensor_twice, &program));
     arena_release(&program.ws.memory);
 }

@@ -1,6 +1,6 @@
 // write_reference PAGE FOLDER: writes the library's reference page from its doc comments, and each name's example as
 // a program in the folder.
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 #include "stdlib/library.h"
 
 #include <ctype.h>
@@ -55,7 +55,7 @@ static void write_name(writer *w, const library_file *file, library_declaration 
 
 // A family is a file, introduced by its first paragraph.
 static void write_family(writer *w, const library_file *file) {
-    const char *stem = files_stem(w->memory, file->path);
+    const char *stem = path_stem(w->memory, file->path);
     bool open = false;
     for (library_declaration at = {0}; library_next(file, &at);) {
         if (at.doc == at.start)

@@ -97,3 +97,52 @@ Test(api, options_from_an_older_header_are_read_as_far_as_they_go) {
     options.height = 0;
     cr_expect_null(compiled(counter, &options, VOLTA_BAD_ARGUMENT));
 }
+
+static double count_calls(void *calls, const double *arguments) { return ++*(int *)calls + arguments[0]; }
+
+Test(api, an_extern_is_asked_once_a_tick_and_must_be_bound) {
+    volta_program *program =
+        compiled("extern next : Int -> Float\nscreen = vis.srgb ((next 10 + next 10) / 255) 0 0", &one_pixel, VOLTA_OK);
+    cr_expect_eq(red_at(program, 0), 256);
+    cr_expect(strstr(volta_get_diagnostic(program, 0)->hint, "volta_bind_extern"));
+    int calls = 0;
+    cr_expect_eq(volta_bind_extern(program, "last", count_calls, &calls), VOLTA_BAD_ARGUMENT);
+    cr_expect_eq(volta_bind_extern(program, "next", count_calls, &calls), VOLTA_OK);
+    cr_expect_eq(red_at(program, 2), 26);
+    cr_expect_eq(calls, 3);
+    volta_free(program);
+}
+
+static const char *read_module(void *reads, const char *path, size_t *length) {
+    const char *source = !strcmp(path, "lib/red.volta") ? "import \"../base.volta\"\nred = vis.srgb level 0 0"
+                         : !strcmp(path, "base.volta")  ? "level = control 1"
+                                                        : NULL;
+    *length = source ? strlen(source) : 0;
+    ++*(int *)reads;
+    return source;
+}
+
+Test(api, imports_come_through_the_callback_once_each) {
+    int reads = 0;
+    const volta_options options = {sizeof options, .width = 1, .height = 1, .read = read_module, .user = &reads};
+    volta_program *program =
+        compiled("import \"./base.volta\"\nimport \"./lib/red.volta\"\nscreen = red", &options, VOLTA_OK);
+    cr_expect(reads == 2 && red_at(program, 0) == 255 && !volta_get_control(program, 1));
+    volta_free(program);
+    program = compiled("import \"./other.volta\"\nscreen = #fff", &options, VOLTA_BAD_PROGRAM);
+    cr_expect(strstr(volta_get_diagnostic(program, 0)->message, "there is no such file"));
+    volta_free(program);
+}
+
+Test(api, going_back_shows_the_beam_of_that_tick) {
+    const char source[] = "screen = vis.scan { x = 0.9 * sine 7Hz, y = 0.9 * sine 11Hz, beamWidth = 0.2 }";
+    const volta_options options = {sizeof options, .width = 16, .height = 16};
+    uint8_t frames[2][4 * 16 * 16];
+    for (size_t i = 0; i < 2; i++) {
+        volta_program *program = compiled(source, &options, VOLTA_OK);
+        cr_assert_eq(i ? volta_render(program, 9, frames[i], sizeof *frames) : VOLTA_OK, VOLTA_OK);
+        cr_assert_eq(volta_render(program, 5, frames[i], sizeof *frames), VOLTA_OK);
+        volta_free(program);
+    }
+    cr_expect_arr_eq(frames[0], frames[1], sizeof *frames);
+}

@@ -1,5 +1,5 @@
 // Stands in for libFuzzer: gives the target each file that is named, once.
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 #include "tests/fuzz/fuzz.h"
 
 int main(int count, char **arguments) {

@@ -200,7 +200,7 @@ ir_ref call_host(ir_ref a, ir_ref b) {
         (ir_node){.op = IR_CALL, .args = {add_node((ir_node){.op = IR_ARGUMENT, .index = 1, .args = {b, first}})}});
 }
 
-executor *open_graph(const exec_backend *backend, ir_size size, exec_error *error) {
+executor *open_graph(const exec_backend *backend, ir_size size, failure *error) {
     const char *complaint = ir_graph_verify(graph);
     cr_assert_null(complaint, "%s", complaint);
     graph->output.size = size;
@@ -218,7 +218,7 @@ executor *open_graph(const exec_backend *backend, ir_size size, exec_error *erro
 const uint8_t *draw_ticks(executor *drawer, ir_size size, uint32_t ticks) {
     const size_t bytes = (size_t)4 * size.width * size.height * size.depth;
     uint8_t *frames = arena_allocate(&ws.memory, ticks, bytes);
-    exec_error error = {0};
+    failure error = {0};
     for (uint32_t tick = 0; tick < ticks; tick++) {
         const ir_tick given = {{tick, tick / 60.0, 1 / 60.0}, input_values.items, feed_stripes, &tick};
         bool drawn = drawer->backend->step(drawer, &given, &error) &&

@@ -68,7 +68,7 @@ ir_ref loop_result(ir_ref var);
 void show(ir_ref image);
 
 // Opens the graph, which must verify, on a back end. Returns NULL with *error set.
-executor *open_graph(const exec_backend *backend, ir_size size, exec_error *error);
+executor *open_graph(const exec_backend *backend, ir_size size, failure *error);
 // Steps through ticks 0 to `ticks` - 1 at 60 a second and closes the executor. Returns all their frames.
 const uint8_t *draw_ticks(executor *drawer, ir_size size, uint32_t ticks);
 

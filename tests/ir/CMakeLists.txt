@@ -1,4 +1,3 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 volta_test(ir SOURCES base.c dump.c graph.c graph_verify.c maths.c plan_verify.c small_plan.c text.c
            USES test_graphs PkgConfig::JANSSON)
 

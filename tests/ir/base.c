@@ -1,5 +1,6 @@
 // The arena, the containers, suggestions and diagnostics.
 #include "ir/base/map.h"
+#include "ir/base/path.h"
 #include "ir/base/suggest.h"
 #include "ir/base/workspace.h"
 
@@ -140,4 +141,13 @@ Test(base, a_flood_of_warnings_hides_no_first_error) {
     diag_error(&ws, (volta_span){0}, "cause", "the cause");
     cr_assert_eq(ws.diagnostics.count, 101);
     cr_assert_str_eq(ws.diagnostics.items[100].code, "cause");
+}
+
+Test(base, paths_are_normalised_as_text) {
+    static const char *const cases[][2] = {{"./a/./b", "a/b"},     {"a/../b", "b"},        {"a/b/../../../c", "../c"},
+                                           {"../../a", "../../a"}, {"/a//b/../c", "/a/c"}, {"a/.../b", "a/.../b"}};
+    arena memory = {0};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        cr_expect_str_eq(path_normalise(&memory, cases[i][0]), cases[i][1]);
+    arena_release(&memory);
 }

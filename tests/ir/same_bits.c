@@ -83,5 +83,5 @@ static void expect_from_command(const char *who, const char *command) {
 
 Test(same_bits, in_a_web_page) {
     need_tools("node");
-    expect_from_command("JavaScript", "node \"$ROOT\"/tests/ir/evaluate.mjs \"$ROOT\"/runtime/web/maths.js");
+    expect_from_command("JavaScript", "node \"$ROOT\"/tests/ir/evaluate.mjs \"$ROOT\"/backends/web/maths.js");
 }

@@ -24,23 +24,23 @@ static void show_magnified(ir_ref field, double gain) {
     show(color(coarse, middling, fine, affine(zigzag(affine(op1(IR_FRACT, value), gain, 0.1)), 0.5, 0.5)));
 }
 
-static executor *open_or_skip(const exec_backend *backend, ir_size size, exec_error *error) {
+static executor *open_or_skip(const exec_backend *backend, ir_size size, failure *error) {
     executor *drawer = open_graph(backend, size, error);
-    if (!drawer && error->status == EXEC_UNAVAILABLE && !getenv("VOLTA_FULL"))
+    if (!drawer && error->kind == FAILURE_UNAVAILABLE && !getenv("VOLTA_FULL"))
         cr_skip_test("%s: %s", backend->name, error->message);
     return drawer;
 }
 
 void expect_refusal(const exec_backend *backend, ir_ref field) {
-    exec_error error = {0};
+    failure error = {0};
     show_magnified(field, 1);
     cr_assert_null(open_or_skip(backend, (ir_size){4, 4, 1}, &error));
-    cr_assert_eq(error.status, EXEC_REFUSED, "%s", error.message);
+    cr_assert_eq(error.kind, FAILURE_REFUSED, "%s", error.message);
     cr_assert(error.message[0] || the_graph()->ws->error_count, "it gives no reason");
 }
 
 static const uint8_t *draw(const exec_backend *backend, const trial *run) {
-    exec_error error = {0};
+    failure error = {0};
     executor *drawer = open_or_skip(backend, run->size, &error);
     text reports = {.memory = the_arena()};
     diag_print(the_graph()->ws, false, &reports);

@@ -103,7 +103,7 @@ Test(reference, slopes_match_finite_differences, .fini = graph_end) {
             errors[2 + axis] = affine(slope_error(field, grad(field, axis), axis), 1e3, 0);
         }
         show(color(errors[0], errors[1], errors[2], errors[3])); // Black to within about 1e-7.
-        const uint8_t *frame = draw_ticks(open_graph(&exec_reference, size, &(exec_error){0}), size, 1);
+        const uint8_t *frame = draw_ticks(open_graph(&exec_reference, size, &(failure){0}), size, 1);
         for (uint32_t i = 0; i < 4 * size.width * size.height; i++)
             if (frame[i])
                 cr_assert_fail("seed %u, pixel %u, channel %u: %u", seed, i / 4, i % 4, frame[i]);

@@ -27,8 +27,10 @@
 #define _XOPEN_SOURCE 700 // For nftw.
 #include "backends/reference/reference.h"
 #include "ir/base/limits.h"
-#include "runtime/engine/transport.h"
-#include "runtime/media/files.h"
+#include "runtime/draw/reference.h"
+#include "runtime/engine/instance.h"
+#include "runtime/engine/load.h"
+#include "runtime/os/files.h"
 #include "tests/programs/expectations.h"
 
 #include <criterion/criterion.h>
@@ -50,7 +52,7 @@ static size_t file_count;
 static int collect(const char *path, const struct stat *status, int kind, struct FTW *place) {
     (void)status, (void)place;
     const char *only = getenv("VOLTA_ONLY"), *inside = path + strlen(VOLTA_ROOT);
-    if (kind != FTW_F || !files_has_extension(path, ".volta") || strstr(inside, "/lib/") ||
+    if (kind != FTW_F || !path_has_extension(path, ".volta") || strstr(inside, "/lib/") ||
         (only && !strstr(inside, only)))
         return 0;
     return file_count == MOST_FILES ||
@@ -71,9 +73,9 @@ typedef struct {
     const char *path;
     expectations *all;
     expectation *probe; // NULL to compile the file as a user would.
-    play_program program;
-    play_transport transport;
-    reference *drawer;
+    compiled_program program;
+    asset_set assets;
+    instance player;
 } trial;
 
 static bool satisfies(const diagnostic *entry, uint32_t line, const expectation *wanted) {
@@ -117,26 +119,21 @@ static void probe_value(void *argument) {
                                .probe = wanted->binding,
                                .probe_fixed = wanted->fixed,
                                .probe_at = {wanted->at[0], wanted->at[1]}};
-    if (!program_load(&run->program, run->path, NULL, options))
+    if (!load_program(&run->assets, run->path, NULL, options))
         return;
     const char *fault = ir_graph_verify(run->program.graph);
     cr_assert_null(fault, "%s:%u: %s", run->path, wanted->line, fault);
-    run->drawer = reference_open(
-        run->program.graph, &(reference_options){.size = run->program.size, .most_plane_bytes = LIMIT_PLANE_BYTES});
-    if (!run->drawer)
+    if (!instance_open(&run->player, &run->program, &(instance_options){&exec_reference, .start = wanted->start}) ||
+        !instance_advance(&run->player, wanted->tick))
         return;
-    transport_open(&run->transport, &run->program, wanted->start);
-    while (run->transport.tick < wanted->tick)
-        if (transport_advance(&run->transport, wanted->tick))
-            reference_step(run->drawer, &run->transport.given);
     double found[4];
-    reference_probe(run->drawer, found);
+    reference_probe(exec_reference_drawer(run->player.executor), found);
     check_value(run, found);
 }
 
 static void compile_whole(void *argument) {
     trial *run = argument;
-    if (!program_load(&run->program, run->path, NULL, (compile_options){0}))
+    if (!load_program(&run->assets, run->path, NULL, (compile_options){0}))
         return;
     const char *fault = ir_graph_verify(run->program.graph);
     cr_assert_null(fault, "%s: %s", run->path, fault);
@@ -153,11 +150,11 @@ static void compile_whole(void *argument) {
 static void try_file(const char *path, expectations *all, expectation *probe) {
     trial run = {.path = path, .all = all, .probe = probe};
     arena *memory = &run.program.ws.memory;
+    assets_attach(&run.assets, &run.program);
     arena_guard(memory, probe ? probe_value : compile_whole, &run);
     arena_guard(memory, check_diagnostics, &run);
     cr_expect_not(memory->exhausted, "%s: out of memory", path);
-    reference_close(run.drawer);
-    transport_close(&run.transport);
+    instance_close(&run.player);
     arena_release(memory);
 }
 

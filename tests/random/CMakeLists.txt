@@ -1,4 +1,4 @@
-volta_library(test_random_parts SOURCES arithmetic.c breed.c phrase.c trial.c USES volta_judge volta_stdlib)
+volta_library(test_random_parts SOURCES arithmetic.c breed.c phrase.c trial.c USES volta_compare volta_stdlib)
 target_compile_definitions(test_random_parts PRIVATE VOLTA_ROOT="${PROJECT_SOURCE_DIR}")
 
 add_executable(random_programs main.c)

@@ -2,7 +2,7 @@
 // programs, from the seed FIRST on. They are bred from the library's examples, or with --arithmetic are free-form. It
 // shrinks and prints each that a back end disagrees on, and with --all prints those that are refused or set aside too.
 // Exit 1 is a disagreement, and 77 a back end that cannot run here.
-#include "runtime/engine/backends.h"
+#include "runtime/draw/executor.h"
 #include "tests/random/arithmetic.h"
 #include "tests/random/breed.h"
 #include "tests/random/trial.h"
@@ -101,15 +101,15 @@ static void try_seed(void *argument) {
 }
 
 static int enlist(campaign *c, const char *name) {
-    const backend_info *found = backends_find(name);
-    exec_error error = {0};
+    const exec_backend *found = exec_find(name);
+    failure error = {0};
     if (!found)
         return 2;
     contender *who = &c->contenders[c->count++];
-    *who = (contender){found->exec, found->shader ? found->exec->connect(1, &error) : NULL};
-    if (error.status)
+    *who = (contender){found, found->is_shader ? found->connect(1, &error) : NULL};
+    if (error.kind)
         printf("%s: %s\n", name, error.message);
-    return error.status ? SKIPPED : 0;
+    return error.kind ? SKIPPED : 0;
 }
 
 static int run(campaign *c, uint32_t first, unsigned long count) {

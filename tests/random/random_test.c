@@ -24,14 +24,14 @@ Test(random, arithmetic_agrees_on_the_vm) { expect_agreement("--arithmetic", "vm
 Test(random, arithmetic_agrees_on_gl) { expect_agreement("--arithmetic", "gl", 0, 150); }
 Test(random, arithmetic_agrees_on_wgpu) { expect_agreement("--arithmetic", "wgpu", 150, 50); }
 
-static bool read_amiss(executor *self, uint8_t *rgba, exec_error *error) {
+static bool read_amiss(executor *self, uint8_t *rgba, failure *error) {
     const bool well = exec_vm.read(self, rgba, error);
     for (size_t pixel = 0; pixel < 3; pixel++)
         rgba[4 * pixel] ^= 8;
     return well;
 }
 
-static executor *open_amiss(const exec_options *options, exec_error *error) {
+static executor *open_amiss(const exec_options *options, failure *error) {
     static exec_backend faulty;
     faulty = exec_vm;
     faulty.read = read_amiss;

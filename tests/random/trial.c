@@ -1,10 +1,10 @@
 #include "tests/random/trial.h"
 
+#include "api/controls.h"
 #include "ir/base/limits.h"
 #include "runtime/compare/judge.h"
-#include "runtime/compare/playback.h"
 #include "runtime/draw/vm.h"
-#include "runtime/engine/controls.h"
+#include "runtime/engine/assets.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -14,20 +14,22 @@ enum { MOST_SLOTS = 4000 }; // Of inputs: a GPU need not have uniforms for more.
 
 typedef struct {
     trial *it;
-    play_program program;
-    exec_options options; // That every executor has.
+    compiled_program program;
+    asset_set assets;
     text flags;
     picture wanted[MOST_TICKS], got;
-    // Of the executor in hand.
     contender who;
-    exec_options own_options;
-    playback run;
+    instance run;
     judge *court;
 } proceedings;
 
 static picture new_frame(proceedings *p) {
     const ir_size size = p->program.size;
     return picture_new(&p->program.ws.memory, size.width, size.height * size.depth, p->program.alpha);
+}
+
+static bool draw(proceedings *p, int64_t tick, picture *frame) {
+    return instance_advance(&p->run, tick) && instance_read(&p->run, frame->rgba);
 }
 
 static void set_controls(proceedings *p) {
@@ -44,9 +46,10 @@ static void set_controls(proceedings *p) {
 
 static discard draw_wanted(proceedings *p) {
     trial *it = p->it;
-    p->program.assets.folder = VOLTA_ROOT "/examples/media";
-    if (!program_load_text(&p->program, VOLTA_ROOT "/examples/songs/random.volta", &it->source,
-                           (compile_options){.size = it->size}))
+    p->assets.folder = VOLTA_ROOT "/examples/media";
+    assets_attach(&p->assets, &p->program);
+    if (!program_compile(&p->program, VOLTA_ROOT "/examples/songs/random.volta", &it->source,
+                         (compile_options){.size = it->size}))
         return REFUSED;
     const ir_plan *plan = compile_plan(p->program.graph, COMPILE_FOR_VM);
     if (!plan)
@@ -56,69 +59,65 @@ static discard draw_wanted(proceedings *p) {
     if (cost_of_plan(plan, p->program.size, COST_VECTOR_VM, 1).ms > MOST_MS)
         return TOO_COSTLY;
     set_controls(p);
-    p->options = (exec_options){
-        .graph = p->program.graph, .size = p->program.size, .threads = 1, .most_plane_bytes = LIMIT_PLANE_BYTES};
-    if (!playback_start(&p->run, exec_reference.open(&p->options, &it->refusal), &p->program, it->start))
+    if (!instance_open(&p->run, &p->program, &(instance_options){&exec_reference, .start = it->start}))
         return REFUSED;
     for (size_t i = 0; i < it->ticks.count; i++) {
         p->wanted[i] = new_frame(p);
-        playback_draw(&p->run, it->ticks.items[i], &p->wanted[i], &it->refusal);
+        draw(p, it->ticks.items[i], &p->wanted[i]);
     }
-    return gate_is_flat(&p->wanted[it->ticks.count - 1]) ? FLAT : KEPT;
+    return tolerance_is_flat(&p->wanted[it->ticks.count - 1]) ? FLAT : KEPT;
 }
 
 // Returns the flags that ask for the same.
-static const char *choose_options(proceedings *p) {
-    exec_options *options = &p->own_options;
-    *options = p->options;
-    options->device = p->who.device;
+static const char *choose_options(proceedings *p, exec_options *options) {
+    *options = (exec_options){.graph = p->program.graph,
+                              .size = p->program.size,
+                              .threads = 1,
+                              .most_plane_bytes = LIMIT_PLANE_BYTES,
+                              .device = p->who.device};
     options->live = p->who.device && p->it->other_way;
     if (p->who.backend != &exec_vm || !p->it->other_way)
         return options->live ? " --live" : "";
     options->simd = "off";
     options->bits = 16;
     exec_footprint needs = {0};
-    if (!exec_vm_footprint(options, &needs, &(exec_error){0}))
+    if (!exec_vm_footprint(options, &needs, &(failure){0}))
         return ""; // Opening it will fail too, and say why.
     options->ram = needs.least;
     return text_format(&p->program.ws.memory, " --threads 1 --simd off --width 16 --ram %zu", needs.least);
 }
 
-static executor *open_contender(void *user, exec_error *error) {
-    const proceedings *p = user;
-    const exec_backend *backend = p->who.backend;
-    executor *opened = backend->open(&p->own_options, error);
-    if (!opened || !p->who.device || backend->begin(opened, NULL, error))
-        return opened;
-    backend->close(opened);
-    return NULL;
+static fate blame_errors(proceedings *p, failure *why) {
+    VEC_EACH (each, p->program.ws.diagnostics)
+        if (each->severity == DIAG_ERROR)
+            failure_set(why, FAILURE_REFUSED, "%s", each->message);
+    return DISAGREED;
 }
 
-static fate explain(const judge_ruling *ruling, exec_error *why) {
-    exec_fail(why, EXEC_OK, "at tick %lld%s, %zu outliers and a mean of %.2f; %zu excused and %zu moved by nudges",
-              (long long)ruling->tick, ruling->stepwise ? " from the reference's memories" : "",
-              ruling->verdict.outliers, ruling->verdict.mean, ruling->excused, ruling->moved);
+static fate explain(const judge_ruling *ruling, failure *why) {
+    failure_set(why, FAILURE_NONE,
+                "at tick %lld%s, %zu outliers and a mean of %.2f; %zu excused and %zu moved by nudges",
+                (long long)ruling->tick, ruling->stepwise ? " from the reference's memories" : "",
+                ruling->verdict.outliers, ruling->verdict.mean, ruling->excused, ruling->moved);
     if (ruling->outcome == JUDGE_PASS)
         return ruling->excused || ruling->stepwise ? EXCUSED : AGREED;
     return ruling->outcome == JUDGE_FAULT ? DISAGREED : TOO_SENSITIVE;
 }
 
-static fate try_contender(proceedings *p, exec_error *why) {
+static fate try_contender(proceedings *p, const instance_options *options, failure *why) {
     const trial *it = p->it;
-    p->court = judge_open(&(judge_options){.program = &p->program,
-                                           .start = it->start,
-                                           .options = p->options,
-                                           .limits = gate_default(p->program.has_planes)});
-    judge_subject subject = {.open = p->who.backend->adopt ? open_contender : NULL, .user = p};
-    if (!playback_start(&p->run, open_contender(p, why), &p->program, it->start))
-        return DISAGREED;
+    p->court = judge_open(&(judge_options){
+        .program = &p->program, .options.start = it->start, .limits = tolerance_default(p->program.has_planes)});
+    judge_subject subject = {.drawer = &p->run};
+    if (!instance_open(&p->run, &p->program, options))
+        return blame_errors(p, why);
     fate worst = AGREED;
     for (size_t i = 0; i < it->ticks.count && worst != DISAGREED; i++) {
         judge_ruling ruling;
-        if (!playback_draw(&p->run, it->ticks.items[i], &p->got, why) ||
-            !judge_frame(p->court, &subject, it->ticks.items[i], &p->wanted[i], &p->got, &ruling, why))
-            return DISAGREED;
-        exec_error story;
+        if (!draw(p, it->ticks.items[i], &p->got) ||
+            !judge_frame(p->court, &subject, it->ticks.items[i], &p->wanted[i], &p->got, &ruling))
+            return blame_errors(p, why);
+        failure story;
         const fate found = explain(&ruling, &story);
         if (found > worst) {
             worst = found;
@@ -129,7 +128,7 @@ static fate try_contender(proceedings *p, exec_error *why) {
 }
 
 static void adjourn(proceedings *p) {
-    playback_close(&p->run);
+    instance_close(&p->run);
     judge_close(p->court);
     p->court = NULL;
 }
@@ -148,21 +147,22 @@ static void hold(void *argument) {
     for (size_t i = 0; i < it->count; i++) {
         adjourn(p);
         p->who = it->contenders[i];
+        instance_options options = {p->who.backend, .start = it->start};
         (void)snprintf(it->fates[i].flags, sizeof it->fates[i].flags, "--backend %s %s%s", p->who.backend->name,
-                       p->flags.bytes, choose_options(p));
-        it->fates[i].why = (exec_error){0};
-        it->fates[i].is = try_contender(p, &it->fates[i].why);
+                       p->flags.bytes, choose_options(p, &options.exec));
+        it->fates[i].why = (failure){0};
+        it->fates[i].is = try_contender(p, &options, &it->fates[i].why);
     }
 }
 
 void trial_run(trial *it) {
     proceedings p = {.it = it};
-    it->refusal = (exec_error){0};
+    it->refusal = (failure){0};
     if (!arena_guard(&p.program.ws.memory, hold, &p))
         it->discarded = REFUSED;
     VEC_EACH (each, p.program.ws.diagnostics)
         if (each->severity == DIAG_ERROR && !it->refusal.message[0])
-            exec_fail(&it->refusal, EXEC_REFUSED, "%s", each->message);
+            failure_set(&it->refusal, FAILURE_REFUSED, "%s", each->message);
     adjourn(&p);
     arena_release(&p.program.ws.memory);
 }

@@ -35,10 +35,10 @@ typedef struct {
     size_t count;
     // What came of it.
     discard discarded;
-    exec_error refusal;
+    failure refusal;
     struct {
         fate is;
-        exec_error why;
+        failure why;
         char flags[256]; // With which `voltac diff` does the same.
     } fates[MOST_CONTENDERS];
 } trial;

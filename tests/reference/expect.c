@@ -30,7 +30,7 @@ const double *measure(ir_ref field, ir_size size) {
         const double weight = pow(256, WHOLE_DIGITS - 1 - place);
         ir_ref digit = op2(IR_MOD, op1(IR_FLOOR, affine(affine(field, 1, 32768), 1 / weight, 0)), number(256));
         show(color(number(0), number(0), number(0), affine(digit, 1 / 255.0, 0)));
-        exec_error error = {0};
+        failure error = {0};
         executor *drawer = open_graph(&exec_reference, size, &error);
         cr_assert(drawer, "%s", error.message);
         const uint8_t *frames = draw_ticks(drawer, size, TICKS);
@@ -42,9 +42,9 @@ const double *measure(ir_ref field, ir_size size) {
 
 void expect_refusal(ir_ref field, const char *code, const char *words) {
     show(color(field, field, field, field));
-    exec_error error = {0};
+    failure error = {0};
     cr_assert_null(open_graph(&exec_reference, CANVAS, &error));
-    cr_assert_eq(error.status, EXEC_REFUSED);
+    cr_assert_eq(error.kind, FAILURE_REFUSED);
     const workspace *ws = the_graph()->ws;
     const diagnostic *last = &ws->diagnostics.items[ws->diagnostics.count - 1];
     cr_assert_str_eq(last->code, code);

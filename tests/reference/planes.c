@@ -72,7 +72,7 @@ Test(planes, memory_and_state_move_on_while_no_frame_is_read) {
     history_close(history, op2(IR_ADD, here(history), state), IR_FORMAT_FLOAT);
     state_close(state, affine(state, 2, 0));
     show(color(number(0), number(0), number(0), affine(here(history), 1 / 255.0, 0)));
-    exec_error error = {0};
+    failure error = {0};
     executor *drawer = open_graph(&exec_reference, (ir_size){1, 1, 1}, &error);
     for (int tick = 0; tick < 5; tick++)
         cr_assert(exec_reference.step(drawer, &(ir_tick){.now.tick = tick}, &error));
@@ -98,7 +98,7 @@ Test(planes, the_output_is_clipped_srgb_with_linear_alpha) {
     const ir_size strip = {5, 1, 1};
     ir_ref value = lookup(leaf(IR_COLUMN), entries, 5);
     show(color(value, number(0), number(1), value));
-    const uint8_t *frame = draw_ticks(open_graph(&exec_reference, strip, &(exec_error){0}), strip, 1);
+    const uint8_t *frame = draw_ticks(open_graph(&exec_reference, strip, &(failure){0}), strip, 1);
     for (int i = 0; i < 5; i++)
         cr_assert_arr_eq(&frame[4 * i], ((uint8_t[]){encoded[i], 0, 255, linear[i]}), 4, "pixel %d", i);
 }

@@ -1,6 +1,6 @@
 volta_test(shader SOURCES text.c tick.c validate.c ../ir/operands.c USES test_drive volta_engine volta_shader ${CMAKE_DL_LIBS})
 target_compile_definitions(test_shader PRIVATE C_COMPILER="${CMAKE_C_COMPILER}")
-volta_test(gpu SOURCES adopt.c devices.c draw.c packing.c planes.c USES test_drive test_graphs volta_draw_gl volta_draw_wgpu)
+volta_test(gpu SOURCES adopt.c devices.c draw.c packing.c planes.c USES test_drive test_graphs volta_draw)
 
 file(GLOB sources CONFIGURE_DEPENDS snapshots/*.volta)
 foreach(source ${sources})

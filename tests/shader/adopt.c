@@ -32,7 +32,7 @@ static void show_agreement(numbering samples) {
 
 static size_t step_and_count_white(executor *drawer, uint32_t tick) {
     uint8_t rgba[4 * PIXELS];
-    exec_error error = {0};
+    failure error = {0};
     cr_assert(drawer->backend->step(drawer, &(ir_tick){.now = {tick, tick / 60.0, 1 / 60.0}}, &error) &&
                   drawer->backend->read(drawer, rgba, &error),
               "%s", error.message);
@@ -44,7 +44,7 @@ static size_t step_and_count_white(executor *drawer, uint32_t tick) {
 
 static void adopt_frames(executor *drawer, numbering samples) {
     const uint32_t channels = ir_type_width(samples.type);
-    exec_error error = {0};
+    failure error = {0};
     for (uint32_t age = 0; age < DELAY; age++) {
         float values[4 * PIXELS];
         for (uint32_t i = 0; i < channels * PIXELS; i++)

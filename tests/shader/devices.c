@@ -5,10 +5,10 @@
 
 // A failure that is not the lack of a back end names a device instead.
 executor *device_open(const exec_backend *backend, ir_size size) {
-    exec_error error;
+    failure error;
     executor *drawer = open_graph(backend, size, &error);
     cr_assert(drawer ||
-                  (error.status == EXEC_UNAVAILABLE && strstr(error.message, " back end") && !getenv("VOLTA_FULL")),
+                  (error.kind == FAILURE_UNAVAILABLE && strstr(error.message, " back end") && !getenv("VOLTA_FULL")),
               "%s", error.message);
     return drawer;
 }

@@ -71,11 +71,11 @@ static void expect_refusal(ir_size size, size_t most_plane_bytes, const char *wo
         if (!drawer)
             cr_skip_test("there is no %s back end", backends[i]->name);
         drawer->backend->close(drawer);
-        exec_error error;
+        failure error;
         const exec_options options = {
             .graph = the_graph(), .size = size, .threads = 1, .most_plane_bytes = most_plane_bytes};
         cr_assert_null(backends[i]->open(&options, &error));
-        cr_expect(error.status == EXEC_REFUSED && strstr(error.message, words), "%s", error.message);
+        cr_expect(error.kind == FAILURE_REFUSED && strstr(error.message, words), "%s", error.message);
     }
 }
 

@@ -2,7 +2,7 @@
 // JavaScript of a web page.
 #include "backends/shader/dialect.h"
 #include "backends/shader/layout.h"
-#include "runtime/engine/program.h"
+#include "runtime/engine/load.h"
 #include "tests/cli/drive.h"
 #include "tests/ir/operands.h"
 
@@ -56,9 +56,11 @@ static void expect_same_in_page(const char *source, const shader_layout *layout,
 }
 
 static void expect_same_uniforms(const char *source, uint32_t random_ticks) {
-    play_program program = {0};
+    compiled_program program = {0};
     arena *memory = &program.ws.memory;
-    cr_assert(program_load(&program, source, NULL, (compile_options){0}));
+    asset_set assets = {0};
+    assets_attach(&assets, &program);
+    cr_assert(load_program(&assets, source, NULL, (compile_options){0}));
     const shader_layout *layout = shader_lay_out(compile_plan(program.graph, COMPILE_FOR_GPU));
     vvm_tick_program code = bytecode_tick_program(layout->plan, &layout->exports, true);
     double clocks[IR_CLOCK_COUNT], *state = ARENA_NEW(memory, double, code.state_count);

@@ -56,7 +56,7 @@ Test(export, a_part_is_that_part_of_the_whole_and_a_frame_is_its_ticks_render) {
 }
 
 Test(export, the_clock_does_not_drift) {
-    const film_rate ntsc = {30000, 1001};
+    const frame_rate ntsc = {30000, 1001};
     cr_expect_eq(timeline_sample_of(ntsc, 30000), 48048000);
     cr_expect_eq(timeline_sample_of(ntsc, 1), 1602);
     cr_expect_eq(timeline_frame_at(ntsc, 1001), 30000);

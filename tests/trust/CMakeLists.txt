@@ -5,7 +5,7 @@ add_library(bad_disk MODULE bad_disk.c)
 target_compile_options(bad_disk PRIVATE -fno-sanitize=all)
 add_dependencies(test_trust bad_disk)
 
-volta_test(allocations SOURCES allocations_test.c USES volta_judge volta_shader)
+volta_test(allocations SOURCES allocations_test.c USES volta_compare volta_shader)
 target_link_options(test_allocations PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=free)
 
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)

@@ -1,8 +1,7 @@
 // Fails each allocation of a compile and a render in turn. The linker sends all of Volta's own through here.
 #include "backends/shader/shader.h"
-#include "ir/base/limits.h"
-#include "runtime/compare/playback.h"
 #include "runtime/compare/tolerance.h"
+#include "runtime/engine/instance.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -34,29 +33,27 @@ static void *allocate(void *user, size_t bytes) { return user ? NULL : __wrap_ma
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 typedef struct {
-    play_program program;
+    compiled_program program;
     const char *source;
-    playback runs[2];
+    instance runs[2];
     bool matched;
-    exec_error error;
+    failure error;
 } attempt;
 
 static void compile_and_render(void *argument) {
     attempt *it = argument;
     const text source = {.bytes = (char *)it->source, .length = strlen(it->source)};
-    cr_assert(program_load_text(&it->program, "a.volta", &source, (compile_options){.size = {4, 2, 1}}));
+    cr_assert(program_compile(&it->program, "a.volta", &source, (compile_options){.size = {4, 2, 1}}));
     shader_emit(compile_plan(it->program.graph, COMPILE_FOR_GPU), SHADER_GLSL);
-    const exec_options options = {
-        .graph = it->program.graph, .size = it->program.size, .threads = 1, .most_plane_bytes = LIMIT_PLANE_BYTES};
     const exec_backend *const backends[] = {&exec_reference, &exec_vm};
     picture frames[2];
     for (size_t i = 0; i < 2; i++) {
-        frames[i] = picture_new(&it->program.ws.memory, options.size.width, options.size.height, false);
-        if (!playback_start(&it->runs[i], backends[i]->open(&options, &it->error), &it->program, 0) ||
-            !playback_draw(&it->runs[i], 5, &frames[i], &it->error))
+        frames[i] = picture_new(&it->program.ws.memory, 4, 2, false);
+        if (!instance_try_open(&it->runs[i], &it->program, &(instance_options){.backend = backends[i]}, &it->error) ||
+            !instance_advance(&it->runs[i], 5) || !backends[i]->read(it->runs[i].executor, frames[i].rgba, &it->error))
             return;
     }
-    it->matched = gate_judge(&frames[0], &frames[1], gate_default(it->program.has_planes)).pass;
+    it->matched = tolerance_test(&frames[0], &frames[1], tolerance_default(it->program.has_planes)).pass;
 }
 
 static void fail_each_allocation(const char *source) {
@@ -66,10 +63,10 @@ static void fail_each_allocation(const char *source) {
         before_failure = turn;
         arena_guard(&it.program.ws.memory, compile_and_render, &it);
         const bool failed = before_failure < 0,
-                   said = it.program.ws.memory.exhausted || it.error.status == EXEC_UNAVAILABLE;
+                   said = it.program.ws.memory.exhausted || it.error.kind == FAILURE_UNAVAILABLE;
         before_failure = -1;
-        playback_close(&it.runs[0]);
-        playback_close(&it.runs[1]);
+        instance_close(&it.runs[0]);
+        instance_close(&it.runs[1]);
         arena_release(&it.program.ws.memory);
         if (held != held_before || failed != said || failed == it.matched)
             cr_assert_fail("allocation %ld: %ld blocks leak, and it said %d: %s", turn, held - held_before, said,

@@ -3,7 +3,7 @@
 #define VOLTA_TOOLS_JIT_KERNEL_H
 
 #include "tools/jit/blocks.h"
-#include "tools/jit/product.h"
+#include "runtime/draw/jit_product.h"
 #include "tools/jit/trace.h"
 
 // Adds the function to trace.module, and fills in all of the record but its `entry` and `first_register`. `registers`

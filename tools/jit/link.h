@@ -3,7 +3,7 @@
 #define VOLTA_TOOLS_JIT_LINK_H
 
 #include "ir/base/text.h"
-#include "tools/jit/product.h"
+#include "runtime/draw/jit_product.h"
 
 // Appends the object's code and constants. Its function "bN" becomes the entry of block N. Returns false if the object
 // refers to anything outside itself, or in a way that only a real linker knows.

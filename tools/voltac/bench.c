@@ -18,10 +18,9 @@ enum {
 
 typedef VEC(double) samples;
 
-// An executor under the clock. Times are in milliseconds.
+// An instance under the clock. Times are in milliseconds.
 typedef struct {
-    executor *executor;
-    play_transport *transport;
+    instance *run;
     samples ticks, *passes;
     double *pass_totals; // In seconds, after the last tick.
 } runner;
@@ -49,27 +48,20 @@ static double median(samples *all) {
     return (all->items[(all->count - 1) / 2] + all->items[all->count / 2]) / 2;
 }
 
-static runner new_runner(cli_job *job, executor *timed) {
-    return (runner){.executor = timed,
-                    .transport = job_new_transport(job),
-                    .passes = ARENA_NEW(job->memory, samples, timed->pass_count),
-                    .pass_totals = ARENA_NEW(job->memory, double, timed->pass_count)};
+static runner new_runner(cli_job *job, instance *run) {
+    run->timed = true;
+    return (runner){.run = run,
+                    .passes = ARENA_NEW(job->memory, samples, run->executor->pass_count),
+                    .pass_totals = ARENA_NEW(job->memory, double, run->executor->pass_count)};
 }
 
-// The sound is made outside the clock: it is the same work for every back end.
-static bool run_tick(cli_job *job, runner *self) {
-    executor *timed = self->executor;
-    play_transport *transport = self->transport;
-    transport_advance(transport, transport->tick + 1);
-    exec_error error = {0};
-    double before = exec_seconds();
-    if (!timed->backend->step(timed, &transport->given, &error) || !timed->backend->finish(timed, &error))
-        return job_fail(job, timed->backend, &error);
-    double seconds = exec_seconds() - before;
-
-    bool warm = transport->tick >= WARM_UP;
+static bool time_next_tick(cli_job *job, runner *self) {
+    const executor *timed = self->run->executor;
+    if (!instance_advance(self->run, self->run->tick + 1))
+        return false;
+    const bool warm = self->run->tick >= WARM_UP;
     if (warm)
-        VEC_PUSH(job->memory, self->ticks, 1000 * seconds);
+        VEC_PUSH(job->memory, self->ticks, 1000 * self->run->seconds);
     for (uint32_t i = 0; i < timed->pass_count; i++) {
         if (warm)
             VEC_PUSH(job->memory, self->passes[i], 1000 * (timed->passes[i].seconds - self->pass_totals[i]));
@@ -86,12 +78,12 @@ static bool race(cli_job *job, runner *runners, uint32_t count, unsigned ticks) 
         int64_t burst = !done ? WARM_UP : end - done < BURST ? end - done : BURST;
         for (uint32_t turn = 0; turn < count; turn++)
             for (int64_t i = 0; i < burst; i++)
-                if (!run_tick(job, &runners[(turn + round) % count]))
+                if (!time_next_tick(job, &runners[(turn + round) % count]))
                     return false;
         done += burst;
-        started = round ? started : exec_seconds();
+        started = round ? started : clock_seconds();
         progress_show(&job->session->progress, job->program.name, "tick", done - WARM_UP, ticks);
-        if (!ticks && done >= WARM_UP + FEWEST_TICKS && exec_seconds() - started > count)
+        if (!ticks && done >= WARM_UP + FEWEST_TICKS && clock_seconds() - started > count)
             break;
     }
     return true;
@@ -99,9 +91,11 @@ static bool race(cli_job *job, runner *runners, uint32_t count, unsigned ticks) 
 
 // A shader's passes are timed in a second run, since waiting after each would slow the ticks of the first.
 static bool time_shader_passes(cli_job *job, const entrant *who, runner *first) {
-    if (!who->backend->shader)
+    instance_options options = who->run->options;
+    if (!options.backend->is_shader)
         return true;
-    executor *second = job_open(job, who, true);
+    options.exec.time_passes = true;
+    instance *second = job_open(job, options);
     if (!second)
         return false;
     runner again = new_runner(job, second);
@@ -140,11 +134,11 @@ static void put_heading(text *table, const char *estimate) {
 }
 
 static unsigned threads_of(const cli_job *job, const entrant *who) {
-    return who->executor->threads ? who->executor->threads : job->request->threads;
+    return who->run->executor->threads ? who->run->executor->threads : job->request->threads;
 }
 
 static void report_entrant(cli_job *job, const entrant *who, runner *result, double baseline, text *table) {
-    const executor *timed = result->executor;
+    const executor *timed = result->run->executor;
     double ms = median(&result->ticks);
     unsigned threads = threads_of(job, who);
     const char *adapter =
@@ -177,15 +171,16 @@ static void report_entrant(cli_job *job, const entrant *who, runner *result, dou
 }
 
 static void bench(cli_job *job) {
+    job->quiet = true;
     if (!job_open_entrants(job, true, true))
         return;
     VEC_EACH (each, job->entrants)
-        calibration_apply(job->ws, each->executor);
+        calibration_apply(job->ws, each->run->executor);
     job_report(job);
     uint32_t count = job->entrants.count;
     runner *runners = ARENA_NEW(job->memory, runner, count);
     for (uint32_t i = 0; i < count; i++)
-        runners[i] = new_runner(job, job->entrants.items[i].executor);
+        runners[i] = new_runner(job, job->entrants.items[i].run);
     if (!race(job, runners, count, job->request->frames))
         return;
     for (uint32_t i = 0; i < count; i++)

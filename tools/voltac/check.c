@@ -16,7 +16,6 @@ typedef struct {
     cli_job *job;
     int64_t ticks[SAMPLES];
     picture samples[SAMPLES], context[SAMPLES], frame;
-    play_transport *transport;
     json_t *findings;
 } checking;
 
@@ -34,20 +33,11 @@ static bool find(checking *c, const char *kind) {
     return !is_allowed(c->job, kind);
 }
 
-// From tick 0, with the controls as the program has them now.
-static bool restart(checking *c) {
-    cli_job *job = c->job;
-    VEC_EACH (open, job->executors)
-        (*open)->backend->close(*open);
-    VEC_EACH (open, job->transports)
-        transport_close(*open);
-    job->executors.count = job->transports.count = 0;
-    c->transport = job_new_transport(job);
-    return job_open(job, &job->entrants.items[0], false);
-}
+static bool restart(checking *c) { return instance_rewind(c->job->entrants.items[0].run); }
 
 static bool draw(checking *c, int64_t tick, picture *into) {
-    return job_draw(c->job, c->transport, tick) && job_read(c->job, c->job->executors.items[0], into);
+    instance *run = c->job->entrants.items[0].run;
+    return instance_advance(run, tick) && instance_read(run, into->rgba);
 }
 
 static bool draw_samples(checking *c, picture *frames) {
@@ -124,11 +114,11 @@ static bool responds(checking *c, const ir_input *control, const picture *baseli
          trial++) {
         move_control(control, trial, value);
         bool drawn = restart(c);
-        memcpy(value, was, bytes);
         for (int i = 0; i < SAMPLES && !changed && drawn; i++) {
             drawn = draw(c, c->ticks[i], &c->frame);
             changed = drawn && inspect_differs(&c->frame, &baseline[i]);
         }
+        memcpy(value, was, bytes);
     }
     return changed;
 }
@@ -144,7 +134,7 @@ static bool responds_beside(checking *c, const ir_input *control, const ir_input
     return changed;
 }
 
-static bool is_read(const play_program *program, const ir_input *control) {
+static bool is_read(const compiled_program *program, const ir_input *control) {
     if (!program->graph)
         return true;
     bool read = false;
@@ -196,7 +186,7 @@ static bool responds_in_volume(const checking *c, const ir_input *control) {
     const ir_graph *graph = c->job->program.graph;
     question asked = {control->name, false};
     if (!graph || request->size.width || request->typed[FLAG_MAP] || request->typed[FLAG_SOURCE] ||
-        files_is_stream(c->job->path) || graph->output.size.depth > 1 ||
+        path_is_stream(c->job->path) || graph->output.size.depth > 1 ||
         fmax(graph->output.size.width, graph->output.size.height) > MOST_LIGHTS_A_SIDE)
         return false;
     request->size = (ir_size){VOLUME_SIDE, VOLUME_SIDE, VOLUME_SIDE};
@@ -206,7 +196,7 @@ static bool responds_in_volume(const checking *c, const ir_input *control) {
 }
 
 static void try_control(checking *c, const ir_input *control) {
-    const play_program *program = &c->job->program;
+    const compiled_program *program = &c->job->program;
     int contexts = is_read(program, control) ? MOST_CONTEXTS : 0;
     bool matters = contexts && (responds(c, control, c->samples) || responds_in_volume(c, control));
     VEC_EACH (other, program->inputs)
@@ -232,10 +222,7 @@ static void check(cli_job *job) {
     json_array_append_new(job->command, result);
     job->quiet = true;
     prepare(&c);
-    if (!job_open_entrants(job, false, false))
-        return;
-    c.transport = job_new_transport(job);
-    if (!watch(&c))
+    if (!job_open_entrants(job, false, false) || !watch(&c))
         return;
     if (job->request->typed[FLAG_SHEET])
         write_sheet(&c, job->request->typed[FLAG_SHEET]);

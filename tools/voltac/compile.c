@@ -1,9 +1,8 @@
 // voltac FILE: the report, the dumps and --emit. Each stage runs only if something needs it, and nothing is written
 // unless all of them succeed.
-#include "backends/shader/shader.h"
+#include "api/controls.h"
 #include "ir/dump.h"
-#include "runtime/engine/controls.h"
-#include "runtime/web/page.h"
+#include "runtime/draw/vm.h"
 #include "tools/voltac/commands.h"
 #include "tools/voltac/events.h"
 #include "tools/voltac/firmware.h"
@@ -12,34 +11,15 @@
 
 typedef struct {
     cli_job *job;
-    const ir_plan *plans[2]; // For each compile_target, once made.
-    bytecode_image image;
     text out; // For standard output.
     VEC(files_entry) files;
 } compilation;
 
-// Leaves the job if there is no plan: its diagnostics say why.
-static const ir_plan *plan_for(compilation *state, compile_target target) {
-    if (!state->plans[target])
-        state->plans[target] = compile_plan(state->job->program.graph, target);
-    if (!state->plans[target])
-        arena_abandon(state->job->memory);
-    return state->plans[target];
-}
-
-static bytecode_image image_of(compilation *state) {
-    if (!state->image.bytes)
-        state->image = bytecode_compile(plan_for(state, COMPILE_FOR_VM));
-    if (state->job->ws->error_count)
-        arena_abandon(state->job->memory);
-    return state->image;
-}
-
 // The target that the dump of passes and the report describe.
 static compile_target chosen_target(const cli_request *request) {
     if (request->backends.count)
-        return backends_find(request->backends.items[0])->shader ? COMPILE_FOR_GPU : COMPILE_FOR_VM;
-    return request->emit && !request_emits_image(request) ? COMPILE_FOR_GPU : COMPILE_FOR_VM;
+        return exec_find(request->backends.items[0])->is_shader ? COMPILE_FOR_GPU : COMPILE_FOR_VM;
+    return request->emit ? request->emit->plan : COMPILE_FOR_VM;
 }
 
 // Adds the keys of a dump's JSON object to the document.
@@ -59,16 +39,16 @@ static void dump_stages(compilation *state) {
     if (typed[FLAG_DUMP_GRAPH])
         (json ? dump_graph_json : dump_graph)(job->program.graph, &graph);
     if (typed[FLAG_DUMP_PASSES])
-        (json ? dump_plan_json : dump_plan)(plan_for(state, chosen_target(job->request)), &plan);
+        (json ? dump_plan_json : dump_plan)(program_plan(&job->program, chosen_target(job->request)), &plan);
     if (typed[FLAG_DUMP_BYTECODE])
-        bytecode_list(image_of(state), &listing);
+        bytecode_list(program_image(&job->program), &listing);
 
     text_printf(&state->out, "%s%s%s", text_string(&graph), text_string(&plan), text_string(&listing));
     if (typed[FLAG_DUMP_PASSES] && chosen_target(job->request) == COMPILE_FOR_VM)
-        firmware_report(job, image_of(state), &state->out);
+        firmware_report(job, program_image(&job->program), &state->out);
     if (job->program.graph &&
         (typed[FLAG_DUMP_BYTECODE] || (typed[FLAG_DUMP_PASSES] && chosen_target(job->request) == COMPILE_FOR_VM)))
-        firmware_explain_floats(job, image_of(state), &state->out);
+        firmware_explain_floats(job, program_image(&job->program), &state->out);
     if (json && plan.length)
         merge_dump(job, &plan);
     if (json && graph.length)
@@ -79,41 +59,23 @@ static void dump_stages(compilation *state) {
         events_dump(job, &state->out);
 }
 
-static void emit_shaders(compilation *state, shader_language language) {
-    cli_job *job = state->job;
-    const char *folder = job->request->typed[FLAG_OUT];
-    shader_files files = shader_emit(plan_for(state, COMPILE_FOR_GPU), language);
-    VEC_EACH (file, files) {
-        if (files_is_stream(folder))
-            text_printf(&state->out, "// ==== %s ====\n%s\n", file->name, file->binary ? "" : file->text);
-        else
-            VEC_PUSH(job->memory, state->files,
-                     (files_entry){files_join(job->memory, folder, file->name), file->text, file->length});
-    }
-}
-
+// On standard output, a folder's files follow one another, each under its name. Those that are not text are left empty.
 static void emit(compilation *state) {
-    const cli_request *request = state->job->request;
-    if (request->emit == EMIT_WEB || request->emit == EMIT_ISF) {
-        play_program *program = &state->job->program;
-        const ir_plan *plan = plan_for(state, COMPILE_FOR_GPU);
-        text file = request->emit == EMIT_ISF ? shader_emit_isf(plan, files_stem(state->job->memory, program->name))
-                                              : web_page(program, plan);
-        VEC_PUSH(state->job->memory, state->files, (files_entry){request->typed[FLAG_OUT], file.bytes, file.length});
-        return;
+    cli_job *job = state->job;
+    const cli_request *request = job->request;
+    const char *out = request->typed[FLAG_OUT];
+    vvm_layer layer = {.bytes = request->bits == 8 ? 1 : 2, .srgb = request->bits == 8};
+    exec_vm_order(&layer, request->channels, job->program.alpha);
+    const emit_files files =
+        emit_program(&job->program, request->emit, (emit_options){path_is_stream(out) ? NULL : out, &layer});
+    VEC_EACH (file, files) {
+        const char *path = request->emit->extension ? out : path_join(job->memory, out, file->name);
+        if (path != out && path_is_stream(out))
+            text_printf(&state->out, "// ==== %s ====\n%s\n", file->name,
+                        path_has_extension(path, ".rgba16") ? "" : (const char *)file->bytes);
+        else
+            VEC_PUSH(job->memory, state->files, (files_entry){path, file->bytes, file->length});
     }
-    if (!request_emits_image(request)) {
-        emit_shaders(state, request->emit == EMIT_GLSL ? SHADER_GLSL : SHADER_WGSL);
-        return;
-    }
-    bytecode_image image = image_of(state);
-    program_suits_devices(&state->job->program);
-    files_entry file = {request->typed[FLAG_OUT], image.bytes, image.size};
-    if (request->emit != EMIT_BYTECODE) {
-        text source = (request->emit == EMIT_C_ARRAY ? firmware_array : firmware_native)(state->job, image);
-        file = (files_entry){file.path, source.bytes, source.length};
-    }
-    VEC_PUSH(state->job->memory, state->files, file);
 }
 
 static void put_escaped(text *rule, const char *path) {
@@ -126,10 +88,10 @@ static bool write_dependencies(cli_job *job) {
     const cli_request *request = job->request;
     const char *out = request->typed[FLAG_OUT];
     text rule = {.memory = job->memory};
-    put_escaped(&rule, request_emits_one_file(request) ? out : files_join(job->memory, out, "plan.json"));
+    put_escaped(&rule, request->emit->extension ? out : path_join(job->memory, out, "plan.json"));
     text_put(&rule, ":");
-    VEC_EACH (file, job->program.assets.sightings) {
-        if (files_same(file->path, file->path)) {
+    VEC_EACH (file, job->assets.dependencies) {
+        if (files_exists(file->path)) {
             text_put(&rule, " ");
             put_escaped(&rule, file->path);
         }
@@ -141,7 +103,7 @@ static bool write_dependencies(cli_job *job) {
 static void write_files(compilation *state) {
     cli_job *job = state->job;
     const files_entry *first = state->files.items;
-    if (!session_write(job->session, first, state->files.count) || files_is_stream(first->path))
+    if (!session_write(job->session, first, state->files.count) || path_is_stream(first->path))
         return;
     VEC_EACH (file, state->files)
         session_append(job->session, "written", json_string(session_utf8(job->memory, file->path)));
@@ -159,8 +121,8 @@ static void put_count(compilation *state, const char *key, uint32_t count, const
 
 static void report(compilation *state) {
     cli_job *job = state->job;
-    play_program *program = &job->program;
-    const ir_plan *plan = program->graph ? plan_for(state, chosen_target(job->request)) : NULL;
+    compiled_program *program = &job->program;
+    const ir_plan *plan = program->graph ? program_plan(&job->program, chosen_target(job->request)) : NULL;
     text_printf(&state->out, "%s: %s at %g ticks a second", program->name, job_size_text(job), program->sim_rate);
     json_object_update_new(job->session->document, json_pack("{si si si sf}", "width", (int)program->size.width,
                                                              "height", (int)program->size.height, "depth",
@@ -184,11 +146,11 @@ static bool check_has_source(cli_job *job) {
 static bool check_fit(cli_job *job) {
     const cli_request *request = job->request;
     bool asked = request->ram || request->bits || request->channels;
-    return !asked || job_open(job, &(entrant){.backend = backends_find("vm")}, false);
+    return !asked || job_open(job, job_options(job, &exec_vm));
 }
 
 static void compile(cli_job *job) {
-    compilation state = {.job = job, .image = job->program.image, .out.memory = job->memory};
+    compilation state = {.job = job, .out.memory = job->memory};
     if (!check_has_source(job) || !check_fit(job))
         return;
     dump_stages(&state);

@@ -1,10 +1,10 @@
 #include "tools/voltac/destinations.h"
 
 #include "ir/base/map.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
+#include "runtime/os/system.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static const flag_id destinations[] = {FLAG_OUT, FLAG_JUNIT, FLAG_SHEET, FLAG_DEPFILE};
 
@@ -12,10 +12,10 @@ static const char *spelling(workspace *ws, flag_id flag) {
     return flag == FLAG_OUT ? "-o" : text_format(&ws->memory, "--%s", cli_flags[flag].name);
 }
 
-void destinations_spare(workspace *ws, cli_request *request, const play_assets *assets) {
+void destinations_spare(workspace *ws, cli_request *request, const asset_set *assets) {
     for (size_t i = 0; i < COUNT_OF(destinations); i++) {
         const char **path = &request->typed[destinations[i]];
-        if (*path && !files_is_stream(*path) && assets_include(assets, *path)) {
+        if (*path && !path_is_stream(*path) && assets_include(assets, *path)) {
             MISUSE(ws, "%s would overwrite '%s', which the program reads", spelling(ws, destinations[i]), *path);
             *path = NULL;
         }
@@ -25,14 +25,14 @@ void destinations_spare(workspace *ws, cli_request *request, const play_assets *
 bool destinations_fill_stream(const cli_request *request) {
     for (size_t i = 0; i < COUNT_OF(destinations); i++) {
         const char *path = request->typed[destinations[i]];
-        if (destinations[i] != FLAG_OUT && path && files_is_stream(path))
+        if (destinations[i] != FLAG_OUT && path && path_is_stream(path))
             return true;
     }
     return false;
 }
 
 bool destinations_takes_frames(const char *path) {
-    return files_is_stream(path) || files_is_device(path) || files_has_extension(path, ".png");
+    return path_is_stream(path) || files_is_device(path) || path_has_extension(path, ".png");
 }
 
 // A folder's name may have a dot in it, as in take.2, so only extensions that someone might expect of us count.
@@ -41,7 +41,7 @@ static bool names_a_format(const char *path) {
                                              ".ppm",  ".exr",  ".mp4",  ".mov",  ".mkv",  ".webm",
                                              ".wgsl", ".glsl", ".frag", ".vert", ".vbc"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (files_has_extension(path, extensions[i]))
+        if (path_has_extension(path, extensions[i]))
             return true;
     return false;
 }
@@ -51,9 +51,9 @@ static void check_kind(workspace *ws, const cli_request *request) {
     const char *out = request->typed[FLAG_OUT];
     bool render = request->command == COMMAND_RENDER;
     if (request->command == COMMAND_EXPORT) {
-        if (!film_is_named(out) && !files_is_folder(out) && names_a_format(out))
+        if (!video_is_named(out) && !files_is_folder(out) && names_a_format(out))
             MISUSE(ws, "export writes a folder, or a .mp4, .mov, .webm or .gif file, found '%s'", out);
-    } else if (request_emits_one_file(request)) {
+    } else if (request->emit && request->emit->extension) {
         if (files_is_folder(out))
             MISUSE(ws, "--emit %s writes one file, and '%s' is a folder", request->typed[FLAG_EMIT], out);
     } else if (render && destinations_takes_frames(out)) {
@@ -63,8 +63,8 @@ static void check_kind(workspace *ws, const cli_request *request) {
         MISUSE(ws, "-o takes a folder%s here, found '%s'", render ? " or a .png file" : "", out);
         if (render)
             diag_hint(ws,
-                      film_is_named(out) ? "'voltac export' writes %s"
-                                         : "for another format, pipe '-o -' into 'ffmpeg -i - %s'",
+                      video_is_named(out) ? "'voltac export' writes %s"
+                                          : "for another format, pipe '-o -' into 'ffmpeg -i - %s'",
                       out);
         else
             diag_hint(ws, "several files are written; for a folder of that name, end it with '/'");
@@ -75,7 +75,7 @@ static void check_kind(workspace *ws, const cli_request *request) {
 static void check_stems_differ(workspace *ws, const words *files) {
     map seen = {0};
     for (uint32_t i = 0; i < files->count; i++) {
-        const char *stem = files_stem(&ws->memory, files->items[i]);
+        const char *stem = path_stem(&ws->memory, files->items[i]);
         uint32_t *first = map_slot(&ws->memory, &seen, stem, strlen(stem));
         if (*first)
             MISUSE(ws, "'%s' and '%s' would share the folder of frames '%s'; compare them in separate runs",
@@ -87,11 +87,11 @@ static void check_stems_differ(workspace *ws, const words *files) {
 
 // Neither need exist yet. A device such as /dev/null may take any number of files.
 static bool collide(arena *memory, const char *one, const char *other) {
-    if (files_is_stream(one) || files_is_stream(other))
+    if (path_is_stream(one) || path_is_stream(other))
         return !strcmp(one, other);
     return !files_is_device(one) && (!strcmp(one, other) || files_same(one, other) ||
-                                     (!strcmp(files_name(one), files_name(other)) &&
-                                      files_same(files_folder(memory, one), files_folder(memory, other))));
+                                     (!strcmp(path_name(one), path_name(other)) &&
+                                      files_same(path_folder(memory, one), path_folder(memory, other))));
 }
 
 static void check_destination(workspace *ws, const cli_request *request, flag_id flag) {
@@ -101,9 +101,9 @@ static void check_destination(workspace *ws, const cli_request *request, flag_id
     for (const flag_id *earlier = destinations; *earlier != flag; earlier++)
         if (request->typed[*earlier] && collide(&ws->memory, request->typed[*earlier], path))
             MISUSE(ws, "%s and %s cannot share '%s'", spelling(ws, *earlier), name, path);
-    if (files_is_stream(path) && request->typed[FLAG_JSON])
+    if (path_is_stream(path) && request->typed[FLAG_JSON])
         MISUSE(ws, "'%s -' and --json cannot share standard output", name);
-    bool overwrites = files_has_extension(path, ".volta") && !access(path, F_OK); // It may be an import.
+    bool overwrites = path_has_extension(path, ".volta") && files_exists(path); // It may be an import.
     overwrites |= request->typed[FLAG_SOURCE] && files_same(path, request->typed[FLAG_SOURCE]);
     VEC_EACH (file, request->files)
         overwrites |= files_same(path, *file);
@@ -115,19 +115,16 @@ static void check_destination(workspace *ws, const cli_request *request, flag_id
 
 void destinations_check(workspace *ws, const cli_request *request) {
     const char *out = request->typed[FLAG_OUT];
-    bool bytecode = request->emit == EMIT_BYTECODE;
-    bool binary = bytecode || request->command == COMMAND_RENDER;
+    const char *extension = request->emit ? request->emit->extension : NULL;
+    bool binary = request->emit == &emit_targets[VOLTA_BYTECODE] || request->command == COMMAND_RENDER;
     bool dumps = request->typed[FLAG_DUMP_GRAPH] || request->typed[FLAG_DUMP_PASSES] ||
                  request->typed[FLAG_DUMP_BYTECODE] || request->typed[FLAG_DUMP_EVENTS];
-    bool streams = out && files_is_stream(out);
+    bool streams = out && path_is_stream(out);
     if (request->command == COMMAND_EXPORT && (!out || streams)) {
         MISUSE(ws, "export needs -o FILM.mp4 or -o DIR");
     } else if (!out && (binary || request->emit)) {
-        MISUSE(ws, "%s needs -o %s", request->emit ? "--emit" : "render",
-               bytecode                          ? "FILE.vbc"
-               : request_emits_image(request)    ? "FILE.h"
-               : request_emits_one_file(request) ? "FILE"
-                                                 : "DIR");
+        MISUSE(ws, "%s needs -o %s%s", request->emit ? "--emit" : "render", extension ? "FILE" : "DIR",
+               extension ? extension : "");
         if (request->typed[FLAG_OUTPUT])
             diag_hint(ws, "--output chooses among the program's outputs; -o says where to write");
     } else if (out && request->command == COMMAND_COMPILE && !request->emit) {
@@ -137,7 +134,7 @@ void destinations_check(workspace *ws, const cli_request *request) {
         MISUSE(ws, "'-o -' and %s cannot share standard output", dumps ? "a dump" : "diff's results");
     } else if (dumps && destinations_fill_stream(request)) {
         MISUSE(ws, "'--depfile -' and a dump cannot share standard output");
-    } else if (streams && binary && isatty(STDOUT_FILENO)) {
+    } else if (streams && binary && system_is_terminal(stdout)) {
         MISUSE(ws, "'-o -' would write binary data to a terminal");
     }
     for (size_t i = 0; i < COUNT_OF(destinations); i++)

@@ -9,7 +9,7 @@ void destinations_check(workspace *ws, const cli_request *request);
 
 // Refuses each destination that a loaded program has read, and takes it out of the request, since diff writes its
 // report even after an error.
-void destinations_spare(workspace *ws, cli_request *request, const play_assets *assets);
+void destinations_spare(workspace *ws, cli_request *request, const asset_set *assets);
 
 // Whether standard output carries a file other than -o's.
 bool destinations_fill_stream(const cli_request *request);

@@ -10,11 +10,10 @@
 
 // Where frames come from, and how they have fared.
 typedef struct {
-    entrant drawer;     // Its executor is NULL for frames in a folder.
-    const char *folder; // Otherwise NULL.
-    gate_verdict worst; // The largest of each measure over the ticks so far.
+    entrant drawer;          // It has no instance if the frames are in a folder.
+    const char *folder;      // Otherwise NULL.
+    tolerance_verdict worst; // The largest of each measure over the ticks so far.
     const char *failure;
-    cli_job *job;
     judge_subject subject;
     size_t excused;   // The most in a frame.
     volta_span cause; // Of that frame's sensitivity.
@@ -31,9 +30,9 @@ typedef struct {
     cli_job *job;
     side standard;
     VEC(side) sides;
-    gate_limits limits;
+    tolerance limits;
     judge *court;
-    extern_tape tape;
+    answer_tape tape;
     picture want, got;
     int64_t tick;
     uint32_t frame_count, flat_count;
@@ -47,7 +46,7 @@ static const char *folder_for(cli_job *job, flag_id flag) {
     const char *folder = job->request->typed[flag];
     if (job->request->files.count == 1)
         return folder;
-    return files_join(job->memory, folder, files_stem(job->memory, job->program.name));
+    return path_join(job->memory, folder, path_stem(job->memory, job->program.name));
 }
 
 static bool load_frame(comparison *state, const char *folder, picture *frame) {
@@ -75,12 +74,14 @@ static bool load_frame(comparison *state, const char *folder, picture *frame) {
 }
 
 static bool fetch(comparison *state, const side *from, picture *frame) {
-    return from->folder ? load_frame(state, from->folder, frame) : job_read(state->job, from->drawer.executor, frame);
+    return from->folder ? load_frame(state, from->folder, frame) : instance_read(from->drawer.run, frame->rgba);
 }
 
-static const char *adapter_of(const side *each) { return each->folder ? each->folder : each->drawer.executor->adapter; }
+static const char *adapter_of(const side *each) {
+    return each->folder ? each->folder : each->drawer.run->executor->adapter;
+}
 
-static const char *pixel_text(arena *memory, const picture *frame, const gate_verdict *verdict) {
+static const char *pixel_text(arena *memory, const picture *frame, const tolerance_verdict *verdict) {
     const uint8_t *pixel = picture_at(frame, verdict->worst_x, verdict->worst_y);
     const char *alpha = frame->alpha ? text_format(memory, ", %u", pixel[3]) : "";
     return text_format(memory, "(%u, %u, %u%s)", pixel[0], pixel[1], pixel[2], alpha);
@@ -91,19 +92,19 @@ static const char *write_illustration(comparison *state, const side *failed, con
     char *name = text_format(job->memory, "%s-tick-%04lld.png", failed->drawer.label, (long long)ruling->tick);
     for (char *space; (space = strchr(name, ' '));)
         *space = '-';
-    const char *path = files_join(job->memory, folder_for(job, FLAG_OUT), name);
-    picture sheet = gate_illustrate(&state->scratch, ruling->want, ruling->got, state->limits);
+    const char *path = path_join(job->memory, folder_for(job, FLAG_OUT), name);
+    picture sheet = tolerance_illustrate(&state->scratch, ruling->want, ruling->got, state->limits);
     return job_write_picture(job, path, &sheet) ? path : NULL;
 }
 
 static const char *tell_fault(comparison *state, const side *failed, const judge_ruling *ruling) {
     cli_job *job = state->job;
-    const gate_verdict *verdict = &ruling->verdict;
+    const tolerance_verdict *verdict = &ruling->verdict;
     text story = {.memory = job->memory};
     text_printf(&story, "'%s' on %s differs from %s, first at tick %lld%s: ", job->program.name, failed->drawer.label,
                 state->standard.drawer.label, (long long)ruling->tick,
                 ruling->stepwise ? ", drawn from the reference's memories" : "");
-    const char *diagnosis = gate_diagnose(job->memory, ruling->want, ruling->got);
+    const char *diagnosis = tolerance_diagnose(job->memory, ruling->want, ruling->got);
     if (diagnosis)
         text_printf(&story, "the picture %s; ", diagnosis);
     if (verdict->outliers > verdict->allowed)
@@ -142,27 +143,26 @@ static void report_failure(comparison *state, side *failed, const judge_ruling *
 
 static json_t *result_json(comparison *state, const side *each, const judge_ruling *ruling) {
     cli_job *job = state->job;
-    const gate_verdict *verdict = &ruling->verdict;
+    const tolerance_verdict *verdict = &ruling->verdict;
     const source_place place = source_locate(job->ws, ruling->cause);
     json_t *cause =
         place.line ? json_pack("{ss si}", "file", session_utf8(&state->scratch, place.file), "line", (int)place.line)
                    : NULL;
-    return json_pack("{ss ss ss? ss sI si sf sI sb s{si si} sI so? sb sb}", "file",
-                     session_utf8(&state->scratch, job->program.name), "backend",
-                     each->folder ? each->drawer.label : each->drawer.backend->exec->name, "simd", each->drawer.simd,
-                     "adapter", session_utf8(&state->scratch, adapter_of(each)), "tick", (json_int_t)state->tick, "max",
-                     (int)verdict->max, "mean", verdict->mean, "outliers", (json_int_t)verdict->outliers, "pass",
-                     ruling->outcome == JUDGE_PASS, "worst", "column", (int)verdict->worst_x, "row",
-                     (int)verdict->worst_y, "excused", (json_int_t)ruling->excused, "cause", cause, "stepwise",
-                     ruling->stepwise, "tooSensitive", ruling->outcome == JUDGE_TOO_SENSITIVE);
+    return json_pack(
+        "{ss ss ss? ss sI si sf sI sb s{si si} sI so? sb sb}", "file", session_utf8(&state->scratch, job->program.name),
+        "backend", each->folder ? each->drawer.label : each->drawer.run->options.backend->name, "simd",
+        each->drawer.simd, "adapter", session_utf8(&state->scratch, adapter_of(each)), "tick", (json_int_t)state->tick,
+        "max", (int)verdict->max, "mean", verdict->mean, "outliers", (json_int_t)verdict->outliers, "pass",
+        ruling->outcome == JUDGE_PASS, "worst", "column", (int)verdict->worst_x, "row", (int)verdict->worst_y,
+        "excused", (json_int_t)ruling->excused, "cause", cause, "stepwise", ruling->stepwise, "tooSensitive",
+        ruling->outcome == JUDGE_TOO_SENSITIVE);
 }
 
 static bool judge_side(comparison *state, side *each) {
     judge_ruling ruling;
-    exec_error error = {0};
-    if (!judge_frame(state->court, &each->subject, state->tick, &state->want, &state->got, &ruling, &error))
-        return job_fail(state->job, each->subject.lockstep ? each->drawer.backend->exec : &exec_reference, &error);
-    gate_verdict *worst = &each->worst;
+    if (!judge_frame(state->court, &each->subject, state->tick, &state->want, &state->got, &ruling))
+        return false;
+    tolerance_verdict *worst = &each->worst;
     worst->max = ruling.verdict.max > worst->max ? ruling.verdict.max : worst->max;
     worst->mean = fmax(ruling.verdict.mean, worst->mean);
     worst->outliers = ruling.verdict.outliers > worst->outliers ? ruling.verdict.outliers : worst->outliers;
@@ -180,7 +180,7 @@ static void compare_tick(void *argument) {
     comparison *state = argument;
     state->healthy = fetch(state, &state->standard, &state->want);
     state->frame_count++;
-    if (state->healthy && picture_pixels(&state->want) > 1 && gate_is_flat(&state->want) && !state->flat_count++)
+    if (state->healthy && picture_pixels(&state->want) > 1 && tolerance_is_flat(&state->want) && !state->flat_count++)
         state->first_flat = state->tick;
     VEC_EACH (each, state->sides)
         state->healthy = state->healthy && fetch(state, each, &state->got) && judge_side(state, each);
@@ -189,11 +189,10 @@ static void compare_tick(void *argument) {
 static bool compare_ticks(comparison *state) {
     cli_job *job = state->job;
     const tick_set *ticks = &job->request->ticks;
-    play_transport *transport = job_new_transport(job);
     for (state->tick = ticks_after(ticks, -1); state->tick >= 0; state->tick = ticks_after(ticks, state->tick)) {
-        state->tape.tick = &transport->tick;
-        if (!job_draw(job, transport, state->tick))
-            return false;
+        VEC_EACH (each, job->instances)
+            if ((*each)->executor && !instance_advance(*each, state->tick))
+                return false;
         job->memory->exhausted |= !arena_guard(&state->scratch, compare_tick, state);
         arena_release(&state->scratch);
         if (!state->healthy || job->memory->exhausted)
@@ -214,19 +213,8 @@ static bool choose_standard(comparison *state) {
         diag_hint(job->ws, "add --source FILE.volta, or --golden DIR");
         return false;
     }
-    standard->drawer = (entrant){.backend = play_backends, .label = "the reference"};
-    standard->drawer.executor = job_open(job, &standard->drawer, false);
-    return standard->drawer.executor != NULL;
-}
-
-// The judge steps and closes this executor, so the job must not.
-static executor *open_again(void *user, exec_error *error) {
-    const side *each = user;
-    executor *opened = job_open(each->job, &each->drawer, false);
-    each->job->executors.count -= opened != NULL;
-    if (!opened)
-        exec_fail(error, EXEC_REFUSED, "%s", "");
-    return opened;
+    standard->drawer = (entrant){job_open(job, job_options(job, &exec_reference)), .label = "the reference"};
+    return standard->drawer.run != NULL;
 }
 
 static bool choose_sides(comparison *state) {
@@ -242,10 +230,7 @@ static bool choose_sides(comparison *state) {
         return false;
     ((diff_command *)job->command)->wants_shaders |= !request->backends.count && !job->program.image.bytes;
     VEC_EACH (each, job->entrants)
-        VEC_PUSH(job->memory, state->sides, (side){.drawer = *each, .job = job});
-    VEC_EACH (each, state->sides)
-        if (!each->folder && each->drawer.backend->exec->adopt)
-            each->subject = (judge_subject){.open = open_again, .user = each};
+        VEC_PUSH(job->memory, state->sides, (side){.drawer = *each, .subject.drawer = each->run});
     return true;
 }
 
@@ -292,20 +277,18 @@ static void compare(void *argument) {
 
 static void diff(cli_job *job) {
     const cli_request *request = job->request;
-    comparison state = {.job = job, .limits = request_gate(request, job->program.has_planes)};
-    job->host.externs = tape_open(&state.tape, &job->program, job->host.externs);
+    comparison state = {.job = job, .limits = request_tolerance(request, job->program.has_planes)};
+    job->tape = &state.tape;
     if (!choose_standard(&state) || !choose_sides(&state))
         return;
     job_report(job);
     state.want = job_new_frame(job);
     state.got = job_new_frame(job);
     state.court = judge_open(&(judge_options){.program = &job->program,
-                                              .start = request->start,
-                                              .options = job_options(job),
+                                              .options = job_options(job, &exec_reference),
                                               .limits = state.limits,
                                               .strict = request->typed[FLAG_STRICT] != NULL,
-                                              .golden = request->typed[FLAG_GOLDEN] != NULL,
-                                              .tape = &state.tape});
+                                              .golden = request->typed[FLAG_GOLDEN] != NULL});
     const bool finished = arena_guard(job->memory, compare, &state);
     judge_close(state.court);
     arena_release(&state.scratch);
@@ -318,7 +301,7 @@ static bool drop_reference(cli_session *session) {
     cli_request *request = &session->request;
     uint32_t kept = 0, given = request->backends.count;
     VEC_EACH (name, request->backends)
-        if (request->typed[FLAG_GOLDEN] || backends_find(*name) != play_backends)
+        if (request->typed[FLAG_GOLDEN] || exec_find(*name) != &exec_reference)
             request->backends.items[kept++] = *name;
     request->backends.count = kept;
     if (kept || !given || request->typed[FLAG_CANDIDATE])
@@ -329,11 +312,10 @@ static bool drop_reference(cli_session *session) {
 
 static void check_shaders_ran(cli_session *session, diff_command *command) {
     bool ran = false;
-    for (const backend_info *backend = play_backends; backend->exec; backend++) {
-        unsigned bit = 1U << (backend - play_backends);
-        ran |= backend->shader && session->opened & bit;
-        if (session->lacking & bit)
-            junit_add(&command->junit, "back ends", backend->exec->name, JUNIT_SKIPPED, "this machine lacks it");
+    for (const exec_backend *const *each = exec_backends; *each; each++) {
+        ran |= (*each)->is_shader && session->opened & session_bit_of(*each);
+        if (session->lacking & session_bit_of(*each))
+            junit_add(&command->junit, "back ends", (*each)->name, JUNIT_SKIPPED, "this machine lacks it");
     }
     if (ran || !command->wants_shaders)
         return;
@@ -357,7 +339,7 @@ void command_diff(cli_session *session) {
     check_shaders_ran(session, &command);
     const char *report = session->request.typed[FLAG_JUNIT];
     if (report) {
-        text xml = junit_text(&command.junit, exec_seconds() - session->progress.started);
+        text xml = junit_text(&command.junit, clock_seconds() - session->progress.started);
         session_write(session, &(files_entry){report, xml.bytes, xml.length}, 1);
     }
 }

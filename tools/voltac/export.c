@@ -1,37 +1,31 @@
-// voltac export: a bundle of frames and sound, and a film made from it as it grows. A part of the song is reached by
+// voltac export: a bundle of frames and sound, and a video made from it as it grows. A part of the song is reached by
 // playing all that comes before it, so that it is exactly that part of the whole.
-#include "runtime/audio/master.h"
 #include "runtime/engine/timeline.h"
 #include "runtime/media/sound.h"
+#include "runtime/os/signals.h"
 #include "tools/voltac/commands.h"
-#include "tools/voltac/interrupt.h"
 #include "tools/voltac/job.h"
 #include "tools/voltac/manifest.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     cli_job *job;
     const char *out, *bundle, *frames_folder;
-    film_request film; // Its path is NULL when only the bundle is wanted.
+    video_request video; // Its path is NULL when only the bundle is wanted.
     child encoder;
     int64_t first, end, done; // Frames, counted from the start of the song.
     json_t *manifest;
     manifest_frame *written;
-    audio_engine *engine;
     sound_writer *wave;
     picture frame;
     arena scratch;
     bool failed;
-    const volatile sig_atomic_t *interrupted;
 } exporting;
 
 #define FRAME_NAME "frame-%06lld.png"
-enum { MOST_TICKS_UNCHECKED = 60 }; // On the way to --from, between looks for an interrupt.
 
 static bool fail_to_write(exporting *x, const char *path, const char *reason) {
     SESSION_ERROR(x->job->ws, "write", "cannot write '%s': %s", path, reason);
@@ -44,27 +38,22 @@ static const char *frame_path(arena *memory, const exporting *x, int64_t frame) 
 
 static bool write_sound(exporting *x) {
     enum { PIECE = 4800 };
-    x->engine = audio_open(x->job->program.graph, 0);
-    if (!x->engine)
-        return fail_to_write(x, x->film.sound, strerror(ENOMEM));
-    master *mix = ARENA_NEW(x->job->memory, master, 1);
     float *stereo = ARENA_NEW(x->job->memory, float, 2 * PIECE);
-    master_start(mix, x->engine);
-    int64_t first = timeline_sample_of(x->film.rate, x->first), end = timeline_sample_of(x->film.rate, x->end);
-    const char *draft = text_format(x->job->memory, "%s.part", x->film.sound);
+    int64_t first = timeline_sample_of(x->video.rate, x->first), end = timeline_sample_of(x->video.rate, x->end);
+    const char *draft = text_format(x->job->memory, "%s.part", x->video.sound);
     const char *fault = sound_create(draft, (size_t)(end - first), &x->wave);
-    for (int64_t at = 0, count; at < end && !fault && !*x->interrupted; at += count) {
+    for (int64_t at = 0, count; at < end && !fault && !signals_interrupted(); at += count) {
         count = (at < first ? first : end) - at < PIECE ? (at < first ? first : end) - at : PIECE;
         progress_show(&x->job->session->progress, "sound", "second", at / IR_SAMPLE_RATE, end / IR_SAMPLE_RATE);
-        master_render(mix, stereo, (size_t)count);
+        instance_play(x->job->entrants.items[0].run, at, stereo, (size_t)count);
         fault = at < first ? NULL : sound_append(x->wave, stereo, (size_t)count);
     }
     const char *closing = sound_close(&x->wave);
     fault = fault ? fault : closing;
-    if (!fault && !*x->interrupted && rename(draft, x->film.sound))
+    if (!fault && !signals_interrupted() && rename(draft, x->video.sound))
         fault = strerror(errno);
-    (void)unlink(draft);
-    return !fault || fail_to_write(x, x->film.sound, fault);
+    (void)remove(draft);
+    return !fault || fail_to_write(x, x->video.sound, fault);
 }
 
 static void write_frame(void *argument) {
@@ -75,22 +64,18 @@ static void write_frame(void *argument) {
     x->failed = fault ? !fail_to_write(x, path, fault)
                       : !session_write(x->job->session, &(files_entry){path, png.bytes, png.length}, 1);
     x->done += !x->failed;
-    x->failed |= !x->failed && x->encoder.process && !film_add(&x->encoder, &png);
+    x->failed |= !x->failed && x->encoder.process && !video_add_frame(&x->encoder, &png);
 }
 
 static void write_frames(exporting *x) {
     cli_job *job = x->job;
-    play_transport *transport = job_new_transport(job);
+    instance *run = job->entrants.items[0].run;
     x->frame = job_new_frame(job);
     job->quiet = true;
-    while (x->done < x->end && !x->failed && !*x->interrupted) {
+    while (x->done < x->end && !x->failed && !signals_interrupted()) {
         progress_show(&job->session->progress, x->out, "frame", x->done - x->first, x->end - x->first);
-        int64_t tick = timeline_tick_at(job->program.sim_rate, timeline_sample_of(x->film.rate, x->done));
-        if (transport->tick + MOST_TICKS_UNCHECKED < tick) {
-            x->failed = !job_draw(job, transport, transport->tick + MOST_TICKS_UNCHECKED);
-            continue;
-        }
-        x->failed = !job_draw(job, transport, tick) || !job_read(job, job->entrants.items[0].executor, &x->frame);
+        int64_t tick = timeline_tick_at(job->program.sim_rate, timeline_sample_of(x->video.rate, x->done));
+        x->failed = !instance_advance(run, tick) || !instance_read(run, x->frame.rgba);
         x->written[x->done - x->first] = manifest_frame_of(tick, &x->frame);
         bool fitted = x->failed || arena_guard(&x->scratch, write_frame, x);
         arena_release(&x->scratch);
@@ -100,26 +85,22 @@ static void write_frames(exporting *x) {
 }
 
 // Frames of an earlier export would otherwise pass for more of this one.
-static void remove_frames_outside(exporting *x, int64_t first, int64_t end) {
-    DIR *folder = opendir(x->frames_folder);
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        char name[40];
-        long long frame = strtoll(entry->d_name + strcspn(entry->d_name, "0123456789"), NULL, 10);
-        (void)snprintf(name, sizeof name, FRAME_NAME, frame);
-        if ((frame < first || frame >= end) && !strcmp(name, entry->d_name))
-            (void)unlinkat(dirfd(folder), name, 0);
-    }
-    (void)closedir(folder);
+static void remove_stale_frame(void *user, const char *name) {
+    const exporting *x = user;
+    char own[40], path[FILES_PATH_BYTES];
+    const long long frame = strtoll(name + strcspn(name, "0123456789"), NULL, 10);
+    (void)snprintf(own, sizeof own, FRAME_NAME, frame);
+    if ((frame < x->first || frame >= x->end) && !strcmp(own, name) &&
+        snprintf(path, sizeof path, "%s/%s", x->frames_folder, name) < (int)sizeof path)
+        (void)remove(path);
 }
 
 static void remove_bundle(exporting *x) {
-    remove_frames_outside(x, 0, 0);
-    (void)unlink(x->film.sound);
-    (void)unlink(files_join(x->job->memory, x->bundle, "manifest.json"));
-    (void)rmdir(x->frames_folder);
-    (void)rmdir(x->bundle);
+    (void)files_list(x->frames_folder, remove_stale_frame, &(exporting){.frames_folder = x->frames_folder});
+    (void)remove(x->video.sound);
+    (void)remove(path_join(x->job->memory, x->bundle, "manifest.json"));
+    files_remove_empty_folder(x->frames_folder);
+    files_remove_empty_folder(x->bundle);
 }
 
 static bool write_manifest(exporting *x, bool complete) {
@@ -134,18 +115,18 @@ static bool plan_export(exporting *x) {
     const cli_request *request = job->request;
     double end =
         request->typed[FLAG_DURATION] ? request->from + request->duration : timeline_length(job->program.graph);
-    x->film.rate = request->fps;
+    x->video.rate = request->fps;
     x->first = x->done = timeline_frame_at(request->fps, request->from);
     x->end = timeline_frame_at(request->fps, end);
     if (x->end <= x->first) {
         MISUSE(job->ws, "there is no frame from %g s to %g s", request->from, end);
         return false;
     }
-    bool is_film = film_is_named(x->out) && !files_is_folder(x->out);
-    x->bundle = is_film ? text_format(job->memory, "%s.bundle", x->out) : x->out;
-    x->frames_folder = files_join(job->memory, x->bundle, "frames");
-    x->film.sound = files_join(job->memory, x->bundle, "audio.wav");
-    x->film.path = is_film ? files_join(job->memory, x->bundle, files_name(x->out)) : NULL;
+    bool is_video = video_is_named(x->out) && !files_is_folder(x->out);
+    x->bundle = is_video ? text_format(job->memory, "%s.bundle", x->out) : x->out;
+    x->frames_folder = path_join(job->memory, x->bundle, "frames");
+    x->video.sound = path_join(job->memory, x->bundle, "audio.wav");
+    x->video.path = is_video ? path_join(job->memory, x->bundle, path_name(x->out)) : NULL;
     x->written = ARENA_NEW(job->memory, manifest_frame, (size_t)(x->end - x->first));
     x->manifest = manifest_new(job);
     json_object_update_new(
@@ -156,17 +137,17 @@ static bool plan_export(exporting *x) {
     return true;
 }
 
-// The film takes its name only when it is whole.
-static bool finish_film(exporting *x) {
+// The video takes its name only when it is whole.
+static bool finish_video(exporting *x) {
     bool encoding = x->encoder.process, encoded = child_finish(&x->encoder), whole = x->done == x->end && !x->failed;
-    if (*x->interrupted)
+    if (signals_interrupted())
         SESSION_ERROR(x->job->ws, "write", "the export was interrupted");
     else if (!encoded || (!whole && encoding && !x->job->ws->error_count))
         fail_to_write(x, x->out, "ffmpeg failed");
-    else if (whole && (!encoding || !rename(x->film.path, x->out) || fail_to_write(x, x->out, strerror(errno))))
+    else if (whole && (!encoding || !rename(x->video.path, x->out) || fail_to_write(x, x->out, strerror(errno))))
         return true;
     if (encoding)
-        (void)unlink(x->film.path);
+        (void)remove(x->video.path);
     return false;
 }
 
@@ -174,11 +155,11 @@ static void say_what_was_made(exporting *x, bool encoded) {
     cli_job *job = x->job;
     text line = {.memory = job->memory};
     text_printf(&line, "wrote %lld frames%s to %s (%s, %s)\n", (long long)(x->end - x->first),
-                encoded && files_has_extension(x->out, ".gif") ? "" : " and their sound", encoded ? x->out : x->bundle,
+                encoded && path_has_extension(x->out, ".gif") ? "" : " and their sound", encoded ? x->out : x->bundle,
                 job_size_text(job), job->entrants.items[0].label);
-    if (x->film.path && !encoded) {
-        x->film.path = x->out;
-        const char *command = film_command(job->memory, &x->film, x->frames_folder, x->first);
+    if (x->video.path && !encoded) {
+        x->video.path = x->out;
+        const char *command = video_command(job->memory, &x->video, x->frames_folder, x->first);
         text_printf(&line, "ffmpeg is not installed; with it, this makes the film:\n%s\n", command);
         session_set(job->session, "command", json_string(session_utf8(job->memory, command)));
     }
@@ -198,14 +179,14 @@ static void export_song(cli_job *job) {
     if (!write_manifest(x, false))
         return;
     x->failed = !write_sound(x);
-    int error = x->film.path && !x->failed ? film_start(job->memory, &x->film, &x->encoder) : 0;
+    int error = x->video.path && !x->failed ? video_start(job->memory, &x->video, &x->encoder) : 0;
     if (error && error != ENOENT)
         x->failed = !fail_to_write(x, x->out, text_format(job->memory, "ffmpeg cannot start: %s", strerror(error)));
     bool encoding = x->encoder.process;
     write_frames(x);
-    bool complete = finish_film(x);
+    bool complete = finish_video(x);
     if (complete)
-        remove_frames_outside(x, x->first, x->end);
+        (void)files_list(x->frames_folder, remove_stale_frame, x);
     if (!complete && job->ws->error_count)
         diag_hint(job->ws, "the %lld frames so far are in '%s'", (long long)(x->done - x->first), x->bundle);
     if (!write_manifest(x, complete) || !complete)
@@ -216,11 +197,11 @@ static void export_song(cli_job *job) {
 }
 
 void command_export(cli_session *session) {
-    exporting state = {.out = session->request.typed[FLAG_OUT], .interrupted = interrupt_catch()};
+    exporting state = {.out = session->request.typed[FLAG_OUT]};
+    signals_catch_interrupt();
     job_run(session, session->request.files.items[0], export_song, &state);
     (void)child_finish(&state.encoder);
     (void)sound_close(&state.wave);
-    audio_close(state.engine);
     json_object_update(session->document, state.manifest);
     json_decref(state.manifest);
 }

@@ -2,47 +2,18 @@
 
 #include "runtime/draw/vm.h"
 
-#include <ctype.h>
 #include <math.h>
 
-static const char *effect_name(cli_job *job) {
-    const char *path = job->request->typed[FLAG_OUT];
-    const char *stem = files_stem(job->memory, files_is_stream(path) ? job->program.name : path);
-    text name = {.memory = job->memory};
-    text_put(&name, isalpha((unsigned char)*stem) ? "" : "volta_");
-    for (; *stem; stem++)
-        text_printf(&name, "%c", isalnum((unsigned char)*stem) ? *stem : '_');
-    return name.bytes;
-}
-
-// Words keep the array aligned in C and C++ alike.
-text firmware_array(cli_job *job, bytecode_image image) {
-    const char *name = text_format(job->memory, "%s_image", effect_name(job));
-    text out = {.memory = job->memory};
-    text_printf(&out,
-                "// A Volta image, written by voltac: vvm_prepare(%s, sizeof %s, ...)\n"
-                "#pragma once\n\n#include <stdint.h>\n\nstatic const uint32_t %s[] = ",
-                name, name, name);
-    bytecode_put_words(image, &out);
-    text_put(&out, ";\n");
-    return out;
-}
-
-text firmware_native(cli_job *job, bytecode_image image) {
-    const cli_request *request = job->request;
-    vvm_layer usual = {.bytes = request->bits == 8 ? 1 : 2, .srgb = request->bits == 8};
-    exec_vm_order(&usual, request->channels, job->program.graph->output.alpha);
-    text out = {.memory = job->memory};
-    bytecode_to_c(image, effect_name(job), &usual, &out);
-    return out;
-}
-
 void firmware_report(cli_job *job, bytecode_image image, text *out) {
-    exec_options options = job_options(job);
+    exec_options options = job_options(job, &exec_vm).exec;
+    options.graph = job->program.graph;
+    options.size = job->program.size;
+    options.externs = job->program.bindings.items;
+    options.extern_count = job->program.externs.count;
     options.image = image.bytes;
     options.image_bytes = image.size;
     exec_footprint cost;
-    exec_error error = {0};
+    failure error = {0};
     if (!exec_vm_footprint(&options, &cost, &error)) {
         text_printf(out, "\nimage: %zu bytes; %s\n", image.size, error.message);
         return;

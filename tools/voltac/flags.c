@@ -1,5 +1,8 @@
 #include "tools/voltac/flags.h"
 
+#include "api/emit.h"
+#include "runtime/draw/executor.h"
+
 #include <string.h>
 
 #define AS_INFO(id, ...) {__VA_ARGS__},
@@ -8,11 +11,14 @@ const flag_info cli_flags[FLAG_COUNT] = {CLI_FLAGS(AS_INFO)};
 
 enum { HELP_COLUMN = 29 };
 
+#define AS_BACKEND(variable, name) ", " name
+#define AS_TARGET(id, name, ...) ", " name
+
 const char *flags_choices(flag_id flag) {
-    static const char *const choices[FLAG_COUNT] = {[FLAG_BACKEND] = "ref, cpu, vm, gl, wgpu",
+    static const char *const choices[FLAG_COUNT] = {[FLAG_BACKEND] = &EXEC_BACKENDS(AS_BACKEND)[2],
                                                     [FLAG_JIT] = "auto, first, off", // In exec_jit's order.
                                                     [FLAG_SIMD] = "off, avx2, avx512, neon, best",
-                                                    [FLAG_EMIT] = "wgsl, glsl, bytecode, c-array, c, web, isf",
+                                                    [FLAG_EMIT] = &EMIT_TARGETS(AS_TARGET)[2],
                                                     [FLAG_PROFILE] = "wide, portable, hdr, exact",
                                                     [FLAG_DITHER] = "temporal, ordered, none", // In vvm_dither's order.
                                                     [FLAG_UP] = "y, z",

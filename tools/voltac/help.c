@@ -57,7 +57,7 @@ static void list_module(cli_session *session, const entries *all, const char *mo
         if (strcmp(each->file->module, module) != 0)
             continue;
         if (each->file != file)
-            text_printf(out, "%s%s:", file ? "\n" : "", files_stem(out->memory, each->file->path));
+            text_printf(out, "%s%s:", file ? "\n" : "", path_stem(out->memory, each->file->path));
         if (each->file != file || out->length - line_start + strlen(each->bare) >= LINE_WIDTH) {
             text_put(out, "\n ");
             line_start = out->length;

@@ -1,7 +1,6 @@
 // voltac: reads the command line and hands it to a command. docs/commands.md is the manual.
+#include "runtime/os/signals.h"
 #include "tools/voltac/commands.h"
-
-#include <signal.h>
 
 typedef struct {
     cli_session session;
@@ -33,11 +32,8 @@ static void run(void *argument) {
 }
 
 int main(int count, char **arguments) {
-    // A closed pipe and a file past its size limit are then failed writes, which leave nothing half done.
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
-
-    invocation call = {.session = {.progress.started = exec_seconds()}, .count = count, .arguments = arguments};
+    signals_survive_failed_writes();
+    invocation call = {.session = {.progress.started = clock_seconds()}, .count = count, .arguments = arguments};
     session_guard(&call.session, &call.session.ws, NULL, run, &call);
     cli_status status = session_finish(&call.session);
     arena_release(&call.session.ws.memory);

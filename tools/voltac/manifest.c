@@ -13,16 +13,16 @@ static const char *hash_text(cli_job *job, uint64_t hash) {
 
 static json_t *list_media(cli_job *job) {
     json_t *media = json_array();
-    VEC_EACH (file, job->program.assets.files)
+    VEC_EACH (file, job->assets.files)
         json_array_append_new(media, json_pack("{ss ss ss}", "name", session_utf8(job->memory, file->asset.name),
-                                               "file", session_utf8(job->memory, files_name(file->asset.path)), "hash",
+                                               "file", session_utf8(job->memory, path_name(file->asset.path)), "hash",
                                                hash_text(job, file->asset.hash)));
     return media;
 }
 
 json_t *manifest_new(cli_job *job) {
-    const executor *drawer = job->entrants.items[0].executor;
-    const play_program *program = &job->program;
+    const executor *drawer = job->entrants.items[0].run->executor;
+    const compiled_program *program = &job->program;
     return json_pack("{si ss ss ss si si si sf sf ss sb so sb s[]}", "version", FORMAT.version, "backend",
                      drawer->backend->name, "adapter", session_utf8(job->memory, drawer->adapter), "sourceHash",
                      hash_text(job, program->source_hash), "width", (int)program->size.width, "height",
@@ -43,13 +43,13 @@ void manifest_add(cli_job *job, json_t *manifest, manifest_frame frame) {
 
 bool manifest_write(cli_job *job, const json_t *manifest, const char *folder) {
     text bytes = session_json_text(job->memory, manifest);
-    const char *path = files_join(job->memory, folder, "manifest.json");
+    const char *path = path_join(job->memory, folder, "manifest.json");
     return session_write(job->session, &(files_entry){path, bytes.bytes, bytes.length}, 1);
 }
 
 // Another renderer's frames may have a manifest of their own, so no other fault counts.
 bool manifest_check(cli_job *job, const char *folder) {
-    const char *path = files_join(job->memory, folder, "manifest.json");
+    const char *path = path_join(job->memory, folder, "manifest.json");
     loaded_document loaded = document_load(job->memory, path, &FORMAT);
     json_decref(loaded.root);
     if (loaded.newer)

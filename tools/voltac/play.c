@@ -1,8 +1,7 @@
 // voltac play and voltac stream: one player, which the second runs with no window and no speakers.
 #include "ir/base/limits.h"
-#include "runtime/engine/backends.h"
+#include "runtime/os/signals.h"
 #include "tools/voltac/commands.h"
-#include "tools/voltac/interrupt.h"
 #include "tools/voltac/script.h"
 
 #include <errno.h>
@@ -74,19 +73,13 @@ static const player_setting *split_settings(arena *memory, const words *typed) {
 
 static live_setup describe_setup(const cli_request *request) {
     const char *const *typed = request->typed;
-    const char *file = request->files.items[0], *simd = request->simd.items[0];
+    const char *file = request->files.items[0];
     const bool needs_vm =
-        request->command == COMMAND_STREAM || request_means_vm(request) || files_has_extension(file, ".vbc");
-    return (live_setup){.backend = request->backends.count ? backends_find(request->backends.items[0])->exec
+        request->command == COMMAND_STREAM || request_means_vm(request) || path_has_extension(file, ".vbc");
+    return (live_setup){.backend = request->backends.count ? exec_find(request->backends.items[0])
                                    : needs_vm              ? &exec_vm
                                                            : NULL,
-                        .exec = {.threads = request->threads,
-                                 .most_plane_bytes = request->plane_limit,
-                                 .jit = request->jit,
-                                 .simd = strcmp(simd, "best") ? simd : NULL,
-                                 .channels = request->channels,
-                                 .bits = request->bits,
-                                 .ram = request->ram},
+                        .exec = request_exec_options(request),
                         .compile = {.output = typed[FLAG_OUTPUT], .profile = request->profile, .size = request->size},
                         .assets = typed[FLAG_ASSETS],
                         .host = typed[FLAG_HOST],
@@ -101,8 +94,8 @@ static player_options describe_player(arena *memory, const cli_request *request)
     const char *const *typed = request->typed;
     const live_request *live = &request->live;
     const char *first = request->files.items[0];
-    const char *beside = files_is_folder(first) ? files_join(memory, first, "")
-                                                : arena_string(memory, first, (size_t)(files_name(first) - first));
+    const char *beside = files_is_folder(first) ? path_join(memory, first, "")
+                                                : arena_string(memory, first, (size_t)(path_name(first) - first));
     const bool plays = request->command == COMMAND_PLAY && !typed[FLAG_SCRIPT];
     return (player_options){
         .setup = describe_setup(request),
@@ -127,7 +120,7 @@ static player_options describe_player(arena *memory, const cli_request *request)
         .every = live->every,
         .fade = live->fade,
         .av_offset = live->av_offset_ms / 1000,
-        .rate = typed[FLAG_FPS] ? request->fps : (film_rate){0}};
+        .rate = typed[FLAG_FPS] ? request->fps : (frame_rate){0}};
 }
 
 static void list_node(void *user, const packet_node *node) {
@@ -161,19 +154,40 @@ static void discover(cli_session *session) {
 }
 
 typedef struct {
+    cli_session *session;
+    player_options options;
     const live_script *script;
+    live_window *window;
     live_player *player;
 } performance;
 
-static void perform(void *argument) {
+static void play_to_end(void *argument) {
     const performance *job = argument;
+    signals_catch_interrupt();
     if (job->script)
-        script_run(job->script, job->player, interrupt_catch());
+        script_run(job->script, job->player);
     else
-        player_run(job->player, interrupt_catch());
+        player_run(job->player);
 }
 
-static bool is_stream(const char *path) { return path && files_is_stream(path); }
+static void open_play_close(void *argument) {
+    performance *job = argument;
+    const live_log log = {report, changed, say, job->session};
+    job->player = player_open(&job->options, job->window, &log);
+    if (!job->player)
+        return;
+    arena_guard(&job->session->ws.memory, play_to_end, job);
+    player_close(job->player);
+}
+
+// With a window this runs on a second thread, which must not be able to jump to a guard of the main thread's.
+static void perform(void *argument, live_window *window) {
+    performance *job = argument;
+    job->window = window;
+    arena_guard(&job->session->ws.memory, open_play_close, job);
+}
+
+static bool is_stream(const char *path) { return path && path_is_stream(path); }
 
 // Returns NULL if no program is on standard input.
 static const text *read_piped(workspace *ws, const player_options *options) {
@@ -195,14 +209,15 @@ void command_play(cli_session *session) {
         discover(session);
         return;
     }
-    const live_log log = {report, changed, say, session};
-    player_options options = describe_player(&session->ws.memory, request);
-    options.setup.piped = read_piped(&session->ws, &options);
-    performance job = {options.scripted ? script_read(&session->ws, request->typed[FLAG_SCRIPT]) : NULL, NULL};
+    performance job = {session, .options = describe_player(&session->ws.memory, request)};
+    job.options.setup.piped = read_piped(&session->ws, &job.options);
+    job.script = job.options.scripted ? script_read(&session->ws, request->typed[FLAG_SCRIPT]) : NULL;
     session_set(session, "changes", json_array());
-    job.player = session->ws.error_count ? NULL : player_open(&options, &log);
-    if (!job.player)
+    if (session->ws.error_count)
         return;
-    arena_guard(&session->ws.memory, perform, &job);
-    player_close(job.player);
+    failure error = {0};
+    if (!job.options.window.title)
+        perform(&job, NULL);
+    else if (!window_host(perform, &job, &error))
+        SESSION_ERROR(&session->ws, "unavailable", "cannot open a window: %s", error.message);
 }

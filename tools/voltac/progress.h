@@ -4,10 +4,11 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 // Start one with `started` set, and the rest zeros.
 typedef struct {
-    double started, shown; // By exec_seconds: the run, and the line; the second is 0 while there is none.
+    double started, shown; // By clock_seconds: the run, and the line; the second is 0 while there is none.
     // The count that is being shown, and when it was first seen.
     const char *unit;
     int64_t first;
@@ -21,6 +22,6 @@ void progress_show(cli_progress *bar, const char *what, const char *unit, int64_
 void progress_clear(cli_progress *bar);
 
 // Whether it is a terminal that understands escape sequences.
-bool progress_takes_escapes(int descriptor);
+bool progress_takes_escapes(FILE *stream);
 
 #endif

@@ -12,11 +12,11 @@ static bool write_manifest(cli_job *job, const rendering *state) {
     return !state->folder || manifest_write(job, state->manifest, state->folder);
 }
 
-static bool render_tick(cli_job *job, play_transport *transport, int64_t tick, picture *frame) {
+static bool render_tick(cli_job *job, int64_t tick, picture *frame) {
     const rendering *state = job->command;
     const char *path = state->folder ? job_frame_path(job->memory, state->folder, tick) : job->request->typed[FLAG_OUT];
-    if (!job_draw(job, transport, tick) || !job_read(job, job->entrants.items[0].executor, frame) ||
-        !job_write_picture(job, path, frame))
+    instance *run = job->entrants.items[0].run;
+    if (!instance_advance(run, tick) || !instance_read(run, frame->rgba) || !job_write_picture(job, path, frame))
         return false;
     manifest_add(job, state->manifest, manifest_frame_of(tick, frame));
     return true;
@@ -32,7 +32,7 @@ static void say_where(cli_job *job, const rendering *state) {
         text_printf(&line, "wrote %s",
                     state->folder ? job_frame_path(job->memory, out, ticks_last(&job->request->ticks)) : out);
     text_printf(&line, " (%s, %s)\n", job_size_text(job), job_path_taken(job));
-    if (!files_is_stream(out))
+    if (!path_is_stream(out))
         session_say(job->session, &line);
 }
 
@@ -41,7 +41,6 @@ static void render(cli_job *job) {
     if (!job_open_entrants(job, false, false))
         return;
     job_report(job);
-    play_transport *transport = job_new_transport(job);
     picture frame = job_new_frame(job);
 
     // Until the last frame is there, the manifest must not pass new frames for those of an earlier run.
@@ -50,7 +49,7 @@ static void render(cli_job *job) {
         return;
     const tick_set *ticks = &job->request->ticks;
     for (int64_t tick = ticks_after(ticks, -1); tick >= 0; tick = ticks_after(ticks, tick))
-        if (!render_tick(job, transport, tick, &frame))
+        if (!render_tick(job, tick, &frame))
             return;
     json_object_set_new(state->manifest, "complete", json_true());
     if (write_manifest(job, state))

@@ -1,16 +1,15 @@
 // Reads the command line: first each flag and its value, then whether they make sense together.
-#define _GNU_SOURCE // For sched_getaffinity.
 #include "tools/voltac/request.h"
 
 #include "ir/base/limits.h"
 #include "ir/base/suggest.h"
+#include "runtime/os/files.h"
+#include "runtime/os/system.h"
 #include "tools/voltac/destinations.h"
 #include "tools/voltac/request_live.h"
 
 #include <getopt.h>
-#include <sched.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     FIRST_CODE = 256, // getopt_long returns a flag as its id plus this, which is past every letter.
@@ -84,7 +83,7 @@ static const char *read_value(workspace *ws, flag_id flag, const char *typed, cl
     case FLAG_BACKEND: read_choices(ws, flag, typed, &out->backends); return NULL;
     case FLAG_SIMD: read_choices(ws, flag, typed, &out->simd); return NULL;
     case FLAG_ALLOW: read_choices(ws, flag, typed, &out->allowed); return NULL;
-    case FLAG_EMIT: out->emit = EMIT_WGSL + read_place(ws, flag, typed); return NULL;
+    case FLAG_EMIT: out->emit = &emit_targets[read_place(ws, flag, typed)]; return NULL;
     case FLAG_JIT: out->jit = read_place(ws, flag, typed); return NULL;
     case FLAG_DITHER: out->live.dither = read_place(ws, flag, typed); return NULL;
     case FLAG_PROFILE: out->profile = read_choice(ws, flag, typed); return NULL;
@@ -220,7 +219,7 @@ static void check_flags_suit_command(workspace *ws, const cli_request *request) 
 // A first word that is no file, and has no extension, was probably meant as a command.
 static bool report_unknown_command(workspace *ws, const cli_request *request) {
     const char *word = request->files.items[0];
-    if (request->command != COMMAND_COMPILE || strpbrk(word, "./-") || !access(word, F_OK))
+    if (request->command != COMMAND_COMPILE || strpbrk(word, "./-") || files_exists(word))
         return false;
     suggestion nearest = {.typed = word};
     for (command_id command = COMMAND_COMPILE + 1; command < COMMAND_COUNT; command++)
@@ -267,18 +266,15 @@ static void fill_defaults(arena *memory, cli_request *request) {
     if (!request->ticks.count)
         values_ticks(memory, request->command == COMMAND_DIFF ? "0-2,30,60" : "0", &request->ticks);
     if (!request->fps.frames)
-        request->fps = (film_rate){60, 1};
+        request->fps = (frame_rate){60, 1};
     if (!request->plane_limit)
         request->plane_limit = LIMIT_PLANE_BYTES;
     if (!request->typed[FLAG_JIT] && (request->command == COMMAND_DIFF || request->command == COMMAND_BENCH))
         request->jit = EXEC_JIT_FIRST; // Compiled code is what a long run would use, so that is what they judge.
     if (!request->simd.count)
         VEC_PUSH(memory, request->simd, "best");
-    if (!request->threads) {
-        cpu_set_t cores;
-        int count = sched_getaffinity(0, sizeof cores, &cores) ? MOST_THREADS : CPU_COUNT(&cores);
-        request->threads = count < MOST_THREADS ? (unsigned)count : MOST_THREADS;
-    }
+    if (!request->threads)
+        request->threads = system_cores() < MOST_THREADS ? system_cores() : MOST_THREADS;
 }
 
 void request_parse(workspace *ws, int count, char **arguments, cli_request *out) {
@@ -311,16 +307,18 @@ bool request_means_vm(const cli_request *request) {
     return request->typed[FLAG_SIMD] || request->ram || request->bits || request->channels;
 }
 
-bool request_emits_image(const cli_request *request) {
-    return request->emit == EMIT_BYTECODE || request->emit == EMIT_C_ARRAY || request->emit == EMIT_C;
+exec_options request_exec_options(const cli_request *request) {
+    return (exec_options){.threads = request->threads,
+                          .most_plane_bytes = request->plane_limit,
+                          .jit = request->jit,
+                          .simd = strcmp(request->simd.items[0], "best") ? request->simd.items[0] : NULL,
+                          .channels = request->channels,
+                          .bits = request->bits,
+                          .ram = request->ram};
 }
 
-bool request_emits_one_file(const cli_request *request) {
-    return request->emit && request->emit != EMIT_WGSL && request->emit != EMIT_GLSL;
-}
-
-gate_limits request_gate(const cli_request *request, bool has_planes) {
-    gate_limits limits = gate_default(has_planes);
+tolerance request_tolerance(const cli_request *request, bool has_planes) {
+    tolerance limits = tolerance_default(has_planes);
     if (request->typed[FLAG_MAX])
         limits.max = request->gate.max;
     if (request->typed[FLAG_MEAN])

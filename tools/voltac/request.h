@@ -2,7 +2,7 @@
 #ifndef VOLTA_TOOLS_VOLTAC_REQUEST_H
 #define VOLTA_TOOLS_VOLTAC_REQUEST_H
 
-#include "ir/base/workspace.h"
+#include "api/emit.h"
 #include "runtime/compare/tolerance.h"
 #include "runtime/draw/executor.h"
 #include "runtime/lights/target.h"
@@ -18,40 +18,35 @@ typedef struct {
     vvm_dither dither;
 } live_request;
 
-// After the first, in the order of the flag's choices.
-typedef enum { EMIT_NOTHING, EMIT_WGSL, EMIT_GLSL, EMIT_BYTECODE, EMIT_C_ARRAY, EMIT_C, EMIT_WEB, EMIT_ISF } emit_kind;
-
 typedef struct {
     command_id command;
     words files;                   // For `help`, the name.
     const char *typed[FLAG_COUNT]; // Each flag's last value; "" if it takes none, and NULL if it was not given.
     // The values of the flags that hold more than a name or a path. Those not given are zero, or their defaults.
     words backends, simd, settings, allowed;
-    emit_kind emit;
+    const emit_target *emit;
     const char *profile, *up, *channels;
     ir_size size;
     tick_set ticks;
     double start, from, duration;
-    film_rate fps;
+    frame_rate fps;
     unsigned cycles, frames, threads, bits;
     exec_jit jit;
     size_t ram, plane_limit;
-    gate_limits gate;
+    tolerance gate;
     live_request live;
 } cli_request;
 
 // Reports each mistake to `ws` with the code `usage`.
 void request_parse(workspace *ws, int count, char **arguments, cli_request *out);
 
-// Whether --emit asks for the VM's image, in any of its three forms.
 // Whether one of the VM's own flags was given, which chooses it where --backend does not say.
 bool request_means_vm(const cli_request *request);
-bool request_emits_image(const cli_request *request);
-
-bool request_emits_one_file(const cli_request *request);
+// The flags that concern an executor, with the first of --simd's paths.
+exec_options request_exec_options(const cli_request *request);
 
 // The gate for a program, as the flags change it.
-gate_limits request_gate(const cli_request *request, bool has_planes);
+tolerance request_tolerance(const cli_request *request, bool has_planes);
 
 #define MISUSE(ws, ...) diag_error(ws, (volta_span){0}, "usage", __VA_ARGS__)
 

@@ -2,7 +2,7 @@
 
 #include "runtime/engine/assets.h"
 #include "runtime/live/recorder.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 
 #include <string.h>
 
@@ -96,7 +96,7 @@ void request_settle_live(workspace *ws, cli_request *request) {
         MISUSE(
             ws,
             "a script always gives the same result, so --script cannot go with --camera, --midi, --osc or --audio-in");
-    if (typed[FLAG_MAP] && files_is_stream(typed[FLAG_MAP]))
+    if (typed[FLAG_MAP] && path_is_stream(typed[FLAG_MAP]))
         MISUSE(ws, "a map is read again at each edit, so --map takes a file here, and not standard input");
     const bool rotates = request->files.count && files_is_folder(request->files.items[0]);
     if ((typed[FLAG_EVERY] || typed[FLAG_FADE]) && !rotates)

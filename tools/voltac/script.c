@@ -4,7 +4,7 @@
 #include "ir/base/suggest.h"
 #include "runtime/live/knobs.h"
 #include "runtime/live/presets.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
 #include "tools/voltac/values.h"
 
 #include <stdlib.h>
@@ -40,7 +40,7 @@ typedef struct {
     const char *words, *value;
     double number;
     ir_size size;
-    film_rate rate;
+    frame_rate rate;
     text bytes;
 } script_step;
 
@@ -76,7 +76,9 @@ static const char *read_operand(workspace *ws, script_step *step) {
     case SIZE: return values_size(typed, &step->size) ? NULL : "a size such as 640x360";
     case RATE: return values_rate(&ws->memory, typed, &step->rate) ? NULL : "1 to 1000 a second";
     case BYTES: return read_bytes(typed, &step->bytes) ? NULL : "bytes in hexadecimal, such as 90 3c 7f";
-    case PATH: step->words = assets_beside(ws, step->span.file, typed); return *typed ? NULL : "a file";
+    case PATH:
+        step->words = path_beside(&ws->memory, source_get(ws, step->span.file)->name, typed);
+        return *typed ? NULL : "a file";
     case NAME: return *typed ? NULL : "a name";
     case SETTING:
         values_assignment(&ws->memory, typed, &step->words, &step->value);
@@ -129,11 +131,11 @@ live_script *script_read(workspace *ws, const char *path) {
 }
 
 // Frames fall at their own rate among the ticks, and one more shows the last.
-static bool run_ticks(live_player *player, double count, const volatile sig_atomic_t *interrupted) {
+static bool run_ticks(live_player *player, double count) {
     const live_deck *lead = show_output(&player->show);
-    const film_rate rate = player->options.rate;
+    const frame_rate rate = player->options.rate;
     const double goal = deck_moment_of(lead, lead->tick + (int64_t)count - 1);
-    while (count > 0 && !player->paused && !*interrupted && player->show.now < goal) {
+    while (count > 0 && !player->paused && !signals_interrupted() && player->show.now < goal) {
         const double frame = player->show.now < 0 ? 0 : floor(player->show.now * rate.frames / rate.seconds + 1e-6) + 1;
         const double due = frame * rate.seconds / rate.frames;
         if (!player_frame(player, due < goal - 1e-9 ? due : goal, INFINITY))
@@ -181,12 +183,11 @@ static void reorder(live_player *player, const script_step *step) {
 }
 
 // Returns false if the script cannot go on.
-static bool perform(workspace *ws, const script_step *step, live_player *player,
-                    const volatile sig_atomic_t *interrupted) {
+static bool perform(workspace *ws, const script_step *step, live_player *player) {
     live_show *show = &player->show;
-    exec_error why = {0};
+    failure why = {0};
     switch (step->action) {
-    case DO_TICK: return run_ticks(player, step->number, interrupted);
+    case DO_TICK: return run_ticks(player, step->number);
     case DO_SEEK:
     case DO_STOP: player_seek(player, step->number, step->action == DO_STOP); break;
     case DO_PAUSE:
@@ -195,7 +196,7 @@ static bool perform(workspace *ws, const script_step *step, live_player *player,
     case DO_EDIT:
     case DO_EDIT_B:
     case DO_EDIT_MIXER:
-        if (step->action == DO_EDIT || show->mixing || exec_fail(&why, EXEC_REFUSED, "the show has one deck"))
+        if (step->action == DO_EDIT || show->mixing || failure_set(&why, FAILURE_REFUSED, "the show has one deck"))
             show_load(show, step->action - DO_EDIT, step->words, false);
         break;
     case DO_SIZE:
@@ -203,26 +204,26 @@ static bool perform(workspace *ws, const script_step *step, live_player *player,
     case DO_FPS: player->options.rate = step->rate; break;
     case DO_SET: knobs_set(show, step->words, step->value, &why); break;
     case DO_MIDI: inputs_receive_midi(player, 0, (const uint8_t *)step->bytes.bytes, step->bytes.length); break;
-    case DO_STORE: scenes_store(show, player->options.scenes, step->words, &why); break;
+    case DO_STORE: presets_store(show, player->options.scenes, step->words, &why); break;
     case DO_RECALL: player_recall(player, step->words, &why); break;
     case DO_SAVE: player_save(deck_frame(show_output(show)), step->words, &why); break;
     case DO_SCREENSHOT: player_save(player_picture(player), step->words, &why); break;
     case DO_KEPT ... DO_IN_PLACE: check(ws, step, show->last_change); break;
     case VERBS: break;
     }
-    if (why.status == EXEC_UNAVAILABLE)
+    if (why.kind == FAILURE_UNAVAILABLE)
         diag_error(ws, step->span, "write", "%s", why.message);
-    else if (why.status)
+    else if (why.kind)
         diag_error(ws, step->span, "script", "%s", why.message);
-    return !why.status;
+    return !why.kind;
 }
 
 static bool is_expectation(const script_step *step) { return step->action >= DO_KEPT; }
 
-void script_run(const live_script *script, live_player *player, const volatile sig_atomic_t *interrupted) {
+void script_run(const live_script *script, live_player *player) {
     const script_step *end = script->steps.items + script->steps.count;
     VEC_EACH (step, script->steps) {
-        if (*interrupted || !perform(script->ws, step, player, interrupted))
+        if (signals_interrupted() || !perform(script->ws, step, player))
             return;
         if (show_commit(&player->show, true))
             continue;

@@ -8,6 +8,6 @@ typedef struct live_script live_script;
 
 // Both run inside a guard on the workspace, where they report mistakes and expectations that do not hold.
 live_script *script_read(workspace *ws, const char *path);
-void script_run(const live_script *script, live_player *player, const volatile sig_atomic_t *interrupted);
+void script_run(const live_script *script, live_player *player);
 
 #endif

@@ -6,15 +6,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static bool takes_colour(int descriptor) {
+unsigned session_bit_of(const exec_backend *backend) {
+    unsigned place = 0;
+    while (exec_backends[place] != backend)
+        place++;
+    return 1U << place;
+}
+
+static bool takes_colour(FILE *stream) {
     const char *refusal = getenv("NO_COLOR");
-    return progress_takes_escapes(descriptor) && !(refusal && *refusal);
+    return progress_takes_escapes(stream) && !(refusal && *refusal);
 }
 
 const char *session_style(arena *memory, const char *style) {
-    return takes_colour(STDOUT_FILENO) ? text_format(memory, "\033[%sm", style) : "";
+    return takes_colour(stdout) ? text_format(memory, "\033[%sm", style) : "";
 }
 
 static void fail(cli_session *session, cli_status status) {
@@ -67,7 +73,7 @@ void session_report(cli_session *session, workspace *ws, const char *file) {
     }
     if (ws->diagnostics.count && !session->document) {
         text printed = {.memory = &ws->memory};
-        diag_print(ws, takes_colour(STDERR_FILENO), &printed);
+        diag_print(ws, takes_colour(stderr), &printed);
         progress_clear(&session->progress);
         (void)fputs(session_utf8(&ws->memory, printed.bytes), stderr);
     }
@@ -98,22 +104,22 @@ void session_guard(cli_session *session, workspace *ws, const char *file, void (
 bool session_write(cli_session *session, const files_entry *entries, size_t count) {
     progress_clear(&session->progress);
     const char *culprit = entries[0].path;
-    if (files_is_stream(culprit) && session->stdout_failed)
+    if (path_is_stream(culprit) && session->stdout_failed)
         return false;
     int error = files_write(entries, count, &culprit);
     if (error == ENOENT) {
         const char *path = entries[0].path;
-        error = files_make_folder(arena_string(&session->ws.memory, path, (size_t)(files_name(path) - path)));
+        error = files_make_folder(arena_string(&session->ws.memory, path, (size_t)(path_name(path) - path)));
         error = error ? error : files_write(entries, count, &culprit);
     }
     if (!error)
         return true;
     fail(session, STATUS_UNAVAILABLE);
-    session->stdout_failed |= files_is_stream(culprit);
+    session->stdout_failed |= path_is_stream(culprit);
     if (error != EPIPE) // A reader such as `head` left on purpose.
         SESSION_ERROR(&session->ws, "write", "cannot write %s: %s",
-                      files_is_stream(culprit) ? "to standard output"
-                                               : text_format(&session->ws.memory, "'%s'", culprit),
+                      path_is_stream(culprit) ? "to standard output"
+                                              : text_format(&session->ws.memory, "'%s'", culprit),
                       strerror(error));
     return false;
 }

@@ -3,8 +3,8 @@
 #ifndef VOLTA_TOOLS_VOLTAC_SESSION_H
 #define VOLTA_TOOLS_VOLTAC_SESSION_H
 
-#include "runtime/draw/executor.h"
-#include "runtime/media/files.h"
+#include "runtime/os/files.h"
+#include "runtime/os/system.h"
 #include "tools/voltac/progress.h"
 #include "tools/voltac/request.h"
 
@@ -19,9 +19,11 @@ typedef struct {
     const char *first_error; // Of the program in hand, or NULL.
     json_t *document;        // With --json; otherwise NULL.
     bool stdout_failed;
-    unsigned opened, lacking; // A bit for each back end that has been tried.
+    unsigned opened, lacking; // The back ends that have been tried, as session_bit_of gives them.
     cli_progress progress;
 } cli_session;
+
+unsigned session_bit_of(const exec_backend *backend);
 
 #define SESSION_ERROR(ws, code, ...) diag_error(ws, (volta_span){0}, code, __VA_ARGS__)
 #define SESSION_WARNING(ws, code, ...) diag_warning(ws, (volta_span){0}, code, __VA_ARGS__)

@@ -116,7 +116,7 @@ bool values_seconds(const char *typed, double *out) {
     return !*typed;
 }
 
-bool values_rate(arena *memory, const char *typed, film_rate *out) {
+bool values_rate(arena *memory, const char *typed, frame_rate *out) {
     enum { FASTEST = 1000, FINEST = 10000 };
     const char *slash = strchr(typed, '/');
     double rate;
@@ -128,11 +128,11 @@ bool values_rate(arena *memory, const char *typed, film_rate *out) {
         return false;
     double whole = round(rate);
     if (rate == whole)
-        *out = (film_rate){(uint32_t)whole, 1};
+        *out = (frame_rate){(uint32_t)whole, 1};
     else if (fmod(whole, 6) == 0 && fabs(rate - whole / 1.001) < 0.005)
-        *out = (film_rate){1000 * (uint32_t)whole, 1001};
+        *out = (frame_rate){1000 * (uint32_t)whole, 1001};
     else
-        *out = (film_rate){(uint32_t)round(1000 * rate), 1000};
+        *out = (frame_rate){(uint32_t)round(1000 * rate), 1000};
     return true;
 }
 

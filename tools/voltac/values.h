@@ -29,7 +29,7 @@ bool values_bytes(const char *typed, size_t *out);
 // "90", "90s", "500ms", "2min", "1:30" or "1:02:30.5".
 bool values_seconds(const char *typed, double *out);
 // "24", "12.5" or "30000/1001". What is near a television rate, such as "29.97", is that rate exactly.
-bool values_rate(arena *memory, const char *typed, film_rate *out);
+bool values_rate(arena *memory, const char *typed, frame_rate *out);
 // A share such as "0.5%" or "0.005", or a whole count; the other comes back as 0.
 bool values_share_or_count(const char *typed, double *share, size_t *count);
 // "640x360" or "16x16x16", also with X, × or *.

@@ -5,8 +5,9 @@
 #include "backends/shader/helpers.h"
 #include "runtime/compare/tolerance.h"
 #include "runtime/draw/gpu.h"
-#include "runtime/engine/transport.h"
-#include "runtime/media/files.h"
+#include "runtime/engine/instance.h"
+#include "runtime/engine/load.h"
+#include "runtime/os/files.h"
 #include "tests/bench/gpu/uniforms.h"
 
 #include <stdio.h>
@@ -19,9 +20,9 @@ typedef struct {
     const char *folder, *path, *name;
     const exec_backend *backend;
     ir_size size;
-    play_program program;
-    play_transport transports[2];
-    executor *executors[2]; // The compiler's, and the hand-written.
+    compiled_program program;
+    asset_set assets;
+    instance runs[2]; // The compiler's, and the hand-written.
     bool passed;
 } race;
 
@@ -96,14 +97,14 @@ static const char *write_shader(const gpu_executor *gpu, uint32_t pass, const ch
     return out.bytes;
 }
 
-static bool take_over(race *r, gpu_executor *gpu, exec_error *error) {
+static bool take_over(race *r, gpu_executor *gpu, failure *error) {
     static gpu_api api;
     text library = {.memory = gpu->memory};
-    if (files_read(files_join(gpu->memory, r->folder, "common.wgsl"), MOST_SOURCE_BYTES, &library))
-        return exec_fail(error, EXEC_REFUSED, "%s has no common.wgsl", r->folder);
+    if (files_read(path_join(gpu->memory, r->folder, "common.wgsl"), MOST_SOURCE_BYTES, &library))
+        return failure_set(error, FAILURE_REFUSED, "%s has no common.wgsl", r->folder);
     text_put(&library, "\n");
     if (files_read(text_format(gpu->memory, "%s/%s.wgsl", r->folder, r->name), MOST_SOURCE_BYTES, &library))
-        return exec_fail(error, EXEC_REFUSED, "no shader has been written by hand for it");
+        return failure_set(error, FAILURE_REFUSED, "no shader has been written by hand for it");
     api = *(real_api = gpu->device->api);
     api.upload_uniforms = upload_by_hand;
     gpu->device->api = &api;
@@ -125,18 +126,19 @@ static bool take_over(race *r, gpu_executor *gpu, exec_error *error) {
 }
 
 // The ticks follow one another with no wait, so that the device is never idle.
-static bool time_burst(race *r, int side, double *ms, exec_error *error) {
-    play_transport *transport = &r->transports[side];
+static bool time_burst(race *r, int side, double *ms, failure *error) {
+    instance *run = &r->runs[side];
     double seconds = 0;
     for (int i = 0; i < BURST; i++) {
-        transport_advance(transport, transport->tick + 1);
-        double before = exec_seconds();
-        if (side && !hand_fill(r->name, r->size, &transport->given, &uniforms))
-            return exec_fail(error, EXEC_REFUSED, "no uniforms have been written by hand for it");
-        if (!r->backend->step(r->executors[side], &transport->given, error) ||
-            (i + 1 == BURST && !r->backend->finish(r->executors[side], error)))
+        const double tick = (double)++run->tick, dt = 1 / r->program.sim_rate;
+        instance_move(run, (ir_moment){tick, tick * dt, dt}, tick * dt);
+        double before = clock_seconds();
+        if (side && !hand_fill(r->name, r->size, &run->given, &uniforms))
+            return failure_set(error, FAILURE_REFUSED, "no uniforms have been written by hand for it");
+        if (!r->backend->step(r->runs[side].executor, &run->given, error) ||
+            (i + 1 == BURST && !r->backend->finish(r->runs[side].executor, error)))
             return false;
-        seconds += exec_seconds() - before;
+        seconds += clock_seconds() - before;
     }
     *ms = 1000 * seconds / BURST;
     return true;
@@ -146,9 +148,9 @@ static int by_value(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static bool compare(race *r, exec_error *error) {
+static bool compare(race *r, failure *error) {
     enum { MOST_BURSTS = 15 };
-    const size_t bursts = ((gpu_executor *)r->executors[0])->device->base.software ? 1 : MOST_BURSTS;
+    const size_t bursts = ((gpu_executor *)r->runs[0].executor)->device->base.software ? 1 : MOST_BURSTS;
     double times[2][MOST_BURSTS];
     picture frames[2];
     for (size_t burst = 0; burst < bursts; burst++)
@@ -158,40 +160,37 @@ static bool compare(race *r, exec_error *error) {
     for (int side = 0; side < 2; side++) {
         qsort(times[side], bursts, sizeof(double), by_value);
         frames[side] = picture_new(&r->program.ws.memory, r->size.width, r->size.height, false);
-        if (!r->backend->read(r->executors[side], frames[side].rgba, error))
+        if (!r->backend->read(r->runs[side].executor, frames[side].rgba, error))
             return false;
     }
-    const gate_verdict verdict = gate_judge(&frames[0], &frames[1], gate_default(r->program.has_planes));
+    const tolerance_verdict verdict = tolerance_test(&frames[0], &frames[1], tolerance_default(r->program.has_planes));
     const double ours = times[0][bursts / 2], theirs = times[1][bursts / 2];
     printf("%-8s %-5s %9.3f %9.3f %7.2f  %s\n", r->name, r->backend->name, ours, theirs, ours / theirs,
-           r->executors[0]->adapter);
-    if (verdict.pass && !gate_is_flat(&frames[0]))
+           r->runs[0].executor->adapter);
+    if (verdict.pass && !tolerance_is_flat(&frames[0]))
         return true;
     arena *memory = &r->program.ws.memory;
-    const picture both = gate_illustrate(memory, &frames[0], &frames[1], gate_default(r->program.has_planes));
+    const picture both = tolerance_illustrate(memory, &frames[0], &frames[1], tolerance_default(r->program.has_planes));
     const char *path = text_format(memory, "%s-%s.png", r->name, r->backend->name), *culprit;
     text file;
     if (picture_to_png(memory, &both, &file) || files_write(&(files_entry){path, file.bytes, file.length}, 1, &culprit))
         path = "no file";
-    return exec_fail(error, EXEC_REFUSED, "the pictures differ by up to %u codes, as %s shows", verdict.max, path);
+    return failure_set(error, FAILURE_REFUSED, "the pictures differ by up to %u codes, as %s shows", verdict.max, path);
 }
 
 static void run_race(void *argument) {
     race *r = argument;
-    exec_error error = {.message = "it does not compile"};
-    r->name = files_stem(&r->program.ws.memory, r->path);
-    bool ready = program_load(&r->program, r->path, NULL, (compile_options){.size = r->size});
-    for (int side = 0; side < 2 && ready; side++) {
-        transport_open(&r->transports[side], &r->program, 0);
-        r->executors[side] = r->backend->open(
-            &(exec_options){.graph = r->program.graph, .size = r->size, .threads = 2, .most_plane_bytes = SIZE_MAX},
-            &error);
-        ready = r->executors[side];
-    }
-    r->passed = ready && take_over(r, (gpu_executor *)r->executors[1], &error) && compare(r, &error);
+    failure error = {.message = "it does not compile"};
+    r->name = path_stem(&r->program.ws.memory, r->path);
+    assets_attach(&r->assets, &r->program);
+    bool ready = load_program(&r->assets, r->path, NULL, (compile_options){.size = r->size});
+    const instance_options options = {r->backend, .exec = {.threads = 2, .most_plane_bytes = SIZE_MAX}};
+    for (int side = 0; side < 2 && ready; side++)
+        ready = instance_try_open(&r->runs[side], &r->program, &options, &error);
+    r->passed = ready && take_over(r, (gpu_executor *)r->runs[1].executor, &error) && compare(r, &error);
     if (!r->passed)
         printf("%-8s %-5s %s\n", r->name, r->backend->name, error.message);
-    r->passed |= !ready && error.status == EXEC_UNAVAILABLE;
+    r->passed |= !ready && error.kind == FAILURE_UNAVAILABLE;
 }
 
 int main(int count, char **arguments) {
@@ -204,11 +203,8 @@ int main(int count, char **arguments) {
                 arguments[1], arguments[i], .backend = backends[api],
                 .size = {(uint32_t)strtoul(arguments[2], NULL, 10), (uint32_t)strtoul(arguments[3], NULL, 10), 1}};
             arena_guard(&r.program.ws.memory, run_race, &r);
-            for (int side = 0; side < 2; side++) {
-                if (r.executors[side])
-                    r.backend->close(r.executors[side]);
-                transport_close(&r.transports[side]);
-            }
+            for (int side = 0; side < 2; side++)
+                instance_close(&r.runs[side]);
             arena_release(&r.program.ws.memory);
             passed &= r.passed;
         }

@@ -1,0 +1,23 @@
+// File paths as text. Nothing here looks at the file system.
+#ifndef VOLTA_IR_BASE_PATH_H
+#define VOLTA_IR_BASE_PATH_H
+
+#include "ir/base/text.h"
+
+// Whether the path is "-", which stands for standard input or output.
+bool path_is_stream(const char *path);
+// Ignores letter case. `extension` includes its dot.
+bool path_has_extension(const char *path, const char *extension);
+
+// For "a/b.png", the name is "b.png", the stem is "b" and the folder is "a/.".
+const char *path_name(const char *path);
+const char *path_stem(arena *memory, const char *path);
+const char *path_folder(arena *memory, const char *path);
+
+const char *path_join(arena *memory, const char *folder, const char *name);
+// Resolves `path` against the folder that holds `file`, unless `path` is absolute.
+const char *path_beside(arena *memory, const char *file, const char *path);
+// Drops each "." part, and each ".." together with the part before it. Symbolic links are not followed.
+const char *path_normalise(arena *memory, const char *path);
+
+#endif

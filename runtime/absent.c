@@ -1,0 +1,123 @@
+// Stands in for each optional part whose library was not found, so that using it gives a message that names it. CMake
+// defines LACKS_<PART> as that message. A function that can be reached only after its part has opened does nothing.
+#include "runtime/audio/fft.h"
+#include "runtime/devices/midi_ports.h"
+#include "runtime/devices/osc.h"
+#include "runtime/devices/sound.h"
+#include "runtime/devices/window.h"
+#include "runtime/draw/executor.h"
+#include "runtime/engine/externs.h"
+#include "runtime/lights/map_reader.h"
+#include "runtime/media/decode.h"
+#include "runtime/media/deflate.h"
+#include "runtime/media/font.h"
+#include "runtime/media/sound.h"
+#include "runtime/media/type.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter): the signatures are those of the real functions.
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+#ifdef LACKS_PICTURES
+const char *decode_picture(arena *memory, const char *path, picture *out, uint64_t *hash) { return LACKS_PICTURES; }
+const char *picture_to_png(arena *memory, const picture *image, text *out) { return LACKS_PICTURES; }
+const char *picture_from_png(arena *memory, const text *file, uint32_t width, uint32_t height, picture *out) {
+    return LACKS_PICTURES;
+}
+text deflate_bytes(workspace *ws, const void *bytes, size_t length) {
+    if (length)
+        diag_error(ws, (volta_span){0}, "unavailable", LACKS_PICTURES);
+    return (text){0};
+}
+#endif
+
+#ifdef LACKS_FONTS
+const char *font_find(arena *memory, const char *family, int weight, font_file *out) { return LACKS_FONTS; }
+const char *type_set(arena *memory, const text *font, int face, const compile_text *wanted, ir_asset *out) {
+    return LACKS_FONTS;
+}
+#endif
+
+#ifdef LACKS_SOUND_FILES
+const char *sound_load(arena *memory, const char *path, ir_recording *out) { return LACKS_SOUND_FILES; }
+const char *sound_create(const char *path, size_t frames, sound_writer **out) { return LACKS_SOUND_FILES; }
+const char *sound_append(sound_writer *writer, const float *stereo, size_t frames) { return LACKS_SOUND_FILES; }
+const char *sound_close(sound_writer **writer) { return NULL; }
+const char *sound_to_flac(const float *stereo, size_t frames, text *out) { return LACKS_SOUND_FILES; }
+#endif
+
+#ifdef LACKS_FFT
+const char *const fft_missing = LACKS_FFT;
+fft *fft_open(arena *memory, size_t length) { return NULL; }
+void fft_transform(fft *self, const float *samples) {}
+double fft_magnitude(const fft *self, size_t bin) { return 0; }
+#endif
+
+#ifdef LACKS_FFI
+void externs_bind(compiled_program *program, const char *path, void **library) {
+    diag_error(&program->ws, (volta_span){0}, "unavailable", LACKS_FFI);
+}
+#endif
+
+#ifdef LACKS_XML
+bool map_read_model(map_reader *r, const char *content) {
+    diag_error(r->ws, (volta_span){0}, "unavailable", "cannot read '%s': " LACKS_XML, r->path);
+    return false;
+}
+#endif
+
+#ifdef LACKS_SDL
+bool window_host(window_client *client, void *argument, failure *error) {
+    return failure_set(error, FAILURE_UNAVAILABLE, LACKS_SDL);
+}
+bool window_open(live_window *self, const window_options *options, failure *error) { return false; }
+void window_show(live_window *self, const picture *frame, const char *caption) {}
+bool window_next_key(live_window *self, window_key *out) { return false; }
+void window_close(live_window *self) {}
+
+sound_device *sound_device_new(const sound_options *options) {
+    options->witness.tell(options->witness.user, "sound", LACKS_SDL);
+    return NULL;
+}
+bool sound_device_tend(sound_device *self) { return false; }
+void sound_device_pause(sound_device *self, bool paused) {}
+double sound_device_origin(sound_device *self) { return NAN; }
+size_t sound_device_read(sound_device *self, float *samples, size_t room, int *channels) { return 0; }
+void sound_device_close(sound_device *self) {}
+#endif
+
+#ifdef LACKS_RTMIDI
+midi_ports *midi_ports_new(const midi_options *options) {
+    options->witness.tell(options->witness.user, "MIDI", LACKS_RTMIDI);
+    return malloc(1);
+}
+void midi_ports_poll(midi_ports *self) {}
+void midi_ports_close(midi_ports *self) { free(self); }
+#endif
+
+#ifdef LACKS_OSC
+int osc_open(const char *where, failure *error) {
+    failure_set(error, FAILURE_UNAVAILABLE, LACKS_OSC);
+    return -1;
+}
+void osc_poll(int listener, osc_handler *handler, void *user) {}
+#endif
+
+#define ABSENT_BACKEND(id, message)                                           \
+    static exec_device *connect_##id(unsigned threads, failure *error) {      \
+        failure_set(error, FAILURE_UNAVAILABLE, message);                     \
+        return NULL;                                                          \
+    }                                                                         \
+    static executor *open_##id(const exec_options *options, failure *error) { \
+        return (executor *)connect_##id(options->threads, error);             \
+    }                                                                         \
+    const exec_backend exec_##id = {.name = #id, .is_shader = true, .open = open_##id, .connect = connect_##id};
+#ifdef LACKS_GL
+ABSENT_BACKEND(gl, LACKS_GL)
+#endif
+#ifdef LACKS_WGPU
+ABSENT_BACKEND(wgpu, LACKS_WGPU)
+#endif
+// NOLINTEND(misc-unused-parameters,readability-non-const-parameter)

@@ -1,0 +1,18 @@
+// The spectrum of real samples, through KissFFT.
+#ifndef VOLTA_RUNTIME_AUDIO_FFT_H
+#define VOLTA_RUNTIME_AUDIO_FFT_H
+
+#include "ir/base/arena.h"
+
+typedef struct fft fft;
+
+// NULL, unless this build has no FFT. It then says so, and the functions must not be called.
+extern const char *const fft_missing;
+
+// `length` is even.
+fft *fft_open(arena *memory, size_t length);
+void fft_transform(fft *self, const float *samples);
+// A bin of the last transform, from 0 to length / 2.
+double fft_magnitude(const fft *self, size_t bin);
+
+#endif

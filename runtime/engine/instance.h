@@ -1,0 +1,79 @@
+// A program that is running: its clock, its sound, its videos, and the executor that draws it. Every command, the live
+// player and libvolta draw through this one type.
+//
+//     if (instance_open(&run, &program, &(instance_options){&exec_cpu}) && instance_advance(&run, 60))
+//         instance_read(&run, rgba);
+//     instance_close(&run);
+//
+// A function that returns false has reported why in the program's workspace. All but instance_read, instance_inherit,
+// instance_restart_sound and instance_close must run inside an arena_guard on that workspace.
+#ifndef VOLTA_RUNTIME_ENGINE_INSTANCE_H
+#define VOLTA_RUNTIME_ENGINE_INSTANCE_H
+
+#include "runtime/audio/master.h"
+#include "runtime/draw/executor.h"
+#include "runtime/engine/answers.h"
+#include "runtime/engine/videos.h"
+
+typedef struct {
+    const exec_backend *backend; // NULL for an instance that only keeps time and plays sound.
+    exec_options exec;           // The graph, image, size and externs come from the program, and are ignored here.
+    double start;                // The song's time at tick 0, in seconds.
+    answer_tape *tape;           // Or NULL.
+} instance_options;
+
+// A zeroed one may be opened or closed. It must not move while it is open.
+typedef struct {
+    compiled_program *program;
+    instance_options options;
+    executor *executor;
+    int64_t tick;           // The last that instance_advance reached, or -1.
+    double *inputs;         // One number for each input slot.
+    ir_tick given;          // What the executor is given for the next tick that it draws.
+    audio_engine *listener; // Works out the inputs that follow the sound. NULL if the picture has none.
+    video_player *videos;   // One for each of the graph's media.
+    extern_answers answers;
+    bool begun, warned_of_stealing;
+    struct {
+        audio_engine *engine; // NULL until instance_play is first called.
+        master *limiter;
+        int64_t played;
+    } song;
+
+    // The caller may set the rest after opening.
+    ir_feed (*supply)(void *user, uint32_t media); // Gives the frames of cameras and of `vis.input`.
+    bool (*progress)(void *user, int64_t tick); // Called on the way to a tick. Returning false stops there, silently.
+    void *user;
+    bool timed;     // Drawing waits until the device has finished, and sets `seconds`.
+    double seconds; // How long the last tick took to draw, without its sound.
+} instance;
+
+bool instance_open(instance *self, compiled_program *program, const instance_options *options);
+// The same, but a back end that cannot open is not reported. The caller gets the reason, and may pass it to
+// instance_fail, which always returns false.
+bool instance_try_open(instance *self, compiled_program *program, const instance_options *options, failure *error);
+bool instance_fail(instance *self, const failure *error);
+void instance_close(instance *self);
+
+// Draws the tick, with the program's controls as they are now. A program that remembers has each tick on the way drawn
+// too; any other has only its sound played. For an earlier tick, it first rewinds.
+bool instance_advance(instance *self, int64_t tick);
+// Goes back to before tick 0, and forgets every memory and state.
+bool instance_rewind(instance *self);
+// Copies out the last tick drawn, in the layout that exec_backend.read describes.
+bool instance_read(instance *self, uint8_t *rgba);
+// Renders the song's finished mix from sample `first`, counted from tick 0. It is independent of the picture's clock.
+void instance_play(instance *self, int64_t first, float *stereo, size_t frames);
+
+// In live play the caller keeps the clock and sets `inputs`, and calls these in place of instance_advance.
+
+// Plays the sound up to `elapsed` seconds, and makes `now` the moment that is drawn next.
+void instance_move(instance *self, ir_moment now, double elapsed);
+bool instance_draw(instance *self);
+// Before the first draw: takes over the memories, states, sounding notes and open videos of `previous`, which can then
+// only be closed. That may be NULL. On failure, `previous` is as it was.
+bool instance_inherit(instance *self, instance *previous, double start, double elapsed);
+// Starts the sound again as if tick 0 were at `start` seconds. Returns false, unreported, if there is no memory.
+bool instance_restart_sound(instance *self, double start);
+
+#endif

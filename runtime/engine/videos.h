@@ -1,0 +1,25 @@
+// Plays a program's videos: gives each plane the frame that is due.
+#ifndef VOLTA_RUNTIME_ENGINE_VIDEOS_H
+#define VOLTA_RUNTIME_ENGINE_VIDEOS_H
+
+#include "ir/graph.h"
+#include "runtime/media/video_reader.h"
+
+// A zeroed one is ready.
+typedef struct {
+    video_reader reader;
+    arena storage;
+    uint16_t *texels;
+    uint64_t serial; // The frame that they hold, plus 1.
+    char fault[256]; // Why the last frame that could not be read could not, or empty.
+    bool reported;
+} video_player;
+
+// The frame that shows at the program's `time`. One that cannot be read leaves the picture as it was.
+ir_feed videos_show(video_player *player, const ir_media *video, double time);
+// Reports, once, a frame that could not be read: as a warning if `forgives`, and otherwise as an error. Returns false
+// after an error.
+bool videos_check(video_player *player, const ir_media *video, workspace *ws, bool forgives);
+void videos_close(video_player *player);
+
+#endif

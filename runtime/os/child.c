@@ -1,0 +1,92 @@
+// This does not use uv_spawn, which needs an event loop and would take SIGCHLD away from a program that embeds Volta.
+#define _GNU_SOURCE // For pipe2.
+#include "runtime/os/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void add_word(arena *memory, child_arguments *list, char *word) {
+    VEC_PUSH(memory, *list, word);
+    VEC_PUSH(memory, *list, NULL);
+    list->count--;
+}
+
+void child_add_words(arena *memory, child_arguments *list, const char *words) {
+    char *rest, *copy = arena_string(memory, words, strlen(words));
+    for (char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        add_word(memory, list, word);
+}
+
+void child_add_file(arena *memory, child_arguments *list, const char *path) {
+    add_word(memory, list, text_format(memory, "file:%s", path));
+}
+
+// Makes the pipe for the child's standard input (0) or output (1). Those are also the places of its ends.
+static int open_pipe(int stream, FILE **own_end, int *its_end) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC))
+        return errno;
+    *its_end = ends[stream];
+    *own_end = fdopen(ends[!stream], stream ? "r" : "w");
+    return *own_end ? 0 : (close(ends[!stream]), ENOMEM);
+}
+
+static int spawn(char *const *words, unsigned flags, const int streams[3], pid_t *process) {
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error)
+        return error;
+    for (int i = 0; i < 3 && !error; i++)
+        error = streams[i] < 0 ? 0 : posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    sigset_t none; // The thread that calls may have its signals blocked.
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (flags & CHILD_DETACHED ? POSIX_SPAWN_SETPGROUP : 0));
+    error = error ? error : posix_spawnp(process, words[0], &actions, &attributes, words, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+int child_start(char *const *words, unsigned flags, child *out) {
+    *out = (child){0};
+    int input = -1, output = -1, error = flags & CHILD_INPUT ? open_pipe(0, &out->input, &input) : 0;
+    error = !error && flags & CHILD_OUTPUT ? open_pipe(1, &out->output, &output) : error;
+    pid_t process = 0;
+    error = error ? error : spawn(words, flags, (int[]){input, output, flags & CHILD_ERRORS ? output : -1}, &process);
+    (void)(input < 0 || close(input));
+    (void)(output < 0 || close(output));
+    if (error)
+        child_finish(out);
+    out->process = error ? 0 : process;
+    return error;
+}
+
+static int await_end(child *running) {
+    int status = 0;
+    while (running->process && waitpid(running->process, &status, 0) < 0 && errno == EINTR)
+        continue;
+    running->process = 0;
+    return status;
+}
+
+// A host that reaps every child may have reaped this one, and its number may then belong to another process.
+void child_kill(child *running) {
+    if (running->process && !waitpid(running->process, NULL, WNOHANG) && !kill(running->process, SIGKILL))
+        await_end(running);
+    running->process = 0;
+}
+
+bool child_finish(child *running) {
+    const bool written = !running->input || !fclose(running->input);
+    (void)(running->output && fclose(running->output));
+    running->input = running->output = NULL;
+    return !await_end(running) && written;
+}

@@ -1,0 +1,38 @@
+// Runs another program beside this one, with pipes to it or from it. No shell is involved.
+#ifndef VOLTA_RUNTIME_OS_CHILD_H
+#define VOLTA_RUNTIME_OS_CHILD_H
+
+#include "ir/base/text.h"
+#include "ir/base/vec.h"
+
+#include <stdio.h>
+
+// The program's name and then its arguments. The two functions below keep a NULL after the last.
+typedef VEC(char *) child_arguments;
+
+// Adds each word between the spaces. The words must be ours, and not a user's.
+void child_add_words(arena *memory, child_arguments *list, const char *words);
+// Adds a user's path, in the form that ffmpeg cannot take for a flag or a protocol.
+void child_add_file(arena *memory, child_arguments *list, const char *path);
+
+// A zeroed one is not running.
+typedef struct {
+    int process;
+    FILE *input, *output; // The child's standard input and output, or NULL where it has no pipe.
+} child;
+
+enum {
+    CHILD_INPUT = 1,
+    CHILD_OUTPUT = 2,
+    CHILD_ERRORS = 4,   // Its standard error goes into the output pipe too.
+    CHILD_DETACHED = 8, // It does not receive the terminal's Ctrl-C, and so ends only when its input does.
+};
+
+// `words` ends with NULL. Returns 0 or an errno value, which is ENOENT if there is no such program.
+int child_start(char *const *words, unsigned flags, child *out);
+// Kills the child. The pipes stay open, so that a thread which is using them comes to their end.
+void child_kill(child *running);
+// Closes the pipes, waits for the child if it still runs, and returns whether both went well.
+bool child_finish(child *running);
+
+#endif

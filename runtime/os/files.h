@@ -1,0 +1,51 @@
+// Whole files in and out. The path "-" is standard input or output. An int result is 0 or an errno value.
+#ifndef VOLTA_RUNTIME_OS_FILES_H
+#define VOLTA_RUNTIME_OS_FILES_H
+
+#include "ir/base/path.h"
+
+#include <stdint.h>
+
+enum { FILES_PATH_BYTES = 4096 }; // Room for the longest path that the system takes.
+
+typedef struct {
+    const char *path;
+    const void *bytes;
+    size_t length;
+} files_entry;
+
+// Appends the file to `out`. Gives EFBIG as soon as it has read more than `most` bytes.
+int files_read(const char *path, size_t most, text *out);
+// Puts an error from files_read into words.
+const char *files_explain(arena *memory, int error, size_t most);
+// Hashes the files' bytes, one file after another.
+int files_hash(const char *const *paths, size_t count, uint64_t *hash);
+
+// Replaces the files, but none of them until all have been written in full. A device or a pipe is written in place,
+// and a link is followed. On failure *culprit is the path at fault.
+int files_write(const files_entry *entries, size_t count, const char **culprit);
+// Makes the folder and any parents that it lacks.
+int files_make_folder(const char *path);
+// Leaves alone a folder that has anything in it, and a link to a folder.
+void files_remove_empty_folder(const char *path);
+
+// Visits the name of each entry that is not hidden, in the order of files_compare_names.
+int files_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
+// Like strcmp, but digits compare as numbers, so "frame9" comes before "frame10".
+int files_compare_names(const char *one, const char *other);
+
+bool files_exists(const char *path);
+// Also true of any path that ends in '/'.
+bool files_is_folder(const char *path);
+// Such as /dev/null.
+bool files_is_device(const char *path);
+// Returns NULL for an ordinary file that is not empty, and otherwise what is wrong with it.
+const char *files_check_regular(const char *path);
+// Whether both paths exist and lead to the same file.
+bool files_same(const char *one, const char *other);
+// The absolute path with no links in it, or `path` itself if there is no such file.
+const char *files_real_path(arena *memory, const char *path);
+// A number that changes whenever the file or folder does. It is 0 if the file is missing or empty.
+uint64_t files_stamp(const char *path);
+
+#endif

@@ -1,0 +1,14 @@
+// The process's signals. Only a program may call these; a library leaves signals to its host.
+#ifndef VOLTA_RUNTIME_OS_SIGNALS_H
+#define VOLTA_RUNTIME_OS_SIGNALS_H
+
+#include <stdbool.h>
+
+// Turns a closed pipe, and a file past its size limit, into writes that fail. Otherwise they would kill the process.
+void signals_survive_failed_writes(void);
+// From now on, Ctrl-C or SIGTERM only makes signals_interrupted true, so that a command can finish its files. A second
+// one ends the process at once.
+void signals_catch_interrupt(void);
+bool signals_interrupted(void);
+
+#endif

@@ -1,0 +1,23 @@
+#include "runtime/os/system.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <uv.h>
+
+double clock_seconds(void) { return 1e-9 * (double)uv_hrtime(); }
+
+// uv_sleep counts whole milliseconds, which is too coarse to pace frames.
+void clock_sleep(double seconds) {
+    (void)nanosleep(&(struct timespec){(time_t)seconds, (long)(1e9 * (seconds - floor(seconds)))}, NULL);
+}
+
+unsigned system_cores(void) { return uv_available_parallelism(); }
+
+void system_random(void *bytes, size_t length) { (void)uv_random(NULL, NULL, bytes, length, 0, NULL); }
+
+void system_set_variable(const char *name, const char *value, bool replaces) {
+    if (replaces || !getenv(name))
+        (void)uv_os_setenv(name, value);
+}
+
+bool system_is_terminal(FILE *stream) { return uv_guess_handle(fileno(stream)) == UV_TTY; }

@@ -1,0 +1,21 @@
+// The clock, and what else a process asks of the system about itself.
+#ifndef VOLTA_RUNTIME_OS_SYSTEM_H
+#define VOLTA_RUNTIME_OS_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+// Seconds on a clock that never goes back.
+double clock_seconds(void);
+// May return early, when a signal arrives.
+void clock_sleep(double seconds);
+
+// How many processor cores this process may use.
+unsigned system_cores(void);
+void system_random(void *bytes, size_t length);
+// Sets an environment variable, for a driver that is about to be loaded. Without `replaces`, the user's value stays.
+void system_set_variable(const char *name, const char *value, bool replaces);
+bool system_is_terminal(FILE *stream);
+
+#endif

@@ -1,4 +1,0 @@
-pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
-volta_embed(parts.c web page.html maths.js webgl.js webgpu.js player.js)
-volta_library(volta_web SOURCES page.c song.c ${CMAKE_CURRENT_BINARY_DIR}/parts.c
-  USES volta_engine volta_shader PkgConfig::JANSSON PkgConfig::ZLIB)
