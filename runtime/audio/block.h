@@ -1,4 +1,4 @@
-// The rate of the sound, and the size of the pieces that it is made in.
+// The audio sample rate, and the fixed-size blocks of samples that the engine works in.
 #ifndef VOLTA_RUNTIME_AUDIO_BLOCK_H
 #define VOLTA_RUNTIME_AUDIO_BLOCK_H
 
@@ -12,10 +12,10 @@ typedef struct {
     double samples[AUDIO_BLOCK];
 } audio_block;
 
-// What remains after one sample of something that falls to 1/e in `seconds`.
+// The factor to apply at each sample for an exponential decay that falls to 1/e in `seconds`.
 static inline double audio_decay(double seconds) { return seconds > 0 ? exp(-1 / (seconds * AUDIO_RATE)) : 0; }
 
-// Ends a decay that can no longer be heard. Left alone it would reach the subnormal numbers, which are slow.
+// Flushes an inaudible value to 0. Otherwise a decay would reach the subnormal numbers, which are slow.
 static inline double audio_settle(double value) { return fabs(value) < 1e-20 ? 0 : value; }
 
 #endif

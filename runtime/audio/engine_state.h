@@ -1,4 +1,4 @@
-// The inside of an engine, which engine.c plays and engine_live.c changes as it plays.
+// The song engine's private state, shared by engine.c (playback) and engine_live.c (edits and live input).
 #ifndef VOLTA_RUNTIME_AUDIO_ENGINE_STATE_H
 #define VOLTA_RUNTIME_AUDIO_ENGINE_STATE_H
 
@@ -6,7 +6,7 @@
 #include "runtime/audio/engine.h"
 #include "runtime/audio/followers.h"
 
-#define LATEST_SAMPLE 0x1p52 // Thousands of years in; up to twice this, a double holds a sample's number exactly.
+#define LATEST_SAMPLE 0x1p52 // Thousands of years. A double holds sample numbers exactly up to twice this.
 
 struct audio_engine {
     workspace ws;
@@ -17,10 +17,10 @@ struct audio_engine {
     double sim_rate, start;
     int64_t next_tick;
     wave_bank *bank;
-    bool bank_filled;     // That waits for the first block, so an engine that is never played costs nothing.
-    int64_t first_sample; // In the song.
-    int64_t last_tick;    // Its sample, since the start.
-    int64_t made, heard;  // Samples since the start: in finished blocks, and passed by the host.
+    bool bank_filled;     // The bank is filled at the first block, so an engine that never plays costs nothing.
+    int64_t first_sample; // The position in the song at which the engine started.
+    int64_t last_tick;    // The sample of the latest tick, counted from first_sample.
+    int64_t made, heard;  // Samples since first_sample: those synthesised, and those that the caller has consumed.
 };
 
 static inline int64_t audio_samples(double seconds) {

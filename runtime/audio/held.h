@@ -1,18 +1,18 @@
-// The tick values that audio signals read. Each is worked out at a tick, and holds until the next.
+// Evaluates the tick values that audio signals read. Each is computed at a tick, and held until the next tick.
 #ifndef VOLTA_RUNTIME_AUDIO_HELD_H
 #define VOLTA_RUNTIME_AUDIO_HELD_H
 
 #include "ir/graph.h"
 
 typedef struct {
-    ir_graph graph;      // With nodes of its own, whose `value`s are those of the last tick.
-    ir_refs changing;    // Operands first.
-    double (*states)[4]; // By the graph's state.
+    ir_graph graph;      // A copy of the graph, in which each node's `value` is its result at the latest tick.
+    ir_refs changing;    // The nodes to evaluate at each tick, in dependency order.
+    double (*states)[4]; // The value of each of graph.states.
     double *inputs;
     bool started;
 } held_values;
 
-// `needed` marks the nodes that signals need.
+// `needed` is indexed by graph node, and marks the nodes that an audio signal depends on.
 held_values held_open(arena *memory, const ir_graph *graph, const bool *needed);
 void held_tick(held_values *held, ir_moment now, const double *inputs);
 

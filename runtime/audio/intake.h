@@ -1,4 +1,4 @@
-// A live sound on its way into an engine. It arrives and leaves in bursts of other sizes, by other clocks.
+// A jitter buffer between the audio input and the engine, which have different clocks and different burst sizes.
 #ifndef VOLTA_RUNTIME_AUDIO_INTAKE_H
 #define VOLTA_RUNTIME_AUDIO_INTAKE_H
 
@@ -6,17 +6,17 @@
 
 enum { INTAKE_FRAMES = 1 << 14 };
 
-// A zeroed one is silent.
+// A zeroed intake is empty and ready for use.
 typedef struct {
     float frames[INTAKE_FRAMES][2];
-    uint64_t given, taken;
-    bool flowing;
-    size_t least_waiting, since_trimmed;
+    uint64_t given, taken; // The frames written and read so far.
+    bool flowing;          // False until enough frames have built up, and again after the buffer runs dry.
+    size_t least_waiting, since_trimmed; // Once a second, a backlog that never drained is dropped to cut latency.
     transient_finder finder;
 } intake;
 
 void intake_give(intake *self, float left, float right);
-// The next frame, or NULL while too few are waiting.
+// Returns the next stereo frame, or NULL while the buffer is refilling.
 const float *intake_take(intake *self);
 
 #endif

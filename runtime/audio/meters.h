@@ -8,11 +8,11 @@
 typedef struct meter meter;
 
 meter *meter_open(arena *memory, const ir_bridge *bridge, const audio_block *signal, double sim_rate);
-// Takes what another has heard.
+// Copies the recent samples and peaks of the meter that this one replaces after an edit.
 void meter_carry_on(meter *self, const meter *previous);
-// Takes in the block that has just been made.
+// Buffers the block that the engine has just made.
 void meter_listen(meter *self);
-// Measures for the next tick, which is `unheard` samples before the end of that block. `values` has the last tick's.
+// Updates `values`, which must hold the last tick's. The new tick is `unheard` samples before the end of that block.
 void meter_tick(meter *self, size_t unheard, double *values);
 
 #endif

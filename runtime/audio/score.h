@@ -1,4 +1,4 @@
-// A track's notes in order, each on its sample, as the arrangement lets them through.
+// Iterates over a track's notes in time order, timed in samples. Notes outside the track's scenes are skipped.
 #ifndef VOLTA_RUNTIME_AUDIO_SCORE_H
 #define VOLTA_RUNTIME_AUDIO_SCORE_H
 
@@ -7,30 +7,30 @@
 #include "runtime/audio/block.h"
 
 typedef struct {
-    int64_t start; // Samples are counted from the start of the song.
+    int64_t start; // In samples from the start of the song. `length` is in samples too.
     double length, midi, velocity;
-    const char *instrument; // NULL for the track's.
+    const char *instrument; // NULL to use the track's instrument.
 } score_note;
 
-enum { SCORE_WAITING = 256 }; // Live notes between two ticks. More push the oldest out.
+enum { SCORE_WAITING = 256 }; // The most live notes that can queue between two ticks. Beyond it, the oldest is lost.
 
 typedef struct {
     ir_track source;
-    double bar_samples, bars; // The second is the arrangement's length, or 0.
+    double bar_samples, bars; // The samples in a bar; the arrangement's length in bars, or 0 if there is none.
     const notes_pattern *pattern;
     int64_t next_cycle;
-    notes_event *events; // Those of the cycle before that one.
+    notes_event *events; // The pattern's events in cycle next_cycle - 1.
     uint32_t event_count, next_event;
-    score_note *waiting; // A ring, for a live track: `event_count` have come, and `next_event` have been taken.
+    score_note *waiting; // A live track's ring buffer. `event_count` notes have been added, and `next_event` taken.
 } score;
 
 // Notes before `first_sample` are left out.
 score score_open(workspace *ws, const ir_graph *graph, uint32_t track, int64_t first_sample);
 
-// Leaves out the notes before that sample.
+// Discards the notes that start before that sample.
 void score_skip(score *notes, int64_t sample);
 
-// Adds a live track's note, or ends those of a pitch that have not been taken yet.
+// For a live track: score_add queues a note, and score_end ends the queued notes of one pitch at the sample `now`.
 void score_add(score *notes, score_note note);
 void score_end(score *notes, double midi, int64_t now);
 
@@ -39,10 +39,10 @@ static inline void score_end_note(score_note *note, double midi, int64_t now) {
         note->length = fmin(note->length, (double)(now - note->start));
 }
 
-// Takes the next note, if it starts before the sample `end`.
+// Takes the next note and returns true, if that note starts before the sample `end`.
 bool score_take(score *notes, int64_t end, score_note *note);
 
-// Whether the track is in the scene that is playing then.
+// Whether the track is in the scene that is playing at that sample.
 bool score_is_arranged_at(const score *notes, int64_t sample);
 
 #endif

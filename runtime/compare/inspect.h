@@ -1,4 +1,4 @@
-// What `voltac check` measures of frames that have no reference. docs/commands.md gives the thresholds.
+// The tests that `voltac check` applies to frames, which need no reference. docs/commands.md gives the thresholds.
 #ifndef VOLTA_RUNTIME_COMPARE_INSPECT_H
 #define VOLTA_RUNTIME_COMPARE_INSPECT_H
 
@@ -13,7 +13,7 @@ bool inspect_differs(const picture *one, const picture *other);
 typedef struct flash_counter flash_counter;
 
 flash_counter *inspect_count_flashes(arena *memory, const picture *like);
-// Takes each frame in turn. Returns the flashes in the last second.
+// Call this with each frame in order, and its time. Returns the number of flashes in the second up to that frame.
 double inspect_flashes(flash_counter *counter, const picture *frame, double seconds);
 
 #endif

@@ -1,4 +1,4 @@
-// How far each pixel of a frame moves over several nudged references, and which differences that explains.
+// Tracks each pixel's range of values over several nudged reference frames, and finds the differences that it explains.
 #ifndef VOLTA_RUNTIME_COMPARE_SPREAD_H
 #define VOLTA_RUNTIME_COMPARE_SPREAD_H
 
@@ -7,25 +7,25 @@
 typedef struct {
     uint32_t width, height;
     int channels;
-    unsigned limit; // The gate's, in codes.
+    unsigned limit; // The tolerance's `max`, in 8-bit steps.
     struct spread_pixel *pixels;
 } spread;
 
-// For frames like this one.
+// Allocates a spread for frames with the same size and alpha as `like`.
 spread spread_new(arena *memory, const picture *like, unsigned limit);
-// Forgets all frames, and starts from the exact one.
+// Resets each pixel's range to its value in the exact (not nudged) frame. spread_add then widens the ranges.
 void spread_start(spread *self, const picture *exact);
 void spread_add(spread *self, const picture *nudged);
 
-// How many pixels have moved by more than the limit.
+// Counts the pixels whose range is wider than the limit.
 size_t spread_count_moved(const spread *self);
 
-// Marks each pixel where the frames differ and both are as near as the reference comes to itself, and clears the
-// other marks. Returns how many are marked.
+// Fills `excused` with a PIXEL_ value for each pixel. A pixel is excused if the two frames differ there, and both lie
+// within its range plus a margin. Returns the number excused.
 size_t spread_excuse(const spread *self, const picture *want, const picture *got, uint8_t *excused);
 
-// Also marks all that is near a pixel which has moved by more than a rounding. A feedback's chaos starts at other
-// pixels in each run, so only its neighbourhood is the same.
+// Also excuses the area around each pixel whose range is wider than one step. A chaotic feedback starts to diverge at
+// different pixels in each run, and only the area where it does so is repeatable.
 void spread_excuse_surroundings(const spread *self, uint8_t *excused);
 
 #endif

@@ -1,13 +1,13 @@
-// The gate: whether two frames of one size show the same picture, and if not, how they differ.
+// Compares two frames of one size against a tolerance, and describes how they differ.
 #ifndef VOLTA_RUNTIME_COMPARE_TOLERANCE_H
 #define VOLTA_RUNTIME_COMPARE_TOLERANCE_H
 
 #include "runtime/media/picture.h"
 
-// Differences are in 8-bit sRGB codes. Colour is weighted by alpha, since a clear pixel has none to speak of.
+// Differences are in steps of 8-bit sRGB. Colour is multiplied by alpha, so a transparent pixel's colour is ignored.
 typedef struct {
     unsigned max; // A pixel with a channel further off than this is an outlier.
-    double mean;
+    double mean;  // The largest mean difference that passes.
     // A hard edge may fall either side of a pixel, so the larger of these two numbers of outliers is allowed.
     double outlier_share;
     size_t outlier_count;
@@ -21,34 +21,37 @@ typedef struct {
     uint32_t worst_x, worst_y;
 } tolerance_verdict;
 
-// `has_planes`: the program stores planes on the way to its output, and each store rounds.
+// `has_planes` says that the program stores intermediate planes. Each store rounds, so the tolerance is then wider.
 tolerance tolerance_default(bool has_planes);
 
 tolerance_verdict tolerance_test(const picture *want, const picture *got, tolerance limits);
 
-// Where frames differ at a pixel, why that may be no fault.
+// Whether a difference at a pixel is excused, and why.
 enum {
     PIXEL_UNEXCUSED,
-    PIXEL_ROUNDED,  // The pixel is steady, and the difference is a rounding: it counts as equal.
-    PIXEL_SENSITIVE // It is left out.
+    PIXEL_ROUNDED,  // The difference is only rounding, at a stable pixel. It counts as a difference of 0.
+    PIXEL_SENSITIVE // The pixel is sensitive to rounding, and is left out of the comparison.
 };
 
-// The same, with one of those for each pixel.
-tolerance_verdict tolerance_test_rest(const picture *want, const picture *got, tolerance limits, const uint8_t *excused);
+// Like tolerance_test, but `excused` holds one of the values above for each pixel.
+tolerance_verdict tolerance_test_rest(const picture *want, const picture *got, tolerance limits,
+                                      const uint8_t *excused);
 
-// A channel of a pixel, as the gate compares it.
+// The value that is compared for one channel of a pixel: its alpha, or its colour multiplied by its alpha.
 static inline int tolerance_code(const uint8_t *pixel, int channel) {
     return channel == 3 ? pixel[3] : (pixel[channel] * pixel[3] + 127) / 255;
 }
-static inline int tolerance_channels(const picture *want, const picture *got) { return want->alpha && got->alpha ? 4 : 3; }
+static inline int tolerance_channels(const picture *want, const picture *got) {
+    return want->alpha && got->alpha ? 4 : 3;
+}
 
-// Every pixel is the same, so that agreeing with it proves little.
+// Whether every pixel is the same. Matching such a frame proves little.
 bool tolerance_is_flat(const picture *frame);
 
-// What was done to `want` to give `got`, such as "is flipped top to bottom"; or NULL if it is no common mistake.
+// Names the common mistake that would turn `want` into `got`, such as "is flipped top to bottom", or returns NULL.
 const char *tolerance_diagnose(arena *memory, const picture *want, const picture *got);
 
-// The two frames side by side, then their difference: grey within the limit, and red past it.
+// Returns the two frames and their difference side by side. The difference is grey within the limit, and red past it.
 picture tolerance_illustrate(arena *memory, const picture *want, const picture *got, tolerance limits);
 
 #endif

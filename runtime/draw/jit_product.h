@@ -1,22 +1,22 @@
-// What volta-jit writes to its standard output: this header, machine code, the blocks, and their lists of registers.
-// It may be put at the start of any page.
+// The format of volta-jit's standard output: a jit_header, the machine code, the jit_block records, and then their
+// lists of registers. The output can be loaded at any page-aligned address.
 #ifndef VOLTA_RUNTIME_DRAW_JIT_PRODUCT_H
 #define VOLTA_RUNTIME_DRAW_JIT_PRODUCT_H
 
 #include <stdint.h>
 
-enum { JIT_ALIGNMENT = 64 }; // Of each part: that of the widest vector.
+enum { JIT_ALIGNMENT = 64 }; // The alignment of the code, constants and blocks: the size of the widest vector.
 
 typedef struct {
-    uint32_t bytes; // Of the whole.
-    uint32_t blocks, blocks_start;
+    uint32_t bytes;                // The size of the whole output.
+    uint32_t blocks, blocks_start; // The number of jit_block records, and the byte offset of the first.
 } jit_header;
 
-// As in vvm_block.
+// One compiled run of instructions. The fields without a comment are those of vvm_block.
 typedef struct {
-    uint32_t start, words; // In the image's code.
-    uint32_t entry;        // A byte of the whole.
-    uint32_t first_register;
+    uint32_t start, words;   // The range of the image's bytecode that this block replaces.
+    uint32_t entry;          // The function's byte offset in the output.
+    uint32_t first_register; // Where this block's registers start in the lists of registers.
     uint16_t inputs, outputs, skips, caches, fills_caches;
 } jit_block;
 

@@ -1,11 +1,11 @@
-// What the readers of each kind of map share. Each returns false after an error.
+// What the parsers of the map formats share. Every function here returns false after reporting an error.
 #ifndef VOLTA_RUNTIME_LIGHTS_MAP_READER_H
 #define VOLTA_RUNTIME_LIGHTS_MAP_READER_H
 
 #include "ir/base/workspace.h"
 
 typedef struct {
-    double number; // Its place in the wiring.
+    double number; // The light's place in the wiring order.
     double at[3];
 } map_light;
 
@@ -13,9 +13,9 @@ typedef struct {
     workspace *ws;
     const char *path;
     VEC(map_light) lights;
-    // JSON counts from 0 and a model from 1, and both may leave lights out. A table counts from either, with no gap.
+    // JSON numbers lights from 0 and an xLights model from 1; both allow gaps. A CSV table starts at either, with none.
     enum { MAP_JSON, MAP_TABLE, MAP_MODEL } kind;
-    uint32_t first;
+    uint32_t first; // The number that the first light has: 0 or 1.
 } map_reader;
 
 bool map_read_json(map_reader *r, const char *content);

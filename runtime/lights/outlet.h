@@ -1,4 +1,4 @@
-// Sends frames to one controller over UDP, and never waits for it.
+// Sends frames to one LED controller over UDP. Sending never blocks.
 #ifndef VOLTA_RUNTIME_LIGHTS_OUTLET_H
 #define VOLTA_RUNTIME_LIGHTS_OUTLET_H
 
@@ -13,18 +13,18 @@ typedef struct {
     unsigned channels;
 } light_frame;
 
-// A host that cannot be found is looked for again, until it is. Returns NULL if there is no memory.
+// If the host name does not resolve, a background thread keeps retrying. Returns NULL if memory runs out.
 light_outlet *outlet_open(const light_target *target);
-// Lights that the target asks for and the frame lacks are sent dark.
+// Sends the target's range of lights. Any part of the range that lies past the end of the frame is sent as black.
 void outlet_send(light_outlet *self, const light_frame *frame);
-// Has an Art-Net node show what it was sent, once every outlet has sent its part.
+// Sends an ArtSync, which makes an Art-Net node show its frame. Call this after outlet_send on every outlet.
 void outlet_sync(light_outlet *self);
-// What has gone wrong, the first time that this is called after anything has; otherwise NULL.
+// Returns an error message on the first call after the outlet has failed. Every other call returns NULL.
 const char *outlet_new_fault(light_outlet *self);
-// Ends an sACN stream. Accepts NULL.
+// For sACN, this first tells the receiver that the stream has ended. Accepts NULL.
 void outlet_close(light_outlet *self);
 
-// Polls an Art-Net address, which may be a broadcast one, and passes on each reply. Returns NULL, or why it cannot.
+// Polls an Art-Net address, which may be broadcast, and calls `found` for each reply. Returns NULL or an error message.
 const char *outlet_discover(const light_target *target, double seconds, void (*found)(void *, const packet_node *),
                             void *user);
 

@@ -1,4 +1,4 @@
-// Draws the samples that go to the wire as the lights would show them.
+// Draws the window's preview of LEDs: one disc for each light, coloured by the bytes that would be sent to it.
 #ifndef VOLTA_RUNTIME_LIGHTS_PREVIEW_H
 #define VOLTA_RUNTIME_LIGHTS_PREVIEW_H
 
@@ -8,15 +8,15 @@
 
 typedef struct {
     const compile_map *wiring;
-    ir_size size;           // Of the output.
-    const vvm_layer *layer; // For the order of its channels.
-    const uint8_t *samples; // One byte each.
+    ir_size size;           // The size of the program's output.
+    const vvm_layer *layer; // Used only for its channel order.
+    const uint8_t *samples; // As vvm_correct writes them, with one byte for each channel.
 } preview_subject;
 
-// Whether an output is more likely lights than a screen.
+// Whether the output is probably meant for LEDs: it has a map, or is a volume, a strip or a small panel.
 bool preview_suits(const compile_map *wiring, ir_size size);
 
-// Lights that have depth turn once in twenty seconds.
+// Draws the preview at the time `seconds`. A three-dimensional layout rotates once every twenty seconds.
 void preview_draw(const preview_subject *subject, double seconds, const picture *out);
 
 #endif

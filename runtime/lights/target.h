@@ -1,4 +1,4 @@
-// Where lights are sent: PROTOCOL://HOST[:PORT][/UNIVERSE][#FIRST-LAST].
+// Parses a --to URL, which names an LED controller: PROTOCOL://HOST[:PORT][/UNIVERSE][#FIRST-LAST].
 #ifndef VOLTA_RUNTIME_LIGHTS_TARGET_H
 #define VOLTA_RUNTIME_LIGHTS_TARGET_H
 
@@ -14,12 +14,12 @@ typedef struct {
     const char *url, *host;
     target_protocol protocol;
     unsigned port;
-    int universe;   // The first; or -1 if the URL gives none.
-    uint32_t first; // Of the lights, from 0.
-    uint32_t count; // Or 0 for all the rest.
+    int universe;   // The first universe, or -1 if the URL gives none.
+    uint32_t first; // The first light to send, counting from 0.
+    uint32_t count; // The number of lights to send, or 0 for all from `first` on.
 } light_target;
 
-// Returns NULL, or what is wrong with the URL.
+// Returns NULL on success, or a message that says what is wrong with the URL.
 const char *target_parse(arena *memory, const char *url, light_target *out);
 
 unsigned target_first_universe(target_protocol protocol);

@@ -1,10 +1,10 @@
-// PNG and JPEG files as pictures. Samples are taken as sRGB, whatever curve or profile a file names.
+// Decodes PNG and JPEG files. Colours are taken as sRGB, whatever gamma or colour profile a file names.
 #ifndef VOLTA_RUNTIME_MEDIA_DECODE_H
 #define VOLTA_RUNTIME_MEDIA_DECODE_H
 
 #include "runtime/media/picture.h"
 
-// Reads the file upright, by its EXIF orientation. Returns NULL, or why it cannot. *hash is of its bytes.
+// Reads a file and applies its EXIF orientation. *hash is the hash of its bytes. Returns NULL or an error message.
 const char *decode_picture(arena *memory, const char *path, picture *out, uint64_t *hash);
 
 #endif

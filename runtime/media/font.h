@@ -1,4 +1,4 @@
-// Finds a font's file.
+// Finds the file of an installed font, through Fontconfig.
 #ifndef VOLTA_RUNTIME_MEDIA_FONT_H
 #define VOLTA_RUNTIME_MEDIA_FONT_H
 
@@ -6,10 +6,10 @@
 
 typedef struct {
     const char *path;
-    int face; // In the file, as FreeType counts them.
+    int face; // The FreeType face index within the file.
 } font_file;
 
-// The installed font of that family, or of the usual one for "". `weight` is as in CSS. Returns NULL, or why not.
+// Finds a font of that family, or the default font for "". `weight` is as in CSS. Returns NULL or an error message.
 const char *font_find(arena *memory, const char *family, int weight, font_file *out);
 
 #endif

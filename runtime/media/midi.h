@@ -4,8 +4,7 @@
 
 #include "ir/song.h"
 
-// Keeps the notes of one track and one channel, each counted from 1, or of all where that is 0. Returns NULL, or what
-// is wrong with the file.
+// Reads the notes of one track and one channel. Both count from 1, and 0 means all. Returns NULL or an error message.
 const char *midi_read(arena *memory, const text *file, int track, int channel, ir_recording *out);
 
 #endif

@@ -1,4 +1,4 @@
-// A picture in memory, and as a PNG file.
+// An RGBA picture in memory, and its conversion to and from PNG.
 #ifndef VOLTA_RUNTIME_MEDIA_PICTURE_H
 #define VOLTA_RUNTIME_MEDIA_PICTURE_H
 
@@ -8,7 +8,7 @@
 
 typedef struct {
     uint32_t width, height;
-    bool alpha;    // Its alpha means something, and is kept in files and comparisons.
+    bool alpha;    // Whether the alpha channel is meaningful, and so is written to files and compared.
     uint8_t *rgba; // 8-bit sRGB with straight alpha, top row first.
 } picture;
 
@@ -22,10 +22,9 @@ static inline uint8_t *picture_at(const picture *image, uint32_t x, uint32_t y) 
     return image->rgba + 4 * ((size_t)y * image->width + x);
 }
 
-// Both return NULL, or the reason for failing, which lives in `memory` as the result does. The first needs no
-// arena_guard.
+// Both functions return NULL or an error message, and allocate in `memory`. Only picture_from_png needs an arena_guard.
 const char *picture_to_png(arena *memory, const picture *image, text *out);
-// Of a file whose size is not `width` by `height`, only the size is read: out->rgba is NULL.
+// If the file's size is not `width` by `height`, this reads only the size, and leaves out->rgba NULL.
 const char *picture_from_png(arena *memory, const text *file, uint32_t width, uint32_t height, picture *out);
 
 #endif

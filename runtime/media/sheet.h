@@ -1,4 +1,4 @@
-// A contact sheet: frames of one size in rows, each over a caption.
+// Makes a contact sheet: a grid of frames of one size, with a caption under each.
 #ifndef VOLTA_RUNTIME_MEDIA_SHEET_H
 #define VOLTA_RUNTIME_MEDIA_SHEET_H
 

@@ -1,13 +1,13 @@
-// Sets a text in a font: shapes its lines, and keeps their outlines, which can then be drawn at any size.
+// Typesets a text: shapes its lines in a font, and keeps the glyphs' outlines, which can then be drawn at any size.
 #ifndef VOLTA_RUNTIME_MEDIA_TYPE_H
 #define VOLTA_RUNTIME_MEDIA_TYPE_H
 
 #include "compiler/compile.h"
 
-// Fills in the asset's measures and its painting. `font` is a file's bytes. Returns NULL, or why it cannot.
+// Fills in the asset's bounds and `paint` callback. `font` is a font file's bytes. Returns NULL or an error message.
 const char *type_set(arena *memory, const text *font, int face, const compile_text *wanted, ir_asset *out);
 
-// The same in the small face, which is for lights, and whose units are its pixels.
+// Like type_set, but with "small", the built-in bitmap font for LED panels. The asset's units are that font's pixels.
 void type_set_small(arena *memory, const compile_text *wanted, ir_asset *out);
 
 #endif

@@ -1,4 +1,4 @@
-// Turns one line of any script into glyphs from left to right.
+// Shapes one line of text in any script, with FriBidi and HarfBuzz. The glyphs come out in left-to-right order.
 #ifndef VOLTA_RUNTIME_MEDIA_TYPE_SHAPE_H
 #define VOLTA_RUNTIME_MEDIA_TYPE_SHAPE_H
 
@@ -7,10 +7,10 @@
 
 #include <hb.h>
 
-// In the font's units, from the start of the line.
+// A positioned glyph. x and y are in the font's units, from the left end of the line.
 typedef struct {
     uint32_t id;
-    uint32_t character; // The first of those in the line that it draws.
+    uint32_t character; // The index in the line of the first character that this glyph draws.
     double x, y;
 } type_glyph;
 
@@ -20,7 +20,7 @@ typedef struct {
     double advance;
 } type_line;
 
-// `tracking` goes between clusters of glyphs, so a mark stays on its letter.
+// `tracking` is extra letter spacing. It is added only between clusters of glyphs, so an accent stays on its letter.
 type_line type_shape(arena *memory, hb_font_t *font, hb_buffer_t *buffer, const char *bytes, int length,
                      double tracking);
 

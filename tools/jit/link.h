@@ -1,12 +1,12 @@
-// Joins LLVM's object files into one piece of code, which works wherever its first byte starts a page.
+// A minimal linker: joins LLVM's object files into one piece of code that runs at any page-aligned address.
 #ifndef VOLTA_TOOLS_JIT_LINK_H
 #define VOLTA_TOOLS_JIT_LINK_H
 
 #include "ir/base/text.h"
 #include "runtime/draw/jit_product.h"
 
-// Appends the object's code and constants. Its function "bN" becomes the entry of block N. Returns false if the object
-// refers to anything outside itself, or in a way that only a real linker knows.
+// Appends the object's code and constants to `out`, and sets blocks[N].entry to the offset of its function "bN".
+// Returns false if the object refers to an external symbol, or uses an unsupported kind of relocation.
 bool link_object(const char *object, text *out, jit_block *blocks);
 
 #endif

@@ -1,4 +1,4 @@
-// A lane that writes LLVM's instructions instead of working anything out, and the span ops in terms of it.
+// Runs the VM's span ops symbolically: with this `lane` type, they emit LLVM instructions instead of computing values.
 #ifndef VOLTA_TOOLS_JIT_TRACE_H
 #define VOLTA_TOOLS_JIT_TRACE_H
 
@@ -7,30 +7,30 @@
 
 #include <llvm-c/Core.h>
 
-// Where instructions go. All must be set before a function is traced.
+// Where the emitted instructions go. Every field must be set before a function is traced.
 typedef struct {
     arena *memory;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
-    LLVMTypeRef ints, floats; // One vector of each.
+    LLVMTypeRef ints, floats; // The types of a vector of 32-bit integers and of a vector of floats.
 } trace_target;
 
-// The span ops take no context, so there is one target for the whole of this small program.
+// This is a global because the span ops take no context argument. volta-jit is a small program of its own.
 extern trace_target trace;
 
-// Several vectors are in flight together, since each instruction of one would otherwise wait for the last.
+// A symbolic value. It covers several vectors of pixels, whose independent instructions hide each other's latency.
 typedef struct {
-    enum { TRACE_CONSTANT, TRACE_VECTORS, TRACE_MASKS } kind; // A mask is a Bool as a comparison leaves it.
-    uint32_t bits;                                            // Of a constant.
-    unsigned count;                                           // 1 if the value is the same along the row.
+    enum { TRACE_CONSTANT, TRACE_VECTORS, TRACE_MASKS } kind; // A mask is a comparison's raw Bool result.
+    uint32_t bits;                                            // The value, if it is a constant.
+    unsigned count;                                           // Vectors in `of`; 1 if constant along the row.
     LLVMValueRef of[VVM_BLOCK_LANES];
 } lane;
 
 lane trace_constant(uint32_t bits);
-// Vector `i` of a lane, as integers; and as a mask that is set where they are not 0.
+// Return vector `i` of a lane: trace_vector as integers, and trace_mask as a mask that is set where they are not 0.
 LLVMValueRef trace_vector(lane a, unsigned i);
 LLVMValueRef trace_mask(lane a, unsigned i);
-// A 32-bit integer in every place.
+// Broadcasts a 32-bit integer to every element of a vector.
 lane trace_spread(LLVMValueRef number);
 LLVMValueRef trace_call(const char *intrinsic, LLVMValueRef operand);
 
