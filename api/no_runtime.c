@@ -20,5 +20,3 @@ bool runtime_play(volta_program *program, int64_t first, float *stereo, size_t f
     return refuse(program, "volta_render_sound");
 }
 // NOLINTEND(readability-non-const-parameter)
-
-void runtime_stop(volta_program *program) { (void)program; }

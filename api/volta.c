@@ -113,7 +113,6 @@ volta_status volta_compile(const char *source, size_t length, const volta_option
 void volta_free(volta_program *program) {
     if (!program)
         return;
-    runtime_stop(program);
     arena_release(&program->core.ws.memory);
     free(program);
 }

@@ -38,11 +38,13 @@ bool arena_guard(arena *memory, void (*work)(void *), void *argument) {
 }
 
 _Noreturn void arena_abandon(arena *memory) {
+    for (; !memory->escape && memory->parent; memory = memory->parent)
+        memory->parent->exhausted |= memory->exhausted;
     assert(memory->escape);
     longjmp(*memory->escape, 1);
 }
 
-static _Noreturn void exhaust(arena *memory) {
+_Noreturn void arena_exhaust(arena *memory) {
     memory->exhausted = true;
     arena_abandon(memory);
 }
@@ -52,7 +54,7 @@ static char *add_block(arena *memory, size_t bytes) {
     size_t total = sizeof(arena_block) + bytes;
     arena_block *block = source->allocate ? source->allocate(source->user, total) : malloc(total);
     if (!block)
-        exhaust(memory);
+        arena_exhaust(memory);
     block->older = memory->blocks;
     memory->blocks = block;
     return block->bytes;
@@ -60,7 +62,7 @@ static char *add_block(arena *memory, size_t bytes) {
 
 void *arena_allocate(arena *memory, size_t count, size_t size) {
     if (size && count > SIZE_MAX / 2 / size)
-        exhaust(memory);
+        arena_exhaust(memory);
     const size_t wanted = count * size, unit = alignof(max_align_t);
     const size_t bytes = (wanted + (wanted ? GAP_BYTES : 1) + unit - 1) / unit * unit;
     if (bytes > memory->room || memory->allocator.allocate) {
@@ -84,7 +86,28 @@ char *arena_string(arena *memory, const char *text, size_t length) {
     return memcpy(arena_allocate(memory, length + 1, 1), text, length);
 }
 
+// The arena itself always has room for one more, so the subject is owned before anything can fail.
+void *arena_own(arena *memory, void *subject, void (*close)(void *subject)) {
+    memory->cleanup.close = close;
+    memory->cleanup.subject = subject;
+    arena_cleanup *record = ARENA_NEW(memory, arena_cleanup, 1);
+    *record = memory->cleanup;
+    memory->cleanup = (arena_cleanup){.older = record};
+    return subject;
+}
+
+static void release_scratch(void *scratch) { arena_release(scratch); }
+
+arena *arena_scratch(arena *parent) {
+    arena *scratch = ARENA_NEW(parent, arena, 1);
+    *scratch = (arena){.allocator = parent->allocator, .parent = parent};
+    return arena_own(parent, scratch, release_scratch);
+}
+
 void arena_release(arena *memory) {
+    for (const arena_cleanup *each = &memory->cleanup; each; each = each->older)
+        if (each->subject)
+            each->close(each->subject);
     const arena_allocator source = memory->allocator;
     for (arena_block *block = memory->blocks, *older; block; block = older) {
         older = block->older;
@@ -93,5 +116,5 @@ void arena_release(arena *memory) {
         else
             free(block);
     }
-    *memory = (arena){.allocator = source};
+    *memory = (arena){.allocator = source, .parent = memory->parent};
 }

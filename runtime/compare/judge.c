@@ -21,12 +21,11 @@ struct judge {
     judge_options options;
     arena *memory;
     instance exact, free_runs[MOST_FREE_RUNS];
-    VEC(lockstep *) locksteps;
     // Allocated at the first failure.
     spread spread;
     uint8_t *excused;
     picture drawn, step_want, step_got;
-    arena scratch;
+    arena *scratch;
 };
 
 // One frame's case.
@@ -41,22 +40,9 @@ typedef struct {
 judge *judge_open(const judge_options *options) {
     arena *memory = &options->program->ws.memory;
     judge *self = ARENA_NEW(memory, judge, 1);
-    *self = (judge){.options = *options, .memory = memory};
+    *self = (judge){.options = *options, .memory = memory, .scratch = arena_scratch(memory)};
     self->options.options.backend = &exec_reference;
     return self;
-}
-
-void judge_close(judge *self) {
-    if (!self)
-        return;
-    instance_close(&self->exact);
-    for (size_t i = 0; i < MOST_FREE_RUNS; i++)
-        instance_close(&self->free_runs[i]);
-    VEC_EACH (each, self->locksteps) {
-        instance_close(&(*each)->reference);
-        instance_close(&(*each)->subject);
-    }
-    arena_release(&self->scratch);
 }
 
 static void allocate_frames(judge *self, const picture *like) {
@@ -139,18 +125,9 @@ static bool hear(const hearing *h) {
     return true;
 }
 
-static void blame(void *argument) {
-    const hearing *h = argument;
-    h->ruling->cause = reference_blame(exec_reference_drawer(h->exact->executor), &h->court->scratch);
-}
-
-static void find_cause(hearing *h) {
-    judge *self = h->court;
-    const bool found = arena_guard(&self->scratch, blame, h);
-    arena_release(&self->scratch);
-    self->memory->exhausted |= !found;
-    if (!found)
-        arena_abandon(self->memory);
+static void find_cause(const hearing *h) {
+    h->ruling->cause = reference_blame(exec_reference_drawer(h->exact->executor), h->court->scratch);
+    arena_release(h->court->scratch);
 }
 
 static judge_ruling first_look(const judge *self, int64_t tick, const picture *want, const picture *got) {
@@ -160,7 +137,6 @@ static judge_ruling first_look(const judge *self, int64_t tick, const picture *w
 
 static bool start_lockstep(judge *self, judge_subject *subject) {
     subject->lockstep = ARENA_NEW(self->memory, lockstep, 1);
-    VEC_PUSH(self->memory, self->locksteps, subject->lockstep);
     // Compiling the program again repeats its warnings.
     workspace *ws = &self->options.program->ws;
     const uint32_t reports = ws->diagnostics.count;

@@ -38,8 +38,6 @@ typedef struct judge judge;
 
 // Call judge_open and judge_frame inside an arena_guard on the program's memory. Nothing is drawn until a frame fails.
 judge *judge_open(const judge_options *options);
-// Accepts NULL.
-void judge_close(judge *self);
 
 // Judges `got`, a frame of an ordinary run, against `want`. Ticks must not decrease. Returns false if drawing failed.
 bool judge_frame(judge *self, judge_subject *subject, int64_t tick, const picture *want, const picture *got,

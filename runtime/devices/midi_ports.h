@@ -11,7 +11,7 @@ enum { MIDI_MOST_PORTS = 32 };
 
 typedef struct {
     const char *name; // "all"; a path, if it has a slash; or else a part of the ports' names, in either case.
-    // `port` is below MIDI_MOST_PORTS. No bytes at all mean that it has gone.
+    // `port` is below MIDI_MOST_PORTS. NULL bytes mean that the port has been unplugged.
     void (*receive)(void *user, unsigned port, const uint8_t *bytes, size_t length);
     void *user;
     device_witness witness;

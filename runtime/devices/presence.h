@@ -6,7 +6,7 @@
 
 #define PRESENCE_RETRY_SECONDS 0.5
 
-// Told when a device is found missing, with the reason; and when one is found, with NULL.
+// `tell` is called with the reason when a device goes missing, and with NULL when one is found.
 typedef struct {
     void (*tell)(void *user, const char *device, const char *fault);
     void *user;
@@ -26,7 +26,7 @@ static inline bool presence_is_due(presence *self, double now) {
     return true;
 }
 
-// Tells of a change, and only of that.
+// Records whether the device is there, and calls the witness if that has changed.
 static inline void presence_note(presence *self, const device_witness *witness, const char *device, const char *fault) {
     if (self->state != (fault ? PRESENCE_GONE : PRESENCE_HERE))
         witness->tell(witness->user, device, fault);

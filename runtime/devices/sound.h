@@ -11,10 +11,10 @@
 typedef int64_t sound_player(void *user, float *stereo, size_t frames);
 
 typedef struct {
-    const char *name;     // Part of it, in either case; or "default".
+    const char *name;     // Part of the device's name, in any letter case, or "default".
     sound_player *player; // NULL for an input.
     void *user;
-    int channels; // That an input is asked for.
+    int channels; // How many channels to ask of an input.
     device_witness witness;
 } sound_options;
 
@@ -25,7 +25,7 @@ sound_device *sound_device_new(const sound_options *options);
 // Opens the device if it is not open. Returns true if it has just done so; it is then paused.
 bool sound_device_tend(sound_device *self);
 void sound_device_pause(sound_device *self, bool paused);
-// When frame 0 is, was or would have been heard, by clock_seconds; or NAN if nothing has been played since last asked.
+// The time, by clock_seconds, at which frame 0 would be heard. NAN if nothing has played since the last call.
 double sound_device_origin(sound_device *self);
 // Takes up to `room` samples that an input has heard, and returns how many frames they are.
 size_t sound_device_read(sound_device *self, float *samples, size_t room, int *channels);

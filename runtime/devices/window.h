@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const char *title;
-    uint32_t width, height; // Of the picture, which the window fits to itself.
+    uint32_t width, height; // The picture's size. It is scaled to fit the window.
     unsigned display;       // From 0.
     bool full_screen;       // The key F changes it.
 } window_options;

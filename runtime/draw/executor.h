@@ -1,4 +1,5 @@
-// One interface to the five ways of drawing a program.
+// The interface of a back end that draws. An executor is one back end's state for one program. Only an instance
+// (runtime/engine/instance.h) steps one.
 #ifndef VOLTA_RUNTIME_DRAW_EXECUTOR_H
 #define VOLTA_RUNTIME_DRAW_EXECUTOR_H
 
@@ -7,8 +8,7 @@
 #include "runtime/draw/cost.h"
 #include "vm/vvm.h"
 
-// When the cpu back end compiles: beside the drawing, once there is enough of that to repay it; before drawing; or
-// never.
+// When the cpu back end runs its JIT: in the background once drawing has taken long enough, before drawing, or never.
 typedef enum { EXEC_JIT_AUTO, EXEC_JIT_FIRST, EXEC_JIT_OFF } exec_jit;
 
 // A GPU that several executors share, with the shaders that they have compiled.
@@ -20,19 +20,19 @@ typedef struct {
     size_t image_bytes;
     ir_size size;
     unsigned threads;        // At least 1. Software GPU drivers are held to it too.
-    size_t most_plane_bytes; // Past it, opening is refused.
+    size_t most_plane_bytes; // Opening fails if the planes need more.
     bool time_passes;        // Fill in exec_pass.seconds, even if that slows a tick.
     // One for each of the program's, in its order. They must outlive the executor.
     const vvm_extern *externs;
     unsigned extern_count;
-    // A GPU alone.
-    bool live; // Keeps the author's numbers out of the shaders.
-    // Or NULL, for one of the executor's own. With one, opening may be on a second thread, and `begin` must follow on
-    // the thread that connected, where all else is done.
+    // These two apply only to a GPU.
+    bool live; // Passes the source's numbers as uniforms, so that editing one compiles no shader.
+    // NULL makes the executor connect to a device of its own. With a shared device, any thread may call `open`, but
+    // `begin` must follow, and it and all else must run on the thread that connected.
     exec_device *device;
-    exec_jit jit;     // The cpu back end alone.
-    const char *simd; // For that and the VM: "off", "avx2", "avx512" or "neon"; NULL for the best that there is.
-    // The VM alone.
+    exec_jit jit;     // Only for cpu.
+    const char *simd; // For cpu and vm: "off", "avx2", "avx512" or "neon"; NULL for the best that there is.
+    // The rest applies only to vm.
     const char *channels; // Such as "grb"; NULL for "rgb", or "rgba" if the output keeps alpha.
     unsigned bits;        // 8 or 16; 0 for 16 if `ram` allows.
     size_t ram;           // 0 for no limit.
@@ -48,7 +48,7 @@ typedef struct {
     const char *identity;
     uint32_t age; // 0 for the frame that the last tick drew.
     ir_size size;
-    uint32_t channels;   // Of the stored value's type, whether or not a plan keeps them all.
+    uint32_t channels;   // As many as the stored type has, even if the plan drops some.
     const float *values; // As a load gives them: channels side by side, then columns, rows and slices, with no gaps.
 } exec_memory;
 
@@ -75,8 +75,8 @@ typedef struct {
     // Only a GPU has these two. The device must outlive its executors.
     exec_device *(*connect)(unsigned threads, failure *error);
     void (*disconnect)(exec_device *device);
-    // Before the first step: takes each memory and state that `previous` has too, and marks it in `kept`. That may be
-    // NULL, and otherwise can only be closed afterward.
+    // Before the first step: takes over each memory and state that `previous` also has, and marks it in `kept`.
+    // `previous` may be NULL. Otherwise it can only be closed afterward.
     bool (*begin)(executor *self, executor *previous, failure *error);
     // Restarts each memory and state that `kept` does not mark. Feeds are read afresh, since their serials restart too.
     void (*forget)(executor *self);
@@ -88,11 +88,11 @@ struct executor {
     char adapter[160];
     exec_pass *passes;
     uint32_t pass_count;
-    uint32_t shaders_compiled; // Those that its device did not have already.
-    unsigned threads;          // Those of cpu or vm, which may be fewer than were asked for; otherwise 0.
+    uint32_t shaders_compiled; // How many shaders its device did not have already.
+    unsigned threads;          // How many threads cpu or vm really uses. 0 for other back ends.
     bool compiled;             // The cpu back end has moved from its interpreter to compiled code.
-    const vvm_layer *layer;    // The VM's.
-    // The reference and an image have no plan, and none of what follows it.
+    const vvm_layer *layer;    // vm's output buffer. NULL for other back ends.
+    // The reference and a loaded image have no plan, and leave the remaining fields zero.
     const ir_plan *plan;
     cost_estimate estimate;
     struct {

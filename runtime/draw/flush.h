@@ -1,5 +1,5 @@
 // A float below 1e-38 can cost a hundred times an ordinary one, and a fading trail is full of them. The cpu back end
-// takes them for 0, as a GPU does.
+// treats them as 0, as a GPU does.
 #ifndef VOLTA_RUNTIME_DRAW_FLUSH_H
 #define VOLTA_RUNTIME_DRAW_FLUSH_H
 

@@ -12,17 +12,17 @@ typedef struct {
     EGLDisplay display;
     EGLContext context;
     os_thread owner;
-    EGLContext second; // For one other thread, once that has asked for it. It shares programs with the first.
+    EGLContext second; // A context for one other thread, made on demand. It shares programs with the first.
 } gl_context;
 
 // Leaves the context current.
 bool gl_context_open(gl_context *gl, failure *error);
 // Makes it current again, since executors may take turns on one thread.
 void gl_context_enter(const gl_context *gl);
-// Between these two, whichever thread calls them has a context. What it makes is then ready for the owner.
+// Between these two, whichever thread calls them has a context. What it makes is then usable by the owner.
 bool gl_context_borrow(gl_context *gl);
 void gl_context_return(const gl_context *gl);
-// Takes all the context's objects with it.
+// Also frees all of the context's objects.
 void gl_context_close(gl_context *gl);
 
 #endif

@@ -10,12 +10,12 @@
 #include "vm/tick.h"
 
 typedef struct {
-    uint32_t side; // Of a texture. A layout keeps within all else that a device may limit.
+    uint32_t side; // The longest side of a texture. Every layout already fits a device's other limits.
     bool compute;  // It can run compute shaders.
     bool blends;   // It can blend into 32-bit floats.
 } gpu_limits;
 
-// An object of the API's, or zeros.
+// An OpenGL name or a WebGPU pointer. Zero if there is no object.
 typedef union {
     uint32_t name;
     void *pointer;
@@ -24,7 +24,7 @@ typedef union {
 typedef struct {
     shader_format format;
     uint32_t width, height;
-    bool written; // By the host, and by no pass. All start as zeros.
+    bool written; // The host fills it, and no pass draws to it. Every texture starts as zeros.
     bool blended; // A splat draws to it.
     gpu_handle texture, view;
 } gpu_texture;
@@ -41,9 +41,9 @@ typedef struct gpu_pipeline {
 // One run of a pass, over the top left of its target. Textures are indices into the executor's.
 typedef struct {
     uint32_t pass, width, height;
-    uint32_t target, output; // The second is written too, by SHADER_SHOWING.
+    uint32_t target, output; // A SHADER_SHOWING pass also writes `output`.
     const uint32_t *sources; // One for each of the pass's bindings.
-    uint32_t capsules;       // Of a splat; otherwise 0.
+    uint32_t capsules;       // How many capsules a splat draws. 0 for other passes.
 } gpu_draw;
 
 typedef struct gpu_executor gpu_executor;
@@ -52,11 +52,11 @@ typedef struct gpu_device gpu_device;
 typedef struct {
     const exec_backend *backend;
     shader_language language;
-    size_t device_bytes, executor_bytes; // Of the API's own states, which start with a gpu_device and a gpu_executor.
+    size_t device_bytes, executor_bytes; // The sizes of the API's structs, which extend gpu_device and gpu_executor.
 
     // Finds a device, and fills in `limits` and the adapter's name.
     bool (*connect)(gpu_device *device, failure *error);
-    // These two may be called on a second thread, inside an arena_guard. An API may have no need of the first.
+    // These two may be called on a second thread, inside an arena_guard. `prepare` may be NULL.
     void (*prepare)(gpu_executor *gpu);
     bool (*compile)(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, failure *error);
     bool (*make_texture)(gpu_device *device, gpu_texture *texture, failure *error);
@@ -64,12 +64,12 @@ typedef struct {
     void (*upload_uniforms)(gpu_executor *gpu);
     void (*write)(gpu_device *device, const gpu_texture *texture, const void *texels);
     void (*draw)(gpu_executor *gpu, const gpu_draw *draw);
-    // Starts all that has been drawn, and may wait for it.
+    // Sends the queued draws to the device. With `wait`, returns when they have finished.
     bool (*submit)(gpu_device *device, bool wait, failure *error);
     bool (*read)(gpu_executor *gpu, const gpu_texture *texture, uint32_t width, uint32_t height, uint8_t *rgba,
                  failure *error);
 
-    // Each releases whatever has been made, however far the making got. The first undoes `prepare`.
+    // Each copes with an object that was only partly made. `release` undoes `prepare`.
     void (*release)(gpu_executor *gpu);
     void (*release_texture)(gpu_device *device, const gpu_texture *texture);
     void (*release_pipeline)(gpu_device *device, const gpu_pipeline *pipeline);
@@ -81,7 +81,7 @@ struct gpu_device {
     const gpu_api *api;
     gpu_limits limits;
     shader_stage stage; // SHADER_FRAGMENT or SHADER_COMPUTE.
-    monitor lock;       // Of the list, and of each pipeline's users.
+    monitor lock;       // Guards the list of pipelines, and each one's `users`.
     gpu_pipeline *pipelines;
 };
 
@@ -94,11 +94,11 @@ struct gpu_executor {
     gpu_pipeline **pipelines; // For each pass.
     float *uniforms;
 
-    // The rest is no concern of an API's.
+    // A gpu_api does not use the rest.
     ir_size size;
     bool time_passes, owns_device;
     uint64_t *turns;             // For each plane, how often its frames have aged.
-    uint64_t *serials;           // For each plane, of the feed that it holds.
+    uint64_t *serials;           // For each plane, the serial of the feed that it holds.
     uint32_t *first_texture;     // For each plane; a memory's frames follow it.
     const shader_texels *stills; // For each plane, the texels that it starts with.
     uint32_t table_texture, uniform_texture;
@@ -129,7 +129,7 @@ bool gpu_adopt(executor *self, const exec_memory *frame, failure *error);
 // Gives a pass the device's pipeline for its code, which is compiled if there is none.
 bool gpu_find_pipeline(gpu_executor *gpu, uint32_t pass, failure *error);
 void gpu_leave_pipelines(gpu_executor *gpu);
-// Releases those that no executor uses.
+// Releases the pipelines that no executor uses.
 void gpu_sweep_pipelines(gpu_device *device);
 
 void gpu_release_textures(gpu_executor *gpu);
@@ -154,7 +154,7 @@ static inline shader_stage gpu_stage_of(const gpu_executor *gpu, uint32_t pass) 
     return gpu->device->stage == SHADER_COMPUTE ? shader_stages_of(gpu->layout->plan, pass) - 1 : SHADER_FRAGMENT;
 }
 
-// The pass before has done its work, so it has no pipeline.
+// Whether the pass before this one also does its work, so that it needs no pipeline.
 static inline bool gpu_is_merged(const gpu_executor *gpu, uint32_t pass) {
     return pass && gpu_stage_of(gpu, pass - 1) == SHADER_SHOWING;
 }

@@ -7,7 +7,7 @@
 
 reference *exec_reference_drawer(executor *self);
 
-// Makes the borrower adopt the frame that the last tick drew into each memory.
+// Copies the newest frame of each of the reference's memories into the borrower.
 bool exec_reference_lend(executor *self, executor *borrower, failure *error);
 
 #endif

@@ -4,17 +4,17 @@
 
 #include "runtime/draw/executor.h"
 
-// Gives a layer that has no channels those that letters such as "grb" name, or with NULL the usual ones.
+// Sets an empty layer's channels from letters such as "grb". NULL gives "rgb", or "rgba" with `alpha`.
 bool exec_vm_order(vvm_layer *layer, const char *channels, bool alpha);
 
-// Bytes count the layer, and this machine's pointers: a 32-bit device needs a few hundred fewer.
+// The sizes are bytes, and include the layer. A 32-bit device, with its smaller pointers, needs a few hundred fewer.
 typedef struct {
     size_t used, layer, least, most;
     unsigned bits;
     double instructions; // For each pixel of a tick.
 } exec_footprint;
 
-// As on a microcontroller: one worker, and one number at a time.
+// Measures the program as a microcontroller would run it: on one thread, without SIMD.
 bool exec_vm_footprint(const exec_options *options, exec_footprint *out, failure *error);
 
 #endif

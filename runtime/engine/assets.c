@@ -36,7 +36,8 @@ bool assets_include(const asset_set *assets, const char *path) {
     return false;
 }
 
-void assets_close(asset_set *assets) {
+static void close_assets(void *subject) {
+    const asset_set *assets = subject;
     VEC_EACH (file, assets->files)
         asset_cache_return(file);
     library_close(assets->library);
@@ -191,5 +192,6 @@ static bool record_song(void *assets, web_song *out) { return web_record_song(((
 void assets_attach(asset_set *assets, compiled_program *program) {
     static const web_services web = {record_song, deflate_bytes};
     assets->program = program;
+    arena_own(&program->ws.memory, assets, close_assets);
     program->host = (program_host){{read_source, files_real_path, assets}, open_track, open_asset, &web, assets};
 }

@@ -25,10 +25,8 @@ typedef struct {
 
 enum { ASSETS_CAMERA_WIDTH = 1280, ASSETS_CAMERA_HEIGHT = 720, ASSETS_CAMERAS = 64 };
 
-// Makes the set the program's host. Neither may move from then on.
+// Makes the set the program's host. Runs inside a guard on the program's workspace, and releasing that closes the set.
 void assets_attach(asset_set *assets, compiled_program *program);
-// Call it after closing the program's instances, and before releasing its workspace.
-void assets_close(asset_set *assets);
 
 void assets_depend_on(asset_set *assets, const char *path);
 // Whether the file is one of the dependencies, under any name.

@@ -1,4 +1,4 @@
-// The JSON files that Volta keeps, each of which says its "version".
+// Reads the JSON files that Volta stores, each of which has a "version".
 #ifndef VOLTA_RUNTIME_ENGINE_DOCUMENT_H
 #define VOLTA_RUNTIME_ENGINE_DOCUMENT_H
 
@@ -9,14 +9,14 @@
 typedef struct {
     const char *name; // Such as "a file of scenes".
     int version;
-    const char *key; // Of an object that it must have; or NULL.
+    const char *key; // The key of an object that the file must have, or NULL.
     size_t most_bytes;
 } document_format;
 
 typedef struct {
-    json_t *root;      // The caller's to release; or NULL, and then
-    const char *fault; // this says why.
-    bool newer;        // The fault is its version.
+    json_t *root;      // The caller releases it. NULL on failure.
+    const char *fault; // The reason for a failure.
+    bool newer;        // It failed because a later Volta wrote it.
 } loaded_document;
 
 // A file that is missing or empty gives a new document. `memory` must be guarded.

@@ -48,10 +48,8 @@ bool instance_fail(instance *self, const failure *error) {
 
 static audio_engine *open_audio(const instance *self) {
     audio_engine *engine = audio_open(self->program->graph, self->options.start);
-    if (!engine) {
-        self->program->ws.memory.exhausted = true;
-        arena_abandon(&self->program->ws.memory);
-    }
+    if (!engine)
+        arena_exhaust(&self->program->ws.memory);
     return engine;
 }
 
@@ -65,10 +63,13 @@ static bool check_has_fft(const ir_graph *graph) {
     return true;
 }
 
+static void close_owned(void *self) { instance_close(self); }
+
 bool instance_try_open(instance *self, compiled_program *program, const instance_options *options, failure *error) {
     arena *memory = &program->ws.memory;
     const ir_graph *graph = program->graph;
     *self = (instance){.program = program, .options = *options, .tick = -1};
+    arena_own(memory, self, close_owned);
     self->inputs =
         memcpy(ARENA_NEW(memory, double, program->slot_count), program->values, program->slot_count * sizeof(double));
     self->given = (ir_tick){.inputs = self->inputs, .feed = feed, .user = self};

@@ -3,7 +3,6 @@
 //
 //     if (instance_open(&run, &program, &(instance_options){&exec_cpu}) && instance_advance(&run, 60))
 //         instance_read(&run, rgba);
-//     instance_close(&run);
 //
 // A function that returns false has reported why in the program's workspace. All but instance_read, instance_inherit,
 // instance_restart_sound and instance_close must run inside an arena_guard on that workspace.
@@ -22,7 +21,7 @@ typedef struct {
     answer_tape *tape;           // Or NULL.
 } instance_options;
 
-// A zeroed one may be opened or closed. It must not move while it is open.
+// Once opened, it must stay where it is until the program's workspace is released, which closes it.
 typedef struct {
     compiled_program *program;
     instance_options options;
@@ -53,6 +52,7 @@ bool instance_open(instance *self, compiled_program *program, const instance_opt
 // instance_fail, which always returns false.
 bool instance_try_open(instance *self, compiled_program *program, const instance_options *options, failure *error);
 bool instance_fail(instance *self, const failure *error);
+// Closes it early, so that it can be opened again. Accepts a zeroed one.
 void instance_close(instance *self);
 
 // Draws the tick, with the program's controls as they are now. A program that remembers has each tick on the way drawn

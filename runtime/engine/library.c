@@ -47,11 +47,3 @@ bool runtime_play(volta_program *program, int64_t first, float *stereo, size_t f
     instance_play(sound, first, stereo, frames);
     return true;
 }
-
-void runtime_stop(volta_program *program) {
-    if (!program->runtime)
-        return;
-    instance_close(&program->runtime->picture);
-    instance_close(&program->runtime->sound);
-    assets_close(&program->runtime->assets);
-}

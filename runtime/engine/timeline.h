@@ -8,10 +8,10 @@
 // The first frame that starts at or after that time.
 int64_t timeline_frame_at(frame_rate rate, double seconds);
 int64_t timeline_sample_of(frame_rate rate, int64_t frame);
-// The last tick that is due by then.
+// The last tick that is due at that sample.
 int64_t timeline_tick_at(double sim_rate, int64_t sample);
 
-// The arrangement's length; or else until the last file ends; or else eight bars.
+// A song's length in seconds: its arrangement's, or else up to the end of its last file, or else eight bars.
 double timeline_length(const ir_graph *graph);
 
 #endif

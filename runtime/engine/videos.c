@@ -1,6 +1,7 @@
 #include "runtime/engine/videos.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define NEAR 1e-6 // Of a frame: a tick that is this close to its start is on it.
 
@@ -9,12 +10,6 @@ typedef struct {
     arena scratch;
     uint32_t frame;
 } reading;
-
-static void allocate(void *argument) {
-    video_player *player = argument;
-    const ir_view *view = &player->reader.view;
-    player->texels = ARENA_NEW(&player->storage, uint16_t, (size_t)IR_MEDIA_CHANNELS * view->width * view->height);
-}
 
 static void read_frame(void *argument) {
     reading *job = argument;
@@ -35,8 +30,10 @@ ir_feed videos_show(video_player *player, const ir_media *video, double time) {
     player->reader.asset = video->asset;
     player->reader.view = video->view;
     if (player->serial != job.frame + 1ULL) {
-        if (!(player->texels || arena_guard(&player->storage, allocate, player)) ||
-            !arena_guard(&job.scratch, read_frame, &job))
+        if (!player->texels)
+            player->texels =
+                calloc((size_t)video->view.width * video->view.height, IR_MEDIA_CHANNELS * sizeof(uint16_t));
+        if (!player->texels || !arena_guard(&job.scratch, read_frame, &job))
             (void)snprintf(player->fault, sizeof player->fault, "there is not enough memory");
         arena_release(&job.scratch);
         player->serial = job.frame + 1ULL;
@@ -55,5 +52,5 @@ bool videos_check(video_player *player, const ir_media *video, workspace *ws, bo
 
 void videos_close(video_player *player) {
     video_close(&player->reader);
-    arena_release(&player->storage);
+    free(player->texels);
 }

@@ -8,10 +8,9 @@
 // A zeroed one is ready.
 typedef struct {
     video_reader reader;
-    arena storage;
     uint16_t *texels;
-    uint64_t serial; // The frame that they hold, plus 1.
-    char fault[256]; // Why the last frame that could not be read could not, or empty.
+    uint64_t serial; // The number of the frame in `texels`, plus 1.
+    char fault[256]; // The reason for the latest failure to read a frame, or empty.
     bool reported;
 } video_player;
 

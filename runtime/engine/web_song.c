@@ -7,28 +7,21 @@
 
 enum { LONGEST_SECONDS = 600, MOST_BYTES = 256 << 20 };
 
-typedef struct {
-    compiled_program *program;
-    web_song *song;
-    instance player;
-} recording;
-
 static size_t beam_bytes(const ir_media *media) {
     return media->kind == IR_MEDIA_BEAM ? sizeof(float) * IR_MEDIA_CHANNELS * media->view.width * media->view.height
                                         : 0;
 }
 
-static void record_ticks(recording *job) {
-    const ir_graph *graph = job->program->graph;
-    web_song *song = job->song;
+static void record_ticks(instance *player, web_song *song) {
+    const ir_graph *graph = player->program->graph;
     for (uint32_t tick = 0; tick < song->ticks; tick++) {
-        instance_advance(&job->player, tick);
+        instance_advance(player, tick);
         VEC_EACH (input, graph->inputs)
             if (ir_input_is_heard(input))
-                text_append(&song->inputs, &(float){(float)job->player.inputs[input->slot]}, sizeof(float));
+                text_append(&song->inputs, &(float){(float)player->inputs[input->slot]}, sizeof(float));
         for (uint32_t i = 0; i < graph->media.count; i++)
             if (beam_bytes(&graph->media.items[i]))
-                text_append(&song->beams[i], audio_beam(job->player.listener, i).texels,
+                text_append(&song->beams[i], audio_beam(player->listener, i).texels,
                             beam_bytes(&graph->media.items[i]));
     }
     song->inputs = deflate_bytes(graph->ws, song->inputs.bytes, song->inputs.length);
@@ -36,18 +29,12 @@ static void record_ticks(recording *job) {
         *beam = deflate_bytes(graph->ws, beam->bytes, beam->length);
 }
 
-static void record(void *argument) {
-    recording *job = argument;
-    workspace *ws = &job->program->ws;
-    if (!instance_open(&job->player, job->program, &(instance_options){0}))
-        return;
-    record_ticks(job);
-    if (!job->program->graph->tracks.count)
-        return;
-    const size_t frames = (size_t)llround(job->song->seconds * IR_SAMPLE_RATE);
+static void record_sound(instance *player, web_song *song) {
+    workspace *ws = &player->program->ws;
+    const size_t frames = (size_t)llround(song->seconds * IR_SAMPLE_RATE);
     float *stereo = ARENA_NEW(&ws->memory, float, 2 * frames);
-    instance_play(&job->player, 0, stereo, frames);
-    const char *reason = sound_to_flac(stereo, frames, &job->song->flac);
+    instance_play(player, 0, stereo, frames);
+    const char *reason = sound_to_flac(stereo, frames, &song->flac);
     if (reason)
         diag_error(ws, (volta_span){0}, "write", "cannot encode the page's sound: %s", reason);
 }
@@ -74,8 +61,11 @@ bool web_record_song(compiled_program *program, web_song *out) {
                    MOST_BYTES >> 20);
     out->ticks = (uint32_t)ticks;
 
-    recording job = {.program = program, .song = out};
-    const bool finished = arena_guard(memory, record, &job);
-    instance_close(&job.player);
-    return finished && !program->ws.error_count;
+    instance *player = ARENA_NEW(memory, instance, 1);
+    if (!instance_open(player, program, &(instance_options){0}))
+        return false;
+    record_ticks(player, out);
+    if (graph->tracks.count)
+        record_sound(player, out);
+    return !program->ws.error_count;
 }

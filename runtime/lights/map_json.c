@@ -53,31 +53,16 @@ static bool read_ledmap(map_reader *r, json_t *cells, json_t *width) {
     return true;
 }
 
-typedef struct {
-    map_reader *r;
-    json_t *root;
-    bool done;
-} reading;
-
-static void read_document(void *argument) {
-    reading *task = argument;
-    json_t *cells = member(task->root, "map");
-    if (json_is_array(task->root))
-        task->done = read_points(task->r, task->root);
-    else if (json_is_array(cells))
-        task->done = read_ledmap(task->r, cells, member(task->root, "width"));
-    else
-        map_fail(task->r, "it is neither a list of points nor a ledmap");
-}
+static void release_json(void *root) { json_decref(root); }
 
 bool map_read_json(map_reader *r, const char *content) {
     json_error_t error;
-    reading task = {.r = r, .root = json_loads(content, 0, &error)};
-    if (!task.root)
+    json_t *root = arena_own(&r->ws->memory, json_loads(content, 0, &error), release_json),
+           *cells = member(root, "map");
+    if (!root)
         return map_fail(r, "line %d: %s", error.line, error.text);
-    bool finished = arena_guard(&r->ws->memory, read_document, &task);
-    json_decref(task.root);
-    if (!finished)
-        arena_abandon(&r->ws->memory);
-    return task.done;
+    if (json_is_array(root))
+        return read_points(r, root);
+    return json_is_array(cells) ? read_ledmap(r, cells, member(root, "width"))
+                                : map_fail(r, "it is neither a list of points nor a ledmap");
 }

@@ -6,11 +6,10 @@
 #include <string.h>
 #include <strings.h>
 
-// Copies, since nothing may leave Expat by way of the arena's escape.
+// The cells are copied with malloc, because a failed arena allocation would jump out of Expat.
 typedef struct {
-    map_reader *r;
     char *cells;
-    bool compressed, done;
+    bool compressed;
     unsigned models;
 } model;
 
@@ -69,18 +68,8 @@ static bool read_nodes(map_reader *r, const char *at) {
     return true;
 }
 
-static void read_cells(void *argument) {
-    model *found = argument;
-    if (found->models > 1)
-        map_fail(found->r, "it has %u custom models; export one of them as an .xmodel", found->models);
-    else if (!found->cells)
-        map_fail(found->r, "it has no custom model; in xLights, export the model as one");
-    else
-        found->done = (found->compressed ? read_nodes : read_grid)(found->r, found->cells);
-}
-
 bool map_read_model(map_reader *r, const char *content) {
-    model found = {.r = r};
+    model found = {0};
     r->kind = MAP_MODEL;
     XML_Parser parser = XML_ParserCreate(NULL);
     if (!parser)
@@ -91,9 +80,11 @@ bool map_read_model(map_reader *r, const char *content) {
     unsigned long line = XML_GetCurrentLineNumber(parser);
     enum XML_Error error = XML_GetErrorCode(parser);
     XML_ParserFree(parser);
-    bool finished = !parsed || arena_guard(&r->ws->memory, read_cells, &found);
-    free(found.cells);
-    if (!finished)
-        arena_abandon(&r->ws->memory);
-    return parsed ? found.done : map_fail(r, "line %lu: %s", line, XML_ErrorString(error));
+    arena_own(&r->ws->memory, found.cells, free);
+    if (!parsed)
+        return map_fail(r, "line %lu: %s", line, XML_ErrorString(error));
+    if (found.models > 1)
+        return map_fail(r, "it has %u custom models; export one of them as an .xmodel", found.models);
+    return found.cells ? (found.compressed ? read_nodes : read_grid)(r, found.cells)
+                       : map_fail(r, "it has no custom model; in xLights, export the model as one");
 }

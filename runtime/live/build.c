@@ -110,6 +110,7 @@ static void load_guarded(void *argument) {
     live_build *build = ((loading *)argument)->build;
     const live_setup *setup = ((loading *)argument)->setup;
     compiled_program *program = &build->program;
+    assets_attach(&build->assets, program);
     instance_options options = {.backend = setup->backend, .exec = setup->exec};
     options.exec.live = true;
     if (!compile(build, setup) || !load_externs(&build->assets, setup->host) ||
@@ -130,7 +131,6 @@ live_build *build_load(const live_setup *setup, const build_request *request, as
     build->program.name = build->request.path;
     build->assets =
         (asset_set){.folder = setup->assets, .cache = cache, .piped = setup->piped, .cameras = setup->cameras};
-    assets_attach(&build->assets, &build->program);
     arena_guard(&build->program.ws.memory, load_guarded, &(loading){build, setup});
     return build;
 }
@@ -138,8 +138,6 @@ live_build *build_load(const live_setup *setup, const build_request *request, as
 void build_close(live_build *build) {
     if (!build)
         return;
-    instance_close(&build->instance);
-    assets_close(&build->assets);
     arena_release(&build->program.ws.memory);
     free(build);
 }

@@ -1,4 +1,4 @@
-// One reading of a program's files, compiled and ready to draw; or the reasons why it is not.
+// A build is one compilation of a program for a live show. It holds an instance that is ready to draw, or the errors.
 #ifndef VOLTA_RUNTIME_LIVE_BUILD_H
 #define VOLTA_RUNTIME_LIVE_BUILD_H
 
@@ -6,25 +6,25 @@
 #include "runtime/engine/instance.h"
 #include "runtime/os/files.h"
 
-// What all of a show's programs share.
+// The settings that all of a show's programs share.
 typedef struct {
     const exec_backend *backend;
     exec_options exec;
     compile_options compile;
-    const char *assets, *host, *source, *map, *up; // As the flags of those names give them, or NULL.
-    const text *piped;                             // Standard input, if a program is there: it can be read only once.
-    uint64_t cameras;                              // A bit for each.
-    double budget;                                 // Milliseconds a tick; or 0 for each program's own.
+    const char *assets, *host, *source, *map, *up; // The values of the flags of those names, or NULL.
+    const text *piped;                             // A copy of standard input, which can be read only once.
+    uint64_t cameras;                              // Bit n is set if camera n was asked for.
+    double budget;                                 // Milliseconds a tick, or 0 to use each program's own.
 } live_setup;
 
 typedef struct {
-    char path[FILES_PATH_BYTES]; // Or the name of a mixer that ships; or empty, for nothing.
-    ir_size size;                // Or zeros, for its own.
-    double sim_rate;             // Likewise.
-    double density;              // That the size was worked out for.
+    char path[FILES_PATH_BYTES]; // May also name a built-in mixer. Empty to clear the deck.
+    ir_size size;                // Zeros leave the program its own size.
+    double sim_rate;             // 0 leaves the program its own rate.
+    double density;              // The deck's density, from which the size was worked out.
     bool is_mixer;
-    bool skip_budget_check; // It will be ordered again, smaller.
-    bool is_new_program;    // It is another program, and no edit of the last.
+    bool skip_budget_check; // This build only finds the size; the deck rebuilds at a lower density.
+    bool is_new_program;    // It is not an edit of the deck's program, so it inherits nothing.
 } build_request;
 
 typedef struct {
@@ -40,12 +40,12 @@ typedef struct {
     compile_map wiring;
     instance instance;
     bool ready;
-    uint64_t shape;         // The same for two that differ only in their numbers.
-    live_feed *feeds;       // Beside the graph's media.
-    struct live_show *show; // That it plays in, once it does.
+    uint64_t shape;         // A hash that is equal for two programs that differ only in their numbers.
+    live_feed *feeds;       // One for each of the graph's media.
+    struct live_show *show; // NULL until the build is put on a deck.
 } live_build;
 
-// The mixers that ship, with a NULL after them.
+// The names of the built-in mixers, ending with NULL.
 extern const char *const build_mixers[];
 bool build_is_mixer_name(const char *name);
 

@@ -8,7 +8,7 @@ struct live_player;
 
 typedef struct {
     enum { CONSOLE_ERRORS, CONSOLE_KNOBS, CONSOLE_HIDDEN, CONSOLE_MODES } mode;
-    unsigned chosen; // Among the knobs.
+    unsigned chosen; // The index of the selected knob.
     char notice[sizeof(failure)];
     double noticed;
     char caption[WINDOW_CAPTION_BYTES];

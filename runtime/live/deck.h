@@ -1,4 +1,4 @@
-// A place where one program after another plays: its clock, its controls' settings, and its last picture.
+// A deck plays one program at a time. It keeps the clock, the controls' settings and the last picture across edits.
 #ifndef VOLTA_RUNTIME_LIVE_DECK_H
 #define VOLTA_RUNTIME_LIVE_DECK_H
 
@@ -8,41 +8,41 @@
 #include <jansson.h>
 
 typedef struct {
-    build_request request; // The last that was given.
-    live_build *build;     // Or NULL.
+    build_request request; // The latest request to the loader.
+    live_build *build;     // NULL while the deck is empty.
     json_t *settings;      // The numbers of each control that has been set, by its name.
-    json_t *coming;        // Those for the program that has been ordered, or NULL.
-    bool awaits;           // Another program has been ordered, and has not come yet.
+    json_t *coming;        // Settings to apply when the requested program arrives, or NULL.
+    bool awaits;           // A new program has been requested and has not arrived yet.
     double speed, density;
-    double lead;  // Its time is the show's start, plus this, plus its speed times the seconds played.
-    int64_t tick; // The next.
-    bool drawn;   // The executor holds a picture, which is not so just after an edit.
-    bool dirty;   // Something has changed since the last was drawn.
-    bool unread;
+    double lead;  // The deck's time is the show's start + lead + speed * the seconds played.
+    int64_t tick; // The next tick to run.
+    bool drawn;   // The instance holds a picture. Just after an edit it has none.
+    bool dirty;   // Something has changed since the last draw.
+    bool unread;  // The instance has drawn a newer picture than `frame`.
     picture frame;
     uint64_t serial; // Counts pictures.
-    char error[400]; // Of the last edit, or empty.
+    char error[400]; // Why the last edit failed, or empty.
 } live_deck;
 
-// The seconds into the show of a tick; infinite if the deck is empty.
+// When a tick is due, in seconds into the show. Infinite if the deck is empty.
 double deck_moment_of(const live_deck *deck, int64_t tick);
 
-// Puts a build that is ready in the deck. `now` is the seconds played, or negative before any tick. Returns what was
-// kept and what was not; or NULL, with the reason among the build's diagnostics, and the deck as it was. The previous
-// take is left to the caller.
+// Puts a ready build on the deck, and leaves the previous one for the caller to close. `now` is the seconds played, or
+// negative before any tick. Returns a report of what was kept and reset. On failure it returns NULL, adds a diagnostic
+// to the build, and leaves the deck as it was.
 json_t *deck_commit(live_deck *deck, live_build *build, double start, double now);
 
-// Memories and states start again, but for those that persist unless `all`. Returns a report like deck_commit's.
+// Resets memories and states. Those that persist are spared unless `all`. Returns a report like deck_commit's.
 json_t *deck_forget(live_deck *deck, bool all);
 
-// Gives the program its inputs for the last tick that was counted.
+// Moves the instance's clock and sound to the tick before `tick`.
 void deck_move(live_deck *deck, double start);
 bool deck_draw(live_deck *deck);
 
 // The last picture, which outlasts an edit; or NULL if there has been none.
 const picture *deck_frame(live_deck *deck);
 
-// Gives each control its setting, or else its first value.
+// Gives each control its setting, or else its initial value.
 void deck_apply_settings(live_deck *deck);
 void deck_set_speed(live_deck *deck, double speed);
 

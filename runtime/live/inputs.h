@@ -10,7 +10,7 @@
 
 struct live_player;
 
-// As the flags give them. With no `midi`, all ports are opened once a program has a use for them.
+// The values of --midi, --osc and --audio-in. With no `midi`, all ports are opened once a program has a use for them.
 typedef struct {
     const char *midi, *osc, *microphone;
 } input_options;
@@ -19,7 +19,7 @@ typedef struct {
     midi_ports *midi;
     midi_parser parsers[MIDI_MOST_PORTS];
     uint16_t channels[MIDI_MOST_PORTS]; // A bit for each that the port has sent on.
-    int osc;                            // Or -1.
+    int osc;                            // The port that listens for OSC, or -1.
     unsigned osc_complaints;
     sound_device *microphone;
     bool missed_microphone;
@@ -28,7 +28,7 @@ typedef struct {
 
 bool inputs_open(struct live_player *player);
 void inputs_poll(struct live_player *player);
-// The seam that every MIDI port's bytes pass.
+// Takes the bytes from any MIDI port, or from a script. NULL bytes mean that the port has gone.
 void inputs_receive_midi(void *player, unsigned port, const uint8_t *bytes, size_t length);
 // Reports devices that come and go.
 device_witness inputs_witness(struct live_player *player);

@@ -2,8 +2,6 @@
 
 #include "api/controls.h"
 
-#include "api/controls.h"
-
 #include <stdio.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
-// All that can be turned in a show, by name: "fader", "deck/a/speed", "deck/a/density", and each program's controls
-// as "a/NAME", "b/NAME" or "mixer/NAME". NAME alone is every control of that name.
+// A knob is anything adjustable in a show. Their names are "fader", "deck/a/speed", "deck/a/density", and each
+// program's controls as "a/NAME", "b/NAME" or "mixer/NAME". NAME alone is every control of that name.
 #ifndef VOLTA_RUNTIME_LIVE_KNOBS_H
 #define VOLTA_RUNTIME_LIVE_KNOBS_H
 
@@ -7,7 +7,7 @@
 
 typedef enum { KNOB_FADER, KNOB_SPEED, KNOB_DENSITY, KNOB_CONTROL } knob_kind;
 
-// Good until the next show_commit.
+// It is valid until the next show_commit.
 typedef struct {
     unsigned deck, place; // Where the search has got to.
     knob_kind kind;
@@ -16,19 +16,19 @@ typedef struct {
     ir_type type;
     const double *value;
     double min, max;
-    int cc; // Or -1.
+    int cc; // Its MIDI controller, or -1.
 } live_knob;
 
-// Moves to the next; start from a zeroed one.
+// Iterates over the knobs. Start with a zeroed one. Returns false after the last.
 bool knobs_next(live_show *show, live_knob *knob);
-// Holds the value within its range.
+// Sets a knob, clamping the value to its range.
 void knobs_put(live_show *show, const live_knob *knob, const double *value);
 
-// Also takes "mixer", with the name of one that ships. Returns false, with the reason in `why`.
+// Sets knobs from text. The name "mixer" chooses a built-in mixer. Returns false, with the reason in `why`.
 bool knobs_set(live_show *show, const char *name, const char *typed, failure *why);
 // Warns of each knob of that name whose range does not reach the value.
 void knobs_check_range(live_show *show, const char *name, const char *typed);
-// Has a MIDI controller turn the knobs of that name, in place of any that their programs give.
+// Assigns a MIDI controller to the knobs of that name, overriding any that their programs name.
 bool knobs_map(live_show *show, const char *name, int controller, failure *why);
 
 // A MIDI controller has moved, between 0 and 1; `before` is NAN if that is not known. It turns a knob only once it has

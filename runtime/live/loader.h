@@ -1,4 +1,4 @@
-// Compiles on a thread of its own: each program that is ordered, and again whenever one of its files is saved.
+// Compiles on a thread of its own: each program when it is requested, and again whenever one of its files is saved.
 #ifndef VOLTA_RUNTIME_LIVE_LOADER_H
 #define VOLTA_RUNTIME_LIVE_LOADER_H
 
@@ -10,11 +10,11 @@ typedef struct live_loader live_loader;
 
 // The setup must outlive it. Returns NULL if there is no memory or thread for it.
 live_loader *loader_open(const live_setup *setup);
-// Cancels whatever the slot had in hand.
+// A slot serves one deck. A request cancels whatever the slot was working on.
 void loader_request(live_loader *self, unsigned slot, const build_request *request);
-// The slot's newest build, good or not, which is then the caller's; or NULL.
+// Hands the caller the slot's newest build, even one that failed. Returns NULL if there is none.
 live_build *loader_collect(live_loader *self, unsigned slot);
-// Waits until every order has been met.
+// Waits until every request has been served.
 void loader_settle(live_loader *self);
 // All builds must have been closed. Accepts NULL.
 void loader_close(live_loader *self);

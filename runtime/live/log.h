@@ -1,4 +1,4 @@
-// How a show speaks to whoever runs it. Only the thread that draws may use it.
+// How a show reports errors and progress to its caller. Only the thread that draws may use it.
 #ifndef VOLTA_RUNTIME_LIVE_LOG_H
 #define VOLTA_RUNTIME_LIVE_LOG_H
 
@@ -7,9 +7,9 @@
 #include <jansson.h>
 
 typedef struct {
-    // Passes on the diagnostics and forgets them. An error that the show `survives` is no failure of the run.
+    // Passes on the diagnostics and forgets them. An error that the show `survives` does not change the exit status.
     void (*report)(void *user, workspace *ws, const char *file, bool survives);
-    // A program has taken another's place. docs/live.md has the keys.
+    // Called when a build has replaced another. docs/live.md lists the keys of `change`.
     void (*changed)(void *user, const char *file, json_t *change);
     void (*say)(void *user, const char *line);
     void *user;
@@ -20,7 +20,7 @@ void live_diagnose(const live_log *log, diag_severity severity, const char *code
 void live_say(const live_log *log, const char *format, ...) TEXT_FORMAT(2);
 
 #define LIVE_WARNING(log, code, ...) live_diagnose(log, DIAG_WARNING, code, __VA_ARGS__)
-// Gives false.
+// These two evaluate to false.
 #define LIVE_FAIL(log, code, ...) (live_diagnose(log, DIAG_ERROR, code, __VA_ARGS__), false)
 #define LIVE_LACK_MEMORY(log) LIVE_FAIL(log, "memory", "there is not enough memory")
 

@@ -1,4 +1,4 @@
-// What MIDI has said so far: each channel's keys and controllers, the MPE zones, and the clock.
+// The state of the MIDI inputs: each channel's keys and controllers, the MPE zones, and the clock.
 #ifndef VOLTA_RUNTIME_LIVE_MIDI_H
 #define VOLTA_RUNTIME_LIVE_MIDI_H
 
@@ -20,21 +20,21 @@ typedef struct {
     uint16_t pairs[32], parameters[MIDI_PARAMETERS], bend;
     uint8_t pressure, key_pressures[MIDI_KEYS], velocities[MIDI_KEYS];
     uint64_t struck[MIDI_KEYS]; // The order in which the keys that are down went down; 0 for one that is up.
-    uint8_t selectors[2][2];    // Of a non-registered and of a registered parameter: high and low, or MIDI_UNKNOWN.
-    bool registered;            // Which of those was chosen last.
+    uint8_t selectors[2][2];    // The chosen NRPN and RPN, each as its high and low byte, or MIDI_UNKNOWN.
+    bool registered;            // The RPN was chosen more recently than the NRPN.
 } midi_channel;
 
 typedef struct {
-    // Each is told of a change after it has been made. `before` is MIDI_UNKNOWN the first time.
+    // Each is called after a change has been made. `before` is MIDI_UNKNOWN the first time.
     void (*key)(void *user, int channel, int key, double velocity);
     void (*controller)(void *user, int number, int before, int after);
     void *user;
 
-    midi_channel channels[MIDI_CHANNELS + 1]; // The first has the latest of any.
+    midi_channel channels[MIDI_CHANNELS + 1]; // Entry 0 holds the latest values from any channel.
     uint64_t strikes;
-    int members[2]; // Of the lower zone and of the upper.
+    int members[2]; // How many member channels the lower and the upper MPE zone have.
     bool stopped;
-    int64_t position; // In pulses, of the last.
+    int64_t position; // The song position of the last clock pulse, counted in pulses.
     uint64_t pulses;
     double pulse_times[MIDI_PULSES + 1];
 } midi_state;
@@ -43,7 +43,7 @@ typedef struct {
 void midi_start(midi_state *state);
 // `now` is in seconds, on any clock that midi_value_of shares.
 void midi_take(midi_state *state, const uint8_t message[3], double now);
-// Lets go of the keys of each channel that has a bit, from bit 0 for channel 1.
+// Releases all keys on the channels in the mask, whose bit 0 is channel 1.
 void midi_release(midi_state *state, unsigned channels);
 double midi_value_of(const midi_state *state, ir_midi_value wanted, double now);
 

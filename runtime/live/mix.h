@@ -11,15 +11,15 @@ typedef struct {
     monitor lock;
     audio_engine *engines[MIX_DECKS];
     double start, fader, heard_fader;
-    int64_t played, given; // Samples since the start: by the engines, and out of the limiter.
+    int64_t played, given; // Counts of samples: those the engines have played, and those the limiter has put out.
     master limiter;
-    bool passes_input; // Audio inputs are part of it. In speakers they would howl.
+    bool passes_input; // Microphones are mixed in. That is off for speakers, where it would feed back.
 } live_mix;
 
 void mix_open(live_mix *mix, bool passes_input);
 // Starts over, `elapsed` seconds after `start`. Either graph may be NULL.
 void mix_place(live_mix *mix, const ir_graph *const graphs[MIX_DECKS], double start, double elapsed);
-// The old graph is free once this returns. With `carries_on`, its notes go on sounding.
+// Swaps a deck's song. The old graph may be freed afterward. With `carries_on`, its notes go on sounding.
 void mix_change(live_mix *mix, unsigned deck, const ir_graph *graph, bool carries_on);
 void mix_fade(live_mix *mix, double fader);
 void mix_key(live_mix *mix, int channel, int midi, double velocity);

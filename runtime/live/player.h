@@ -1,4 +1,4 @@
-// A show with all that is plugged into it, run by the clock on the wall or by a script.
+// The player is a show with its inputs and outputs attached. The wall clock or a script runs it.
 #ifndef VOLTA_RUNTIME_LIVE_PLAYER_H
 #define VOLTA_RUNTIME_LIVE_PLAYER_H
 
@@ -26,10 +26,10 @@ typedef struct {
     window_options window;
     const char *speakers; // Or NULL.
     bool scripted;
-    double start, duration; // The second is 0 for no end.
-    double every, fade;
-    double av_offset; // Seconds by which the picture is held back.
-    frame_rate rate;  // Of the frames; or zeros for the program's ticks.
+    double start, duration; // A duration of 0 means no end.
+    double every, fade;     // As in live_rotation.
+    double av_offset;       // Seconds by which the picture is held back.
+    frame_rate rate;        // The frame rate. Zeros give one frame for each tick.
 } player_options;
 
 typedef struct live_player {
@@ -45,16 +45,16 @@ typedef struct live_player {
     sound_device *speakers;
     live_mix mix;
     bool paused, leaving;
-    bool previews;  // Shows lights as lights.
-    double elapsed; // Seconds since the last seek,
-    double earlier; // and all that were played before it.
+    bool previews;  // The window draws an LED program as separate lights.
+    double elapsed; // Seconds played since the last seek.
+    double earlier; // Seconds played before that seek.
     double origin;  // When `elapsed` was 0, by clock_seconds; NAN until the next frame settles it.
-    bool following; // The speakers have set that.
+    bool following; // `origin` is being kept in step with the speakers.
 } live_player;
 
 // `window` comes from window_host, or is NULL for a show without one. Returns NULL after reporting why.
 live_player *player_open(const player_options *options, live_window *window, const live_log *log);
-// Plays until it is left, the duration is over, or the process is interrupted.
+// Plays until the window is closed, the duration is over, or the process is interrupted.
 void player_run(live_player *self);
 void player_close(live_player *self);
 

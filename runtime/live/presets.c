@@ -1,4 +1,3 @@
-#define _XOPEN_SOURCE 700 // For realpath.
 #include "runtime/live/presets.h"
 
 #include "runtime/engine/document.h"
@@ -30,13 +29,13 @@ static bool read_document(errand *job) {
 
 // A program in the scenes' own folder or below it is named from there, so that the folder can be moved.
 static const char *stored_path(errand *job, const build_request *request) {
-    char folder[FILES_PATH_BYTES], path[FILES_PATH_BYTES];
-    if ((request->is_mixer && build_is_mixer_name(request->path)) || !realpath(request->path, path) ||
-        !realpath(path_folder(&job->scratch, job->file), folder))
+    if (request->is_mixer && build_is_mixer_name(request->path))
         return request->path;
+    const char *path = files_real_path(&job->scratch, request->path),
+               *folder = files_real_path(&job->scratch, path_folder(&job->scratch, job->file));
     const size_t length = strlen(folder);
     const bool inside = !strncmp(path, folder, length) && path[length] == '/';
-    return text_format(&job->scratch, "%s", inside ? path + length + 1 : path);
+    return inside ? path + length + 1 : path;
 }
 
 static void store(void *argument) {
@@ -56,7 +55,8 @@ static void store(void *argument) {
     job->printed = whole ? json_dumps(job->document, JSON_INDENT(2)) : NULL;
     const char *culprit, *lines = job->printed ? text_format(&job->scratch, "%s\n", job->printed) : NULL;
     int error = lines ? files_write(&(files_entry){job->file, lines, strlen(lines)}, 1, &culprit) : EILSEQ;
-    job->done = !error || failure_set(job->why, FAILURE_UNAVAILABLE, "cannot write '%s': %s", job->file, strerror(error));
+    job->done =
+        !error || failure_set(job->why, FAILURE_UNAVAILABLE, "cannot write '%s': %s", job->file, strerror(error));
 }
 
 // Returns NULL, or the name of something that should be a number and is not.
@@ -104,10 +104,11 @@ static void recall(void *argument) {
     job->done =
         json_is_object(scene) || failure_set(job->why, FAILURE_REFUSED, "'%s' has no scene '%s'", job->file, job->name);
     if (!job->show->mixing && json_object_get(scene, "b"))
-        job->done = failure_set(job->why, FAILURE_REFUSED, "the scene '%s' has two decks, and the show has one", job->name);
+        job->done =
+            failure_set(job->why, FAILURE_REFUSED, "the scene '%s' has two decks, and the show has one", job->name);
     if (find_non_number(scene))
         job->done = failure_set(job->why, FAILURE_REFUSED, "in the scene '%s' of '%s', '%s' does not have its numbers",
-                              job->name, job->file, find_non_number(scene));
+                                job->name, job->file, find_non_number(scene));
     if (!job->done)
         return;
     for (unsigned i = 0; i < (job->show->mixing ? SHOW_DECKS : 1); i++)

@@ -1,10 +1,10 @@
-// Stores and recalls the state of a show's decks and knobs, in a JSON file. docs/live.md has its form.
+// Stores and recalls presets of a show's decks and knobs, which users call scenes. docs/live.md describes the file.
 #ifndef VOLTA_RUNTIME_LIVE_PRESETS_H
 #define VOLTA_RUNTIME_LIVE_PRESETS_H
 
 #include "runtime/live/show.h"
 
-// Each returns false, with the reason in `why`. A file that cannot be understood is never written over.
+// On failure each returns false and fills in `why`. A file that cannot be understood is never overwritten.
 bool presets_store(live_show *show, const char *file, const char *name, failure *why);
 bool presets_recall(live_show *show, const char *file, const char *name, failure *why);
 

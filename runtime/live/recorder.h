@@ -11,7 +11,7 @@ typedef struct live_recorder live_recorder;
 
 bool recorder_takes(const char *path);
 
-// The video has that size throughout. One that is `patient` waits for the encoder; another repeats a frame instead.
+// The video has the size of `like`. If the encoder lags, a `patient` recorder waits, and any other repeats a frame.
 // Returns NULL after reporting why.
 live_recorder *recorder_open(const char *path, frame_rate rate, const picture *like, bool patient, const live_log *log);
 live_mix *recorder_mix(live_recorder *self);

@@ -9,12 +9,12 @@ enum { ROTATION_NAME_BYTES = 256 };
 // A zeroed one with its first three fields filled in is ready.
 typedef struct {
     const char *folder;
-    double every, fade; // Seconds from one change to the next, and that a change takes.
+    double every, fade; // Seconds between changes, and the length of a crossfade.
     enum { ROTATION_SHOWING, ROTATION_LOADING, ROTATION_FADING } stage;
-    unsigned shown; // The deck that is, or was before the fade.
-    double since;   // When the last change began.
-    char last[ROTATION_NAME_BYTES];
-    int tries; // Programs that have failed in a row.
+    unsigned shown;                 // The deck on screen. During a fade, the one that is fading out.
+    double since;                   // When the last change began.
+    char last[ROTATION_NAME_BYTES]; // The name of the latest file requested.
+    int tries;                      // Programs that have failed in a row.
 } live_rotation;
 
 // Loads the first program that works, or reports that none does.

@@ -18,17 +18,17 @@ typedef struct live_show {
     live_loader *loader;
     live_deck decks[SHOW_DECKS];
     bool mixing;
-    bool drives_lights; // So its pixels cannot be thinned.
-    bool skip_budget_check;    // As in an order.
-    bool started;       // From then on, a program that fails is survived.
-    ir_size size;       // Of a deck at full density; zeros while each program may choose.
-    double sim_rate;    // Or 0 likewise.
-    double start;       // The song's time at tick 0.
-    double now;         // Seconds played since; negative before any tick.
+    bool drives_lights;     // Its decks must then stay at full density.
+    bool skip_budget_check; // As in build_request.
+    bool started;           // Once this is set, a program that fails to build does not end the show.
+    ir_size size;           // A deck's size at full density. Zeros let each program choose.
+    double sim_rate;        // 0 lets each program choose.
+    double start;           // The song's time at tick 0.
+    double now;             // Seconds played since tick 0; negative before any tick.
     double fader;
-    json_t *mappings;    // MIDI controllers' numbers, by the names of knobs.
-    json_t *last_change; // Of the latest edit, seek or reset; it has "error" if that failed.
-    live_mix *mixes[SHOW_MIXES];
+    json_t *mappings;            // MIDI controllers' numbers, by the names of knobs.
+    json_t *last_change;         // The report of the latest edit, seek or reset. It has "error" if that failed.
+    live_mix *mixes[SHOW_MIXES]; // The speakers' and the recorder's. Either may be NULL.
     midi_state midi;
     // A camera's latest frame and its number, or NULL.
     const picture *(*camera)(void *user, uint32_t number, uint64_t *serial);
@@ -39,17 +39,17 @@ typedef struct live_show {
 bool show_open(live_show *show);
 void show_close(live_show *show);
 
-// Orders a program, a mixer, or with "" nothing. It takes its place at a later show_commit.
+// Requests a program or a mixer, which goes on the deck at a later show_commit. The path "" empties the deck.
 void show_load(live_show *show, unsigned deck, const char *path, bool is_new_program);
-// Orders all again, after a change of size or rate.
+// Rebuilds every deck, after a change of size or rate.
 void show_reload(live_show *show);
-// Puts in place whatever has been compiled. With `waits`, all that has been ordered. Returns false if one failed.
+// Puts finished builds on their decks. With `waits`, it first waits for every request. Returns false if one failed.
 bool show_commit(live_show *show, bool waits);
 
-// Runs the ticks up to `seconds`. Those more than `patience` seconds before that are not drawn. Returns false after an
-// error of the device's.
+// Runs the ticks up to `seconds`. Ticks that are more than `patience` seconds late are not drawn. Returns false if
+// the device fails.
 bool show_advance(live_show *show, double seconds, double patience);
-// Tick 0 comes next, at that time in the song. Memories start again, but for those that persist unless `all`.
+// Makes tick 0 the next, at that time in the song. Both reset memories and states, as deck_forget does.
 void show_seek(live_show *show, double start, bool all);
 void show_forget(live_show *show, bool all);
 

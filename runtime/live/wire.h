@@ -10,7 +10,7 @@ enum { WIRE_PREVIEW_WIDTH = 960, WIRE_PREVIEW_HEIGHT = 720 };
 typedef struct {
     const light_target *targets;
     uint32_t target_count;
-    double brightness, most_amps; // The second is 0 for no limit.
+    double brightness, most_amps; // most_amps is 0 for no limit.
     double gamma;                 // Or 0, for linear light.
     vvm_dither dither;
 } wire_options;
@@ -21,7 +21,7 @@ typedef struct {
     vvm_wire correction;
     uint16_t curve[257];
     uint32_t frames;
-    vvm_layer layer; // That the samples were made from.
+    vvm_layer layer; // The layer from which the samples were made.
     uint8_t *samples;
     picture preview;
     bool previewed;
@@ -31,9 +31,9 @@ typedef struct {
 bool wire_open(live_wire *wire, const wire_options *options, const live_log *log);
 void wire_close(live_wire *wire);
 
-// Corrects the show's picture and sends it. Just after an edit, when there is none yet, it sends the last again.
+// Corrects the show's picture and sends it. Just after an edit, when there is none yet, it resends the last one.
 void wire_send(live_wire *wire, live_show *show);
-// The samples that were sent last, as lights; or NULL.
+// Draws the samples that were sent last as separate lights. Returns NULL if there are none.
 const picture *wire_preview(live_wire *wire, const live_show *show, double seconds);
 
 #endif

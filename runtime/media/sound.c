@@ -11,14 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    arena *memory;
-    SNDFILE *file;
-    SF_INFO info;
-    sound_clip *out;
-    const char *fault;
-} decoding;
-
 // libsndfile plays what there is of a WAV or AIFF file that was cut short, and says so only in its log, as in
 // "data : 9600 (should be 56)". A file that was written to a pipe claims a size that is huge.
 static bool is_cut_short(SNDFILE *file) {
@@ -30,41 +22,30 @@ static bool is_cut_short(SNDFILE *file) {
     return rest && !strncmp(rest, " (should be ", strlen(" (should be ")) && claimed < 0x7FFF0000;
 }
 
-static void decode(void *argument) {
-    decoding *task = argument;
-    const SF_INFO *info = &task->info;
-    double seconds = (double)info->frames / info->samplerate;
-    if (info->frames == SF_COUNT_MAX || is_cut_short(task->file)) {
-        task->fault = "it is cut short";
-    } else if (seconds > LIMIT_SOUND_SECONDS || (double)info->frames * info->channels > LIMIT_SOUND_SAMPLES) {
-        task->fault = text_format(task->memory, "it is past the limit of %d minutes, or of %d million samples",
-                                  LIMIT_SOUND_SECONDS / 60, LIMIT_SOUND_SAMPLES / 1000000);
-    } else {
-        float *samples = ARENA_NEW(task->memory, float, (size_t)(info->frames * info->channels));
-        sf_count_t frames = sf_readf_float(task->file, samples, info->frames);
-        bool estimated = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG; // An MP3's length may be a guess.
-        *task->out = (sound_clip){samples, (size_t)frames, info->samplerate, info->channels};
-        task->fault = frames < info->frames && !(estimated && (double)frames > 0.9 * (double)info->frames)
-                          ? "it is cut short or damaged"
-                      : frames ? NULL
-                               : "it holds no sound";
-    }
-}
+static void close_sound(void *file) { sf_close(file); }
 
 const char *sound_read(arena *memory, const char *path, sound_clip *out) {
     const char *unreadable = files_check_regular(path);
     if (unreadable)
         return unreadable;
-    decoding task = {.memory = memory, .out = out};
-    task.file = sf_open(path, SFM_READ, &task.info);
-    if (!task.file)
+    SF_INFO info = {0};
+    SNDFILE *file = arena_own(memory, sf_open(path, SFM_READ, &info), close_sound);
+    if (!file)
         return sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT ? "it is not WAV, AIFF, FLAC, Ogg or MP3"
                                                             : text_format(memory, "%s", sf_strerror(NULL));
-    bool finished = arena_guard(memory, decode, &task);
-    sf_close(task.file);
-    if (!finished)
-        arena_abandon(memory);
-    return task.fault;
+    if (info.frames == SF_COUNT_MAX || is_cut_short(file))
+        return "it is cut short";
+    if ((double)info.frames / info.samplerate > LIMIT_SOUND_SECONDS ||
+        (double)info.frames * info.channels > LIMIT_SOUND_SAMPLES)
+        return text_format(memory, "it is past the limit of %d minutes, or of %d million samples",
+                           LIMIT_SOUND_SECONDS / 60, LIMIT_SOUND_SAMPLES / 1000000);
+    float *samples = ARENA_NEW(memory, float, (size_t)(info.frames * info.channels));
+    const sf_count_t frames = sf_readf_float(file, samples, info.frames);
+    const bool estimated = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG; // An MP3's length may be a guess.
+    *out = (sound_clip){samples, (size_t)frames, info.samplerate, info.channels};
+    if (frames < info.frames && !(estimated && (double)frames > 0.9 * (double)info.frames))
+        return "it is cut short or damaged";
+    return frames ? NULL : "it holds no sound";
 }
 
 // The first two channels are left and right. Any more go to both, 3 dB down.
@@ -82,46 +63,27 @@ static float *to_stereo(arena *memory, const sound_clip *clip) {
     return stereo;
 }
 
-typedef struct {
-    arena *memory, scratch;
-    const char *path, *fault;
-    ir_recording *out;
-    float *stereo;
-    sound_clip clip;
-} loading;
-
-static void read_as_stereo(void *argument) {
-    loading *task = argument;
-    task->fault = sound_read(&task->scratch, task->path, &task->clip);
-    task->stereo = task->fault ? NULL : to_stereo(&task->scratch, &task->clip);
-}
-
-static void resample(void *argument) {
-    loading *task = argument;
-    const sound_clip *clip = &task->clip;
-    if (task->fault) {
-        task->fault = text_format(task->memory, "%s", task->fault);
-        return;
-    }
-    size_t frames = (size_t)ceil((double)clip->frames * IR_SAMPLE_RATE / clip->rate);
-    float *stereo = ARENA_NEW(task->memory, float, 2 * frames);
+static const char *resample(arena *memory, const sound_clip *clip, const float *own, ir_recording *out) {
+    const size_t frames = (size_t)ceil((double)clip->frames * IR_SAMPLE_RATE / clip->rate);
+    float *stereo = ARENA_NEW(memory, float, 2 * frames);
+    const char *fault = NULL;
     if (clip->rate == IR_SAMPLE_RATE)
-        memcpy(stereo, task->stereo, 2 * frames * sizeof(float));
+        memcpy(stereo, own, 2 * frames * sizeof(float));
     else
-        task->fault = soxr_oneshot(clip->rate, IR_SAMPLE_RATE, 2, task->stereo, clip->frames, NULL, stereo, frames,
-                                   NULL, NULL, NULL, NULL);
-    *task->out = (ir_recording){.stereo = stereo, .frames = frames, .seconds = (double)clip->frames / clip->rate};
-    transients_find(task->memory, task->out);
+        fault = soxr_oneshot(clip->rate, IR_SAMPLE_RATE, 2, own, clip->frames, NULL, stereo, frames, NULL, NULL, NULL,
+                             NULL);
+    *out = (ir_recording){.stereo = stereo, .frames = frames, .seconds = (double)clip->frames / clip->rate};
+    transients_find(memory, out);
+    return fault;
 }
 
 const char *sound_load(arena *memory, const char *path, ir_recording *out) {
-    loading task = {.memory = memory, .path = path, .out = out};
-    bool finished = arena_guard(&task.scratch, read_as_stereo, &task) && arena_guard(memory, resample, &task);
-    arena_release(&task.scratch);
-    memory->exhausted |= !finished;
-    if (!finished)
-        arena_abandon(memory);
-    return task.fault;
+    arena *scratch = arena_scratch(memory);
+    sound_clip clip = {0};
+    const char *fault = sound_read(scratch, path, &clip);
+    fault = fault ? text_format(memory, "%s", fault) : resample(memory, &clip, to_stereo(scratch, &clip), out);
+    arena_release(scratch);
+    return fault;
 }
 
 const char *sound_create(const char *path, size_t frames, sound_writer **out) {

@@ -105,10 +105,8 @@ static void paint(const void *argument, arena *memory, const ir_view *view, uint
         most = (size_t)glyph->outline.n_points > most ? (size_t)glyph->outline.n_points : most;
     FT_Vector *points = ARENA_NEW(memory, FT_Vector, most);
     FT_Library library;
-    if (FT_Init_FreeType(&library)) {
-        memory->exhausted = true;
-        arena_abandon(memory);
-    }
+    if (FT_Init_FreeType(&library))
+        arena_exhaust(memory);
     canvas to = {.view = view};
     to.texels = texels;
     FT_Raster_Params raster = {.flags = FT_RASTER_FLAG_AA | FT_RASTER_FLAG_DIRECT | FT_RASTER_FLAG_CLIP,

@@ -3,8 +3,8 @@
 #define VOLTA_RUNTIME_MEDIA_VIDEO_READER_H
 
 #include "ir/media.h"
-#include "runtime/os/child.h"
 #include "runtime/media/picture.h"
+#include "runtime/os/child.h"
 
 // Fills in all of the asset but its name. `rate` is 0 for the video's own. Returns NULL, or why it cannot.
 const char *video_describe(arena *memory, const char *path, double rate, ir_asset *out);
@@ -17,7 +17,7 @@ typedef struct {
     uint32_t next; // The frame that the decoder gives next.
 } video_reader;
 
-// Draws one frame, with `scratch` for all that is needed meanwhile. Returns NULL, or why it cannot. Reading on is
+// Decodes one frame into `texels`, with `scratch` as working memory. Returns NULL, or why it cannot. Reading on is
 // quick; going back decodes a container from its start, which is what makes every frame exact.
 const char *video_read(video_reader *self, arena *scratch, uint32_t frame, uint16_t *texels);
 void video_close(video_reader *self);

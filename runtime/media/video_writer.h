@@ -23,7 +23,7 @@ bool video_add_frame(child *encoder, const text *png);
 
 // Encodes the picture alone, quickly enough for a live show, from the RGBA frames that are written to the pipe.
 int video_start_live(arena *memory, const video_request *request, uint32_t width, uint32_t height, child *out);
-// Joins such a picture and the request's sound.
+// Joins that silent video and the request's sound into the file `whole`.
 bool video_join(arena *memory, const video_request *request, const char *whole);
 
 // A line for a POSIX shell that makes the same video from FOLDER/frame-NNNNNN.png, from that number on.

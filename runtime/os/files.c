@@ -67,36 +67,21 @@ int files_list(const char *folder, void (*visit)(void *user, const char *name), 
     return 0;
 }
 
-typedef struct {
-    int descriptor, error;
-    size_t most;
-    text *out;
-} reading;
-
-static void read_all(void *argument) {
-    reading *job = argument;
-    char block[16384];
-    for (ssize_t got; !job->error && (got = read(job->descriptor, block, sizeof block)) != 0;) {
-        if (got < 0)
-            job->error = errno == EINTR ? 0 : errno;
-        else if (job->out->length + (size_t)got > job->most)
-            job->error = EFBIG;
-        else
-            text_append(job->out, block, (size_t)got);
-    }
-}
+static void close_file(void *file) { (void)fclose(file); }
 
 int files_read(const char *path, size_t most, text *out) {
-    reading job = {.descriptor = path_is_stream(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC)};
-    if (job.descriptor < 0)
+    arena *scratch = arena_scratch(out->memory);
+    FILE *file = path_is_stream(path) ? stdin : fopen(path, "rbe");
+    if (!file)
         return errno;
-    job.most = most;
-    job.out = out;
-    bool finished = arena_guard(out->memory, read_all, &job);
-    close(job.descriptor);
-    if (!finished)
-        arena_abandon(out->memory);
-    return job.error;
+    arena_own(scratch, file == stdin ? NULL : file, close_file);
+    char block[16384];
+    size_t got;
+    while ((got = fread(block, 1, sizeof block, file)) && out->length + got <= most)
+        text_append(out, block, got);
+    const int error = got ? EFBIG : ferror(file) ? errno : 0;
+    arena_release(scratch);
+    return error;
 }
 
 // Writes the entry and closes the descriptor, which may be the -1 of a call that failed just before.

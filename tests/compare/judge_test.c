@@ -46,11 +46,8 @@ static void guard_both(void *argument) {
 
 static judge_ruling rule(trial it) {
     cr_assert(arena_guard(&it.programs[0].ws.memory, guard_both, &it));
-    judge_close(it.court);
-    for (size_t i = 0; i < 2; i++) {
-        instance_close(&it.runs[i]);
-        arena_release(&it.programs[i].ws.memory);
-    }
+    arena_release(&it.programs[1].ws.memory); // First, because it owns an instance that lives in the other.
+    arena_release(&it.programs[0].ws.memory);
     return it.ruling;
 }
 

@@ -151,3 +151,22 @@ Test(base, paths_are_normalised_as_text) {
         cr_expect_str_eq(path_normalise(&memory, cases[i][0]), cases[i][1]);
     arena_release(&memory);
 }
+
+static void note_closing(void *place) {
+    static int closings;
+    *(int *)place = ++closings;
+}
+
+static void exhaust_scratch(void *scratch) { arena_allocate(scratch, SIZE_MAX, 2); }
+
+Test(base, an_arena_closes_what_it_and_its_scratch_own_even_after_running_out) {
+    arena memory = {0};
+    int order[3] = {0};
+    arena_own(&memory, &order[0], note_closing);
+    arena *scratch = arena_scratch(&memory);
+    arena_own(scratch, &order[1], note_closing);
+    arena_own(&memory, &order[2], note_closing);
+    cr_expect(!arena_guard(&memory, exhaust_scratch, scratch) && memory.exhausted);
+    arena_release(&memory);
+    cr_expect(order[0] == 3 && order[1] == 2 && order[2] == 1);
+}

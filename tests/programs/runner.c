@@ -154,7 +154,6 @@ static void try_file(const char *path, expectations *all, expectation *probe) {
     arena_guard(memory, probe ? probe_value : compile_whole, &run);
     arena_guard(memory, check_diagnostics, &run);
     cr_expect_not(memory->exhausted, "%s: out of memory", path);
-    instance_close(&run.player);
     arena_release(memory);
 }
 

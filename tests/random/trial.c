@@ -127,12 +127,6 @@ static fate try_contender(proceedings *p, const instance_options *options, failu
     return worst;
 }
 
-static void adjourn(proceedings *p) {
-    instance_close(&p->run);
-    judge_close(p->court);
-    p->court = NULL;
-}
-
 static void hold(void *argument) {
     proceedings *p = argument;
     trial *it = p->it;
@@ -145,7 +139,7 @@ static void hold(void *argument) {
         return;
     p->got = new_frame(p);
     for (size_t i = 0; i < it->count; i++) {
-        adjourn(p);
+        instance_close(&p->run);
         p->who = it->contenders[i];
         instance_options options = {p->who.backend, .start = it->start};
         (void)snprintf(it->fates[i].flags, sizeof it->fates[i].flags, "--backend %s %s%s", p->who.backend->name,
@@ -163,6 +157,5 @@ void trial_run(trial *it) {
     VEC_EACH (each, p.program.ws.diagnostics)
         if (each->severity == DIAG_ERROR && !it->refusal.message[0])
             failure_set(&it->refusal, FAILURE_REFUSED, "%s", each->message);
-    adjourn(&p);
     arena_release(&p.program.ws.memory);
 }

@@ -65,8 +65,6 @@ static void fail_each_allocation(const char *source) {
         const bool failed = before_failure < 0,
                    said = it.program.ws.memory.exhausted || it.error.kind == FAILURE_UNAVAILABLE;
         before_failure = -1;
-        instance_close(&it.runs[0]);
-        instance_close(&it.runs[1]);
         arena_release(&it.program.ws.memory);
         if (held != held_before || failed != said || failed == it.matched)
             cr_assert_fail("allocation %ld: %ld blocks leak, and it said %d: %s", turn, held - held_before, said,

@@ -23,7 +23,7 @@ void calibrate_fit(cli_session *session, const calibrate_devices *all) {
     text out = {.memory = &session->ws.memory};
     if (!all->count)
         SESSION_ERROR(&session->ws, "calibration",
-                      "there is nothing to calibrate: time a source file on vm, gl or wgpu");
+                      "there is nothing to calibrate: time a source file on cpu, vm, gl or wgpu");
     VEC_EACH (each, *all) {
         double prices[WORK_KINDS], least = INFINITY, most = 0;
         calibration_fit(each->device, each->samples.items, each->samples.count, prices);

@@ -121,7 +121,7 @@ void destinations_check(workspace *ws, const cli_request *request) {
                  request->typed[FLAG_DUMP_BYTECODE] || request->typed[FLAG_DUMP_EVENTS];
     bool streams = out && path_is_stream(out);
     if (request->command == COMMAND_EXPORT && (!out || streams)) {
-        MISUSE(ws, "export needs -o FILM.mp4 or -o DIR");
+        MISUSE(ws, "export needs -o VIDEO.mp4 or -o DIR");
     } else if (!out && (binary || request->emit)) {
         MISUSE(ws, "%s needs -o %s%s", request->emit ? "--emit" : "render", extension ? "FILE" : "DIR",
                extension ? extension : "");

@@ -7,8 +7,8 @@
 
 void destinations_check(workspace *ws, const cli_request *request);
 
-// Refuses each destination that a loaded program has read, and takes it out of the request, since diff writes its
-// report even after an error.
+// Refuses each output path that the loaded program reads. It also removes the path from the request, because diff
+// writes its report even after an error.
 void destinations_spare(workspace *ws, cli_request *request, const asset_set *assets);
 
 // Whether standard output carries a file other than -o's.

@@ -37,8 +37,6 @@ typedef struct {
     int64_t tick;
     uint32_t frame_count, flat_count;
     int64_t first_flat;
-    arena scratch; // For one tick, so that a long run takes no more memory than a short one.
-    bool healthy;
 } comparison;
 
 // With several files, each has a folder of its own name inside the one given.
@@ -51,12 +49,12 @@ static const char *folder_for(cli_job *job, flag_id flag) {
 
 static bool load_frame(comparison *state, const char *folder, picture *frame) {
     cli_job *job = state->job;
-    const char *path = job_frame_path(&state->scratch, folder, state->tick);
-    text file = {.memory = &state->scratch};
+    const char *path = job_frame_path(state->job->scratch, folder, state->tick);
+    text file = {.memory = state->job->scratch};
     picture found = {0};
     int error = files_read(path, 16 * picture_pixels(frame) + (256 << 20), &file);
     const char *reason =
-        error ? strerror(error) : picture_from_png(&state->scratch, &file, frame->width, frame->height, &found);
+        error ? strerror(error) : picture_from_png(state->job->scratch, &file, frame->width, frame->height, &found);
     if (reason) {
         SESSION_ERROR(job->ws, "file", "cannot read the frame '%s': %s", path, reason);
         if (error)
@@ -74,7 +72,9 @@ static bool load_frame(comparison *state, const char *folder, picture *frame) {
 }
 
 static bool fetch(comparison *state, const side *from, picture *frame) {
-    return from->folder ? load_frame(state, from->folder, frame) : instance_read(from->drawer.run, frame->rgba);
+    if (from->folder)
+        return load_frame(state, from->folder, frame);
+    return instance_advance(from->drawer.run, state->tick) && instance_read(from->drawer.run, frame->rgba);
 }
 
 static const char *adapter_of(const side *each) {
@@ -93,7 +93,7 @@ static const char *write_illustration(comparison *state, const side *failed, con
     for (char *space; (space = strchr(name, ' '));)
         *space = '-';
     const char *path = path_join(job->memory, folder_for(job, FLAG_OUT), name);
-    picture sheet = tolerance_illustrate(&state->scratch, ruling->want, ruling->got, state->limits);
+    picture sheet = tolerance_illustrate(state->job->scratch, ruling->want, ruling->got, state->limits);
     return job_write_picture(job, path, &sheet) ? path : NULL;
 }
 
@@ -145,17 +145,18 @@ static json_t *result_json(comparison *state, const side *each, const judge_ruli
     cli_job *job = state->job;
     const tolerance_verdict *verdict = &ruling->verdict;
     const source_place place = source_locate(job->ws, ruling->cause);
-    json_t *cause =
-        place.line ? json_pack("{ss si}", "file", session_utf8(&state->scratch, place.file), "line", (int)place.line)
-                   : NULL;
-    return json_pack(
-        "{ss ss ss? ss sI si sf sI sb s{si si} sI so? sb sb}", "file", session_utf8(&state->scratch, job->program.name),
-        "backend", each->folder ? each->drawer.label : each->drawer.run->options.backend->name, "simd",
-        each->drawer.simd, "adapter", session_utf8(&state->scratch, adapter_of(each)), "tick", (json_int_t)state->tick,
-        "max", (int)verdict->max, "mean", verdict->mean, "outliers", (json_int_t)verdict->outliers, "pass",
-        ruling->outcome == JUDGE_PASS, "worst", "column", (int)verdict->worst_x, "row", (int)verdict->worst_y,
-        "excused", (json_int_t)ruling->excused, "cause", cause, "stepwise", ruling->stepwise, "tooSensitive",
-        ruling->outcome == JUDGE_TOO_SENSITIVE);
+    json_t *cause = place.line ? json_pack("{ss si}", "file", session_utf8(state->job->scratch, place.file), "line",
+                                           (int)place.line)
+                               : NULL;
+    return json_pack("{ss ss ss? ss sI si sf sI sb s{si si} sI so? sb sb}", "file",
+                     session_utf8(state->job->scratch, job->program.name), "backend",
+                     each->folder ? each->drawer.label : each->drawer.run->options.backend->name, "simd",
+                     each->drawer.simd, "adapter", session_utf8(state->job->scratch, adapter_of(each)), "tick",
+                     (json_int_t)state->tick, "max", (int)verdict->max, "mean", verdict->mean, "outliers",
+                     (json_int_t)verdict->outliers, "pass", ruling->outcome == JUDGE_PASS, "worst", "column",
+                     (int)verdict->worst_x, "row", (int)verdict->worst_y, "excused", (json_int_t)ruling->excused,
+                     "cause", cause, "stepwise", ruling->stepwise, "tooSensitive",
+                     ruling->outcome == JUDGE_TOO_SENSITIVE);
 }
 
 static bool judge_side(comparison *state, side *each) {
@@ -176,28 +177,16 @@ static bool judge_side(comparison *state, side *each) {
     return true;
 }
 
-static void compare_tick(void *argument) {
-    comparison *state = argument;
-    state->healthy = fetch(state, &state->standard, &state->want);
+static bool compare_tick(comparison *state) {
+    if (!fetch(state, &state->standard, &state->want))
+        return false;
     state->frame_count++;
-    if (state->healthy && picture_pixels(&state->want) > 1 && tolerance_is_flat(&state->want) && !state->flat_count++)
+    if (picture_pixels(&state->want) > 1 && tolerance_is_flat(&state->want) && !state->flat_count++)
         state->first_flat = state->tick;
     VEC_EACH (each, state->sides)
-        state->healthy = state->healthy && fetch(state, each, &state->got) && judge_side(state, each);
-}
-
-static bool compare_ticks(comparison *state) {
-    cli_job *job = state->job;
-    const tick_set *ticks = &job->request->ticks;
-    for (state->tick = ticks_after(ticks, -1); state->tick >= 0; state->tick = ticks_after(ticks, state->tick)) {
-        VEC_EACH (each, job->instances)
-            if ((*each)->executor && !instance_advance(*each, state->tick))
-                return false;
-        job->memory->exhausted |= !arena_guard(&state->scratch, compare_tick, state);
-        arena_release(&state->scratch);
-        if (!state->healthy || job->memory->exhausted)
+        if (!fetch(state, each, &state->got) || !judge_side(state, each))
             return false;
-    }
+    arena_release(state->job->scratch);
     return true;
 }
 
@@ -270,11 +259,6 @@ static void summarise(comparison *state) {
     command->judged = true;
 }
 
-static void compare(void *argument) {
-    if (compare_ticks(argument))
-        summarise(argument);
-}
-
 static void diff(cli_job *job) {
     const cli_request *request = job->request;
     comparison state = {.job = job, .limits = request_tolerance(request, job->program.has_planes)};
@@ -289,11 +273,11 @@ static void diff(cli_job *job) {
                                               .limits = state.limits,
                                               .strict = request->typed[FLAG_STRICT] != NULL,
                                               .golden = request->typed[FLAG_GOLDEN] != NULL});
-    const bool finished = arena_guard(job->memory, compare, &state);
-    judge_close(state.court);
-    arena_release(&state.scratch);
-    if (!finished)
-        arena_abandon(job->memory);
+    for (state.tick = ticks_after(&request->ticks, -1); state.tick >= 0;
+         state.tick = ticks_after(&request->ticks, state.tick))
+        if (!compare_tick(&state))
+            return;
+    summarise(&state);
 }
 
 // Without --golden the reference is the standard, and holding it against itself could not fail.

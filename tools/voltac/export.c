@@ -21,7 +21,6 @@ typedef struct {
     manifest_frame *written;
     sound_writer *wave;
     picture frame;
-    arena scratch;
     bool failed;
 } exporting;
 
@@ -56,11 +55,10 @@ static bool write_sound(exporting *x) {
     return !fault || fail_to_write(x, x->video.sound, fault);
 }
 
-static void write_frame(void *argument) {
-    exporting *x = argument;
-    const char *path = frame_path(&x->scratch, x, x->done);
+static void write_frame(exporting *x) {
+    const char *path = frame_path(x->job->scratch, x, x->done);
     text png;
-    const char *fault = picture_to_png(&x->scratch, &x->frame, &png);
+    const char *fault = picture_to_png(x->job->scratch, &x->frame, &png);
     x->failed = fault ? !fail_to_write(x, path, fault)
                       : !session_write(x->job->session, &(files_entry){path, png.bytes, png.length}, 1);
     x->done += !x->failed;
@@ -77,10 +75,9 @@ static void write_frames(exporting *x) {
         int64_t tick = timeline_tick_at(job->program.sim_rate, timeline_sample_of(x->video.rate, x->done));
         x->failed = !instance_advance(run, tick) || !instance_read(run, x->frame.rgba);
         x->written[x->done - x->first] = manifest_frame_of(tick, &x->frame);
-        bool fitted = x->failed || arena_guard(&x->scratch, write_frame, x);
-        arena_release(&x->scratch);
-        job->memory->exhausted |= !fitted;
-        x->failed |= !fitted;
+        if (!x->failed)
+            write_frame(x);
+        arena_release(job->scratch);
     }
 }
 

@@ -9,8 +9,8 @@
 #define CLI_COMMANDS(X)                                                                              \
     X(COMPILE, "",       "FILE",                   "compile and report, dump a stage, or emit code") \
     X(RENDER,  "render", "render FILE -o DIR",     "write tick-NNNN.png and manifest.json")          \
-    X(EXPORT,  "export", "export FILE -o FILM",    "write a film with its sound, or a folder of both")\
-    X(DIFF,    "diff",   "diff FILE...",           "hold back ends against the reference")           \
+    X(EXPORT,  "export", "export FILE -o VIDEO",   "write a video with sound, or a folder of frames")\
+    X(DIFF,    "diff",   "diff FILE...",           "compare back ends with the reference")           \
     X(BENCH,   "bench",  "bench FILE...",          "time each tick and each pass")                   \
     X(CHECK,   "check",  "check FILE...",          "find flat, still or flashing pictures, and dead controls")\
     X(PLAY,    "play",   "play FILE [FILE2]",      "a window with sound, reloading on save; or a folder")\
@@ -51,7 +51,7 @@ enum {
     X(TICKS,         "ticks",            0,   "LIST",       FOR_FRAMES,   "such as 0,30,60 or 0-59")                     \
     X(START,         "start",            0,   "SECONDS",    FOR_FRAMES | FOR_BENCH | FOR_CHECK | FOR_LIVE,               \
                                                                           "start there with fresh state, as tick 0")     \
-    X(FROM,          "from",             0,   "SECONDS",    FOR_EXPORT,   "where in the song the film starts")           \
+    X(FROM,          "from",             0,   "SECONDS",    FOR_EXPORT,   "where in the song the video starts")          \
     X(DURATION,      "duration",         0,   "SECONDS",    FOR_EXPORT | FOR_CHECK | FOR_LIVE,                           \
                                                                           "how long to run")                             \
     X(FPS,           "fps",              0,   "RATE",       FOR_EXPORT | FOR_LIVE,                                       \
@@ -84,7 +84,7 @@ enum {
     X(CHANNELS,      "channels",         0,   "ORDER",      FOR_PROGRAMS, "the layer's channels, such as grb or rgbw")   \
     X(RAM,           "ram",              0,   "BYTES",      FOR_PROGRAMS, "the memory that the VM may use, such as 48k") \
     X(PLANE_LIMIT,   "plane-limit",      0,   "BYTES",      FOR_PROGRAMS, "the most memory for planes (1GiB)")           \
-    X(LIVE,          "live",             0,   NULL,         FOR_FRAMES | FOR_BENCH, "draw shaders as play does, numbers unfolded")\
+    X(LIVE,          "live",             0,   NULL,         FOR_FRAMES | FOR_BENCH, "draw as play does, with numbers as uniforms")\
     X(TO,            "to",               0,   "URL",        FOR_LIVE,     "ddp://HOST[:PORT][#FIRST-LAST], artnet:// or sacn://")\
     X(UNIVERSE,      "universe",         0,   "N",          FOR_LIVE,     "the first, unless a URL has its own /N")      \
     X(BRIGHTNESS,    "brightness",       0,   "SHARE",      FOR_LIVE,     "of the lights, such as 0.5 or 50%")           \
@@ -106,7 +106,7 @@ enum {
     X(SCENES,        "scenes",           0,   "FILE",       FOR_LIVE,     "where scenes are kept (scenes.json beside FILE)")\
     X(EVERY,         "every",            0,   "SECONDS",    FOR_LIVE,     "between a folder's programs (30)")            \
     X(FADE,          "fade",             0,   "SECONDS",    FOR_LIVE,     "from one of them to the next (3)")            \
-    X(RECORD,        "record",           0,   "FILM",       FOR_LIVE,     "write a .mp4 or .mov as it plays")            \
+    X(RECORD,        "record",           0,   "VIDEO",      FOR_LIVE,     "write a .mp4 or .mov as it plays")            \
     X(BUDGET,        "budget",           0,   "MS",         FOR_LIVE,     "the most that a tick may be expected to take")\
     X(SCRIPT,        "script",           0,   "FILE",       FOR_LIVE,     "replay ticks, edits and expectations; no window")\
     X(JSON,          "json",             0,   NULL,         FOR_ALL,      "results and diagnostics as one JSON document")\

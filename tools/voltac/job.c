@@ -29,6 +29,7 @@ static void load_and_work(void *argument) {
     options.placeholders = request->command == COMMAND_RENDER || request->command == COMMAND_BENCH ||
                            (request->command == COMMAND_COMPILE && !request->emit);
     job->assets.folder = request->typed[FLAG_ASSETS];
+    job->scratch = arena_scratch(job->memory);
     assets_attach(&job->assets, &job->program);
     const char *map_name = request->typed[FLAG_MAP];
     if (map_name && !map_load(job->ws, map_name, request->up, &options.map))
@@ -60,10 +61,6 @@ void job_run(cli_session *session, const char *path, void (*work)(cli_job *), vo
     job->memory = &job->ws->memory;
     session->first_error = NULL;
     session_guard(session, job->ws, path, load_and_work, &task);
-    VEC_EACH (open, job->instances)
-        instance_close(*open);
-    assets_close(&job->assets);
-    arena_release(&job->scratch);
     arena_release(job->memory);
 }
 
@@ -84,7 +81,6 @@ static bool show_progress(void *user, int64_t tick) {
 
 static bool try_open(cli_job *job, const instance_options *options, instance **out, failure *error) {
     instance *run = *out = ARENA_NEW(job->memory, instance, 1);
-    VEC_PUSH(job->memory, job->instances, run);
     const bool opened = instance_try_open(run, &job->program, options, error);
     run->progress = show_progress;
     run->user = job;
@@ -145,8 +141,7 @@ bool job_open_entrants(cli_job *job, bool every, bool time_passes) {
 
 bool job_write_picture(cli_job *job, const char *path, const picture *frame) {
     text file;
-    arena_release(&job->scratch);
-    const char *reason = picture_to_png(&job->scratch, frame, &file);
+    const char *reason = picture_to_png(job->scratch, frame, &file);
     if (reason) {
         SESSION_ERROR(job->ws, "write", "cannot write '%s': %s", path, reason);
         return false;

@@ -24,9 +24,8 @@ typedef struct {
     arena *memory;
     answer_tape *tape; // A command sets this before it opens instances that must agree about externs.
     bool quiet;        // The command shows its own progress.
-    arena scratch;     // Holds the picture that is being written.
+    arena *scratch;    // For one frame, so that a long run takes no more memory than a short one.
     VEC(entrant) entrants;
-    VEC(instance *) instances; // All that are open. They are closed when the job ends.
 } cli_job;
 
 // Loads the file, sets its controls and runs `work`. Then it reports all diagnostics, and releases everything.
@@ -43,6 +42,7 @@ instance_options job_options(const cli_job *job, const exec_backend *backend);
 bool job_open_entrants(cli_job *job, bool every, bool time_passes);
 // Opens one more instance, which is not an entrant.
 instance *job_open(cli_job *job, instance_options options);
+// The file is put together in `scratch`, which the caller releases.
 bool job_write_picture(cli_job *job, const char *path, const picture *frame);
 
 // Reports an error if the flag was given for an image without its source.

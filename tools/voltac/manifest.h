@@ -9,13 +9,13 @@ typedef struct {
     uint64_t hash;
 } manifest_frame;
 
-// For the job's first back end; not complete, and with no frames. The caller releases it.
+// Starts a manifest for the job's first entrant, with no frames yet. The caller releases it.
 json_t *manifest_new(cli_job *job);
 manifest_frame manifest_frame_of(int64_t tick, const picture *frame);
 void manifest_add(cli_job *job, json_t *manifest, manifest_frame frame);
 // Reports a failure, and returns false.
 bool manifest_write(cli_job *job, const json_t *manifest, const char *folder);
-// Likewise, if the folder has one of a later version. Frames need none.
+// Reports an error, and returns false, if a later Volta wrote the folder's manifest. The folder need not have one.
 bool manifest_check(cli_job *job, const char *folder);
 
 #endif

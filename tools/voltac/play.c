@@ -158,33 +158,30 @@ typedef struct {
     player_options options;
     const live_script *script;
     live_window *window;
-    live_player *player;
+    live_log log;
+    arena *scratch;
 } performance;
 
-static void play_to_end(void *argument) {
-    const performance *job = argument;
+static void close_player(void *player) { player_close(player); }
+
+static void open_and_play(void *argument) {
+    performance *job = argument;
+    live_player *player = arena_own(job->scratch, player_open(&job->options, job->window, &job->log), close_player);
+    if (!player)
+        return;
     signals_catch_interrupt();
     if (job->script)
-        script_run(job->script, job->player);
+        script_run(job->script, player);
     else
-        player_run(job->player);
-}
-
-static void open_play_close(void *argument) {
-    performance *job = argument;
-    const live_log log = {report, changed, say, job->session};
-    job->player = player_open(&job->options, job->window, &log);
-    if (!job->player)
-        return;
-    arena_guard(&job->session->ws.memory, play_to_end, job);
-    player_close(job->player);
+        player_run(player);
 }
 
 // With a window this runs on a second thread, which must not be able to jump to a guard of the main thread's.
 static void perform(void *argument, live_window *window) {
     performance *job = argument;
     job->window = window;
-    arena_guard(&job->session->ws.memory, open_play_close, job);
+    arena_guard(&job->session->ws.memory, open_and_play, job);
+    arena_release(job->scratch);
 }
 
 static bool is_stream(const char *path) { return path && path_is_stream(path); }
@@ -210,6 +207,8 @@ void command_play(cli_session *session) {
         return;
     }
     performance job = {session, .options = describe_player(&session->ws.memory, request)};
+    job.log = (live_log){report, changed, say, session};
+    job.scratch = arena_scratch(&session->ws.memory);
     job.options.setup.piped = read_piped(&session->ws, &job.options);
     job.script = job.options.scripted ? script_read(&session->ws, request->typed[FLAG_SCRIPT]) : NULL;
     session_set(session, "changes", json_array());

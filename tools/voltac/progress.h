@@ -8,7 +8,7 @@
 
 // Start one with `started` set, and the rest zeros.
 typedef struct {
-    double started, shown; // By clock_seconds: the run, and the line; the second is 0 while there is none.
+    double started, shown; // When the run began, and when the line was last drawn (0 if it is not showing).
     // The count that is being shown, and when it was first seen.
     const char *unit;
     int64_t first;
@@ -18,7 +18,7 @@ typedef struct {
 // Shows "WHAT: UNIT DONE of TOTAL", a bar and the time left on a terminal, once the run has lasted a second. A total of
 // 0 is unknown.
 void progress_show(cli_progress *bar, const char *what, const char *unit, int64_t done, int64_t total);
-// Before anything else is printed.
+// Erases the line. Call it before printing anything else.
 void progress_clear(cli_progress *bar);
 
 // Whether it is a terminal that understands escape sequences.

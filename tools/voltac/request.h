@@ -13,7 +13,7 @@ typedef struct {
     VEC(light_target) targets;
     words mappings;
     unsigned universe, display;
-    uint64_t cameras; // A bit for each.
+    uint64_t cameras; // Bit n is set for --camera n.
     double brightness, most_amps, gamma, budget, av_offset_ms, every, fade;
     vvm_dither dither;
 } live_request;
@@ -22,7 +22,7 @@ typedef struct {
     command_id command;
     words files;                   // For `help`, the name.
     const char *typed[FLAG_COUNT]; // Each flag's last value; "" if it takes none, and NULL if it was not given.
-    // The values of the flags that hold more than a name or a path. Those not given are zero, or their defaults.
+    // Parsed values, for flags that hold more than a name or a path. A flag that was not given has its default.
     words backends, simd, settings, allowed;
     const emit_target *emit;
     const char *profile, *up, *channels;
@@ -45,7 +45,7 @@ bool request_means_vm(const cli_request *request);
 // The flags that concern an executor, with the first of --simd's paths.
 exec_options request_exec_options(const cli_request *request);
 
-// The gate for a program, as the flags change it.
+// The tolerance that diff applies to a program, as the flags change it.
 tolerance request_tolerance(const cli_request *request, bool has_planes);
 
 #define MISUSE(ws, ...) diag_error(ws, (volta_span){0}, "usage", __VA_ARGS__)

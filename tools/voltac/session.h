@@ -15,8 +15,8 @@ typedef enum { STATUS_DONE, STATUS_PROGRAM, STATUS_USAGE, STATUS_UNAVAILABLE, ST
 typedef struct {
     workspace ws; // For what concerns no one program.
     cli_request request;
-    cli_status status;       // The lowest of all the failures', which is the nearest to their cause.
-    const char *first_error; // Of the program in hand, or NULL.
+    cli_status status;       // The lowest status of any failure so far, since that is nearest to the cause.
+    const char *first_error; // The first error in the current file, or NULL.
     json_t *document;        // With --json; otherwise NULL.
     bool stdout_failed;
     unsigned opened, lacking; // The back ends that have been tried, as session_bit_of gives them.
@@ -31,7 +31,7 @@ unsigned session_bit_of(const exec_backend *backend);
 // Runs `work` under a guard on the workspace, and then reports its diagnostics, or that memory ran out.
 void session_guard(cli_session *session, workspace *ws, const char *file, void (*work)(void *), void *argument);
 
-// Passes on the workspace's diagnostics and forgets them. `file` is what those without a place are about, or NULL.
+// Passes on the workspace's diagnostics and forgets them. Those with no source position are about `file`, if given.
 void session_report(cli_session *session, workspace *ws, const char *file);
 
 // Text for a person, on standard output. It is dropped when that carries JSON, a report, a sheet or a rule.
@@ -43,7 +43,7 @@ const char *session_style(arena *memory, const char *style);
 // Writes files, making the first one's folder if need be. Reports a failure, and returns false.
 bool session_write(cli_session *session, const files_entry *entries, size_t count);
 
-// These two take the value over, and drop it without --json.
+// These two take ownership of the value. Without --json they just free it.
 void session_set(cli_session *session, const char *key, json_t *value);
 void session_append(cli_session *session, const char *key, json_t *value);
 

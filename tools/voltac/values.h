@@ -19,7 +19,7 @@ typedef VEC(tick_range) tick_set;
 // The parts between commas and spaces, in lower case.
 words values_split(arena *memory, const char *list);
 
-// Parts "NAME=VALUE" or "NAME VALUE", and drops the spaces around each.
+// Splits "NAME=VALUE" or "NAME VALUE", and drops the spaces around each.
 void values_assignment(arena *memory, const char *typed, const char **name, const char **value);
 
 bool values_number(const char *typed, double low, double high, double *out);
@@ -28,7 +28,7 @@ bool values_whole(const char *typed, unsigned low, unsigned high, unsigned *out)
 bool values_bytes(const char *typed, size_t *out);
 // "90", "90s", "500ms", "2min", "1:30" or "1:02:30.5".
 bool values_seconds(const char *typed, double *out);
-// "24", "12.5" or "30000/1001". What is near a television rate, such as "29.97", is that rate exactly.
+// "24", "12.5" or "30000/1001". A value near an NTSC rate, such as "29.97", gives that exact rate.
 bool values_rate(arena *memory, const char *typed, frame_rate *out);
 // A share such as "0.5%" or "0.005", or a whole count; the other comes back as 0.
 bool values_share_or_count(const char *typed, double *share, size_t *count);

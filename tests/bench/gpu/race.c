@@ -203,8 +203,6 @@ int main(int count, char **arguments) {
                 arguments[1], arguments[i], .backend = backends[api],
                 .size = {(uint32_t)strtoul(arguments[2], NULL, 10), (uint32_t)strtoul(arguments[3], NULL, 10), 1}};
             arena_guard(&r.program.ws.memory, run_race, &r);
-            for (int side = 0; side < 2; side++)
-                instance_close(&r.runs[side]);
             arena_release(&r.program.ws.memory);
             passed &= r.passed;
         }
