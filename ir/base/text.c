@@ -1,7 +1,11 @@
+// ISO C cannot change the locale for one call, so numbers are printed in the host's locale and then given a point, and
+// are read in a form that has no decimal mark.
 #include "ir/base/text.h"
 
+#include <ctype.h>
 #include <float.h>
-#include <locale.h>
+#include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,31 +30,61 @@ void text_append(text *out, const void *bytes, size_t length) {
 
 void text_put(text *out, const char *string) { text_append(out, string, strlen(string)); }
 
-// The C locale is built in, so this allocates nothing; uselocale affects the calling thread alone.
-static locale_t enter_c_locale(void) { return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0)); }
-
-static void leave_c_locale(locale_t before) { freelocale(uselocale(before)); }
-
 static size_t print(char *buffer, size_t room, const char *format, va_list arguments) {
     va_list copy;
     va_copy(copy, arguments);
-    locale_t before = enter_c_locale();
     int length = vsnprintf(buffer, room, format, copy); // NOLINT(clang-analyzer-valist.Uninitialized)
-    leave_c_locale(before);
     va_end(copy);
     return length < 0 ? 0 : (size_t)length;
+}
+
+// Returns the '%' of the first floating-point conversion in a format and sets `*end` past it, or returns NULL.
+static const char *find_float_conversion(const char *format, const char **end) {
+    for (const char *at = strchr(format, '%'); at; at = strchr(*end, '%')) {
+        *end = at + 2 + strspn(at + 1, "-+ #*.0123456789hljztL");
+        if (strchr("aefgAEFG", (*end)[-1]))
+            return at;
+    }
+    return NULL;
+}
+
+// The bytes that the first `length` bytes of a format print.
+static size_t printed_length(arena *memory, const char *format, size_t length, va_list arguments) {
+    return print(NULL, 0, arena_string(memory, format, length), arguments);
+}
+
+// `out` holds the result of the format from `start` on. Only the marks within its numbers become points: a comma in the
+// format or in a string stays.
+static void restore_points(text *out, size_t start, const char *format, va_list arguments) {
+    const char *end, *at = find_float_conversion(format, &end);
+    char probe[MB_LEN_MAX + 3], *mark = probe + 1;
+    if (!at || snprintf(probe, sizeof probe, "%#.0f", 0.0) < 2 || *mark == '.')
+        return;
+    const size_t extra = strlen(mark) - 1;
+    for (size_t removed = 0; at; at = find_float_conversion(end, &end)) {
+        char *base = out->bytes + start;
+        char *found =
+            strstr(base + printed_length(out->memory, format, (size_t)(at - format), arguments) - removed, mark);
+        if (!found || found >= base + printed_length(out->memory, format, (size_t)(end - format), arguments) - removed)
+            continue;
+        out->length -= extra;
+        removed += extra;
+        memmove(found, found + extra, out->length + 1 - (size_t)(found - out->bytes));
+        *found = '.';
+    }
 }
 
 // Most of what is printed is short, and printing into too little room is slow.
 void text_vprintf(text *out, const char *format, va_list arguments) {
     char line[8192];
-    size_t length = print(line, sizeof line, format, arguments);
+    const size_t start = out->length, length = print(line, sizeof line, format, arguments);
     if (length < sizeof line) {
         text_append(out, line, length);
-        return;
+    } else {
+        print(reserve(out, length), length + 1, format, arguments);
+        out->length += length;
     }
-    print(reserve(out, length), length + 1, format, arguments);
-    out->length += length;
+    restore_points(out, start, format, arguments);
 }
 
 void text_printf(text *out, const char *format, ...) {
@@ -92,27 +126,71 @@ void text_quoted(text *out, const char *string) {
 const char *text_string(const text *out) { return out->bytes ? out->bytes : ""; }
 
 static void shortest(text *out, double value, bool single) {
-    char digits[40];
-    locale_t before = enter_c_locale();
+    char digits[32 + MB_LEN_MAX];
     // %g drops trailing zeros, so the search can start at the digits that always survive a round trip.
     for (int count = single ? FLT_DIG : DBL_DIG; count <= DBL_DECIMAL_DIG; count++) {
         (void)snprintf(digits, sizeof digits, "%.*g", count, value);
         if ((single ? (double)strtof(digits, NULL) : strtod(digits, NULL)) == value)
             break;
     }
-    leave_c_locale(before);
-    text_put(out, digits);
+    const size_t before_mark = strspn(digits, "0123456789+-einfa");
+    text_append(out, digits, before_mark);
+    if (digits[before_mark])
+        text_printf(out, ".%s", strpbrk(digits + before_mark, "0123456789"));
 }
 
 void text_double(text *out, double value) { shortest(out, value, false); }
 
 void text_float(text *out, float value) { shortest(out, value, true); }
 
+// No decision about rounding a double needs more than 768 digits, and whether any later one is not 0.
+enum { KEPT_DIGITS = 800, LARGEST_EXPONENT = 1 << 30 };
+
+// Appends the significant digits at `*at` to `plain` without their point, and moves `*at` past them. Returns the
+// number of places by which the appended number must be shifted left to make the original.
+static long long copy_digits(const char **at, bool hex, char *plain) {
+    long long shift = 0;
+    size_t count = 0;
+    char sticky = '0';
+    for (bool fraction = false; (hex ? isxdigit : isdigit)((unsigned char)**at) || (**at == '.' && !fraction); ++*at) {
+        if (**at == '.') {
+            fraction = true;
+            continue;
+        }
+        shift += (count == KEPT_DIGITS) - fraction;
+        if (count == KEPT_DIGITS && **at != '0')
+            sticky = '1';
+        else if (count < KEPT_DIGITS && (count || **at != '0'))
+            plain[count++] = **at;
+    }
+    plain[count] = sticky;
+    return shift - 1;
+}
+
+static bool starts_with_digit(const char *at, bool hex) {
+    return (hex ? isxdigit : isdigit)((unsigned char)at[*at == '.']);
+}
+
+// Reads "-1.25e3" by giving strtod "-1250e0".
 double text_to_double(const char *start, char **end) {
-    locale_t before = enter_c_locale();
-    double value = strtod(start, end);
-    leave_c_locale(before);
-    return value;
+    const char *sign = start + strspn(start, " \t\n\v\f\r"), *at = sign + (*sign == '-' || *sign == '+');
+    if (*at && strchr("inIN", *at)) // "inf" and "nan" are the same in every locale.
+        return strtod(start, end);
+    const bool hex = at[0] == '0' && (at[1] == 'x' || at[1] == 'X') && starts_with_digit(at + 2, true);
+    char plain[KEPT_DIGITS + 32] = "", *after = (char *)start;
+    if (starts_with_digit(at, false)) {
+        at += hex ? 2 : 0;
+        memcpy(plain, sign, (size_t)(at - sign));
+        long long exponent = (hex ? 4 : 1) * copy_digits(&at, hex, plain + strlen(plain));
+        after = (char *)at;
+        if (*at && strchr(hex ? "pP" : "eE", *at) && isdigit((unsigned char)at[1 + (at[1] == '-' || at[1] == '+')]))
+            exponent += (long long)fmax(fmin((double)strtoll(at + 1, &after, 10), LARGEST_EXPONENT), -LARGEST_EXPONENT);
+        const size_t length = strlen(plain);
+        (void)snprintf(plain + length, sizeof plain - length, "%c%lld", hex ? 'p' : 'e', exponent);
+    }
+    if (end)
+        *end = after;
+    return strtod(plain, NULL);
 }
 
 static int lower_case(char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; }

@@ -47,13 +47,55 @@ static const char *printed(double value, bool single) {
     return out.bytes;
 }
 
+static void check_reading(void) {
+    static const struct {
+        const char *typed;
+        double value;
+        const char *rest;
+    } cases[] = {{"1.5,25", 1.5, ",25"},
+                 {"1,5", 1, ",5"},
+                 {",5", 0, ",5"},
+                 {" -.5e1s", -5, "s"},
+                 {"+2.", 2, ""},
+                 {"1.2.3", 1.2, ".3"},
+                 {"1e", 1, "e"},
+                 {"1E+", 1, "E+"},
+                 {"-.", 0, "-."},
+                 {"", 0, ""},
+                 {"000.00125", 0.00125, ""},
+                 {"0x1.8p1", 3, ""},
+                 {"0x", 0, "x"},
+                 {"-inf", -INFINITY, ""},
+                 {"no", 0, "no"},
+                 {"4.9e-324", 4.9e-324, ""},
+                 {"1e99999999999999999999", INFINITY, ""},
+                 {"1e-99999999999999999999", 0, ""}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char *end;
+        cr_expect_eq(text_to_double(cases[i].typed, &end), cases[i].value, "%s", cases[i].typed);
+        cr_expect_str_eq(end, cases[i].rest, "%s", cases[i].typed);
+    }
+    cr_expect(signbit(text_to_double("-0.0", NULL)));
+    // 2^53 + 1 lies halfway between two doubles, so the last of 2,000 digits decides.
+    cr_expect_eq(text_to_double(text_format(&memory, "9007199254740993.%02000d", 0), NULL), 9007199254740992.0);
+    cr_expect_eq(text_to_double(text_format(&memory, "9007199254740993.%02000d", 1), NULL), 9007199254740994.0);
+    cr_expect_eq(text_to_double(text_format(&memory, "0.%02000de2000", 25), NULL), 25);
+    cr_expect_eq(text_to_double(text_format(&memory, "25%02000de-2000", 0), NULL), 25);
+}
+
 static void check_numbers(void) {
     cr_assert_str_eq(printed(2, false), "2");
     cr_assert_str_eq(printed(0.1, false), "0.1");
     cr_assert_str_eq(printed(0.1, true), "0.1");
     cr_assert_str_eq(printed(0.1 + 0.2, false), "0.30000000000000004");
     cr_assert_str_eq(text_format(&memory, "%.2f", 1234.5), "1234.50");
-    cr_assert_eq(text_to_double("1.5,25", NULL), 1.5);
+    cr_assert_str_eq(
+        text_format(&memory, "%s, %g%%, %d,%d %6.*f|%g,%.1e %a", "1,5", 0.25, 1, 2, 1, -2.5, 3.0, 1500.0, 1.5),
+        "1,5, 0.25%, 1,2   -2.5|3,1.5e+03 0x1.8p+0");
+    cr_assert_str_eq(text_format(&memory, "%9000s%g", "", 0.5) + 9000, "0.5");
+    cr_assert_str_eq(printed(-1.5e-7, false), "-1.5e-07");
+    cr_assert_str_eq(printed(-INFINITY, false), "-inf");
+    check_reading();
     for (int i = -2000; i < 2000; i++) {
         double value = ldexp(sin(i), i / 2);
         float single = (float)ldexp(sin(i), i / 20);
@@ -71,4 +113,11 @@ Test(text, numbers_ignore_a_decimal_comma) {
     char host[8];
     (void)snprintf(host, sizeof host, "%.1f", 1.5);
     cr_assert_str_eq(host, "1,5", "the host's locale is left as it was");
+}
+
+// Pashto's decimal mark, U+066B, takes two bytes.
+Test(text, numbers_ignore_a_decimal_mark_of_two_bytes) {
+    setenv("LOCPATH", LOCALE_FOLDER, 1);
+    cr_assert(setlocale(LC_NUMERIC, "two_bytes"), "localedef did not build the locale");
+    check_numbers();
 }
