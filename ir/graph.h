@@ -61,6 +61,8 @@ typedef struct {
 typedef struct {
     const char *identity;
     ir_ref next;
+    const char
+        *owner; // The identity of the memory whose restarts this state tracks, or NULL for the program's own state.
 } ir_state;
 
 // IR_HISTORY is the plane that `store` held `age` ticks ago. The store's `index` is this memory's plus 1.

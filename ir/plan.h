@@ -73,6 +73,7 @@ typedef struct {
 typedef struct {
     const char *identity;
     plan_ref next;
+    const char *owner; // As in ir_state.
 } plan_state;
 
 // Entry i of channel c is entries.items[i * channels + c]. Tick code works out those that are not constants.

@@ -183,7 +183,10 @@ elab_value elab_call(elab *e, elab_env env, const ast_expr *expr) {
     uint32_t count = expr->call.arguments.count;
     elab_value few[4];
     elab_value *args = count <= COUNT_OF(few) ? few : ARENA_NEW(e->memory, elab_value, count);
-    for (uint32_t i = 0; i < count; i++)
-        args[i] = elab_eval(e, env, expr->call.arguments.items[i]);
+    const ast_field *scope = elab_find_scope_option(e, env, expr);
+    for (uint32_t i = 0; i < count; i++) {
+        const ast_expr *argument = expr->call.arguments.items[i];
+        args[i] = scope && i + 1 == count ? elab_eval_record(e, env, argument, scope) : elab_eval(e, env, argument);
+    }
     return call(e, callee, (arguments){args, count, env.module->library ? NULL : expr});
 }

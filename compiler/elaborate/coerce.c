@@ -23,6 +23,7 @@ enum {
     STRING,
     LIST,
     RECORD,
+    SCOPE,
     FUNCTION,
     PATTERN,
     PLANE,
@@ -52,6 +53,7 @@ static const struct {
     [STRING] = {"a string", KIND_BIT(STRING)},
     [LIST] = {"a list", KIND_BIT(LIST)},
     [RECORD] = {"a record", KIND_BIT(RECORD)},
+    [SCOPE] = {"a record", KIND_BIT(RECORD)},
     [FUNCTION] = {"a function", KIND_BIT(FUNCTION) | KIND_BIT(PRIMITIVE)},
     [PATTERN] = {"a pattern, such as !\"c2 ~ e2\"", KIND_BIT(NOTES)},
     [PLANE] = {"a plane", KIND_BIT(PLANE)},
@@ -82,6 +84,7 @@ static const struct {
     {"YUV", {.type = YUV}},
     {"Record", {.type = RECORD}},
     {"VisualLayer", {.type = RECORD}},
+    {"Scope", {.type = SCOPE}},
     {"Function", {.type = FUNCTION}},
     {"Pattern", {.type = PATTERN}},
     {"Plane", {.type = PLANE}},
@@ -122,6 +125,13 @@ bool elab_read_annotation(elab *e, const ast_names *words, elab_annotation *anno
         return false;
     }
     return true;
+}
+
+bool elab_annotates_scope(const ast_names *words) {
+    elab_annotation annotation = {0};
+    VEC_EACH (word, *words)
+        annotate(&annotation, word->text, strlen(word->text));
+    return annotation.type == SCOPE;
 }
 
 const char *elab_parse_annotation(const char *words, elab_annotation *annotation) {

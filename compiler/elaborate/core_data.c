@@ -90,6 +90,13 @@ static elab_value record(elab *e, const elab_primitive *self, const elab_value *
     return made;
 }
 
+static elab_value tag(elab *e, const elab_primitive *self, const elab_value *args) {
+    (void)e, (void)self;
+    elab_value tagged = args[1];
+    tagged.list.tag = args[0].string;
+    return tagged;
+}
+
 static void refuse_choice(elab *e, const char *typed, const char *what, const char *const *choices, uint32_t count) {
     diag_error(e->ws, e->place.site, "unknown-choice", "unknown %s \"%s\"", what, typed);
     elab_hint_choices(e, typed, choices, count);
@@ -125,11 +132,12 @@ static elab_value join(elab *e, const elab_primitive *self, const elab_value *ar
     return elab_string(text_string(&out));
 }
 
-enum { TYPE, DOMAIN, ON_DEVICE, UNIT, KEEPS_ALPHA, CALLEE };
+enum { TYPE, TAG, DOMAIN, ON_DEVICE, UNIT, KEEPS_ALPHA, CALLEE };
 
 static elab_value inspect(elab *e, const elab_primitive *self, const elab_value *args) {
     switch (self->variant) {
     case TYPE: return elab_string(elab_type_name(e, args[0]));
+    case TAG: return elab_string(args[0].kind == ELAB_RECORD && args[0].list.tag ? args[0].list.tag : "");
     case DOMAIN: return elab_string(ir_domain_name(ir_domain_of(elab_get(e, args[0]))));
     case ON_DEVICE: return elab_bool(e, elab_get(e, args[0])->depends & (IR_ON_PIXEL | IR_ON_REDUCED));
     case KEEPS_ALPHA: return elab_bool(e, e->options->alpha);
@@ -195,10 +203,12 @@ const elab_primitive elab_core_data[] = {
     {"has", "Any, Str", has, 0},
     {"names", "Record", names, 0},
     {"record", "List", record, 0},
+    {"tag", "Str, Record", tag, 0},
     {"pick", "Record, Str, Str", pick, 0},
     {"defer", "Function", defer, 0},
     {"join", "List", join, 0},
     {"typeOf", "Any", inspect, TYPE},
+    {"tagOf", "Any", inspect, TAG},
     {"domainOf", "Field", inspect, DOMAIN},
     {"onDevice", "Field", inspect, ON_DEVICE},
     {"keepsAlpha", "", inspect, KEEPS_ALPHA},

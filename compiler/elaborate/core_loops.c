@@ -83,7 +83,8 @@ bool elab_is_uniform(elab *e, ir_ref ref, const char *what) {
     return !fault;
 }
 
-// One variant gives up on a step that makes a simulation, and returns that for its shape.
+// The variant core.loopUnless first tests the result of the step. If the test holds, it makes no loop and returns that
+// result, so that the caller can see its shape.
 static elab_value loop(elab *e, const elab_primitive *self, const elab_value *args) {
     elab_value first = as_carried(e, args[0], "Field", "what a loop starts from"), until = args[4];
     double limit = elab_constant(e, args[2]);
@@ -107,8 +108,11 @@ static elab_value loop(elab *e, const elab_primitive *self, const elab_value *ar
     }
     elab_value next = elab_apply(e, args[3], (elab_value[]){vars, step}, 2);
     e->place.loop_depth--;
-    if (self->variant && elab_record_get(next, "impulses"))
-        return next;
+    if (self->variant) {
+        elab_value declined = elab_as(e, elab_apply(e, args[5], &next, 1), "Const Bool", "the test of a step");
+        if (declined.kind == ELAB_ERROR || elab_constant(e, declined) != 0)
+            return declined.kind == ELAB_ERROR ? declined : next;
+    }
 
     elab_list inits = carried_items(&first);
     ir_ref *nexts = ARENA_NEW(e->memory, ir_ref, inits.count);
@@ -232,7 +236,7 @@ static elab_value lookup(elab *e, const elab_primitive *self, const elab_value *
 
 const elab_primitive elab_core_loops[] = {
     {"loop", "Any, Float, Const Int, Function, Any", loop, 0},
-    {"loopUnlessSimulation", "Any, Float, Const Int, Function, Any", loop, true},
+    {"loopUnless", "Any, Float, Const Int, Function, Any, Function", loop, true},
     {"loopDepth", "", loop_depth, 0},
     {"state", "Str, Any, Function", state, 0},
     {"table", "List", table, 0},

@@ -18,11 +18,20 @@ static elab_value layer_gain(elab *e, const elab_primitive *self, const elab_val
     return elab_field(elab_node(e, gain));
 }
 
-// NULL unless the value came of vis.layer.
+// A layer is a record that the library has tagged and that holds a result of core.layerGain. This finds that gain, or
+// returns no node for any other value.
+static ir_ref gain_of(const elab *e, elab_value value) {
+    for (uint32_t i = 0; value.kind == ELAB_RECORD && value.list.tag && i < value.list.count; i++) {
+        const ir_node *node = value.list.items[i].kind == ELAB_FIELD ? elab_get(e, value.list.items[i]) : NULL;
+        if (node && node->op == IR_CANVAS && node->part == ELAB_LAYER_GAIN)
+            return value.list.items[i].ref;
+    }
+    return (ir_ref){0};
+}
+
 static elab_layer *layer_of(const elab *e, elab_value value) {
-    const elab_value *gain = elab_record_get(value, "gain");
-    const ir_node *node = gain && gain->kind == ELAB_FIELD ? elab_get(e, *gain) : NULL;
-    return node && node->op == IR_CANVAS && node->part == ELAB_LAYER_GAIN ? &e->layers.items[node->index] : NULL;
+    const ir_ref gain = gain_of(e, value);
+    return gain.index ? &e->layers.items[ir_get(e->graph, gain)->index] : NULL;
 }
 
 // A layer's picture, as an output or a canvas reads it.
@@ -32,10 +41,10 @@ static elab_value while_shown(elab *e, const elab_primitive *self, const elab_va
     if (!layer)
         return args[1];
     layer->listed = true;
-    ir_node shown = {.op = IR_CANVAS, .type = IR_COLOR, .part = ELAB_WHILE_SHOWN};
-    shown.args[0] = args[1].ref;
-    shown.args[1] = elab_record_get(args[0], "gain")->ref;
-    return elab_field(elab_node(e, shown));
+    return elab_field(elab_node(e, (ir_node){.op = IR_CANVAS,
+                                             .type = IR_COLOR,
+                                             .part = ELAB_WHILE_SHOWN,
+                                             .args = {args[1].ref, gain_of(e, args[0])}}));
 }
 
 static bool add_member(elab *e, elab_value member, ir_stretch during) {

@@ -12,7 +12,8 @@ typedef struct elab_value elab_value;
 
 typedef struct {
     elab_value *items;
-    const char **names; // Of a record's items.
+    const char **names; // The names of a record's items.
+    const char *tag;    // What core.tag marked a record as, or NULL. Users cannot tag, so they cannot imitate one.
     uint32_t count;
 } elab_list;
 
@@ -200,23 +201,26 @@ elab_binding *elab_own_binding(const elab_module *module, const char *name);
 elab_binding *elab_find_member(const elab_module *from, const elab_module *module, const char *name);
 elab_binding *elab_find_global(elab *e, const elab_module *from, const char *name);
 elab_module *elab_find_module(elab *e, const elab_module *from, const char *name);
+// Parses a library binding's declaration, if this is its first use. Returns NULL for a primitive.
+const ast_declaration *elab_declaration(elab *e, elab_binding *binding);
 elab_value elab_force(elab *e, elab_binding *binding);
 
 // resolve.c: checks every name that the user wrote, and evaluates the bindings in order of need.
 void elab_run_modules(elab *e);
+// Finds the option of a call that is annotated `Scope` and written as a record, such as the `scenes` of a `song`. The
+// names of its fields may be used in the call's other options. Returns NULL if there is none.
+const ast_field *elab_find_scope_option(elab *e, elab_env env, const ast_expr *call);
 
 // unknown.c: the errors for a name that means nothing.
 void elab_unknown_name(elab *e, elab_env env, ast_name name);
 void elab_unknown_member(elab *e, const elab_module *module, ast_name name);
 void elab_hint_choices(elab *e, const char *typed, const char *const *choices, uint32_t count);
 
-// The record that a literal such as `{ scenes = { a = ... }, arrange = ... }` has for its scenes, whose names are in
-// scope in `arrange`; or NULL.
-const ast_field *elab_scenes_of(const ast_expr *record);
-
 // expr.c. A function with no positional parameters is called wherever it is named, unless as a callee.
 elab_value elab_eval(elab *e, elab_env env, const ast_expr *expr);
 elab_value elab_eval_callee(elab *e, elab_env env, const ast_expr *expr);
+// `scope` is NULL, or the one of the record's fields whose own fields the others may use as names.
+elab_value elab_eval_record(elab *e, elab_env env, const ast_expr *expr, const ast_field *scope);
 elab_env elab_bind(elab *e, elab_env env, const char *name, elab_value value);
 bool elab_bind_pattern(elab *e, elab_env *env, const ast_pattern *pattern, elab_value value);
 void elab_name(elab *e, elab_value value, const char *name);
@@ -237,6 +241,7 @@ typedef struct {
     const char *phrase; // Or the whole of it.
 } elab_subject;
 bool elab_read_annotation(elab *e, const ast_names *words, elab_annotation *annotation);
+bool elab_annotates_scope(const ast_names *words);
 // Reads words up to a comma or the end, and returns what follows.
 const char *elab_parse_annotation(const char *words, elab_annotation *annotation);
 elab_value elab_coerce(elab *e, elab_value value, elab_annotation annotation, elab_subject what);

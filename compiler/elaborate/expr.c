@@ -107,26 +107,22 @@ static elab_value eval_items(elab *e, elab_env env, const ast_expr *expr) {
     return whole ? list : ELAB_FAILED;
 }
 
-static elab_value eval_record(elab *e, elab_env env, const ast_expr *expr) {
+elab_value elab_eval_record(elab *e, elab_env env, const ast_expr *expr, const ast_field *scope) {
     elab_value record = elab_new_list(e, ELAB_RECORD, expr->fields.count);
     bool whole = true;
     record.list.count = 0;
-    const ast_field *scenes_field = elab_scenes_of(expr);
-    elab_value scenes = scenes_field ? elab_eval(e, env, scenes_field->value) : elab_new_list(e, ELAB_RECORD, 0);
-    if (scenes.kind == ELAB_ERROR)
-        return scenes;
-    elab_env among_scenes = env;
-    for (uint32_t i = 0; i < scenes.list.count; i++)
-        among_scenes = elab_bind(e, among_scenes, scenes.list.names[i], scenes.list.items[i]);
+    elab_value names = scope ? elab_eval(e, env, scope->value) : (elab_value){.kind = ELAB_RECORD};
+    if (names.kind == ELAB_ERROR)
+        return names;
+    for (uint32_t i = 0; i < names.list.count; i++)
+        env = elab_bind(e, env, names.list.names[i], names.list.items[i]);
     VEC_EACH (field, expr->fields) {
         elab_spend(e, record.list.count / 16.0);
         if (elab_record_get(record, field->name.text)) {
             diag_error(e->ws, field->name.span, "duplicate", "'%s' is given twice", field->name.text);
             whole = false;
         }
-        elab_value item = field == scenes_field
-                              ? scenes
-                              : elab_eval(e, strcmp(field->name.text, "arrange") ? env : among_scenes, field->value);
+        elab_value item = field == scope ? names : elab_eval(e, env, field->value);
         whole &= item.kind != ELAB_ERROR;
         record.list.names[record.list.count] = field->name.text;
         record.list.items[record.list.count++] = item;
@@ -192,7 +188,7 @@ static elab_value dispatch(elab *e, elab_env env, const ast_expr *expr) {
     case AST_MEMBER: return eval_member(e, env, expr);
     case AST_LIST:
     case AST_TUPLE: return eval_items(e, env, expr);
-    case AST_RECORD: return eval_record(e, env, expr);
+    case AST_RECORD: return elab_eval_record(e, env, expr, NULL);
     case AST_CALL: return elab_call(e, env, expr);
     case AST_NEGATE: return elab_negate(e, elab_eval(e, env, expr->negated));
     case AST_BINARY: return eval_binary(e, env, expr);

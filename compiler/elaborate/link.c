@@ -230,7 +230,7 @@ static ir_ref copy_image(linker *l, world *w) {
         uint32_t index = ir_get(l->to, w->nodes[i])->index;
         if (needed[i] && old->op == IR_STATE) {
             ir_state *state = &l->to->states.items[index];
-            *state = (ir_state){qualify(l, w, state->identity), w->nodes[state->next.index]};
+            *state = (ir_state){.identity = qualify(l, w, state->identity), .next = w->nodes[state->next.index]};
         } else if (needed[i] && old->op == IR_HISTORY) {
             close_memory(l, w, old, &l->to->memories.items[index]);
         }

@@ -25,7 +25,7 @@ static void let_sleep(ir_graph *graph, const ir_node *history, ir_ref awake) {
     const char *identity = text_format(&graph->ws->memory, "%s awake", memory->identity);
     ir_node was_awake = {
         .op = IR_STATE, .type = IR_BOOL, .args = {ir_add(graph, (ir_node){.op = IR_CONST, .type = IR_BOOL})}};
-    was_awake.index = VEC_PUSH(&graph->ws->memory, graph->states, (ir_state){identity, awake});
+    was_awake.index = VEC_PUSH(&graph->ws->memory, graph->states, (ir_state){identity, awake, memory->identity});
     memory->awake = awake;
     memory->restart = logic(graph, IR_AND, awake, logic(graph, IR_NOT, ir_add(graph, was_awake), (ir_ref){0}));
     if (!memory->init.index)

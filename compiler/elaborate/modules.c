@@ -206,17 +206,21 @@ static elab_value evaluate(elab *e, const elab_binding *binding) {
     return value;
 }
 
+const ast_declaration *elab_declaration(elab *e, elab_binding *binding) {
+    if (!binding->declaration && binding->source.file)
+        binding->declaration = parse_declarations(e->ws, binding->source).items;
+    return binding->declaration;
+}
+
 elab_value elab_force(elab *e, elab_binding *binding) {
     if (binding->progress == ELAB_RUNNING)
         return ELAB_FAIL(e, "cycle", "value dependency cycle: '%s' needs its own value", binding->name);
     if (binding->progress == ELAB_DONE)
         return binding->value;
-    if (!binding->declaration)
-        binding->declaration = parse_declarations(e->ws, binding->source).items;
 
     elab_place caller = e->place;
     binding->progress = ELAB_RUNNING;
-    binding->value = binding->declaration ? evaluate(e, binding) : ELAB_FAILED;
+    binding->value = elab_declaration(e, binding) ? evaluate(e, binding) : ELAB_FAILED;
     binding->progress = ELAB_DONE;
     e->place = caller;
     return binding->value;

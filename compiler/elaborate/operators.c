@@ -147,6 +147,7 @@ static elab_value choose_items(elab *e, elab_value condition, elab_value then, e
         diag_limit(e->ws, e->place.site, "tuples are nested more than %d deep", LIMIT_NESTING);
     elab_value chosen = elab_new_list(e, then.kind, then.list.count);
     chosen.list.names = then.list.names;
+    chosen.list.tag = otherwise.list.tag ? then.list.tag : NULL;
     for (uint32_t i = 0; i < then.list.count && chosen.kind != ELAB_ERROR; i++) {
         chosen.list.items[i] = elab_choose(e, condition, then.list.items[i], otherwise.list.items[i]);
         if (chosen.list.items[i].kind == ELAB_ERROR)

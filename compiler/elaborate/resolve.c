@@ -38,12 +38,16 @@ static void walk_name(resolver *r, elab_env env, const ast_expr *expr) {
     note_use(r, found);
 }
 
+// The module that an expression names, or NULL.
+static const elab_module *named_module(elab *e, elab_env env, const ast_expr *expr) {
+    bool may_be_module =
+        expr->kind == AST_NAME && !is_local(env, expr->text) && !elab_find_global(e, env.module, expr->text);
+    return may_be_module ? elab_find_module(e, env.module, expr->text) : NULL;
+}
+
 static void walk_member(resolver *r, elab_env env, const ast_expr *expr) {
     const ast_expr *subject = expr->member.subject;
-    const elab_module *module = NULL;
-    if (subject->kind == AST_NAME && !is_local(env, subject->text) &&
-        !elab_find_global(r->e, env.module, subject->text))
-        module = elab_find_module(r->e, env.module, subject->text);
+    const elab_module *module = named_module(r->e, env, subject);
     if (!module) {
         walk(r, env, subject);
         return;
@@ -81,20 +85,47 @@ static void walk_lambda(resolver *r, elab_env env, const ast_expr *expr) {
     walk(r, env, expr->lambda.body);
 }
 
-const ast_field *elab_scenes_of(const ast_expr *record) {
-    VEC_EACH (field, record->fields)
-        if (!strcmp(field->name.text, "scenes") && field->value->kind == AST_RECORD)
-            return field;
+// The definition of the top-level function that an expression names, or NULL.
+static const ast_expr *named_function(elab *e, elab_env env, const ast_expr *expr) {
+    const elab_module *module = expr->kind == AST_MEMBER ? named_module(e, env, expr->member.subject) : NULL;
+    elab_binding *binding = module ? elab_find_member(env.module, module, expr->member.name.text) : NULL;
+    if (expr->kind == AST_NAME && !is_local(env, expr->text))
+        binding = elab_find_global(e, env.module, expr->text);
+    const ast_declaration *declaration = binding ? elab_declaration(e, binding) : NULL;
+    return declaration && declaration->kind == AST_DEFINE && declaration->value->kind == AST_LAMBDA ? declaration->value
+                                                                                                    : NULL;
+}
+
+const ast_field *elab_find_scope_option(elab *e, elab_env env, const ast_expr *call) {
+    const ast_exprs *arguments = &call->call.arguments;
+    const ast_expr *given = arguments->items[arguments->count - 1];
+    const ast_expr *function = given->kind == AST_RECORD ? named_function(e, env, call->call.callee) : NULL;
+    if (!function || function->lambda.parameters.count == arguments->count)
+        return NULL;
+    VEC_EACH (option, function->lambda.options)
+        VEC_EACH (field, given->fields)
+            if (field->value->kind == AST_RECORD && !strcmp(field->name.text, option->name.text) &&
+                elab_annotates_scope(&option->annotation))
+                return field;
     return NULL;
 }
 
-static void walk_record(resolver *r, elab_env env, const ast_expr *expr) {
-    const ast_field *scenes = elab_scenes_of(expr);
-    elab_env among_scenes = env;
-    for (uint32_t i = 0; scenes && i < scenes->value->fields.count; i++)
-        among_scenes = elab_bind(r->e, among_scenes, scenes->value->fields.items[i].name.text, ELAB_FAILED);
+static void walk_record(resolver *r, elab_env env, const ast_expr *expr, const ast_field *scope) {
+    elab_env within = env;
+    for (uint32_t i = 0; scope && i < scope->value->fields.count; i++)
+        within = elab_bind(r->e, within, scope->value->fields.items[i].name.text, ELAB_FAILED);
     VEC_EACH (field, expr->fields)
-        walk(r, strcmp(field->name.text, "arrange") ? env : among_scenes, field->value);
+        walk(r, field == scope ? env : within, field->value);
+}
+
+static void walk_call(resolver *r, elab_env env, const ast_expr *expr) {
+    const ast_field *scope = elab_find_scope_option(r->e, env, expr);
+    ast_exprs plain = expr->call.arguments;
+    plain.count -= scope != NULL;
+    walk(r, env, expr->call.callee);
+    walk_all(r, env, &plain);
+    if (scope)
+        walk_record(r, env, plain.items[plain.count], scope);
 }
 
 static void walk(resolver *r, elab_env env, const ast_expr *expr) {
@@ -111,11 +142,8 @@ static void walk(resolver *r, elab_env env, const ast_expr *expr) {
     case AST_NEGATE: walk(r, env, expr->negated); break;
     case AST_LIST:
     case AST_TUPLE: walk_all(r, env, &expr->items); break;
-    case AST_RECORD: walk_record(r, env, expr); break;
-    case AST_CALL:
-        walk(r, env, expr->call.callee);
-        walk_all(r, env, &expr->call.arguments);
-        break;
+    case AST_RECORD: walk_record(r, env, expr, NULL); break;
+    case AST_CALL: walk_call(r, env, expr); break;
     case AST_BINARY:
         walk(r, env, expr->binary.left);
         walk(r, env, expr->binary.right);

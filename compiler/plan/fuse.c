@@ -103,6 +103,7 @@ static fused fuse_state(fuser *f, context where, const ir_node *node) {
     f->states[node->index] = f->b.plan->states.count + 1;
     for (uint32_t i = 0; i < width; i++) {
         plan_state state = {.identity = width > 1 ? text_format(f->b.memory, "%s.%c", identity, "xyzw"[i]) : identity};
+        state.owner = f->graph->states.items[node->index].owner;
         uint32_t index = VEC_PUSH(f->b.memory, f->b.plan->states, state);
         out.parts[i] = build_value(
             &f->b,

@@ -72,9 +72,9 @@ static void add_splat(fuser *f, ir_ref ref) {
     VEC_PUSH(f->b.memory, f->b.plan->passes, pass);
 }
 
-static plan_ref first_tick(builder *b, const char *identity) {
+static plan_ref first_tick(builder *b, const char *identity, const char *owner) {
     plan_value first = {.op = IR_STATE, .args = {build_bool(b, true)}, .is_bool = true};
-    first.index = VEC_PUSH(b->memory, b->plan->states, (plan_state){identity, build_bool(b, false)});
+    first.index = VEC_PUSH(b->memory, b->plan->states, (plan_state){identity, build_bool(b, false), owner});
     return build_value(b, first);
 }
 
@@ -89,7 +89,7 @@ static void add_history(fuser *f, ir_ref ref) {
     const char *name = text_format(b->memory, "%s init", memory->identity);
     plan_pass pass = {.name = name, .plane = plane, .age = 1, .span = node->span};
     if (!memory->rounds.index)
-        pass.guard = memory->restart.index ? tick_value(f, memory->restart) : first_tick(b, name);
+        pass.guard = memory->restart.index ? tick_value(f, memory->restart) : first_tick(b, name, memory->identity);
     add_map(f, pass, memory->init);
 }
 

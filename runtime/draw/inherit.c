@@ -11,15 +11,10 @@ void keep_attach(executor *self, const ir_plan *plan) {
 }
 
 int keep_owner(const ir_plan *plan, uint32_t state) {
-    const char *identity = plan->states.items[state].identity, *last_word = strrchr(identity, ' ');
-    if (!last_word || (strcmp(last_word, " init") != 0 && strcmp(last_word, " awake") != 0))
-        return -1;
-    size_t length = (size_t)(last_word - identity);
-    for (uint32_t i = 0; i < plan->planes.count; i++) {
-        const char *owner = plan->planes.items[i].identity;
-        if (owner && strlen(owner) == length && !strncmp(owner, identity, length))
+    const char *owner = plan->states.items[state].owner;
+    for (uint32_t i = 0; owner && i < plan->planes.count; i++)
+        if (plan->planes.items[i].identity && !strcmp(plan->planes.items[i].identity, owner))
             return (int)i;
-    }
     return -1;
 }
 

@@ -79,7 +79,7 @@ small_plan small_plan_build(void) {
     plan_table table = {.length = 1, .channels = 1, .constant = true};
     ADD(&table, entries, p.one);
     ADD(p.plan, tables, table);
-    ADD(p.plan, states, (plan_state){"last", p.time});
+    ADD(p.plan, states, (plan_state){"last", p.time, NULL});
     add_planes(&p);
     add_passes(&p);
     return p;
