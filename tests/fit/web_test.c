@@ -35,7 +35,7 @@ Test(web, pages_pass_the_gate_on_webgl2) { check_pages("webgl2"); }
 Test(web, pages_pass_the_gate_on_webgpu) { check_pages("webgpu"); }
 
 Test(web, the_script_holds_no_word_of_the_source) {
-    save("a.volta", "zebraSize = control 0.3\nzebraWave = sin (vis.time * zebraSize) -- zebra\n"
+    save("a.volta", "use vis\nzebraSize = control 0.3\nzebraWave = sin (vis.time * zebraSize) -- zebra\n"
                     "screen = vis.grey (vis.iterate zebraWave 3 (\\zebra i -> cos zebra + i) * zebraWave)\n");
     drive(0, "voltac a.volta --emit web -o a.html && sed -n '/<script type=\"module\">/,$p' a.html > script &&"
              "grep -q ops.cos script && grep -q zebra a.html && ! grep -i zebra script");
