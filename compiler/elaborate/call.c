@@ -1,5 +1,8 @@
 // Calls a function: counts its arguments, fills in its options, and holds each to its annotation.
+#include "compiler/elaborate/annotations.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
+#include "compiler/elaborate/modules.h"
 
 #include "ir/base/limits.h"
 

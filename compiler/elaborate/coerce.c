@@ -1,5 +1,8 @@
 // Annotations such as `Tick Float` or `Const Seconds`: a type, a unit and a domain that a value is held to.
+#include "compiler/elaborate/annotations.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
+#include "compiler/elaborate/modules.h"
 
 #include <assert.h>
 #include <math.h>

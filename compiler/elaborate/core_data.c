@@ -1,5 +1,9 @@
 // The library's view of what exists only while compiling: lists, records, strings, types and messages.
+#include "compiler/elaborate/annotations.h"
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
+#include "compiler/elaborate/modules.h"
 
 #include <assert.h>
 #include <math.h>

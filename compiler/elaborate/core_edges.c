@@ -1,5 +1,6 @@
 // The `alias` warning. The library says which fields are band-limited and which have a hard edge; whether an edge is
 // smoothed later, by `aa` or `supersample`, is known only when the whole picture is.
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 
 static bool is_band_limited(const elab *e, ir_ref ref) { return map_get(&e->band_limited, &ref, sizeof ref); }
@@ -41,14 +42,14 @@ void elab_warn_of_aliasing(elab *e) {
         return;
     bool *shown = ARENA_NEW(e->memory, bool, e->graph->nodes.count);
     ir_refs waiting = {0};
-    VEC_EACH (surface, e->surfaces)
+    VEC_EACH (surface, e->program.surfaces)
         VEC_PUSH(e->memory, waiting, surface->image);
     while (waiting.count) {
         ir_ref at = waiting.items[--waiting.count];
         if (!at.index || shown[at.index] || is_band_limited(e, at))
             continue;
         shown[at.index] = true;
-        elab_list_all_needs(e, ir_get(e->graph, at), &waiting);
+        link_list_needs(&e->program, ir_get(e->graph, at), &waiting);
     }
     VEC_EACH (edge, e->hard_edges) {
         if (!shown[edge->field.index])

@@ -1,4 +1,5 @@
 // The library's view of the graph's maths, leaves, warps and derivatives.
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 
 static elab_value maths(elab *e, const elab_primitive *self, const elab_value *args) {

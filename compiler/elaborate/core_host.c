@@ -1,4 +1,5 @@
 // The library's view of what a program asks of its host: controls, outputs, canvases and lights.
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 
 #include "ir/base/limits.h"
@@ -71,31 +72,32 @@ static elab_value surface(elab *e, const elab_primitive *self, const elab_value 
         return ELAB_FAIL(e, "domain", "a canvas is a whole picture, so it cannot read a loop's variable");
 
     const char *name = is_canvas ? args[0].string : e->place.owner;
-    VEC_EACH (other, e->surfaces)
+    VEC_EACH (other, e->program.surfaces)
         if (!strcmp(other->name, name))
             return ELAB_FAIL(e, "duplicate", "an output or canvas named \"%s\" is already declared on line %u", name,
                              source_locate(e->ws, other->span).line);
-    if (e->surfaces.count >= LIMIT_PASSES)
+    if (e->program.surfaces.count >= LIMIT_PASSES)
         diag_limit(e->ws, e->place.site, "a program may have %d outputs and canvases", LIMIT_PASSES);
     ir_size size = {(uint32_t)sides[0], (uint32_t)sides[1], (uint32_t)sides[2]};
-    elab_surface made = {name, is_canvas, args[1].ref,   size,
+    link_surface made = {name, is_canvas, args[1].ref,   size,
                          rate, profile,   e->place.site, is_canvas ? 0 : elab_constant(e, args[5])};
-    uint32_t index = VEC_PUSH(e->memory, e->surfaces, made);
+    uint32_t index = VEC_PUSH(e->memory, e->program.surfaces, made);
     return is_canvas ? args[0] : (elab_value){.kind = ELAB_OUTPUT, .index = index};
 }
 
 static elab_value canvas_part(elab *e, const elab_primitive *self, const elab_value *args) {
     static const ir_type types[] = {IR_COLOR, IR_VEC2, IR_VEC2, IR_FLOAT, IR_VEC2};
     uint32_t part = self->variant, index = 0;
-    if (part < ELAB_CANVAS_RATE) {
-        while (index < e->canvas_names.count && strcmp(e->canvas_names.items[index], args[0].string) != 0)
+    if (part < LINK_CANVAS_RATE) {
+        while (index < e->program.canvas_names.count &&
+               strcmp(e->program.canvas_names.items[index], args[0].string) != 0)
             index++;
         elab_spend(e, index / 16.0);
-        if (index == e->canvas_names.count)
-            VEC_PUSH(e->memory, e->canvas_names, args[0].string);
+        if (index == e->program.canvas_names.count)
+            VEC_PUSH(e->memory, e->program.canvas_names, args[0].string);
     }
     ir_ref ref = elab_node(e, (ir_node){.op = IR_CANVAS, .type = types[part], .index = index, .part = part});
-    return part == ELAB_CANVAS_PLANE ? (elab_value){.kind = ELAB_PLANE, .ref = ref} : elab_field(ref);
+    return part == LINK_CANVAS_PLANE ? (elab_value){.kind = ELAB_PLANE, .ref = ref} : elab_field(ref);
 }
 
 static elab_value unless_mapped(elab *e, const elab_primitive *self, const elab_value *args) {
@@ -112,13 +114,13 @@ const elab_primitive elab_core_host[] = {
     {"control", "Const, Const Float, Const Float, Const Int", control, 0},
     {"output", "Str, Image, Const Vec3, Const Float, Str, Const Float", surface, false},
     {"canvas", "Str, Image, Const Vec3, Const Float, Str", surface, true},
-    {"canvasPlane", "Str", canvas_part, ELAB_CANVAS_PLANE},
-    {"canvasSize", "Str", canvas_part, ELAB_CANVAS_SIZE},
-    {"canvasPitch", "Str", canvas_part, ELAB_CANVAS_PITCH},
-    {"simRate", "", canvas_part, ELAB_CANVAS_RATE},
-    {"compiledSize", "", canvas_part, ELAB_COMPILED_SIZE},
-    {"lightIndex", "Float", unless_mapped, ELAB_LIGHT_INDEX},
-    {"lightCount", "Float", unless_mapped, ELAB_LIGHT_COUNT},
+    {"canvasPlane", "Str", canvas_part, LINK_CANVAS_PLANE},
+    {"canvasSize", "Str", canvas_part, LINK_CANVAS_SIZE},
+    {"canvasPitch", "Str", canvas_part, LINK_CANVAS_PITCH},
+    {"simRate", "", canvas_part, LINK_CANVAS_RATE},
+    {"compiledSize", "", canvas_part, LINK_COMPILED_SIZE},
+    {"lightIndex", "Float", unless_mapped, LINK_LIGHT_INDEX},
+    {"lightCount", "Float", unless_mapped, LINK_LIGHT_COUNT},
     {"serpentine", "", serpentine, 0},
     {0},
 };

@@ -1,5 +1,8 @@
 // The library's view of what carries a value round: loops, tick state, and the tables that loops read.
+#include "compiler/elaborate/annotations.h"
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
 
 #include "ir/base/limits.h"
 

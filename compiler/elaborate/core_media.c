@@ -1,4 +1,5 @@
 // The library's view of what comes from outside: assets, which the host opens, and the planes that show them.
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 
 #include "ir/base/limits.h"

@@ -1,5 +1,8 @@
 // The library's view of planes: storing a field, reading it back, reducing it, and remembering it.
+#include "compiler/elaborate/annotations.h"
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
 
 #include "ir/base/limits.h"
 
@@ -42,7 +45,7 @@ static elab_value add_store(elab *e, elab_value field, const elab_value *grid, u
                                         .type = type,
                                         .name = memory || elab_get(e, field)->name ? NULL : e->place.callee,
                                         .index = memory,
-                                        .part = by_profile ? ELAB_FORMAT_PROFILE + (uint32_t)format : IR_FORMAT_FLOAT,
+                                        .part = by_profile ? LINK_FORMAT_PROFILE + (uint32_t)format : IR_FORMAT_FLOAT,
                                         .args = {field.ref, size, grid[1].ref, most}}));
 }
 
@@ -51,11 +54,11 @@ static ir_ref plane_behind(const elab *e, const ir_node *field, ir_ref size, ir_
     if (field->op != IR_SAMPLE || field->args[2].index || ir_get(e->graph, field->args[1])->op != IR_UV)
         return (ir_ref){0};
     const ir_node *source = ir_get(e->graph, field->args[0]);
-    elab_memory grid = {0};
+    link_memory grid = {0};
     if (source->op == IR_STORE)
-        grid = (elab_memory){.size = source->args[1], .pitch = source->args[2]};
+        grid = (link_memory){.size = source->args[1], .pitch = source->args[2]};
     else if (source->op == IR_HISTORY)
-        grid = e->memories.items[source->index];
+        grid = e->program.memories.items[source->index];
     return ir_same(grid.size, size) && ir_same(grid.pitch, pitch) ? field->args[0] : (ir_ref){0};
 }
 
@@ -99,7 +102,7 @@ static elab_value open_memory(elab *e, elab_value label, ir_type type, ir_ref ag
     if (elab_get(e, grid[0])->depends & IR_ON_TIME)
         return ELAB_FAIL(e, "domain", "the size of a remembered plane cannot change from tick to tick");
     uint32_t index = VEC_PUSH(e->memory, e->graph->memories, (ir_memory){.identity = elab_identity(e, label)});
-    VEC_PUSH(e->memory, e->memories, (elab_memory){age, grid[0].ref, grid[1].ref});
+    VEC_PUSH(e->memory, e->program.memories, (link_memory){age, grid[0].ref, grid[1].ref});
     return plane(elab_node(e, (ir_node){.op = IR_HISTORY, .type = type, .index = index}));
 }
 
@@ -124,7 +127,7 @@ static bool reads_history(elab *e, ir_ref node, ir_ref history) {
             continue;
         seen[at.index - history.index] = true;
         elab_spend(e, 1);
-        elab_list_all_needs(e, ir_get(e->graph, at), &waiting);
+        link_list_needs(&e->program, ir_get(e->graph, at), &waiting);
     }
     return seen[0];
 }

@@ -1,20 +1,18 @@
-// An arranged song: when each track plays and each layer shows. A layer's gain becomes plain maths on the time, so an
-// image or a shader follows the arrangement with no engine beside it.
+// The primitives of an arranged song, which record when each track plays and each layer shows.
+#include "compiler/elaborate/annotations.h"
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/modules.h"
 
 #include "ir/base/limits.h"
 
-#include <math.h>
-
-#define NEAR 1e-6 // Of a tick: closer than this, a boundary is on it.
-
 static elab_value layer_gain(elab *e, const elab_primitive *self, const elab_value *args) {
     (void)self;
-    elab_layer layer = {.fade_in = elab_constant(e, args[0]), .fade_out = elab_constant(e, args[1])};
+    link_layer layer = {.fade_in = elab_constant(e, args[0]), .fade_out = elab_constant(e, args[1])};
     if (!(layer.fade_in >= 0 && layer.fade_out >= 0))
         return ELAB_FAIL(e, "out-of-range", "a layer's fades cannot be negative");
-    ir_node gain = {.op = IR_CANVAS, .type = IR_FLOAT, .part = ELAB_LAYER_GAIN, .args = {elab_clock(e, IR_CLOCK_TIME)}};
-    gain.index = VEC_PUSH(e->memory, e->layers, layer);
+    ir_node gain = {.op = IR_CANVAS, .type = IR_FLOAT, .part = LINK_LAYER_GAIN, .args = {elab_clock(e, IR_CLOCK_TIME)}};
+    gain.index = VEC_PUSH(e->memory, e->program.layers, layer);
     return elab_field(elab_node(e, gain));
 }
 
@@ -23,27 +21,27 @@ static elab_value layer_gain(elab *e, const elab_primitive *self, const elab_val
 static ir_ref gain_of(const elab *e, elab_value value) {
     for (uint32_t i = 0; value.kind == ELAB_RECORD && value.list.tag && i < value.list.count; i++) {
         const ir_node *node = value.list.items[i].kind == ELAB_FIELD ? elab_get(e, value.list.items[i]) : NULL;
-        if (node && node->op == IR_CANVAS && node->part == ELAB_LAYER_GAIN)
+        if (node && node->op == IR_CANVAS && node->part == LINK_LAYER_GAIN)
             return value.list.items[i].ref;
     }
     return (ir_ref){0};
 }
 
-static elab_layer *layer_of(const elab *e, elab_value value) {
+static link_layer *layer_of(const elab *e, elab_value value) {
     const ir_ref gain = gain_of(e, value);
-    return gain.index ? &e->layers.items[ir_get(e->graph, gain)->index] : NULL;
+    return gain.index ? &e->program.layers.items[ir_get(e->graph, gain)->index] : NULL;
 }
 
 // A layer's picture, as an output or a canvas reads it.
 static elab_value while_shown(elab *e, const elab_primitive *self, const elab_value *args) {
     (void)self;
-    elab_layer *layer = layer_of(e, args[0]);
+    link_layer *layer = layer_of(e, args[0]);
     if (!layer)
         return args[1];
     layer->listed = true;
     return elab_field(elab_node(e, (ir_node){.op = IR_CANVAS,
                                              .type = IR_COLOR,
-                                             .part = ELAB_WHILE_SHOWN,
+                                             .part = LINK_WHILE_SHOWN,
                                              .args = {args[1].ref, gain_of(e, args[0])}}));
 }
 
@@ -58,7 +56,7 @@ static bool add_member(elab *e, elab_value member, ir_stretch during) {
         e->calls--;
         return added;
     }
-    elab_layer *layer = layer_of(e, member);
+    link_layer *layer = layer_of(e, member);
     if (!layer && member.kind != ELAB_TRACK) {
         diag_error(e->ws, e->place.site, "type", "a scene holds tracks and layers, found %s", elab_describe(e, member));
         diag_hint(e->ws,
@@ -99,7 +97,7 @@ static elab_value song(elab *e, const elab_primitive *self, const elab_value *ar
 void elab_check_scenes(elab *e) {
     VEC_EACH (binding, e->entry->bindings) {
         elab_value value = (*binding)->value;
-        elab_layer *layer = layer_of(e, value);
+        link_layer *layer = layer_of(e, value);
         if (layer)
             layer->named = true;
         bool unused = layer ? !layer->scenes.count
@@ -108,53 +106,10 @@ void elab_check_scenes(elab *e) {
             diag_warning(e->ws, (*binding)->declaration->name.span, "never-arranged",
                          "'%s' is in no scene that the song plays, so it is never %s", (*binding)->name,
                          layer ? "shown" : "heard");
-        else if (layer && layer->scenes.count && !layer->listed && e->surfaces.count)
+        else if (layer && layer->scenes.count && !layer->listed && e->program.surfaces.count)
             diag_warning(e->ws, (*binding)->declaration->name.span, "never-listed",
                          "'%s' is in a scene, but no output lists it, so it is never shown", (*binding)->name);
     }
-}
-
-static ir_ref with(ir_graph *graph, ir_op op, ir_ref x, double number) {
-    ir_type type = op == IR_LESS ? IR_BOOL : IR_FLOAT;
-    return ir_add(graph, (ir_node){.op = op, .type = type, .args = {x, ir_number(graph, number)}});
-}
-
-// A fade that starts on a tick. With no ticks to take, it is a step.
-typedef struct {
-    double tick, from, to, ticks;
-} fade;
-
-static double fade_at(fade ramp, double tick) {
-    double moved = ramp.ticks > 0 ? (tick - ramp.tick) / ramp.ticks : 1;
-    return ramp.to > 0 ? fmin(ramp.from + moved, 1) : fmax(ramp.from - moved, 0);
-}
-
-static ir_ref fade_node(ir_graph *graph, fade ramp, ir_ref tick) {
-    if (ramp.ticks <= 0)
-        return ir_number(graph, ramp.to);
-    ir_ref moved = with(graph, IR_DIV, with(graph, IR_SUB, tick, ramp.tick), ramp.to > 0 ? ramp.ticks : -ramp.ticks);
-    return with(graph, IR_MIN, with(graph, IR_MAX, with(graph, IR_ADD, moved, ramp.from), 0), 1);
-}
-
-ir_ref elab_arranged_gain(ir_graph *graph, const elab_layer *layer, ir_ref time) {
-    if (graph->bars <= 0 || (!layer->named && !layer->scenes.count))
-        return ir_number(graph, 1);
-    double rate = graph->output.sim_rate, bar_ticks = ir_bar_seconds(graph->tempo) * rate;
-    ir_ref tick = with(graph, IR_ADD, with(graph, IR_MUL, time, rate), NEAR), gain = ir_number(graph, 0);
-    tick = with(graph, IR_MOD, tick, graph->bars * bar_ticks);
-    fade last = {0};
-    for (uint32_t i = 0; i < 2 * layer->scenes.count; i++) {
-        bool rises = i % 2 == 0;
-        double first =
-            ceil((rises ? layer->scenes.items[i / 2].start : layer->scenes.items[i / 2].end) * bar_ticks - NEAR);
-        last = (fade){first + NEAR, fade_at(last, first + NEAR), rises,
-                      round((rises ? layer->fade_in : layer->fade_out) * rate)};
-        gain =
-            ir_add(graph, (ir_node){.op = IR_SELECT,
-                                    .type = IR_FLOAT,
-                                    .args = {with(graph, IR_LESS, tick, first), gain, fade_node(graph, last, tick)}});
-    }
-    return gain;
 }
 
 const elab_primitive elab_core_scenes[] = {

@@ -1,5 +1,8 @@
 // The library's view of tracks, and of the bridges that turn their notes and sound into tick values.
+#include "compiler/elaborate/annotations.h"
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/modules.h"
 
 #include "ir/base/limits.h"
 

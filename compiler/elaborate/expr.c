@@ -1,5 +1,8 @@
 // Evaluates an expression.
+#include "compiler/elaborate/annotations.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
+#include "compiler/elaborate/modules.h"
 
 #include "ir/base/limits.h"
 #include "lang/notes.h"

@@ -1,5 +1,7 @@
 // An `extern` declares a function of the host's. Its arguments and its result are tick values.
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
 
 #include "ir/base/limits.h"
 

@@ -1,5 +1,8 @@
 // Loads the user's files and indexes the library's, and finds what a top-level name refers to.
+#include "compiler/elaborate/modules.h"
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
 
 #include "ir/base/limits.h"
 #include "ir/base/suggest.h"

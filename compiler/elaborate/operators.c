@@ -1,5 +1,7 @@
 // The operators, `if` on a value that varies, swizzles, and the typing of the maths ops behind them.
+#include "compiler/elaborate/annotations.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/modules.h"
 
 #include "ir/base/limits.h"
 

@@ -1,5 +1,9 @@
 // Source to field graph: loads and runs a program, chooses what it shows, and links that.
+#include "compiler/elaborate/annotations.h"
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
+#include "compiler/elaborate/modules.h"
 
 #include "ir/base/limits.h"
 #include "ir/base/suggest.h"
@@ -23,9 +27,9 @@ static void check_timing_version(elab *e) {
 }
 
 static const char **surface_names(elab *e, bool outputs_too, uint32_t *count) {
-    const char **names = ARENA_NEW(e->memory, const char *, e->surfaces.count);
+    const char **names = ARENA_NEW(e->memory, const char *, e->program.surfaces.count);
     *count = 0;
-    VEC_EACH (surface, e->surfaces)
+    VEC_EACH (surface, e->program.surfaces)
         if (surface->is_canvas || (outputs_too && surface->span.file == e->entry->file))
             names[(*count)++] = surface->name;
     return names;
@@ -33,10 +37,10 @@ static const char **surface_names(elab *e, bool outputs_too, uint32_t *count) {
 
 static void check_canvas_reads(elab *e) {
     VEC_EACH (node, e->graph->nodes) {
-        if (node->op != IR_CANVAS || node->part >= ELAB_CANVAS_RATE)
+        if (node->op != IR_CANVAS || node->part >= LINK_CANVAS_RATE)
             continue;
-        const char *name = e->canvas_names.items[node->index];
-        const elab_surface *surface = elab_find_surface(e, name);
+        const char *name = e->program.canvas_names.items[node->index];
+        const link_surface *surface = link_find_surface(&e->program, name);
         if (surface && surface->is_canvas)
             continue;
         uint32_t count;
@@ -58,17 +62,17 @@ static void show_screen(elab *e) {
     screen->value = elab_apply(e, elab_force(e, elab_own_binding(e->vis, "output")), &layers, 1);
 }
 
-static const elab_surface *first_output(const elab *e) {
+static const link_surface *first_output(const elab *e) {
     VEC_EACH (binding, e->entry->bindings)
         if ((*binding)->value.kind == ELAB_OUTPUT)
-            return &e->surfaces.items[(*binding)->value.index];
+            return &e->program.surfaces.items[(*binding)->value.index];
     return NULL;
 }
 
-static const elab_surface *choose_surface(elab *e) {
+static const link_surface *choose_surface(elab *e) {
     const char *name = e->options->output;
-    if (name && elab_find_surface(e, name))
-        return elab_find_surface(e, name);
+    if (name && link_find_surface(&e->program, name))
+        return link_find_surface(&e->program, name);
     if (!name && first_output(e))
         return first_output(e);
     if (name) {
@@ -89,7 +93,7 @@ static const elab_surface *choose_surface(elab *e) {
     return NULL;
 }
 
-static ir_output describe_output(elab *e, const elab_surface *shown) {
+static ir_output describe_output(elab *e, const link_surface *shown) {
     const compile_options *options = e->options;
     ir_output output = fallback;
     output.name = shown->name;
@@ -117,7 +121,7 @@ static ir_ref flatten(elab *e, ir_ref image) {
     return elab_pack(e, IR_COLOR, parts);
 }
 
-static bool make_probe(elab *e, elab_surface *shown) {
+static bool make_probe(elab *e, link_surface *shown) {
     const compile_options *options = e->options;
     const elab_binding *binding = elab_own_binding(e->entry, options->probe);
     elab_value value = binding ? elab_as(e, binding->value, "Field", "a probed binding")
@@ -140,8 +144,8 @@ static bool make_probe(elab *e, elab_surface *shown) {
     return true;
 }
 
-static bool make_display(elab *e, elab_surface *shown) {
-    const elab_surface *chosen = choose_surface(e);
+static bool make_display(elab *e, link_surface *shown) {
+    const link_surface *chosen = choose_surface(e);
     if (!chosen)
         return false;
     *shown = *chosen;
@@ -153,6 +157,7 @@ static bool make_display(elab *e, elab_surface *shown) {
 const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_options *options) {
     elab *e = ARENA_NEW(&ws->memory, elab, 1);
     *e = (elab){.ws = ws, .memory = &ws->memory, .options = options, .graph = ir_graph_new(ws)};
+    e->program.graph = e->graph;
     uint32_t errors_before = ws->error_count;
     elab_load(e, file);
     elab_run_modules(e);
@@ -164,14 +169,13 @@ const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_option
         elab_check_scenes(e);
     }
 
-    elab_surface shown = {0};
+    link_surface shown = {0};
     e->place = (elab_place){.site = {file, 0, 0}};
     if (ws->error_count > errors_before || !(options->probe ? make_probe : make_display)(e, &shown))
         return NULL;
     elab_warn_of_aliasing(e);
-    ir_graph *graph =
-        elab_link(e, &shown, describe_output(e, &shown), options->probe ? IR_FORMAT_FLOAT : IR_FORMAT_DISPLAY);
-    elab_check_signals(graph);
+    ir_graph *graph = link_output(&e->program, &shown, describe_output(e, &shown),
+                                  options->probe ? IR_FORMAT_FLOAT : IR_FORMAT_DISPLAY, &options->map);
     if (ws->error_count > errors_before)
         return NULL;
     assert(!ir_graph_verify(graph));

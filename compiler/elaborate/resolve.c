@@ -1,6 +1,9 @@
 // Checks every name and annotation that the user wrote, called or not, and evaluates each binding after those that
 // it names. So cycles are found before they run, and a long chain of bindings takes no C stack.
+#include "compiler/elaborate/annotations.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
+#include "compiler/elaborate/modules.h"
 
 #include <string.h>
 

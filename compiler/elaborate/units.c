@@ -1,5 +1,7 @@
 // Converts a number that was written with a unit into what a parameter, or plain arithmetic, wants.
+#include "compiler/elaborate/annotations.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/modules.h"
 
 #define LOG_OF_TEN 2.302585092994046
 
@@ -49,7 +51,7 @@ elab_value elab_plain(elab *e, elab_value value) {
 }
 
 static elab_value seconds_to_ticks(elab *e, elab_value seconds) {
-    ir_ref rate = elab_node(e, (ir_node){.op = IR_CANVAS, .type = IR_FLOAT, .part = ELAB_CANVAS_RATE});
+    ir_ref rate = elab_node(e, (ir_node){.op = IR_CANVAS, .type = IR_FLOAT, .part = LINK_CANVAS_RATE});
     elab_value ticks = elab_field(elab_op2(e, IR_MUL, seconds.ref, rate));
     return elab_field(elab_op1(e, IR_FLOOR, combine(e, IR_ADD, ticks, 0.5).ref));
 }

@@ -1,5 +1,7 @@
 // The errors for a name that means nothing, each with the best guess at what was meant.
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
+#include "compiler/elaborate/modules.h"
 
 #include "ir/base/suggest.h"
 #include "stdlib/library.h"

@@ -1,5 +1,5 @@
 // Checks what the sound engine will be asked to work out: audio signals and scans' beams. Needs a linked graph.
-#include "compiler/elaborate/elaborate.h"
+#include "compiler/link/parts.h"
 
 static void check_budget(const ir_graph *graph) {
     uint32_t stride = ir_beam_stride(graph);
@@ -13,7 +13,7 @@ static void check_budget(const ir_graph *graph) {
     }
 }
 
-void elab_check_signals(const ir_graph *graph) {
+void link_check_signals(const ir_graph *graph) {
     const bool *needed = ir_find_signal_needs(graph, &graph->ws->memory);
     for (uint32_t i = 1; i < graph->nodes.count; i++) {
         const ir_node *node = &graph->nodes.items[i];

@@ -1,6 +1,6 @@
 // A map of points. Each light looks its position up in a table, and the program is worked out there, exactly. Only
 // what it reads from planes comes by way of the grid.
-#include "compiler/elaborate/elaborate.h"
+#include "compiler/link/parts.h"
 
 #include <math.h>
 
@@ -48,12 +48,12 @@ static uint32_t add_positions(ir_graph *graph, const compile_map *wiring, const 
     return VEC_PUSH(&graph->ws->memory, graph->tables, table);
 }
 
-elab_lights elab_place_lights(ir_graph *graph, const compile_map *wiring, ir_size grid) {
+link_lights link_place_lights(ir_graph *graph, const compile_map *wiring, ir_size grid) {
     double clocks[IR_CLOCK_COUNT];
     ir_read_clocks(grid, (ir_moment){0}, clocks);
     const double pixel = clocks[IR_CLOCK_PIXEL];
     const uint32_t sides[] = {grid.width, grid.height, grid.depth};
-    elab_lights lights = {.size = {(wiring->count + grid.depth - 1) / grid.depth, 1, grid.depth},
+    link_lights lights = {.size = {(wiring->count + grid.depth - 1) / grid.depth, 1, grid.depth},
                           .count = ir_number(graph, wiring->count)};
     ir_ref column = leaf(graph, IR_COLUMN), row = leaf(graph, IR_ROW);
     ir_ref place = grid.depth > 1 ? scaled(graph, leaf(graph, IR_SLICE), lights.size.width, column) : column;
@@ -85,7 +85,7 @@ elab_lights elab_place_lights(ir_graph *graph, const compile_map *wiring, ir_siz
     return lights;
 }
 
-ir_ref elab_darken_lights(ir_graph *graph, const compile_map *wiring, const elab_lights *lights, ir_ref image) {
+ir_ref link_darken_lights(ir_graph *graph, const compile_map *wiring, const link_lights *lights, ir_ref image) {
     ir_table table = {0};
     bool any = false;
     for (uint32_t i = 0; i < wiring->count; i++) {
@@ -101,7 +101,7 @@ ir_ref elab_darken_lights(ir_graph *graph, const compile_map *wiring, const elab
     return ir_add(graph, (ir_node){.op = IR_MUL, .type = IR_COLOR, .args = {image, filter}});
 }
 
-ir_ref elab_read_at_lights(ir_graph *graph, const elab_lights *lights, ir_node read) {
+ir_ref link_read_at_lights(ir_graph *graph, const link_lights *lights, ir_node read) {
     if (lights->size.depth == 1 || read.args[2].index)
         return ir_add(graph, read);
     if (read.op == IR_LOAD) {

@@ -1,5 +1,5 @@
 // Gives media their sizes as they are linked.
-#include "compiler/elaborate/elaborate.h"
+#include "compiler/link/parts.h"
 
 #include "ir/base/limits.h"
 
@@ -35,7 +35,7 @@ static uint32_t find_or_add(ir_graph *graph, ir_media media) {
     return VEC_PUSH(&graph->ws->memory, graph->media, media);
 }
 
-ir_ref elab_link_media(ir_graph *graph, ir_media media, ir_node node) {
+ir_ref link_media(ir_graph *graph, ir_media media, ir_node node) {
     double view[3][2];
     for (int i = 0; i < 3; i++) {
         const ir_node *given = ir_get(graph, node.args[i]);

@@ -1,6 +1,6 @@
 // Copies what one surface needs into a graph of its own. Each canvas that it reads gets its own copy of the nodes
 // that it draws, with its size and profile in place, so that nothing later has to know about canvases.
-#include "compiler/elaborate/elaborate.h"
+#include "compiler/link/parts.h"
 
 #include "ir/base/limits.h"
 
@@ -13,7 +13,8 @@ typedef struct {
 } linked_canvas;
 
 typedef struct {
-    elab *e;
+    const link_program *program;
+    arena *memory;
     const ir_graph *from;
     ir_graph *to;
     linked_canvas *canvases;    // By surface.
@@ -23,27 +24,27 @@ typedef struct {
 // One surface's copy. Each array maps an index of the old graph to the new, plus 1 where 0 is an index.
 typedef struct world {
     const struct world *reader;
-    const elab_surface *surface;
+    const link_surface *surface;
     const char *profile;
     ir_ref clocks[IR_CLOCK_COUNT]; // Or no node, where the host's own holds.
     ir_ref *nodes;
     uint32_t *loops, *tables;
     // Under a map, what the lights show is copied again. It shares the planes and states of the copy on the grid.
-    const elab_lights *lights;
+    const link_lights *lights;
     const struct world *grid;
 } world;
 
 static linked_canvas link_canvas(linker *l, const world *reader, const ir_node *node);
 
-void elab_list_all_needs(const elab *e, const ir_node *node, ir_refs *needs) {
-    const ir_graph *graph = e->graph;
+void link_list_needs(const link_program *program, const ir_node *node, ir_refs *needs) {
+    const ir_graph *graph = program->graph;
     ir_list_needs(graph, node, needs);
     ir_list_sources(graph, node, needs);
     if (node->op == IR_HISTORY) {
-        VEC_PUSH(e->memory, *needs, e->memories.items[node->index].age);
+        VEC_PUSH(&graph->ws->memory, *needs, program->memories.items[node->index].age);
     } else if (node->op == IR_LOOP) {
         VEC_EACH (carry, graph->loops.items[node->index].carries)
-            VEC_PUSH(e->memory, *needs, carry->var);
+            VEC_PUSH(&graph->ws->memory, *needs, carry->var);
     }
 }
 
@@ -52,40 +53,40 @@ static bool is_shared(const world *w, const ir_node *node) {
 }
 
 static bool *find_needed(const linker *l, const world *w) {
-    bool *needed = ARENA_NEW(l->e->memory, bool, l->from->nodes.count);
+    bool *needed = ARENA_NEW(l->memory, bool, l->from->nodes.count);
     ir_refs waiting = {0};
-    for (VEC_PUSH(l->e->memory, waiting, w->surface->image); waiting.count;) {
+    for (VEC_PUSH(l->memory, waiting, w->surface->image); waiting.count;) {
         ir_ref at = waiting.items[--waiting.count];
         if (at.index && !needed[at.index] && !is_shared(w, ir_get(l->from, at)))
-            elab_list_all_needs(l->e, ir_get(l->from, at), &waiting);
+            link_list_needs(l->program, ir_get(l->from, at), &waiting);
         needed[at.index] = true;
     }
     return needed;
 }
 
 static ir_format resolve_format(const char *profile, uint32_t format) {
-    if (format < ELAB_FORMAT_PROFILE)
+    if (format < LINK_FORMAT_PROFILE)
         return format;
     if (!strcmp(profile, "portable"))
-        return format == ELAB_FORMAT_PROFILE ? IR_FORMAT_PORTABLE : IR_FORMAT_WIDE;
+        return format == LINK_FORMAT_PROFILE ? IR_FORMAT_PORTABLE : IR_FORMAT_WIDE;
     return strcmp(profile, "wide") ? IR_FORMAT_FLOAT : IR_FORMAT_WIDE;
 }
 
 static const char *qualify(const linker *l, const world *w, const char *identity) {
-    return w->surface->is_canvas ? text_format(l->e->memory, "%s:%s", w->surface->name, identity) : identity;
+    return w->surface->is_canvas ? text_format(l->memory, "%s:%s", w->surface->name, identity) : identity;
 }
 
 static uint32_t copy_loop(linker *l, world *w, const ir_node *node) {
     const ir_loop *old = &l->from->loops.items[node->index];
     uint32_t *known = &w->loops[node->index];
     if (!*known)
-        *known = VEC_PUSH(l->e->memory, l->to->loops, (ir_loop){.depth = old->depth, .limit = old->limit}) + 1;
+        *known = VEC_PUSH(l->memory, l->to->loops, (ir_loop){.depth = old->depth, .limit = old->limit}) + 1;
     ir_loop *loop = &l->to->loops.items[*known - 1];
     if (node->op == IR_LOOP && !loop->carries.count) {
         loop->count = w->nodes[old->count.index];
         loop->until = w->nodes[old->until.index];
         VEC_EACH (carry, old->carries)
-            VEC_PUSH(l->e->memory, loop->carries,
+            VEC_PUSH(l->memory, loop->carries,
                      (ir_carry){w->nodes[carry->var.index], w->nodes[carry->init.index], w->nodes[carry->next.index]});
     }
     return *known - 1;
@@ -95,8 +96,8 @@ static uint32_t copy_table(linker *l, world *w, uint32_t index) {
     if (!w->tables[index]) {
         ir_table table = {0};
         VEC_EACH (entry, l->from->tables.items[index].entries)
-            VEC_PUSH(l->e->memory, table.entries, w->nodes[entry->index]);
-        w->tables[index] = VEC_PUSH(l->e->memory, l->to->tables, table) + 1;
+            VEC_PUSH(l->memory, table.entries, w->nodes[entry->index]);
+        w->tables[index] = VEC_PUSH(l->memory, l->to->tables, table) + 1;
     }
     return w->tables[index] - 1;
 }
@@ -112,20 +113,20 @@ static ir_ref copy_media(linker *l, const world *w, ir_node node) {
     ir_media media = l->from->media.items[node.index];
     for (size_t i = 0; i < COUNT_OF(media.signals); i++)
         media.signals[i] = w->nodes[media.signals[i].index];
-    return elab_link_media(l->to, media, node);
+    return link_media(l->to, media, node);
 }
 
 static ir_ref copy_canvas_part(linker *l, const world *w, const ir_node *node) {
-    if (node->part == ELAB_CANVAS_RATE)
+    if (node->part == LINK_CANVAS_RATE)
         return ir_number(l->to, l->to->output.sim_rate);
-    if (node->part == ELAB_COMPILED_SIZE)
+    if (node->part == LINK_COMPILED_SIZE)
         return compiled_size(l, w);
-    if (node->part == ELAB_LAYER_GAIN)
-        return elab_arranged_gain(l->to, &l->e->layers.items[node->index], w->nodes[node->args[0].index]);
-    if (node->part >= ELAB_WHILE_SHOWN)
+    if (node->part == LINK_LAYER_GAIN)
+        return link_layer_gain(l->to, &l->program->layers.items[node->index], w->nodes[node->args[0].index]);
+    if (node->part >= LINK_WHILE_SHOWN)
         return w->nodes[node->args[0].index];
     linked_canvas canvas = link_canvas(l, w, node);
-    return node->part == ELAB_CANVAS_PLANE ? canvas.plane : node->part == ELAB_CANVAS_SIZE ? canvas.size : canvas.pitch;
+    return node->part == LINK_CANVAS_PLANE ? canvas.plane : node->part == LINK_CANVAS_SIZE ? canvas.size : canvas.pitch;
 }
 
 static uint32_t copy_input(linker *l, uint32_t index) {
@@ -134,24 +135,25 @@ static uint32_t copy_input(linker *l, uint32_t index) {
         input.slot = l->to->input_slots;
         l->to->input_slots += ir_type_width(input.type);
         if (l->to->input_slots > LIMIT_INPUT_SLOTS)
-            diag_limit(l->e->ws, input.span, "a program's controls and bridges may hold %d numbers", LIMIT_INPUT_SLOTS);
-        l->inputs[index] = VEC_PUSH(l->e->memory, l->to->inputs, input) + 1;
+            diag_limit(l->to->ws, input.span, "a program's controls and bridges may hold %d numbers",
+                       LIMIT_INPUT_SLOTS);
+        l->inputs[index] = VEC_PUSH(l->memory, l->to->inputs, input) + 1;
     }
     return l->inputs[index] - 1;
 }
 
 static uint32_t copy_extern(linker *l, uint32_t index) {
     if (!l->externs[index])
-        l->externs[index] = VEC_PUSH(l->e->memory, l->to->externs, l->from->externs.items[index]) + 1;
+        l->externs[index] = VEC_PUSH(l->memory, l->to->externs, l->from->externs.items[index]) + 1;
     return l->externs[index] - 1;
 }
 
 // What the lights have in place of a node, or no node.
-static ir_ref at_lights(linker *l, const elab_lights *lights, ir_node node) {
+static ir_ref at_lights(linker *l, const link_lights *lights, ir_node node) {
     if (ir_op_reads_plane(node.op))
-        return elab_read_at_lights(l->to, lights, node);
-    if (node.op == IR_CANVAS && node.part >= ELAB_LIGHT_INDEX)
-        return node.part == ELAB_LIGHT_INDEX ? lights->index : lights->count;
+        return link_read_at_lights(l->to, lights, node);
+    if (node.op == IR_CANVAS && node.part >= LINK_LIGHT_INDEX)
+        return node.part == LINK_LIGHT_INDEX ? lights->index : lights->count;
     return node.op == IR_COLUMN  ? lights->column
            : node.op == IR_ROW   ? lights->row
            : node.op == IR_SLICE ? lights->slice
@@ -182,12 +184,12 @@ static ir_ref copy_node(linker *l, world *w, const ir_node *old, uint32_t *memor
     } else if (node.op == IR_CALL) {
         node.index = copy_extern(l, node.index);
     } else if (node.op == IR_STATE) {
-        node.index = VEC_PUSH(l->e->memory, l->to->states, l->from->states.items[node.index]);
+        node.index = VEC_PUSH(l->memory, l->to->states, l->from->states.items[node.index]);
     } else if (node.op == IR_HISTORY) {
-        node.index = VEC_PUSH(l->e->memory, l->to->memories, l->from->memories.items[node.index]);
+        node.index = VEC_PUSH(l->memory, l->to->memories, l->from->memories.items[node.index]);
         memories[old->index + 1] = node.index + 1;
         if (node.index >= LIMIT_FEEDBACKS)
-            diag_limit(l->e->ws, node.span, "a program may have %d feedbacks and delays", LIMIT_FEEDBACKS);
+            diag_limit(l->to->ws, node.span, "a program may have %d feedbacks and delays", LIMIT_FEEDBACKS);
     } else if (node.op == IR_STORE) {
         node.index = memories[node.index];
         node.part = resolve_format(w->profile, node.part);
@@ -199,11 +201,11 @@ static ir_ref copy_node(linker *l, world *w, const ir_node *old, uint32_t *memor
 }
 
 static void close_memory(linker *l, const world *w, const ir_node *old, ir_memory *memory) {
-    const ir_node *age = ir_get(l->to, w->nodes[l->e->memories.items[old->index].age.index]);
+    const ir_node *age = ir_get(l->to, w->nodes[l->program->memories.items[old->index].age.index]);
     if (ir_domain_of(age) != IR_DOMAIN_CONST || !(age->value[0] >= 1))
-        diag_error(l->e->ws, old->span, "out-of-range", "a delay must be a constant of at least one tick");
+        diag_error(l->to->ws, old->span, "out-of-range", "a delay must be a constant of at least one tick");
     else if (age->value[0] > LIMIT_DELAY_TICKS)
-        diag_limit(l->e->ws, old->span, "a delay may last %d ticks, found %g", LIMIT_DELAY_TICKS, age->value[0]);
+        diag_limit(l->to->ws, old->span, "a delay may last %d ticks, found %g", LIMIT_DELAY_TICKS, age->value[0]);
     else
         memory->age = (uint32_t)age->value[0];
     memory->identity = qualify(l, w, memory->identity);
@@ -213,7 +215,7 @@ static void close_memory(linker *l, const world *w, const ir_node *old, ir_memor
 }
 
 static ir_ref copy_image(linker *l, world *w) {
-    arena *memory = l->e->memory;
+    arena *memory = l->memory;
     const ir_graph *from = l->from;
     const bool *needed = find_needed(l, w);
     uint32_t *memories = ARENA_NEW(memory, uint32_t, from->memories.count + 1);
@@ -236,7 +238,7 @@ static ir_ref copy_image(linker *l, world *w) {
         }
     }
     if (!w->grid)
-        elab_suspend_hidden(l->e, w->surface->image, l->to, w->nodes);
+        link_suspend_hidden(l->program, w->surface->image, l->to, w->nodes);
     return w->nodes[w->surface->image.index];
 }
 
@@ -262,20 +264,21 @@ static linked_canvas store_surface(linker *l, const world *w, ir_ref image, ir_f
     return made;
 }
 
-const elab_surface *elab_find_surface(const elab *e, const char *name) {
-    VEC_EACH (surface, e->surfaces)
+const link_surface *link_find_surface(const link_program *program, const char *name) {
+    VEC_EACH (surface, program->surfaces)
         if (!strcmp(surface->name, name))
             return surface;
     return NULL;
 }
 
-static _Noreturn void refuse_cycle(linker *l, const world *reader, const elab_surface *canvas) {
+static _Noreturn void refuse_cycle(linker *l, const world *reader, const link_surface *canvas) {
     const char *chain = canvas->name;
     for (const world *at = reader; at; at = at->surface == canvas ? NULL : at->reader)
-        chain = text_format(l->e->memory, "%s -> %s", at->surface->name, chain);
-    diag_error(l->e->ws, canvas->span, "cycle", "value dependency cycle: canvas %s", chain);
-    diag_hint(l->e->ws, "a canvas cannot read itself in the same tick; carry its past with a `vis.feedback` inside it");
-    arena_abandon(l->e->memory);
+        chain = text_format(l->memory, "%s -> %s", at->surface->name, chain);
+    diag_error(l->to->ws, canvas->span, "cycle", "value dependency cycle: canvas %s", chain);
+    diag_hint(l->to->ws,
+              "a canvas cannot read itself in the same tick; carry its past with a `vis.feedback` inside it");
+    arena_abandon(l->memory);
 }
 
 static void fix_size(linker *l, world *w, ir_size size) {
@@ -286,15 +289,16 @@ static void fix_size(linker *l, world *w, ir_size size) {
 }
 
 static linked_canvas link_canvas(linker *l, const world *reader, const ir_node *node) {
-    const elab_surface *surface = elab_find_surface(l->e, l->e->canvas_names.items[node->index]);
-    linked_canvas *canvas = &l->canvases[surface - l->e->surfaces.items];
+    const link_surface *surface = link_find_surface(l->program, l->program->canvas_names.items[node->index]);
+    linked_canvas *canvas = &l->canvases[surface - l->program->surfaces.items];
     if (canvas->linking)
         refuse_cycle(l, reader, surface);
     if (canvas->plane.index)
         return *canvas;
     if (surface->sim_rate > 0 && surface->sim_rate != l->to->output.sim_rate)
-        diag_error(l->e->ws, surface->span, "sim-rate", "canvas \"%s\" has a simRate of %g, but its reader steps at %g",
-                   surface->name, surface->sim_rate, l->to->output.sim_rate);
+        diag_error(l->to->ws, surface->span, "sim-rate",
+                   "canvas \"%s\" has a simRate of %g, but its reader steps at %g", surface->name, surface->sim_rate,
+                   l->to->output.sim_rate);
 
     const world *top = reader;
     while (top->reader)
@@ -306,46 +310,48 @@ static linked_canvas link_canvas(linker *l, const world *reader, const ir_node *
     w.clocks[IR_CLOCK_DEPTH] = top->clocks[IR_CLOCK_DEPTH];
     canvas->linking = true;
     ir_ref image = copy_image(l, &w);
-    *canvas = store_surface(l, &w, image, resolve_format(w.profile, ELAB_FORMAT_FINE));
+    *canvas = store_surface(l, &w, image, resolve_format(w.profile, LINK_FORMAT_FINE));
     return *canvas;
 }
 
 // The host's canvas holds the lights, so the grid has constants for its size.
-static ir_ref link_lights(linker *l, world *grid, ir_format format) {
+static ir_ref link_at_lights(linker *l, world *grid, ir_format format, const compile_map *wiring) {
     fix_size(l, grid, l->to->output.size);
     copy_image(l, grid);
-    elab_lights lights = elab_place_lights(l->to, &l->e->options->map, l->to->output.size);
+    link_lights lights = link_place_lights(l->to, wiring, l->to->output.size);
     world w = *grid;
     w.lights = &lights;
     w.grid = grid;
     ir_ref image = copy_image(l, &w);
     image =
         ir_add(l->to, (ir_node){.op = IR_WARP, .type = ir_get(l->to, image)->type, .args = {image, lights.position}});
-    image = elab_darken_lights(l->to, &l->e->options->map, &lights, image);
+    image = link_darken_lights(l->to, wiring, &lights, image);
     w.clocks[IR_CLOCK_WIDTH] = w.clocks[IR_CLOCK_HEIGHT] = (ir_ref){0};
     l->to->output.size = lights.size;
     return store_surface(l, &w, image, format).plane;
 }
 
-ir_graph *elab_link(elab *e, const elab_surface *shown, ir_output output, ir_format format) {
-    linker l = {e,
-                e->graph,
-                ir_graph_new(e->ws),
-                ARENA_NEW(e->memory, linked_canvas, e->surfaces.count),
-                ARENA_NEW(e->memory, uint32_t, e->graph->externs.count),
-                ARENA_NEW(e->memory, uint32_t, e->graph->inputs.count)};
+ir_graph *link_output(const link_program *program, const link_surface *shown, ir_output output, ir_format format,
+                      const compile_map *wiring) {
+    const ir_graph *from = program->graph;
+    arena *memory = &from->ws->memory;
+    linker l = {.program = program, .memory = memory, .from = from, .to = ir_graph_new(from->ws)};
+    l.canvases = ARENA_NEW(memory, linked_canvas, program->surfaces.count);
+    l.externs = ARENA_NEW(memory, uint32_t, from->externs.count);
+    l.inputs = ARENA_NEW(memory, uint32_t, from->inputs.count);
     l.to->output = output;
-    l.to->tempo = e->graph->tempo;
-    l.to->bars = e->graph->bars;
-    l.to->tracks = e->graph->tracks;
-    l.to->bridges = e->graph->bridges;
-    for (uint32_t i = 0; i < e->graph->inputs.count; i++) // A host may set a control that nothing reads.
-        if (e->graph->inputs.items[i].kind == IR_INPUT_CONTROL)
+    l.to->tempo = from->tempo;
+    l.to->bars = from->bars;
+    l.to->tracks = from->tracks;
+    l.to->bridges = from->bridges;
+    for (uint32_t i = 0; i < from->inputs.count; i++) // A host may set a control that nothing reads.
+        if (from->inputs.items[i].kind == IR_INPUT_CONTROL)
             copy_input(&l, i);
     world w = {.surface = shown, .profile = output.profile};
     if (output.size.depth == 1)
         w.clocks[IR_CLOCK_DEPTH] = ir_number(l.to, 1);
-    l.to->output.store =
-        e->options->map.count ? link_lights(&l, &w, format) : store_surface(&l, &w, copy_image(&l, &w), format).plane;
+    l.to->output.store = wiring->count ? link_at_lights(&l, &w, format, wiring)
+                                       : store_surface(&l, &w, copy_image(&l, &w), format).plane;
+    link_check_signals(l.to);
     return l.to;
 }

@@ -1,15 +1,18 @@
 // Suspends the feedbacks that only hidden layers read. Each starts again from its `init` when one of them shows.
-#include "compiler/elaborate/elaborate.h"
+#include "compiler/link/parts.h"
+
+#include "ir/base/limits.h"
 
 // Marks all that `root` needs, without looking inside any layer.
-static const bool *reach(const elab *e, ir_ref root) {
-    bool *reached = ARENA_NEW(e->memory, bool, e->graph->nodes.count);
+static const bool *reach(const link_program *program, ir_ref root) {
+    arena *memory = &program->graph->ws->memory;
+    bool *reached = ARENA_NEW(memory, bool, program->graph->nodes.count);
     ir_refs waiting = {0};
-    for (VEC_PUSH(e->memory, waiting, root); waiting.count;) {
+    for (VEC_PUSH(memory, waiting, root); waiting.count;) {
         ir_ref at = waiting.items[--waiting.count];
-        const ir_node *node = ir_get(e->graph, at);
-        if (at.index && !reached[at.index] && !(node->op == IR_CANVAS && node->part == ELAB_WHILE_SHOWN))
-            elab_list_all_needs(e, node, &waiting);
+        const ir_node *node = ir_get(program->graph, at);
+        if (at.index && !reached[at.index] && !(node->op == IR_CANVAS && node->part == LINK_WHILE_SHOWN))
+            link_list_needs(program, node, &waiting);
         reached[at.index] = true;
     }
     return reached;
@@ -32,18 +35,21 @@ static void let_sleep(ir_graph *graph, const ir_node *history, ir_ref awake) {
         memory->init = ir_add(graph, (ir_node){.op = IR_CONST, .type = type});
 }
 
-void elab_suspend_hidden(elab *e, ir_ref image, ir_graph *linked, const ir_ref *copies) {
-    const ir_graph *graph = e->graph;
+void link_suspend_hidden(const link_program *program, ir_ref image, ir_graph *linked, const ir_ref *copies) {
+    const ir_graph *graph = program->graph;
     if (graph->bars <= 0 || !graph->memories.count)
         return;
-    const bool *always = reach(e, image);
-    ir_ref *awake = ARENA_NEW(e->memory, ir_ref, graph->nodes.count);
+    const bool *always = reach(program, image);
+    uint64_t steps = 0;
+    ir_ref *awake = ARENA_NEW(&graph->ws->memory, ir_ref, graph->nodes.count);
     for (uint32_t i = 1; i < graph->nodes.count; i++) {
         const ir_node *layer = &graph->nodes.items[i];
-        if (layer->op != IR_CANVAS || layer->part != ELAB_WHILE_SHOWN || !copies[i].index)
+        if (layer->op != IR_CANVAS || layer->part != LINK_WHILE_SHOWN || !copies[i].index)
             continue;
-        elab_spend(e, graph->nodes.count / 16.0);
-        const bool *reached = reach(e, layer->args[0]);
+        steps += graph->nodes.count / 16;
+        if (steps > LIMIT_STEPS)
+            diag_limit(graph->ws, layer->span, "the program takes more than %d steps to elaborate", LIMIT_STEPS);
+        const bool *reached = reach(program, layer->args[0]);
         ir_ref shown = logic(linked, IR_LESS, ir_number(linked, 0), copies[layer->args[1].index]);
         for (uint32_t k = 1; k < graph->nodes.count; k++)
             if (reached[k] && graph->nodes.items[k].op == IR_HISTORY)

@@ -1,0 +1,50 @@
+// Checking a value against an annotation such as `Const Seconds`, and converting it where the language allows.
+// A check that fails reports an error and returns the error value. `what` names the value in that error.
+#ifndef VOLTA_COMPILER_ELABORATE_ANNOTATIONS_H
+#define VOLTA_COMPILER_ELABORATE_ANNOTATIONS_H
+
+#include "compiler/elaborate/value.h"
+
+// Zero in a field accepts anything.
+typedef struct {
+    uint8_t type, unit, domain;
+} elab_annotation;
+
+// The value that an error is about: "'name' of owner", as in "'r' of vis.sdfCircle"; or else `phrase`.
+typedef struct {
+    const char *name, *owner;
+    const char *phrase;
+} elab_subject;
+
+// coerce.c
+// Returns false after reporting an unknown word.
+bool elab_read_annotation(elab *e, const ast_names *words, elab_annotation *annotation);
+// Reads known words up to a comma or the end of the string, and returns what follows.
+const char *elab_parse_annotation(const char *words, elab_annotation *annotation);
+bool elab_annotates_scope(const ast_names *words);
+elab_value elab_coerce(elab *e, elab_value value, elab_annotation annotation, elab_subject what);
+elab_value elab_as(elab *e, elab_value value, const char *words, const char *what);
+elab_value elab_as_type(elab *e, elab_value value, ir_type type, const char *what);
+// Turns a vector into a tuple of its components, and returns any other value unchanged.
+elab_value elab_as_tuple(elab *e, elab_value value);
+
+typedef enum {
+    ELAB_UNIT_ANY,
+    ELAB_UNIT_RADIANS,
+    ELAB_UNIT_TURNS,
+    ELAB_UNIT_SECONDS,
+    ELAB_UNIT_HERTZ,
+    ELAB_UNIT_PER_SECOND,
+    ELAB_UNIT_TICKS,
+    ELAB_UNIT_GAIN,
+} elab_unit;
+
+// units.c
+// Drops a number's unit, converting it to seconds, hertz, radians or linear gain.
+elab_value elab_plain(elab *e, elab_value value);
+elab_value elab_convert(elab *e, elab_value value, elab_unit unit, const char *what);
+const char *elab_unit_name(ast_unit unit);
+// The program's beats a minute. The first call evaluates its `tempo` binding.
+double elab_tempo(elab *e);
+
+#endif

@@ -1,0 +1,29 @@
+// Evaluating expressions and calling functions.
+#ifndef VOLTA_COMPILER_ELABORATE_EVAL_H
+#define VOLTA_COMPILER_ELABORATE_EVAL_H
+
+#include "compiler/elaborate/value.h"
+
+// expr.c. elab_eval calls a function that has no positional parameters, so that `vis.noise` alone is a picture.
+// elab_eval_callee returns the function itself.
+elab_value elab_eval(elab *e, elab_env env, const ast_expr *expr);
+elab_value elab_eval_callee(elab *e, elab_env env, const ast_expr *expr);
+// `scope` is NULL, or the one of the record's fields whose own fields the others may use as names.
+elab_value elab_eval_record(elab *e, elab_env env, const ast_expr *expr, const ast_field *scope);
+// Returns `env` with one more local name.
+elab_env elab_bind(elab *e, elab_env env, const char *name, elab_value value);
+// Adds the pattern's names to `env`. Returns false if the value does not fit the pattern, or is an error.
+bool elab_bind_pattern(elab *e, elab_env *env, const ast_pattern *pattern, elab_value value);
+// Gives a field's node the user's name for it, unless it has one. Dumps and shaders show that name.
+void elab_name(elab *e, elab_value value, const char *name);
+
+// call.c
+elab_value elab_call(elab *e, elab_env env, const ast_expr *expr);
+elab_value elab_apply(elab *e, elab_value callee, const elab_value *args, uint32_t count);
+// A function's name and parameters as a call has them, for a hint: "vis.zoom f k".
+const char *elab_usage(elab *e, const elab_function *function);
+
+// externs.c. Returns the function that an `extern` declares, or its value if it has no parameters.
+elab_value elab_extern(elab *e, const ast_declaration *declaration);
+
+#endif

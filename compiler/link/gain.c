@@ -1,0 +1,50 @@
+// Turns a layer's scenes and fades into maths on the time, so that bytecode or a shader follows a song's arrangement
+// with no engine beside it.
+#include "compiler/link/parts.h"
+
+#include <math.h>
+
+#define NEAR 1e-6 // A scene's boundary that is within this fraction of a tick counts as on the tick.
+
+static ir_ref with(ir_graph *graph, ir_op op, ir_ref x, double number) {
+    ir_type type = op == IR_LESS ? IR_BOOL : IR_FLOAT;
+    return ir_add(graph, (ir_node){.op = op, .type = type, .args = {x, ir_number(graph, number)}});
+}
+
+// A fade that starts on a tick. With no ticks to take, it is a step.
+typedef struct {
+    double tick, from, to, ticks;
+} fade;
+
+static double fade_at(fade ramp, double tick) {
+    double moved = ramp.ticks > 0 ? (tick - ramp.tick) / ramp.ticks : 1;
+    return ramp.to > 0 ? fmin(ramp.from + moved, 1) : fmax(ramp.from - moved, 0);
+}
+
+static ir_ref fade_node(ir_graph *graph, fade ramp, ir_ref tick) {
+    if (ramp.ticks <= 0)
+        return ir_number(graph, ramp.to);
+    ir_ref moved = with(graph, IR_DIV, with(graph, IR_SUB, tick, ramp.tick), ramp.to > 0 ? ramp.ticks : -ramp.ticks);
+    return with(graph, IR_MIN, with(graph, IR_MAX, with(graph, IR_ADD, moved, ramp.from), 0), 1);
+}
+
+ir_ref link_layer_gain(ir_graph *graph, const link_layer *layer, ir_ref time) {
+    if (graph->bars <= 0 || (!layer->named && !layer->scenes.count))
+        return ir_number(graph, 1);
+    double rate = graph->output.sim_rate, bar_ticks = ir_bar_seconds(graph->tempo) * rate;
+    ir_ref tick = with(graph, IR_ADD, with(graph, IR_MUL, time, rate), NEAR), gain = ir_number(graph, 0);
+    tick = with(graph, IR_MOD, tick, graph->bars * bar_ticks);
+    fade last = {0};
+    for (uint32_t i = 0; i < 2 * layer->scenes.count; i++) {
+        bool rises = i % 2 == 0;
+        double first =
+            ceil((rises ? layer->scenes.items[i / 2].start : layer->scenes.items[i / 2].end) * bar_ticks - NEAR);
+        last = (fade){first + NEAR, fade_at(last, first + NEAR), rises,
+                      round((rises ? layer->fade_in : layer->fade_out) * rate)};
+        gain =
+            ir_add(graph, (ir_node){.op = IR_SELECT,
+                                    .type = IR_FLOAT,
+                                    .args = {with(graph, IR_LESS, tick, first), gain, fade_node(graph, last, tick)}});
+    }
+    return gain;
+}
