@@ -6,9 +6,10 @@
 
 enum { OPERAND_COLUMN = 30, NOTE_COLUMN = 70 };
 
-static void list_tick_code(const vvm_image *image, const char *title, vvm_tick_program program, text *out) {
+static void list_tick_code(const vvm_image *image, bool is_setup, text *out) {
     static const char *const names[] = {VVM_TICK_OPS(AS_NAME)};
-    text_printf(out, "\n%s\n", title);
+    const vvm_tick_program program = is_setup ? vvm_image_setup(image) : vvm_image_tick(image);
+    text_put(out, is_setup ? "\nsetup\n" : "\neach tick\n");
     int depth = 1;
     for (const uint16_t *word = program.code; word < program.code + program.words;) {
         vvm_tick_op op = *word++;
@@ -28,7 +29,7 @@ static void list_tick_code(const vvm_image *image, const char *title, vvm_tick_p
             text_printf(out, " %s", ir_clock_name(*word));
         else if (op == VVM_TICK_INPUT)
             text_printf(out, " %s", image->names + image->inputs[*word].name);
-        else if (op == VVM_TICK_EXPORT && program.code == image->setup)
+        else if (op == VVM_TICK_EXPORT && is_setup)
             text_printf(out, " as plane %u's most %s", *word / 2U, *word % 2 ? "height" : "width");
         else if (op == VVM_TICK_EXPORT && image->points[*word] == VVM_MOVING_POINT)
             text_printf(out, " to u%u, with its point in u%u", *word, *word + 1U);
@@ -150,8 +151,8 @@ void bytecode_list(bytecode_image compiled, text *out) {
     for (uint32_t i = 0; i < VVM_COUNT(&image, TABLES); i++)
         text_printf(out, "table %u: %s, channels %u, entries %u\n", i, formats[image.tables[i].format],
                     image.tables[i].channels, image.tables[i].length);
-    list_tick_code(&image, "setup", vvm_image_setup(&image), out);
-    list_tick_code(&image, "each tick", vvm_image_tick(&image), out);
+    list_tick_code(&image, true, out);
+    list_tick_code(&image, false, out);
     for (uint32_t i = 0; i < VVM_COUNT(&image, PASSES); i++)
         list_pass(&image, i, out);
 }
