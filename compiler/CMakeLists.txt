@@ -2,8 +2,8 @@ volta_library(volta_compiler
   SOURCES elaborate/call.c elaborate/coerce.c elaborate/core_data.c elaborate/core_edges.c elaborate/core_fields.c
           elaborate/core_host.c elaborate/core_loops.c elaborate/core_media.c elaborate/core_planes.c
           elaborate/core_scenes.c elaborate/core_songs.c elaborate/expr.c elaborate/externs.c
-          elaborate/modules.c elaborate/operators.c elaborate/program.c elaborate/resolve.c elaborate/units.c
-          elaborate/unknown.c elaborate/values.c
+          elaborate/modules.c elaborate/operators.c elaborate/outline.c elaborate/program.c elaborate/resolve.c
+          elaborate/units.c elaborate/unknown.c elaborate/values.c
           link/gain.c link/lights.c link/link.c link/media.c link/signals.c link/sleep.c
           plan/affine.c plan/build.c plan/cautions.c plan/derive.c plan/fuse.c plan/gates.c plan/improve.c
           plan/loops.c plan/passes.c plan/periods.c plan/planner.c plan/pool.c plan/refine.c plan/schedule.c

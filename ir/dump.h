@@ -4,6 +4,9 @@
 
 #include "ir/plan.h"
 
+// The user's own bindings and calls, in the order of the source, each with its type and domain.
+void dump_outline(const ir_graph *graph, text *out);
+// Every node that the output depends on.
 void dump_graph(const ir_graph *graph, text *out);
 void dump_plan(const ir_plan *plan, text *out);
 

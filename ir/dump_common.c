@@ -11,6 +11,11 @@ void dump_size(text *out, ir_size size) {
         text_printf(out, "x%u", size.depth);
 }
 
+void dump_output(text *out, const ir_output *output) {
+    dump_size(out, output->size);
+    text_printf(out, ", %g ticks a second, profile %s\n", output->sim_rate, output->profile);
+}
+
 void dump_row_start(text *out, uint32_t id, const char *name) {
     if (id)
         text_printf(out, "  %%%u", id);

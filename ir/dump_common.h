@@ -16,6 +16,8 @@ enum {
 // Six digits, which is as many as a person compares.
 void dump_number(text *out, double value);
 void dump_size(text *out, ir_size size);
+// Ends a line with the output's size, tick rate and profile.
+void dump_output(text *out, const ir_output *output);
 // Starts a line of a listing, and leaves it at the body's column.
 void dump_row_start(text *out, uint32_t id, const char *name);
 // Ends it with its place, naming the file if it is not the first.

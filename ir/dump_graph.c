@@ -136,8 +136,7 @@ static void put_identity(const char *kind, const char *identity, uint32_t id, te
 static void put_heading(const ir_graph *graph, const bool *live, text *out) {
     const ir_output *output = &graph->output;
     text_printf(out, "output %s is %%%u: ", output->name, output->store.index);
-    dump_size(out, output->size);
-    text_printf(out, ", %g ticks a second, profile %s\n", output->sim_rate, output->profile);
+    dump_output(out, output);
     VEC_EACH (input, graph->inputs)
         if (input->kind == IR_INPUT_CONTROL)
             text_printf(out, "control %s: %s within %g to %g\n", input->name, ir_type_name(input->type), input->min,

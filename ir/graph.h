@@ -131,6 +131,17 @@ typedef struct {
     bool editable; // Memories keep the channels that nothing reads, since the next edit may.
 } ir_output;
 
+// A binding or a call in the user's source, and what it evaluated to. One inside a function may be evaluated many
+// times, with different types and domains. Only --dump-field-graph reads these.
+typedef struct {
+    volta_span span;         // The whole binding; or the call, without any subject that is piped into it.
+    bool is_call;            // Otherwise it is a binding.
+    bool is_function;        // The binding defines a function, and the types and domains are those of its results.
+    bool is_piped;           // The call follows a `|>`.
+    uint8_t domains;         // A bit for each ir_domain that was seen. Values such as lists and tracks have none.
+    VEC(const char *) types; // The name of each type that was seen.
+} ir_outline_entry;
+
 typedef struct {
     workspace *ws;
     VEC(ir_node) nodes;
@@ -143,6 +154,7 @@ typedef struct {
     VEC(ir_track) tracks;
     VEC(ir_bridge) bridges;
     VEC(ir_media) media;
+    VEC(ir_outline_entry) outline; // In no order.
     uint32_t input_slots;
     double tempo; // Beats a minute.
     double bars;  // The arrangement's length, after which it starts over; 0 if there is none.

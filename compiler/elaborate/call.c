@@ -155,6 +155,8 @@ static elab_value call_function(elab *e, const elab_function *function, argument
     elab_value result = ELAB_FAILED;
     if (bind_parameters(e, &env, function, given) && bind_options(e, &env, function, given, options))
         result = elab_eval(e, env, lambda->lambda.body);
+    if (!env.module->library)
+        elab_outline_result(e, lambda, result);
     e->place = caller;
     e->calls--;
     return result;
@@ -191,5 +193,8 @@ elab_value elab_call(elab *e, elab_env env, const ast_expr *expr) {
         const ast_expr *argument = expr->call.arguments.items[i];
         args[i] = scope && i + 1 == count ? elab_eval_record(e, env, argument, scope) : elab_eval(e, env, argument);
     }
-    return call(e, callee, (arguments){args, count, env.module->library ? NULL : expr});
+    const elab_value result = call(e, callee, (arguments){args, count, env.module->library ? NULL : expr});
+    if (!env.module->library)
+        elab_outline_call(e, expr, result);
+    return result;
 }

@@ -45,6 +45,7 @@ struct elab {
     map identities;   // From an identity to its place in `identity_uses`, plus 1.
     map tables;       // From a table's entries to its index, plus 1, so that equal tables are one.
     map band_limited; // The set of fields that the library has marked as free of aliasing.
+    map outlined;     // From a binding or a call to its place in the graph's outline, plus 1.
     elab_place place;
     uint32_t depth, calls, steps, extern_calls, named_inputs; // Counts that ir/base/limits.h bounds.
 };

@@ -23,6 +23,12 @@ elab_value elab_apply(elab *e, elab_value callee, const elab_value *args, uint32
 // A function's name and parameters as a call has them, for a hint: "vis.zoom f k".
 const char *elab_usage(elab *e, const elab_function *function);
 
+// outline.c. These add what the user's own code evaluated to, to the graph's outline. `name` is the span with which
+// a binding starts, and `expr` is NULL for an extern.
+void elab_outline_binding(elab *e, volta_span name, const ast_expr *expr, elab_value value);
+void elab_outline_call(elab *e, const ast_expr *call, elab_value result);
+void elab_outline_result(elab *e, const ast_expr *lambda, elab_value result);
+
 // externs.c. Returns the function that an `extern` declares, or its value if it has no parameters.
 elab_value elab_extern(elab *e, const ast_declaration *declaration);
 

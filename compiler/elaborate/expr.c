@@ -161,7 +161,10 @@ static elab_value eval_let(elab *e, elab_env env, const ast_expr *expr) {
     VEC_EACH (binding, expr->let.bindings) {
         if (!env.module->library && binding->pattern->name)
             e->place.owner = binding->pattern->name;
-        whole &= elab_bind_pattern(e, &env, binding->pattern, elab_eval(e, env, binding->value));
+        const elab_value value = elab_eval(e, env, binding->value);
+        if (!env.module->library)
+            elab_outline_binding(e, binding->pattern->span, binding->value, value);
+        whole &= elab_bind_pattern(e, &env, binding->pattern, value);
         e->place.owner = owner;
         if (!whole && env.module->library) // One fault of the user's should not be found twice over.
             return ELAB_FAILED;

@@ -223,8 +223,11 @@ elab_value elab_force(elab *e, elab_binding *binding) {
 
     elab_place caller = e->place;
     binding->progress = ELAB_RUNNING;
-    binding->value = elab_declaration(e, binding) ? evaluate(e, binding) : ELAB_FAILED;
+    const ast_declaration *declaration = elab_declaration(e, binding);
+    binding->value = declaration ? evaluate(e, binding) : ELAB_FAILED;
     binding->progress = ELAB_DONE;
     e->place = caller;
+    if (declaration && !binding->module->library)
+        elab_outline_binding(e, declaration->span, declaration->value, binding->value);
     return binding->value;
 }
