@@ -37,7 +37,7 @@ static void dump_stages(compilation *state) {
     bool json = job->session->document != NULL;
     text graph = {.memory = job->memory}, plan = graph, listing = graph;
     if (typed[FLAG_DUMP_GRAPH])
-        (json ? dump_graph_json : dump_graph)(job->program.graph, &graph);
+        (json ? dump_graph_json : typed[FLAG_ALL_NODES] ? dump_graph : dump_outline)(job->program.graph, &graph);
     if (typed[FLAG_DUMP_PASSES])
         (json ? dump_plan_json : dump_plan)(program_plan(&job->program, chosen_target(job->request)), &plan);
     if (typed[FLAG_DUMP_BYTECODE])

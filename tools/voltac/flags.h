@@ -38,7 +38,8 @@ enum {
 
 //    id             name                letter value         commands      help
 #define CLI_FLAGS(X)                                                                                                     \
-    X(DUMP_GRAPH,    "dump-field-graph", 0,   NULL,         FOR_COMPILE,  "print the typed field graph")                 \
+    X(DUMP_GRAPH,    "dump-field-graph", 0,   NULL,         FOR_COMPILE,  "print each binding's and call's type and domain") \
+    X(ALL_NODES,     "all-nodes",        0,   NULL,         FOR_COMPILE,  "with --dump-field-graph, print every node")   \
     X(DUMP_PASSES,   "dump-passes",      0,   NULL,         FOR_COMPILE,  "print the plan, as made for --backend")       \
     X(DUMP_BYTECODE, "dump-bytecode",    0,   NULL,         FOR_COMPILE,  "print the VM's code; FILE may be a .vbc")     \
     X(DUMP_EVENTS,   "dump-events",      0,   "CYCLES",     FOR_COMPILE,  "print the notes of the first CYCLES cycles")  \

@@ -258,6 +258,8 @@ static void check_counts(workspace *ws, const cli_request *request) {
     } else if (request->files.count > 1 && request->typed[FLAG_SOURCE]) {
         MISUSE(ws, "--source goes with one .vbc, found %u files", request->files.count);
     }
+    if (request->typed[FLAG_ALL_NODES] && !request->typed[FLAG_DUMP_GRAPH])
+        MISUSE(ws, "--all-nodes goes with --dump-field-graph");
     if (!lists && (request->backends.count > 1 || request->simd.count > 1))
         MISUSE(ws, "only diff and bench take a list for --%s", request->simd.count > 1 ? "simd" : "backend");
 }
