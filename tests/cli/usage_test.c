@@ -38,6 +38,7 @@ Test(usage, mistakes_are_named) {
         {"", "needs a file"},
         {"a.volta --dump-pases", "did you mean --dump-passes?"},
         {"a.volta --dump", "--dump-field-graph or --dump-passes"},
+        {"a.volta --all-nodes", "goes with --dump-field-graph"},
         {"rendre a.volta", "did you mean 'voltac render'?"},
         {"a.volta b.volta", "does not expect 'b.volta'"},
         {"a.volta --golden x", "belongs to 'voltac diff FILE...'"},

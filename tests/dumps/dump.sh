@@ -6,4 +6,5 @@ for source in *.volta; do
     for stage in field-graph passes bytecode; do
         "$1" "$source" "--dump-$stage" >"$2/${source%.volta}.$stage.txt"
     done
+    "$1" "$source" --dump-field-graph --all-nodes >"$2/${source%.volta}.all-nodes.txt"
 done
