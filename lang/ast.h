@@ -15,7 +15,7 @@
     X("dB", AST_DECIBELS, 1)    \
     X("c", AST_CYCLES, 1)
 
-// One string, with a space before each suffix.
+// AST_UNIT_WORDS is all the suffixes as one string, with a space before each.
 #define AST_AS_WORD(suffix, base, factor) " " suffix
 #define AST_UNIT_WORDS AST_UNITS(AST_AS_WORD)
 
@@ -93,7 +93,7 @@ typedef enum {
 struct ast_expr {
     ast_kind kind;
     volta_span span;
-    uint32_t depth; // Of the tree below, which the parser holds to LIMIT_NESTING.
+    uint32_t depth; // The depth of the tree under this node. The parser keeps it within LIMIT_NESTING.
     union {
         struct {
             double value; // In the base unit: 500ms is 0.5 seconds.
@@ -111,7 +111,7 @@ struct ast_expr {
         struct {
             ast_expr *callee;
             ast_exprs arguments; // Options are a last argument that is a record.
-            volta_span site;     // The call without a piped subject.
+            volta_span site;     // The call's span without any piped subject: `f a` in `x |> f a`.
         } call;
         ast_expr *negated;
         struct {
@@ -138,8 +138,8 @@ typedef enum { AST_DEFINE, AST_IMPORT, AST_USE, AST_EXTERN } ast_declaration_kin
 typedef struct {
     ast_declaration_kind kind;
     volta_span span;
-    ast_name name;        // What is defined or used; an import's alias, whose text is NULL if it has none.
-    ast_expr *value;      // AST_DEFINE: a lambda, if there are parameters or options.
+    ast_name name;        // The name defined or used. For an import it is the alias, with NULL text if none.
+    ast_expr *value;      // AST_DEFINE: the value. A definition with parameters or options has a lambda here.
     ast_name path;        // AST_IMPORT.
     ast_names signature;  // AST_EXTERN: the argument types, then the result's.
     const char *identity; // From @identity, or NULL.

@@ -1,4 +1,5 @@
-// The constructors that the grammar calls. Each works out its node's span and depth; a span argument is a token's.
+// The constructors that the grammar calls. Each works out its node's span and depth.
+// A span argument is the span of a token.
 #ifndef VOLTA_LANG_BUILD_H
 #define VOLTA_LANG_BUILD_H
 

@@ -1,4 +1,5 @@
-// Exact arithmetic on times. Nothing here checks for overflow: notes_tree.c refuses a pattern that could cause one.
+// Exact fractions, for times in a pattern. Nothing here checks for overflow, because notes_tree.c refuses any pattern
+// that could cause one.
 #ifndef VOLTA_LANG_FRACTION_H
 #define VOLTA_LANG_FRACTION_H
 
@@ -49,7 +50,7 @@ static inline int64_t fraction_floor(fraction a) {
     return a.numerator / a.denominator - (a.numerator % a.denominator < 0);
 }
 
-// Whole parts first, so that the products stay small however late the times are.
+// Compares the whole parts first, so that the products stay small however late the times are.
 static inline bool fraction_less(fraction a, fraction b) {
     int64_t a_whole = fraction_floor(a), b_whole = fraction_floor(b);
     if (a_whole != b_whole)

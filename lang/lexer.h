@@ -1,4 +1,4 @@
-// Source text to tokens. The lexer reports nothing, so a copy of one can look ahead.
+// Source text to tokens. The lexer reports no errors, so a copy of it can look ahead with no side effect.
 #ifndef VOLTA_LANG_LEXER_H
 #define VOLTA_LANG_LEXER_H
 
@@ -7,21 +7,21 @@
 typedef struct {
     int kind; // A TOKEN_ number from grammar.h. TOKEN_END is the end of the range.
     volta_span span;
-    bool margin; // It stands in column 1.
-    bool first;  // Nothing comes before it on its line.
+    bool margin; // The token starts in column 1.
+    bool first;  // The token is the first on its line.
 } token;
 
 typedef struct {
-    const char *text; // Of the whole file.
-    volta_span rest;
+    const char *text; // The whole file.
+    volta_span rest;  // The part that is still to be read.
     uint32_t line_start;
-    bool line_used;
+    bool line_used; // A token has been read from this line.
 } lexer;
 
 lexer lexer_open(const workspace *ws, volta_span range);
 token lexer_next(lexer *in);
 
-// The bytes in the character at `at`, or 0 if they are not UTF-8. The text must end in a zero byte.
+// The length in bytes of the character at `at`, or 0 if it is not valid UTF-8. The text must end in a zero byte.
 uint32_t lexer_character_length(const char *at);
 
 static inline const char *span_bytes(const workspace *ws, volta_span span) {

@@ -5,9 +5,9 @@
 #include "ir/base/workspace.h"
 
 enum {
-    NOTES_MOST_EVENTS = 16384, // In a cycle, rests included: a cycle is worked out between two blocks of sound.
-    NOTES_FINEST = 1 << 30,    // The parts that a cycle may be cut into. With the next, it keeps times in 64 bits.
-    NOTES_CYCLES = 1 << 30,    // A pattern is silent from here on, after 68 years at 120bpm.
+    NOTES_MOST_EVENTS = 16384, // In one cycle, with rests. A cycle must be worked out between two audio blocks.
+    NOTES_FINEST = 1 << 30,    // The most parts in a cycle. This and NOTES_CYCLES keep times within 64 bits.
+    NOTES_CYCLES = 1 << 30,    // A pattern falls silent after so many cycles, which is 68 years at 120bpm.
     NOTES_EUCLID_STEPS = 256,
 };
 

@@ -1,5 +1,5 @@
-// A pattern as a tree. Each node carries bounds on what it can play, and one that passes a limit is refused as it
-// is made, so that playing a pattern needs no checks.
+// A pattern as a tree. Each node holds bounds on what it can play. A node that exceeds a limit is refused when it is
+// made, so playing a pattern needs no checks.
 #ifndef VOLTA_LANG_NOTES_TREE_H
 #define VOLTA_LANG_NOTES_TREE_H
 
@@ -13,10 +13,10 @@ typedef enum {
     NOTES_CHOICE,   // One of the members plays each cycle.
     NOTES_REPEAT,   // A sequence of `value` copies of the subject.
     NOTES_FAST,     // The subject, sped up by the first argument.
-    NOTES_SLOW,
-    NOTES_DROP,   // The subject, with each event left out with the chance `value`.
-    NOTES_ACCENT, // The subject, with its velocities times what the first argument is as each event starts.
-    NOTES_EUCLID, // The subject, struck in the rhythm of the arguments: pulses, steps and rotation.
+    NOTES_SLOW,     // The subject, slowed down by the first argument.
+    NOTES_DROP,     // The subject, with each event dropped with the probability `value`.
+    NOTES_ACCENT,   // The subject, with each velocity multiplied by the first argument's value at that event's start.
+    NOTES_EUCLID,   // The subject, played in a Euclidean rhythm. The arguments are its pulses, steps and rotation.
 } notes_kind;
 
 typedef struct {
@@ -26,11 +26,11 @@ typedef struct {
 } notes_member;
 typedef VEC(notes_member) notes_members;
 
-// Of the atoms in a pattern.
+// Bounds on the values of all the atoms in a pattern.
 typedef struct {
     double low, high;
-    double largest_term; // Among their numerators and denominators.
-    bool fractional;
+    double largest_term; // The largest numerator or denominator.
+    bool fractional;     // Some value is not a whole number.
 } notes_values;
 
 struct notes_pattern {
@@ -42,15 +42,15 @@ struct notes_pattern {
     const notes_pattern *arguments[3]; // Patterns of numbers.
 
     notes_values values;
-    double most_events; // That touch any one cycle, counting rests and skipped steps, which also take work.
-    double fineness;    // No time met in playing it has a larger denominator.
-    uint32_t depth;     // Of the calls that play it.
+    double most_events; // The most events that overlap one cycle. Rests and skipped steps count, as they take work.
+    double fineness;    // The largest denominator of any time that arises in playing the pattern.
+    uint32_t depth;     // How deeply the calls that play the pattern nest.
 };
 
 // Works out a node's bounds and stores it. `span` is where a limit is reported.
 notes_pattern *notes_make(workspace *ws, volta_span span, notes_pattern node);
 
-// A sequence slowed to one unit of weight a cycle.
+// Makes `<a b c>`: the sequence, slowed so that each unit of weight lasts one cycle.
 const notes_pattern *notes_make_alternation(workspace *ws, volta_span span, const notes_pattern *sequence);
 
 _Noreturn void notes_too_fine(workspace *ws, volta_span span);

@@ -5,8 +5,8 @@
 #include "lang/ast.h"
 
 // Parses the part of a file that `range` covers, which starts at the start of a line. Errors go to the workspace,
-// and parsing resumes at the next declaration; a broken definition is kept with an AST_INVALID value, so that its
-// users report nothing more.
+// and parsing resumes at the next declaration; a broken definition is kept with an AST_INVALID value, so that code
+// which uses it reports no further errors.
 ast_declarations parse_declarations(workspace *ws, volta_span range);
 
 #endif

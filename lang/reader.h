@@ -1,4 +1,4 @@
-// What the grammar, the code that feeds it and the code that explains its errors share.
+// The parser's state, shared by grammar.y, parse.c, which feeds it tokens, and syntax_error.c, which explains errors.
 #ifndef VOLTA_LANG_READER_H
 #define VOLTA_LANG_READER_H
 
@@ -9,18 +9,18 @@
 typedef struct {
     workspace *ws;
     lexer in;
-    token ahead;       // The next token for the grammar; after an error, the one that it refused.
-    token previous;    // The last one that it took from this declaration. Its kind is 0 if there is none.
-    uint32_t brackets; // How many are open.
+    token ahead;       // The next token for the grammar; after an error, the token that was refused.
+    token previous;    // The last token accepted in this declaration. Its kind is 0 if there is none.
+    uint32_t brackets; // The number of open brackets.
     bool failed;
-    uint64_t wanted;   // After an error, a bit for each kind of token that would have done.
-    ast_name identity; // An @identity that waits for its declaration.
+    uint64_t wanted;   // After an error, a bit for each kind of token that would have been accepted.
+    ast_name identity; // An @identity whose declaration has yet to be read.
     ast_declarations declarations;
 } reader;
 
 // The kind of the next token in this declaration, or TOKEN_END.
 int reader_peek(const reader *r);
-// Whether the line that starts with the next token reads as the head of a declaration.
+// Whether the line that starts with the next token looks like the start of a declaration.
 bool reader_heads_declaration(const reader *r);
 void reader_advance(reader *r);
 void reader_annotate(reader *r, volta_span annotation, volta_span name);

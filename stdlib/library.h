@@ -17,23 +17,23 @@ typedef struct {
 extern const library_file library_files[];
 extern const uint32_t library_file_count;
 
-// Byte offsets in a file. One with no doc comment, where doc == start, is private to the library.
+// The byte offsets of a declaration in its file. A declaration with no doc comment has doc == start, and is private.
 typedef struct {
     uint32_t doc, start, name_end;
-    uint32_t head_end; // Of its signature, which an `=` follows.
+    uint32_t head_end; // The end of the signature, just before the `=`.
     uint32_t end;
 } library_declaration;
 
-// Moves to the file's next declaration without parsing any; start from a zeroed one.
+// Moves to the file's next declaration without parsing it, or returns false at the end. Start from a zeroed one.
 bool library_next(const library_file *file, library_declaration *declaration);
 const char *library_name(arena *memory, const library_file *file, library_declaration declaration);
-// Whether a program must import it.
+// Whether a program must import the file to use its names.
 bool library_is_bundled(const library_file *file);
 
-// Takes a doc comment apart. A part is the prose, or what follows a heading such as "Example:", with the indented
-// lines after it. `comment` is the comment's first line, and a NULL heading asks for the prose. Gives "" for none.
+// Returns one part of the doc comment that starts at `comment`, or "" if it has no such part. With a NULL heading that
+// is the prose. Otherwise it is what follows a heading such as "Example:", with any indented lines after it.
 const char *library_doc_part(arena *memory, const char *comment, const char *heading);
-// Whether the comment's `Elsewhere:` part says that another language has this name for it, in any case of letters.
+// Whether the comment's `Elsewhere:` part lists `name` as another language's word for the function. Case is ignored.
 bool library_known_elsewhere_as(arena *memory, const char *comment, const char *name);
 
 #endif

@@ -29,14 +29,14 @@ const char *dialect_spell(const dialect *language, const char *wgsl);
 // otherwise of the WGSL `type`.
 const char *dialect_declare(const dialect *language, const char *keyword, const char *type);
 
-// Appends WGSL as the dialect would have it. It may hold functions whose heading is on one line, declarations that
-// state their type, and whatever the languages write alike but for their words.
+// Translates WGSL to the dialect and appends it. Only simple WGSL is handled: a function's heading must be on one line,
+// a declaration must state its type, and everything else must differ between the languages only in single words.
 void dialect_translate(const dialect *language, const char *wgsl, text *out);
 
 // A literal that reads back as exactly the nearest finite number of the dialect's precision.
 const char *dialect_number(const dialect *language, arena *memory, double value);
 
-// The float that stands for a double on a device: the largest float for what is finite but too large.
+// Converts a double to the float that a GPU is given. A finite value that is too large becomes the largest float.
 float dialect_narrow(double value);
 
 // The number of letters, digits and underscores that `at` starts with.

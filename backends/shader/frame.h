@@ -1,25 +1,26 @@
-// What every pass's shaders start with, and the two kinds of body that follow.
+// The parts of a pass's shader: the declarations that every shader starts with, and the body of each kind of pass.
 #ifndef VOLTA_BACKENDS_SHADER_FRAME_H
 #define VOLTA_BACKENDS_SHADER_FRAME_H
 
 #include "backends/shader/files.h"
 #include "backends/shader/printer.h"
 
-// The title, the uniform block and the textures. WGSL declares a destination too, unless the pass is a splat.
+// Prints the title, the uniform block and the textures. WGSL declares a destination too, unless the pass is a splat.
 text frame_start(printer *p, int glsl_version);
-// The members of the uniform block.
+// Appends the members of the uniform block.
 void frame_members(printer *p, text *out);
-// The helpers that some WGSL calls, and then that code itself, in the printer's language.
+// Translates `wgsl` to the printer's language, after the helpers that it or the code `also_calling` needs.
 text frame_functions(printer *p, const char *wgsl, const char *also_calling);
 
-// A function from a pixel of a map or a reduction to its stored value, after those through which it reads planes.
+// Prints the function that gives one pixel of a map or a reduction, after the functions that it reads planes with.
 const char *pass_print_draw(printer *p, const char *name);
-// The test of whether `pixel` is one of the target's.
+// The code that tests whether `pixel` lies inside the target.
 const char *pass_inside_target(printer *p);
 shader_sources splat_print(printer *p);
-// The body of a pass that draws a page of copies.
+// Prints the body of a pass that copies several planes into one page (see packing.h).
 void copies_print_gather(printer *p);
-// Adds to the readers a function from a packed frame's column and stored row to its texel, as that is stored.
+// Adds a function to the printer's `readers` that takes a column and a stored row of a frame in a page, and returns
+// that texel undecoded.
 void copies_print_fetch(printer *p, const shader_frame *frame, const char *name);
 
 static inline const plan_plane *target_plane(const printer *p) { return &p->plan->planes.items[p->pass->plane]; }

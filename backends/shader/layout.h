@@ -6,7 +6,8 @@
 #include "backends/shader/names.h"
 #include "backends/shader/packing.h"
 
-// Each can be drawn to by a fragment shader and stored to by a compute shader, in both APIs.
+// Texture formats. Each can be drawn to by a fragment shader and stored to by a compute shader, in both OpenGL and
+// WebGPU.
 typedef enum { SHADER_R32F, SHADER_RGBA32F, SHADER_RGBA16UI, SHADER_RGBA8UI, SHADER_RGBA8 } shader_format;
 
 typedef struct {
@@ -21,9 +22,9 @@ enum {
     SHADER_UNIFORM_BINDING = 0,
     SHADER_TARGET_BINDING = 1,
     SHADER_FIRST_TEXTURE_BINDING = 2,
-    SHADER_DEPTH_PLACE = 0,     // The canvas's depth, which the host fills in.
-    SHADER_UNIFORM_WIDTH = 256, // Of the uniform texture, in texels of four floats.
-    SHADER_MOST_MEMBERS = 1000  // A WGSL struct may have 1023.
+    SHADER_DEPTH_PLACE = 0,     // The uniform that holds the canvas's depth, which the host fills in.
+    SHADER_UNIFORM_WIDTH = 256, // The width of the uniform texture, in texels of four floats.
+    SHADER_MOST_MEMBERS = 1000  // The most named uniforms. A WGSL struct may have 1023 members.
 };
 
 #define SHADER_TABLES UINT32_MAX
@@ -34,51 +35,51 @@ typedef struct {
     uint32_t age;
     shader_format format;
     const char *name;
-    const shader_frame *packed; // NULL for a texture.
+    const shader_frame *packed; // Where the frame lies in a page; or NULL if this binding is a whole texture.
 } shader_binding;
 
 typedef struct {
     const char *name; // An identifier, and the stem of its files' names.
     VEC(shader_binding) textures;
-    VEC(shader_binding) packed; // The frames that it finds within those.
+    VEC(shader_binding) packed; // The frames that the pass reads from pages among its textures.
     shader_frames gathered;     // As in shader_pass_packing.
 } shader_pass_layout;
 
 typedef struct {
     const char *name;
-    uint32_t line; // Of the source that it comes from, or 0.
+    uint32_t line; // The source line that the uniform comes from, or 0.
 } shader_member;
 
-// The block is an array of floats, and a place is an index into it. Shaders see the first as named members, and
-// the rest as `rows`, an array of vectors. Floats that are too many for a block are all in a texture too, and the
-// block then holds only the first.
+// The uniforms are an array of floats, and a "place" is an index into it. Shaders see the first floats as named members
+// of the uniform block, and the rest as `rows`, an array of vectors. If there are too many for a block, a texture holds
+// them all, and the block holds only the first `block_floats`.
 typedef struct {
-    const ir_plan *plan; // The packing's, which may have more planes and passes than the one that was laid out.
+    const ir_plan *plan; // The plan after packing, which may have more planes and passes than the one given.
     shader_packing packing;
     names globals;
 
-    uint32_t floats; // A multiple of 4, and of a row of the uniform texture.
+    uint32_t floats; // The number of uniforms, rounded up to a multiple of 4, or to whole rows of their texture.
     uint32_t block_floats;
-    const char *uniform_texture; // Its name, or NULL if the block holds every float.
+    const char *uniform_texture; // The texture's name, or NULL if the block holds every float.
     VEC(shader_member) members;
-    const char *declarations[2]; // Of the members and the rows, in GLSL and in WGSL. Every pass repeats them.
+    const char *declarations[2]; // The block's members and rows, in GLSL and in WGSL. Every pass repeats them.
     plan_refs exports;           // All that tick code works out for the device: uniforms, sizes and guards.
-    VEC(uint32_t) places;        // Of each export.
-    uint32_t *place_of;          // For each value of the plan; 0 if it has none.
+    VEC(uint32_t) places;        // The place of each export.
+    uint32_t *place_of;          // The place of each value of the plan, or 0 if it has none.
 
     // For each table, its first texel in the table texture if it is constant, and otherwise the place of its first
-    // entry. An entry is four floats in either.
+    // entry. Either way, an entry is four floats.
     uint32_t *table_start;
-    bool *table_used; // By a pass. The others have no start.
+    bool *table_used; // Whether a pass reads each table. An unused table has no start.
     VEC(uint32_t) constant_tables;
     uint32_t table_width, table_height;
-    bool tables_folded; // They follow each other from row to row. Otherwise each has a row.
+    bool tables_folded; // Tables run on from one row of the texture to the next. Otherwise each has its own row.
 
     shader_pass_layout *passes;
 } shader_layout;
 
-// Both run inside an arena_guard on the plan's workspace. The first stays within what every GPU allows. The second is
-// for a host that makes the textures itself, and has no uniform block: it packs nothing.
+// Both run inside an arena_guard on the plan's workspace. shader_lay_out stays within what every GPU allows.
+// shader_lay_out_unpacked packs nothing. It is for ISF, whose host makes the textures and has no uniform block.
 const shader_layout *shader_lay_out(const ir_plan *plan);
 const shader_layout *shader_lay_out_unpacked(const ir_plan *plan);
 
@@ -88,10 +89,10 @@ shader_format shader_plane_format(const plan_plane *plane);
 // The place where `rows` starts.
 uint32_t shader_first_row(const shader_layout *layout);
 
-// The rows of the uniform texture, which is SHADER_RGBA32F; or 0.
+// The height of the uniform texture, whose format is SHADER_RGBA32F; or 0 if there is none.
 uint32_t shader_uniform_height(const shader_layout *layout);
 
-// All that tick code must work out: the exports, and then each state's next.
+// All that tick code must work out: the exports, and then each state's next value.
 plan_refs shader_tick_roots(const shader_layout *layout);
 
 // The table texture: SHADER_RGBA32F, table_width by table_height.

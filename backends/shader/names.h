@@ -1,22 +1,22 @@
-// Authors' words, made safe to stand in WGSL, GLSL ES and C: as identifiers, and inside comments.
+// Makes the user's names and source lines safe to use as identifiers and comments in WGSL, GLSL ES and C.
 #ifndef VOLTA_BACKENDS_SHADER_NAMES_H
 #define VOLTA_BACKENDS_SHADER_NAMES_H
 
 #include "ir/base/map.h"
 #include "ir/base/text.h"
 
-// One space of identifiers. Start one as `names scope = {.memory = memory}`.
+// A namespace. Start one as `names scope = {.memory = memory}`.
 typedef struct names {
     arena *memory;
-    const struct names *outer; // Its names are taken here too; or NULL.
-    map taken;                 // For each name, the last number that was tried after it.
+    const struct names *outer; // An enclosing namespace, whose names cannot be used here; or NULL.
+    map taken;                 // For each name in use, the last numeric suffix that was tried with it.
     uint32_t temporaries;
 } names;
 
-// An identifier as near to `wanted` as the languages allow, and unlike all earlier ones. NULL asks for a temporary.
+// Returns a new identifier that is as near to `wanted` as the languages allow. NULL asks for a temporary.
 const char *names_claim(names *scope, const char *wanted);
 
-// One line of printable ASCII that cannot continue a `//` comment onto the next line.
+// Turns any bytes into one line of printable ASCII that cannot continue a `//` comment onto the next line.
 const char *names_comment(arena *memory, const char *bytes, size_t length);
 
 #endif

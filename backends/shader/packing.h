@@ -1,8 +1,10 @@
-// Fits a plan's planes to the textures that every GPU has. Stills go into an atlas, and a pass that would still read
-// too many textures reads copies, which passes before it gather side by side. A plan that fits is left as it is.
+// Packs a plan's planes into as few textures as every GPU can bind. A "page" is a texture that several planes share.
+// Still pictures go into the pages of an atlas. If a pass would still read too many textures, earlier passes copy some
+// of them into a page, and it reads the copies. A plan that already fits is left as it is.
 //
-// Both kinds of page hold a plane as one run of texels, row after row. A read finds the plane's own texel as it always
-// does, edges included, and only then its place in the page. So no read sees a neighbour, and no page needs a border.
+// Both kinds of page hold a plane as one run of texels, row after row. A read first finds the texel in the plane,
+// applying its edge mode, and then finds that texel in the page. So no read sees a neighbouring plane, and pages need
+// no border.
 #ifndef VOLTA_BACKENDS_SHADER_PACKING_H
 #define VOLTA_BACKENDS_SHADER_PACKING_H
 
@@ -11,18 +13,18 @@
 // The least that WebGL2, OpenGL ES 3.1 or WebGPU promises.
 enum { SHADER_SURE_TEXTURES = 16, SHADER_SURE_SIDE = 2048, SHADER_SURE_UNIFORM_BYTES = 16384 };
 
-// Where a plane at one age lies.
+// Where one frame of a plane is stored. `age` counts ticks back.
 typedef struct {
     uint32_t plane, age;
-    uint32_t page, pages; // The first plane that holds it, and how many do. With none, it has a texture of its own.
-    uint32_t start;       // Of a still in the atlas: its first texel, counted from the start of `page`.
-    plan_ref first_row;   // Of a copy; no value for the first in its page.
+    uint32_t page, pages; // Its first page, as a plane's index, and how many it spans. With 0 it has its own texture.
+    uint32_t start;       // For a still in the atlas: its first texel, counted from the start of `page`.
+    plan_ref first_row;   // For a copy: the row where it starts. The first copy in a page has no value here.
 } shader_frame;
 typedef VEC(shader_frame) shader_frames;
 
 typedef struct {
     shader_frames packed;   // What the pass reads from pages.
-    shader_frames gathered; // What it copies, if its target is a page. It then has no steps and no results.
+    shader_frames gathered; // What the pass copies, if it draws a page. Such a pass has no steps and no results.
 } shader_pass_packing;
 
 typedef struct {
@@ -31,16 +33,16 @@ typedef struct {
     const ir_plan *plan;
     uint32_t side; // A page's width and most height, which is a power of two.
     uint32_t atlas, atlas_pages;
-    shader_frame *homes;         // For each of the first plan's planes, its place in the atlas.
+    shader_frame *homes;         // For each plane of the original plan, its place in the atlas.
     uint32_t home_count;         // 0 if nothing is packed.
     shader_pass_packing *passes; // For each pass of `plan`.
 } shader_packing;
 
-// Leaves every pass room for `reserved` more textures, or leaves the arena_guard with an error.
+// Leaves room in every pass for `reserved` more textures. If it cannot, it reports an error and calls arena_abandon.
 shader_packing shader_pack(const ir_plan *plan, uint32_t reserved);
 shader_packing shader_pack_nothing(const ir_plan *plan);
 
-// Such a still has no texture, and plan.json leaves it out.
+// A still in the atlas has no texture of its own, and plan.json leaves it out.
 static inline bool shader_in_atlas(const shader_packing *packing, uint32_t plane) {
     return plane < packing->home_count && packing->homes[plane].pages;
 }
@@ -52,7 +54,7 @@ typedef struct {
     size_t bytes;
 } shader_texels;
 
-// For each plane, what its texture starts with if it is a still or a page of the atlas; otherwise nothing.
+// Returns the texels of each plane that is a still or a page of the atlas. The other planes' entries are empty.
 const shader_texels *shader_paint_stills(const shader_packing *packing);
 
 #endif

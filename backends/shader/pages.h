@@ -1,12 +1,12 @@
-// What packing.c, which chooses what goes into pages, asks of pages.c, which adds them to a copy of the plan.
+// Adds pages to a copy of the plan, once packing.c has chosen what goes into them.
 #ifndef VOLTA_BACKENDS_SHADER_PAGES_H
 #define VOLTA_BACKENDS_SHADER_PAGES_H
 
 #include "backends/shader/packing.h"
 
-// A copy that can grow, with no passes yet.
+// Returns a copy of the plan that can be added to. It has no passes yet.
 ir_plan *pages_start_plan(const ir_plan *plan);
-// Adds pages for so many texels of stills.
+// Adds enough pages to hold `texels` texels of still pictures.
 void pages_add_atlas(ir_plan *plan, uint32_t side, uint64_t texels, uint32_t media);
 // Adds a page for copies of frames that have one format, and fills in their places. Returns the pass that draws it,
 // which is to run just before `reader`.

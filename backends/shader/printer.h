@@ -6,6 +6,7 @@
 #include "backends/shader/dialect.h"
 #include "backends/shader/layout.h"
 
+// Operator precedence, from the loosest to the tightest.
 typedef enum {
     BINDS_CHOICE,
     BINDS_OR,
@@ -20,7 +21,7 @@ typedef enum {
 
 typedef struct {
     const char *text;
-    binding_power binds; // BINDS_ATOM costs nothing to repeat.
+    binding_power binds; // The precedence of the outermost operator. A BINDS_ATOM costs nothing to repeat.
     bool is_bool;
 } expression;
 
@@ -28,9 +29,9 @@ typedef struct {
 typedef struct {
     expression code;
     uint32_t uses;
-    uint32_t block;   // The body of the function, an `if` or a loop.
-    uint32_t run;     // Of steps with the same guard; 0 for steps with none.
-    bool used_afar;   // In another block, so it must not be inlined.
+    uint32_t block;   // The block that works it out: the body of the function, of an `if` or of a loop.
+    uint32_t run;     // The run of steps with one guard that it belongs to, or 0 if it has no guard.
+    bool used_afar;   // It is used in another block, so it must not be inlined.
     bool outlives_if; // It is used after its guard's `if`, so it is declared before.
     bool inlined;
 } printed_value;
@@ -40,16 +41,16 @@ typedef struct printer {
     const ir_plan *plan;
     const dialect *language;
     arena *memory;
-    const plan_pass *pass; // NULL for tick code, as is the next.
+    const plan_pass *pass; // This and `bindings` are NULL when printing tick code.
     const shader_pass_layout *bindings;
-    // In tick code: the code for a clock, an input, a state or a call to the host.
+    // In tick code, returns the code for a clock, an input, a state or a call to the host.
     expression (*tick_source)(struct printer *p, const plan_value *value);
-    const void *owner; // For that function.
+    const void *owner; // For tick_source to use.
 
     names scope;
     text body;
     int depth;
-    text readers; // A library, in WGSL, of the functions that planes.c has made.
+    text readers; // The WGSL functions that planes.c has made to read planes and tables.
     map reader_numbers;
     VEC(const char *) reader_names;
     map value_numbers;
@@ -58,25 +59,25 @@ typedef struct printer {
     volta_span quoted; // The last source line that was looked up.
 } printer;
 
-// For one of the plan's passes, or for its tick code if `pass` is NULL.
+// Returns a printer for one of the plan's passes, or for its tick code if `pass` is NULL.
 printer printer_start(const shader_layout *layout, const dialect *language, const plan_pass *pass);
 
-// NULL unless a step works the value out.
+// Returns NULL unless one of the printed steps works the value out.
 printed_value *printer_find(const printer *p, plan_ref ref);
 
 // Appends the steps to the body. Afterwards each of `results` can be printed, as often as it is listed there.
 void printer_steps(printer *p, const plan_steps *steps, const plan_refs *results);
 
-// The same for all the tick code. Afterwards each export and each state's next can be printed once.
+// Appends all the tick code. Afterwards each export and each state's next value can be printed once.
 void printer_tick_steps(printer *p);
 
 // Appends an indented line to the body.
 void printer_line(printer *p, const char *format, ...) TEXT_FORMAT(2);
 
-// A value that is ready, as a Bool or as a number.
+// The code for a value that has been worked out, converted to a Bool or to a number.
 expression printer_operand(printer *p, plan_ref ref, bool as_bool);
 const char *printer_number(printer *p, plan_ref ref);
-// The same, as an operand of something that binds so tightly.
+// The same number, in parentheses if its operator has a lower precedence than `binds`.
 const char *printer_within(printer *p, plan_ref ref, binding_power binds);
 expression printer_convert(printer *p, expression code, bool to_bool);
 
@@ -86,17 +87,17 @@ expression printer_op(printer *p, const plan_value *value);
 // The code for a step of IR_NOISE, IR_LOOKUP, IR_SAMPLE or IR_LOAD in a shader, if that is a vector; or NULL.
 const char *printer_vector(printer *p, const plan_step *step);
 
-// The float at a place in the uniform block.
+// The code that reads the uniform at a place (see layout.h).
 const char *printer_uniform(printer *p, uint32_t place);
 
-// Calls that give a vector: of IR_SAMPLE or IR_LOAD, and of IR_LOOKUP.
+// These return a call whose result is a vector: the first for IR_SAMPLE or IR_LOAD, and the second for IR_LOOKUP.
 const char *printer_read(printer *p, const plan_value *value);
 const char *printer_lookup(printer *p, const plan_value *value);
 // The name of a function from a stored texel's column and row to its value.
 const char *printer_texel(printer *p, uint32_t plane, uint32_t age);
-// It has one slice, as every plane has in a program that was compiled with no depth.
+// Whether the grid has one slice. Every grid does in a program that was compiled with no depth.
 bool printer_is_flat(const printer *p, const plan_grid *grid);
-// The rows of all a grid's slices.
+// The code for the number of rows in all of a grid's slices together.
 const char *printer_stored_rows(printer *p, const plan_grid *grid);
 
 #endif

@@ -14,11 +14,12 @@ typedef struct {
 } shader_file;
 typedef VEC(shader_file) shader_files;
 
-// A fragment and a compute shader for each pass, the vertex shader that they share, plan.json and tick.c. The plan
-// must have been made for a GPU. Runs inside an arena_guard on the plan's workspace, which owns the result.
+// Returns a fragment and a compute shader for each pass, the vertex shader that they share, plan.json and tick.c. The
+// plan must have been made for a GPU. Runs inside an arena_guard on the plan's workspace, which owns the result.
 shader_files shader_emit(const ir_plan *plan, shader_language language);
 
-// One effect in the Interactive Shader Format, likewise. It is empty after errors, which name what ISF cannot do.
+// Returns one effect in the Interactive Shader Format, on the same terms. If the plan needs something that ISF cannot
+// do, it reports that and returns an empty text.
 text shader_emit_isf(const ir_plan *plan, const char *title);
 
 #endif

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *macros;    // One #define on each line.
-    const char *functions; // A library as helpers.h describes it. Every function is static.
+    const char *functions; // In the form that helpers.h describes. Every function is static.
 } tick_helpers;
 
 tick_helpers tick_helpers_read(arena *memory);

@@ -1,4 +1,4 @@
-// Memory that is released all at once, and the way out when there is none left.
+// An arena allocator: its memory is released all at once. Running out of memory jumps back to arena_guard.
 #ifndef VOLTA_IR_BASE_ARENA_H
 #define VOLTA_IR_BASE_ARENA_H
 
@@ -6,9 +6,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// An arena that has one asks it for each allocation apart, so that a test can fail any of them.
+// A custom allocator. An arena calls it separately for each allocation, so that a test can make any one fail.
 typedef struct {
-    void *(*allocate)(void *user, size_t bytes); // NULL when there is no memory.
+    void *(*allocate)(void *user, size_t bytes); // Returns NULL if there is no memory.
     void (*release)(void *user, void *block);
     void *user;
 } arena_allocator;
@@ -19,28 +19,29 @@ typedef struct arena_cleanup {
     struct arena_cleanup *older;
 } arena_cleanup;
 
-// A zeroed arena is ready for use and draws on malloc.
+// A zeroed arena is ready for use, and gets its blocks from malloc.
 typedef struct arena {
     arena_allocator allocator;
     struct arena *parent;  // NULL unless it is a scratch arena.
     arena_cleanup cleanup; // The head of the list of what it owns.
     struct arena_block *blocks;
     char *next;
-    size_t room, block_bytes; // What is left of the newest block, and the size of the next.
-    jmp_buf *escape;
-    bool exhausted; // An allocation has failed.
+    size_t room, block_bytes; // The bytes left in the newest block, and the size of the next block.
+    jmp_buf *escape;          // The innermost arena_guard.
+    bool exhausted;           // An allocation has failed.
 } arena;
 
-// Runs `work`, and returns false if it was abandoned. Whatever allocates must run inside such a call. A failed
-// allocation abandons the work, so no caller checks for NULL, and anything else that it holds must go to arena_own.
+// Runs `work`, and returns false if it was abandoned. All code that allocates must run inside a guard.
+// A failed allocation abandons the work with longjmp, so no caller checks for NULL. Code that holds another resource
+// while it allocates, such as an open file, must therefore give it to arena_own.
 bool arena_guard(arena *memory, void (*work)(void *), void *argument);
 
-// Leaves the innermost arena_guard.
+// Abandons the work, so that the innermost arena_guard returns false.
 _Noreturn void arena_abandon(arena *memory);
 // Does the same after some other allocator has failed, and marks the arena as exhausted.
 _Noreturn void arena_exhaust(arena *memory);
 
-// Zeroed, aligned for any type, and never NULL.
+// Returns zeroed memory that is aligned for any type. It never returns NULL.
 void *arena_allocate(arena *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 char *arena_string(arena *memory, const char *text, size_t length);
 

@@ -14,7 +14,8 @@ typedef struct {
 // The number stored under the key, or 0. A struct used as a key must have no padding.
 uint32_t map_get(const map *table, const void *key, size_t bytes);
 
-// The place of the key's number, which is 0 for a new key. The key is copied. Good until the next map_slot.
+// Returns a pointer to the key's number, adding a copy of the key with the number 0 if it is new. The pointer is valid
+// until the next map_slot.
 uint32_t *map_slot(arena *memory, map *table, const void *key, size_t bytes);
 
 #endif

@@ -5,7 +5,7 @@
 // Start one as `suggestion s = {.typed = word}`, and offer it each known word.
 typedef struct {
     const char *typed;
-    const char *best; // NULL while nothing is near enough.
+    const char *best; // The nearest word so far, or NULL while none is near enough.
     unsigned distance;
 } suggestion;
 

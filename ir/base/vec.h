@@ -12,8 +12,8 @@
         uint32_t count, capacity; \
     }
 
-// Appends an item and yields its index. The item is evaluated first, so it may itself append. A pointer into the
-// array is good only until the next append.
+// Appends an item and yields its index. The item's expression is evaluated first, so it may append to the same array.
+// A pointer into the array is valid only until the next append.
 #define VEC_PUSH(memory, vec, ...)                                                                     \
     __extension__({                                                                                    \
         __typeof__(*(vec).items) pushed_ = (__VA_ARGS__);                                              \
@@ -23,7 +23,7 @@
         (vec).count++;                                                                                 \
     })
 
-// Visits a pointer to each item. The array must not grow meanwhile.
+// Loops with `item` pointing at each item in turn. The array must not grow meanwhile.
 #define VEC_EACH(item, vec) \
     for (__typeof__(&*(vec).items) item = (vec).items; item && item != (vec).items + (vec).count; item++)
 

@@ -5,7 +5,7 @@
 #include "ir/base/text.h"
 #include "ir/base/vec.h"
 
-// Byte offsets; end is excluded. Files count from 1, so a zeroed span is no place.
+// A range of bytes in a source file, with `end` excluded. Files count from 1, so a zeroed span means "nowhere".
 typedef struct {
     uint32_t file, start, end;
 } volta_span;
@@ -14,14 +14,14 @@ typedef struct {
     const char *name;
     const char *text; // Followed by a zero byte.
     uint32_t length;
-    bool library; // Part of the toolchain: it sees `core`, and its faults are reported at the user's call.
+    bool library; // A standard library file. It may use `core`, and its errors are reported at the user's call.
     VEC(uint32_t) line_starts;
 } source_file;
 
 typedef struct {
-    uint32_t line, column; // From 1; columns count characters. Both are 0 for no place.
+    uint32_t line, column; // Both count from 1, and are 0 for a zeroed span. Columns count characters.
     const char *file;
-    const char *line_text; // Not terminated, and without its line ending.
+    const char *line_text; // The line, with no line ending and no zero byte after it.
     uint32_t line_length;
 } source_place;
 
@@ -29,7 +29,7 @@ typedef enum { DIAG_ERROR, DIAG_WARNING } diag_severity;
 
 typedef struct {
     diag_severity severity;
-    const char *code; // Stable, and listed in docs/diagnostics.md.
+    const char *code; // A stable name for the kind of fault, listed in docs/diagnostics.md.
     const char *message;
     const char *hint; // Or NULL.
     volta_span span;
@@ -41,29 +41,29 @@ typedef struct {
     VEC(source_file) files;
     VEC(diagnostic) diagnostics;
     uint32_t error_count;
-    bool repeated; // The last report was dropped as a repeat, so its hint is too.
+    bool repeated; // The last diagnostic was dropped as a duplicate, so diag_hint drops its hint too.
 } workspace;
 
 // Returns the new file's number. `name` and `bytes` must outlive the workspace, and bytes[length] must be 0.
 uint32_t source_add(workspace *ws, const char *name, const char *bytes, uint32_t length, bool library);
 static inline source_file *source_get(const workspace *ws, uint32_t file) { return &ws->files.items[file - 1]; }
 source_place source_locate(workspace *ws, volta_span span);
-// Of the text of all the user's files.
+// A hash of the text of all the user's files.
 uint64_t source_hash(const workspace *ws);
 
 static inline volta_span span_join(volta_span first, volta_span last) {
     return (volta_span){first.file, first.start, last.end};
 }
 
-// A report with the same place and text as an earlier one is dropped.
+// These add a diagnostic, unless an earlier one has the same place and text.
 void diag_error(workspace *ws, volta_span span, const char *code, const char *format, ...) TEXT_FORMAT(4);
 void diag_warning(workspace *ws, volta_span span, const char *code, const char *format, ...) TEXT_FORMAT(4);
-// Gives the last report a hint.
+// Adds a hint to the last diagnostic.
 void diag_hint(workspace *ws, const char *format, ...) TEXT_FORMAT(2);
-// Reports that a limit was passed, with the code `limit`, and abandons the work in hand.
+// Reports that a limit was exceeded, with the code `limit`, and calls arena_abandon.
 _Noreturn void diag_limit(workspace *ws, volta_span span, const char *format, ...) TEXT_FORMAT(3);
 
-// Each diagnostic as a headline, its source line underlined, and its hint.
+// Appends each diagnostic as a headline, its source line with the place underlined, and its hint.
 void diag_print(workspace *ws, bool colour, text *out);
 
 #endif
