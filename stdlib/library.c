@@ -57,17 +57,10 @@ const char *library_doc_part(arena *memory, const char *comment, const char *hea
     return text_string(&part);
 }
 
-// Both are names, so setting bit 5 makes a letter small and confuses no other two characters.
-static bool same_but_for_case(const char *a, const char *b, size_t length) {
-    while (length && (a[length - 1] | 0x20) == (b[length - 1] | 0x20))
-        length--;
-    return !length;
-}
-
 bool library_known_elsewhere_as(arena *memory, const char *comment, const char *name) {
     for (const char *word = library_doc_part(memory, comment, "Elsewhere:"); *word; word += strspn(word, ", ")) {
         size_t length = strcspn(word, ", ");
-        if (length == strlen(name) && same_but_for_case(word, name, length))
+        if (text_same_word(arena_string(memory, word, length), name))
             return true;
         word += length;
     }

@@ -29,7 +29,7 @@ const char *text_string(const text *out);
 // The length of the UTF-8 byte order mark that `content` starts with, or 0 if it has none.
 size_t text_mark_length(const char *content);
 
-// Whether they are equal but for the case of ASCII letters, under every locale.
+// Whether two strings are equal apart from the case of ASCII letters, under every locale.
 bool text_same_word(const char *one, const char *other);
 
 // Formats as printf does, into a new string in the arena.
