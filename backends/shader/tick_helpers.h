@@ -12,6 +12,6 @@ typedef struct {
 tick_helpers tick_helpers_read(arena *memory);
 
 // The macros and then the functions that `code` needs, directly or not.
-const char *tick_helpers_select(arena *memory, const tick_helpers *library, const char *code);
+const char *tick_helpers_select(arena *memory, const tick_helpers *helpers, const char *code);
 
 #endif
