@@ -41,8 +41,11 @@ static size_t print(char *buffer, size_t room, const char *format, va_list argum
 // Returns the '%' of the first floating-point conversion in a format and sets `*end` past it, or returns NULL.
 static const char *find_float_conversion(const char *format, const char **end) {
     for (const char *at = strchr(format, '%'); at; at = strchr(*end, '%')) {
-        *end = at + 2 + strspn(at + 1, "-+ #*.0123456789hljztL");
-        if (strchr("aefgAEFG", (*end)[-1]))
+        const char *letter = at + 1; // Flags, widths and precisions all come before 'A' in ASCII.
+        while (*letter && *letter != '%' && (*letter < 'A' || *letter == 'l' || *letter == 'L'))
+            letter++;
+        *end = letter + 1;
+        if (strchr("aefgAEFG", *letter))
             return at;
     }
     return NULL;
@@ -133,10 +136,12 @@ static void shortest(text *out, double value, bool single) {
         if ((single ? (double)strtof(digits, NULL) : strtod(digits, NULL)) == value)
             break;
     }
-    const size_t before_mark = strspn(digits, "0123456789+-einfa");
+    const size_t before_mark = isfinite(value) ? strspn(digits, "0123456789+-e") : strlen(digits);
     text_append(out, digits, before_mark);
-    if (digits[before_mark])
-        text_printf(out, ".%s", strpbrk(digits + before_mark, "0123456789"));
+    if (digits[before_mark]) {
+        text_put(out, ".");
+        text_put(out, strpbrk(digits + before_mark, "0123456789"));
+    }
 }
 
 void text_double(text *out, double value) { shortest(out, value, false); }
