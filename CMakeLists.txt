@@ -31,6 +31,9 @@ add_subdirectory(backends/web)
 add_subdirectory(stdlib)
 add_subdirectory(compiler)
 add_subdirectory(api)
+
+# All of the above sees only ISO C.
+add_compile_definitions(_POSIX_C_SOURCE=200809L)
 if(HAS_RUNTIME)
   add_subdirectory(runtime)
   add_subdirectory(tools/jit)

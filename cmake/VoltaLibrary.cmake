@@ -26,7 +26,6 @@ function(volta_strict target)
   list(APPEND ARGN PUBLIC)
   list(GET ARGN 0 scope)
   target_include_directories(${target} ${scope} ${PROJECT_SOURCE_DIR})
-  target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
                                            -Wmissing-prototypes $<$<C_COMPILER_ID:Clang>:-Wno-string-conversion>
                                            $<$<BOOL:${VOLTA_WERROR}>:-Werror>)

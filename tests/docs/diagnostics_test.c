@@ -32,7 +32,7 @@ static void collect(const char *pattern, const char *subject, text *found) {
 }
 
 Test(diagnostics, the_manual_has_each_code_once_and_no_other) {
-    outcome sources = drive(0, "cd \"$ROOT\" && find backends compiler ir lang runtime stdlib -type f ! -name '*.md' "
+    outcome sources = drive(0, "cd \"$ROOT\" && find api backends compiler ir lang runtime stdlib tools/voltac -type f ! -name '*.md' "
                                "-exec cat {} +");
     arena memory = {0};
     text reported = {.memory = &memory}, listed = reported;
