@@ -5,7 +5,7 @@ volta_test(live SOURCES decks_test.c devices_test.c edits_test.c midi_test.c str
 
 # Stands in for RtMidi, with one port that is there while a file is.
 add_library(mock_rtmidi SHARED mock_rtmidi.c)
-target_include_directories(mock_rtmidi SYSTEM PRIVATE ${LOADED_INCLUDE_DIRS})
+target_include_directories(mock_rtmidi SYSTEM PRIVATE ${RTMIDI_INCLUDE_DIRS})
 set_target_properties(mock_rtmidi PROPERTIES OUTPUT_NAME rtmidi SOVERSION 7)
 target_compile_definitions(test_live PRIVATE MOCKS="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(test_live mock_rtmidi)
