@@ -104,13 +104,6 @@ static void put_op(const ir_plan *plan, const plan_value *value, text *out) {
         text_printf(out, " %c%u", ir_op_reads_plane(value->op) ? 'R' : 'T', value->index);
 }
 
-static const char *infix(ir_op op) {
-    static const char *const symbols[IR_MATHS_OP_COUNT] = {
-        [IR_ADD] = " + ",  [IR_SUB] = " - ",         [IR_MUL] = " * ",    [IR_DIV] = " / ",  [IR_MOD] = " % ",
-        [IR_LESS] = " < ", [IR_LESS_EQUAL] = " <= ", [IR_EQUAL] = " == ", [IR_AND] = " && ", [IR_OR] = " || "};
-    return symbols[op];
-}
-
 // A tick value in the language's own notation.
 static void put_formula(const ir_plan *plan, plan_ref ref, unsigned depth, text *out) {
     const plan_value *value = plan_get(plan, ref);
@@ -122,10 +115,12 @@ static void put_formula(const ir_plan *plan, plan_ref ref, unsigned depth, text 
         put_operand(plan, "", ref, out);
         return;
     }
-    const char *symbol = infix(value->op);
+    const char *symbol = ir_op_describe(value->op)->symbol;
     text_printf(out, "%s%s", depth ? "(" : "", symbol ? "" : ir_op_describe(value->op)->name);
     for (uint32_t i = 0; i < ir_op_describe(value->op)->arity; i++) {
-        text_put(out, !symbol ? " " : i ? symbol : "");
+        if (symbol && i)
+            text_printf(out, " %s", symbol);
+        text_put(out, !symbol || i ? " " : "");
         put_formula(plan, value->args[i], depth + 1, out);
     }
     text_put(out, depth ? ")" : "");

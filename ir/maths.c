@@ -79,7 +79,7 @@ static void power_of_many(uint32_t count, const double *x, const double *power, 
 
 static void evaluate_row(ir_op op, uint32_t index, uint32_t count, const double *a, const double *b, const double *c,
                          double *restrict out) {
-#define AS_LOOP(id, name, arity, rule)                                 \
+#define AS_LOOP(id, ...)                                               \
     case IR_##id:                                                      \
         for (uint32_t i = 0; i < count; i++)                           \
             out[i] = ir_evaluate(IR_##id, index, 0, a[i], b[i], c[i]); \

@@ -1,8 +1,11 @@
 #include "ir/ops.h"
 
+#include "ir/maths.h"
+
 #include <stddef.h>
 
-#define AS_INFO(id, name, arity, rule) [IR_##id] = {name, arity, IR_RULE_##rule},
+#define AS_INFO(id, name, arity, rule, kind, ...) \
+    [IR_##id] = {name, arity, IR_RULE_##rule, .work = WORK_##kind, __VA_ARGS__},
 #define AS_NAME(id, name) name,
 
 const ir_op_info *ir_op_describe(ir_op op) {

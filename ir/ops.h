@@ -1,88 +1,90 @@
 // The op table. The field graph and the plan share the maths ops, and each has its own ops for structure.
-// docs/ops.md defines each one.
+// docs/ops.md defines each op. The rows of a table may be in any order. The columns are those of ir_op_info.
 #ifndef VOLTA_IR_OPS_H
 #define VOLTA_IR_OPS_H
+
+#include "ir/cost.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
 // clang-format off
 // Pure functions of their operands, applied to each component.
-//    id          name         arity  typing rule
-#define IR_MATHS_OPS(X)                      \
-    X(ADD,        "add",        2, SAME)     \
-    X(SUB,        "sub",        2, SAME)     \
-    X(MUL,        "mul",        2, SAME)     \
-    X(DIV,        "div",        2, SAME)     \
-    X(MOD,        "mod",        2, SAME)     \
-    X(NEG,        "neg",        1, SAME)     \
-    X(ABS,        "abs",        1, SAME)     \
-    X(MIN,        "min",        2, SAME)     \
-    X(MAX,        "max",        2, SAME)     \
-    X(FLOOR,      "floor",      1, SAME)     \
-    X(FRACT,      "fract",      1, SAME)     \
-    X(MIX,        "mix",        3, SAME)     \
-    X(SQRT,       "sqrt",       1, SAME)     \
-    X(CBRT,       "cbrt",       1, SAME)     \
-    X(EXP,        "exp",        1, SAME)     \
-    X(LOG,        "log",        1, SAME)     \
-    X(POW,        "pow",        2, SAME)     \
-    X(SIN,        "sin",        1, SAME)     \
-    X(COS,        "cos",        1, SAME)     \
-    X(ATAN2,      "atan2",      2, SAME)     \
-    X(HYPOT,      "hypot",      2, SAME)     \
-    X(LESS,       "less",       2, COMPARE)  \
-    X(LESS_EQUAL, "lessEqual",  2, COMPARE)  \
-    X(EQUAL,      "equal",      2, COMPARE)  \
-    X(AND,        "and",        2, LOGIC)    \
-    X(OR,         "or",         2, LOGIC)    \
-    X(NOT,        "not",        1, LOGIC)    \
-    X(SELECT,     "select",     3, CHOOSE)   \
-    X(NOISE,      "noise",      3, LATTICE)  \
-    X(RANDOM,     "random",     3, LATTICE)
+//    id          name         arity, rule, work,         traits,                                    symbol, period
+#define IR_MATHS_OPS(X)                                                                                                      \
+    X(ADD,        "add",       2, SAME,    FLOAT,        IR_COMMUTES | IR_TAKES_LARGE,              "+",  0)                 \
+    X(SUB,        "sub",       2, SAME,    FLOAT,        IR_TAKES_LARGE,                            "-",  0)                 \
+    X(MUL,        "mul",       2, SAME,    FLOAT,        IR_COMMUTES | IR_TAKES_LARGE,              "*",  0)                 \
+    X(DIV,        "div",       2, SAME,    FLOAT_ROOT,   IR_TAKES_LARGE,                            "/",  0)                 \
+    X(MOD,        "mod",       2, SAME,    FLOAT_ROOT,   IR_BOUNDED,                                "%",  0)                 \
+    X(NEG,        "neg",       1, SAME,    PLAIN,        IR_TAKES_LARGE | IR_EXACT,                 NULL, 0)                 \
+    X(ABS,        "abs",       1, SAME,    PLAIN,        IR_TAKES_LARGE | IR_EXACT,                 NULL, 0)                 \
+    X(MIN,        "min",       2, SAME,    CLAMP,        IR_TAKES_LARGE | IR_EXACT,                 NULL, 0)                 \
+    X(MAX,        "max",       2, SAME,    CLAMP,        IR_TAKES_LARGE | IR_EXACT,                 NULL, 0)                 \
+    X(FLOOR,      "floor",     1, SAME,    CLAMP,        IR_MONOTONE | IR_EXACT | IR_STEPPED,       NULL, 0)                 \
+    X(FRACT,      "fract",     1, SAME,    FLOAT,        IR_BOUNDED,                                NULL, 1)                 \
+    X(MIX,        "mix",       3, SAME,    FLOAT,        0,                                         NULL, 0)                 \
+    X(SQRT,       "sqrt",      1, SAME,    FLOAT_ROOT,   IR_MONOTONE,                               NULL, 0)                 \
+    X(CBRT,       "cbrt",      1, SAME,    FLOAT_POWER,  IR_MONOTONE,                               NULL, 0)                 \
+    X(EXP,        "exp",       1, SAME,    FLOAT_CURVE,  IR_MONOTONE,                               NULL, 0)                 \
+    X(LOG,        "log",       1, SAME,    FLOAT_CURVE,  IR_MONOTONE,                               NULL, 0)                 \
+    X(POW,        "pow",       2, SAME,    FLOAT_POWER,  0,                                         NULL, 0)                 \
+    X(SIN,        "sin",       1, SAME,    FLOAT_WAVE,   IR_BOUNDED,                                NULL, IR_TAU)            \
+    X(COS,        "cos",       1, SAME,    FLOAT_WAVE,   IR_BOUNDED,                                NULL, IR_TAU)            \
+    X(ATAN2,      "atan2",     2, SAME,    FLOAT_POWER,  IR_BOUNDED,                                NULL, 0)                 \
+    X(HYPOT,      "hypot",     2, SAME,    FLOAT_ROOT,   IR_COMMUTES,                               NULL, 0)                 \
+    X(LESS,       "less",      2, COMPARE, CLAMP,        IR_BOUNDED | IR_TAKES_LARGE,               "<",  0)                 \
+    X(LESS_EQUAL, "lessEqual", 2, COMPARE, CLAMP,        IR_BOUNDED | IR_TAKES_LARGE,               "<=", 0)                 \
+    X(EQUAL,      "equal",     2, COMPARE, CLAMP,        IR_COMMUTES | IR_BOUNDED | IR_TAKES_LARGE, "==", 0)                 \
+    X(AND,        "and",       2, LOGIC,   PLAIN,        IR_COMMUTES | IR_BOUNDED,                  "&&", 0)                 \
+    X(OR,         "or",        2, LOGIC,   PLAIN,        IR_COMMUTES | IR_BOUNDED,                  "||", 0)                 \
+    X(NOT,        "not",       1, LOGIC,   PLAIN,        IR_BOUNDED,                                NULL, 0)                 \
+    X(SELECT,     "select",    3, CHOOSE,  PLAIN,        IR_TAKES_LARGE,                            NULL, 0)                 \
+    X(NOISE,      "noise",     3, LATTICE, FLOAT_NOISE,  IR_BOUNDED | IR_HAS_PARTS,                 NULL, IR_LATTICE_PERIOD) \
+    X(RANDOM,     "random",    3, LATTICE, FLOAT_RANDOM, IR_BOUNDED | IR_STEPPED,                   NULL, IR_LATTICE_PERIOD)
 
-// Ops of both forms whose `index` names an entry of one of the form's tables.
-#define IR_SHARED_OPS(X)                     \
-    X(CONST,      "const",      0, OWN)      \
-    X(CLOCK,      "clock",      0, OWN)      \
-    X(INPUT,      "input",      0, OWN)      \
-    X(STATE,      "state",      1, OWN)      \
-    X(ARGUMENT,   "argument",   2, OWN)      \
-    X(CALL,       "call",       1, OWN)      \
-    X(COLUMN,     "column",     0, OWN)      \
-    X(ROW,        "row",        0, OWN)      \
-    X(SLICE,      "slice",      0, OWN)      \
-    X(LOOKUP,     "lookup",     1, OWN)      \
-    X(SAMPLE,     "sample",     2, OWN)      \
-    X(LOAD,       "load",       2, OWN)      \
-    X(LOOP_INDEX, "loopIndex",  0, OWN)      \
-    X(LOOP_VAR,   "loopVar",    0, OWN)      \
-    X(LOOP,       "loop",       0, OWN)
+// The other ops that both the graph and the plan have. For most, `index` names an entry of a table, such as the inputs.
+#define IR_SHARED_OPS(X)                                                        \
+    X(CONST,      "const",     0, OWN, PLAIN,        0)                         \
+    X(CLOCK,      "clock",     0, OWN, PLAIN,        0)                         \
+    X(INPUT,      "input",     0, OWN, PLAIN,        0)                         \
+    X(STATE,      "state",     1, OWN, PLAIN,        0)                         \
+    X(ARGUMENT,   "argument",  2, OWN, PLAIN,        0)                         \
+    X(CALL,       "call",      1, OWN, PLAIN,        0)                         \
+    X(COLUMN,     "column",    0, OWN, PLAIN,        0)                         \
+    X(ROW,        "row",       0, OWN, PLAIN,        0)                         \
+    X(SLICE,      "slice",     0, OWN, PLAIN,        IR_STEPPED)                \
+    X(LOOKUP,     "lookup",    1, OWN, FLOAT_LOOKUP, IR_HAS_PARTS)              \
+    X(SAMPLE,     "sample",    2, OWN, FLOAT_SAMPLE, IR_HAS_PARTS)              \
+    X(LOAD,       "load",      2, OWN, LOAD,         IR_STEPPED | IR_HAS_PARTS) \
+    X(LOOP_INDEX, "loopIndex", 0, OWN, PLAIN,        IR_STEPPED)                \
+    X(LOOP_VAR,   "loopVar",   0, OWN, PLAIN,        0)                         \
+    X(LOOP,       "loop",      0, OWN, JUMP,         0)
 
-// Ops of the field graph alone: fusion leaves none of them.
+// Ops that only the field graph has. Fusion removes them all.
 #define IR_GRAPH_OPS(X)                      \
-    X(PACK,       "pack",       4, OWN)      \
-    X(PART,       "part",       1, OWN)      \
-    X(UV,         "uv",         0, OWN)      \
-    X(PITCH,      "pitch",      0, OWN)      \
-    X(WARP,       "warp",       2, OWN)      \
-    X(DDX,        "ddx",        1, SAME)     \
-    X(DDY,        "ddy",        1, SAME)     \
-    X(GRAD,       "grad",       1, OWN)      \
-    X(STORE,      "store",      4, OWN)      \
-    X(HISTORY,    "history",    0, OWN)      \
-    X(REDUCE,     "reduce",     1, OWN)      \
-    X(SPLAT,      "splat",      4, OWN)      \
-    X(MEDIA,      "media",      3, OWN)      \
-    X(CANVAS,     "canvas",     0, OWN)      \
-    X(TAP,        "tap",        0, OWN)
+    X(PACK,    "pack",    4, OWN,  PLAIN, 0) \
+    X(PART,    "part",    1, OWN,  PLAIN, 0) \
+    X(UV,      "uv",      0, OWN,  PLAIN, 0) \
+    X(PITCH,   "pitch",   0, OWN,  PLAIN, 0) \
+    X(WARP,    "warp",    2, OWN,  PLAIN, 0) \
+    X(DDX,     "ddx",     1, SAME, PLAIN, 0) \
+    X(DDY,     "ddy",     1, SAME, PLAIN, 0) \
+    X(GRAD,    "grad",    1, OWN,  PLAIN, 0) \
+    X(STORE,   "store",   4, OWN,  PLAIN, 0) \
+    X(HISTORY, "history", 0, OWN,  PLAIN, 0) \
+    X(REDUCE,  "reduce",  1, OWN,  PLAIN, 0) \
+    X(SPLAT,   "splat",   4, OWN,  PLAIN, 0) \
+    X(MEDIA,   "media",   3, OWN,  PLAIN, 0) \
+    X(CANVAS,  "canvas",  0, OWN,  PLAIN, 0) \
+    X(TAP,     "tap",     0, OWN,  PLAIN, 0)
 
-// Ops of the plan alone.
+// Ops that only the plan has.
 #define IR_PLAN_OPS(OP)                      \
-    OP(X,         "x",          0, OWN)      \
-    OP(Y,         "y",          0, OWN)      \
-    OP(MARK,      "mark",       1, OWN)      \
-    OP(LITERAL,   "literal",    0, OWN)
+    OP(X,       "x",       0, OWN, PLAIN, 0) \
+    OP(Y,       "y",       0, OWN, PLAIN, 0) \
+    OP(MARK,    "mark",    1, OWN, PLAIN, 0) \
+    OP(LITERAL, "literal", 0, OWN, PLAIN, 0)
 
 #define IR_OPS(X) IR_MATHS_OPS(X) IR_SHARED_OPS(X) IR_GRAPH_OPS(X) IR_PLAN_OPS(X)
 
@@ -100,7 +102,7 @@
     X(PIXEL,    "pixel")
 // clang-format on
 
-#define IR_AS_ENUM(id, name, arity, rule) IR_##id,
+#define IR_AS_ENUM(id, ...) IR_##id,
 typedef enum { IR_OPS(IR_AS_ENUM) } ir_op;
 
 #define IR_AS_ONE(...) +1 // NOLINT(bugprone-macro-parentheses)
@@ -111,7 +113,7 @@ enum {
     IR_OP_COUNT = IR_OPS(IR_AS_ONE),
 };
 
-// `case IR_ANY_PLAN_OP:` gives a switch a whole family, so that it needs no default.
+// `case IR_ANY_PLAN_OP:` covers every row of that table, so that a switch needs no default.
 // clang-format off
 #define IR_ANY_MATHS_OP  0 ... IR_MATHS_OP_COUNT - 1
 #define IR_ANY_SHARED_OP IR_MATHS_OP_COUNT ... IR_FIRST_GRAPH_OP - 1
@@ -132,13 +134,29 @@ typedef enum {
     IR_RULE_OWN,
 } ir_rule;
 
+// Facts about an op that passes rely on. tests/ir/maths.c checks those that numbers can show.
+typedef enum {
+    IR_COMMUTES = 1,    // Swapping its operands changes neither its value nor, as it would for min and max, its slope.
+    IR_MONOTONE = 2,    // It has one operand, and never falls as that operand rises.
+    IR_BOUNDED = 4,     // Its result stays within bounds however large its first operand grows.
+    IR_TAKES_LARGE = 8, // It does not need the low bits of a large operand, as a sine or a fraction does.
+    IR_EXACT = 16,      // It never rounds: given floats, its result is a float.
+    IR_STEPPED = 32,    // Its slope is 0 wherever it has one.
+    IR_HAS_PARTS = 64,  // One evaluation gives up to four values, which differ in their `part`.
+} ir_trait;
+
 typedef struct {
     const char *name;
     uint8_t arity;
     ir_rule rule;
+    work_kind work;     // The kind of work that it counts as in the cost model.
+    unsigned traits;    // A set of ir_trait.
+    const char *symbol; // The infix operator that writes it, or NULL.
+    double period;      // Adding this to any operand leaves the result as it was. 0 if the op is not periodic.
 } ir_op_info;
 
 const ir_op_info *ir_op_describe(ir_op op);
+static inline bool ir_op_is(ir_op op, ir_trait trait) { return ir_op_describe(op)->traits & trait; }
 const char *ir_clock_name(ir_clock clock);
 // These may have one operand more than their arity: the slice to read, in place of the one being drawn.
 static inline bool ir_op_reads_plane(ir_op op) { return op == IR_SAMPLE || op == IR_LOAD; }

@@ -75,7 +75,7 @@ static void add_step(ordering *order, plan_step step) { VEC_PUSH(&order->plan->w
 // The parts of one evaluation share a step.
 static void add_value(ordering *order, plan_ref ref) {
     plan_value value = *plan_get(order->plan, ref);
-    if (value.op != IR_NOISE && value.op != IR_LOOKUP && value.op != IR_SAMPLE && value.op != IR_LOAD) {
+    if (!ir_op_is(value.op, IR_HAS_PARTS)) {
         add_step(order, (plan_step){.values = {ref}});
         return;
     }

@@ -112,10 +112,6 @@ static plan_range of_maths(const ir_plan *plan, const plan_value *value, const p
     case IR_FRACT:
     case IR_RANDOM: return between(0, 1);
     case IR_MIX: return mixed(a, b, c);
-    case IR_SQRT:
-    case IR_CBRT:
-    case IR_EXP:
-    case IR_LOG: return monotone(value->op, a);
     case IR_POW: return power(a, b);
     case IR_SIN:
     case IR_COS: return between(-1, 1);
@@ -132,11 +128,15 @@ static plan_range of_maths(const ir_plan *plan, const plan_value *value, const p
     case IR_SELECT: return range_hull(b, c);
     case IR_NOISE:
         return value->part ? between(-NOISE_SLOPE_BOUND, NOISE_SLOPE_BOUND) : between(-NOISE_BOUND, NOISE_BOUND);
+    case IR_SQRT:
+    case IR_CBRT:
+    case IR_EXP:
+    case IR_LOG:
     case IR_ANY_SHARED_OP:
     case IR_ANY_GRAPH_OP:
     case IR_ANY_PLAN_OP: break;
     }
-    return RANGE_ANY;
+    return ir_op_is(value->op, IR_MONOTONE) ? monotone(value->op, a) : RANGE_ANY;
 }
 
 range_envelope range_any_host(void) { return (range_envelope){LIMIT_SIDE, LIMIT_SIDE, INFINITY, INFINITY, {0}, 0}; }

@@ -91,20 +91,17 @@ unsigned vvm_families_used(const vvm_image *image) {
     const vvm_tick_program programs[] = {vvm_image_setup(image), vvm_image_tick(image)};
     for (const vvm_tick_program *each = programs; each < programs + 2; each++)
         for (const uint16_t *at = each->code; at < each->code + each->words; at += vvm_tick_shape_of(*at)->words)
-            families |= *at == VVM_TICK_NOISE ? VVM_FAMILY_NOISE : 0;
+            families |= vvm_tick_shape_of(*at)->families;
     return families;
 }
 
-#define AS_SHAPE(id, name, results, operands, immediates, most_p, families, role, cost) \
-    {results,                                                                           \
-     operands,                                                                          \
-     immediates,                                                                        \
-     most_p,                                                                            \
-     VVM_HEAD_WORDS + (results) + (operands) + (immediates),                            \
-     VVM_FAMILY_##families,                                                             \
-     VVM_ROLE_##role},
-#define AS_TICK_SHAPE(id, name, results, operands, immediates) \
-    {results, operands, immediates, .words = 1 + (results) + (operands) + (immediates)},
+#define SHAPE(head, results, operands, immediates, most_p, families, check, role) \
+    {results, operands, immediates, most_p, (head) + (results) + (operands) + (immediates), families, check, role},
+#define AS_SHAPE(id, function, name, results, operands, immediates, most_p, families, role, check, ...)    \
+    SHAPE(VVM_HEAD_WORDS, results, operands, immediates, most_p, VVM_FAMILY_##families, VVM_CHECK_##check, \
+          VVM_ROLE_##role)
+#define AS_TICK_SHAPE(id, name, results, operands, immediates, families, role, check, ...) \
+    SHAPE(1, results, operands, immediates, 0, VVM_FAMILY_##families, VVM_TICK_CHECK_##check, VVM_ROLE_##role)
 #define AS_TEXT(id, text) text "\0"
 
 const vvm_shape vvm_shapes[] = {VVM_OPS(AS_SHAPE)};

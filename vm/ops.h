@@ -2,110 +2,147 @@
 #ifndef VOLTA_VM_OPS_H
 #define VOLTA_VM_OPS_H
 
+#include "tick.h"
 #include "vvm.h"
 
-// An instruction is 16-bit words: the op with a parameter `p` in its high byte; `caches`; result registers; operand
-// registers; immediates. It is skipped when it has cache bits and all those caches are filled. Where there are four
-// results, p has a bit for each that is wanted. An immediate `in` is an operand's point. A Bool is 0 or 1.
-// The ops whose names start with F work on floats, but for FLOOR and FRACT. An op's cost is roughly in additions on a
-// vector processor. Its number is its place, so a new op goes at the end.
+// An instruction is a run of 16-bit words:
+//     the op, with a parameter `p` in its high byte
+//     the caches that it helps to fill, as bits; it is skipped once all of them are filled
+//     its result registers; an op with four writes only those whose bits are set in p
+//     its operand registers
+//     its immediates
+// Unless docs/bytecode.md says otherwise for an op, p is the result's binary point and the immediates are the
+// operands'. A Bool is 0 or 1. Ops whose names start with F work on floats, except FLOOR and FRACT.
+//
+// An op's number in an image is its place in this table, so a new op goes at the end. The columns are: its id; the
+// name of its C functions in span/; its name in a listing; its counts of results, operands and immediates; its greatest
+// p; the families that a VM needs for it; its vvm_role; its vvm_check; its kind of work in ir/cost.h; its traits.
 // clang-format off
-//    id           name           results, operands, immediates, greatest p, families, role, cost
-#define VVM_OPS(X)                                                                                                                        \
-    X(SKIP,        "skip",        0, 1, 1, 0,  CORE,         JUMP,  1)  /* words to pass over if the operand is 0 */                      \
-    X(GATE,        "gate",        0, 1, 0, 0,  CORE,         JUMP,  1)  /* a NEXT, if the whole span is 0 */                              \
-    X(LOOP,        "loop",        1, 1, 2, 0,  CORE,         JUMP,  1)  /* the index; the count; limit, words to the end of its NEXT */   \
-    X(UNTIL,       "until",       0, 1, 0, 0,  CORE,         JUMP,  1)  /* leaves the loop when the whole span is true */                 \
-    X(NEXT,        "next",        0, 0, 0, 0,  CORE,         JUMP,  1)                                                                    \
-    X(COLUMN,      "column",      1, 0, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(ROW,         "row",         1, 0, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(SLICE,       "slice",       1, 0, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(POSITION,    "position",    1, 4, 1, 30, CORE,         VALUE, 1)  /* index, count, the pitch's mantissa and point; upward */        \
-    X(SHIFT_DOWN,  "shiftDown",   1, 1, 0, 31, CORE,         VALUE, 1)  /* rounds; with p = 0 it is a move */                             \
-    X(SHIFT_UP,    "shiftUp",     1, 1, 0, 31, CORE,         VALUE, 1)  /* saturates */                                                   \
-    X(ADD,         "add",         1, 2, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(SUB,         "sub",         1, 2, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(ADD_SAT,     "addSat",      1, 2, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(SUB_SAT,     "subSat",      1, 2, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(MUL,         "mul",         1, 2, 0, 32, CORE,         VALUE, 2)  /* shifted down by p, and rounded */                              \
-    X(MUL_SAT,     "mulSat",      1, 2, 0, 32, CORE,         VALUE, 2)                                                                    \
-    X(MUL_ADD,     "mulAdd",      1, 3, 0, 32, CORE,         VALUE, 2)                                                                    \
-    X(HIGH,        "high",        1, 2, 0, 4,  CORE,         VALUE, 2)  /* a product's high half, shifted up by p: cheaper than MUL */    \
-    X(HIGH_ADD,    "highAdd",     1, 3, 0, 4,  CORE,         VALUE, 2)                                                                    \
-    X(RAMP,        "ramp",        1, 3, 1, 4,  CORE,         VALUE, 2)  /* HIGH_ADD held within 0 and 1; the result's point */            \
-    X(MIX,         "mix",         1, 3, 0, 32, CORE,         VALUE, 2)  /* p is the third's point */                                      \
-    X(DIV,         "div",         1, 2, 2, 30, CORE,         VALUE, 12) /* from here on p is the result's point; in, in */                \
-    X(MOD,         "mod",         1, 2, 0, 0,  CORE,         VALUE, 12)                                                                   \
-    X(ABS,         "abs",         1, 1, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(MIN,         "min",         1, 2, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(MAX,         "max",         1, 2, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(CLAMP,       "clamp",       1, 3, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(FLOOR,       "floor",       1, 1, 1, 0,  CORE,         VALUE, 1)  /* in */                                                          \
-    X(FRACT,       "fract",       1, 1, 0, 30, CORE,         VALUE, 1)                                                                    \
-    X(LESS,        "less",        1, 2, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(LESS_EQUAL,  "lessEqual",   1, 2, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(EQUAL,       "equal",       1, 2, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(SELECT,      "select",      1, 3, 0, 0,  CORE,         VALUE, 1)                                                                    \
-    X(SMOOTH,      "smooth",      1, 1, 1, 0,  CORE,         VALUE, 1)  /* the smoothstep from 0 to 1, with point 28; in */               \
-    X(DISC,        "disc",        1, 4, 2, 32, CORE,         VALUE, 1)  /* SMOOTH of (HYPOT + c) d + 1/2, p as in MUL; in, in */          \
-    X(SQRT,        "sqrt",        1, 1, 1, 30, CORE,         VALUE, 12) /* in */                                                          \
-    X(CBRT,        "cbrt",        1, 1, 1, 30, CORE,         VALUE, 12) /* in */                                                          \
-    X(HYPOT,       "hypot",       1, 2, 1, 30, CORE,         VALUE, 12) /* in */                                                          \
-    X(EXP,         "exp",         1, 1, 1, 30, CORE,         VALUE, 12) /* in */                                                          \
-    X(LOG,         "log",         1, 1, 1, 24, CORE,         VALUE, 12) /* in */                                                          \
-    X(POW,         "pow",         1, 2, 2, 30, CORE,         VALUE, 25) /* in, in */                                                      \
-    X(SIN,         "sin",         1, 1, 1, 28, CORE,         VALUE, 12) /* in */                                                          \
-    X(COS,         "cos",         1, 1, 1, 28, CORE,         VALUE, 12) /* in */                                                          \
-    X(ATAN2,       "atan2",       1, 2, 0, 29, CORE,         VALUE, 25)                                                                   \
-    X(RANDOM,      "random",      1, 3, 5, 0,  CORE,         VALUE, 6)  /* in, in, in, the salt's halves; the result has point 16 */      \
-    X(NOISE,       "noise",       1, 3, 5, 28, NOISE,        VALUE, 40)                                                                   \
-    X(SLOPES,      "noiseSlopes", 4, 3, 5, 15, NOISE,        VALUE, 100)/* noise and its three slopes, with point 27 */                   \
-    X(LOOKUP,      "lookup",      4, 1, 2, 15, CORE,         VALUE, 12) /* in, table */                                                   \
-    X(SAMPLE,      "sample",      4, 3, 3, 15, PLANES,       READ,  12) /* x and y with point 16, a whole slice; plane, age, edge */      \
-    X(LOAD,        "load",        4, 3, 3, 15, PLANES,       READ,  12) /* whole x and y */                                               \
-    X(LOAD_ROW,    "loadRow",     4, 3, 3, 15, PLANES,       READ,  12) /* a narrow offset from the column, narrow y and slice */         \
-    X(STORE,       "store",       0, 1, 1, 14, PLANES,       WRITE, 12) /* channel; p is the operand's point less 16, for codes */        \
-    X(SHOW,        "show",        0, 4, 4, 0,  CORE,         WRITE, 12) /* red, green, blue and alpha to the layer; each point less 16 */ \
-    X(TO_FLOAT,    "toFloat",     1, 1, 0, 30, FLOAT,        VALUE, 1)  /* p is the operand's point */                                    \
-    X(TO_FIXED,    "toFixed",     1, 1, 0, 30, FLOAT,        VALUE, 2)  /* p is the result's; rounds down, and saturates */               \
-    X(FADD,        "fadd",        1, 2, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FSUB,        "fsub",        1, 2, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FMUL,        "fmul",        1, 2, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FMUL_ADD,    "fmulAdd",     1, 3, 0, 0,  FLOAT,        VALUE, 1)  /* rounds twice */                                                \
-    X(FDIV,        "fdiv",        1, 2, 0, 1,  FLOAT,        VALUE, 4)  /* with p = 1 the divisor is never 0 */                           \
-    X(FMOD,        "fmod",        1, 2, 0, 0,  FLOAT,        VALUE, 6)                                                                    \
-    X(FNEG,        "fneg",        1, 1, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FABS,        "fabs",        1, 1, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FMIN,        "fmin",        1, 2, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FMAX,        "fmax",        1, 2, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FCLAMP,      "fclamp",      1, 3, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FFLOOR,      "ffloor",      1, 1, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FFRACT,      "ffract",      1, 1, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FFINITE,     "ffinite",     1, 1, 0, 0,  FLOAT,        VALUE, 1)  /* 0 for what is not finite */                                    \
-    X(FLESS,       "fless",       1, 2, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FLESS_EQUAL, "flessEqual",  1, 2, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FEQUAL,      "fequal",      1, 2, 0, 0,  FLOAT,        VALUE, 1)                                                                    \
-    X(FSQRT,       "fsqrt",       1, 1, 0, 0,  FLOAT,        VALUE, 6)                                                                    \
-    X(FCBRT,       "fcbrt",       1, 1, 0, 0,  FLOAT,        VALUE, 16)                                                                   \
-    X(FEXP,        "fexp",        1, 1, 0, 0,  FLOAT,        VALUE, 8)                                                                    \
-    X(FLOG,        "flog",        1, 1, 0, 0,  FLOAT,        VALUE, 8)                                                                    \
-    X(FPOW,        "fpow",        1, 2, 0, 0,  FLOAT,        VALUE, 18)                                                                   \
-    X(FSIN,        "fsin",        1, 1, 0, 0,  FLOAT,        VALUE, 9)                                                                    \
-    X(FCOS,        "fcos",        1, 1, 0, 0,  FLOAT,        VALUE, 9)                                                                    \
-    X(FATAN2,      "fatan2",      1, 2, 0, 0,  FLOAT,        VALUE, 14)                                                                   \
-    X(FRANDOM,     "frandom",     1, 3, 2, 0,  FLOAT,        VALUE, 8)  /* the salt's halves */                                           \
-    X(FNOISE,      "fnoise",      4, 3, 2, 15, FLOAT_NOISE,  VALUE, 40) /* noise and its slopes; the salt's halves */                     \
-    X(FLOOKUP,     "flookup",     4, 1, 1, 15, FLOAT,        VALUE, 12) /* a table of floats */                                           \
-    X(FSAMPLE,     "fsample",     4, 3, 3, 15, FLOAT_PLANES, READ,  12) /* as SAMPLE, of any plane */
+#define VVM_OPS(X)                                                                                                    \
+    X(SKIP,        skip,        "skip",        0, 1, 1, 0,  CORE,         JUMP,  NONE,    JUMP,         0)            \
+    X(GATE,        gate,        "gate",        0, 1, 0, 0,  CORE,         JUMP,  NONE,    JUMP,         0)            \
+    X(LOOP,        loop,        "loop",        1, 1, 2, 0,  CORE,         JUMP,  NONE,    JUMP,         0)            \
+    X(UNTIL,       until,       "until",       0, 1, 0, 0,  CORE,         JUMP,  NONE,    JUMP,         0)            \
+    X(NEXT,        next,        "next",        0, 0, 0, 0,  CORE,         JUMP,  NONE,    JUMP,         0)            \
+    X(COLUMN,      column,      "column",      1, 0, 0, 0,  CORE,         PLACE, NONE,    PLAIN,        VVM_WIDE)     \
+    X(ROW,         row,         "row",         1, 0, 0, 0,  CORE,         PLACE, NONE,    PLAIN,        0)            \
+    X(SLICE,       slice,       "slice",       1, 0, 0, 0,  CORE,         PLACE, NONE,    PLAIN,        0)            \
+    X(POSITION,    position,    "position",    1, 4, 1, 30, CORE,         PURE,  POINTS,  PRODUCT,      0)            \
+    X(SHIFT_DOWN,  shift_down,  "shiftDown",   1, 1, 0, 31, CORE,         PURE,  NONE,    PLAIN,        0)            \
+    X(SHIFT_UP,    shift_up,    "shiftUp",     1, 1, 0, 31, CORE,         PURE,  NONE,    SATURATE,     0)            \
+    X(ADD,         add,         "add",         1, 2, 0, 0,  CORE,         PURE,  NONE,    SUM,          VVM_COMMUTES) \
+    X(SUB,         sub,         "sub",         1, 2, 0, 0,  CORE,         PURE,  NONE,    SUM,          0)            \
+    X(ADD_SAT,     add_sat,     "addSat",      1, 2, 0, 0,  CORE,         PURE,  NONE,    SATURATE,     0)            \
+    X(SUB_SAT,     sub_sat,     "subSat",      1, 2, 0, 0,  CORE,         PURE,  NONE,    SATURATE,     0)            \
+    X(MUL,         mul,         "mul",         1, 2, 0, 32, CORE,         PURE,  NONE,    PRODUCT,      0)            \
+    X(MUL_SAT,     mul_sat,     "mulSat",      1, 2, 0, 32, CORE,         PURE,  NONE,    PRODUCT,      0)            \
+    X(MUL_ADD,     mul_add,     "mulAdd",      1, 3, 0, 32, CORE,         PURE,  NONE,    PRODUCT,      0)            \
+    X(HIGH,        high,        "high",        1, 2, 0, 4,  CORE,         PURE,  NONE,    HIGH,         VVM_COMMUTES) \
+    X(HIGH_ADD,    high_add,    "highAdd",     1, 3, 0, 4,  CORE,         PURE,  NONE,    HIGH,         VVM_COMMUTES) \
+    X(RAMP,        ramp,        "ramp",        1, 3, 1, 4,  CORE,         PURE,  POINTS,  HIGH,         VVM_COMMUTES) \
+    X(MIX,         mix,         "mix",         1, 3, 0, 32, CORE,         PURE,  NONE,    PRODUCT,      0)            \
+    X(DIV,         div,         "div",         1, 2, 2, 30, CORE,         PURE,  POINTS,  ROOT,         0)            \
+    X(MOD,         mod,         "mod",         1, 2, 0, 0,  CORE,         PURE,  NONE,    ROOT,         0)            \
+    X(ABS,         abs,         "abs",         1, 1, 0, 0,  CORE,         PURE,  NONE,    PLAIN,        0)            \
+    X(MIN,         min,         "min",         1, 2, 0, 0,  CORE,         PURE,  NONE,    PLAIN,        VVM_COMMUTES) \
+    X(MAX,         max,         "max",         1, 2, 0, 0,  CORE,         PURE,  NONE,    PLAIN,        VVM_COMMUTES) \
+    X(CLAMP,       clamp,       "clamp",       1, 3, 0, 0,  CORE,         PURE,  NONE,    CLAMP,        0)            \
+    X(FLOOR,       floor,       "floor",       1, 1, 1, 0,  CORE,         PURE,  POINTS,  PLAIN,        0)            \
+    X(FRACT,       fract,       "fract",       1, 1, 0, 30, CORE,         PURE,  NONE,    PLAIN,        0)            \
+    X(LESS,        less,        "less",        1, 2, 0, 0,  CORE,         PURE,  NONE,    PLAIN,        0)            \
+    X(LESS_EQUAL,  less_equal,  "lessEqual",   1, 2, 0, 0,  CORE,         PURE,  NONE,    PLAIN,        0)            \
+    X(EQUAL,       equal,       "equal",       1, 2, 0, 0,  CORE,         PURE,  NONE,    PLAIN,        0)            \
+    X(SELECT,      select,      "select",      1, 3, 0, 0,  CORE,         PURE,  NONE,    PLAIN,        0)            \
+    X(SMOOTH,      smooth,      "smooth",      1, 1, 1, 0,  CORE,         PURE,  POINTS,  CLAMP,        0)            \
+    X(DISC,        disc,        "disc",        1, 4, 2, 32, CORE,         PURE,  POINTS,  CLAMP,        0)            \
+    X(SQRT,        sqrt,        "sqrt",        1, 1, 1, 30, CORE,         PURE,  POINTS,  ROOT,         0)            \
+    X(CBRT,        cbrt,        "cbrt",        1, 1, 1, 30, CORE,         PURE,  POINTS,  ROOT,         0)            \
+    X(HYPOT,       hypot,       "hypot",       1, 2, 1, 30, CORE,         PURE,  POINTS,  ROOT,         0)            \
+    X(EXP,         exp,         "exp",         1, 1, 1, 30, CORE,         PURE,  POINTS,  CURVE,        0)            \
+    X(LOG,         log,         "log",         1, 1, 1, 24, CORE,         PURE,  POINTS,  CURVE,        0)            \
+    X(POW,         pow,         "pow",         1, 2, 2, 30, CORE,         PURE,  POINTS,  POWER,        0)            \
+    X(SIN,         sin,         "sin",         1, 1, 1, 28, CORE,         PURE,  POINTS,  WAVE,         0)            \
+    X(COS,         cos,         "cos",         1, 1, 1, 28, CORE,         PURE,  POINTS,  WAVE,         0)            \
+    X(ATAN2,       atan2,       "atan2",       1, 2, 0, 29, CORE,         PURE,  NONE,    POWER,        0)            \
+    X(RANDOM,      random,      "random",      1, 3, 5, 0,  CORE,         PURE,  POINTS,  RANDOM,       0)            \
+    X(NOISE,       noise,       "noise",       1, 3, 5, 28, NOISE,        NOISE, POINTS,  NOISE,        0)            \
+    X(SLOPES,      slopes,      "noiseSlopes", 4, 3, 5, 15, NOISE,        NOISE, POINTS,  SLOPES,       0)            \
+    X(LOOKUP,      lookup,      "lookup",      4, 1, 2, 15, CORE,         TABLE, TABLE,   LOOKUP,       0)            \
+    X(SAMPLE,      sample,      "sample",      4, 3, 3, 15, PLANES,       READ,  PLANE,   SAMPLE,       0)            \
+    X(LOAD,        load,        "load",        4, 3, 3, 15, PLANES,       READ,  PLANE,   LOAD,         0)            \
+    X(LOAD_ROW,    load_row,    "loadRow",     4, 3, 3, 15, PLANES,       READ,  PLANE,   LOAD_ROW,     VVM_WIDE)     \
+    X(STORE,       store,       "store",       0, 1, 1, 14, PLANES,       WRITE, CHANNEL, STORE,        0)            \
+    X(SHOW,        show,        "show",        0, 4, 4, 0,  CORE,         WRITE, COLOUR,  STORE,        0)            \
+    X(TO_FLOAT,    to_float,    "toFloat",     1, 1, 0, 30, FLOAT,        PURE,  NONE,    FLOAT,        0)            \
+    X(TO_FIXED,    to_fixed,    "toFixed",     1, 1, 0, 30, FLOAT,        PURE,  NONE,    FLOAT,        0)            \
+    X(FADD,        fadd,        "fadd",        1, 2, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT,        0)            \
+    X(FSUB,        fsub,        "fsub",        1, 2, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT,        0)            \
+    X(FMUL,        fmul,        "fmul",        1, 2, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT,        0)            \
+    X(FMUL_ADD,    fmul_add,    "fmulAdd",     1, 3, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT,        0)            \
+    X(FDIV,        fdiv,        "fdiv",        1, 2, 0, 1,  FLOAT,        PURE,  NONE,    FLOAT_ROOT,   0)            \
+    X(FMOD,        fmod,        "fmod",        1, 2, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_ROOT,   0)            \
+    X(FNEG,        fneg,        "fneg",        1, 1, 0, 0,  FLOAT,        PURE,  NONE,    PLAIN,        0)            \
+    X(FABS,        fabs,        "fabs",        1, 1, 0, 0,  FLOAT,        PURE,  NONE,    PLAIN,        0)            \
+    X(FMIN,        fmin,        "fmin",        1, 2, 0, 0,  FLOAT,        PURE,  NONE,    CLAMP,        0)            \
+    X(FMAX,        fmax,        "fmax",        1, 2, 0, 0,  FLOAT,        PURE,  NONE,    CLAMP,        0)            \
+    X(FCLAMP,      fclamp,      "fclamp",      1, 3, 0, 0,  FLOAT,        PURE,  NONE,    CLAMP,        0)            \
+    X(FFLOOR,      ffloor,      "ffloor",      1, 1, 0, 0,  FLOAT,        PURE,  NONE,    CLAMP,        0)            \
+    X(FFRACT,      ffract,      "ffract",      1, 1, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT,        0)            \
+    X(FFINITE,     ffinite,     "ffinite",     1, 1, 0, 0,  FLOAT,        PURE,  NONE,    PLAIN,        0)            \
+    X(FLESS,       fless,       "fless",       1, 2, 0, 0,  FLOAT,        PURE,  NONE,    CLAMP,        0)            \
+    X(FLESS_EQUAL, fless_equal, "flessEqual",  1, 2, 0, 0,  FLOAT,        PURE,  NONE,    CLAMP,        0)            \
+    X(FEQUAL,      fequal,      "fequal",      1, 2, 0, 0,  FLOAT,        PURE,  NONE,    CLAMP,        0)            \
+    X(FSQRT,       fsqrt,       "fsqrt",       1, 1, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_ROOT,   0)            \
+    X(FCBRT,       fcbrt,       "fcbrt",       1, 1, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_POWER,  0)            \
+    X(FEXP,        fexp,        "fexp",        1, 1, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_CURVE,  0)            \
+    X(FLOG,        flog,        "flog",        1, 1, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_CURVE,  0)            \
+    X(FPOW,        fpow,        "fpow",        1, 2, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_POWER,  0)            \
+    X(FSIN,        fsin,        "fsin",        1, 1, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_WAVE,   0)            \
+    X(FCOS,        fcos,        "fcos",        1, 1, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_WAVE,   0)            \
+    X(FATAN2,      fatan2,      "fatan2",      1, 2, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_POWER,  0)            \
+    X(FRANDOM,     frandom,     "frandom",     1, 3, 2, 0,  FLOAT,        PURE,  NONE,    FLOAT_RANDOM, 0)            \
+    X(FNOISE,      fnoise,      "fnoise",      4, 3, 2, 15, FLOAT_NOISE,  NOISE, NONE,    FLOAT_NOISE,  0)            \
+    X(FLOOKUP,     flookup,     "flookup",     4, 1, 1, 15, FLOAT,        TABLE, FLOATS,  FLOAT_LOOKUP, 0)            \
+    X(FSAMPLE,     fsample,     "fsample",     4, 3, 3, 15, FLOAT_PLANES, READ,  PLANE,   FLOAT_SAMPLE, 0)
 // clang-format on
 
 #define VVM_AS_OP(id, ...) VVM_##id,
 typedef enum { VVM_OPS(VVM_AS_OP) } vvm_op;
 #define VVM_AS_ONE(...) +1 // NOLINT(bugprone-macro-parentheses)
-enum { VVM_OP_COUNT = VVM_OPS(VVM_AS_ONE) };
+enum { VVM_OP_COUNT = VVM_OPS(VVM_AS_ONE), VVM_TICK_OP_COUNT = VVM_TICK_OPS(VVM_AS_ONE) };
 
-// A READ takes texels from the plane that its immediates name. A WRITE puts pixels in the pass's plane or the layer.
-typedef enum { VVM_ROLE_VALUE, VVM_ROLE_JUMP, VVM_ROLE_READ, VVM_ROLE_WRITE } vvm_role;
+typedef enum {
+    VVM_ROLE_PURE,  // A function of its operands alone, which span/ defines as pure_NAME.
+    VVM_ROLE_JUMP,  // Chooses the next instruction.
+    VVM_ROLE_PLACE, // Gives the pixel's column, row or slice.
+    VVM_ROLE_NOISE, // Keeps the current lattice cell from one pixel to the next.
+    VVM_ROLE_TABLE, // Reads the table that an immediate names.
+    VVM_ROLE_READ,  // Reads the plane that an immediate names.
+    VVM_ROLE_WRITE, // Writes pixels to the pass's plane or to the layer.
+} vvm_role;
+
+// What the verifier requires of a span op's immediates.
+typedef enum {
+    VVM_CHECK_NONE,
+    VVM_CHECK_POINTS,  // The first three are binary points. Any more are a salt.
+    VVM_CHECK_PLANE,   // A plane, an age and an edge.
+    VVM_CHECK_TABLE,   // A binary point and a table.
+    VVM_CHECK_FLOATS,  // A table of 32-bit entries.
+    VVM_CHECK_CHANNEL, // A channel of the pass's plane.
+    VVM_CHECK_COLOUR,  // Binary points, each less 16.
+} vvm_check;
+
+typedef enum {
+    VVM_COMMUTES = 1, // Its first two operands may be swapped, and it is quickest with a wide one first.
+    VVM_WIDE = 2,     // Its result differs along the span even if no operand does.
+} vvm_trait;
+
+// With a constant trait this folds to a few comparisons, so the column takes no flash.
+static inline __attribute__((always_inline)) bool vvm_op_is(vvm_op op, vvm_trait trait) {
+#define VVM_AS_TEST(id, function, name, results, operands, immediates, most_p, families, role, check, work, traits) \
+    || ((traits)&trait && op == VVM_##id)
+    return false VVM_OPS(VVM_AS_TEST);
+}
 
 enum {
     VVM_FAMILY_FLOAT_NOISE = VVM_FAMILY_FLOAT | VVM_FAMILY_NOISE,
@@ -120,11 +157,13 @@ enum { VVM_HEAD_WORDS = 2, VVM_COLUMN_CACHES = 1, VVM_SLOPES_POINT = 27, VVM_SMO
 // The p of a SLOPES that wants those along x and y alone, which is much cheaper.
 enum { VVM_FLAT_SLOPES = 6 };
 
-// The shape of an instruction, in either kind of code.
+// The columns of an op that the VM needs at run time, in span code or in tick code.
 typedef struct {
     uint8_t results, operands, immediates, most_p;
-    uint8_t words; // In all.
-    uint8_t families, role;
+    uint8_t words; // Its whole length.
+    uint8_t families : 5;
+    uint8_t check : 3; // A vvm_check, or in tick code a vvm_tick_check.
+    uint8_t role;
 } vvm_shape;
 
 extern const vvm_shape vvm_shapes[];

@@ -7,54 +7,68 @@
 #include <stdint.h>
 
 // clang-format off
-// An instruction is 16-bit words: the op, a result register if it has one, its operands, then its immediates.
-//    id          name         results operands immediates
-#define VVM_TICK_OPS(X)                    \
-    X(MOVE,       "move",       1, 1, 0)   \
-    X(CLOCK,      "clock",      1, 0, 1)   /* which */ \
-    X(INPUT,      "input",      1, 0, 1)   /* slot */ \
-    X(STATE,      "state",      1, 1, 1)   /* the first value; slot */ \
-    X(KEEP,       "keep",       0, 1, 1)   /* slot */ \
-    X(EXPORT,     "export",     0, 1, 1)   /* slot */ \
-    X(ARGUMENT,   "argument",   0, 1, 1)   /* its place in the next CALL */ \
-    X(CALL,       "call",       1, 0, 1)   /* the extern */ \
-    X(LOOP,       "loop",       1, 1, 2)   /* count; limit, words to the end of its NEXT */ \
-    X(UNTIL,      "until",      0, 1, 0)   \
-    X(NEXT,       "next",       0, 0, 0)   \
-    X(ADD,        "add",        1, 2, 0)   \
-    X(SUB,        "sub",        1, 2, 0)   \
-    X(MUL,        "mul",        1, 2, 0)   \
-    X(DIV,        "div",        1, 2, 0)   \
-    X(MOD,        "mod",        1, 2, 0)   \
-    X(NEG,        "neg",        1, 1, 0)   \
-    X(ABS,        "abs",        1, 1, 0)   \
-    X(MIN,        "min",        1, 2, 0)   \
-    X(MAX,        "max",        1, 2, 0)   \
-    X(FLOOR,      "floor",      1, 1, 0)   \
-    X(FRACT,      "fract",      1, 1, 0)   \
-    X(MIX,        "mix",        1, 3, 0)   \
-    X(SQRT,       "sqrt",       1, 1, 0)   \
-    X(CBRT,       "cbrt",       1, 1, 0)   \
-    X(EXP,        "exp",        1, 1, 0)   \
-    X(LOG,        "log",        1, 1, 0)   \
-    X(POW,        "pow",        1, 2, 0)   \
-    X(SIN,        "sin",        1, 1, 0)   \
-    X(COS,        "cos",        1, 1, 0)   \
-    X(ATAN2,      "atan2",      1, 2, 0)   \
-    X(HYPOT,      "hypot",      1, 2, 0)   \
-    X(LESS,       "less",       1, 2, 0)   \
-    X(LESS_EQUAL, "lessEqual",  1, 2, 0)   \
-    X(EQUAL,      "equal",      1, 2, 0)   \
-    X(AND,        "and",        1, 2, 0)   \
-    X(OR,         "or",         1, 2, 0)   \
-    X(NOT,        "not",        1, 1, 0)   \
-    X(SELECT,     "select",     1, 3, 0)   \
-    X(NOISE,      "noise",      1, 3, 3)   /* the salt's low and high halves, part */ \
-    X(RANDOM,     "random",     1, 3, 2)   /* the salt's halves */
+// An instruction is 16-bit words: the op, a result register if it has one, its operands, then its immediates (`in`).
+// An op's number in an image is its place in this table, so a new op goes at the end. The columns are: its id; its name
+// in a listing; its counts of results, operands and immediates; its family; whether it is a JUMP; its vvm_tick_check;
+// its kind of work in ir/cost.h.
+#define VVM_TICK_OPS(X)                                                                                                       \
+    X(MOVE,       "move",      1, 1, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(CLOCK,      "clock",     1, 0, 1, CORE,  PURE, CLOCK,    TICK_PLAIN)                                                    \
+    X(INPUT,      "input",     1, 0, 1, CORE,  PURE, INPUT,    TICK_PLAIN)                                                    \
+    X(STATE,      "state",     1, 1, 1, CORE,  PURE, STATE,    TICK_PLAIN) /* operand: its value on the first tick */         \
+    X(KEEP,       "keep",      0, 1, 1, CORE,  PURE, STATE,    TICK_PLAIN) /* sets a state for the next tick */               \
+    X(EXPORT,     "export",    0, 1, 1, CORE,  PURE, EXPORT,   TICK_EXPORT) /* sets a uniform */                              \
+    X(ARGUMENT,   "argument",  0, 1, 1, CORE,  PURE, ARGUMENT, TICK_PLAIN) /* sets an argument of the next CALL */            \
+    X(CALL,       "call",      1, 0, 1, CORE,  PURE, EXTERN,   TICK_PLAIN)                                                    \
+    X(LOOP,       "loop",      1, 1, 2, CORE,  JUMP, NONE,     TICK_PLAIN) /* as in span code */                              \
+    X(UNTIL,      "until",     0, 1, 0, CORE,  JUMP, NONE,     TICK_PLAIN)                                                    \
+    X(NEXT,       "next",      0, 0, 0, CORE,  JUMP, NONE,     TICK_PLAIN)                                                    \
+    X(ADD,        "add",       1, 2, 0, CORE,  PURE, NONE,     TICK_SUM)                                                      \
+    X(SUB,        "sub",       1, 2, 0, CORE,  PURE, NONE,     TICK_SUM)                                                      \
+    X(MUL,        "mul",       1, 2, 0, CORE,  PURE, NONE,     TICK_SUM)                                                      \
+    X(DIV,        "div",       1, 2, 0, CORE,  PURE, NONE,     TICK_SUM)                                                      \
+    X(MOD,        "mod",       1, 2, 0, CORE,  PURE, NONE,     TICK_CURVE)                                                    \
+    X(NEG,        "neg",       1, 1, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(ABS,        "abs",       1, 1, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(MIN,        "min",       1, 2, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(MAX,        "max",       1, 2, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(FLOOR,      "floor",     1, 1, 0, CORE,  PURE, NONE,     TICK_SUM)                                                      \
+    X(FRACT,      "fract",     1, 1, 0, CORE,  PURE, NONE,     TICK_SUM)                                                      \
+    X(MIX,        "mix",       1, 3, 0, CORE,  PURE, NONE,     TICK_SUM)                                                      \
+    X(SQRT,       "sqrt",      1, 1, 0, CORE,  PURE, NONE,     TICK_WAVE)                                                     \
+    X(CBRT,       "cbrt",      1, 1, 0, CORE,  PURE, NONE,     TICK_POWER)                                                    \
+    X(EXP,        "exp",       1, 1, 0, CORE,  PURE, NONE,     TICK_CURVE)                                                    \
+    X(LOG,        "log",       1, 1, 0, CORE,  PURE, NONE,     TICK_CURVE)                                                    \
+    X(POW,        "pow",       1, 2, 0, CORE,  PURE, NONE,     TICK_POWER)                                                    \
+    X(SIN,        "sin",       1, 1, 0, CORE,  PURE, NONE,     TICK_WAVE)                                                     \
+    X(COS,        "cos",       1, 1, 0, CORE,  PURE, NONE,     TICK_WAVE)                                                     \
+    X(ATAN2,      "atan2",     1, 2, 0, CORE,  PURE, NONE,     TICK_POWER)                                                    \
+    X(HYPOT,      "hypot",     1, 2, 0, CORE,  PURE, NONE,     TICK_WAVE)                                                     \
+    X(LESS,       "less",      1, 2, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(LESS_EQUAL, "lessEqual", 1, 2, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(EQUAL,      "equal",     1, 2, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(AND,        "and",       1, 2, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(OR,         "or",        1, 2, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(NOT,        "not",       1, 1, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(SELECT,     "select",    1, 3, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
+    X(NOISE,      "noise",     1, 3, 3, NOISE, PURE, PART,     TICK_POWER) /* in: the salt's low and high halves, the part */ \
+    X(RANDOM,     "random",    1, 3, 2, CORE,  PURE, NONE,     TICK_CURVE) /* in: the salt's halves */
 // clang-format on
 
 #define VVM_AS_TICK_OP(id, ...) VVM_TICK_##id,
 typedef enum { VVM_TICK_OPS(VVM_AS_TICK_OP) } vvm_tick_op;
+
+// What a tick op's last immediate selects, so that the verifier can check that it exists.
+typedef enum {
+    VVM_TICK_CHECK_NONE,
+    VVM_TICK_CHECK_CLOCK,
+    VVM_TICK_CHECK_INPUT,
+    VVM_TICK_CHECK_STATE,
+    VVM_TICK_CHECK_EXPORT,
+    VVM_TICK_CHECK_ARGUMENT,
+    VVM_TICK_CHECK_EXTERN,
+    VVM_TICK_CHECK_PART, // Of noise: its value, or one of its three slopes.
+} vvm_tick_check;
 
 enum {
     VVM_CLOCKS = 9,             // Tick, time, dt, width, height, depth, the two extents, and the pixel's size.

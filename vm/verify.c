@@ -52,6 +52,20 @@ static vvm_status follow_flow(nesting *blocks, vvm_op op, uint32_t end, const ui
     return VVM_OK;
 }
 
+static unsigned choices_of(const vvm_tick_program *program, vvm_tick_check check) {
+    switch (check) {
+    case VVM_TICK_CHECK_CLOCK: return VVM_CLOCKS;
+    case VVM_TICK_CHECK_INPUT: return program->input_count;
+    case VVM_TICK_CHECK_STATE: return program->state_count;
+    case VVM_TICK_CHECK_EXPORT: return program->export_count;
+    case VVM_TICK_CHECK_ARGUMENT: return VVM_MOST_ARGUMENTS;
+    case VVM_TICK_CHECK_EXTERN: return program->extern_count;
+    case VVM_TICK_CHECK_PART: return 4;
+    case VVM_TICK_CHECK_NONE: break;
+    }
+    return 0;
+}
+
 static vvm_status verify_tick_code(vvm_tick_program program) {
     nesting blocks = {0};
     for (uint32_t at = 0; at < program.words;) {
@@ -64,15 +78,10 @@ static vvm_status verify_tick_code(vvm_tick_program program) {
             REQUIRE(constant ? *word - VVM_TICK_CONSTANT < program.constant_count : *word < program.register_count,
                     VVM_BAD_OPERAND);
         }
-        REQUIRE(op != VVM_TICK_CLOCK || *word < VVM_CLOCKS, VVM_BAD_OPERAND);
-        REQUIRE(op != VVM_TICK_INPUT || *word < program.input_count, VVM_BAD_OPERAND);
-        REQUIRE((op != VVM_TICK_STATE && op != VVM_TICK_KEEP) || *word < program.state_count, VVM_BAD_OPERAND);
-        REQUIRE(op != VVM_TICK_EXPORT || *word < program.export_count, VVM_BAD_OPERAND);
-        REQUIRE(op != VVM_TICK_ARGUMENT || *word < VVM_MOST_ARGUMENTS, VVM_BAD_OPERAND);
-        REQUIRE(op != VVM_TICK_CALL || *word < program.extern_count, VVM_BAD_OPERAND);
-        REQUIRE(op != VVM_TICK_NOISE || word[2] < 4, VVM_BAD_OPERAND);
-        if (op == VVM_TICK_LOOP || op == VVM_TICK_UNTIL || op == VVM_TICK_NEXT)
-            PASS_ON(follow_flow(&blocks, VVM_LOOP + (op - VVM_TICK_LOOP), at, word));
+        REQUIRE(!shape->check || program.code[at - 1] < choices_of(&program, shape->check), VVM_BAD_OPERAND);
+        const vvm_op as_span_op = op == VVM_TICK_LOOP ? VVM_LOOP : op == VVM_TICK_NEXT ? VVM_NEXT : VVM_UNTIL;
+        if (shape->role == VVM_ROLE_JUMP)
+            PASS_ON(follow_flow(&blocks, as_span_op, at, word));
     }
     return blocks.depth ? VVM_BAD_JUMP : VVM_OK;
 }
@@ -94,24 +103,23 @@ static bool all_at_most(const uint16_t *words, unsigned count, unsigned most) {
 }
 
 static bool immediates_fit(const vvm_image *image, const vvm_pass *pass, const uint16_t *head, const uint16_t *words) {
-    vvm_op op = head[0] & 0xFF;
-    unsigned p = head[0] >> 8, count = vvm_shape_of(op)->immediates;
+    const vvm_shape *shape = &vvm_shapes[head[0] & 0xFF];
+    const unsigned p = head[0] >> 8, count = shape->immediates;
     const vvm_plane *target = &image->planes[pass->plane];
-    if (op == VVM_SKIP || op == VVM_LOOP || op == VVM_FNOISE || op == VVM_FRANDOM)
-        return true;
-    if (op == VVM_FLOOKUP)
-        return words[0] < VVM_COUNT(image, TABLES) && !(p >> image->tables[words[0]].channels) &&
-               image->tables[words[0]].format != VVM_FORMAT_U16;
-    if (vvm_shapes[op].role == VVM_ROLE_READ)
-        return reads_a_plane(image, pass, p, words);
-    if (op == VVM_LOOKUP)
+    switch ((vvm_check)shape->check) {
+    case VVM_CHECK_NONE: break;
+    case VVM_CHECK_POINTS: return all_at_most(words, count < 3 ? count : 3, VVM_MOST_POINT);
+    case VVM_CHECK_PLANE: return reads_a_plane(image, pass, p, words);
+    case VVM_CHECK_TABLE:
         return words[0] <= VVM_MOST_POINT && words[1] < VVM_COUNT(image, TABLES) &&
                !(p >> image->tables[words[1]].channels);
-    if (op == VVM_STORE)
-        return target->format != VVM_FORMAT_LAYER && words[0] < target->channels;
-    if (op == VVM_SHOW)
-        return all_at_most(words, count, VVM_MOST_POINT - 16);
-    return all_at_most(words, count < 3 ? count : 3, VVM_MOST_POINT); // Those after three are a salt.
+    case VVM_CHECK_FLOATS:
+        return words[0] < VVM_COUNT(image, TABLES) && !(p >> image->tables[words[0]].channels) &&
+               image->tables[words[0]].format != VVM_FORMAT_U16;
+    case VVM_CHECK_CHANNEL: return target->format != VVM_FORMAT_LAYER && words[0] < target->channels;
+    case VVM_CHECK_COLOUR: return all_at_most(words, count, VVM_MOST_POINT - 16);
+    }
+    return true;
 }
 
 // No result is a uniform. If one has room for a span they all do, and they must if an operand does. A loop's index is
@@ -119,7 +127,7 @@ static bool immediates_fit(const vvm_image *image, const vvm_pass *pass, const u
 static bool registers_fit(const uint16_t *head, uint32_t first_narrow, uint32_t first_wide, uint32_t count) {
     vvm_op op = head[0] & 0xFF;
     const vvm_shape *shape = &vvm_shapes[op];
-    bool wide = op == VVM_COLUMN || op == VVM_LOAD_ROW, narrow = op == VVM_LOOP;
+    bool wide = vvm_op_is(op, VVM_WIDE), narrow = op == VVM_LOOP;
     for (unsigned i = 0; i < shape->results + shape->operands; i++) {
         uint32_t index = head[VVM_HEAD_WORDS + i];
         bool written = i < shape->results && (shape->results == 1 || head[0] >> 8 >> i & 1);

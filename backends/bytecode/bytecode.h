@@ -16,7 +16,9 @@ typedef VEC(bytecode_reason) bytecode_reasons;
 typedef struct {
     const uint8_t *bytes;
     size_t size;
-    bytecode_reasons floats; // Only an image that has just been compiled knows them.
+    // Only an image that has just been compiled has these two.
+    bytecode_reasons floats;
+    const plan_ref *exports; // The plan's value for each uniform that tick code sets.
 } bytecode_image;
 
 // The plan must have been made for the VM. The first holds each value in fixed point unless that would show, as suits
@@ -31,9 +33,15 @@ uint32_t bytecode_identity(const char *identity);
 // without, it suits values that depend on the canvas's size alone.
 vvm_tick_program bytecode_tick_program(const ir_plan *plan, const plan_refs *exports, bool keeps_state);
 
-// About how many instructions a Cortex-M4 would spend on each pixel of a tick. It rehearses the first ticks on a
-// machine that has one worker and the scalar engine, and is of no other use afterward.
-double bytecode_estimate(vvm *machine);
+// About how many instructions a Cortex-M4 would spend on each pixel of a tick, with the layer and the caches that this
+// machine was given. The machine is not run. Returns 0 if memory runs out.
+double bytecode_estimate(const vvm *machine);
+
+// How long a busy tick will take: every layer that time or a control could show is counted, and a few notes are
+// playing. `image` is the plan's, just compiled; or NULL to count in floats, as for a GPU. This takes a few
+// milliseconds at any size, and fails only if memory runs out.
+cost_estimate cost_of_plan(const ir_plan *plan, const bytecode_image *image, ir_size size, cost_device device,
+                           unsigned threads);
 
 // The image's words, as the initialiser of a C array of uint32_t.
 void bytecode_put_words(bytecode_image compiled, text *out);

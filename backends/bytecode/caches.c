@@ -22,11 +22,7 @@ typedef struct {
     bool guarded; // It, or what it comes of, may be skipped on the tick that fills the caches.
 } register_facts;
 
-static double cost_of(vvm_op op) {
-#define AS_COST(id, name, results, operands, immediates, most_p, families, role, cost) cost,
-    static const uint8_t costs[] = {VVM_OPS(AS_COST)};
-    return costs[op];
-}
+static double cost_of(vvm_op op) { return cost_weight(code_work(op)); }
 
 static bool is_position_only(const register_facts *about) {
     return about->writer && (about->varies & (POSITION | PLAN_BY_TIME)) == POSITION && !about->guarded;

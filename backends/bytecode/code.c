@@ -1,6 +1,13 @@
 // Numbers registers by a linear scan, and turns instructions into words.
 #include "backends/bytecode/code.h"
 
+work_kind code_work(vvm_op op) {
+#define AS_WORK(id, function, name, results, operands, immediates, most_p, families, role, check, kind, ...) \
+    WORK_##kind,
+    static const work_kind kinds[] = {VVM_OPS(AS_WORK)};
+    return kinds[op];
+}
+
 uint32_t code_new_register(arena *memory, code_registers *registers, code_bank bank, uint32_t number) {
     if (!registers->count)
         VEC_PUSH(memory, *registers, (code_register){BANK_NONE, 0});

@@ -39,6 +39,9 @@ typedef struct {
 typedef VEC(code_instruction) code_list;
 typedef VEC(uint16_t) code_words;
 
+// The kind of work that a span op counts as in the cost model.
+work_kind code_work(vvm_op op);
+
 uint32_t code_new_register(arena *memory, code_registers *registers, code_bank bank, uint32_t number);
 
 // Numbers the narrow and the wide registers, and sets how many of each it took. The instructions from `repeated` on

@@ -1,5 +1,6 @@
 // Lowers every pass, and lays the result out as an image.
 #include "backends/bytecode/lower.h"
+#include "backends/bytecode/profile.h"
 #include "backends/bytecode/tick.h"
 #include "ir/base/limits.h"
 #include "vm/vvm.h"
@@ -225,7 +226,9 @@ static void add_states(writer *w, const ir_plan *plan) {
 static void describe_media(writer *w, const ir_media *media, vvm_plane *record) {
     bool still = media->kind == IR_MEDIA_STILL;
     record->kind = still ? VVM_PLANE_STILL : VVM_PLANE_FEED;
-    record->identity = still ? uniform_still(&w->l, media, record->kept) : add_name(w, media->name);
+    record->identity = w->l.only_counted ? 0
+                       : still           ? uniform_still(&w->l, media, record->kept)
+                                         : add_name(w, media->name);
     record->width = still ? (uint16_t)media->view.width : record->width;
     record->height = still ? (uint16_t)media->view.height : record->height;
 }
@@ -345,12 +348,14 @@ static bytecode_image assemble(writer *w, vvm_tick_program setup, vvm_tick_progr
     vvm_image_open(&opened, out.bytes);
     header->families = vvm_families_used(&opened);
     header->checksum = vvm_checksum(out.bytes, out.length);
-    return (bytecode_image){(const uint8_t *)out.bytes, out.length, reasons_list(&w->l.points)};
+    return (bytecode_image){(const uint8_t *)out.bytes, out.length, reasons_list(&w->l.points), w->l.exports.items};
 }
 
-static bytecode_image compile(const ir_plan *plan, bool all_floats) {
+static bytecode_image compile(const ir_plan *plan, bool all_floats, bool only_counted) {
     arena *memory = &plan->ws->memory;
-    writer w = {.l = {.plan = plan, .memory = memory}, .ws = plan->ws, .names = {.memory = memory}};
+    writer w = {.l = {.plan = plan, .memory = memory, .only_counted = only_counted},
+                .ws = plan->ws,
+                .names = {.memory = memory}};
     w.l.points = choose_numbers(&w, plan, all_floats);
     points_wish(&w.l.points);
     w.l.squares = arena_allocate(memory, plan->values.count, sizeof *w.l.squares);
@@ -377,15 +382,16 @@ static bytecode_image compile(const ir_plan *plan, bool all_floats) {
 
     vvm_tick_program setup = tick_compile(plan, &sides, false, &w.pool);
     vvm_tick_program tick = tick_compile(plan, &w.l.exports, true, &w.pool);
-    if (setup.register_count > VVM_SETUP_REGISTERS)
+    if (setup.register_count > VVM_SETUP_REGISTERS && !only_counted)
         diag_limit(w.ws, (volta_span){0}, "the planes of a VM image may have about %d different widths and heights",
                    VVM_SETUP_REGISTERS);
     w.header.tick_registers = tick.register_count;
     add_states(&w, plan);
     bytecode_image image = assemble(&w, setup, tick);
-    assert(vvm_verify(image.bytes, image.size, NULL) == VVM_OK);
+    assert(only_counted || vvm_verify(image.bytes, image.size, NULL) == VVM_OK);
     return image;
 }
 
-bytecode_image bytecode_compile(const ir_plan *plan) { return compile(plan, false); }
-bytecode_image bytecode_compile_floats(const ir_plan *plan) { return compile(plan, true); }
+bytecode_image bytecode_compile(const ir_plan *plan) { return compile(plan, false, false); }
+bytecode_image bytecode_compile_floats(const ir_plan *plan) { return compile(plan, true, false); }
+bytecode_image profile_compile(const ir_plan *plan) { return compile(plan, true, true); }

@@ -3,6 +3,7 @@
 #include "backends/bytecode/decode.h"
 
 #define AS_NAME(id, name, ...) name,
+#define AS_SPAN_NAME(id, function, name, ...) name,
 
 enum { OPERAND_COLUMN = 30, NOTE_COLUMN = 70 };
 
@@ -67,7 +68,7 @@ static void put_caches(unsigned caches, text *out) {
 
 static void list_span_code(const vvm_image *image, const vvm_pass *pass, const uint16_t *word, uint32_t words,
                            text *out) {
-    static const char *const names[] = {VVM_OPS(AS_NAME)};
+    static const char *const names[] = {VVM_OPS(AS_SPAN_NAME)};
     int depth = 2;
     for (const uint16_t *end = word + words; word < end;) {
         const decoded it = decode_instruction(word);

@@ -118,8 +118,10 @@ static void lower_maths_step(lowering *l, const plan_step *step, plan_ref ref) {
         lower_parts(l, step,
                     point == VVM_FLOAT ? lower_float_op(l, value, VVM_FNOISE) : lower_lattice(l, value, VVM_SLOPES),
                     (const uint8_t[]){point, point, point, point});
+    else if (point == VVM_FLOAT)
+        l->held[ref.index] = (fixed){lower_float_maths(l, ref), value->is_bool ? 0 : VVM_FLOAT};
     else
-        l->held[ref.index] = point == VVM_FLOAT ? lower_float_maths(l, ref) : lower_maths(l, ref);
+        l->held[ref.index] = lower_maths(l, ref);
 }
 
 static void lower_value(lowering *l, const plan_step *step) {

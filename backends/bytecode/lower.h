@@ -41,8 +41,17 @@ int points_fitting(plan_range range, int most);
 // As points_fitting for a value, but never so few that a range which is merely loose spoils it: it saturates instead.
 int points_room(const point_map *points, plan_ref ref, int most);
 int points_of_channel(const point_map *points, uint32_t plane, uint32_t channel);
-// The operands that must share the result's point, or each other's if it is a comparison, as bits.
-unsigned points_aligned_operands(ir_op op);
+
+// How a maths op behaves in fixed point.
+typedef struct {
+    const char *magnifier; // What a diagnostic calls the op when it magnifies a rounding error; or NULL.
+    unsigned aligned;      // Bit i is set if operand i must be shifted to a binary point that they all share.
+    bool must_hold;        // A constant operand must fit that point. For other ops it may saturate.
+    bool splits;           // It parts a number into whole steps and a remainder.
+    bool approximate;      // It is a polynomial, whose own error is larger than its result's rounding.
+    bool carries;          // An error in either of its first two operands builds up if the result is fed back.
+} fixed_rules;
+fixed_rules points_rules(ir_op op);
 
 // precision.c: both fill in what the map says of floats. The second is for a canvas with at most so many pixels.
 void precision_all_floats(point_map *points);
@@ -66,6 +75,7 @@ typedef struct {
 typedef struct {
     const ir_plan *plan;
     arena *memory;
+    bool only_counted; // The image will draw nothing: it stands in for a GPU's shaders in the profiler.
     point_map points;
     code_registers registers;
     // The uniforms.
@@ -120,7 +130,7 @@ fixed lower_maths(lowering *l, plan_ref ref);
 code_instruction lower_lattice(lowering *l, const plan_value *value, vvm_op op);
 
 // lower_floats.c. `index` is the register of the position's column or row.
-fixed lower_float_maths(lowering *l, plan_ref ref);
+uint32_t lower_float_maths(lowering *l, plan_ref ref);
 fixed lower_float_position(lowering *l, const plan_value *value, uint32_t index);
 code_instruction lower_float_op(lowering *l, const plan_value *value, vvm_op op);
 

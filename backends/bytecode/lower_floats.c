@@ -69,37 +69,49 @@ code_instruction lower_float_op(lowering *l, const plan_value *value, vvm_op op)
     return instruction;
 }
 
-fixed lower_float_maths(lowering *l, plan_ref ref) {
-    static const vvm_op alike[IR_MATHS_OP_COUNT] = {[IR_ADD] = VVM_FADD,
-                                                    [IR_SUB] = VVM_FSUB,
-                                                    [IR_MUL] = VVM_FMUL,
-                                                    [IR_DIV] = VVM_FDIV,
-                                                    [IR_MOD] = VVM_FMOD,
-                                                    [IR_NEG] = VVM_FNEG,
-                                                    [IR_ABS] = VVM_FABS,
-                                                    [IR_MIN] = VVM_FMIN,
-                                                    [IR_MAX] = VVM_FMAX,
-                                                    [IR_FLOOR] = VVM_FFLOOR,
-                                                    [IR_FRACT] = VVM_FFRACT,
-                                                    [IR_SQRT] = VVM_FSQRT,
-                                                    [IR_CBRT] = VVM_FCBRT,
-                                                    [IR_EXP] = VVM_FEXP,
-                                                    [IR_LOG] = VVM_FLOG,
-                                                    [IR_POW] = VVM_FPOW,
-                                                    [IR_ATAN2] = VVM_FATAN2,
-                                                    [IR_LESS] = VVM_FLESS,
-                                                    [IR_LESS_EQUAL] = VVM_FLESS_EQUAL,
-                                                    [IR_EQUAL] = VVM_FEQUAL,
-                                                    [IR_SELECT] = VVM_SELECT,
-                                                    [IR_RANDOM] = VVM_FRANDOM};
+static uint32_t lower_as(lowering *l, const plan_value *value, vvm_op op) {
+    return emit_op(l, lower_float_op(l, value, op));
+}
+
+uint32_t lower_float_maths(lowering *l, plan_ref ref) {
     const plan_value *value = plan_get(l->plan, ref);
-    const bool wave = value->op == IR_SIN || value->op == IR_COS;
-    assert(wave || value->op == IR_HYPOT || value->op == IR_MIX || alike[value->op]);
-    const uint32_t made = wave                    ? lower_wave(l, value)
-                          : value->op == IR_HYPOT ? lower_length(l, ref, value)
-                          : value->op == IR_MIX   ? lower_mix(l, value)
-                                                  : emit_op(l, lower_float_op(l, value, alike[value->op]));
-    return (fixed){made, value->is_bool ? 0 : VVM_FLOAT};
+    switch (value->op) {
+    case IR_ADD: return lower_as(l, value, VVM_FADD);
+    case IR_SUB: return lower_as(l, value, VVM_FSUB);
+    case IR_MUL: return lower_as(l, value, VVM_FMUL);
+    case IR_DIV: return lower_as(l, value, VVM_FDIV);
+    case IR_MOD: return lower_as(l, value, VVM_FMOD);
+    case IR_NEG: return lower_as(l, value, VVM_FNEG);
+    case IR_ABS: return lower_as(l, value, VVM_FABS);
+    case IR_MIN: return lower_as(l, value, VVM_FMIN);
+    case IR_MAX: return lower_as(l, value, VVM_FMAX);
+    case IR_FLOOR: return lower_as(l, value, VVM_FFLOOR);
+    case IR_FRACT: return lower_as(l, value, VVM_FFRACT);
+    case IR_SQRT: return lower_as(l, value, VVM_FSQRT);
+    case IR_CBRT: return lower_as(l, value, VVM_FCBRT);
+    case IR_EXP: return lower_as(l, value, VVM_FEXP);
+    case IR_LOG: return lower_as(l, value, VVM_FLOG);
+    case IR_POW: return lower_as(l, value, VVM_FPOW);
+    case IR_ATAN2: return lower_as(l, value, VVM_FATAN2);
+    case IR_LESS: return lower_as(l, value, VVM_FLESS);
+    case IR_LESS_EQUAL: return lower_as(l, value, VVM_FLESS_EQUAL);
+    case IR_EQUAL: return lower_as(l, value, VVM_FEQUAL);
+    case IR_RANDOM: return lower_as(l, value, VVM_FRANDOM);
+    case IR_SELECT: return lower_as(l, value, VVM_SELECT);
+    case IR_SIN:
+    case IR_COS: return lower_wave(l, value);
+    case IR_HYPOT: return lower_length(l, ref, value);
+    case IR_MIX: return lower_mix(l, value);
+    case IR_AND: // Bools are never floats, and lower.c emits noise.
+    case IR_OR:
+    case IR_NOT:
+    case IR_NOISE:
+    case IR_ANY_SHARED_OP:
+    case IR_ANY_GRAPH_OP:
+    case IR_ANY_PLAN_OP: break;
+    }
+    assert(!"not a maths op of floats");
+    return 0;
 }
 
 // The index less half the count is exact, so only the product rounds.

@@ -22,9 +22,9 @@ static int point_of(lowering *l, plan_ref ref) {
 // The point at which operands meet: the finest that one of them has, if all of them fit it. Where a whole number is
 // too large to meet a fraction, as 1e9 is when it stands for "far", it saturates unless the result must hold it.
 static int meeting_point(lowering *l, const plan_value *value, int ceiling) {
-    bool must_hold = value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MOD;
+    bool must_hold = points_rules(value->op).must_hold;
     int finest = 0;
-    for (unsigned i = 0, aligned = points_aligned_operands(value->op); aligned >> i; i++) {
+    for (unsigned i = 0, aligned = points_rules(value->op).aligned; aligned >> i; i++) {
         if (!(aligned >> i & 1))
             continue;
         plan_ref operand = value->args[i];
@@ -107,7 +107,7 @@ static fixed lower_function(lowering *l, plan_ref ref, vvm_op op) {
     const plan_value *value = plan_get(l->plan, ref);
     int point = least(l->points.wished[ref.index], vvm_shape_of(op)->most_p);
     code_instruction instruction = {.op = (uint8_t)op, .p = (uint8_t)point};
-    int shared = points_aligned_operands(value->op) ? meeting_point(l, value, VVM_MOST_POINT) : -1;
+    int shared = points_rules(value->op).aligned ? meeting_point(l, value, VVM_MOST_POINT) : -1;
     for (unsigned i = 0; i < ir_op_describe(value->op)->arity; i++) {
         int in = shared >= 0 ? shared : point_of(l, value->args[i]);
         in = op == VVM_EXP && in < 16 ? 16 : in; // It needs a fraction, and saturating first does it no harm.

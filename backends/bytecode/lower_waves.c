@@ -5,7 +5,7 @@
 enum { WAVE_POINT = 28, PRODUCT_POINT = 2 * WAVE_POINT - 32 };
 
 static bool can_part(const lowering *l, uint8_t kept, uint8_t narrow) {
-    if (l->depth || !(kept & PLAN_BY_COLUMN) || narrow & PLAN_BY_COLUMN)
+    if (l->depth || l->only_counted || !(kept & PLAN_BY_COLUMN) || narrow & PLAN_BY_COLUMN)
         return false;
     if (!(kept & PLAN_BY_ROW))
         return narrow & PLAN_BY_ROW;

@@ -140,33 +140,17 @@ static const char *read_of(block *b, const step *s) {
 }
 
 static const char *pure_of(block *b, const step *s) {
-#define AS_ID(id, ...) #id,
-    static const char *const ids[] = {VVM_OPS(AS_ID)};
+#define AS_FUNCTION(id, function, ...) "pure_" #function,
+    static const char *const functions[] = {VVM_OPS(AS_FUNCTION)};
     text out = {.memory = b->memory};
-    text_put(&out, "pure_");
-    for (const char *letter = ids[s->it.op]; *letter; letter++)
-        text_printf(&out, "%c", *letter < 'A' || *letter > 'Z' ? *letter : *letter | ('a' ^ 'A'));
+    text_put(&out, functions[s->it.op]);
     for (unsigned i = 0; i < 3 || i < s->it.shape->operands; i++)
         text_printf(&out, "%s%s", i ? ", " : "(", s->operands[i]);
     text_printf(&out, ", %u, %s)", s->it.p, s->in);
     return out.bytes;
 }
 
-static const char *value_of(block *b, const step *s) {
-    const vvm_op op = s->it.op;
-    if (op == VVM_COLUMN || op == VVM_ROW || op == VVM_SLICE)
-        return op == VVM_COLUMN ? "column + (lane)i" : op == VVM_ROW ? "span->row" : "span->slice";
-    if (op == VVM_NOISE || op == VVM_SLOPES)
-        return noise_of(b, s);
-    if (op == VVM_FNOISE)
-        return float_noise_of(b, s);
-    if (s->it.shape->role == VVM_ROLE_READ)
-        return read_of(b, s);
-    return op == VVM_DISC ? disc_of(b, s) : op == VVM_LOOKUP || op == VVM_FLOOKUP ? lookup_of(b, s) : pure_of(b, s);
-}
-
-static void put_assignment(block *b, const step *s) {
-    const char *value = value_of(b, s);
+static void put_assignment(block *b, const step *s, const char *value) {
     const bool several = s->it.shape->results > 1;
     text_put(s->out, s->wide ? "        " : "    ");
     if (s->it.caches)
@@ -210,6 +194,21 @@ static void put_show(block *b, const step *s) {
                 from[1], from[2], from[3], s->in);
 }
 
+static void put_step(block *b, const step *s) {
+    const vvm_op op = s->it.op;
+    switch ((vvm_role)s->it.shape->role) {
+    case VVM_ROLE_PURE: put_assignment(b, s, op == VVM_DISC ? disc_of(b, s) : pure_of(b, s)); break;
+    case VVM_ROLE_PLACE:
+        put_assignment(b, s, op == VVM_COLUMN ? "column + (lane)i" : op == VVM_ROW ? "span->row" : "span->slice");
+        break;
+    case VVM_ROLE_NOISE: put_assignment(b, s, op == VVM_FNOISE ? float_noise_of(b, s) : noise_of(b, s)); break;
+    case VVM_ROLE_TABLE: put_assignment(b, s, lookup_of(b, s)); break;
+    case VVM_ROLE_READ: put_assignment(b, s, read_of(b, s)); break;
+    case VVM_ROLE_WRITE: (op == VVM_STORE ? put_store : put_show)(b, s); break;
+    case VVM_ROLE_JUMP: break; // A block has none.
+    }
+}
+
 // A wide register is a variable within the loop, and goes through memory only to reach another block.
 static void put_loop(block *b, const bool *inputs, text *out) {
     text first = {.memory = b->memory}, last = first;
@@ -243,7 +242,7 @@ void native_put_block(const native_pass *pass, const uint16_t *start, const uint
     native_find_inputs(memory, pass, start, end, inputs);
     for (const uint16_t *at = start; at < end;) {
         const step s = read_step(&b, at);
-        (s.it.op == VVM_STORE ? put_store : s.it.op == VVM_SHOW ? put_show : put_assignment)(&b, &s);
+        put_step(&b, &s);
         at = s.it.end;
     }
     text_printf(out, "    NATIVE_REGISTERS(%u);\n%s", pass->image->uniforms, text_string(&b.before));

@@ -111,11 +111,8 @@ static void merge_ramp(const lowering *l, const register_facts *facts, code_inst
 
 // The VM's quickest loops have the wide operand first.
 static void put_wide_first(const lowering *l, code_instruction *instruction) {
-    vvm_op op = instruction->op;
     uint32_t first = instruction->operands[0];
-    bool commutes =
-        op == VVM_ADD || op == VVM_MIN || op == VVM_MAX || op == VVM_HIGH || op == VVM_HIGH_ADD || op == VVM_RAMP;
-    if (commutes && l->registers.items[first].bank != BANK_WIDE) {
+    if (vvm_op_is(instruction->op, VVM_COMMUTES) && l->registers.items[first].bank != BANK_WIDE) {
         instruction->operands[0] = instruction->operands[1];
         instruction->operands[1] = first;
     }

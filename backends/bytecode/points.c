@@ -38,14 +38,43 @@ int points_of_channel(const point_map *points, uint32_t plane, uint32_t channel)
     return fitting > COARSEST_POINT ? fitting : COARSEST_POINT;
 }
 
-unsigned points_aligned_operands(ir_op op) {
-    if (op == IR_SELECT)
-        return 6;
-    if (op == IR_NEG || op == IR_ABS)
-        return 1;
-    bool pair = op == IR_ADD || op == IR_SUB || op == IR_MIN || op == IR_MAX || op == IR_MOD || op == IR_MIX ||
-                op == IR_HYPOT || op == IR_ATAN2 || ir_op_describe(op)->rule == IR_RULE_COMPARE;
-    return pair ? 3 : 0;
+fixed_rules points_rules(ir_op op) {
+    switch (op) {
+    case IR_ADD: return (fixed_rules){"a sum that nearly cancels", .aligned = 3, .must_hold = true, .carries = true};
+    case IR_SUB: return (fixed_rules){"a difference that nearly cancels", .aligned = 3, .must_hold = true};
+    case IR_MUL: return (fixed_rules){"a large factor", .carries = true};
+    case IR_DIV: return (fixed_rules){.magnifier = "a divisor near 0"};
+    case IR_MOD: return (fixed_rules){"a remainder", .aligned = 3, .must_hold = true, .splits = true, .carries = true};
+    case IR_NEG:
+    case IR_ABS: return (fixed_rules){.aligned = 1};
+    case IR_MIN:
+    case IR_MAX:
+    case IR_MIX: return (fixed_rules){.aligned = 3, .carries = true};
+    case IR_FLOOR: return (fixed_rules){"a step", .splits = true};
+    case IR_FRACT: return (fixed_rules){"a step", .splits = true, .carries = true};
+    case IR_RANDOM: return (fixed_rules){.magnifier = "a step"};
+    case IR_SQRT:
+    case IR_CBRT: return (fixed_rules){.magnifier = "a root near 0"};
+    case IR_EXP: return (fixed_rules){.magnifier = "an exponential"};
+    case IR_LOG: return (fixed_rules){"a logarithm near 0", .approximate = true};
+    case IR_POW: return (fixed_rules){.magnifier = "a power"};
+    case IR_SIN:
+    case IR_COS: return (fixed_rules){.approximate = true};
+    case IR_ATAN2: return (fixed_rules){"an angle near the origin", .aligned = 3, .approximate = true};
+    case IR_HYPOT: return (fixed_rules){.aligned = 3};
+    case IR_LESS:
+    case IR_LESS_EQUAL:
+    case IR_EQUAL: return (fixed_rules){"a comparison", .aligned = 3};
+    case IR_SELECT: return (fixed_rules){.aligned = 6};
+    case IR_AND:
+    case IR_OR:
+    case IR_NOT:
+    case IR_NOISE:
+    case IR_ANY_SHARED_OP:
+    case IR_ANY_GRAPH_OP:
+    case IR_ANY_PLAN_OP: break;
+    }
+    return (fixed_rules){0};
 }
 
 // Whether a range is about what the value really covers. It is when it comes of scaling and adding small or tight

@@ -86,7 +86,7 @@ static double error_of(const survey *s, plan_ref ref) {
         return 0;
     if (value->op == IR_MUL) // The high half of a product drops a few more bits.
         return fmax(rounding, value->loop ? 0 : fmin(8 * rounding, 0x1p-23));
-    if (value->op == IR_LOG || value->op == IR_SIN || value->op == IR_COS || value->op == IR_ATAN2)
+    if (points_rules(value->op).approximate)
         return fmax(rounding, FUNCTION_ERROR);
     if (value->op == IR_DIV && s->sizes[ref.index].levels_off) // It may fall just short of the 1 that it levels off at.
         return fmax(rounding, 8 * FUNCTION_ERROR);
@@ -111,8 +111,8 @@ static bool overflows(const survey *s, plan_ref ref) {
 
 // Operands that meet take the point of the coarsest, and a large constant is saturated unless the result must hold it.
 static bool meet_badly(const survey *s, const plan_value *value) {
-    const unsigned aligned = value->op == IR_SAMPLE ? 3 : points_aligned_operands(value->op);
-    const bool must_hold = value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MOD;
+    const unsigned aligned = value->op == IR_SAMPLE ? 3 : points_rules(value->op).aligned;
+    const bool must_hold = points_rules(value->op).must_hold;
     int ceiling = value->op == IR_SAMPLE ? SAMPLE_POINT : VVM_MOST_POINT, finest = value->op == IR_SAMPLE ? ceiling : 0;
     for (unsigned i = 0; aligned >> i; i++) {
         const plan_ref arg = aligned >> i & 1 ? value->args[i] : (plan_ref){0};
@@ -150,7 +150,7 @@ static void judge_value(const survey *s, plan_ref ref) {
         if (!arg.index || plan_on_device(plan_get(s->plan, arg)))
             continue;
         // A large constant is given room only where operands meet, or as a factor.
-        const bool has_room = points_aligned_operands(value->op) >> i & 1 || is_factor(value, i);
+        const bool has_room = points_rules(value->op).aligned >> i & 1 || is_factor(value, i);
         if (!has_room && ldexp(reach_of(s, arg), s->points->finest[arg.index]) > INT32_MAX)
             need_float(s, arg, FLOAT_LARGE);
         const double coarsest = ldexp(1, -points_room(s->points, arg, 60));
@@ -203,9 +203,7 @@ static void choose_planes(point_map *points, bool all) {
     }
 }
 
-static bool splits(const plan_value *value) {
-    return value->op == IR_FLOOR || value->op == IR_FRACT || value->op == IR_MOD;
-}
+static bool splits(const plan_value *value) { return points_rules(value->op).splits; }
 
 // On a border, a value's whole part and its fraction fit together only if both see it rounded the same way.
 static void join_splits(point_map *points) {

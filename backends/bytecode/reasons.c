@@ -2,26 +2,8 @@
 #include "backends/bytecode/lower.h"
 
 static const char *magnifier(const plan_value *value) {
-    static const char *const names[IR_OP_COUNT] = {[IR_ADD] = "a sum that nearly cancels",
-                                                   [IR_SUB] = "a difference that nearly cancels",
-                                                   [IR_MUL] = "a large factor",
-                                                   [IR_DIV] = "a divisor near 0",
-                                                   [IR_MOD] = "a remainder",
-                                                   [IR_FLOOR] = "a step",
-                                                   [IR_FRACT] = "a step",
-                                                   [IR_SQRT] = "a root near 0",
-                                                   [IR_CBRT] = "a root near 0",
-                                                   [IR_EXP] = "an exponential",
-                                                   [IR_LOG] = "a logarithm near 0",
-                                                   [IR_POW] = "a power",
-                                                   [IR_ATAN2] = "an angle near the origin",
-                                                   [IR_LESS] = "a comparison",
-                                                   [IR_LESS_EQUAL] = "a comparison",
-                                                   [IR_EQUAL] = "a comparison",
-                                                   [IR_RANDOM] = "a step",
-                                                   [IR_LOOP] = "a loop",
-                                                   [IR_LOOP_VAR] = "a loop"};
-    return names[value->op] ? names[value->op] : "what follows";
+    const char *name = value->op == IR_LOOP || value->op == IR_LOOP_VAR ? "a loop" : points_rules(value->op).magnifier;
+    return name ? name : "what follows";
 }
 
 static const char *reason_for(const point_map *points, plan_ref ref) {

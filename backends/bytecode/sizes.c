@@ -2,6 +2,7 @@
 // though it is below 32 at all but a thousandth of the pixels.
 #include "backends/bytecode/precision.h"
 
+#include "backends/bytecode/lower.h"
 #include "ir/range_op.h"
 #include "vm/lattice.h"
 
@@ -175,9 +176,7 @@ static bool is_carried(const plan_value *value, const value_size *sizes) {
         return first && !second;
     if (value->op == IR_SELECT)
         return second || sizes[value->args[2].index].carried;
-    return (first || second) &&
-           (value->op == IR_ADD || value->op == IR_MUL || value->op == IR_MIX || value->op == IR_MIN ||
-            value->op == IR_MAX || value->op == IR_FRACT || value->op == IR_MOD);
+    return (first || second) && points_rules(value->op).carries;
 }
 
 static double bulk_of(const plan_value *value, const value_size *sizes, plan_range range) {

@@ -46,14 +46,12 @@ static uint32_t move(tick_compiler *c, uint32_t to, uint32_t from) {
     return to;
 }
 
+// A maths op becomes the tick op of the same name, so a new one does not compile until vm/tick.h has it.
 static vvm_tick_op tick_op(ir_op op) {
-#define AS_SAME(id, name, arity, rule) [IR_##id] = VVM_TICK_##id,
-    static const vvm_tick_op maths[] = {IR_MATHS_OPS(AS_SAME)};
+#define AS_SAME(id, ...) [IR_##id] = VVM_TICK_##id,
+    static const vvm_tick_op same[IR_OP_COUNT] = {IR_MATHS_OPS(AS_SAME) AS_SAME(CLOCK) AS_SAME(INPUT) AS_SAME(STATE)};
     assert(ir_op_is_maths(op) || op == IR_CLOCK || op == IR_INPUT || op == IR_STATE);
-    return ir_op_is_maths(op) ? maths[op]
-           : op == IR_CLOCK   ? VVM_TICK_CLOCK
-           : op == IR_INPUT   ? VVM_TICK_INPUT
-                              : VVM_TICK_STATE;
+    return same[op];
 }
 
 // The arguments go in just before it, since one of them may have come of another call.

@@ -74,11 +74,9 @@ static double period_of(const kernel_machine *machine, const kernel_step *step, 
     }
     if (entry->kind == TERM_LOOKUP)
         return 0;
-    if (entry->op == IR_NOISE || entry->op == IR_RANDOM)
-        return IR_LATTICE_PERIOD;
     if (entry->op == IR_MOD && operand == 0 && !trait_on_device(machine->traits[entry->args[1]]))
         return fabs(*kernel_register(machine, step->args[1]));
-    return entry->op == IR_SIN || entry->op == IR_COS ? IR_TAU : entry->op == IR_FRACT || entry->op == IR_FLOOR;
+    return entry->op == IR_FLOOR ? 1 : ir_op_describe(entry->op)->period;
 }
 
 // Whether the operand's share of the step is worked out in tick code, where the growing part of a drift is kept.
@@ -242,12 +240,11 @@ static inline void nudge_op(const kernel_machine *machine, const kernel_step *st
 __attribute__((flatten)) static void nudge_maths(const kernel_machine *machine, const kernel_step *step, uint32_t count,
                                                  double *values) {
     const ir_op op = step->entry->op;
-    const bool picks = op == IR_NEG || op == IR_ABS || op == IR_FLOOR || op == IR_MIN || op == IR_MAX;
     if (op == IR_ADD || op == IR_SUB)
         nudge_op(machine, step, IR_ADD, count, values);
     else if (op == IR_MUL)
         nudge_op(machine, step, IR_MUL, count, values);
-    else if (!picks && ir_op_describe(op)->rule == IR_RULE_SAME)
+    else if (!ir_op_is(op, IR_EXACT) && ir_op_describe(op)->rule == IR_RULE_SAME)
         nudge_op(machine, step, op, count, values);
 }
 

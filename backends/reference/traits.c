@@ -16,10 +16,8 @@ static term_trait of_given(const unfolding *u, const term *entry) {
 }
 
 static term_trait of_tick_maths(ir_op op, const term_trait args[3], term_trait highest) {
-    const ir_rule rule = ir_op_describe(op)->rule;
-    const bool bounds = op == IR_SIN || op == IR_COS || op == IR_FRACT || op == IR_MOD || op == IR_ATAN2 ||
-                        (rule != IR_RULE_SAME && rule != IR_RULE_CHOOSE) || (op == IR_DIV && args[0] != TRAIT_GROWS) ||
-                        (op == IR_MIN && args[0] != args[1]);
+    const bool bounds =
+        ir_op_is(op, IR_BOUNDED) || (op == IR_DIV && args[0] != TRAIT_GROWS) || (op == IR_MIN && args[0] != args[1]);
     return bounds && highest == TRAIT_GROWS ? TRAIT_BOUNDED : highest;
 }
 

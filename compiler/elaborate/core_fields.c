@@ -63,7 +63,7 @@ static elab_value slope(elab *e, const elab_primitive *self, const elab_value *a
 #define LOGIC_2 "Bool, Bool"
 #define CHOOSE_3 "Bool, Any, Any"
 #define LATTICE_3 "Float, Float, Float, Const Float"
-#define AS_MATHS(id, name, arity, rule) {name, rule##_##arity, maths, IR_##id},
+#define AS_MATHS(id, name, arity, rule, ...) {name, rule##_##arity, maths, IR_##id},
 #define AS_CLOCK(id, name) {name, "", clock_leaf, IR_CLOCK_##id},
 
 // clang-format off

@@ -7,12 +7,6 @@
 // A sine's last few bits decide the fraction of so large a multiple.
 #define HASH_FACTOR 1000.0
 
-// These keep a large operand large, or else hold it in a range where its size no longer matters.
-static bool passes_growth_on(ir_op op) {
-    return op == IR_ADD || op == IR_SUB || op == IR_NEG || op == IR_ABS || op == IR_MUL || op == IR_DIV ||
-           op == IR_MIN || op == IR_MAX || op == IR_SELECT || ir_op_describe(op)->rule == IR_RULE_COMPARE;
-}
-
 // Follows each growing tick value through the pixel code, until a clamp or a comparison makes it harmless. Returns the
 // first that does harm, or no value.
 static plan_ref find_harmful_growth(const ir_plan *plan) {
@@ -26,7 +20,7 @@ static plan_ref find_harmful_growth(const ir_plan *plan) {
         }
         for (size_t i = 0; i < COUNT_OF(value->args); i++) {
             plan_ref source = sources[value->args[i].index];
-            if (source.index && !passes_growth_on(value->op))
+            if (source.index && !ir_op_is(value->op, IR_TAKES_LARGE))
                 return source;
             bool held = !isinf(range_magnitude(value->range)) && value->op != IR_MUL && value->op != IR_DIV;
             sources[ref.index] = source.index && !held ? source : sources[ref.index];

@@ -16,9 +16,7 @@ uint32_t derive_add_carry(builder *b, uint32_t loop, bool is_bool) {
 
 static bool is_flat(const deriver *d, plan_ref ref, direction along) {
     const plan_value *value = build_get(d->b, ref);
-    bool stepped = value->op == IR_FLOOR || value->op == IR_RANDOM || value->op == IR_LOAD ||
-                   value->op == IR_LOOP_INDEX || value->op == IR_SLICE;
-    return ref.index < along.origin || !plan_on_device(value) || value->is_bool || stepped ||
+    return ref.index < along.origin || !plan_on_device(value) || value->is_bool || ir_op_is(value->op, IR_STEPPED) ||
            (value->op == IR_MARK && value->part == MARK_STOP);
 }
 

@@ -98,12 +98,10 @@ static void improve_read(periods *p, builder *b, plan_value *value) {
 }
 
 static void reduce_periods(periods *p, builder *b, plan_value *value) {
-    bool lattice = ir_op_describe(value->op)->rule == IR_RULE_LATTICE;
-    double period = lattice ? IR_LATTICE_PERIOD : value->op == IR_SIN || value->op == IR_COS ? IR_TAU : 1;
-    if (!lattice && value->op != IR_SIN && value->op != IR_COS && value->op != IR_FRACT && value->op != IR_MOD)
-        return;
-    for (int i = 0; i < (lattice ? 3 : 1); i++) {
-        plan_ref each = value->op == IR_MOD ? value->args[1] : build_number(b, period);
+    const ir_op_info *op = ir_op_describe(value->op);
+    const int periodic = op->period ? op->arity : value->op == IR_MOD; // A remainder's period is its second operand.
+    for (int i = 0; i < periodic; i++) {
+        plan_ref each = op->period ? build_number(b, op->period) : value->args[1];
         value->args[i] = regroup_position(b, periods_reduce(p, b, value->args[i], each));
     }
 }

@@ -7,8 +7,10 @@
 #include <stddef.h>
 #include <string.h>
 
-// Skipping less than this many simple steps is not worth the test.
-enum { WORTH_A_GUARD = 8 };
+enum {
+    WORTH_A_GUARD = 8, // Skipping fewer steps than this is not worth the test,
+    HEAVY_WEIGHT = 32, // unless one of them reads a plane, is a loop, or has at least this weight in ir/cost.h.
+};
 
 // Guards form a tree: each holds when its parent does and its condition is as it wants. The root always holds.
 typedef struct {
@@ -74,7 +76,7 @@ static void pass_needs_on(scheduler *s, const plan_value *value, uint32_t need, 
         widen(s, &s->planes[s->plan->reads.items[value->index].plane], need);
     if (value->op == IR_LOOP)
         widen(s, &s->loops[value->index], need);
-    bool heavy = reads || value->op == IR_LOOP || value->op == IR_NOISE;
+    const bool heavy = reads || value->op == IR_LOOP || cost_weight(ir_op_describe(value->op)->work) >= HEAVY_WEIGHT;
     for (uint32_t at = need; at != UNNEEDED; at = s->guards.items[at].parent)
         s->guards.items[at].cost += heavy ? WORTH_A_GUARD : 1;
 }

@@ -236,9 +236,8 @@ static bool out_of_order(const builder *b, const plan_value *value) {
     // A tie between the operands of min or max takes the first one's slope, so two device values keep their order.
     if (value->op == IR_MIN || value->op == IR_MAX)
         return x_rank > y_rank;
-    bool commutes = value->op == IR_ADD || value->op == IR_MUL || value->op == IR_HYPOT || value->op == IR_EQUAL ||
-                    value->op == IR_AND || value->op == IR_OR;
-    return commutes && (x_rank > y_rank || (x_rank == y_rank && value->args[0].index > value->args[1].index));
+    return ir_op_is(value->op, IR_COMMUTES) &&
+           (x_rank > y_rank || (x_rank == y_rank && value->args[0].index > value->args[1].index));
 }
 
 plan_ref build_value(builder *b, plan_value value) {

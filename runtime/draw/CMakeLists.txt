@@ -1,5 +1,5 @@
 volta_library(volta_draw
-  SOURCES cost.c executor.c flush.c gpu.c gpu_adopt.c gpu_device.c gpu_open.c gpu_textures.c inherit.c jit.c reference.c
+  SOURCES executor.c flush.c gpu.c gpu_adopt.c gpu_device.c gpu_open.c gpu_textures.c inherit.c jit.c reference.c
           vm.c vm_pixels.c
   USES volta_bytecode volta_compiler volta_os volta_reference volta_shader volta_absent)
 volta_optional(volta_draw GL gl.c gl_context.c)

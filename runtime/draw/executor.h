@@ -5,7 +5,7 @@
 
 #include "backends/reference/reference.h"
 #include "ir/base/failure.h"
-#include "runtime/draw/cost.h"
+#include "ir/plan.h"
 #include "vm/vvm.h"
 
 // When the cpu back end runs its JIT: in the background once drawing has taken long enough, before drawing, or never.

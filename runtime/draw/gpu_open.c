@@ -129,7 +129,7 @@ static void open_guarded(void *argument) {
     keep_attach(&gpu->base, gpu->layout->plan);
     cost_device kind = gpu->device->base.software ? COST_SOFTWARE_GPU : COST_GPU;
     gpu->base.estimate =
-        cost_of_plan(live ? shader_pack(folded, 0).plan : gpu->layout->plan, gpu->size, kind, options->threads);
+        cost_of_plan(live ? shader_pack(folded, 0).plan : gpu->layout->plan, NULL, gpu->size, kind, options->threads);
     paint_constants(gpu);
     job->opened = find_pipelines(gpu, job->error);
 }

@@ -69,9 +69,9 @@ static void compile_image(void *argument) {
     const vvm_layer *layer = &self->config.layer;
     cost_device kind = self->config.engine->lanes == 1 ? COST_SCALAR_VM : is_cpu(self) ? COST_CPU : COST_VECTOR_VM;
     keep_attach(&self->base, plan);
-    self->base.estimate =
-        cost_of_plan(plan, (ir_size){layer->width, layer->height, layer->depth}, kind, self->config.workers);
     self->image = (is_cpu(self) ? bytecode_compile_floats : bytecode_compile)(plan);
+    self->base.estimate = cost_of_plan(plan, &self->image, (ir_size){layer->width, layer->height, layer->depth}, kind,
+                                       self->config.workers);
 }
 
 static bool load_image(vm_executor *self, const exec_options *options, failure *error) {

@@ -11,25 +11,38 @@
 
 static const document_format FORMAT = {"a calibration", .version = 1, .key = "adapters", .most_bytes = 1 << 20};
 
-enum { ROUNDS = 4000 };
+enum { ROUNDS = 300 };
 #define STIFFNESS 0.03 // How hard a price is pulled toward its usual proportion, beside one sample's pull.
 
 double calibration_predict(const calibration_sample *sample, const double *prices) {
-    double nanoseconds = 0;
-    for (work_kind kind = 0; kind < WORK_KINDS; kind++)
-        nanoseconds += sample->work[kind] * prices[kind];
-    return nanoseconds / 1e6;
+    return cost_of_work(sample->work, prices) / 1e6;
 }
 
-// Gauss-Newton steps on one price's logarithm at a time, for the squared logarithms of the errors.
+// The mean logarithm of price over usual price, among the kinds of work that have both.
+static double mean_drift(const double *prices, const double *usual) {
+    double sum = 0, count = 0;
+    for (work_kind kind = 0; kind < WORK_KINDS; kind++) {
+        sum += prices[kind] > 0 && usual[kind] > 0 ? log(prices[kind] / usual[kind]) : 0;
+        count += prices[kind] > 0 && usual[kind] > 0;
+    }
+    return count ? sum / count : 0;
+}
+
+// Minimises the squared logarithms of the errors. Each round scales all the prices together, and then takes a
+// Gauss-Newton step on each price's logarithm in turn.
 void calibration_fit(cost_device device, const calibration_sample *samples, size_t count, double *prices) {
     const double *usual = cost_usual_prices(device);
     memcpy(prices, usual, WORK_KINDS * sizeof *prices);
     for (int round = 0; round < ROUNDS; round++) {
-        double drift = 0;
+        double shortfall = 0;
+        for (const calibration_sample *each = samples; each < samples + count; each++)
+            shortfall += log(each->ms / calibration_predict(each, prices)) / (double)count;
         for (work_kind kind = 0; kind < WORK_KINDS; kind++)
-            drift += log(prices[kind] / usual[kind]) / WORK_KINDS;
+            prices[kind] *= exp(shortfall);
+        const double drift = mean_drift(prices, usual);
         for (work_kind kind = 0; kind < WORK_KINDS; kind++) {
+            if (!usual[kind])
+                continue;
             double slope = STIFFNESS * (log(prices[kind] / usual[kind]) - drift), bend = STIFFNESS;
             for (const calibration_sample *each = samples; each < samples + count; each++) {
                 double ms = calibration_predict(each, prices), share = each->work[kind] * prices[kind] / 1e6 / ms;
@@ -78,10 +91,12 @@ void calibration_apply(workspace *ws, executor *opened) {
     json_t *document = loaded.root;
     const json_t *own = json_object_get(json_object_get(document, "adapters"), opened->adapter);
     double prices[WORK_KINDS];
-    for (work_kind kind = 0; kind < WORK_KINDS; kind++) {
-        double price = json_number_value(json_object_get(own, cost_work_name(kind)));
-        prices[kind] = price > 0 ? price : cost_usual_prices(opened->estimate.device)[kind];
-    }
+    for (work_kind kind = 0; kind < WORK_KINDS; kind++)
+        prices[kind] = json_number_value(json_object_get(own, cost_work_name(kind)));
+    // A file from an older Volta lacks some kinds. They are as much dearer than usual as the rest are.
+    const double *usual = cost_usual_prices(opened->estimate.device), scale = exp(mean_drift(prices, usual));
+    for (work_kind kind = 0; kind < WORK_KINDS; kind++)
+        prices[kind] = prices[kind] > 0 && usual[kind] > 0 ? prices[kind] : scale * usual[kind];
     cost_price(&opened->estimate, prices);
     if (!document)
         diag_warning(ws, (volta_span){0}, "calibration", "'%s' is ignored: %s", path, loaded.fault);

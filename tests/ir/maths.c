@@ -37,8 +37,33 @@ Test(maths, a_row_is_worked_out_as_its_values_are) {
     }
 }
 
+// The traits that hold at every pair of these numbers. A Bool takes only 0 and 1.
+static unsigned traits_found(ir_op op) {
+    static const double values[] = {0, 1, -1e6, -100.25, -2.5, -0.5, 0.3F, 1.75, 7.1F, 1e6};
+    const ir_op_info *info = ir_op_describe(op);
+    const size_t count = info->rule == IR_RULE_LOGIC ? 2 : COUNT_OF(values);
+    unsigned traits = IR_COMMUTES | IR_MONOTONE | IR_BOUNDED | IR_EXACT;
+    for (size_t i = 0; i < count * count; i++) {
+        const double a = values[i / count], b = values[i % count], value = ir_evaluate(op, 5, 0, a, b, 0.25);
+        traits &= info->arity == 2 && value == ir_evaluate(op, 5, 0, b, a, 0.25) ? ~0U : ~(unsigned)IR_COMMUTES;
+        traits &= info->arity == 1 && (b < a || value <= ir_evaluate(op, 5, 0, b, 0, 0)) ? ~0U : ~(unsigned)IR_MONOTONE;
+        traits &= fabs(ir_evaluate(op, 5, 0, a * 1e9, b, 0.25)) <= fabs(b) + 4 ? ~0U : ~(unsigned)IR_BOUNDED;
+        traits &= value == (float)value ? ~0U : ~(unsigned)IR_EXACT;
+        cr_expect_float_eq(ir_evaluate(op, 5, 0, a + info->period, b, 0.25), value, 1e-9, "%s's period", info->name);
+    }
+    return traits;
+}
+
+Test(maths, the_op_table_claims_only_what_holds) {
+    const unsigned testable = IR_COMMUTES | IR_MONOTONE | IR_BOUNDED | IR_EXACT;
+    for (ir_op op = 0; ir_op_is_maths(op); op++)
+        cr_expect_eq(ir_op_describe(op)->traits & testable & ~traits_found(op), 0, "%s", ir_op_describe(op)->name);
+}
+
 Test(maths, the_lattice_repeats_and_seeds_differ) {
-    for (ir_op op = IR_NOISE; op <= IR_RANDOM; op++) {
+    for (ir_op op = 0; ir_op_is_maths(op); op++) {
+        if (ir_op_describe(op)->rule != IR_RULE_LATTICE)
+            continue;
         double value = ir_evaluate(op, ir_salt(3), 0, -0.25, 5.5, 1023.75);
         cr_assert_eq(ir_evaluate(op, ir_salt(3), 0, 1023.75, 5.5 - 2048, -0.25), value);
         cr_assert_neq(ir_evaluate(op, ir_salt(4), 0, -0.25, 5.5, 1023.75), value);

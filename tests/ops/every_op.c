@@ -10,10 +10,10 @@ static void check(const exec_backend *backend, ir_op op) {
 #define ON_BACKEND(backend, test, op) \
     Test(backend, test, .fini = graph_end) { check(&exec_##backend, op); }
 
-#define AS_TESTS(id, name, arity, rule) \
-    ON_BACKEND(cpu, op_##id, IR_##id)   \
-    ON_BACKEND(vm, op_##id, IR_##id)    \
-    ON_BACKEND(gl, op_##id, IR_##id)    \
+#define AS_TESTS(id, ...)             \
+    ON_BACKEND(cpu, op_##id, IR_##id) \
+    ON_BACKEND(vm, op_##id, IR_##id)  \
+    ON_BACKEND(gl, op_##id, IR_##id)  \
     ON_BACKEND(wgpu, op_##id, IR_##id)
 
 IR_OPS(AS_TESTS)

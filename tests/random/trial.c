@@ -1,6 +1,7 @@
 #include "tests/random/trial.h"
 
 #include "api/controls.h"
+#include "backends/bytecode/bytecode.h"
 #include "ir/base/limits.h"
 #include "runtime/compare/judge.h"
 #include "runtime/draw/vm.h"
@@ -56,7 +57,7 @@ static discard draw_wanted(proceedings *p) {
         return REFUSED;
     if (p->program.slot_count > MOST_SLOTS)
         return TOO_MANY_INPUTS;
-    if (cost_of_plan(plan, p->program.size, COST_VECTOR_VM, 1).ms > MOST_MS)
+    if (cost_of_plan(plan, NULL, p->program.size, COST_VECTOR_VM, 1).ms > MOST_MS)
         return TOO_COSTLY;
     set_controls(p);
     if (!instance_open(&p->run, &p->program, &(instance_options){&exec_reference, .start = it->start}))

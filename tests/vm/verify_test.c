@@ -191,7 +191,7 @@ Test(verify, records) {
 }
 
 Test(verify, tick_code) {
-    BREAK(tick_op(VVM_TICK_CLOCK)[0] = VVM_TICK_RANDOM + 1, BAD_OP);
+    BREAK(tick_op(VVM_TICK_CLOCK)[0] = VVM_TICK_OP_COUNT, BAD_OP);
     BREAK(tick_op(VVM_TICK_CLOCK)[1] = header->tick_registers, BAD_OPERAND);
     BREAK(tick_op(VVM_TICK_CLOCK)[1] = VVM_TICK_CONSTANT, BAD_OPERAND);
     BREAK(tick_op(VVM_TICK_CLOCK)[2] = VVM_CLOCKS, BAD_OPERAND);

@@ -126,38 +126,36 @@ static lane float_max(lane a, lane b) { return float_if_less(a, b, b, a); }
 #define LANE_SHARED static
 #include "vm/span/floats.h"
 
-// An image of floats has these too, for its Bools, its moves and its indices.
-static bool is_integer_op(vvm_op op) {
-    return op == VVM_SELECT || op == VVM_MIN || op == VVM_MAX || op == VVM_SUB || op == VVM_EQUAL ||
-           op == VVM_SHIFT_DOWN;
+static lane integer_extreme(bool least, lane a, lane b) {
+    if (a.kind == TRACE_MASKS && b.kind == TRACE_MASKS)
+        return combine(least ? LLVMAnd : LLVMOr, a, b);
+    return choose(compare_bits(least ? LLVMIntSLT : LLVMIntSGT, a, b), a, b);
 }
 
-static lane integer_op(vvm_op op, unsigned p, lane a, lane b, lane c) {
-    if (op == VVM_SELECT)
-        return choose(a, b, c);
-    if (op == VVM_EQUAL)
-        return compare_bits(LLVMIntEQ, a, b);
-    if (op == VVM_SUB)
-        return is(a, 1) && b.kind == TRACE_MASKS ? inverse(b) : bits_sub(a, b);
-    if (op == VVM_SHIFT_DOWN)
-        return p ? bits_add(lane_sar(a, p), bits_and(lane_sar(a, p - 1), lane_of(1))) : a;
-    if (a.kind == TRACE_MASKS && b.kind == TRACE_MASKS)
-        return combine(op == VVM_MIN ? LLVMAnd : LLVMOr, a, b);
-    return choose(compare_bits(op == VVM_MIN ? LLVMIntSLT : LLVMIntSGT, a, b), a, b);
-}
+// The ops that the JIT compiles: those of floats, and the integer ones that an image of floats uses for its Bools, its
+// moves and its indices. The interpreter runs any other.
+// clang-format off
+#define TRACED_OPS(X)                                                                                        \
+    FLOAT_PURE_OPS(X)                                                                                        \
+    X(SELECT,     select,     3, choose(a, b, c))                                                            \
+    X(EQUAL,      equal,      2, compare_bits(LLVMIntEQ, a, b))                                              \
+    X(SUB,        sub,        2, is(a, 1) && b.kind == TRACE_MASKS ? inverse(b) : bits_sub(a, b))            \
+    X(SHIFT_DOWN, shift_down, 1, p ? bits_add(lane_sar(a, p), bits_and(lane_sar(a, p - 1), lane_of(1))) : a) \
+    X(MIN,        min,        2, integer_extreme(true, a, b))                                                \
+    X(MAX,        max,        2, integer_extreme(false, a, b))
+// clang-format on
 
 bool trace_knows(vvm_op op) {
 #define AS_KNOWN(id, ...) [VVM_##id] = true,
-    static const bool floats[VVM_OP_COUNT] = {FLOAT_PURE_OPS(AS_KNOWN)};
-    return floats[op] || is_integer_op(op);
+    static const bool known[VVM_OP_COUNT] = {TRACED_OPS(AS_KNOWN)};
+    return known[op];
 }
 
 lane trace_op(vvm_op op, unsigned p, const uint16_t *in, lane a, lane b, lane c) {
-    assert(trace_knows(op));
-#define AS_CASE(id, name, operands, expression) \
-    case VVM_##id: return expression;
-    switch (op) {
-        FLOAT_PURE_OPS(AS_CASE)
-    default: return integer_op(op, p, a, b, c);
-    }
+#define AS_BRANCH(id, name, operands, expression) \
+    if (op == VVM_##id)                           \
+        return expression;
+    TRACED_OPS(AS_BRANCH)
+    assert(!"the JIT does not know this op");
+    return a;
 }

@@ -27,63 +27,15 @@ static __attribute__((noinline)) const uint16_t *run_jump(const vvm_span *span, 
     return after;
 }
 
-#define IF_BUILT(family, function) (VVM_HAS(family) ? (function) : NULL)
-#define AS_FLOAT_ENTRY(id, name, ...) [VVM_##id] = IF_BUILT(FLOAT, run_##name),
-
-// All but the jumps.
-static void (*const span_ops[])(const instruction *op) = {[VVM_COLUMN] = run_column,
-                                                          [VVM_ROW] = run_row,
-                                                          [VVM_SLICE] = run_slice,
-                                                          [VVM_POSITION] = run_position,
-                                                          [VVM_SHIFT_DOWN] = run_shift_down,
-                                                          [VVM_SHIFT_UP] = run_shift_up,
-                                                          [VVM_ADD] = run_add,
-                                                          [VVM_SUB] = run_sub,
-                                                          [VVM_ADD_SAT] = run_add_sat,
-                                                          [VVM_SUB_SAT] = run_sub_sat,
-                                                          [VVM_MUL] = run_mul,
-                                                          [VVM_MUL_SAT] = run_mul_sat,
-                                                          [VVM_MUL_ADD] = run_mul_add,
-                                                          [VVM_HIGH] = run_high,
-                                                          [VVM_HIGH_ADD] = run_high_add,
-                                                          [VVM_RAMP] = run_ramp,
-                                                          [VVM_MIX] = run_mix,
-                                                          [VVM_DIV] = run_div,
-                                                          [VVM_MOD] = run_mod,
-                                                          [VVM_ABS] = run_abs,
-                                                          [VVM_MIN] = run_min,
-                                                          [VVM_MAX] = run_max,
-                                                          [VVM_CLAMP] = run_clamp,
-                                                          [VVM_FLOOR] = run_floor,
-                                                          [VVM_FRACT] = run_fract,
-                                                          [VVM_LESS] = run_less,
-                                                          [VVM_LESS_EQUAL] = run_less_equal,
-                                                          [VVM_EQUAL] = run_equal,
-                                                          [VVM_SELECT] = run_select,
-                                                          [VVM_SMOOTH] = run_smooth,
-                                                          [VVM_DISC] = run_disc,
-                                                          [VVM_SQRT] = run_sqrt,
-                                                          [VVM_CBRT] = run_cbrt,
-                                                          [VVM_HYPOT] = run_hypot,
-                                                          [VVM_EXP] = run_exp,
-                                                          [VVM_LOG] = run_log,
-                                                          [VVM_POW] = run_pow,
-                                                          [VVM_SIN] = run_sin,
-                                                          [VVM_COS] = run_cos,
-                                                          [VVM_ATAN2] = run_atan2,
-                                                          [VVM_RANDOM] = run_random,
-                                                          [VVM_NOISE] = IF_BUILT(NOISE, run_noise),
-                                                          [VVM_SLOPES] = IF_BUILT(NOISE, run_slopes),
-                                                          [VVM_LOOKUP] = run_lookup,
-                                                          [VVM_SAMPLE] = IF_BUILT(PLANES, run_sample),
-                                                          [VVM_LOAD] = IF_BUILT(PLANES, run_load),
-                                                          [VVM_LOAD_ROW] = IF_BUILT(PLANES, run_load_row),
-                                                          [VVM_STORE] = IF_BUILT(PLANES, run_store),
-                                                          [VVM_SHOW] = run_show,
-                                                          [VVM_FNOISE] = IF_BUILT(FLOAT_NOISE, run_fnoise),
-                                                          [VVM_FLOOKUP] = IF_BUILT(FLOAT, run_flookup),
-                                                          [VVM_FSAMPLE] = IF_BUILT(FLOAT_PLANES, run_fsample),
-                                                          FLOAT_PURE_OPS(AS_FLOAT_ENTRY)};
+// The function of each op that this build has. The jumps are run_jump's, and so have none.
+#define run_skip NULL
+#define run_gate NULL
+#define run_loop NULL
+#define run_until NULL
+#define run_next NULL
+#define AS_ENTRY(id, function, name, results, operands, immediates, most_p, families, ...) \
+    VVM_HAS(families) ? run_##function : NULL,
+static void (*const span_ops[])(const instruction *op) = {VVM_OPS(AS_ENTRY)};
 
 LANE_FUNCTION void find_operands(instruction *op, const vvm_span *span, size_t count) {
     const uint16_t *word = op->in;
@@ -138,7 +90,7 @@ static void run_span(const vvm_span *span, const uint16_t *code, uint32_t words)
         op.words = head + VVM_HEAD_WORDS;
         op.in = at - shape->immediates;
         find_operands(&op, &own, shape->operands);
-        bool wide = op.widths || name == VVM_COLUMN || name == VVM_LOAD_ROW;
+        bool wide = op.widths || vvm_op_is(name, VVM_WIDE);
         if (shape->results == 1)
             find_results(&op, &own, 1, wide);
         else

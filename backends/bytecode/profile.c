@@ -1,0 +1,390 @@
+// Counts the work of a tick by running the image's first ticks on a sample of each pass's spans, and scaling up. The
+// machine that it runs has no layer and no caches, and a large plane keeps one row, so any canvas is quick to count.
+#include "backends/bytecode/profile.h"
+
+#include "ir/plan_measure.h"
+
+#include <math.h>
+
+#define VVM_LANES 1
+#include "vm/span/run.h"
+
+enum {
+    WHOLE_TEXELS = 4096, // A plane with more keeps only one row, which all its rows share.
+    START_EFFORT = 8,    // Starting and counting an instruction takes about as long as this many of its numbers do.
+    BOARD_SPAN = 64,     // A microcontroller's VVM_SPAN.
+    WARP = 16,           // About how many neighbouring pixels leave a loop together on a GPU.
+};
+
+// How much of an image is run.
+typedef struct {
+    int ticks;      // Those that are counted. One more runs first, to start the feedbacks.
+    uint32_t spans; // The most of each pass.
+    uint32_t lanes; // The most pixels of each span.
+    double effort;  // For each tick: about how many numbers may be worked out.
+} sampling;
+static const sampling QUICK = {1, 24, 16, 2e5}, THOROUGH = {12, 256, BOARD_SPAN, 2e7};
+
+typedef struct {
+    vvm machine;
+    arena *memory;
+    sampling sample;
+    uint32_t span_pixels;    // The length of a span on the device.
+    bool is_gpu;             // It hoists nothing, caches nothing and skips no gated step.
+    unsigned threads;        // Those that share a pass.
+    const vvm *board;        // If not NULL, the device has only the caches that this machine has.
+    const ir_plan *plan;     // If not NULL, whatever is hidden now but could be shown later is counted too.
+    const plan_ref *exports; // The plan's value for each uniform that tick code sets.
+    cost_pass *passes;       // The tallies.
+    uint32_t *spans_drawn;   // For each plane, how many of its spans the last sample had.
+    double spent;            // The effort so far in this tick.
+} profiler;
+
+static int32_t uniform(const profiler *p, uint32_t index) { return (int32_t)p->machine.uniforms[index]; }
+
+static bool may_hold_later(const profiler *p, uint32_t guard) {
+    return p->plan && guard < VVM_COUNT(&p->machine.image, POINTS) &&
+           plan_get(p->plan, p->exports[guard])->varies & PLAN_BY_TIME;
+}
+
+// On what share of the rows an instruction runs once the first tick is over. The first row fills the column caches.
+static double share_of_rows(const profiler *p, const vvm_span *span, unsigned caches) {
+    const vvm_pass_state *state = p->board ? &p->board->passes[p->machine.pass] : NULL;
+    const unsigned positions = state ? state->cached_positions : span->pass->positions;
+    const bool columns = state ? state->columns != NULL : span->pass->columns;
+    if (p->is_gpu || !caches || caches >> 1 >> positions || (caches & VVM_COLUMN_CACHES && !columns))
+        return 1;
+    const uint32_t slices = vvm_slices(&p->machine, &p->machine.image.planes[span->pass->plane]);
+    return caches & VVM_COLUMN_CACHES
+               ? fmin((double)p->threads / p->machine.planes[span->pass->plane].height / slices, 1)
+               : 0;
+}
+
+// Once a tick has taken twice its effort, the step that a loop is starting stands for all that the loop has left.
+static const uint16_t *jump(profiler *p, const vvm_span *span, vvm_loops *loops, decoded it, double *repeats) {
+    if ((it.op == VVM_GATE && p->is_gpu) || (it.op == VVM_SKIP && may_hold_later(p, it.operands[0])))
+        return it.end;
+    const uint16_t *next = run_jump(span, loops, it.start, it.end);
+    vvm_loop *loop = loops->depth ? &loops->open[loops->depth - 1] : NULL;
+    if (loop && next == loop->body) {
+        const int stands_for = p->spent > 2 * p->sample.effort ? loop->count - loop->index : 1;
+        repeats[loops->depth] = repeats[loops->depth - 1] * stands_for;
+        loop->index = (uint16_t)(loop->index + stands_for - 1);
+    }
+    return next;
+}
+
+static void run_code(profiler *p, const vvm_span *span, const uint16_t *at, uint32_t words, profile_weight weight) {
+    double repeats[VVM_LOOP_DEPTH + 1] = {weight.runs};
+    vvm_loops loops = {0};
+    for (const uint16_t *end = at + words; at != end;) {
+        const decoded it = decode_instruction(at);
+        weight.runs = repeats[loops.depth] * share_of_rows(p, span, it.caches);
+        weight.work[WORK_CACHED] += repeats[loops.depth] - weight.runs;
+        p->spent += START_EFFORT + (double)profile_instruction(span, it, weight);
+        at = it.shape->role == VVM_ROLE_JUMP ? jump(p, span, &loops, it, repeats) : it.end;
+        if (it.shape->role != VVM_ROLE_JUMP && it.op != VVM_SHOW)
+            run_span(span, it.start, it.shape->words);
+        for (uint32_t i = 0; it.op == VVM_COLUMN && i < span->count; i++) // Spreads the lanes over the whole span.
+            span->registers[it.results[0]][1 + i] = span->column + (uint32_t)((i + 0.5) * weight.pixels / span->count);
+    }
+}
+
+static void run_span_and_row(profiler *p, const vvm_span *span, profile_weight weight) {
+    const vvm_pass *pass = span->pass;
+    const uint16_t *code = p->machine.image.code + pass->start;
+    vvm_span row = *span;
+    profile_weight of_row = weight;
+    row.count = 1;
+    of_row.runs *= p->is_gpu ? 1 : weight.pixels / p->machine.planes[pass->plane].width;
+    of_row.pixels = p->is_gpu ? weight.pixels : 1;
+    weight.work[WORK_ROW] += of_row.runs;
+    weight.work[WORK_SPAN] += weight.runs;
+    run_code(p, &row, code, pass->row_words, of_row);
+    run_code(p, span, code + pass->row_words, pass->span_words, weight);
+}
+
+static vvm_span new_span(profiler *p, const vvm_pass *pass) {
+    const uint32_t uniforms = p->machine.image.uniforms, count = decode_register_count(&p->machine.image, pass);
+    const uint32_t first_wide = uniforms + pass->narrow, room = 1 + p->sample.lanes + VVM_LEAST_STEP;
+    uint32_t *numbers = ARENA_NEW(p->memory, uint32_t, (size_t)(count - uniforms) * room);
+    vvm_span span = {&p->machine,
+                     pass,
+                     ARENA_NEW(p->memory, uint32_t *, count),
+                     ARENA_NEW(p->memory, uint8_t, count),
+                     first_wide,
+                     .first_cached = first_wide + pass->wide};
+    for (uint32_t i = 0; i < count; i++) {
+        span.registers[i] = i < uniforms ? p->machine.uniforms + i : numbers + (size_t)(i - uniforms) * room;
+        span.wide[i] = i >= first_wide;
+    }
+    return span;
+}
+
+static uint64_t common_factor(uint64_t a, uint64_t b) { return b ? common_factor(b, a % b) : a; }
+
+// Tallies spans until the pass has had its share of the effort, and returns their pixels. Stepping by the golden ratio
+// spreads any number of them evenly. A splat looks at the spans of its source that were drawn.
+static double sample_spans(profiler *p, const vvm_pass *pass, uint32_t plane, double *work) {
+    const vvm_image *image = &p->machine.image;
+    const uint32_t width = p->machine.planes[plane].width, height = p->machine.planes[plane].height;
+    const uint32_t across = (width + p->span_pixels - 1) / p->span_pixels;
+    const uint64_t all = (uint64_t)across * height * vvm_slices(&p->machine, &image->planes[plane]);
+    uint64_t step = (uint64_t)(0.618034 * (double)all);
+    while (common_factor(step, all) > 1 || (across > 1 && step % across == 0 && step))
+        step++;
+    const bool splats = pass->kind == VVM_PASS_SPLAT;
+    const double allowed = p->sample.effort * (p->machine.pass + 1) / VVM_COUNT(image, PASSES);
+    vvm_span span = new_span(p, pass);
+    double pixels = 0;
+    uint32_t done = 0;
+    do {
+        const uint64_t at = (all * 2 / 5 + done * step) % all;
+        span.column = (uint32_t)(at % across) * p->span_pixels;
+        span.row = (uint32_t)(at / across % height);
+        span.slice = (uint32_t)(at / across / height);
+        const profile_weight weight = {work, 1, fmin(width - span.column, p->span_pixels), !p->is_gpu};
+        span.count = (uint32_t)fmin(weight.pixels, p->sample.lanes);
+        pixels += weight.pixels;
+        if (splats)
+            profile_capsules(&span, weight);
+        else
+            run_span_and_row(p, &span, weight);
+    } while (++done < all && (splats ? done < p->spans_drawn[plane] : done < p->sample.spans && p->spent < allowed));
+    p->spans_drawn[plane] = done;
+    return pixels;
+}
+
+static double rounds_of(const profiler *p, uint32_t index) {
+    const vvm_image *image = &p->machine.image;
+    for (const vvm_pass *last = image->passes + index; last < image->passes + VVM_COUNT(image, PASSES); last++)
+        if (last->kind == VVM_PASS_REPEAT && last->second <= index)
+            return fmin(fmax(uniform(p, last->source), 1), VVM_MOST_ROUNDS);
+    return 1;
+}
+
+// A pass with an age draws a feedback's first history, so its guard never holds again.
+static void count_pass(profiler *p, uint32_t index, double ticks) {
+    const vvm_image *image = &p->machine.image;
+    const vvm_pass *pass = &image->passes[p->machine.pass = index];
+    if (!uniform(p, pass->guard) && (pass->age || !may_hold_later(p, pass->guard)))
+        return;
+    const bool maps = pass->kind == VVM_PASS_MAP || pass->kind == VVM_PASS_REPEAT;
+    const uint32_t plane = maps ? pass->plane : pass->source;
+    const vvm_plane_state *state = &p->machine.planes[plane], *target = &p->machine.planes[pass->plane];
+    const double pixels = (double)state->width * state->height * vvm_slices(&p->machine, &image->planes[plane]);
+    const double runs = ticks * rounds_of(p, index);
+    double sampled[WORK_KINDS] = {0}, *work = p->passes[index].work;
+    work[WORK_PASS] += runs;
+    if (!maps && pass->kind != VVM_PASS_SPLAT) { // The VM reduces on one thread.
+        work[WORK_REDUCE] += runs * pixels / (p->is_gpu ? p->threads : 1);
+        return;
+    }
+    const double scale = runs / p->threads * pixels / sample_spans(p, pass, plane, sampled);
+    for (work_kind kind = 0; kind < WORK_KINDS; kind++)
+        work[kind] += scale * sampled[kind];
+    if (image->planes[pass->plane].format != VVM_FORMAT_LAYER)
+        work[WORK_PIXEL] += runs / p->threads * (maps ? pixels : (double)target->width * target->height);
+}
+
+// A plane keeps the size that it has on the first tick. The many frames of a long delay share one channel's memory.
+static void place_planes(profiler *p) {
+    const vvm_image *image = &p->machine.image;
+    for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++) {
+        const vvm_plane *plane = &image->planes[i];
+        vvm_plane_state *state = &p->machine.planes[i];
+        state->width = state->most_width = plane->kind == VVM_PLANE_STILL ? plane->width : state->width;
+        state->height = state->most_height = plane->kind == VVM_PLANE_STILL ? plane->height : state->height;
+        const uint64_t texels = (uint64_t)state->width * state->height * vvm_slices(&p->machine, plane);
+        state->stride = texels <= WHOLE_TEXELS ? state->width : 0;
+        const size_t bytes = (state->stride ? (size_t)texels : state->width) * vvm_format_bytes(plane->format);
+        state->channel_bytes = plane->frames > 2 ? 0 : bytes;
+        state->texels = ARENA_NEW(p->memory, uint8_t,
+                                  bytes * (plane->frames > 2 ? 1U : plane->frames * plane->channels) +
+                                      VVM_LEAST_STEP * sizeof(uint32_t));
+    }
+}
+
+static double call_nothing(void *user, const double *arguments) {
+    (void)user, (void)arguments;
+    return 0;
+}
+
+// An extern may have side effects, so the host's are not called.
+static void start_machine(profiler *p, const void *bytes, vvm_layer layer) {
+    static const vvm_extern absent = {"", call_nothing, NULL};
+    vvm *machine = &p->machine;
+    const vvm_image *image = &machine->image;
+    vvm_image_open(&machine->image, bytes);
+    machine->config = (vvm_config){.layer = layer, .engine = &vvm_engine_scalar};
+    ir_read_clocks((ir_size){layer.width, layer.height, layer.depth}, (ir_moment){0}, machine->clocks);
+    machine->inputs = ARENA_NEW(p->memory, double, VVM_COUNT(image, INPUTS));
+    machine->states = ARENA_NEW(p->memory, double, VVM_COUNT(image, STATES));
+    machine->tick_registers = ARENA_NEW(p->memory, double, image->header->tick_registers);
+    machine->uniforms = ARENA_NEW(p->memory, uint32_t, image->uniforms);
+    machine->notes = ARENA_NEW(p->memory, vvm_heard, VVM_MOST_NOTES);
+    machine->externs = ARENA_NEW(p->memory, const vvm_extern *, VVM_COUNT(image, EXTERNS));
+    for (uint32_t i = 0; i < VVM_COUNT(image, EXTERNS); i++)
+        machine->externs[i] = &absent;
+    machine->planes = ARENA_NEW(p->memory, vvm_plane_state, VVM_COUNT(image, PLANES));
+    for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++)
+        machine->planes[i].most_width = machine->planes[i].most_height = VVM_MOST_SIDE;
+    p->spans_drawn = ARENA_NEW(p->memory, uint32_t, VVM_COUNT(image, PLANES));
+    vvm_start(machine);
+}
+
+// No song is playing yet, so each track that is drawn note by note gets a few. Seldom are nearly all of the most live.
+static void play_notes(vvm *machine) {
+    const vvm_image *image = &machine->image;
+    for (const vvm_watch *watch = image->watches; watch < image->watches + VVM_COUNT(image, WATCHES); watch++) {
+        for (int i = 0; watch->role == VVM_WATCH_LIVE && i * i < watch->most; i++) {
+            vvm_note(machine, image->names + watch->track, (uint8_t)(48 + i * 7 % 36), 100);
+            vvm_hear_notes(machine, 0.05);
+        }
+    }
+}
+
+// A loop whose count is not a constant is taken to run to its limit.
+static void count_tick_code(const vvm_image *image, double *work) {
+#define AS_WORK(id, name, results, operands, immediates, families, role, check, kind) WORK_##kind,
+    static const work_kind kinds[] = {VVM_TICK_OPS(AS_WORK)};
+    double repeats[VVM_LOOP_DEPTH + 1] = {1};
+    unsigned depth = 0;
+    for (const uint16_t *at = image->tick; at < image->tick + VVM_COUNT(image, TICK);
+         at += vvm_tick_shape_of(*at)->words) {
+        work[kinds[*at]] += repeats[depth];
+        if (*at == VVM_TICK_LOOP)
+            repeats[depth + 1] =
+                repeats[depth] *
+                (at[2] >= VVM_TICK_CONSTANT ? vvm_image_constant(image, at[2] & (VVM_TICK_CONSTANT - 1)) : at[3]);
+        depth += (unsigned)(*at == VVM_TICK_LOOP) - (*at == VVM_TICK_NEXT);
+    }
+}
+
+static void run_ticks(profiler *p) {
+    for (int tick = 0; tick <= p->sample.ticks; tick++) {
+        vvm_run_tick_code(&p->machine, tick, tick / 60.0, 1 / 60.0);
+        if (!tick)
+            place_planes(p);
+        p->spent = 0;
+        for (uint32_t i = 0; i < VVM_COUNT(&p->machine.image, PASSES); i++)
+            count_pass(p, i, tick ? 1.0 / p->sample.ticks : 0);
+    }
+}
+
+typedef struct {
+    const vvm *board;
+    arena memory;
+    double instructions;
+} board_job;
+
+static void profile_board(void *argument) {
+    board_job *job = argument;
+    const vvm *board = job->board;
+    const uint32_t count = VVM_COUNT(&board->image, PASSES);
+    profiler p = {.memory = &job->memory,
+                  THOROUGH,
+                  board->span < BOARD_SPAN ? board->span : BOARD_SPAN,
+                  .threads = 1,
+                  .board = board,
+                  .passes = ARENA_NEW(&job->memory, cost_pass, count)};
+    start_machine(&p, board->image.header, board->config.layer);
+    run_ticks(&p);
+    count_tick_code(&board->image, p.passes[0].work);
+    for (uint32_t i = 0; i < count; i++)
+        job->instructions += cost_of_work(p.passes[i].work, cost_usual_prices(COST_CORTEX_M4));
+}
+
+double bytecode_estimate(const vvm *machine) {
+    board_job job = {.board = machine};
+    arena_guard(&job.memory, profile_board, &job);
+    arena_release(&job.memory);
+    const vvm_layer *layer = &machine->config.layer;
+    return job.instructions / layer->width / layer->height / layer->depth;
+}
+
+typedef struct {
+    ir_plan plan; // A copy, whose workspace is a scratch one.
+    const bytecode_image *image;
+    ir_size size;
+    profiler p;
+    double *once; // The tally that takes the work which is done once a tick.
+} plan_job;
+
+static void profile_plan(void *argument) {
+    plan_job *job = argument;
+    const bytecode_image image = job->image ? *job->image : profile_compile(&job->plan);
+    job->p.exports = image.exports;
+    start_machine(&job->p, image.bytes,
+                  (vvm_layer){NULL,
+                              0,
+                              (uint16_t)job->size.width,
+                              (uint16_t)job->size.height,
+                              (uint16_t)job->size.depth,
+                              2,
+                              3,
+                              {VVM_RED, VVM_GREEN, VVM_BLUE},
+                              false});
+    play_notes(&job->p.machine);
+    run_ticks(&job->p);
+    count_tick_code(&job->p.machine.image, job->once);
+}
+
+// For a pass that no image holds: every step counts at every pixel, and a loop takes the steps of its first tick.
+static void count_steps(const ir_plan *plan, const plan_pass *pass, plan_measures measures, unsigned threads,
+                        double *work) {
+    const ir_size most = measures.planes[pass->kind == PLAN_PASS_MAP ? pass->plane : pass->source].most;
+    double runs[VVM_LOOP_DEPTH + 1] = {(double)most.width * most.height * most.depth / threads};
+    uint32_t depth = 0;
+    work[WORK_PASS] = 1;
+    work[WORK_PIXEL] = pass == &plan->passes.items[plan->passes.count - 1] ? 0 : runs[0];
+    VEC_EACH (step, pass->steps) {
+        if (step->kind == PLAN_STEP_LOOP)
+            runs[depth + 1] = runs[depth] * fmax(measures.values[plan->loops.items[step->loop].count.index], 1);
+        depth += (uint32_t)(step->kind == PLAN_STEP_LOOP) - (step->kind == PLAN_STEP_NEXT);
+        for (size_t part = 0; part < COUNT_OF(step->values); part++)
+            if (step->values[part].index)
+                work[ir_op_describe(plan_get(plan, step->values[part])->op)->work] += runs[depth];
+    }
+}
+
+cost_estimate cost_of_plan(const ir_plan *plan, const bytecode_image *image, ir_size size, cost_device device,
+                           unsigned threads) {
+    const uint32_t count = plan->passes.count;
+    cost_estimate all = {device, 0, ARENA_NEW(&plan->ws->memory, cost_pass, count), count};
+    // A software GPU draws with fragment shaders, which cannot write a plane and the output in one pass.
+    const uint32_t merged = (uint32_t)(plan_showing_pass(plan) - plan->passes.items),
+                   output = device == COST_SOFTWARE_GPU ? count - 1 : merged;
+    const bool is_gpu = device == COST_GPU || device == COST_SOFTWARE_GPU;
+    threads = device == COST_GPU ? 1 : threads;
+
+    // A limit of the VM's that the plan passes is no error here, so it is reported to a workspace that is thrown away.
+    workspace scratch = {.memory.allocator = plan->ws->memory.allocator, .files = plan->ws->files};
+    plan_job job = {*plan,
+                    image,
+                    size,
+                    {.memory = &scratch.memory,
+                     QUICK,
+                     is_gpu ? WARP : VVM_SPAN,
+                     is_gpu,
+                     threads,
+                     .plan = plan,
+                     .passes = all.passes},
+                    all.passes[output].work};
+    job.plan.ws = &scratch;
+    const bool profiled = arena_guard(&scratch.memory, profile_plan, &job);
+    arena_release(&scratch.memory);
+
+    const uint32_t first_unprofiled = profiled ? merged + 1 : 0;
+    const plan_measures measures = first_unprofiled <= output ? plan_measure(plan, size) : (plan_measures){0};
+    for (uint32_t i = 0; i < count; i++) {
+        all.passes[i].name = plan->passes.items[i].name;
+        all.passes[i].span = plan->passes.items[i].span;
+        if (i >= first_unprofiled && i <= output)
+            count_steps(plan, &plan->passes.items[i], measures, threads, all.passes[i].work);
+    }
+    all.passes[output].work[WORK_TICK] = 1;
+    all.passes[output].work[WORK_OUTPUT] = (double)size.width * size.height * size.depth / threads;
+    cost_price(&all, cost_usual_prices(device));
+    return all;
+}
