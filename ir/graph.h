@@ -1,5 +1,5 @@
-// The field graph: what a program means. Typed nodes sit in one array, operands first, and equal ones are one.
-// docs/ops.md defines each op.
+// The field graph says what a program means. Its typed nodes sit in one array, each after its operands, and equal nodes
+// are stored once. docs/ops.md defines each op.
 #ifndef VOLTA_IR_GRAPH_H
 #define VOLTA_IR_GRAPH_H
 
@@ -35,13 +35,13 @@ typedef struct {
     ir_type type;
     uint32_t index, part; // Their meaning depends on the op.
     ir_ref args[4];       // Unused ones are no node.
-    // The fields above say what the node is; ir_add works out the rest, apart from the span.
+    // The fields above identify the node. ir_add works out the rest, apart from the span.
     uint16_t depends;
     uint16_t binders; // Bit d: it reads the index or a variable of the enclosing loop of depth d.
     bool reads_carry; // It may read a loop variable, which can differ from pixel to pixel.
     volta_span span;  // In the user's file.
     const char *name; // The binding that first held it, or NULL.
-    double value[4];  // Of every node in the const domain.
+    double value[4];  // Set for every node in the const domain.
 } ir_node;
 
 // IR_LOOP_INDEX, IR_LOOP_VAR and IR_LOOP name a loop by `index`, and the last two a carry by `part`.
@@ -65,15 +65,16 @@ typedef struct {
         *owner; // The identity of the memory whose restarts this state tracks, or NULL for the program's own state.
 } ir_state;
 
-// IR_HISTORY is the plane that `store` held `age` ticks ago. The store's `index` is this memory's plus 1.
+// A memory is a plane that lasts from tick to tick: a feedback, a delay or a simulation. IR_HISTORY is the plane that
+// `store` held `age` ticks ago. The store's `index` is the number of this memory plus 1.
 typedef struct {
     const char *identity;
     ir_ref store; // It may follow the nodes that read its history.
     ir_ref init;  // A field that is stored as the history of the first tick, when age is 1; or no node, for zeros.
-    // Tick values, or no nodes.
+    // Each of the next three is a tick value, or no node.
     ir_ref restart; // `init` is stored whenever this holds, instead of on the first tick.
-    ir_ref awake;   // While this fails nothing reads the memory, and it restarts before anything does.
-    ir_ref rounds;  // The store is drawn this many times a tick, each the next one's history. It restarts every tick.
+    ir_ref awake;   // While this is false nothing reads the memory. It restarts before the next read.
+    ir_ref rounds;  // How often the store is drawn each tick, each time reading the last. It restarts every tick.
     uint32_t age;
     bool persist; // It survives a seek.
 } ir_memory;
@@ -100,18 +101,20 @@ typedef struct {
     volta_span span;
 } ir_input;
 
-// IR_CALL asks the host for one of these, once a tick. Its operand is the last IR_ARGUMENT, or 0 if it takes none.
-// That has a Float, the IR_ARGUMENT before it or 0, and its place in the call as its `index`.
+// A function of the host's, which IR_CALL calls once a tick. The arguments form a linked list. The operand of IR_CALL
+// is the last IR_ARGUMENT, or 0 if there is none. An IR_ARGUMENT's operands are a Float and the previous IR_ARGUMENT or
+// 0, and its `index` is its position in the call.
 typedef struct {
     const char *name;
     const char *types; // A letter for each argument and then one for the result: f for Float, i for Int, b for Bool.
     volta_span span;
 } ir_extern;
 
-// IR_MEDIA is one of these, which has one slice. An asset that is read at several sizes has one for each.
+// The plane that an IR_MEDIA names. It has one slice. An asset that is read at several sizes has one of these for each
+// size.
 typedef struct {
     ir_media_kind kind;
-    const char *name; // No other has it.
+    const char *name; // Unique among the graph's media.
     const ir_asset *asset;
     ir_view view;
     ir_playback playback;
@@ -125,7 +128,7 @@ typedef struct {
     ir_ref store; // An IR_STORE of IR_FORMAT_DISPLAY, at the host's size.
     ir_size size; // What the program asks for, or the override that it was compiled with.
     double sim_rate;
-    double budget; // The milliseconds that a tick may take live, or 0 for the usual.
+    double budget; // The milliseconds that a tick may take in live play, or 0 for the default.
     const char *profile;
     bool alpha;    // The store holds straight colour and its alpha; otherwise alpha is 1.
     bool editable; // Memories keep the channels that nothing reads, since the next edit may.
@@ -164,26 +167,27 @@ typedef struct {
 
 ir_graph *ir_graph_new(workspace *ws);
 
-// Adds a node, or finds its equal. A constant takes its `value`; if it has a span it is a literal, which is equal
-// only to itself, so that an edit can change it alone. Maths on constants that are not literals folds at once.
+// Adds a node, or returns an equal one that is already there. A constant with a span is a literal that the author
+// wrote. A literal is never shared, so that a live edit can change it alone. Maths on other constants is folded at
+// once.
 ir_ref ir_add(ir_graph *graph, ir_node node);
 ir_ref ir_number(ir_graph *graph, double value);
 // Works out a node's `value` from its operands'. A derivative gives 0.
 void ir_evaluate_node(const ir_graph *graph, ir_node *node);
 
-// Good until the next ir_add.
+// The pointer is valid until the next ir_add.
 static inline const ir_node *ir_get(const ir_graph *graph, ir_ref ref) { return &graph->nodes.items[ref.index]; }
 static inline bool ir_same(ir_ref a, ir_ref b) { return a.index == b.index; }
 
 ir_domain ir_domain_of(const ir_node *node);
-// Its value is a plane, which only IR_SAMPLE, IR_LOAD, IR_REDUCE and IR_SPLAT can take.
+// Whether the node's value is a plane, which only IR_SAMPLE, IR_LOAD, IR_REDUCE and IR_SPLAT can take.
 bool ir_is_plane(const ir_node *node);
 
 typedef struct {
     ir_ref size, pitch, most;
     ir_format format;
 } ir_shape;
-// Of an IR_STORE, IR_SPLAT or IR_MEDIA.
+// The grid and format of an IR_STORE, IR_SPLAT or IR_MEDIA.
 ir_shape ir_shape_of(const ir_graph *graph, const ir_node *plane);
 // A still's texels, newly painted in the workspace.
 const uint16_t *ir_paint(const ir_graph *graph, const ir_media *still);
@@ -195,18 +199,18 @@ const char *ir_domain_name(ir_domain domain);
 // Appends all that a node needs within one tick: its operands, and the nodes of its loop or table.
 void ir_list_needs(const ir_graph *graph, const ir_node *node, ir_refs *needs);
 
-// Appends what it needs from earlier ticks, or from the sound.
+// Appends the nodes that a node needs from earlier ticks, or from the sound.
 void ir_list_sources(const ir_graph *graph, const ir_node *node, ir_refs *needs);
 
 // Marks the nodes that the sound engine works out: every signal that is listened to, and the tick values in them.
 const bool *ir_find_signal_needs(const ir_graph *graph, arena *memory);
-// Beams draw one sample in so many, which keeps them within IR_BEAM_BUDGET.
+// Returns n such that beams, which draw every nth sample of the sound, stay within IR_BEAM_BUDGET.
 uint32_t ir_beam_stride(const ir_graph *graph);
 
-// Copies a host's double for each input slot, held within that input's range.
+// Copies the host's value for each input slot, clamped to that input's range.
 void ir_hold_inputs(const ir_graph *graph, const double *given, double *held);
 
-// Returns NULL, or what is wrong with the graph: always a fault of the compiler's.
+// Returns NULL, or a message that says what is wrong with the graph. That is always a bug in the compiler.
 const char *ir_graph_verify(const ir_graph *graph);
 
 // Whether the input's value is worked out from the sound.

@@ -7,7 +7,7 @@
 #include "vm/guards.h"
 #include "vm/lattice.h"
 
-#define IR_DIAGONAL 0.7071067811865476 // Each cosine of the direction that a length takes at 0.
+#define IR_DIAGONAL 0.7071067811865476 // The x and y of the direction that a vector of length 0 is given.
 #define IR_TAU 6.283185307179586476925
 #define IR_QUOTIENT_BY_ZERO VVM_QUOTIENT_BY_ZERO
 #define IR_LARGEST_EXPONENT VVM_LARGEST_EXPONENT
@@ -19,7 +19,7 @@ enum { IR_LATTICE_PERIOD = VVM_LATTICE_MASK + 1 };
 #define IR_HASH_Y VVM_HASH_Y
 #define IR_HASH_Z VVM_HASH_Z
 
-// The salt that a seed stands for; IR_NOISE and IR_RANDOM carry it as their `index`.
+// Hashes an author's seed into a salt. IR_NOISE and IR_RANDOM carry the salt as their `index`.
 uint32_t ir_salt(double seed);
 
 // One component of a maths op. Bools are 0 and 1. `part` matters to IR_NOISE alone: 0 is its value, and 1 to 3,
@@ -30,7 +30,7 @@ double ir_evaluate(ir_op op, uint32_t index, uint32_t part, double a, double b, 
 void ir_evaluate_many(ir_op op, uint32_t index, uint32_t count, const double *a, const double *b, const double *c,
                       double *restrict out);
 
-// Gradient noise about 0, then its three slopes.
+// Puts gradient noise, which is centred on 0, in out[0], and its three slopes after it.
 void ir_noise(uint32_t salt, double x, double y, double z, double out[4]);
 
 // The sRGB curve and its inverse, for values in [0, 1].

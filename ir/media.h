@@ -1,4 +1,5 @@
-// Planes that come from outside the program: pictures, type, films, cameras, a host's textures and a scan's samples.
+// Planes that come from outside the program: pictures, text, videos, cameras, a host's textures, and beams, which are
+// the sound samples that `vis.scan` draws.
 #ifndef VOLTA_IR_MEDIA_H
 #define VOLTA_IR_MEDIA_H
 
@@ -29,23 +30,23 @@ typedef struct {
 } ir_view;
 
 // A file, a text or a device, as the host opened it. A picture's units are its pixels, with 0 in its middle. A text's
-// are heights of its face, or pixels of the small one.
+// unit is the height of its font, or one pixel for the small bitmap font.
 typedef struct {
     const char *name;    // As the program spells it.
-    const char *path;    // Of the file that was read, or NULL.
-    uint64_t hash;       // Of that file.
-    const void *subject; // The host's. Assets that look the same have the same one.
+    const char *path;    // The file that was read, or NULL.
+    uint64_t hash;       // The hash of that file.
+    const void *subject; // The host's own data for `paint`. Assets that look the same share it.
     // Draws a still, with no I/O, over texels that are zeros.
     void (*paint)(const void *subject, arena *memory, const ir_view *view, uint16_t *texels);
-    double width, height, centre[2]; // Of a box round all that it draws.
+    double width, height, centre[2]; // The bounding box of all that it draws.
     double advance;                  // The length of a text's longest line.
     bool opaque;
-    double rate;     // A film's frames a second,
-    uint32_t frames; // and their number.
+    double rate;     // A video's frames a second.
+    uint32_t frames; // A video's number of frames.
     uint32_t camera;
 } ir_asset;
 
-// A film shows what it has at `start` + `speed` times the program's time.
+// A video shows its frame for the time `start` + `speed` times the program's time.
 typedef struct {
     double start, speed;
     bool loops;
@@ -56,10 +57,11 @@ static inline const char *ir_media_kind_name(ir_media_kind kind) {
     return (const char *const[]){IR_MEDIA_KINDS(IR_AS_MEDIA_NAME)}[kind];
 }
 
-// What a host has for a plane that moves. It need last only until the host is next asked for that plane.
+// The current texels of a plane that changes, such as a video's. They need only stay valid until the host is next asked
+// for that plane.
 typedef struct {
-    const void *texels; // NULL until there is something, and the plane is clear till then.
-    uint64_t serial;    // Not 0, and another whenever the texels have changed.
+    const void *texels; // NULL until the first frame arrives. Until then the plane is transparent.
+    uint64_t serial;    // Never 0. It changes whenever the texels do.
 } ir_feed;
 
 // All that a host gives a program for one tick.

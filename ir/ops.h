@@ -126,7 +126,7 @@ typedef enum { IR_CLOCKS(IR_AS_CLOCK) } ir_clock;
 enum { IR_CLOCK_COUNT = IR_CLOCKS(IR_AS_ONE) };
 
 typedef enum {
-    IR_RULE_SAME,    // Operands of one type, or Floats, which spread; the result has that type.
+    IR_RULE_SAME,    // The operands and result have one type. A Float operand applies to every component.
     IR_RULE_COMPARE, // Floats to a Bool.
     IR_RULE_LOGIC,   // Bools to a Bool.
     IR_RULE_CHOOSE,  // A Bool, then two of the result's type.
@@ -158,7 +158,7 @@ typedef struct {
 const ir_op_info *ir_op_describe(ir_op op);
 static inline bool ir_op_is(ir_op op, ir_trait trait) { return ir_op_describe(op)->traits & trait; }
 const char *ir_clock_name(ir_clock clock);
-// These may have one operand more than their arity: the slice to read, in place of the one being drawn.
+// These two may have one operand more than their arity: the slice to read, in place of the one being drawn.
 static inline bool ir_op_reads_plane(ir_op op) { return op == IR_SAMPLE || op == IR_LOAD; }
 static inline bool ir_op_names_loop(ir_op op) { return op == IR_LOOP_INDEX || op == IR_LOOP_VAR || op == IR_LOOP; }
 static inline bool ir_op_is_maths(ir_op op) { return (int)op < IR_MATHS_OP_COUNT; }
@@ -176,10 +176,10 @@ typedef enum { IR_EDGE_TRANSPARENT, IR_EDGE_CLAMP, IR_EDGE_REPEAT, IR_EDGE_MIRRO
 
 typedef enum { IR_REDUCE_MEAN, IR_REDUCE_MAX, IR_REDUCE_MIN } ir_reduction;
 
-// Of one channel; the display is taken as 8-bit.
+// The bytes of one channel of a texel. The display counts as 8-bit.
 uint32_t ir_format_bytes(ir_format format);
 const char *ir_format_name(ir_format format);
-// As a program spells them. Each ends at a NULL.
+// The names that a program uses. Each list ends with NULL.
 extern const char *const ir_edge_names[], *const ir_reduction_names[];
 static inline const char *ir_edge_name(ir_edge edge) { return ir_edge_names[edge]; }
 static inline const char *ir_reduction_name(ir_reduction reduction) { return ir_reduction_names[reduction]; }

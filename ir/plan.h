@@ -1,5 +1,5 @@
-// The plan: how to draw a program. Scalar values in one array, operands first, and passes that each evaluate some
-// of them over a plane. Every back end but the reference starts here.
+// The plan says how to draw a program. It has scalar values in one array, each after its operands, and passes that each
+// evaluate some of those values over a plane. Every back end but the reference starts from the plan.
 #ifndef VOLTA_IR_PLAN_H
 #define VOLTA_IR_PLAN_H
 
@@ -17,7 +17,7 @@ enum {
     PLAN_BY_TIME = 2,
     PLAN_BY_DEVICE = 4, // It is worked out in a pass. Without this bit, tick code works it out, in doubles.
     PLAN_BY_COLUMN = 8,
-    PLAN_BY_ROW = 16, // Or by slice.
+    PLAN_BY_ROW = 16, // The row, or the slice.
 };
 
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
     uint32_t index, part;
     plan_ref args[3];
     double constant;
-    // The fields above say what the value is; the rest follow from them or describe it.
+    // The fields above identify the value. The rest follow from them or describe it.
     bool is_bool;
     uint8_t varies;
     uint32_t loop;    // The innermost loop that it must be worked out in, plus 1; or 0.
@@ -61,11 +61,12 @@ typedef struct {
 typedef struct {
     uint32_t parent; // The loop that it runs in, plus 1; or 0.
     uint32_t limit;
-    uint8_t varies; // Of its variables and results.
+    uint8_t varies; // What its variables and results vary with.
     plan_ref count; // Whole, within 0 to limit, and worked out by tick code.
     plan_ref until; // Or no value.
-    plan_ref gate;  // Where this value of the step is 0 or false, the step changes no carry; or no value.
-    // Its steps do not read their index, so once one changes no carry, no later one will. The loop may end there.
+    plan_ref gate;  // Where this is 0 or false, the step changes no carry. May be no value.
+    // The steps do not read their index. So once one step changes no carry no later one will, and the loop may end
+    // there.
     bool settles;
     VEC(plan_carry) carries;
 } plan_loop;
@@ -83,7 +84,8 @@ typedef struct {
     plan_refs entries;
 } plan_table;
 
-// The shape of a plane. Tick code works out all six; the most depend on the canvas's size alone.
+// The shape of a plane. Tick code works out all six values. `most_width` and `most_height` bound the size, and depend
+// only on the canvas's size.
 typedef struct {
     plan_ref width, height, pitch_x, pitch_y;
     plan_ref most_width, most_height;
@@ -98,9 +100,9 @@ typedef struct {
     bool colour;
     uint8_t channels;     // Bit c: channel c is stored. Nothing reads the others.
     uint32_t frames;      // More than 1 for a memory. Each tick and each further round ages them all by one.
-    uint32_t media;       // Plus 1, if it is one of the graph's; no pass draws it.
-    const char *identity; // Of a memory, whose frames start as zeros; otherwise NULL.
-    uint32_t storage;     // The first plane that uses the same storage: the same format, channels and most size.
+    uint32_t media;       // 1 more than its index in the graph's media, or 0. No pass draws such a plane.
+    const char *identity; // Names a memory, whose frames start as zeros. NULL for any other plane.
+    uint32_t storage;     // The first plane that shares its storage. They have one format, channels and most size.
 } plan_plane;
 
 typedef struct {
@@ -111,16 +113,16 @@ typedef struct {
 typedef enum {
     PLAN_STEP_VALUE, // Works out values[0]. For IR_NOISE, IR_LOOKUP, IR_SAMPLE and IR_LOAD, values[p] is part p of
                      // one evaluation, and any may be no value.
-    PLAN_STEP_LOOP,  // Sets each carry to its init, and starts the steps. The index and variables have no others.
+    PLAN_STEP_LOOP,  // Sets each carry to its init, and starts the loop. This also defines its index and variables.
     PLAN_STEP_UNTIL, // Leaves the loop if its `until` holds.
-    PLAN_STEP_GATE,  // May go round at once if its `gate` is 0.
-    PLAN_STEP_NEXT,  // Sets all carries at once to their nexts, and goes round. After it, the results are ready.
+    PLAN_STEP_GATE,  // May skip to the loop's next step if its `gate` is 0.
+    PLAN_STEP_NEXT,  // Sets all carries to their nexts at once, and repeats. After it, the results are ready.
 } plan_step_kind;
 
 typedef struct {
     plan_step_kind kind;
     plan_ref values[4];
-    uint32_t loop; // Of the last four kinds.
+    uint32_t loop; // The loop, for every kind but PLAN_STEP_VALUE.
     // A Bool of the tick code, or no value. While it is false nothing looks at the step's results, so it may be
     // skipped. All the steps of a loop have the same guard.
     plan_ref guard;
@@ -145,8 +147,9 @@ typedef struct {
     plan_ref results[4]; // MAP: a value for each stored channel.
     plan_steps steps;    // MAP: every device value that the results need, in order.
     plan_refs uniforms;  // MAP: every tick-code value that the steps and results use, apart from constants.
-    // MAP: the passes after the one that draws the target's history, up to this one, run so many times in all. It is
-    // a whole value of the tick code, from 1 to LIMIT_ROUNDS; or no value. Such groups do not overlap.
+    // MAP: how many times in all a group of passes runs. The group starts after the pass that draws the target's
+    // history, and ends with this pass. The count is a whole tick value from 1 to LIMIT_ROUNDS, or no value. Groups do
+    // not overlap.
     plan_ref rounds;
     uint32_t source, second; // REDUCE has one plane, and SPLAT two.
     ir_reduction reduction;
@@ -167,17 +170,18 @@ typedef struct {
 
 static inline const plan_value *plan_get(const ir_plan *plan, plan_ref ref) { return &plan->values.items[ref.index]; }
 static inline bool plan_same(plan_ref a, plan_ref b) { return a.index == b.index; }
-// Its number is in `constant`.
+// Whether the value's number is in its `constant`.
 static inline bool plan_is_given(const plan_value *value) { return value->op == IR_CONST || value->op == IR_LITERAL; }
 static inline bool plan_on_device(const plan_value *value) { return value->varies & PLAN_BY_DEVICE; }
-// No value is not any number.
+// Whether `ref` is that constant. False for no value.
 static inline bool plan_is_number(const ir_plan *plan, plan_ref ref, double number) {
     return ref.index && plan_get(plan, ref)->op == IR_CONST && plan_get(plan, ref)->constant == number;
 }
 
 // The input that holds a slot, which must be one of the graph's.
 const ir_input *plan_input_at(const ir_plan *plan, uint32_t slot);
-// If `square` is t t and `rest` is 3 - 2t, the two factors of a smoothstep, that t; otherwise no value.
+// Recognises the two factors of a smoothstep. Returns t if `square` is t * t and `rest` is 3 - 2t, and otherwise no
+// value.
 plan_ref plan_smoothed(const ir_plan *plan, plan_ref square, plan_ref rest);
 
 // NULL for a plane that passes draw.
@@ -191,8 +195,9 @@ const char *plan_pass_kind_name(plan_pass_kind kind);
 uint32_t plan_pass_sources(const plan_pass *pass, uint32_t planes[2]);
 // The first of the passes that are repeated with one that has `rounds`.
 uint32_t plan_group_start(const ir_plan *plan, uint32_t last);
-// The pass that can write the output: the last, or the one before if the last would only copy the `wide` plane that
-// that one draws. Each of the last's results is then a uniform, or the channel `part` of that plane.
+// The pass that can write the output. That is the last pass, unless the last would only copy a `wide` plane that the
+// pass before it draws. In that case it is the pass before, and each result of the last pass is either a uniform or
+// channel `part` of that plane.
 const plan_pass *plan_showing_pass(const ir_plan *plan);
 
 // The first of a PLAN_STEP_VALUE's values; they all have the same op, index and operands.
@@ -201,13 +206,14 @@ plan_ref plan_step_value(const plan_step *step);
 // Appends the values that must be worked out first: its operands and, for a loop's result, the whole loop's.
 void plan_list_needs(const ir_plan *plan, const plan_value *value, plan_refs *needs);
 
-// Steps for the values that `wanted` marks, which must include all of a loop if they include a result of it.
+// Orders the values that `wanted` marks into steps. If it marks a loop's result, it must mark all of that loop's
+// values.
 plan_steps plan_order_steps(const ir_plan *plan, const bool *wanted);
 
 // The steps that work out some values of the tick code, constants left out. They have no guards.
 plan_steps plan_tick_steps(const ir_plan *plan, const plan_refs *roots);
 
-// Returns NULL, or what is wrong with the plan: always a fault of the compiler's.
+// Returns NULL, or a message that says what is wrong with the plan. That is always a bug in the compiler.
 const char *plan_verify(const ir_plan *plan);
 
 #endif

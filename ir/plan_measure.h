@@ -6,13 +6,14 @@
 
 typedef struct {
     ir_size most;   // A side past LIMIT_SIDE is given as one more than it.
-    uint64_t bytes; // Of all its frames, with the stored channels packed.
+    uint64_t bytes; // The bytes of all its frames, counting only the stored channels.
 } plan_extent;
 
 typedef struct {
-    plan_extent *planes;  // In the plan's workspace.
-    uint64_t bytes;       // Shared storage counts once.
-    const double *values; // Those of tick code on the first tick, with no input set, and with loops and externs as 0.
+    plan_extent *planes; // In the plan's workspace.
+    uint64_t bytes;      // Shared storage counts once.
+    const double
+        *values; // Each tick value on the first tick, with inputs at their defaults, and loops and externs as 0.
 } plan_measures;
 
 plan_measures plan_measure(const ir_plan *plan, ir_size canvas);

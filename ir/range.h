@@ -7,20 +7,20 @@
 // What the analysis may assume of the host.
 typedef struct {
     double side, depth;
-    double extent; // Of the canvas, and the most that a pixel's x or y can be on any plane.
+    double extent; // The most that a pixel's x or y can be, on the canvas or on any plane.
     double dt;
-    ir_size canvas; // The one size that the canvas has; or zeros, for any within the bounds above.
+    ir_size canvas; // The canvas's exact size; or zeros, for any size within the bounds above.
     double pixels;  // The most that a slice of the canvas has; or 0, for as many as its sides allow.
 } range_envelope;
 
-// What holds for every host.
+// The widest envelope, which every host is within.
 range_envelope range_any_host(void);
 
-// A value's range from its operands' own `range`s. What comes round from a loop, a plane or the last tick is taken
-// to be anything that it can hold.
+// A value's range, from its operands' `range` fields. A value that is fed back by a loop, a plane or a state is assumed
+// to be anything that it could hold.
 plan_range range_of(const ir_plan *plan, const plan_value *value);
 
-// The range of every value, with what comes round followed until it settles.
+// The range of every value. Fed-back values are iterated until their ranges stop growing.
 plan_range *range_analyse(const ir_plan *plan, range_envelope host);
 
 // The range of what a plane's channel holds, given every value's.

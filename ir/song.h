@@ -1,4 +1,5 @@
-// What a program plays, and what it asks to be told about that. docs/songs.md defines each bridge.
+// The tracks that a program plays, and its bridges: the measures of the music that it reads as inputs. docs/songs.md
+// defines each bridge.
 #ifndef VOLTA_IR_SONG_H
 #define VOLTA_IR_SONG_H
 
@@ -10,10 +11,11 @@ typedef struct {
     double start, duration; // In seconds.
     double midi;            // Or IR_NO_PITCH.
     double velocity;        // From 0 to 1.
-    const char *instrument; // If it is not the track's; otherwise NULL.
+    const char *instrument; // NULL, unless the note has another instrument than its track's.
 } ir_note;
 
-// What a file holds. Its notes are in order of their starts; those of a sound are its transients, and are not played.
+// The contents of a sound or MIDI file. The notes are sorted by their starts. A sound file's notes are the transients
+// that were found in it, and are not played.
 typedef struct {
     VEC(ir_note) notes;
     const float *stereo; // Left and right at IR_SAMPLE_RATE; NULL for a MIDI file.
@@ -29,12 +31,13 @@ typedef VEC(ir_stretch) ir_stretches;
 
 typedef enum { IR_TRACK_WRITTEN, IR_TRACK_MIDI_IN, IR_TRACK_AUDIO_IN } ir_track_origin;
 
-// IR_TAP is the sound of one of these. With a `part` it is instead each sample's time in seconds, or all tracks' sum.
+// An IR_TAP with `part` 0 is the sound of one track. With IR_TAP_CLOCK it is each sample's time in seconds, and with
+// IR_TAP_MASTER the sum of all tracks.
 typedef struct {
     const char *name, *instrument;
     const char *notation; // Already known to parse; or NULL, for a file or a live input.
     ir_track_origin origin;
-    int channel; // Of a live input, from 1; or 0 for all of MIDI's, or the first two of the sound's.
+    int channel; // A live input's channel, from 1. 0 means every MIDI channel, or the first two audio channels.
     double gain, pan;
     volta_span span;
     ir_recording file;
@@ -71,7 +74,8 @@ typedef enum {
 // Longer times are reported as this, so that the VM knows their range.
 #define IR_LONGEST_AGE 4096.0
 
-// The first four kinds read a track's notes, and the rest a signal, which each of their inputs names.
+// COUNT, HELD, VOICE and NOTES read a track's notes. The other kinds read a signal, which each of their ir_inputs
+// names.
 typedef struct {
     ir_bridge_kind kind;
     uint32_t track;
@@ -106,7 +110,7 @@ typedef enum { IR_MIDI_VALUES(IR_AS_MIDI_VALUE) } ir_midi_kind;
 typedef struct {
     ir_midi_kind kind;
     int number;  // A controller, a parameter, a key (or -1 for the whole channel), or a zone's members (or 0).
-    int channel; // From 1; or 0 for whichever sent it last.
+    int channel; // From 1; or 0 for whichever channel last sent this value.
 } ir_midi_value;
 
 static inline double ir_bar_seconds(double tempo) { return 4 * 60 / tempo; }

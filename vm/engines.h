@@ -1,4 +1,5 @@
-// The engines of a build, for a host that chooses one at run time. All draw the same frames.
+// An engine is the span ops compiled for one instruction set. This lists those of a desktop's build, for a host that
+// chooses at run time. All draw the same frames.
 #ifndef VOLTA_VM_ENGINES_H
 #define VOLTA_VM_ENGINES_H
 

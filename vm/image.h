@@ -11,50 +11,52 @@ enum { VVM_VERSION = 2 };
 
 enum {
     VVM_MOST_SIDE = 16384,       // So that a texel's position fits 16.16 fixed point with room to each side.
-    VVM_MOST_ITERATIONS = 65535, // For one pixel, or one tick.
+    VVM_MOST_ITERATIONS = 65535, // Loop steps for one pixel, or for one tick's code.
     VVM_MOST_ROUNDS = 1024,
-    VVM_SETUP_REGISTERS = 64,             // Setup code runs before there is a block, so they are on the stack.
-    VVM_MOST_POSITION_CACHES = 15,        // One bit each in an instruction's `caches`, after that of the columns.
-    VVM_BLOCK_DEPTH = VVM_LOOP_DEPTH + 1, // Loops, within one skip.
+    VVM_SETUP_REGISTERS = 64,             // Setup code runs before the block is laid out, so these are on the stack.
+    VVM_MOST_POSITION_CACHES = 15,        // Each has a bit in an instruction's `caches`; bit 0 is the columns'.
+    VVM_BLOCK_DEPTH = VVM_LOOP_DEPTH + 1, // Nested loops, and one skip around them.
 };
 
 typedef enum { VVM_FORMAT_I32, VVM_FORMAT_U16, VVM_FORMAT_U8, VVM_FORMAT_LAYER, VVM_FORMAT_UNIFORMS } vvm_format;
 typedef enum { VVM_EDGE_TRANSPARENT, VVM_EDGE_CLAMP, VVM_EDGE_REPEAT, VVM_EDGE_MIRROR } vvm_edge;
-// A repeat is a map that then runs again, with the passes from its `second` on, until it has had `source` rounds.
+// A REPEAT is a MAP that ends a group of passes, which starts at pass `second`. The uniform `source` says how many
+// times the group runs.
 typedef enum { VVM_PASS_MAP, VVM_PASS_REPEAT, VVM_PASS_MEAN, VVM_PASS_MAX, VVM_PASS_MIN, VVM_PASS_SPLAT } vvm_pass_kind;
-// All but the first have one slice. The host writes a feed, and a still lies in the data section.
+// Only a SLICED plane has more than one slice. The host writes a FEED, and a STILL's texels are in the data section.
 typedef enum { VVM_PLANE_SLICED, VVM_PLANE_FLAT, VVM_PLANE_FEED, VVM_PLANE_STILL } vvm_plane_kind;
 
 // Codes of 8 and 16 bits load with this many fraction bits.
 enum { VVM_COLOUR_POINT = 28 };
 
-// An export's point is 0 to VVM_FINEST_POINT, or one of the other two. A plane's may be VVM_FLOAT too.
+// An export is a uniform that tick code sets. Its binary point is 0 to VVM_FINEST_POINT, or one of the two special
+// values. A plane's point may be VVM_FLOAT too.
 enum {
     VVM_FINEST_POINT = 62,
-    VVM_FLOAT = 254,        // It is no fixed-point number, but the bits of a float.
+    VVM_FLOAT = 254,        // The value is the bits of a float.
     VVM_MOVING_POINT = 255, // The slot gets a mantissa, and the next one its point.
 };
 
-// Setup code exports the most width of plane p to slot 2p, and then its most height to slot 2p + 1.
+// Setup code exports the greatest width of plane p to slot 2p, and then its greatest height to slot 2p + 1.
 typedef struct {
     uint8_t format, channels;
-    uint8_t kind, kept; // Bit c of `kept`: one of its channels is the value's component c.
+    uint8_t kind, kept; // Bit c of `kept` is set if the value's component c is stored.
     uint16_t frames;
     uint16_t storage;       // The plane whose memory it uses: itself or an earlier one.
-    uint16_t width, height; // Uniforms; or a still's own size.
-    uint8_t points[4];      // Of each channel. If one is VVM_FLOAT they all are.
-    uint32_t identity;      // Of a memory, a hash by which another image may inherit it. A feed's name. A still's byte.
+    uint16_t width, height; // The uniforms that hold its size. For a STILL, the size itself.
+    uint8_t points[4];      // Each channel's binary point. If one is VVM_FLOAT they all are.
+    uint32_t identity; // A memory's hash, by which another image inherits it; a FEED's name; a STILL's data offset.
 } vvm_plane;
 
 // Each channel has length + 1 entries, the last one twice, so that a pair can always be read.
 typedef struct {
     uint8_t format, channels;
     uint16_t length;
-    uint32_t start; // A byte of the data section, or the first uniform.
+    uint32_t start; // An offset in the data section, or the first uniform.
 } vvm_table;
 
-// Its registers are numbered after the uniforms: narrow ones, which hold one value, then those that hold a span:
-// plain, cached for each column, and cached for each position.
+// A pass's registers are numbered after the uniforms. First come the narrow ones, which hold one value. The rest hold a
+// span: the wide ones, those cached for each column, and those cached for each position.
 typedef struct {
     uint8_t kind, age;
     uint16_t name, plane;
@@ -66,15 +68,17 @@ typedef struct {
 
 typedef struct {
     uint16_t name, kind;
-    uint16_t initial, min, max; // Constants.
+    uint16_t initial, min, max; // Indices of constants.
 } vvm_input_record;
 
 typedef struct {
-    uint16_t name, types; // Both names.
+    uint16_t name, types; // Offsets in the names section.
 } vvm_extern_record;
 
-// The first two count notes: the one that `rank` names, or all if that is past 255. The third counts those that are
-// live, up to `most`. The rest are of the live note of that rank: by pitch, or among the newest `most` by age.
+// What a watched input holds. COUNT is the number of notes so far and SINCE the seconds since the last, of the pitch
+// `rank`, or of all pitches if `rank` is past 255. LIVE is the number of live notes, up to `most`. LOW and HIGH are the
+// pitch of the live note that is `rank` from the bottom or the top. The rest describe live note number `rank`, counting
+// from the oldest of the newest `most`.
 typedef enum {
     VVM_WATCH_COUNT,
     VVM_WATCH_SINCE,
@@ -91,13 +95,14 @@ enum { VVM_LINGER_RATE = 64 };
 
 // An input that follows a track's notes.
 typedef struct {
-    uint16_t slot, track; // The second is a name, and the same one for all of a track's.
+    uint16_t slot, track; // `track` is an offset in the names. All the watches of one track have the same offset.
     uint16_t role, rank, most;
     uint16_t linger; // How long a note stays live after its end, in 64ths of a second.
 } vvm_watch;
 
-// They follow the header in this order, each from a multiple of four bytes. Uniforms are the exports of tick code,
-// then the literals. A state is the hash of its identity; one that says whether a memory is new has that memory's.
+// The sections follow the header in this order, each aligned to four bytes. The uniforms are tick code's exports and
+// then the literals. STATES holds the hash of each state's identity. A state that says whether a memory is new has that
+// memory's hash.
 // clang-format off
 //    id          name       item
 #define VVM_SECTIONS(X)                         \
@@ -129,13 +134,13 @@ typedef struct {
     uint32_t source_hash[2];
     uint16_t width, height, depth;
     uint16_t most_side, most_depth, most_extent;
-    uint16_t sim_rate;        // A constant.
-    uint16_t output, profile; // Names.
+    uint16_t sim_rate;        // The index of a constant.
+    uint16_t output, profile; // Offsets in the names section.
     uint16_t tick_registers;
-    uint32_t counts[VVM_SECTION_COUNT]; // Of items.
+    uint32_t counts[VVM_SECTION_COUNT]; // Each section's number of items.
     // The header of version 1 ends here.
-    uint32_t families;    // That it needs.
-    uint32_t most_pixels; // In a slice.
+    uint32_t families;    // The families of ops that the image needs.
+    uint32_t most_pixels; // The most pixels that one slice of the canvas may have.
 } vvm_header;
 
 #define VVM_AS_POINTER(id, name, item) const item *name;
@@ -172,7 +177,7 @@ static inline float vvm_bits_float(uint32_t bits) {
     return x;
 }
 
-// A number in 32 bits with that point, rounded and saturated; and back.
+// Converts a number to 32 bits with that binary point, rounded and saturated; and converts it back.
 int32_t vvm_encode(double value, int point);
 double vvm_decode(int32_t bits, int point);
 

@@ -17,8 +17,8 @@
 
 enum {
     VVM_LEAST_SPAN = 16, // Spans shrink to this before an image is refused for want of memory.
-    VVM_LEAST_STEP = 4,  // An op may work out this many numbers at a time, and so write a few beyond its span.
-    VVM_BLOCK_LANES = 4, // The most lanes that a compiled block works on at a time, and so may reach beyond its span.
+    VVM_LEAST_STEP = 4,  // An op may work on this many numbers at once, and so write a few beyond its span.
+    VVM_BLOCK_LANES = 4, // A compiled block may work on this many lanes at once, and likewise overrun.
     // Workers share a pass in bands of rows: thin enough to share the work fairly, thick enough that most of the rows
     // that a worker samples are already in its cache.
     VVM_BAND_ROWS = 8,
@@ -30,35 +30,36 @@ typedef struct {
     size_t channel_bytes;
     uint32_t stride; // In texels: a whole number of lanes.
     uint16_t most_width, most_height;
-    uint16_t width, height; // This tick.
+    uint16_t width, height; // The size on this tick.
     uint16_t newest;        // The frame of age 0.
 } vvm_plane_state;
 
 typedef struct {
-    uint32_t *positions; // The first `cached_positions` of the pass's, each with a value for every texel.
-    uint32_t *columns;   // A row for each of the pass's, for each worker; or NULL.
-    uint32_t stride;     // Of both.
+    uint32_t *positions; // The first `cached_positions` of the pass's position caches, each with a value per texel.
+    uint32_t *columns;   // A row for each of the pass's column caches, for each worker; or NULL.
+    uint32_t stride;     // The length of a row in both.
     uint16_t cached_positions;
     bool filled;
 } vvm_pass_state;
 
-// Times are in 65536ths of a second.
+// A note that the host has played. Times are in 65536ths of a second.
 typedef struct {
     int32_t age, length;
     uint16_t track, seed;
     uint8_t midi, velocity;
 } vvm_heard;
 
-// Machine code for a run of instructions. It goes through the wide registers from byte `start` until it has passed
-// `end`, and works only while the caches in `skips` are filled, since it leaves out the instructions that fill them.
+// Machine code from the JIT that replaces a run of instructions. `run` works through the wide registers from byte
+// `start` until it has passed byte `end`. It leaves out the instructions that fill the caches in `skips`, so it may
+// only be used once those are filled.
 typedef struct {
     void (*run)(uint32_t *const *registers, size_t start, size_t end);
-    const uint16_t *registers; // The wide ones that it reads, and then those that it writes.
+    const uint16_t *registers; // The wide registers that it reads, and then those that it writes.
     uint16_t inputs, outputs;
     uint16_t skips;
     uint16_t caches; // As an instruction's.
     bool fills_caches;
-    uint32_t words; // Of the code that it stands for.
+    uint32_t words; // The length of the span code that it replaces.
 } vvm_block;
 
 struct vvm {
@@ -66,18 +67,18 @@ struct vvm {
     vvm_config config;
     double clocks[VVM_CLOCKS];
     double *inputs, *states, *tick_registers;
-    uint32_t *uniforms; // Like every narrow register, each fills the engine's lanes.
+    uint32_t *uniforms; // Each is repeated to fill the engine's lanes, as every narrow register is.
     vvm_plane_state *planes;
     vvm_pass_state *passes;
     uint8_t *scratch;
     size_t scratch_bytes; // For each worker: its table of registers, and the registers.
-    uint32_t pass;        // The one that is running.
+    uint32_t pass;        // The index of the running pass.
     uint32_t span;        // The pixels that a wide register holds.
     const vvm_extern **externs;
     vvm_heard *notes;             // VVM_MOST_NOTES, oldest first, if the image has watches.
-    uint64_t ticks, microseconds; // Of vvm_advance.
+    uint64_t ticks, microseconds; // The clock that vvm_advance keeps.
     bool has_white;
-    uint32_t free_band; // The first row of the running pass that no worker has taken, where they take as they go.
+    uint32_t free_band; // On a desktop, the first row of the running pass that no worker has taken yet.
     // The block that starts at each word of the code, if any does; or NULL. Another thread may set this at any time.
     const vvm_block *const *blocks;
 };
@@ -87,8 +88,8 @@ typedef struct {
     const vvm *machine;
     const vvm_pass *pass;
     uint32_t **registers;
-    uint8_t *wide;                     // Whether each holds a whole span just now.
-    uint32_t first_wide, first_cached; // The first that has room for one, and the first that always holds one.
+    uint8_t *wide;                     // For each register, whether it holds a whole span now, or one number.
+    uint32_t first_wide, first_cached; // The first register with room for a span, and the first that always holds one.
     uint32_t column, row, slice, count;
     uint16_t filled; // The caches that already hold this span.
 } vvm_span;
@@ -156,7 +157,7 @@ typedef struct {
     unsigned depth;
 } vvm_loops;
 
-// Each returns the next instruction. `words` are the LOOP's immediates.
+// These three functions return the next instruction to run. `words` are the LOOP's immediates.
 static inline const uint16_t *vvm_loop_enter(vvm_loops *loops, const uint16_t *words, uint16_t index_register,
                                              int32_t count) {
     const uint16_t *body = words + 2, *end = body + words[1];

@@ -1,4 +1,5 @@
-// The span ops. A value is 32 bits, of fixed point or of a float; the compiler tracks which, and each binary point.
+// The span ops, each of which works on a run of pixels in one row. A value is 32 bits, of fixed point or a float. The
+// VM does not know which: the compiler tracks that, and each binary point.
 #ifndef VOLTA_VM_OPS_H
 #define VOLTA_VM_OPS_H
 
@@ -149,12 +150,12 @@ enum {
     VVM_FAMILY_FLOAT_PLANES = VVM_FAMILY_FLOAT | VVM_FAMILY_PLANES,
 };
 
-// Whether this build has a family. What only a missing one needs is never called, so the compiler leaves it out.
+// Whether this build has a family of ops. Code for a missing family is never called, so the C compiler leaves it out.
 #define VVM_HAS(family) (!(VVM_FAMILY_##family & ~(VVM_FAMILIES)))
 
 enum { VVM_HEAD_WORDS = 2, VVM_COLUMN_CACHES = 1, VVM_SLOPES_POINT = 27, VVM_SMOOTH_POINT = 28, VVM_MOST_POINT = 30 };
 
-// The p of a SLOPES that wants those along x and y alone, which is much cheaper.
+// The p of a SLOPES that asks only for the slopes along x and y, which is much cheaper.
 enum { VVM_FLAT_SLOPES = 6 };
 
 // The columns of an op that the VM needs at run time, in span code or in tick code.

@@ -25,7 +25,7 @@ VVM_REAL double vvm_log(double x);
 VVM_REAL double vvm_pow(double x, double power);
 VVM_REAL double vvm_sin(double x, unsigned quarter_turns_on);
 VVM_REAL double vvm_atan2(double y, double x);
-// The e for which the size of x / 2^e lies from 1 up to 2.
+// The binary exponent: the e for which 1 <= |x| / 2^e < 2.
 VVM_REAL int vvm_exponent_of(double x);
 VVM_REAL double vvm_power_of_two(int exponent); // From -1022 to 1023.
 
@@ -34,7 +34,7 @@ VVM_REAL double vvm_power_of_two(int exponent); // From -1022 to 1023.
 VVM_REAL double vvm_root(double x);
 double vvm_root_by_digits(double x); // What vvm_root does on a processor that has no instruction for it.
 
-// Gradient noise about 0, then its slopes along x, y and z.
+// Puts gradient noise, which is centred on 0, in parts[0], and its slopes along x, y and z after it.
 VVM_REAL void vvm_noise(uint32_t salt, const double at[3], double parts[4]);
 VVM_REAL double vvm_random(uint32_t salt, const double at[3]);
 

@@ -86,13 +86,13 @@ typedef struct {
 typedef struct {
     const double *clocks, *inputs;
     double *registers;
-    double *states; // A NaN marks one that has no last tick.
+    double *states; // A NaN marks a state that has no value from a previous tick.
     void (*export)(void *user, uint16_t slot, double value);
     void *user;
     double (*call)(void *user, uint16_t function, const double *arguments);
 } vvm_tick_machine;
 
-// Makes the next run the first for every state.
+// Resets every state, so that the next run gives each its first value.
 void vvm_tick_reset(double *states, uint32_t count);
 
 // The program must have been verified, or come from the compiler.

@@ -62,11 +62,11 @@ typedef enum { VVM_STATUSES(VVM_AS_STATUS) } vvm_status;
 
 const char *vvm_explain(vvm_status status);
 
-// Its strings point into the image.
+// What an image says about itself. The strings point into the image.
 typedef struct {
     uint16_t width, height, depth; // What the program asks for.
     uint16_t most_side, most_depth;
-    uint16_t most_extent; // Of a side over the shortest one that is longer than 1.
+    uint16_t most_extent; // The greatest ratio of a side to the shortest side that is longer than 1.
     uint16_t input_count, extern_count, pass_count;
     double sim_rate;
     uint64_t source_hash;
@@ -74,8 +74,8 @@ typedef struct {
     bool has_planes; // It draws more than its output.
     bool has_state;  // A frame depends on the ticks before it.
     bool alpha;
-    uint8_t families;     // That it needs.
-    uint32_t most_pixels; // In a slice.
+    uint8_t families;     // The families of ops that the image needs.
+    uint32_t most_pixels; // The most pixels that one slice of the canvas may have.
 } vvm_info;
 
 // Checks a whole image. One that passes cannot touch memory outside its block and layer, and its work for each tick
@@ -102,15 +102,16 @@ const char *vvm_pass_name(const void *image, uint16_t pass);
 
 typedef enum { VVM_RED, VVM_GREEN, VVM_BLUE, VVM_ALPHA, VVM_WHITE } vvm_channel;
 
-// With a white channel, the light that red, green and blue share moves into it. A layer with no pixels is made in the
-// block, and if `bytes` is 0 too, with two linear bytes a sample where they fit and otherwise one of sRGB.
+// The pixels that the VM draws into. With a white channel, the light that red, green and blue share is moved into it.
+// If `pixels` is NULL the VM makes the layer in its block. If `bytes` is 0 too, it uses two linear bytes a sample if
+// they fit, and otherwise one byte of sRGB.
 typedef struct {
     void *pixels;  // Top row first, slices stacked. Aligned for its samples, which are in the processor's order.
     size_t stride; // Bytes from one row to the next.
     uint16_t width, height, depth;
-    uint8_t bytes;    // Of a sample: 1 or 2.
+    uint8_t bytes;    // The size of a sample: 1 or 2.
     uint8_t channels; // 1 to 5.
-    uint8_t order[5]; // A vvm_channel for each.
+    uint8_t order[5]; // The vvm_channel of each sample of a pixel.
     bool srgb;        // Otherwise samples are linear light.
 } vvm_layer;
 
@@ -140,26 +141,29 @@ typedef struct {
     void *user;
 } vvm_config;
 
-// Memory beyond the least goes to caches, best first, which change the speed and never the picture.
+// The bytes that a machine needs. Memory beyond `least` goes to caches, the most useful first. They change the speed
+// and never the picture.
 typedef struct {
     uint64_t least, most;
 } vvm_needs;
 
-// It counts the layer if that has no pixels. Measuring and preparing both verify the image.
+// Finds how large a block the image needs, including the layer if that has no pixels. vvm_measure and vvm_prepare both
+// verify the image.
 vvm_status vvm_measure(const void *image, size_t bytes, const vvm_config *config, vvm_needs *needs);
 
 typedef struct vvm vvm;
 
-// The machine lives in `block`. It, the image, the externs and the layer must last as long as the machine is used.
+// Makes a machine in `block`. The block, the image, the externs and the layer must last as long as the machine is used.
 vvm_status vvm_prepare(const void *image, size_t bytes, const vvm_config *config, void *block, size_t block_bytes,
                        vvm **machine);
 const vvm_layer *vvm_layer_of(const vvm *machine);
 
-// Lets a machine that has just been prepared, in another block, carry on from `previous`: it takes the clock, and each
-// control, state, feedback and note that it has too. The previous block and image are then free.
+// Lets a machine that has just been prepared, in another block, carry on from `previous`. It takes over the clock, and
+// each control, state, feedback and note that both have. The previous block and image may then be reused.
 void vvm_inherit(vvm *machine, const vvm *previous);
 
-// The first slot of the input with this name, or -1. Setting ignores that, and holds a value within its range.
+// vvm_find_input returns the first slot of the input with this name, or -1. vvm_set_input ignores a slot of -1, and
+// clamps the value to the input's range.
 int vvm_find_input(const vvm *machine, const char *name);
 void vvm_set_input(vvm *machine, int slot, double value);
 
@@ -169,17 +173,17 @@ enum { VVM_MOST_NOTES = 32 }; // A machine forgets older ones.
 // `onset`, `count`, `held`, `voice` and `emit` see it. Returns false if the image watches no such track.
 bool vvm_note(vvm *machine, const char *track, uint8_t midi, uint8_t velocity);
 
-// A plane that the host writes between ticks, which starts clear. That of a `vis.input` has uint16_t samples of linear
-// light, premultiplied by alpha. That of a `vis.scan` has int32_t ones with 24 fraction bits: for each sample of the
-// tick, its x, its y and the weight of the stroke to the next.
+// A plane that the host writes between ticks, which starts transparent. The plane of a `vis.input` has uint16_t samples
+// of linear light, premultiplied by alpha. The plane of a `vis.scan` has int32_t samples with 24 fraction bits: for
+// each sound sample of the tick, its x, its y and the weight of the stroke to the next.
 typedef struct {
     void *channels[4]; // By vvm_channel, each with its top row first; NULL for one that the image does not read.
     uint32_t stride;   // Samples from one row to the next.
     uint16_t width, height;
-    uint8_t bytes; // Of a sample.
+    uint8_t bytes; // The size of a sample.
 } vvm_feed;
 
-// Returns false if the image reads none of that name.
+// Returns false if the image has no feed with that name.
 bool vvm_find_feed(const vvm *machine, const char *name, vvm_feed *feed);
 
 // Draws the next tick, `microseconds` after the last. The difference of two readings of a 32-bit clock serves, even
@@ -188,8 +192,8 @@ void vvm_advance(vvm *machine, uint32_t microseconds);
 // Draws a tick for a host that keeps the time itself. `time` and `dt` are in seconds.
 void vvm_step(vvm *machine, double tick, double time, double dt);
 
-// Declares the two functions of a file from `voltac --emit c -o NAME.c`. They are vvm_measure and vvm_prepare for the
-// image that is in it, with the engine that is in it.
+// Declares the two functions that a file from `voltac --emit c -o NAME.c` defines. They are vvm_measure and vvm_prepare
+// for that file's own image and compiled code.
 #define VVM_NATIVE(NAME)                                                               \
     VVM_LINKAGE vvm_status NAME##_measure(const vvm_config *config, vvm_needs *needs); \
     VVM_LINKAGE vvm_status NAME##_prepare(const vvm_config *config, void *block, size_t block_bytes, vvm **machine)
@@ -203,18 +207,19 @@ typedef enum { VVM_DITHER_TEMPORAL, VVM_DITHER_ORDERED, VVM_DITHER_NONE } vvm_di
 
 // How a layer reaches the lights. Start from vvm_plain_wire, since a zero here means dark.
 typedef struct {
-    uint8_t bytes;   // Of a sample: 1, or 2 with the high byte first.
+    uint8_t bytes;   // The size of a sample: 1, or 2 with the high byte first.
     bool serpentine; // Every other row runs backward.
     vvm_dither dither;
     uint16_t brightness;               // 65535 is full.
     uint16_t balance[VVM_WHITE + 1];   // Likewise, for each vvm_channel.
     const uint16_t *curve;             // 257 outputs for linear light in even steps from 0 to 1; or NULL.
     uint32_t most_milliamps;           // 0 for no limit.
-    uint16_t milliamps[VVM_WHITE + 1]; // Of each vvm_channel of one light, fully on.
-    uint16_t idle_microamps;           // Of one light that is dark.
+    uint16_t milliamps[VVM_WHITE + 1]; // The current of each vvm_channel of one light, fully on.
+    uint16_t idle_microamps;           // The current of one light that is dark.
 } vvm_wire;
 
-// Linear, full and dithered in time, with no limit; 20 mA a channel and 1 mA a light, as for a WS2812.
+// A wire that is linear, at full brightness, dithered in time and has no current limit. It assumes 20 mA a channel and
+// 1 mA a dark light, as for a WS2812.
 vvm_wire vvm_plain_wire(uint8_t bytes);
 
 // Writes the layer's samples for the wire, in its order and with no gaps, and returns the milliamps that they draw.

@@ -1,4 +1,5 @@
-// A plan as a VM image, and a plan's tick code alone. Both run inside an arena_guard.
+// Compiles a plan to a VM image or to tick code alone, and estimates, lists and translates images. Whatever takes a
+// plan or a `text` must run inside an arena_guard.
 #ifndef VOLTA_BACKENDS_BYTECODE_BYTECODE_H
 #define VOLTA_BACKENDS_BYTECODE_BYTECODE_H
 
@@ -21,16 +22,17 @@ typedef struct {
     const plan_ref *exports; // The plan's value for each uniform that tick code sets.
 } bytecode_image;
 
-// The plan must have been made for the VM. The first holds each value in fixed point unless that would show, as suits
-// a microcontroller. The second holds them all as floats, as suits a desktop.
+// The plan must have been made with COMPILE_FOR_VM. bytecode_compile holds each value in fixed point unless that would
+// change the picture, which suits a microcontroller. bytecode_compile_floats holds them all as floats, which suits a
+// desktop.
 bytecode_image bytecode_compile(const ir_plan *plan);
 bytecode_image bytecode_compile_floats(const ir_plan *plan);
 
-// The hash by which an image knows a memory or a state.
+// The hash that identifies a memory or a state in an image.
 uint32_t bytecode_identity(const char *identity);
 
-// Tick code that exports value i of `exports` to slot i. With `keeps_state` it also steps the plan's states;
-// without, it suits values that depend on the canvas's size alone.
+// Compiles tick code that exports value i of `exports` to slot i. With `keeps_state` it also advances the plan's
+// states. Leave that off for values that depend only on the canvas's size.
 vvm_tick_program bytecode_tick_program(const ir_plan *plan, const plan_refs *exports, bool keeps_state);
 
 // About how many instructions a Cortex-M4 would spend on each pixel of a tick, with the layer and the caches that this
@@ -46,8 +48,8 @@ cost_estimate cost_of_plan(const ir_plan *plan, const bytecode_image *image, ir_
 // The image's words, as the initialiser of a C array of uint32_t.
 void bytecode_put_words(bytecode_image compiled, text *out);
 
-// A C file that holds the image and its span code as loops, and defines what VVM_NATIVE(name) declares. It serves any
-// layer, and is quickest with one that has the format of `usual`.
+// Writes a C file that holds the image, has its span code as C loops, and defines what VVM_NATIVE(name) declares. The
+// file works with any layer, and is quickest with one that has the format of `usual`.
 void bytecode_to_c(bytecode_image compiled, const char *name, const vvm_layer *usual, text *out);
 
 // A listing of a verified image.

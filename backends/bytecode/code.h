@@ -1,4 +1,4 @@
-// Instructions before they are words, on registers that are not yet numbered. Tick code and span code share this.
+// Instructions before they are encoded, whose registers are not yet numbered. Tick code and span code both use these.
 #ifndef VOLTA_BACKENDS_BYTECODE_CODE_H
 #define VOLTA_BACKENDS_BYTECODE_CODE_H
 
@@ -7,13 +7,13 @@
 
 typedef enum {
     BANK_NONE,
-    // These two are numbered as they are made.
+    // Uniforms: those that tick code sets, and constants. They are numbered as they are made.
     BANK_EXPORT,
     BANK_LITERAL,
-    // These two share numbers among values that are not alive together.
+    // Registers for one number, and for a span of them. Values that are not live together share a register.
     BANK_NARROW,
     BANK_WIDE,
-    // These two are numbered by caches.c.
+    // Caches with a value for each column, and for each pixel. caches.c numbers them.
     BANK_COLUMN,
     BANK_POSITION,
 } code_bank;
@@ -23,7 +23,7 @@ typedef struct {
     uint32_t number;
 } code_register;
 
-// A register is an index into a `code_registers`, whose first is none.
+// An instruction names a register by its index in this list. Index 0 means no register.
 typedef VEC(code_register) code_registers;
 
 typedef struct {
@@ -32,8 +32,8 @@ typedef struct {
     uint16_t immediates[5];
     int8_t nests;   // 1 where a loop opens, and -1 where one closes.
     uint8_t varies; // As in the plan.
-    uint32_t unit;  // Those of one outermost loop, with the moves that start it, share a number; otherwise 0.
-    uint32_t guard; // A uniform, or none.
+    uint32_t unit;  // 0 outside loops. An outermost loop and the moves that start it share one number.
+    uint32_t guard; // The instruction is skipped while this uniform is 0. May be no register.
     uint16_t caches;
 } code_instruction;
 typedef VEC(code_instruction) code_list;
@@ -44,8 +44,8 @@ work_kind code_work(vvm_op op);
 
 uint32_t code_new_register(arena *memory, code_registers *registers, code_bank bank, uint32_t number);
 
-// Numbers the narrow and the wide registers, and sets how many of each it took. The instructions from `repeated` on
-// run again and again after the rest.
+// Numbers the narrow and the wide registers, and puts how many of each it needed in `counts`. The instructions from
+// `repeated` on run many times after the rest have run once, as span code does after row code.
 void code_allocate(arena *memory, const code_list *code, uint32_t repeated, code_registers *registers,
                    uint32_t counts[2]);
 
@@ -53,10 +53,10 @@ void code_allocate(arena *memory, const code_list *code, uint32_t repeated, code
 void code_encode(workspace *ws, const code_instruction *instruction, const vvm_shape *shape,
                  const code_registers *registers, const uint32_t *firsts, code_words *out);
 
-// Fills in the last word of the jump that ends at `from`, so that it reaches the present end.
+// Sets the length of the jump whose instruction ends at word `from`, so that it lands at the current end of `out`.
 void code_close_jump(workspace *ws, code_words *out, uint32_t from);
 
-// A count or an index as a word of the image, or the limit's error.
+// Returns a count or an index as a 16-bit word. One that is too large is reported as a passed limit on `what`.
 uint16_t code_word(workspace *ws, size_t number, const char *what);
 
 #endif

@@ -24,7 +24,7 @@ static inline uint32_t decode_register_count(const vvm_image *image, const vvm_p
     return image->uniforms + pass->narrow + pass->wide + pass->columns + pass->positions;
 }
 
-// Whether it works on each pixel of a span.
+// Whether the instruction works on each pixel of a span, and not on one number.
 bool decode_is_wide(const vvm_image *image, const vvm_pass *pass, const decoded *instruction);
 
 #endif

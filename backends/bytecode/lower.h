@@ -1,4 +1,4 @@
-// What the stages from a plan's passes to span code share.
+// What the stages that lower a plan's passes to span code share. A value's "point" is its number of fraction bits.
 #ifndef VOLTA_BACKENDS_BYTECODE_LOWER_H
 #define VOLTA_BACKENDS_BYTECODE_LOWER_H
 
@@ -15,20 +15,21 @@ typedef struct {
     plan_ref culprit; // What magnifies its rounding.
 } float_need;
 
-// Where each value's binary point could go, and which values are floats instead.
+// The choice of binary point for each value, and of which values are floats instead. Arrays are indexed by value,
+// except the last two.
 typedef struct {
     const ir_plan *plan;
     range_envelope envelope;
-    double canvas_extent; // The most that a canvas has. The envelope's is that of any plane.
+    double canvas_extent; // The largest extent of the canvas. The envelope's extent covers every plane.
     plan_range *ranges;
     uint8_t *finest;    // The most fraction bits that are worth having.
-    uint8_t *wished;    // The most that anything uses.
-    bool *for_sampling; // It is a term of a sample's position.
-    bool *tight;        // Its range is about what it really covers, and not an overestimate.
-    float_need *needs;  // It, and whatever reads it, must be a float.
-    bool *meet_badly;   // Its operands are fine apart, but share no binary point that would do.
-    bool *floats;       // Its op works in floats.
-    bool *fine;         // It is fixed point, but noise or a palette as they usually come would be too coarse.
+    uint8_t *wished;    // The most fraction bits that any user needs.
+    bool *for_sampling; // The value is a term of a sample's position.
+    bool *tight;        // The value's range is close to what it really covers, and not an overestimate.
+    float_need *needs;  // Why the value, and so whatever reads it, must be a float.
+    bool *meet_badly;   // Each operand suits fixed point, but no one binary point suits them all.
+    bool *floats;       // The value's op works in floats.
+    bool *fine;         // The value is fixed point, but needs the more precise form of noise or of a palette.
     bool *float_planes, *float_tables;
 } point_map;
 
@@ -38,7 +39,8 @@ point_map points_choose(const ir_plan *plan, range_envelope envelope);
 void points_wish(point_map *points);
 // The most fraction bits, up to `most`, with which a range fits 32 bits; it may be negative.
 int points_fitting(plan_range range, int most);
-// As points_fitting for a value, but never so few that a range which is merely loose spoils it: it saturates instead.
+// As points_fitting, for a value's range. If the range may be an overestimate, at least 16 fraction bits are kept, and
+// the value saturates if it does not fit.
 int points_room(const point_map *points, plan_ref ref, int most);
 int points_of_channel(const point_map *points, uint32_t plane, uint32_t channel);
 
@@ -53,7 +55,7 @@ typedef struct {
 } fixed_rules;
 fixed_rules points_rules(ir_op op);
 
-// precision.c: both fill in what the map says of floats. The second is for a canvas with at most so many pixels.
+// precision.c: both fill in the map's choice of floats. precision_choose assumes a canvas of at most `most_pixels`.
 void precision_all_floats(point_map *points);
 void precision_choose(point_map *points, uint32_t most_pixels);
 
@@ -69,7 +71,7 @@ typedef struct {
 typedef struct {
     vvm_table record;
     uint8_t points[4];
-    uint8_t thinning; // It keeps one in 2 to this power of the plan's entries.
+    uint8_t thinning; // The table keeps one in every 2^thinning of the plan's entries.
 } lowered_table;
 
 typedef struct {
@@ -86,29 +88,29 @@ typedef struct {
     // The tables, by the plan's index. All are lowered before the first pass.
     lowered_table *tables;
     VEC(uint8_t) data;
-    // The pass in hand.
+    // The pass that is being lowered.
     code_list code;
     fixed *held;       // By value.
     uint32_t *indices; // The register of each loop's index.
     struct {
         uint32_t reg, scope;
-    } * squares; // By value: the sum that a float length is the root of.
+    } * squares; // For each float hypot, the sum of squares under its root.
     map conversions;
     code_instruction context; // Its `varies`, `unit` and `guard` go to whatever is emitted.
-    uint32_t depth;           // Of loops.
-    uint32_t scope;           // Changes wherever a register that has been written might not have been.
+    uint32_t depth;           // How many loops are open.
+    uint32_t scope;           // Changes at each loop or guard, past which earlier results may not have been written.
 } lowering;
 
 // uniforms.c
 uint32_t uniform_literal(lowering *l, int32_t bits);
 uint32_t uniform_of(lowering *l, plan_ref ref, int point);
-// The mantissa's register; the next one holds its point.
+// Exports a uniform as a mantissa and a point. Returns the mantissa's register; the next register holds the point.
 uint32_t uniform_floating(lowering *l, plan_ref ref);
 const lowered_table *uniform_table(lowering *l, uint32_t index);
-// Adds some channels of a still, as bits, to the data. Returns the byte at which they start.
+// Adds a still picture to the data section. `channels` has a bit for each channel to add. Returns their first byte.
 uint32_t uniform_still(lowering *l, const ir_media *still, unsigned channels);
 
-// watches.c: fills in all but the track, unless the input does not follow notes.
+// watches.c: if the input follows a track's notes, fills in all of `out` but its track, and returns true.
 bool watch_of_input(const ir_graph *graph, const ir_input *input, vvm_watch *out);
 
 // emit.c
@@ -116,13 +118,13 @@ bool watch_of_input(const ir_graph *graph, const ir_input *input, vvm_watch *out
 uint32_t emit_op(lowering *l, code_instruction instruction);
 void emit_instruction(lowering *l, code_instruction instruction);
 uint32_t emit_register(lowering *l);
-// A value with its point moved to `point`; in fixed point, wherever its point is or is best; and as it is held, or if
-// it is a uniform, with `point`.
+// These three give a value's register. emit_at converts it to `point`. emit_any gives it in fixed point, at whichever
+// point it has or suits it best. emit_held gives it as it is held, and uses `point` only for a uniform.
 uint32_t emit_at(lowering *l, plan_ref ref, int point);
 fixed emit_any(lowering *l, plan_ref ref);
 fixed emit_held(lowering *l, plan_ref ref, int point);
 uint32_t emit_shift(lowering *l, fixed from, int point);
-// The negation varies with what `like` does, so that it is hoisted as far.
+// Negates a register. The instruction is hoisted as far as the value `like` is.
 uint32_t emit_negated(lowering *l, uint32_t reg, plan_ref like);
 
 // lower_maths.c
@@ -134,14 +136,15 @@ uint32_t lower_float_maths(lowering *l, plan_ref ref);
 fixed lower_float_position(lowering *l, const plan_value *value, uint32_t index);
 code_instruction lower_float_op(lowering *l, const plan_value *value, vvm_op op);
 
-// lower_edges.c: a product as one instruction if it is a smoothstep, and otherwise no register.
+// lower_edges.c: if a product is a smoothstep, emits it as one instruction. Otherwise returns no register.
 fixed lower_edge(lowering *l, const plan_value *product);
 
-// lower_waves.c: a sine or cosine from those of its angle's two terms, if they can be kept; otherwise no register.
+// lower_waves.c: emits the sine or cosine of a + b from those of a and b, if they can all be hoisted or cached.
+// Otherwise returns no register.
 fixed lower_angle_sum(lowering *l, plan_ref wave);
-// Whether they can. The term that is the same along a row comes second.
+// Whether a wave's angle is such a sum. The term that is the same along a row goes in terms[1].
 bool lower_parts_angle(const lowering *l, const plan_value *wave, plan_ref terms[2]);
-// One term's sine or cosine. A uniform is taken with `point`.
+// Emits one term's sine or cosine, or reuses it. A term that is a uniform is exported with `point`.
 uint32_t lower_shared_wave(lowering *l, plan_ref angle, vvm_op op, int point);
 
 // lower.c: leaves the pass's instructions in l->code.

@@ -8,14 +8,14 @@
 typedef struct {
     const vvm_image *image;
     const vvm_pass *pass;
-    bool *crosses; // By register: a wide one that some block or jump reads without having written it.
+    bool *crosses; // For each register, whether a block or a jump reads it before writing it, so it must be in memory.
 } native_pass;
 
 // Marks the registers that the instructions from `start` to `end` read before they write them.
 void native_find_inputs(arena *memory, const native_pass *pass, const uint16_t *start, const uint16_t *end,
                         bool *inputs);
 
-// The body of a function that runs those instructions, among which is no jump.
+// Writes the body of a C function that runs the instructions from `start` to `end`, none of which is a jump.
 void native_put_block(const native_pass *pass, const uint16_t *start, const uint16_t *end, text *out);
 
 static inline uint32_t native_register_count(const native_pass *of) {

@@ -11,8 +11,8 @@ typedef struct {
 
 uint16_t tick_constant(workspace *ws, tick_constants *pool, double value);
 
-// As bytecode_tick_program. An export that is no value leaves its slot alone. The program's constants are the
-// pool's as they stand.
+// As bytecode_tick_program, with constants in `pool`. An export that is no value leaves its slot unchanged. The
+// returned program sees only the constants that the pool has so far.
 vvm_tick_program tick_compile(const ir_plan *plan, const plan_refs *exports, bool keeps_state, tick_constants *pool);
 
 #endif

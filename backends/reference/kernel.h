@@ -1,4 +1,5 @@
-// A job's terms in running order. Each has a register, which holds its value at each pixel of a span of a row.
+// A kernel is the terms of one job (terms.h) in running order. Each term has a register, which holds its value at each
+// pixel of a span of a row.
 #ifndef VOLTA_BACKENDS_REFERENCE_KERNEL_H
 #define VOLTA_BACKENDS_REFERENCE_KERNEL_H
 
@@ -9,7 +10,7 @@
 typedef struct {
     const term *entry;
     uint32_t out, args[3];
-    const struct kernel_loop *loop; // Of a TERM_LOOP.
+    const struct kernel_loop *loop; // NULL unless the term is a TERM_LOOP.
 } kernel_step;
 typedef VEC(kernel_step) kernel_steps;
 
@@ -32,7 +33,7 @@ enum { KERNEL_SPARES = 1, KERNEL_RESERVED = 4 };
 typedef struct {
     kernel_steps once, each_span;
     uint32_t register_count;
-    uint32_t *results;   // A register for each of the job's.
+    uint32_t *results;   // A register for each of the job's results.
     VEC(uint32_t) needs; // Jobs that must run first.
 } kernel;
 
@@ -44,7 +45,7 @@ typedef struct {
     const unfolding *program;
     const double *slots;
     const plane_frame *frames; // Two for each plane: this tick's, then its history.
-    ir_size size;              // Of the plane being drawn.
+    ir_size size;              // The size of the plane being drawn.
     plane_span span;           // Its stride is the length of a register.
     double *registers;
     const term_trait *traits; // One for each term.

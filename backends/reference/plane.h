@@ -11,7 +11,7 @@ typedef struct {
     ir_format format;
     uint32_t channels;
     ir_size size, most;
-    double bias; // In codes, of IR_FORMAT_DISPLAY.
+    double bias; // For IR_FORMAT_DISPLAY, what is added to each code before it is rounded.
 } plane_frame;
 
 // `count` pixels of one row, or as many reads. Value i of channel c is at [c * stride + i].

@@ -15,7 +15,7 @@ typedef struct {
     unsigned workers;
     // Called as each pass ends, unless NULL.
     void (*pass_ended)(void *user, uint32_t pass);
-    // Answers for the graph's extern of that number. It may be NULL if there are none.
+    // Returns the result of the graph's extern number `function`. May be NULL if there are no externs.
     double (*call)(void *user, uint32_t function, const double *arguments);
     void *user;
 } reference_options;
@@ -38,17 +38,17 @@ const uint8_t *reference_frame(reference *self);
 // The components of the output's top left pixel at the last step's tick, before a store would round them.
 void reference_probe(reference *self, double value[4]);
 
-// From now on, each value that a device would work out has an error such as a single float's. Each seed gives other
-// errors, and 0 none. A pixel that they change is sensitive, and no back end can be held to it.
+// From now on, each value that a device would work out gets an error such as a 32-bit float would have. Each seed gives
+// different errors, and seed 0 gives none. No back end can be held to a pixel that these errors change.
 void reference_nudge(reference *self, uint32_t seed);
 
-// Takes the last step again from the same memories, with the nudge that is now set.
+// Draws the last tick again from the same memories, with the current seed of errors.
 void reference_redraw(reference *self);
 
 // The place in the source where the last step's tick magnifies errors the most; or no place. It allocates in `memory`.
 volta_span reference_blame(reference *self, arena *memory);
 
-// The frame that the last step drew into a memory which the next will read.
+// Describes the frame that the last step drew into a memory (a feedback, a delay or a simulation).
 typedef struct {
     const char *identity;
     ir_size size;

@@ -1,5 +1,6 @@
-// The field graph unfolded: a term is one component of one node, at one coordinate, in one run of each loop around
-// it. A term and its slope are the two halves of a dual number, and each is made only when something asks for it.
+// The field graph unfolded into scalars. A term is one component of one node, at one coordinate, in one run of each
+// loop around it. Derivatives are terms too, as in dual numbers, and a term is made only when something asks for it. A
+// job is a set of terms that are worked out together, such as one pass.
 #ifndef VOLTA_BACKENDS_REFERENCE_TERMS_H
 #define VOLTA_BACKENDS_REFERENCE_TERMS_H
 
@@ -40,24 +41,25 @@ typedef struct {
     uint32_t index, part;
     term_id args[3];
     double number;
-    // The fields above say what the term is.
-    bool varies;     // From pixel to pixel.
+    // The fields above identify the term.
+    bool varies;     // It differs from pixel to pixel.
     term_id inside;  // The innermost loop that it changes in.
-    volta_span span; // Of the node that first asked for it.
-    // A variable's first and next values, and a loop's count and end. They may be later terms, and read this one.
+    volta_span span; // The source of the node that first asked for it.
+    // A variable's first and next values, and a loop's count and exit test. These may be later terms that read this
+    // one.
     term_id init, next, count, until;
 } term;
 
-// What the leaves of a node stand for.
+// The coordinate and the innermost loop in which a node is evaluated.
 typedef struct {
     term_id x, y, loop;
 } term_scope;
 
-// The slots are doubles that hold still during a pass. After these come the inputs, then whatever jobs work out.
+// A slot is a double that does not change during a pass. These come first, then the inputs, then the results of jobs.
 enum {
     SLOT_CLOCKS = 0,
     SLOT_FIRST_TICK = IR_CLOCK_COUNT,
-    SLOT_PITCH, // Two, of the plane being drawn.
+    SLOT_PITCH, // Two slots: the pitch of the plane being drawn.
     SLOT_INPUTS = SLOT_PITCH + 2,
 };
 
@@ -66,13 +68,13 @@ enum { SHAPE_SIZE = 0, SHAPE_PITCH = 2, SHAPE_MOST = 4, SHAPE_RESTART = 6, SHAPE
 
 typedef enum {
     JOB_FILL,   // Puts each result in its slot.
-    JOB_CALL,   // Likewise, and then passes those after its first slot to an extern, whose answer goes in that one.
+    JOB_CALL,   // Likewise, then calls an extern with all slots but the first, and puts its result in the first.
     JOB_DRAW,   // Stores the results as the channels of each pixel. With an age of 1, only at a (re)start.
     JOB_SPLAT,  // Sums the capsules of two planes into another.
     JOB_REDUCE, // Reduces a plane into a slot.
 } job_kind;
 
-// Jobs that every program has. No term waits for them, so to a term job 0 means none.
+// Jobs that every program has. No term depends on them, so a term may use job 0 to mean none.
 enum { JOB_BOUNDS, JOB_SHAPES, JOB_STATES };
 
 typedef struct {
@@ -94,7 +96,7 @@ typedef struct {
 typedef struct {
     ir_ref store;
     uint32_t slots;
-    uint32_t age;                // Of its history, or 0 if nothing reads that.
+    uint32_t age;                // How many ticks old its history is, or 0 if nothing reads that.
     uint32_t draw_job, init_job; // Either may be none.
     const ir_memory *memory;     // Or NULL.
 } unfolded_plane;
@@ -120,14 +122,14 @@ typedef struct {
     map interned, answers, claimed;
     VEC(question) questions;
     VEC(job_result) wanted;
-    bool waiting; // The question in hand has asked another that has no answer yet.
+    bool waiting; // The current question has asked another, which has no answer yet.
     uint32_t effort;
-    volta_span span; // Of the latest node that has one.
+    volta_span span; // The span of the latest node that has one.
 } unfolding;
 
 // terms.c
 
-// Good until the next term_add.
+// The pointer is valid until the next term_add.
 static inline const term *term_get(const unfolding *u, term_id id) { return &u->terms.items[id]; }
 // Adds a term, or finds its equal. Returns none while the unfolding is waiting.
 term_id term_add(unfolding *u, term entry);
@@ -137,7 +139,8 @@ term_id term_maths(unfolding *u, ir_op op, term_id a, term_id b, term_id c);
 term_id term_part(unfolding *u, term whole, uint32_t part);
 // How many of its args a term reads when it is worked out.
 uint32_t term_arity(const term *entry);
-// The answer, if there is one yet. Otherwise none, and the question in hand will be put again once there is.
+// Returns the answer if it is known. Otherwise returns none, and the current question is tried again once it is known.
+// This takes the place of recursion.
 term_id term_ask(unfolding *u, question asked);
 // Counts a unit of work, and abandons a program that takes too many.
 void term_spend(unfolding *u);

@@ -1,4 +1,4 @@
-// Where a back end works each term out, which decides how it is rounded.
+// Says for each term whether a back end works it out in tick code or on the device, which decides how it is rounded.
 #ifndef VOLTA_BACKENDS_REFERENCE_TRAITS_H
 #define VOLTA_BACKENDS_REFERENCE_TRAITS_H
 
@@ -12,7 +12,7 @@ typedef enum {
     // On the device, in single floats.
     TRAIT_PLACED, // A coordinate, scaled and shifted by fixed amounts.
     TRAIT_DEVICE,
-    TRAIT_DRIFTS, // A device value plus one that grows. Whole periods leave it before a periodic op sees it.
+    TRAIT_DRIFTS, // A device value plus a growing one. Tick code removes whole periods before a periodic op.
 } term_trait;
 
 static inline bool trait_on_device(term_trait trait) { return trait >= TRAIT_PLACED; }

@@ -4,11 +4,11 @@
 
 #include "compiler/plan/planner.h"
 
-// What a node's value depends on, beside the node.
+// A node, with the coordinate, grid and loop in which it is being evaluated.
 typedef struct {
     ir_ref node;
     plan_ref x, y;
-    uint32_t grid;  // Plus 1.
+    uint32_t grid;  // 1 more than the grid's index, or 0 for a tick value.
     uint32_t frame; // The innermost loop that is open, plus 1.
 } context;
 
@@ -30,15 +30,15 @@ typedef struct {
     VEC(fused) results;
     VEC(context) waiting;
     VEC(frame) frames; // By the plan's loop.
-    uint32_t *planes;  // By node, plus 1.
-    uint32_t *states;  // The first of each state's components, plus 1.
-    uint32_t *tables;  // Plus 1.
+    uint32_t *planes;  // For each node, 1 more than the index of its plane; 0 until that is made.
+    uint32_t *states;  // For each state, 1 more than the index of its first component; likewise.
+    uint32_t *tables;  // For each table, 1 more than its index in the plan; likewise.
     bool live;         // The author's numbers are left unfolded.
-    bool missing;      // An operand has been put on `waiting`, so the node in hand must be tried again.
+    bool missing;      // An operand was added to `waiting`, so the current node must be tried again.
 } fuser;
 
-// One component of a field as it is drawn on a grid, which counts from 1; or, with grid 0, of a tick value. The
-// planes that it reads must have been made.
+// Returns one component of a field as it is drawn on a grid. Grids count from 1, and grid 0 asks for a tick value. The
+// planes that the field reads must already have been made.
 plan_ref fuse_field(fuser *f, ir_ref field, uint32_t grid, uint32_t part);
 
 #endif

@@ -1,5 +1,5 @@
-// What the planner's stages share. Fusion makes a first plan; refining copies what is alive of it, improved; and
-// scheduling gives each pass its steps. All of them make values through the builder, which simplifies as it goes.
+// What the planner's stages share. Fusion makes a first plan. Refining copies its live values and improves them.
+// Scheduling gives each pass its steps. Every stage makes values through the builder, which simplifies as it goes.
 #ifndef VOLTA_COMPILER_PLAN_PLANNER_H
 #define VOLTA_COMPILER_PLAN_PLANNER_H
 
@@ -10,8 +10,8 @@ typedef struct {
     ir_plan *plan;
     arena *memory;
     map values, grids, reads;
-    volta_span span; // Of the values that are made next.
-    bool deriving;   // Slopes may yet be taken, so a rule must keep a value's slope too.
+    volta_span span; // The source position given to the values that are made next.
+    bool deriving;   // Derivatives may still be taken, so a rewrite must keep a value's slope too.
 } builder;
 
 // build.c
@@ -29,7 +29,7 @@ static inline bool build_is(const builder *b, plan_ref ref, double number) {
     return plan_is_number(b->plan, ref, number);
 }
 static inline const plan_value *build_get(const builder *b, plan_ref ref) { return plan_get(b->plan, ref); }
-// Tick code works it out, so it is the same at every pixel.
+// Whether tick code works the value out, so that it is the same at every pixel.
 static inline bool build_is_uniform(const builder *b, plan_ref ref) { return !plan_on_device(build_get(b, ref)); }
 
 // simplify.c
@@ -38,18 +38,18 @@ plan_ref build_op1(builder *b, ir_op op, plan_ref x);
 plan_ref build_op2(builder *b, ir_op op, plan_ref x, plan_ref y);
 plan_ref build_select(builder *b, plan_ref condition, plan_ref then, plan_ref otherwise);
 plan_ref build_with(builder *b, ir_op op, plan_ref x, double number);
-// If a value is a side over its hypotenuse, as the slope of a length has it, that quotient; otherwise NULL.
+// Recognises a / hypot(a, b) in the form that the slope of a length has. Returns that quotient, or NULL.
 const plan_value *build_cosine(const builder *b, plan_ref ref);
 
 // affine.c: a value as a sum of at most two terms with uniform coefficients, and a uniform offset.
 typedef struct {
     uint32_t count;
     plan_ref terms[2], coefficients[2], offset;
-    uint32_t ops; // How many ops the value had spent on it.
+    uint32_t ops; // How many ops the value took before it was split.
 } affine_form;
 bool affine_split(builder *b, plan_ref value, affine_form *form);
 plan_ref affine_join(builder *b, const affine_form *form);
-// The value with its chain of affine steps made one, if that is shorter.
+// Merges a chain of scales and offsets into one, if that takes fewer ops.
 plan_ref affine_collapse(builder *b, plan_ref value);
 // Whether a uniform value is the same number for every canvas and tick, and which.
 bool affine_is_invariant(const builder *b, plan_ref value, double *number);
@@ -57,9 +57,9 @@ bool affine_is_invariant(const builder *b, plan_ref value, double *number);
 // derive.c. An IR_MARK passes its operand through, and tells differentiation where to start or stop.
 enum { MARK_STOP, MARK_X, MARK_Y };
 typedef struct {
-    uint32_t origin; // The `index` of the marks that it starts from: 0 for the screen's, or the first value of a Grad.
-    uint32_t axis;   // MARK_X or MARK_Y.
-    uint32_t first_loop; // Earlier loops are constant along it.
+    uint32_t origin;     // The `index` of the marks to start from: 0 for the screen's, or a grad's first value.
+    uint32_t axis;       // MARK_X or MARK_Y.
+    uint32_t first_loop; // The variables of earlier loops count as constants.
 } direction;
 typedef struct {
     uint32_t loop, carry, tangent;
@@ -68,10 +68,10 @@ typedef struct {
 typedef struct {
     builder *b;
     map slopes, carries;
-    VEC(open_carry) open; // Tangent carries whose loops have not given their own nexts yet.
+    VEC(open_carry) open; // Carries that hold a slope, and whose `next` is not known until their loop is complete.
 } deriver;
 plan_ref derive(deriver *d, plan_ref value, direction along);
-// Completes the tangent carries of the loops that are now whole.
+// Fills in the `open` carries of the loops that are now complete.
 void derive_close_loops(deriver *d);
 // Adds a carry with its variable, and no init or next.
 uint32_t derive_add_carry(builder *b, uint32_t loop, bool is_bool);
@@ -79,25 +79,25 @@ uint32_t derive_add_carry(builder *b, uint32_t loop, bool is_bool);
 // passes.c
 ir_plan *fuse_graph(const ir_graph *graph, compile_target target);
 
-// refine.c: a copy with only what the output needs, and each value made again through `improve`, if there is one.
+// refine.c: copies only what the output needs. Each value is rebuilt by `improve`, unless that is NULL.
 typedef plan_ref (*refine_hook)(void *user, builder *b, plan_value value);
 builder refine_plan(const ir_plan *from, refine_hook improve, void *user);
-// Makes a value again, with no change but the builder's own. Its `range` is what the analysis found.
+// Rebuilds a value with only the builder's own simplifications. Its `range` is what the analysis found.
 plan_ref refine_keep(builder *b, plan_value value);
 
-// improve.c: a hook whose user is a `periods`.
+// improve.c: a refine_hook. `user` points to a `periods`.
 plan_ref improve_value(void *user, builder *b, plan_value value);
 
 // periods.c: keeps time from reaching a pixel as a large number. Start from a zeroed `periods`.
 typedef struct {
     VEC(uint8_t) growth; // By value.
-    bool time_only;      // An extern may be a clock, so it is taken to grow unless this is set.
+    bool time_only;      // Unless this is set, an extern's result is assumed to grow too, since it may be a clock.
     map splits;
     VEC(struct period_split) parts;
 } periods;
-// The value with whole periods taken out of whatever in it grows with time.
+// Subtracts whole periods from the part of a value that grows with time.
 plan_ref periods_reduce(periods *p, builder *b, plan_ref value, plan_ref period);
-// Whether it is a tick value that time or a state drives beyond any bound.
+// Whether `value` is a tick value that time or a state drives beyond any bound.
 bool periods_grows(periods *p, const ir_plan *plan, plan_ref value);
 
 // cautions.c

@@ -10,8 +10,8 @@ typedef struct {
     double ms;
 } calibration_sample;
 
-// Finds the prices that bring the estimates closest to the times, in ratio. What the samples leave open keeps its usual
-// proportion to the rest.
+// Finds the prices that bring the estimates closest to the measured times, as ratios. A price that the samples do not
+// decide keeps its usual proportion to the rest.
 void calibration_fit(cost_device device, const calibration_sample *samples, size_t count, double *prices);
 double calibration_predict(const calibration_sample *sample, const double *prices);
 

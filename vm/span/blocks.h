@@ -4,8 +4,8 @@
 
 #include "registers.h"
 
-// Compiled code reads whole spans, so a register that holds one number has it spread first. If they all hold one, the
-// block works on those numbers instead, and its results stay narrow.
+// Compiled code reads whole spans, so an input that holds one number is first copied along its span. If every input
+// holds one number, the block works on those numbers instead, and its results stay narrow.
 LANE_FUNCTION void run_block(const vvm_span *span, const vvm_block *block) {
     const uint16_t *inputs = block->registers, *outputs = inputs + block->inputs;
     const size_t lanes = (span_lanes(span) + VVM_BLOCK_LANES - 1) / VVM_BLOCK_LANES * VVM_BLOCK_LANES;

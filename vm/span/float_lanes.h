@@ -1,5 +1,5 @@
-// A lane read as IEEE single floats. Only what IEEE defines exactly is here, so every processor gives the same bits.
-// Processors differ in which NaN they make, so nothing may depend on a NaN's sign or payload.
+// Treats a lane as IEEE 32-bit floats. Only operations that IEEE defines exactly are here, so every processor gives the
+// same bits. Processors differ in which NaN they make, so nothing may depend on a NaN's sign or payload.
 #ifndef VOLTA_VM_SPAN_FLOAT_LANES_H
 #define VOLTA_VM_SPAN_FLOAT_LANES_H
 
@@ -28,7 +28,7 @@ LANE_FUNCTION lane float_div(lane a, lane b) { return floats_to_lane(lane_to_flo
 LANE_FUNCTION lane float_mul(lane a, lane b) {
     lane product = floats_to_lane(lane_to_floats(a) * lane_to_floats(b));
 #if VVM_LANES == 1 && (defined(__FP_FAST_FMAF) || defined(__ARM_FEATURE_FMA))
-    __asm__("" : "+r"(product)); // A firmware's build may allow contraction, which cannot see through this.
+    __asm__("" : "+r"(product)); // Stops a firmware's compiler from fusing this product with an addition.
 #endif
     return product;
 }

@@ -31,13 +31,13 @@ typedef struct {
 
 typedef struct {
     float_axis z;
-    lane hashes[2]; // The near and the far face's share.
+    lane hashes[2]; // The part of the hash that z gives, for the cell's near and far faces.
     bool on_face;   // The far face has no weight, as in all flat noise.
     bool entered;
     lane column, row;
     float_plane corners[4]; // Left then right, below then above.
 #if VVM_LANES >= 8
-    // Where the depth is the same in every place, each place of `patch` holds one corner of a few cells.
+    // If z is the same in every element, each element of `patch` holds one corner of a few neighbouring cells.
     bool level, has_patch;
     uint32_t left, bottom;
     float_plane patch;
@@ -59,7 +59,7 @@ LANE_FUNCTION void float_noise_start(float_lattice *lattice, lane z, uint32_t sa
 #endif
 }
 
-// A corner on one face. In place of a height it has its slope along z.
+// The gradient at a corner of one face. The `height` field holds its slope along z.
 LANE_FUNCTION float_plane float_corner(const float_lattice *lattice, lane place, int face) {
     const lane cell = place ^ lattice->hashes[face], hash = VVM_HASH_MIX(cell);
     return (float_plane){float_from_int(hash), float_from_int(hash << 16), float_from_int(hash << 8)};
@@ -96,7 +96,7 @@ LANE_FUNCTION bool float_patch_holds(uint32_t left, uint32_t bottom, lane column
            lane_all_below(row - bottom, lane_of(PATCH_ROWS - 1));
 }
 
-// Keeps the patch if it holds all these cells, and otherwise moves it to them if they lie close enough together.
+// Makes the patch cover all these cells, moving it if need be. Returns false if they are too far apart.
 LANE_FUNCTION bool float_reach_patch(float_lattice *lattice, lane column, lane row) {
     if (lattice->has_patch && float_patch_holds(lattice->left, lattice->bottom, column, row))
         return true;

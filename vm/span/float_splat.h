@@ -16,7 +16,7 @@ LANE_SHARED lane float_tail(lane x) {
 }
 
 typedef struct {
-    lane middle[2], way[2]; // The way is in deviations for each texel.
+    lane middle[2], way[2]; // `way` is the capsule's direction, in deviations per texel.
     lane half, peak, faintest, weight;
     int32_t first[2], end[2]; // Columns, and rows.
 } float_capsule;
@@ -51,7 +51,7 @@ LANE_FUNCTION void add_float_capsule_row(const float_capsule *c, lane *texels, i
         const lane column = lane_of(at * VVM_LANES) + lane_steps();
         const lane x = float_sub(float_from_int(column), c->middle[0]);
         const lane across = float_abs(float_sub(float_mul(x, c->way[1]), float_mul(y, c->way[0])));
-        // Only the columns that every width of lane visits may have light.
+        // Light is cut off at the capsule's reach, so that engines which visit more columns draw the same.
         lane reached = float_if_less(across, float_of(CAPSULE_REACH), lane_of(-1), LANE_ZERO);
         reached =
             lane_if_equal(lane_clamp(column, lane_of(c->first[0]), lane_of(c->end[0] - 1)), column, reached, LANE_ZERO);

@@ -1,5 +1,5 @@
-// The span ops that read planes and tables at positions in floats. Each has a quick way, for neighbouring pixels that
-// want neighbouring texels, and a general one. Both blend the same numbers in the same order.
+// The span ops that read planes and tables at float positions. Each has a fast path, for neighbouring pixels that read
+// neighbouring texels, and a general path. Both blend the same numbers in the same order.
 #ifndef VOLTA_VM_SPAN_FLOAT_TEXELS_H
 #define VOLTA_VM_SPAN_FLOAT_TEXELS_H
 
@@ -128,7 +128,7 @@ LANE_FUNCTION void fsample_within(const float_source *plane, size_t i, straddle 
     }
 }
 
-// Whether no place has a texel of the plane on either side of it.
+// Whether every position in the lane is too far outside the plane to touch a texel.
 LANE_FUNCTION bool fsample_misses(const texel_source *from, lane x, lane y) {
     const lane before = float_of(-1), all = lane_of(-1);
     const lane across = float_if_less(x, float_of((float)from->width), all, LANE_ZERO);

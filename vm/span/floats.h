@@ -1,7 +1,7 @@
-// The maths of single floats, as docs/ops.md defines it, and the span ops that are nothing more.
+// The maths ops on 32-bit floats, as docs/ops.md defines them, and the span ops that only apply one of them.
 //
-// The JIT includes this file too, with a lane that writes LLVM's instructions, which is why compiled code and the
-// interpreter give the same bits. So a lane is touched here only through functions, and decides no branch.
+// The JIT includes this file too, with a `lane` type that emits LLVM instructions. That is why compiled code and the
+// interpreter give the same bits. So code here may touch a lane only through functions, and may not branch on one.
 #ifndef VOLTA_VM_SPAN_FLOATS_H
 #define VOLTA_VM_SPAN_FLOATS_H
 
@@ -57,7 +57,7 @@ LANE_FUNCTION lane float_mod(lane a, lane b) {
     return float_if_equal(b, FLOAT_ZERO, FLOAT_ZERO, float_sub(a, float_mul(b, float_floor(float_div(a, b)))));
 }
 
-// Takes half turns off the angle, in pieces whose multiples are exact up to 12,000 radians.
+// Reduces the angle by multiples of pi, which is split into pieces so that this is exact up to 12,000 radians.
 LANE_SHARED lane float_wave(lane radians, bool cosine) {
     static const float beyond_angle[] = {2.60893267e-06F, -0.000198111128F, 0.00833308817F, -0.16666659F};
     static const float pieces[] = {3.140625F, 9.67502593994140625e-4F, 1.509957990978376432e-7F};
@@ -74,7 +74,7 @@ LANE_SHARED lane float_wave(lane radians, bool cosine) {
     return bits_xor(sine, bits_shl(rounded, 31));
 }
 
-// Below -87 it is 0, so that no result has lost bits.
+// Returns 0 below -87, so that no result is subnormal.
 LANE_SHARED lane float_exp(lane a) {
     static const float beyond_slope[] = {0.0013815587F, 0.008368678F, 0.0416683686F, 0.166665211F, 0.499999936F};
     const lane held = float_min(float_of(80), a);
@@ -86,7 +86,7 @@ LANE_SHARED lane float_exp(lane a) {
     return float_if_less(held, float_of(-87), FLOAT_ZERO, bits_add(near_one, bits_shl(rounded, 23)));
 }
 
-// Of the greater of a and `least`, which is a normal float. With m near 1, log m is 2 atanh((m - 1) / (m + 1)).
+// The logarithm of max(a, least), where `least` is a normal float. With m near 1, log m is 2 atanh((m - 1) / (m + 1)).
 LANE_SHARED lane float_log(lane a, float least) {
     static const float beyond_slope[] = {0.298718395F, 0.399775378F, 0.666667764F};
     const lane held = float_max(float_of(least), a), one = float_of(1);
@@ -103,7 +103,7 @@ LANE_FUNCTION lane float_pow(lane a, lane power) {
     return float_if_less(FLOAT_ZERO, a, float_exp(float_mul(float_log(a, 0x1p-126F), power)), of_zero);
 }
 
-// A third of the bits is a root good to 4%, and three of Newton's steps do the rest.
+// Dividing the float's bits by 3 gives the root to within 4%, and three Newton steps do the rest.
 LANE_SHARED lane float_cbrt(lane a) {
     const lane size = float_abs(a), third = float_of(1.0F / 3);
     lane root = bits_add(float_to_int(float_mul(float_from_int(size), third)), lane_of(0x2A510000));

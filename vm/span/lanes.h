@@ -104,7 +104,7 @@ LANE_FUNCTION lane lane_pick_codes(const uint16_t *window, lane index) {
     return lane_if_equal(index & 1, LANE_ZERO, lane_pick(even, index >> 1), lane_pick(odd, index >> 1));
 }
 
-// The lesser of the first number and the last: the least of all, along a smooth field.
+// The lesser of a lane's first and last numbers. Along a smooth field that is the least of them all.
 LANE_FUNCTION int32_t lane_lower_end(lane a) {
     return (int32_t)a[0] < (int32_t)a[VVM_LANES - 1] ? (int32_t)a[0] : (int32_t)a[VVM_LANES - 1];
 }
@@ -123,7 +123,7 @@ LANE_FUNCTION lane_codes lane_fetch_among(const uint16_t *codes, uint32_t count,
 
 LANE_FUNCTION bool lane_all_zero(lane a) { return lane_all_below(a, lane_of(1)); }
 
-// The high half of a product, rounded down; and a number held within 16 bits.
+// lane_high is the high half of a product, rounded down. lane_code clamps a number to 16 bits.
 #ifndef LANE_HAS_HIGH
 LANE_FUNCTION lane lane_high(lane a, lane b) { return lane_product(a, b, 0, 32); }
 LANE_FUNCTION lane lane_high_add(lane a, lane b, lane addend) { return lane_high(a, b) + addend; }
@@ -136,8 +136,8 @@ LANE_FUNCTION lane lane_code(lane a) {
 }
 #endif
 
-// A shift up whose result is added to something. A Cortex-M4 multiplies and adds in one instruction, if the compiler
-// does not see that the factor is a power of two.
+// A left shift that is done as a multiplication, for a result that is then added to something. A Cortex-M4 multiplies
+// and adds in one instruction, as long as the compiler does not see that the factor is a power of two.
 typedef unsigned lane_scale;
 #ifdef LANE_HAS_HIGH
 LANE_FUNCTION lane_scale lane_scale_of(unsigned shift) {

@@ -26,7 +26,7 @@ LANE_FUNCTION lane lane_leading_zeros(lane a) {
 // A Cortex-M4 has an instruction for each of these, which GCC does not find by itself.
 #ifdef __ARM_FEATURE_SIMD32
 #define LANE_HAS_HIGH
-// The compiler cannot see into them, so native code tells it what a product with 0 or a power of two comes to.
+// The compiler cannot fold inline assembly, so native code handles a constant factor of 0 or a power of two itself.
 #ifdef LANE_FOLDS_CONSTANTS
 #define FOLDS(a, b) ((__builtin_constant_p(a) && !(a)) || (__builtin_constant_p(b) && !((b) & ((b)-1))))
 #else

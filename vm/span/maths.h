@@ -7,7 +7,7 @@
 
 #define ONE lane_of(1)
 
-// What an op makes of one lane of each operand. Native code calls these too.
+// Defines pure_NAME, which applies an op to one lane of each operand. Native code calls these too.
 #define PURE_OP(name, expression)                                                            \
     LANE_FUNCTION lane pure_##name(lane a, lane b, lane c, unsigned p, const uint16_t *in) { \
         (void)b, (void)c, (void)p, (void)in;                                                 \
@@ -134,8 +134,8 @@ PURE_OP(cos, wave(a, in[0], 1U << 30, 28 - p))
 SPAN_OP(sin) { run_wave(op, 0); }
 SPAN_OP(cos) { run_wave(op, 1U << 30); }
 
-// A disc's coverage is 0 wherever either side is beyond its reach, which spares most pixels the root, and most spans
-// everything. The radius, which comes negated, and the steepness are narrow.
+// A disc's coverage is 0 wherever x or y alone is beyond its reach. That spares most pixels the square root, and most
+// spans all the work. The radius, which is given negated, and the steepness are narrow.
 typedef struct {
     lane inset, steepness, reach;
 } disc;
@@ -168,8 +168,8 @@ SPAN_OP(disc) {
     EACH_LANE(2, disc_cover(shape, a, b, op->p, op->in));
 }
 
-// Noise and its slopes along a line of the lattice. This rounds differently from the rest, so the registers' banks
-// choose it, and not what they hold just now.
+// Noise and its slopes where only x varies along the span. This path rounds differently from the general one. So it is
+// chosen by the kinds of the registers, which are fixed, and not by what they hold now.
 LANE_FUNCTION bool run_along(const instruction *op, bool sloped) {
     const uint16_t *operands = op->in - 3, points[] = {op->in[0], op->in[1]};
     if (operands[1] >= op->span->first_wide || operands[2] >= op->span->first_wide)

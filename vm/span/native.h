@@ -12,7 +12,7 @@
 #include "show.h"
 #include "splat.h"
 
-// A block declares what blocks may need, and not only what it does.
+// Every block declares the same variables, and may not use them all.
 #pragma GCC diagnostic ignored "-Wunused-variable"
 
 #define NATIVE_BLOCK(name) static __attribute__((noinline)) void name(const vvm_span *span)
@@ -27,8 +27,9 @@
 #define EMPTY(caches) ((caches) & ~(unsigned)span->filled)
 #define FILLING(caches) (!USUAL && (caches)&empty)
 
-// The loop is compiled for the usual case, in which every cache is filled and the layer is the one that voltac was
-// told of; again for that case in a row that all discs miss; and once more for any other.
+// Each loop is compiled three times. The first copy is for the usual case, in which every cache is filled and the layer
+// has the format that voltac was given. The second is for that case in a row that every disc misses. The third is for
+// any other case.
 #define NATIVE_LOOP(usual, missed, ...)          \
     enum { USUAL = (usual), MISSED = (missed) }; \
     size_t i = 0;                                \
@@ -48,7 +49,7 @@
 
 LANE_FUNCTION uint32_t native_count(lane count, uint32_t limit) { return lane_clamp(count, 0, limit); }
 
-// Saturation is symmetric, so no coordinate is in the column that this leaves the cell in.
+// Starts with the cell at a column that no coordinate can have, since saturation is symmetric.
 LANE_FUNCTION void native_start(noise_line *line, lane y, lane z, const uint16_t *in) {
     noise_start(&line->cell, 0, z, in);
     line->cell.column = SIGN_BIT;
@@ -183,7 +184,7 @@ LANE_FUNCTION void native_show(uint8_t *to, size_t i, const vvm_layer *usual, la
     }
 }
 
-// To any other layer, from four registers.
+// Writes four registers to a layer that has any other format.
 static __attribute__((unused)) void native_show_span(const vvm_span *span, const uint16_t *registers,
                                                      const uint16_t *in) {
     instruction op = {.span = span, .in = in};

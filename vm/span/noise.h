@@ -10,7 +10,7 @@ enum { NOISE_ONE = 1 << 14 };
 
 // One coordinate within the lattice.
 typedef struct {
-    lane hash[2];  // The share of the hash of the near and the far corner.
+    lane hash[2];  // This axis's part of the hash, for the near and the far corner.
     lane fraction; // Q32.
     lane offset;   // Q14, rounded down.
     lane fade;     // Q14.
@@ -37,7 +37,8 @@ LANE_FUNCTION noise_axis noise_depth(lane c, const uint16_t *words) {
     return z;
 }
 
-// A cell of the lattice, cut at one depth. Each corner gives a plane over it: left then right, below then above.
+// A cell of the lattice, blended through its depth at one z. Each corner then gives a linear function of x and y. The
+// corners go left then right, below then above.
 typedef struct {
     lane column, row;
     lane_pair slopes[4]; // Q15.
@@ -51,7 +52,7 @@ typedef struct {
 #endif
 } noise_cell;
 
-// Cuts the lattice at the depth `c`, and leaves the cell anywhere but at `a`.
+// Sets the depth to `c`, and marks the cell as somewhere other than `a`, so that the first pixel loads its own.
 LANE_SHARED void noise_start(noise_cell *cell, lane a, lane c, const uint16_t *words) {
     noise_axis z = noise_depth(c, words);
     cell->column = cell->row = ~lane_sar(a, words[0]);
@@ -65,8 +66,8 @@ LANE_SHARED void noise_start(noise_cell *cell, lane a, lane c, const uint16_t *w
         lane_pair_of(noise_lerp(z.offset, LANE_ZERO, z.fade), noise_lerp(LANE_ZERO, z.offset - NOISE_ONE, z.fade));
 }
 
-// A corner's plane, with its height at the first corner of a cell whose `k`th it is. `place` is the share of its hash
-// that x and y have.
+// The linear function of corner `k` of a cell, with its height measured at the cell's first corner. `place` is the part
+// of the corner's hash that x and y give.
 typedef struct {
     lane x, y, height;
 } noise_plane;
@@ -87,8 +88,8 @@ LANE_FUNCTION lane noise_place(lane column, lane row) {
 }
 
 #if VVM_LANES >= 8
-// Where a lane's pixels lie in a few cells at one depth, each place of a vector cuts one corner of that patch of the
-// lattice, and the pixels pick theirs.
+// If a lane's pixels lie in a few cells at one depth, each element of a vector works out one corner of that patch of
+// the lattice, and each pixel then picks its own four.
 LANE_FUNCTION bool noise_enter_patch(noise_cell *cell, lane column, lane row) {
     enum { COLUMNS = 4, ROWS = VVM_LANES / COLUMNS };
     const uint32_t left = (uint32_t)lane_lower_end(column), bottom = (uint32_t)lane_lower_end(row);

@@ -1,7 +1,8 @@
-// An instruction with its registers found. A wide register steps along the span, and a narrow one stays where it is.
+// An instruction whose registers have been looked up. A wide register holds a number for each pixel of the span, and a
+// narrow register holds one number for them all.
 //
 // A register with room for a span is still narrow while it holds one number, as it does after a shape that misses the
-// row. Whatever is worked out from narrow registers alone is narrow too, and costs one pixel. No result depends on it.
+// row. A result from narrow registers alone is narrow too, and costs one pixel's work. This never changes a value.
 #ifndef VOLTA_VM_SPAN_REGISTERS_H
 #define VOLTA_VM_SPAN_REGISTERS_H
 
@@ -17,12 +18,12 @@ enum { WIDE_A = 1, WIDE_B = 2, WIDE_C = 4, WIDE_AB = WIDE_A | WIDE_B };
 
 typedef struct {
     const vvm_span *span;
-    const uint16_t *words; // From its results on.
+    const uint16_t *words; // The instruction's words, starting at its results.
     const uint16_t *in;    // Its immediates.
     unsigned p, widths;
-    size_t lanes; // Of each result. The last may reach past the span's end: those numbers are worked out and not shown.
+    size_t lanes; // The lanes in each result. The last may reach past the span's end; the excess is never shown.
     cursor from[4];
-    lane *to[4]; // The wanted ones, in order.
+    lane *to[4]; // The results that are wanted, in order.
     unsigned wanted;
 } instruction;
 
@@ -35,7 +36,7 @@ LANE_FUNCTION lane cursor_read(cursor *from) {
     return value;
 }
 
-// A span lies just after the register's one number, so a wide result cannot overwrite a narrow operand.
+// A register's span is stored after its single number, so a wide result cannot overwrite a narrow operand.
 LANE_FUNCTION cursor register_cursor(const vvm_span *span, size_t index) {
     size_t wide = span->wide[index];
     return (cursor){(const lane *)span->registers[index] + wide, wide};
@@ -43,7 +44,7 @@ LANE_FUNCTION cursor register_cursor(const vvm_span *span, size_t index) {
 
 LANE_FUNCTION size_t span_lanes(const vvm_span *span) { return (span->count + VVM_LANES - 1) / VVM_LANES; }
 
-// Gives a whole register one number. One that is cached has to be filled with it.
+// Sets a register to one number. A cached register is always wide, so its whole span is filled.
 LANE_FUNCTION void set_register(const vvm_span *span, size_t index, lane number) {
     lane *to = (lane *)span->registers[index];
     span->wide[index] = index >= span->first_cached;
@@ -72,14 +73,15 @@ static __attribute__((unused)) bool all_are(const vvm_span *span, uint16_t index
         } while (to != end);                                                                               \
     } while (0)
 
-// One number at a time, a simple op would spend more on its loop than on its work. A wide register has room for this.
+// In the scalar engine a simple op would spend more on its loop than on its work, so the loop is unrolled this many
+// times. A wide register has room for the overrun.
 #if VVM_LANES == 1
 enum { GROUP = VVM_LEAST_STEP };
 #else
 enum { GROUP = 1 };
 #endif
 
-// EACH_LANE for operands whose widths are known, with the narrow ones read once. It returns if they are these.
+// If the operands have the widths `wide`, does EACH_LANE with the narrow ones read once, and returns from the op.
 #define IF_WIDTHS(operands, wide, expression)                                                                          \
     if (op->widths == (wide)) {                                                                                        \
         lane *to = op->to[0], *end = to + op->lanes;                                                                   \
@@ -96,14 +98,14 @@ enum { GROUP = 1 };
         return;                                                                                                        \
     }
 
-// One number at a time, ops that are long or seldom wide share one loop, which calls them.
+// In the scalar engine, ops that are long or seldom wide share one loop that calls them, to save flash.
 typedef lane lane_op(lane a, lane b, unsigned p, const uint16_t *in);
 
 LANE_SHARED void each_call(const instruction *op, unsigned operands, lane_op *function) {
     EACH_LANE(operands, function(a, b, op->p, op->in));
 }
 
-// The channel of the result after `channel` that an instruction with four wants; start from -1.
+// For an instruction with four results, the next wanted one after `channel`. Start from -1.
 LANE_FUNCTION int next_wanted(const instruction *op, int channel) {
     while (++channel < 3 && !(op->p >> channel & 1))
         continue;

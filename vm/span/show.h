@@ -1,5 +1,5 @@
-// The span op that writes the layer. One number at a time it takes a channel at a time, with a loop for each format;
-// vectors take all channels together, and interleave them in registers.
+// The span op that writes the layer. The scalar engine writes one channel at a time, with a loop for each format. A
+// vector engine takes all the channels together, and interleaves them in registers.
 #ifndef VOLTA_VM_SPAN_SHOW_H
 #define VOLTA_VM_SPAN_SHOW_H
 
@@ -35,7 +35,7 @@ LANE_FUNCTION void move_into_white(lane light[VVM_WHITE + 1]) {
         light[k] -= light[VVM_WHITE];
 }
 
-// Where a span starts in the layer. It is NULL unless it lies within, since any pass may show what it draws.
+// Where a span starts in the layer. Returns NULL if the span is outside it, since a pass of any size may have a SHOW.
 LANE_FUNCTION uint8_t *show_start(const vvm_span *span) {
     const vvm_layer *layer = &span->machine->config.layer;
     if (span->column + span->count > layer->width || span->row >= layer->height)

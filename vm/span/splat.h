@@ -22,7 +22,7 @@ LANE_SHARED lane gaussian_tail(lane x) {
 }
 
 typedef struct {
-    lane middle[2], way[2]; // The way is a Q30, in reaches for each texel.
+    lane middle[2], way[2]; // `way` is the capsule's direction: a Q30, in reaches per texel.
     lane half, gain, faintest;
     int32_t first[2], end[2]; // Columns, and rows.
 } capsule;
@@ -73,7 +73,7 @@ static __attribute__((unused)) void run_splat(void *argument, unsigned worker) {
     const int32_t *starts = (const int32_t *)source->texels,
                   *ends = (const int32_t *)machine->planes[pass->second].texels;
     const size_t gap = source->channel_bytes / sizeof *starts;
-    if (machine->planes[pass->second].channel_bytes != source->channel_bytes) // Only setup code knows their sizes.
+    if (machine->planes[pass->second].channel_bytes != source->channel_bytes) // The verifier cannot check this.
         return;
     for (size_t line = 0; line < (size_t)source->height * machine->config.layer.depth; line++) {
         uint32_t *slice = (uint32_t *)target->texels + line / source->height * target->height * target->stride;

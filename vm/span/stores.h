@@ -1,4 +1,4 @@
-// The span op that writes a plane. It picks a loop for its format once, and no pixel is asked again.
+// The span op that writes a plane. It picks a loop for the plane's format once, so no pixel tests the format.
 #ifndef VOLTA_VM_SPAN_STORES_H
 #define VOLTA_VM_SPAN_STORES_H
 

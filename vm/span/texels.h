@@ -212,7 +212,7 @@ LANE_FUNCTION size_t sample_within(const texel_source *from, const lane *xs, con
     return i;
 }
 
-// The quick way needs a wide y, one slice, and the channels from the first on.
+// The fast path needs a wide y, one slice, and channels that run on from the first with no gap.
 SPAN_OP(sample) {
     texel_source from;
     open_source(&from, op);
