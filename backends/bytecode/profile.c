@@ -131,7 +131,7 @@ static double sample_spans(profiler *p, const vvm_pass *pass, uint32_t plane, do
     const uint32_t across = (width + p->span_pixels - 1) / p->span_pixels;
     const uint64_t all = (uint64_t)across * height * vvm_slices(&p->machine, &image->planes[plane]);
     uint64_t step = (uint64_t)(0.618034 * (double)all);
-    while (common_factor(step, all) > 1 || (across > 1 && step % across == 0 && step))
+    while (common_factor(step, all) > 1)
         step++;
     const bool splats = pass->kind == VVM_PASS_SPLAT;
     const double allowed = p->sample.effort * (p->machine.pass + 1) / VVM_COUNT(image, PASSES);
@@ -233,7 +233,8 @@ static void start_machine(profiler *p, const void *bytes, vvm_layer layer) {
     vvm_start(machine);
 }
 
-// No song is playing yet, so each track that is drawn note by note gets a few. Seldom are nearly all of the most live.
+// No song is playing yet, so each track that is drawn note by note gets a few. The count is the square root of the most
+// that the program allows, since that many seldom sound at once.
 static void play_notes(vvm *machine) {
     const vvm_image *image = &machine->image;
     for (const vvm_watch *watch = image->watches; watch < image->watches + VVM_COUNT(image, WATCHES); watch++) {
