@@ -13,81 +13,81 @@ typedef enum { COST_SCALAR_VM, COST_VECTOR_VM, COST_CPU, COST_SOFTWARE_GPU, COST
 // 0 means that the device does no such work, or that its cost is part of another price.
 // clang-format off
 //    id                  name                wt   scalar  vector  cpu      Mesa    GPU      M4
-#define WORK_KINDS_OF(X)                                                                                                      \
-    /* Counted for each pixel that an op works out. A read is counted for each channel too. */                                \
-    X(PLAIN,              "plain",            1,   0.974,  0.058,  0.00797, 0.051,  7.63e-6, 11)                              \
-    X(CLAMP,              "clamp",            1,   0.884,  0.0605, 0.009,   0.0771, 7.63e-6, 19.1)                            \
-    X(SUM,                "sum",              1,   0.246,  0.0313, 0.01,    0.0506, 7.63e-6, 2.96)                            \
-    X(SATURATE,           "saturate",         1,   1.52,   0.0605, 0,       0,      0,       33.8)                            \
-    X(HIGH,               "high",             2,   0.345,  0.0703, 0,       0,      0,       5.02)                            \
-    X(PRODUCT,            "product",          2,   1.37,   0.105,  0,       0,      0,       28.1)                            \
-    X(ROOT,               "root",             12,  12.2,   1.33,   0,       0,      0,       94.9)                            \
-    X(WAVE,               "wave",             12,  2.62,   0.32,   0,       0,      0,       31)                              \
-    X(CURVE,              "curve",            12,  5.03,   0.583,  0,       0,      0,       58.8)                            \
-    X(POWER,              "power",            25,  20.4,   2.13,   0,       0,      0,       134)                             \
-    X(RANDOM,             "random",           6,   3.11,   0.323,  0,       0,      0,       28.1)                            \
-    X(NOISE,              "noise",            40,  11.8,   2.61,   0,       0,      0,       82.1)                            \
-    X(SLOPES,             "slopes",           100, 105,    7.93,   0,       0,      0,       1170)                            \
-    X(LOOKUP,             "lookup",           12,  3.43,   0.866,  0,       0,      0,       37)                              \
-    X(SAMPLE,             "sample",           12,  2.31,   0.834,  0,       0,      0,       21.8)                            \
-    X(LOAD,               "load",             12,  2.04,   0.731,  0.785,   0.919,  0.00134, 17.2)                            \
-    X(LOAD_ROW,           "loadRow",          12,  0.539,  0.199,  0.12,    1.08,   0.00134, 13.2)                            \
-    X(STORE,              "store",            12,  0.546,  0.0922, 0.167,   0.382,  0,       5.45)                            \
-    X(FLOAT,              "float",            1,   0.623,  0.0512, 0.00743, 0.0758, 1e-5,    57)                              \
-    X(FLOAT_ROOT,         "floatRoot",        6,   2,      0.324,  0.257,   0.119,  4.43e-5, 269)                             \
-    X(FLOAT_WAVE,         "floatWave",        9,   4.83,   0.383,  0.311,   0.583,  0.00258, 363)                             \
-    X(FLOAT_CURVE,        "floatCurve",       8,   4.71,   0.373,  0.317,   2.7,    0.00745, 942)                             \
-    X(FLOAT_POWER,        "floatPower",       16,  10.6,   0.867,  1,       2.42,   0.00745, 785)                             \
-    X(FLOAT_RANDOM,       "floatRandom",      8,   4,      0.3,    0.324,   0.676,  0.00258, 190)                             \
-    X(FLOAT_NOISE,        "floatNoise",       40,  19.4,   1.31,   1.84,    4.02,   0.00879, 2590)                            \
-    X(FLOAT_LOOKUP,       "floatLookup",      12,  1.9,    0.375,  0.385,   0.793,  0.00134, 126)                             \
-    X(FLOAT_SAMPLE,       "floatSample",      12,  4.22,   0.465,  0.444,   5.38,   0.0053,  449)                             \
-    /* Counted for each pixel that takes one of an op's other paths. profile_ops.c says when each is taken. */                \
-    X(ODD_WIDTHS,         "oddWidths",        0,   0.305,  0,      0,       0,      0,       9.08)                            \
-    X(DISC,               "disc",             0,   14.6,   2.01,   0,       0,      0,       202)                             \
-    X(NOISE_CALL,         "noiseCall",        0,   2.63,   0.269,  0,       0,      0,       31.2)                            \
-    X(NOISE_ALONG,        "noiseAlong",       0,   6.08,   1.88,   0,       0,      0,       46.2)                            \
-    X(NOISE_DEPTH,        "noiseDepth",       0,   7.09,   0.744,  0,       0,      0,       56.2)                            \
-    X(SLOPES_ALONG,       "slopesAlong",      0,   6.75,   2.19,   0,       0,      0,       73.2)                            \
-    X(FLAT_SLOPES,        "flatSlopes",       0,   21,     3.27,   0,       0,      0,       158)                             \
-    X(ENTRY,              "entry",            0,   2.29,   0.4,    0,       0,      0,       26.6)                            \
-    X(SLOW_CODE,          "slowCode",         0,   4.72,   0.689,  0,       0,      0,       48.5)                            \
-    X(SLOW_NUMBER,        "slowNumber",       0,   5.97,   1.02,   0,       0,      0,       75.8)                            \
-    X(SLOW_PLACE,         "slowPlace",        0,   5.82,   0.345,  0.231,   0,      0,       87.7)                            \
-    X(WRAPPED_PLACE,      "wrappedPlace",     0,   8.01,   1,      0.5,     0.5,    0,       298)                             \
-    X(ENCODE,             "encode",           0,   1.5,    0.2,    0,       0,      0,       18)                              \
-    X(FLOAT_SLOPE,        "floatSlope",       0,   9.44,   0.986,  0.74,    0.861,  0.00291, 1010)                            \
-    X(FLOAT_NOISE_DEPTH,  "floatNoiseDepth",  0,   10,     0.7,    0.585,   0.571,  0,       4000)                            \
-    X(FLOAT_PLACE,        "floatPlace",       0,   4.97,   0.464,  0.299,   1.03,   0,       271)                             \
-    /* Counted for each span: an op's start, its operands, a jump, an op that a cache saves, a channel of a plane or table */ \
-    /* that is opened, and a cell of the noise lattice that is entered or that the row crosses. */                            \
-    X(START,              "start",            0,   10.5,   11.5,   1.66,    0,      0,       88)                              \
-    X(OPERAND,            "operand",          0,   0.974,  1.08,   0,       0,      0,       12.6)                            \
-    X(JUMP,               "jump",             1,   9.36,   8.15,   4.19,    0.117,  7.63e-6, 35.6)                            \
-    X(CACHED,             "cached",           0,   2.13,   3.45,   1.41,    0,      0,       16.7)                            \
-    X(OPEN,               "open",             0,   7.24,   6.72,   15.4,    0,      0,       72.8)                            \
-    X(NOISE_CELL,         "noiseCell",        0,   10.5,   0,      0,       0,      0,       156)                             \
-    X(NOISE_LINE,         "noiseLine",        0,   24.8,   0,      0,       0,      0,       248)                             \
-    X(SPAN,               "span",             0,   19,     17,     20.7,    0,      0,       125)                             \
-    /* Counted for each row, pass or tick; and for each pixel of a plane, of the output, or of a reduction's source. */       \
-    X(ROW,                "row",              0,   18.9,   18.8,   22.8,    0,      0,       52.1)                            \
-    X(PASS,               "pass",             0,   1490,   1460,   2060,    23500,  11300,   697)                             \
-    X(TICK,               "tick",             0,   1410,   1440,   1440,    12500,  11000,   0)                               \
-    X(PIXEL,              "pixel",            0,   0.572,  0.355,  0.745,   10.7,   0.0116,  0)                               \
-    X(OUTPUT,             "output",           0,   0.468,  0.169,  1.13,    8.05,   0.00512, 0)                               \
-    X(REDUCE,             "reduce",           0,   1.27,   1.24,   1.46,    10.3,   0.0116,  17.8)                            \
-    /* Counted for each capsule of a splat, for each one that has any weight, and for each texel of its bounding box. */      \
-    X(CAPSULE,            "capsule",          0,   24.1,   22.1,   18.9,    280,    583,     0)                               \
-    X(STROKE,             "stroke",           0,   98,     77.7,   37.4,    192,    0,       1000)                            \
-    X(STROKE_TEXEL,       "strokeTexel",      0,   15,     2,      0,       0,      0,       220)                             \
-    X(FLOAT_STROKE_TEXEL, "floatStrokeTexel", 0,   17.8,   1.93,   1.75,    2.93,   0,       3390)                            \
-    /* Counted for each op of tick code. */                                                                                   \
-    X(TICK_PLAIN,         "tickPlain",        0,   5.98,   5.99,   6.46,    5.99,   6,       88.2)                            \
-    X(TICK_SUM,           "tickSum",          0,   5.96,   6.04,   6.71,    5.98,   6,       218)                             \
-    X(TICK_EXPORT,        "tickExport",       0,   11.9,   12,     13.6,    12,     12,      363)                             \
-    X(TICK_CURVE,         "tickCurve",        0,   25,     25,     25.3,    24.9,   25,      1110)                            \
-    X(TICK_WAVE,          "tickWave",         0,   29.9,   30.1,   31,      29.9,   30,      3210)                            \
-    X(TICK_POWER,         "tickPower",        0,   79.8,   79.5,   84.9,    79.6,   80,      4890)
+#define WORK_KINDS_OF(X)                                                                                         \
+    /* Counted for each pixel that an op works out. A read is counted for each channel too. */                   \
+    X(PLAIN,              "plain",            1,   0.977,  0.0566, 0.00803, 0.0524, 7.63e-6, 12)                 \
+    X(CLAMP,              "clamp",            1,   0.89,   0.0609, 0.00917, 0.08,   7.63e-6, 19.3)               \
+    X(SUM,                "sum",              1,   0.246,  0.0307, 0.01,    0.0506, 7.63e-6, 2.98)               \
+    X(SATURATE,           "saturate",         1,   1.5,    0.0606, 0,       0,      0,       32.6)               \
+    X(HIGH,               "high",             2,   0.344,  0.068,  0,       0,      0,       4.88)               \
+    X(PRODUCT,            "product",          2,   1.36,   0.109,  0,       0,      0,       28.6)               \
+    X(ROOT,               "root",             12,  12.2,   1.33,   0,       0,      0,       93.4)               \
+    X(WAVE,               "wave",             12,  2.55,   0.319,  0,       0,      0,       32)                 \
+    X(CURVE,              "curve",            12,  5.04,   0.586,  0,       0,      0,       59.8)               \
+    X(POWER,              "power",            25,  19.8,   2.11,   0,       0,      0,       136)                \
+    X(RANDOM,             "random",           6,   3.09,   0.336,  0,       0,      0,       28.7)               \
+    X(NOISE,              "noise",            40,  11.8,   2.57,   0,       0,      0,       81)                 \
+    X(SLOPES,             "slopes",           100, 103,    8.07,   0,       0,      0,       1230)               \
+    X(LOOKUP,             "lookup",           12,  3.42,   0.837,  0,       0,      0,       38.8)               \
+    X(SAMPLE,             "sample",           12,  2.22,   0.732,  0,       0,      0,       21.6)               \
+    X(LOAD,               "load",             12,  2.06,   0.743,  0.663,   0.735,  0.00134, 17.7)               \
+    X(LOAD_ROW,           "loadRow",          12,  0.541,  0.201,  0.139,   1.15,   0.00134, 12.5)               \
+    X(STORE,              "store",            12,  0.545,  0.0913, 0.133,   0.377,  0,       5.08)               \
+    X(FLOAT,              "float",            1,   0.611,  0.0539, 0.00745, 0.0725, 1e-5,    60.8)               \
+    X(FLOAT_ROOT,         "floatRoot",        6,   2.02,   0.339,  0.251,   0.119,  4.43e-5, 222)                \
+    X(FLOAT_WAVE,         "floatWave",        9,   4.86,   0.384,  0.289,   0.68,   0.00258, 744)                \
+    X(FLOAT_CURVE,        "floatCurve",       8,   4.7,    0.371,  0.281,   2.68,   0.00745, 809)                \
+    X(FLOAT_POWER,        "floatPower",       16,  10.6,   0.869,  1.03,    2.71,   0.00745, 1210)               \
+    X(FLOAT_RANDOM,       "floatRandom",      8,   4,      0.3,    0.327,   0.621,  0.00258, 190)                \
+    X(FLOAT_NOISE,        "floatNoise",       40,  19.4,   1.28,   1.76,    3.84,   0.00879, 2480)               \
+    X(FLOAT_LOOKUP,       "floatLookup",      12,  1.9,    0.374,  0.452,   0.786,  0.00134, 139)                \
+    X(FLOAT_SAMPLE,       "floatSample",      12,  4.27,   0.467,  0.52,    4.69,   0.0053,  532)                \
+    /* Counted for each pixel that takes one of an op's other paths. profile_ops.c says when each is taken. */   \
+    X(ODD_WIDTHS,         "oddWidths",        0,   0.307,  0,      0,       0,      0,       10.1)               \
+    X(DISC,               "disc",             0,   14.6,   2,      0,       0,      0,       201)                \
+    X(NOISE_CALL,         "noiseCall",        0,   2.6,    0.268,  0,       0,      0,       30.5)               \
+    X(NOISE_ALONG,        "noiseAlong",       0,   5.9,    1.76,   0,       0,      0,       44.4)               \
+    X(NOISE_DEPTH,        "noiseDepth",       0,   6.91,   0.741,  0,       0,      0,       54.2)               \
+    X(SLOPES_ALONG,       "slopesAlong",      0,   6.58,   1.88,   0,       0,      0,       74.7)               \
+    X(FLAT_SLOPES,        "flatSlopes",       0,   21.1,   3.29,   0,       0,      0,       192)                \
+    X(ENTRY,              "entry",            0,   2.29,   0.402,  0,       0,      0,       26.4)               \
+    X(SLOW_CODE,          "slowCode",         0,   4.62,   0.695,  0,       0,      0,       47.8)               \
+    X(SLOW_NUMBER,        "slowNumber",       0,   6.12,   1.04,   0,       0,      0,       73.7)               \
+    X(SLOW_PLACE,         "slowPlace",        0,   5.71,   0.364,  0.225,   0,      0,       88.5)               \
+    X(WRAPPED_PLACE,      "wrappedPlace",     0,   8.01,   1,      0.5,     0.5,    0,       294)                \
+    X(ENCODE,             "encode",           0,   1.5,    0.2,    0,       0,      0,       18)                 \
+    X(FLOAT_SLOPE,        "floatSlope",       0,   9.44,   0.989,  0.67,    0.75,   0.00291, 1010)               \
+    X(FLOAT_NOISE_DEPTH,  "floatNoiseDepth",  0,   10,     0.7,    0.581,   0.585,  0,       4000)               \
+    X(FLOAT_PLACE,        "floatPlace",       0,   5.01,   0.464,  0.321,   1.12,   0,       245)                \
+    /* Counted for each span: an op's start, its operands, a jump, an op that a cache saves, each channel */     \
+    /* of a plane or table that is opened, and each cell of the noise lattice that is entered. */                \
+    X(START,              "start",            0,   10.4,   10.9,   1.4,     0,      0,       83.2)               \
+    X(OPERAND,            "operand",          0,   0.974,  1.07,   0,       0,      0,       14.1)               \
+    X(JUMP,               "jump",             1,   9.36,   8.03,   4.13,    0.111,  7.63e-6, 37.6)               \
+    X(CACHED,             "cached",           0,   2.14,   3.43,   1.31,    0,      0,       17.8)               \
+    X(OPEN,               "open",             0,   7.24,   6.6,    13.9,    0,      0,       74.5)               \
+    X(NOISE_CELL,         "noiseCell",        0,   10.5,   0,      0,       0,      0,       160)                \
+    X(NOISE_LINE,         "noiseLine",        0,   25.6,   0,      0,       0,      0,       247)                \
+    X(SPAN,               "span",             0,   19,     16.9,   19.2,    0,      0,       129)                \
+    /* Counted for each row, pass or tick; and for each pixel of a plane, the output or a reduction's source. */ \
+    X(ROW,                "row",              0,   18.9,   18.8,   21.3,    0,      0,       53.4)               \
+    X(PASS,               "pass",             0,   1500,   1470,   2050,    15800,  11300,   727)                \
+    X(TICK,               "tick",             0,   1420,   1420,   1210,    12400,  11000,   0)                  \
+    X(PIXEL,              "pixel",            0,   0.572,  0.344,  0.736,   9.4,    0.0116,  0)                  \
+    X(OUTPUT,             "output",           0,   0.468,  0.169,  0.874,   7.92,   0.00512, 0)                  \
+    X(REDUCE,             "reduce",           0,   1.27,   1.23,   1.49,    10.8,   0.0116,  17.8)               \
+    /* Counted for each capsule of a splat, for each one with any weight, and for each texel near that one. */   \
+    X(CAPSULE,            "capsule",          0,   24.1,   22.9,   18.9,    291,    583,     0)                  \
+    X(STROKE,             "stroke",           0,   98,     77.3,   36.9,    192,    0,       1010)               \
+    X(STROKE_TEXEL,       "strokeTexel",      0,   15,     2,      0,       0,      0,       220)                \
+    X(FLOAT_STROKE_TEXEL, "floatStrokeTexel", 0,   17.8,   1.92,   1.73,    2.93,   0,       2650)               \
+    /* Counted for each op of tick code. */                                                                      \
+    X(TICK_PLAIN,         "tickPlain",        0,   5.98,   5.94,   6.28,    5.98,   6,       73.7)               \
+    X(TICK_SUM,           "tickSum",          0,   5.97,   5.99,   6.59,    5.93,   6,       189)                \
+    X(TICK_EXPORT,        "tickExport",       0,   12,     11.9,   13.1,    11.9,   12,      289)                \
+    X(TICK_CURVE,         "tickCurve",        0,   25,     25,     25.2,    24.9,   25,      1240)               \
+    X(TICK_WAVE,          "tickWave",         0,   29.9,   30,     31,      29.8,   30,      3560)               \
+    X(TICK_POWER,         "tickPower",        0,   79.8,   79.3,   80,      79.5,   80,      6430)
 // clang-format on
 #define WORK_AS_KIND(id, ...) WORK_##id,
 typedef enum { WORK_KINDS_OF(WORK_AS_KIND) WORK_KINDS } work_kind;

@@ -54,10 +54,8 @@ static double share_of_rows(const profiler *p, const vvm_span *span, unsigned ca
     const bool columns = state ? state->columns != NULL : span->pass->columns;
     if (p->is_gpu || !caches || caches >> 1 >> positions || (caches & VVM_COLUMN_CACHES && !columns))
         return 1;
-    const uint32_t slices = vvm_slices(&p->machine, &p->machine.image.planes[span->pass->plane]);
-    return caches & VVM_COLUMN_CACHES
-               ? fmin((double)p->threads / p->machine.planes[span->pass->plane].height / slices, 1)
-               : 0;
+    const uint32_t plane = span->pass->plane, slices = vvm_slices(&p->machine, &p->machine.image.planes[plane]);
+    return caches & VVM_COLUMN_CACHES ? fmin((double)p->threads / p->machine.planes[plane].height / slices, 1) : 0;
 }
 
 // Once a tick has taken twice its effort, the step that a loop is starting stands for all that the loop has left.
@@ -283,12 +281,9 @@ static void profile_board(void *argument) {
     board_job *job = argument;
     const vvm *board = job->board;
     const uint32_t count = VVM_COUNT(&board->image, PASSES);
-    profiler p = {.memory = &job->memory,
-                  THOROUGH,
-                  board->span < BOARD_SPAN ? board->span : BOARD_SPAN,
-                  .threads = 1,
-                  .board = board,
-                  .passes = ARENA_NEW(&job->memory, cost_pass, count)};
+    profiler p = {.memory = &job->memory, .sample = THOROUGH, .threads = 1, .board = board};
+    p.span_pixels = board->span < BOARD_SPAN ? board->span : BOARD_SPAN;
+    p.passes = ARENA_NEW(&job->memory, cost_pass, count);
     start_machine(&p, board->image.header, board->config.layer);
     run_ticks(&p);
     count_tick_code(&board->image, p.passes[0].work);
@@ -316,16 +311,11 @@ static void profile_plan(void *argument) {
     plan_job *job = argument;
     const bytecode_image image = job->image ? *job->image : profile_compile(&job->plan);
     job->p.exports = image.exports;
-    start_machine(&job->p, image.bytes,
-                  (vvm_layer){NULL,
-                              0,
-                              (uint16_t)job->size.width,
-                              (uint16_t)job->size.height,
-                              (uint16_t)job->size.depth,
-                              2,
-                              3,
-                              {VVM_RED, VVM_GREEN, VVM_BLUE},
-                              false});
+    vvm_layer layer = {.bytes = 2, .channels = 3, .order = {VVM_RED, VVM_GREEN, VVM_BLUE}};
+    layer.width = (uint16_t)job->size.width;
+    layer.height = (uint16_t)job->size.height;
+    layer.depth = (uint16_t)job->size.depth;
+    start_machine(&job->p, image.bytes, layer);
     play_notes(&job->p.machine);
     run_ticks(&job->p);
     count_tick_code(&job->p.machine.image, job->once);
@@ -361,17 +351,10 @@ cost_estimate cost_of_plan(const ir_plan *plan, const bytecode_image *image, ir_
 
     // A limit of the VM's that the plan passes is no error here, so it is reported to a workspace that is thrown away.
     workspace scratch = {.memory.allocator = plan->ws->memory.allocator, .files = plan->ws->files};
-    plan_job job = {*plan,
-                    image,
-                    size,
-                    {.memory = &scratch.memory,
-                     QUICK,
-                     is_gpu ? WARP : VVM_SPAN,
-                     is_gpu,
-                     threads,
-                     .plan = plan,
-                     .passes = all.passes},
-                    all.passes[output].work};
+    plan_job job = {*plan, image, size, .once = all.passes[merged].work};
+    job.p = (profiler){.memory = &scratch.memory, .sample = QUICK, .is_gpu = is_gpu, .threads = threads, .plan = plan};
+    job.p.span_pixels = is_gpu ? WARP : VVM_SPAN;
+    job.p.passes = all.passes;
     job.plan.ws = &scratch;
     const bool profiled = arena_guard(&scratch.memory, profile_plan, &job);
     arena_release(&scratch.memory);
@@ -379,6 +362,8 @@ cost_estimate cost_of_plan(const ir_plan *plan, const bytecode_image *image, ir_
     const uint32_t first_unprofiled = profiled ? merged + 1 : 0;
     const plan_measures measures = first_unprofiled <= output ? plan_measure(plan, size) : (plan_measures){0};
     for (uint32_t i = 0; i < count; i++) {
+        if (i >= first_unprofiled)
+            all.passes[i] = (cost_pass){0};
         all.passes[i].name = plan->passes.items[i].name;
         all.passes[i].span = plan->passes.items[i].span;
         if (i >= first_unprofiled && i <= output)
