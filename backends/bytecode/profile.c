@@ -357,13 +357,16 @@ cost_estimate cost_of_plan(const ir_plan *plan, const bytecode_image *image, ir_
     job.p.passes = all.passes;
     job.plan.ws = &scratch;
     const bool profiled = arena_guard(&scratch.memory, profile_plan, &job);
+    const bool exhausted = scratch.memory.exhausted;
     arena_release(&scratch.memory);
+    if (exhausted) {
+        plan->ws->memory.exhausted = true;
+        arena_abandon(&plan->ws->memory);
+    }
 
     const uint32_t first_unprofiled = profiled ? merged + 1 : 0;
     const plan_measures measures = first_unprofiled <= output ? plan_measure(plan, size) : (plan_measures){0};
     for (uint32_t i = 0; i < count; i++) {
-        if (i >= first_unprofiled)
-            all.passes[i] = (cost_pass){0};
         all.passes[i].name = plan->passes.items[i].name;
         all.passes[i].span = plan->passes.items[i].span;
         if (i >= first_unprofiled && i <= output)
