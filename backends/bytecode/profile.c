@@ -123,7 +123,7 @@ static uint64_t common_factor(uint64_t a, uint64_t b) { return b ? common_factor
 
 // Tallies spans until the pass has had its share of the effort, and returns their pixels. Stepping by the golden ratio
 // spreads any number of them evenly. A splat looks at the spans of its source that were drawn.
-static double sample_spans(profiler *p, const vvm_pass *pass, uint32_t plane, double *work) {
+static double sample_spans(profiler *p, const vvm_pass *pass, uint32_t plane, profile_weight weight) {
     const vvm_image *image = &p->machine.image;
     const uint32_t width = p->machine.planes[plane].width, height = p->machine.planes[plane].height;
     const uint32_t across = (width + p->span_pixels - 1) / p->span_pixels;
@@ -141,7 +141,7 @@ static double sample_spans(profiler *p, const vvm_pass *pass, uint32_t plane, do
         span.column = (uint32_t)(at % across) * p->span_pixels;
         span.row = (uint32_t)(at / across % height);
         span.slice = (uint32_t)(at / across / height);
-        const profile_weight weight = {work, 1, fmin(width - span.column, p->span_pixels), !p->is_gpu};
+        weight.pixels = fmin(width - span.column, p->span_pixels);
         span.count = (uint32_t)fmin(weight.pixels, p->sample.lanes);
         pixels += weight.pixels;
         if (splats)
@@ -178,7 +178,8 @@ static void count_pass(profiler *p, uint32_t index, double ticks) {
         work[WORK_REDUCE] += runs * pixels / (p->is_gpu ? p->threads : 1);
         return;
     }
-    const double scale = runs / p->threads * pixels / sample_spans(p, pass, plane, sampled);
+    const profile_weight each = {sampled, .runs = 1, .hoists = !p->is_gpu};
+    const double scale = runs / p->threads * pixels / sample_spans(p, pass, plane, each);
     for (work_kind kind = 0; kind < WORK_KINDS; kind++)
         work[kind] += scale * sampled[kind];
     if (image->planes[pass->plane].format != VVM_FORMAT_LAYER)
