@@ -36,7 +36,7 @@ static elab_value call_primitive(elab *e, const elab_primitive *primitive, argum
     if (count != given.count)
         return ELAB_FAIL(e, "arguments", "'%s' takes %u argument%s, found %u", primitive->name, count,
                          count == 1 ? "" : "s", given.count);
-    return primitive->run(e, primitive, args);
+    return primitive->run ? primitive->run(e, args) : primitive->shared(e, primitive, args);
 }
 
 const char *elab_usage(elab *e, const elab_function *function) {

@@ -9,8 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-static elab_value range(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value range(elab *e, const elab_value *args) {
     double count = fmax(elab_constant(e, args[0]), 0);
     elab_spend(e, count);
     elab_value list = elab_new_list(e, ELAB_LIST, (uint32_t)count);
@@ -19,8 +18,7 @@ static elab_value range(elab *e, const elab_primitive *self, const elab_value *a
     return list;
 }
 
-static elab_value map_list(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value map_list(elab *e, const elab_value *args) {
     elab_value mapped = elab_new_list(e, ELAB_LIST, args[0].list.count);
     for (uint32_t i = 0; i < mapped.list.count; i++) {
         mapped.list.items[i] = elab_apply(e, args[1], &args[0].list.items[i], 1);
@@ -30,28 +28,22 @@ static elab_value map_list(elab *e, const elab_primitive *self, const elab_value
     return mapped;
 }
 
-static elab_value fold(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value fold(elab *e, const elab_value *args) {
     elab_value total = args[1];
     for (uint32_t i = 0; i < args[0].list.count; i++)
         total = elab_apply(e, args[2], (elab_value[]){total, args[0].list.items[i]}, 2);
     return total;
 }
 
-static elab_value items(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value items(elab *e, const elab_value *args) {
     if (args[0].kind != ELAB_TUPLE && args[0].kind != ELAB_LIST)
         return ELAB_FAIL(e, "type", "wanted a list or a tuple, found %s", elab_describe(e, args[0]));
     return (elab_value){.kind = ELAB_LIST, .list = args[0].list};
 }
 
-static elab_value count(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
-    return elab_number(e, args[0].list.count);
-}
+static elab_value count(elab *e, const elab_value *args) { return elab_number(e, args[0].list.count); }
 
-static elab_value nth(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value nth(elab *e, const elab_value *args) {
     double index = elab_constant(e, args[1]);
     if (index < 0 || index >= args[0].list.count)
         return ELAB_FAIL(e, "out-of-range", "a list of %u has no item %g; they count from 0", args[0].list.count,
@@ -59,8 +51,7 @@ static elab_value nth(elab *e, const elab_primitive *self, const elab_value *arg
     return args[0].list.items[(uint32_t)index];
 }
 
-static elab_value append(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value append(elab *e, const elab_value *args) {
     elab_list first = args[0].list, second = args[1].list;
     elab_value both = elab_new_list(e, ELAB_LIST, first.count + second.count);
     memcpy(both.list.items, first.items, first.count * sizeof(elab_value));
@@ -68,13 +59,11 @@ static elab_value append(elab *e, const elab_primitive *self, const elab_value *
     return both;
 }
 
-static elab_value has(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value has(elab *e, const elab_value *args) {
     return elab_bool(e, elab_record_get(args[0], args[1].string) != NULL);
 }
 
-static elab_value names(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value names(elab *e, const elab_value *args) {
     elab_value list = elab_new_list(e, ELAB_LIST, args[0].list.count);
     for (uint32_t i = 0; i < list.list.count; i++)
         list.list.items[i] = elab_string(args[0].list.names[i]);
@@ -82,8 +71,7 @@ static elab_value names(elab *e, const elab_primitive *self, const elab_value *a
 }
 
 // A record from pairs of a name and a value, so that a name may be a keyword.
-static elab_value record(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value record(elab *e, const elab_value *args) {
     elab_value made = elab_new_list(e, ELAB_RECORD, args[0].list.count);
     for (uint32_t i = 0; i < made.list.count; i++) {
         elab_value pair = args[0].list.items[i];
@@ -94,8 +82,8 @@ static elab_value record(elab *e, const elab_primitive *self, const elab_value *
     return made;
 }
 
-static elab_value tag(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)e, (void)self;
+static elab_value tag(elab *e, const elab_value *args) {
+    (void)e;
     elab_value tagged = args[1];
     tagged.list.tag = args[0].string;
     return tagged;
@@ -106,8 +94,7 @@ static void refuse_choice(elab *e, const char *typed, const char *what, const ch
     elab_hint_choices(e, typed, choices, count);
 }
 
-static elab_value pick(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value pick(elab *e, const elab_value *args) {
     const elab_value *found = elab_record_get(args[0], args[1].string);
     if (!found)
         refuse_choice(e, args[1].string, args[2].string, args[0].list.names, args[0].list.count);
@@ -123,8 +110,7 @@ int elab_pick(elab *e, const char *typed, const char *what, const char *const *c
     return -1;
 }
 
-static elab_value join(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value join(elab *e, const elab_value *args) {
     text out = {.memory = e->memory};
     for (uint32_t i = 0; i < args[0].list.count; i++) {
         elab_value item = args[0].list.items[i];
@@ -136,24 +122,25 @@ static elab_value join(elab *e, const elab_primitive *self, const elab_value *ar
     return elab_string(text_string(&out));
 }
 
-enum { TYPE, TAG, DOMAIN, ON_DEVICE, UNIT, KEEPS_ALPHA, CALLEE };
+enum { TYPE, TAG, DOMAIN, ON_DEVICE, UNIT, KEEPS_ALPHA, SERPENTINE, LOOP_DEPTH, TEMPO, CALLEE };
 
+// Answers a question about a value, or about the compilation.
 static elab_value inspect(elab *e, const elab_primitive *self, const elab_value *args) {
     switch (self->variant) {
     case TYPE: return elab_string(elab_type_name(e, args[0]));
     case TAG: return elab_string(args[0].kind == ELAB_RECORD && args[0].list.tag ? args[0].list.tag : "");
     case DOMAIN: return elab_string(ir_domain_name(ir_domain_of(elab_get(e, args[0]))));
     case ON_DEVICE: return elab_bool(e, elab_get(e, args[0])->depends & (IR_ON_PIXEL | IR_ON_REDUCED));
-    case KEEPS_ALPHA: return elab_bool(e, e->options->alpha);
     case UNIT: return elab_string(elab_unit_name(args[0].unit));
+    case KEEPS_ALPHA: return elab_bool(e, e->options->alpha);
+    case SERPENTINE: return elab_bool(e, e->options->map.serpentine);
+    case LOOP_DEPTH: return elab_number(e, e->place.loop_depth);
+    case TEMPO: return elab_number(e, elab_tempo(e));
     default: return elab_string(e->place.callee ? e->place.callee : "this call");
     }
 }
 
-static elab_value as(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
-    return elab_as(e, args[0], args[1].string, args[2].string);
-}
+static elab_value as(elab *e, const elab_value *args) { return elab_as(e, args[0], args[1].string, args[2].string); }
 
 static elab_value report(elab *e, const elab_primitive *self, const elab_value *args) {
     bool fatal = self->variant == DIAG_ERROR;
@@ -186,9 +173,9 @@ static elab_value run_deferred(elab *e, const elab_primitive *self, const elab_v
 }
 
 // A function of a record that runs as if it were called here, and only once for each record.
-static elab_value defer(elab *e, const elab_primitive *self, const elab_value *args) {
+static elab_value defer(elab *e, const elab_value *args) {
     deferral *made = ARENA_NEW(e->memory, deferral, 1);
-    *made = (deferral){{self->name, "Record", run_deferred, 0},
+    *made = (deferral){{"defer", "Record", .shared = run_deferred},
                        args[0],
                        e->place,
                        ARENA_NEW(e->memory, map, 1),
@@ -197,29 +184,32 @@ static elab_value defer(elab *e, const elab_primitive *self, const elab_value *a
 }
 
 const elab_primitive elab_core_data[] = {
-    {"range", "Const Int", range, 0},
-    {"map", "List, Function", map_list, 0},
-    {"fold", "List, Any, Function", fold, 0},
-    {"items", "Any", items, 0},
-    {"count", "List", count, 0},
-    {"nth", "List, Const Int", nth, 0},
-    {"append", "List, List", append, 0},
-    {"has", "Any, Str", has, 0},
-    {"names", "Record", names, 0},
-    {"record", "List", record, 0},
-    {"tag", "Str, Record", tag, 0},
-    {"pick", "Record, Str, Str", pick, 0},
-    {"defer", "Function", defer, 0},
-    {"join", "List", join, 0},
-    {"typeOf", "Any", inspect, TYPE},
-    {"tagOf", "Any", inspect, TAG},
-    {"domainOf", "Field", inspect, DOMAIN},
-    {"onDevice", "Field", inspect, ON_DEVICE},
-    {"keepsAlpha", "", inspect, KEEPS_ALPHA},
-    {"unitOf", "Any", inspect, UNIT},
-    {"callee", "", inspect, CALLEE},
-    {"convert", "Any, Str, Str", as, 0},
-    {"fail", "Str, Str, Str", report, DIAG_ERROR},
-    {"warn", "Str, Str, Str, Any", report, DIAG_WARNING},
+    {"range", "Const Int", .run = range},
+    {"map", "List, Function", .run = map_list},
+    {"fold", "List, Any, Function", .run = fold},
+    {"items", "Any", .run = items},
+    {"count", "List", .run = count},
+    {"nth", "List, Const Int", .run = nth},
+    {"append", "List, List", .run = append},
+    {"has", "Any, Str", .run = has},
+    {"names", "Record", .run = names},
+    {"record", "List", .run = record},
+    {"tag", "Str, Record", .run = tag},
+    {"pick", "Record, Str, Str", .run = pick},
+    {"defer", "Function", .run = defer},
+    {"join", "List", .run = join},
+    {"typeOf", "Any", .shared = inspect, TYPE},
+    {"tagOf", "Any", .shared = inspect, TAG},
+    {"domainOf", "Field", .shared = inspect, DOMAIN},
+    {"onDevice", "Field", .shared = inspect, ON_DEVICE},
+    {"unitOf", "Any", .shared = inspect, UNIT},
+    {"keepsAlpha", "", .shared = inspect, KEEPS_ALPHA},
+    {"serpentine", "", .shared = inspect, SERPENTINE},
+    {"loopDepth", "", .shared = inspect, LOOP_DEPTH},
+    {"tempo", "", .shared = inspect, TEMPO},
+    {"callee", "", .shared = inspect, CALLEE},
+    {"convert", "Any, Str, Str", .run = as},
+    {"fail", "Str, Str, Str", .shared = report, DIAG_ERROR},
+    {"warn", "Str, Str, Str, Any", .shared = report, DIAG_WARNING},
     {0},
 };

@@ -17,15 +17,13 @@ static ir_ref underlying(const elab *e, const ir_node *node) {
     return (ir_ref){0};
 }
 
-static elab_value band_limited(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value band_limited(elab *e, const elab_value *args) {
     *map_slot(e->memory, &e->band_limited, &args[0].ref, sizeof args[0].ref) = true;
     return args[0];
 }
 
 // `args` are what is shaped, and the result.
-static elab_value hard_edged(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value hard_edged(elab *e, const elab_value *args) {
     if (ir_domain_of(elab_get(e, args[0])) != IR_DOMAIN_FRAGMENT)
         return args[1];
     for (ir_ref at = args[0].ref; at.index; at = underlying(e, ir_get(e->graph, at))) {
@@ -60,7 +58,7 @@ void elab_warn_of_aliasing(elab *e) {
 }
 
 const elab_primitive elab_core_edges[] = {
-    {"bandLimited", "Field", band_limited, 0},
-    {"hardEdged", "Field, Field", hard_edged, 0},
+    {"bandLimited", "Field", .run = band_limited},
+    {"hardEdged", "Field, Field", .run = hard_edged},
     {0},
 };

@@ -28,8 +28,7 @@ static elab_value pack(elab *e, const elab_primitive *self, const elab_value *ar
     return elab_field(elab_pack(e, self->variant, parts));
 }
 
-static elab_value part(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value part(elab *e, const elab_value *args) {
     double index = elab_constant(e, args[1]);
     uint32_t width = ir_type_width(elab_get(e, args[0])->type);
     if (width == 1 || index < 0 || index >= width)
@@ -37,8 +36,7 @@ static elab_value part(elab *e, const elab_primitive *self, const elab_value *ar
     return elab_field(elab_part(e, args[0].ref, (uint32_t)index));
 }
 
-static elab_value warp(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value warp(elab *e, const elab_value *args) {
     const ir_node *subject = elab_get(e, args[0]);
     if (!(subject->depends & IR_ON_UV))
         return args[0];
@@ -63,28 +61,28 @@ static elab_value slope(elab *e, const elab_primitive *self, const elab_value *a
 #define LOGIC_2 "Bool, Bool"
 #define CHOOSE_3 "Bool, Any, Any"
 #define LATTICE_3 "Float, Float, Float, Const Float"
-#define AS_MATHS(id, name, arity, rule, ...) {name, rule##_##arity, maths, IR_##id},
-#define AS_CLOCK(id, name) {name, "", clock_leaf, IR_CLOCK_##id},
+#define AS_MATHS(id, name, arity, rule, ...) {name, rule##_##arity, .shared = maths, IR_##id},
+#define AS_CLOCK(id, name) {name, "", .shared = clock_leaf, IR_CLOCK_##id},
 
 // clang-format off
 const elab_primitive elab_core_fields[] = {
     IR_MATHS_OPS(AS_MATHS)
     IR_CLOCKS(AS_CLOCK)
-    {"uv", "", pixel_leaf, IR_UV},
-    {"column", "", pixel_leaf, IR_COLUMN},
-    {"row", "", pixel_leaf, IR_ROW},
-    {"slice", "", pixel_leaf, IR_SLICE},
-    {"pitch", "", pixel_leaf, IR_PITCH},
-    {"vec2", "Float, Float", pack, IR_VEC2},
-    {"vec3", "Float, Float, Float", pack, IR_VEC3},
-    {"color", "Float, Float, Float, Float", pack, IR_COLOR},
-    {"oklab", "Float, Float, Float, Float", pack, IR_OKLAB},
-    {"yuv", "Float, Float, Float, Float", pack, IR_YUV},
-    {"part", "Field, Const Int", part, 0},
-    {"warp", "Field, Vec2", warp, 0},
-    {"ddx", "Field", slope, IR_DDX},
-    {"ddy", "Field", slope, IR_DDY},
-    {"grad", "Float", slope, IR_GRAD},
+    {"uv", "", .shared = pixel_leaf, IR_UV},
+    {"column", "", .shared = pixel_leaf, IR_COLUMN},
+    {"row", "", .shared = pixel_leaf, IR_ROW},
+    {"slice", "", .shared = pixel_leaf, IR_SLICE},
+    {"pitch", "", .shared = pixel_leaf, IR_PITCH},
+    {"vec2", "Float, Float", .shared = pack, IR_VEC2},
+    {"vec3", "Float, Float, Float", .shared = pack, IR_VEC3},
+    {"color", "Float, Float, Float, Float", .shared = pack, IR_COLOR},
+    {"oklab", "Float, Float, Float, Float", .shared = pack, IR_OKLAB},
+    {"yuv", "Float, Float, Float, Float", .shared = pack, IR_YUV},
+    {"part", "Field, Const Int", .run = part},
+    {"warp", "Field, Vec2", .run = warp},
+    {"ddx", "Field", .shared = slope, IR_DDX},
+    {"ddy", "Field", .shared = slope, IR_DDY},
+    {"grad", "Float", .shared = slope, IR_GRAD},
     {0},
 };
 // clang-format on

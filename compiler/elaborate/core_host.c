@@ -25,8 +25,7 @@ elab_value elab_add_input(elab *e, ir_input input) {
     return elab_field(elab_node(e, (ir_node){.op = IR_INPUT, .type = input.type, .index = index}));
 }
 
-static elab_value control(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value control(elab *e, const elab_value *args) {
     const ir_node *initial = elab_get(e, args[0]);
     ir_input input = {.kind = IR_INPUT_CONTROL, .name = e->place.owner, .type = initial->type, .cc = -1};
     input.min = elab_constant(e, args[1]);
@@ -105,22 +104,16 @@ static elab_value unless_mapped(elab *e, const elab_primitive *self, const elab_
         elab_node(e, (ir_node){.op = IR_CANVAS, .type = IR_FLOAT, .part = self->variant, .args = {args[0].ref}}));
 }
 
-static elab_value serpentine(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self, (void)args;
-    return elab_bool(e, e->options->map.serpentine);
-}
-
 const elab_primitive elab_core_host[] = {
-    {"control", "Const, Const Float, Const Float, Const Int", control, 0},
-    {"output", "Str, Image, Const Vec3, Const Float, Str, Const Float", surface, false},
-    {"canvas", "Str, Image, Const Vec3, Const Float, Str", surface, true},
-    {"canvasPlane", "Str", canvas_part, LINK_CANVAS_PLANE},
-    {"canvasSize", "Str", canvas_part, LINK_CANVAS_SIZE},
-    {"canvasPitch", "Str", canvas_part, LINK_CANVAS_PITCH},
-    {"simRate", "", canvas_part, LINK_CANVAS_RATE},
-    {"compiledSize", "", canvas_part, LINK_COMPILED_SIZE},
-    {"lightIndex", "Float", unless_mapped, LINK_LIGHT_INDEX},
-    {"lightCount", "Float", unless_mapped, LINK_LIGHT_COUNT},
-    {"serpentine", "", serpentine, 0},
+    {"control", "Const, Const Float, Const Float, Const Int", .run = control},
+    {"output", "Str, Image, Const Vec3, Const Float, Str, Const Float", .shared = surface, false},
+    {"canvas", "Str, Image, Const Vec3, Const Float, Str", .shared = surface, true},
+    {"canvasPlane", "Str", .shared = canvas_part, LINK_CANVAS_PLANE},
+    {"canvasSize", "Str", .shared = canvas_part, LINK_CANVAS_SIZE},
+    {"canvasPitch", "Str", .shared = canvas_part, LINK_CANVAS_PITCH},
+    {"simRate", "", .shared = canvas_part, LINK_CANVAS_RATE},
+    {"compiledSize", "", .shared = canvas_part, LINK_COMPILED_SIZE},
+    {"lightIndex", "Float", .shared = unless_mapped, LINK_LIGHT_INDEX},
+    {"lightCount", "Float", .shared = unless_mapped, LINK_LIGHT_COUNT},
     {0},
 };

@@ -128,11 +128,6 @@ static elab_value loop(elab *e, const elab_primitive *self, const elab_value *ar
     return mirror(e, first, IR_LOOP, index);
 }
 
-static elab_value loop_depth(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self, (void)args;
-    return elab_number(e, e->place.loop_depth);
-}
-
 const char *elab_identity(elab *e, elab_value label) {
     const char *base = text_format(e->memory, "%s/%s", e->place.path, label.string);
     uint32_t *slot = map_slot(e->memory, &e->identities, base, strlen(base));
@@ -147,8 +142,7 @@ const char *elab_identity(elab *e, elab_value label) {
     return use->count++ ? text_format(e->memory, "%s#%u", base, use->count) : base;
 }
 
-static elab_value state(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value state(elab *e, const elab_value *args) {
     elab_value first = as_carried(e, args[1], "Field", "a state's first value");
     if (first.kind == ELAB_ERROR)
         return first;
@@ -186,8 +180,7 @@ static void check_table_length(elab *e, double length) {
         diag_limit(e->ws, e->place.site, "a table holds 1 to %d entries, and this has %g", LIMIT_TABLE_ENTRIES, length);
 }
 
-static elab_value table(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value table(elab *e, const elab_value *args) {
     static const char what[] = "each item of the list";
     check_table_length(e, args[0].list.count);
     elab_value first = elab_as(e, args[0].list.items[0], "Field", what);
@@ -202,8 +195,7 @@ static elab_value table(elab *e, const elab_primitive *self, const elab_value *a
 }
 
 // Elaborates the function once, on a stand-in for its argument, and then runs those nodes for each entry.
-static elab_value tabulate(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value tabulate(elab *e, const elab_value *args) {
     double length = elab_constant(e, args[0]);
     check_table_length(e, length);
     elab_value at = open_loop(e, (ir_loop){0});
@@ -228,8 +220,7 @@ static elab_value tabulate(elab *e, const elab_primitive *self, const elab_value
     return add_table(e, entries);
 }
 
-static elab_value lookup(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value lookup(elab *e, const elab_value *args) {
     ir_type type = ir_get(e->graph, e->graph->tables.items[args[0].index].entries.items[0])->type;
     if (type == IR_BOOL)
         return ELAB_FAIL(e, "type", "a table cannot hold Bools");
@@ -238,12 +229,11 @@ static elab_value lookup(elab *e, const elab_primitive *self, const elab_value *
 }
 
 const elab_primitive elab_core_loops[] = {
-    {"loop", "Any, Float, Const Int, Function, Any", loop, 0},
-    {"loopUnless", "Any, Float, Const Int, Function, Any, Function", loop, true},
-    {"loopDepth", "", loop_depth, 0},
-    {"state", "Str, Any, Function", state, 0},
-    {"table", "List", table, 0},
-    {"tabulate", "Const Int, Function", tabulate, 0},
-    {"lookup", "Table, Float", lookup, 0},
+    {"loop", "Any, Float, Const Int, Function, Any", .shared = loop, false},
+    {"loopUnless", "Any, Float, Const Int, Function, Any, Function", .shared = loop, true},
+    {"state", "Str, Any, Function", .run = state},
+    {"table", "List", .run = table},
+    {"tabulate", "Const Int, Function", .run = tabulate},
+    {"lookup", "Table, Float", .run = lookup},
     {0},
 };

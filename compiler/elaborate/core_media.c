@@ -49,17 +49,17 @@ static elab_value open_file(elab *e, const elab_primitive *self, const elab_valu
     return open_asset(e, wanted, text_format(e->memory, "'%s'", wanted.path));
 }
 
-static elab_value open_camera(elab *e, const elab_primitive *self, const elab_value *args) {
-    compile_asset wanted = {.kind = self->variant, .camera = (uint32_t)elab_constant(e, args[0])};
+static elab_value open_camera(elab *e, const elab_value *args) {
+    compile_asset wanted = {.kind = IR_MEDIA_CAMERA, .camera = (uint32_t)elab_constant(e, args[0])};
     wanted.path = text_format(e->memory, "camera %u", wanted.camera);
     return open_asset(e, wanted, wanted.path);
 }
 
 // `args` are the words, the font, and then the numbers of a compile_text.
-static elab_value typeset(elab *e, const elab_primitive *self, const elab_value *args) {
+static elab_value typeset(elab *e, const elab_value *args) {
     if (strlen(args[0].string) > LIMIT_TEXT_BYTES)
         diag_limit(e->ws, e->place.site, "a text may have %d bytes", LIMIT_TEXT_BYTES);
-    compile_asset wanted = {.kind = self->variant, .path = args[1].string};
+    compile_asset wanted = {.kind = IR_MEDIA_STILL, .path = args[1].string};
     wanted.text = (compile_text){args[0].string,
                                  .weight = (int)elab_constant(e, args[2]),
                                  .align = elab_constant(e, args[3]),
@@ -89,15 +89,15 @@ static elab_value show_asset(elab *e, const elab_primitive *self, const elab_val
     return add_media(e, media, IR_COLOR, (ir_ref[]){args[1].ref, args[2].ref, args[3].ref});
 }
 
-static elab_value show_input(elab *e, const elab_primitive *self, const elab_value *args) {
-    ir_media media = {.kind = self->variant, .name = args[0].string};
+static elab_value show_input(elab *e, const elab_value *args) {
+    ir_media media = {.kind = IR_MEDIA_INPUT, .name = args[0].string};
     return add_media(e, media, IR_COLOR, (ir_ref[]){args[1].ref, args[2].ref, args[3].ref});
 }
 
 // `args` are x, y, the intensity, and the size of a plane with room for a tick's samples and the one before them.
-static elab_value beam(elab *e, const elab_primitive *self, const elab_value *args) {
+static elab_value beam(elab *e, const elab_value *args) {
     ir_media media = {
-        .kind = self->variant, .name = elab_input_name(e), .signals = {args[0].ref, args[1].ref, args[2].ref}};
+        .kind = IR_MEDIA_BEAM, .name = elab_input_name(e), .signals = {args[0].ref, args[1].ref, args[2].ref}};
     if (elab_get(e, args[2])->depends & (IR_ON_PIXEL | IR_ON_REDUCED) || elab_get(e, args[2])->binders)
         return ELAB_FAIL(e, "no-common-domain", "no common domain: a beam's intensity cannot be a picture's value");
     return add_media(e, media, IR_VEC3, (ir_ref[]){args[3].ref, args[3].ref, args[3].ref});
@@ -105,14 +105,14 @@ static elab_value beam(elab *e, const elab_primitive *self, const elab_value *ar
 
 #define VIEW "Vec2, Vec2, Vec2"
 const elab_primitive elab_core_media[] = {
-    {"openPicture", "Str", open_file, IR_MEDIA_STILL},
-    {"openFilm", "Str, Const Float", open_file, IR_MEDIA_FILM},
-    {"openCamera", "Const Int", open_camera, IR_MEDIA_CAMERA},
-    {"typeset", "Str, Str, Const Int, Const Float, Const Float, Const Float, Const Int", typeset, IR_MEDIA_STILL},
-    {"still", "Const Int, " VIEW, show_asset, IR_MEDIA_STILL},
-    {"film", "Const Int, " VIEW ", Const Float, Const Float, Const Bool", show_asset, IR_MEDIA_FILM},
-    {"camera", "Const Int, " VIEW, show_asset, IR_MEDIA_CAMERA},
-    {"input", "Str, " VIEW, show_input, IR_MEDIA_INPUT},
-    {"beam", "Audio Float, Audio Float, Float, Vec2", beam, IR_MEDIA_BEAM},
+    {"openPicture", "Str", .shared = open_file, IR_MEDIA_STILL},
+    {"openFilm", "Str, Const Float", .shared = open_file, IR_MEDIA_FILM},
+    {"openCamera", "Const Int", .run = open_camera},
+    {"typeset", "Str, Str, Const Int, Const Float, Const Float, Const Float, Const Int", .run = typeset},
+    {"still", "Const Int, " VIEW, .shared = show_asset, IR_MEDIA_STILL},
+    {"film", "Const Int, " VIEW ", Const Float, Const Float, Const Bool", .shared = show_asset, IR_MEDIA_FILM},
+    {"camera", "Const Int, " VIEW, .shared = show_asset, IR_MEDIA_CAMERA},
+    {"input", "Str, " VIEW, .run = show_input},
+    {"beam", "Audio Float, Audio Float, Float, Vec2", .run = beam},
     {0},
 };

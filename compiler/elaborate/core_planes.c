@@ -63,8 +63,7 @@ static ir_ref plane_behind(const elab *e, const ir_node *field, ir_ref size, ir_
 }
 
 // A "fine" copy of a plane would hold nothing new, so a filter reads a feedback where it lies.
-static elab_value store(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value store(elab *e, const elab_value *args) {
     ir_ref same = plane_behind(e, elab_get(e, args[0]), args[1].ref, args[2].ref);
     return same.index && !strcmp(args[3].string, "fine") ? plane(same) : add_store(e, args[0], &args[1], 0);
 }
@@ -88,8 +87,7 @@ static elab_value sample_slice(elab *e, const elab_primitive *self, const elab_v
     return elab_field(elab_node(e, other));
 }
 
-static elab_value reduce(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value reduce(elab *e, const elab_value *args) {
     int reduction = elab_pick(e, args[1].string, "reduction", ir_reduction_names);
     if (reduction < 0 || elab_as(e, elab_field(args[0].ref), "Float", "what is reduced").kind == ELAB_ERROR)
         return ELAB_FAILED;
@@ -160,8 +158,7 @@ static elab_value feedback(elab *e, const elab_primitive *self, const elab_value
 }
 
 // `args` are the first plane's field, the number of rounds, the rule from one plane to the next's field, and the grid.
-static elab_value repeat(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value repeat(elab *e, const elab_value *args) {
     ir_type type = elab_get(e, args[0])->type;
     if (!can_store(e, args[0]) || !elab_is_uniform(e, args[1].ref, "the number of steps"))
         return ELAB_FAILED;
@@ -183,30 +180,28 @@ static elab_value repeat(elab *e, const elab_primitive *self, const elab_value *
 }
 
 // `args` are two planes of one size, and the grid of the result.
-static elab_value splat(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value splat(elab *e, const elab_value *args) {
     ir_node node = {.op = IR_SPLAT, .type = IR_FLOAT, .name = e->place.callee};
     for (size_t i = 0; i < COUNT_OF(node.args); i++)
         node.args[i] = args[i].ref;
     return plane(elab_node(e, node));
 }
 
-static elab_value delay(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value delay(elab *e, const elab_value *args) {
     elab_value history = open_memory(e, args[0], elab_get(e, args[1])->type, args[2].ref, &args[3]);
     return close_memory(e, history, args[1], &args[3]) ? history : ELAB_FAILED;
 }
 
 const elab_primitive elab_core_planes[] = {
-    {"store", "Field, Vec2, Vec2, Str", store, 0},
-    {"sample", "Plane, Vec2, Str", read_plane, IR_SAMPLE},
-    {"sampleSlice", "Plane, Vec2, Str, Float", sample_slice, IR_SAMPLE},
-    {"load", "Plane, Vec2, Str", read_plane, IR_LOAD},
-    {"reduce", "Plane, Str", reduce, 0},
-    {"feedback", "Str, Field, Const Bool, Function, Vec2, Vec2, Str", feedback, 0},
-    {"feedbackWith", "Str, Field, Const Bool, Function, Vec2, Vec2, Str", feedback, true},
-    {"repeat", "Field, Float, Function, Vec2, Vec2, Str", repeat, 0},
-    {"splat", "Plane, Plane, Vec2, Vec2", splat, 0},
-    {"delay", "Str, Field, Float, Vec2, Vec2, Str", delay, 0},
+    {"store", "Field, Vec2, Vec2, Str", .run = store},
+    {"sample", "Plane, Vec2, Str", .shared = read_plane, IR_SAMPLE},
+    {"sampleSlice", "Plane, Vec2, Str, Float", .shared = sample_slice, IR_SAMPLE},
+    {"load", "Plane, Vec2, Str", .shared = read_plane, IR_LOAD},
+    {"reduce", "Plane, Str", .run = reduce},
+    {"feedback", "Str, Field, Const Bool, Function, Vec2, Vec2, Str", .shared = feedback, false},
+    {"feedbackWith", "Str, Field, Const Bool, Function, Vec2, Vec2, Str", .shared = feedback, true},
+    {"repeat", "Field, Float, Function, Vec2, Vec2, Str", .run = repeat},
+    {"splat", "Plane, Plane, Vec2, Vec2", .run = splat},
+    {"delay", "Str, Field, Float, Vec2, Vec2, Str", .run = delay},
     {0},
 };

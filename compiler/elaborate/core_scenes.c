@@ -6,8 +6,7 @@
 
 #include "ir/base/limits.h"
 
-static elab_value layer_gain(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value layer_gain(elab *e, const elab_value *args) {
     link_layer layer = {.fade_in = elab_constant(e, args[0]), .fade_out = elab_constant(e, args[1])};
     if (!(layer.fade_in >= 0 && layer.fade_out >= 0))
         return ELAB_FAIL(e, "out-of-range", "a layer's fades cannot be negative");
@@ -33,8 +32,7 @@ static link_layer *layer_of(const elab *e, elab_value value) {
 }
 
 // A layer's picture, as an output or a canvas reads it.
-static elab_value while_shown(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value while_shown(elab *e, const elab_value *args) {
     link_layer *layer = layer_of(e, args[0]);
     if (!layer)
         return args[1];
@@ -72,8 +70,7 @@ static bool add_member(elab *e, elab_value member, ir_stretch during) {
 }
 
 // It takes pairs of a length in bars and a scene.
-static elab_value song(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value song(elab *e, const elab_value *args) {
     if (e->place.site.file != e->entry->file) // An import's own arrangement is left out, like its outputs.
         return args[0];
     if (e->graph->bars > 0)
@@ -113,8 +110,8 @@ void elab_check_scenes(elab *e) {
 }
 
 const elab_primitive elab_core_scenes[] = {
-    {"layerGain", "Const Float, Const Float", layer_gain, 0},
-    {"whileShown", "Record, Image", while_shown, 0},
-    {"song", "List", song, 0},
+    {"layerGain", "Const Float, Const Float", .run = layer_gain},
+    {"whileShown", "Record, Image", .run = while_shown},
+    {"song", "List", .run = song},
     {0},
 };

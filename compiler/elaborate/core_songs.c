@@ -27,8 +27,7 @@ static elab_value add_track(elab *e, ir_track track, const elab_value *gain_and_
     return (elab_value){.kind = ELAB_TRACK, .index = VEC_PUSH(e->memory, e->graph->tracks, track)};
 }
 
-static elab_value play(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value play(elab *e, const elab_value *args) {
     return add_track(e, (ir_track){.instrument = args[0].string, .notation = args[1].string}, &args[2]);
 }
 
@@ -80,10 +79,7 @@ static elab_value as_track(elab *e, elab_value given) {
     return ELAB_FAIL(e, "type", "wanted a track or its name, found %s", elab_describe(e, track));
 }
 
-static elab_value track_of(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
-    return as_track(e, args[0]);
-}
+static elab_value track_of(elab *e, const elab_value *args) { return as_track(e, args[0]); }
 
 // "master" is the sum of all tracks, unless a binding has that name.
 static bool is_master(const elab *e, elab_value given) {
@@ -98,8 +94,7 @@ static elab_value tap(elab *e, const elab_primitive *self, const elab_value *arg
     return elab_field(elab_node(e, (ir_node){.op = IR_TAP, .type = IR_FLOAT, .index = track.index, .part = part}));
 }
 
-static elab_value duration(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value duration(elab *e, const elab_value *args) {
     elab_value track = as_track(e, args[0]);
     if (track.kind == ELAB_ERROR)
         return track;
@@ -108,8 +103,7 @@ static elab_value duration(elab *e, const elab_primitive *self, const elab_value
     return elab_number(e, e->graph->tracks.items[track.index].file.seconds);
 }
 
-static elab_value follow(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value follow(elab *e, const elab_value *args) {
     ir_input input = {.kind = IR_INPUT_FOLLOW, .name = elab_input_name(e), .max = LOUDEST_ENVELOPE, .cc = -1};
     input.signal = args[0].ref;
     input.attack = elab_constant(e, args[1]);
@@ -149,8 +143,7 @@ static ir_input describe_value(elab *e, const ir_bridge *bridge, uint32_t elemen
 
 // `args` are the kind, the track or signal, the settings and the number of values. The library has checked the last
 // two.
-static elab_value bridge(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value bridge(elab *e, const elab_value *args) {
 #define AS_NAME(id, name) name,
     static const char *const kinds[] = {IR_BRIDGES(AS_NAME) NULL};
     ir_bridge made = {.kind = (ir_bridge_kind)elab_pick(e, args[0].string, "bridge", kinds), .span = e->place.site};
@@ -180,8 +173,7 @@ static elab_value bridge(elab *e, const elab_primitive *self, const elab_value *
 }
 
 // `args` are the kind, the number and the channel, which the library has checked.
-static elab_value midi_value(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self;
+static elab_value midi_value(elab *e, const elab_value *args) {
 #define AS_KIND(id, name, ...) name,
 #define AS_INPUT(id, label, least, most, rest) \
     {.kind = IR_INPUT_MIDI, .initial = {rest}, .min = (least), .max = (most)},
@@ -195,25 +187,19 @@ static elab_value midi_value(elab *e, const elab_primitive *self, const elab_val
     return elab_add_input(e, input);
 }
 
-static elab_value tempo(elab *e, const elab_primitive *self, const elab_value *args) {
-    (void)self, (void)args;
-    return elab_number(e, elab_tempo(e));
-}
-
 #define FILE_TRACK "Str, Const Float, Const Float, Const Float"
 const elab_primitive elab_core_songs[] = {
-    {"play", "Str, Pattern, Const Float, Const Float", play, 0},
-    {"audioFile", FILE_TRACK, play_file, false},
-    {"midiFile", FILE_TRACK ", Str, Const Int, Const Int", play_file, true},
-    {"audioIn", "Const Int, Const Float, Const Float", play_input, IR_TRACK_AUDIO_IN},
-    {"midiIn", "Const Int, Const Float, Const Float, Str", play_input, IR_TRACK_MIDI_IN},
-    {"midiValue", "Str, Const Int, Const Int", midi_value, 0},
-    {"track", "Any", track_of, 0},
-    {"duration", "Any", duration, 0},
-    {"tap", "Any", tap, 0},
-    {"audioTime", "", tap, IR_TAP_CLOCK},
-    {"follow", "Audio Float, Const Float, Const Float", follow, 0},
-    {"bridge", "Str, Any, List, Const Int", bridge, 0},
-    {"tempo", "", tempo, 0},
+    {"play", "Str, Pattern, Const Float, Const Float", .run = play},
+    {"audioFile", FILE_TRACK, .shared = play_file, false},
+    {"midiFile", FILE_TRACK ", Str, Const Int, Const Int", .shared = play_file, true},
+    {"audioIn", "Const Int, Const Float, Const Float", .shared = play_input, IR_TRACK_AUDIO_IN},
+    {"midiIn", "Const Int, Const Float, Const Float, Str", .shared = play_input, IR_TRACK_MIDI_IN},
+    {"midiValue", "Str, Const Int, Const Int", .run = midi_value},
+    {"track", "Any", .run = track_of},
+    {"duration", "Any", .run = duration},
+    {"tap", "Any", .shared = tap, 0},
+    {"audioTime", "", .shared = tap, IR_TAP_CLOCK},
+    {"follow", "Audio Float, Const Float, Const Float", .run = follow},
+    {"bridge", "Str, Any, List, Const Int", .run = bridge},
     {0},
 };

@@ -36,8 +36,10 @@ typedef struct {
 typedef struct elab_primitive {
     const char *name;
     const char *signature; // An annotation for each argument, separated by commas.
-    elab_value (*run)(elab *e, const struct elab_primitive *self, const elab_value *args);
-    uint32_t variant; // Tells apart the primitives that share one `run`.
+    elab_value (*run)(elab *e, const elab_value *args);
+    // A function that serves several primitives is given here instead. It tells them apart by their `variant`.
+    elab_value (*shared)(elab *e, const struct elab_primitive *self, const elab_value *args);
+    uint32_t variant;
 } elab_primitive;
 
 typedef enum {
