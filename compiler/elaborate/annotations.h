@@ -7,7 +7,8 @@
 
 // Zero in a field accepts anything.
 typedef struct {
-    uint8_t type, unit, domain;
+    const struct elab_word *type;
+    uint8_t unit, domain;
 } elab_annotation;
 
 // The value that an error is about: "'name' of owner", as in "'r' of vis.sdfCircle"; or else `phrase`.
@@ -42,6 +43,7 @@ typedef enum {
 // units.c
 // Drops a number's unit, converting it to seconds, hertz, radians or linear gain.
 elab_value elab_plain(elab *e, elab_value value);
+// Converts a number that has a unit to the unit that a parameter wants.
 elab_value elab_convert(elab *e, elab_value value, elab_unit unit, const char *what);
 const char *elab_unit_name(ast_unit unit);
 // The program's beats a minute. The first call evaluates its `tempo` binding.

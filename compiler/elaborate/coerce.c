@@ -8,109 +8,67 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    ANY,
-    // The fields.
-    FIELD,
-    NUMBER,
-    FLOAT,
-    INT,
-    BOOL,
-    VEC2,
-    VEC3,
-    IMAGE,
-    COLOR,
-    OKLAB,
-    YUV,
-    // The rest.
-    STRING,
-    LIST,
-    RECORD,
-    SCOPE,
-    FUNCTION,
-    PATTERN,
-    PLANE,
-    TABLE,
-};
 enum { ANY_DOMAIN, CONST, TICK, AUDIO };
 
 #define TYPE_BIT(type) (1U << IR_##type)
 #define KIND_BIT(kind) (1U << ELAB_##kind)
 
-static const struct {
-    const char *described;
-    unsigned accepts; // Bits of ir_type for a field, and of elab_kind otherwise.
-} types[] = {
-    [ANY] = {"", ~0U},
-    [FIELD] = {"a number, a vector or an image", ~0U},
-    [NUMBER] = {"a Float or a vector", TYPE_BIT(FLOAT) | TYPE_BIT(VEC2) | TYPE_BIT(VEC3)},
-    [FLOAT] = {"a Float", TYPE_BIT(FLOAT)},
-    [INT] = {"a whole number", TYPE_BIT(FLOAT)},
-    [BOOL] = {"a Bool", TYPE_BIT(BOOL)},
-    [VEC2] = {"a Vec2", TYPE_BIT(VEC2)},
-    [VEC3] = {"a Vec3", TYPE_BIT(VEC3)},
-    [IMAGE] = {"an image", TYPE_BIT(COLOR)},
-    [COLOR] = {"a colour", TYPE_BIT(COLOR)},
-    [OKLAB] = {"an OKLab colour", TYPE_BIT(OKLAB)},
-    [YUV] = {"a YUV colour", TYPE_BIT(YUV)},
-    [STRING] = {"a string", KIND_BIT(STRING)},
-    [LIST] = {"a list", KIND_BIT(LIST)},
-    [RECORD] = {"a record", KIND_BIT(RECORD)},
-    [SCOPE] = {"a record", KIND_BIT(RECORD)},
-    [FUNCTION] = {"a function", KIND_BIT(FUNCTION) | KIND_BIT(PRIMITIVE)},
-    [PATTERN] = {"a pattern, such as !\"c2 ~ e2\"", KIND_BIT(NOTES)},
-    [PLANE] = {"a plane", KIND_BIT(PLANE)},
-    [TABLE] = {"a table", KIND_BIT(TABLE)},
-};
+// A word of an annotation. It names a type, a unit or a domain.
+typedef struct elab_word {
+    const char *text;
+    const char *described; // How a message describes the type. NULL if the word names no type.
+    unsigned fields;       // For a type of field, a bit for each ir_type that it accepts.
+    unsigned kinds;        // For any other type, a bit for each elab_kind that it accepts.
+    ir_type spreads_to;    // What a Float is converted to.
+    bool whole;            // The number must be a whole number.
+    bool is_scope;         // See elab_find_scope_option.
+    uint8_t unit, domain;
+} elab_word;
 
-// A later word overrides an earlier one, as in `Color OKLab`; a unit alone implies Float.
-static const struct {
-    const char *word;
-    elab_annotation means;
-} words_known[] = {
-    {"Float", {.type = FLOAT}},
-    {"Field", {.type = FIELD}},
-    {"Number", {.type = NUMBER}},
-    {"Image", {.type = IMAGE}},
-    {"Vec2", {.type = VEC2}},
-    {"Const", {.domain = CONST}},
-    {"Tick", {.domain = TICK}},
-    {"Any", {0}},
-    {"Str", {.type = STRING}},
-    {"Bool", {.type = BOOL}},
-    {"Int", {.type = INT}},
-    {"List", {.type = LIST}},
-    {"Vec3", {.type = VEC3}},
-    {"Color", {.type = COLOR}},
-    {"Linear", {0}},
-    {"OKLab", {.type = OKLAB}},
-    {"YUV", {.type = YUV}},
-    {"Record", {.type = RECORD}},
-    {"VisualLayer", {.type = RECORD}},
-    {"Scope", {.type = SCOPE}},
-    {"Function", {.type = FUNCTION}},
-    {"Pattern", {.type = PATTERN}},
-    {"Plane", {.type = PLANE}},
-    {"Table", {.type = TABLE}},
-    {"Audio", {.domain = AUDIO}},
-    {"Radians", {.unit = ELAB_UNIT_RADIANS}},
-    {"Turns", {.unit = ELAB_UNIT_TURNS}},
-    {"Seconds", {.unit = ELAB_UNIT_SECONDS}},
-    {"Hertz", {.unit = ELAB_UNIT_HERTZ}},
-    {"PerSecond", {.unit = ELAB_UNIT_PER_SECOND}},
-    {"Ticks", {.unit = ELAB_UNIT_TICKS}},
-    {"Gain", {.unit = ELAB_UNIT_GAIN}},
+// A later word overrides an earlier one, as in `Color OKLab`. A unit alone implies Float, and a domain alone Field.
+enum { FLOAT_WORD, FIELD_WORD };
+static const elab_word words_known[] = {
+    [FLOAT_WORD] = {"Float", "a Float", .fields = TYPE_BIT(FLOAT)},
+    [FIELD_WORD] = {"Field", "a number, a vector or an image", .fields = ~0U},
+    {"Number", "a Float or a vector", .fields = TYPE_BIT(FLOAT) | TYPE_BIT(VEC2) | TYPE_BIT(VEC3)},
+    {"Image", "an image", .fields = TYPE_BIT(COLOR), .spreads_to = IR_COLOR},
+    {"Vec2", "a Vec2", .fields = TYPE_BIT(VEC2), .spreads_to = IR_VEC2},
+    {"Const", .domain = CONST},
+    {"Tick", .domain = TICK},
+    {.text = "Any"},
+    {"Str", "a string", .kinds = KIND_BIT(STRING)},
+    {"Bool", "a Bool", .fields = TYPE_BIT(BOOL)},
+    {"Int", "a whole number", .fields = TYPE_BIT(FLOAT), .whole = true},
+    {"List", "a list", .kinds = KIND_BIT(LIST)},
+    {"Vec3", "a Vec3", .fields = TYPE_BIT(VEC3), .spreads_to = IR_VEC3},
+    {"Color", "a colour", .fields = TYPE_BIT(COLOR)},
+    {.text = "Linear"},
+    {"OKLab", "an OKLab colour", .fields = TYPE_BIT(OKLAB)},
+    {"YUV", "a YUV colour", .fields = TYPE_BIT(YUV)},
+    {"Record", "a record", .kinds = KIND_BIT(RECORD)},
+    {"VisualLayer", "a record", .kinds = KIND_BIT(RECORD)},
+    {"Scope", "a record", .kinds = KIND_BIT(RECORD), .is_scope = true},
+    {"Function", "a function", .kinds = KIND_BIT(FUNCTION) | KIND_BIT(PRIMITIVE)},
+    {"Pattern", "a pattern, such as !\"c2 ~ e2\"", .kinds = KIND_BIT(NOTES)},
+    {"Plane", "a plane", .kinds = KIND_BIT(PLANE)},
+    {"Table", "a table", .kinds = KIND_BIT(TABLE)},
+    {"Audio", .domain = AUDIO},
+    {"Radians", .unit = ELAB_UNIT_RADIANS},
+    {"Turns", .unit = ELAB_UNIT_TURNS},
+    {"Seconds", .unit = ELAB_UNIT_SECONDS},
+    {"Hertz", .unit = ELAB_UNIT_HERTZ},
+    {"PerSecond", .unit = ELAB_UNIT_PER_SECOND},
+    {"Ticks", .unit = ELAB_UNIT_TICKS},
+    {"Gain", .unit = ELAB_UNIT_GAIN},
 };
 
 static bool annotate(elab_annotation *annotation, const char *word, size_t length) {
-    for (size_t i = 0; i < COUNT_OF(words_known); i++) {
-        const char *known = words_known[i].word;
-        if (*known != *word || strncmp(known, word, length) != 0 || known[length])
+    for (const elab_word *known = words_known; known < words_known + COUNT_OF(words_known); known++) {
+        if (*known->text != *word || strncmp(known->text, word, length) != 0 || known->text[length])
             continue;
-        elab_annotation means = words_known[i].means;
-        annotation->type = means.type ? means.type : annotation->type;
-        annotation->unit = means.unit ? means.unit : annotation->unit;
-        annotation->domain = means.domain ? means.domain : annotation->domain;
+        annotation->type = known->described ? known : annotation->type;
+        annotation->unit = known->unit ? known->unit : annotation->unit;
+        annotation->domain = known->domain ? known->domain : annotation->domain;
         return true;
     }
     return false;
@@ -122,7 +80,7 @@ bool elab_read_annotation(elab *e, const ast_names *words, elab_annotation *anno
             continue;
         const char *known[COUNT_OF(words_known)];
         for (size_t i = 0; i < COUNT_OF(known); i++)
-            known[i] = words_known[i].word;
+            known[i] = words_known[i].text;
         diag_error(e->ws, word->span, "unknown-type", "unknown type '%s'", word->text);
         elab_hint_choices(e, word->text, known, COUNT_OF(known));
         return false;
@@ -134,7 +92,7 @@ bool elab_annotates_scope(const ast_names *words) {
     elab_annotation annotation = {0};
     VEC_EACH (word, *words)
         annotate(&annotation, word->text, strlen(word->text));
-    return annotation.type == SCOPE;
+    return annotation.type && annotation.type->is_scope;
 }
 
 const char *elab_parse_annotation(const char *words, elab_annotation *annotation) {
@@ -167,22 +125,18 @@ static elab_value tuple_to_vector(elab *e, elab_value tuple) {
 }
 
 // The conversions that need no asking: a pair to a Vec2, a record to its image, a Float to a vector or to coverage.
-static elab_value promote(elab *e, elab_value value, unsigned type) {
+static elab_value promote(elab *e, elab_value value, ir_type spreads_to) {
     const elab_value *image = elab_record_get(value, "image");
     if (image)
         value =
             image->kind == ELAB_FUNCTION || image->kind == ELAB_PRIMITIVE ? elab_apply(e, *image, &value, 1) : *image;
     if (value.kind == ELAB_TUPLE)
         return tuple_to_vector(e, value);
-    if (!elab_is(e, value, IR_FLOAT) || (type != IMAGE && type != VEC2 && type != VEC3))
+    if (!elab_is(e, value, IR_FLOAT) || spreads_to == IR_FLOAT)
         return value;
     ir_ref x = elab_plain(e, value).ref;
-    x = type == IMAGE ? elab_clamp(e, x, 0, 1) : x;
-    return elab_field(elab_pack(e,
-                                type == IMAGE  ? IR_COLOR
-                                : type == VEC2 ? IR_VEC2
-                                               : IR_VEC3,
-                                (ir_ref[]){x, x, x, x}));
+    x = spreads_to == IR_COLOR ? elab_clamp(e, x, 0, 1) : x;
+    return elab_field(elab_pack(e, spreads_to, (ir_ref[]){x, x, x, x}));
 }
 
 static bool is_remembered(const elab *e, const ir_node *field) {
@@ -190,23 +144,23 @@ static bool is_remembered(const elab *e, const ir_node *field) {
     return field->op == IR_SAMPLE && (plane->op == IR_HISTORY || (plane->op == IR_STORE && plane->index));
 }
 
-static elab_value refuse_type(elab *e, elab_value value, unsigned type, elab_subject what) {
-    diag_error(e->ws, e->place.site, "type", "%s must be %s, found %s", spell(e, what), types[type].described,
+static elab_value refuse_type(elab *e, elab_value value, const elab_word *type, elab_subject what) {
+    diag_error(e->ws, e->place.site, "type", "%s must be %s, found %s", spell(e, what), type->described,
                elab_describe(e, value));
-    bool scalar = type == FLOAT || type == NUMBER, colour = type == IMAGE || type == COLOR;
+    bool scalar = type->fields & TYPE_BIT(FLOAT) && !type->whole, colour = type->fields == TYPE_BIT(COLOR);
     if (scalar && elab_is(e, value, IR_COLOR) && is_remembered(e, elab_get(e, value)))
         diag_hint(e->ws, "a feedback holds colours unless it is given `{ init = 0 }`; or take `vis.luma` of it");
     else if (scalar && elab_is(e, value, IR_COLOR))
         diag_hint(e->ws, "a colour image cannot silently become a number; take `vis.luma` or `vis.alpha` of it");
     else if (elab_is(e, value, IR_OKLAB) || elab_is(e, value, IR_YUV))
         diag_hint(e->ws, "convert it back with `vis.from%s`", elab_type_name(e, value));
-    else if ((type == OKLAB || type == YUV) && elab_is(e, value, IR_COLOR))
-        diag_hint(e->ws, "convert it with `vis.to%s`", type == OKLAB ? "OKLab" : "YUV");
+    else if (type->fields & (TYPE_BIT(OKLAB) | TYPE_BIT(YUV)) && elab_is(e, value, IR_COLOR))
+        diag_hint(e->ws, "convert it with `vis.to%s`", type->text);
     else if ((scalar || colour) && elab_is(e, value, IR_BOOL))
         diag_hint(e->ws, "make it a number with `if ... then 1 else 0`");
     else if (colour && value.kind == ELAB_FIELD)
         diag_hint(e->ws, "make a colour with `vis.rgb r g b` or `vis.grey x`");
-    else if (type == VEC2 && elab_is(e, value, IR_COLOR))
+    else if (type->fields == TYPE_BIT(VEC2) && elab_is(e, value, IR_COLOR))
         diag_hint(e->ws, "`vis.rgFlow` reads an image's red and green as a Vec2");
     else if (value.kind == ELAB_FUNCTION)
         diag_hint(e->ws, "%s has not been given its arguments", value.function->name ? value.function->name : "it");
@@ -236,21 +190,20 @@ static elab_value check_domain(elab *e, elab_value value, unsigned wanted, elab_
 }
 
 elab_value elab_coerce(elab *e, elab_value value, elab_annotation annotation, elab_subject what) {
-    unsigned type = annotation.type ? annotation.type : annotation.unit ? FLOAT : annotation.domain ? FIELD : ANY;
-    bool field = type >= FIELD && type <= YUV;
-    if (field)
-        value = promote(e, value, type);
-    if (value.kind == ELAB_ERROR)
+    const elab_word *type = annotation.type;
+    if (!type && (annotation.unit || annotation.domain))
+        type = &words_known[annotation.unit ? FLOAT_WORD : FIELD_WORD];
+    if (type && type->fields)
+        value = promote(e, value, type->spreads_to);
+    if (!type || value.kind == ELAB_ERROR || type->kinds >> value.kind & 1)
         return value;
-    if (!field)
-        return types[type].accepts >> value.kind & 1 ? value : refuse_type(e, value, type, what);
-    if (value.kind != ELAB_FIELD || !(types[type].accepts >> elab_get(e, value)->type & 1))
+    if (value.kind != ELAB_FIELD || !(type->fields >> elab_get(e, value)->type & 1))
         return refuse_type(e, value, type, what);
 
     value = check_domain(e, value, annotation.domain, what);
     if (value.kind != ELAB_ERROR && value.unit)
         value = elab_convert(e, value, annotation.unit, spell(e, what));
-    if (type != INT || value.kind == ELAB_ERROR)
+    if (!type->whole || value.kind == ELAB_ERROR)
         return value;
     if (!elab_is_const(e, value))
         return elab_field(elab_op1(e, IR_FLOOR, value.ref));

@@ -72,8 +72,6 @@ elab_value elab_convert(elab *e, elab_value value, elab_unit unit, const char *w
         [ELAB_UNIT_GAIN] = {1 << AST_DECIBELS, "a gain, as a factor or in dB"},
     };
     unsigned written = 1U << value.unit;
-    if (value.unit == AST_PLAIN)
-        return value;
     if (!(units[unit].accepts & written))
         return ELAB_FAIL(e, "unit", "%s is %s, and cannot be in %s", what, units[unit].described,
                          elab_unit_name(value.unit));
