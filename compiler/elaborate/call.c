@@ -17,8 +17,6 @@ typedef struct {
     const ast_expr *written; // The call, if the user wrote it, so that an error can point at one argument.
 } arguments;
 
-static const char *name_of(const elab_function *function) { return function->name ? function->name : "this function"; }
-
 static elab_value call_primitive(elab *e, const elab_primitive *primitive, arguments given) {
     elab_value args[MOST_PRIMITIVE_ARGUMENTS];
     uint32_t count = 0;
@@ -94,7 +92,8 @@ static bool check_options(elab *e, const elab_function *function, arguments give
             continue;
         known = false;
         diag_error(e->ws, option_site(e, given, i, true), "unknown-option", "%s has no option '%s'%s",
-                   name_of(function), options.names[i], declared->count ? "" : ", nor any other");
+                   function->name ? function->name : "this function", options.names[i],
+                   declared->count ? "" : ", nor any other");
         VEC(const char *) names = {0};
         VEC_EACH (option, *declared)
             VEC_PUSH(e->memory, names, option->name.text);

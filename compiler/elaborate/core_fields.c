@@ -18,7 +18,7 @@ static elab_value clock_leaf(elab *e, const elab_primitive *self, const elab_val
 static elab_value pixel_leaf(elab *e, const elab_primitive *self, const elab_value *args) {
     (void)args;
     ir_op op = self->variant;
-    return elab_field(elab_node(e, (ir_node){.op = op, .type = op == IR_UV || op == IR_PITCH ? IR_VEC2 : IR_FLOAT}));
+    return elab_new_field(e, (ir_node){.op = op, .type = op == IR_UV || op == IR_PITCH ? IR_VEC2 : IR_FLOAT});
 }
 
 static elab_value pack(elab *e, const elab_primitive *self, const elab_value *args) {
@@ -40,8 +40,7 @@ static elab_value warp(elab *e, const elab_value *args) {
     const ir_node *subject = elab_get(e, args[0]);
     if (!(subject->depends & IR_ON_UV))
         return args[0];
-    return elab_field(
-        elab_node(e, (ir_node){.op = IR_WARP, .type = subject->type, .args = {args[0].ref, args[1].ref}}));
+    return elab_new_field(e, (ir_node){.op = IR_WARP, .type = subject->type, .args = {args[0].ref, args[1].ref}});
 }
 
 static elab_value slope(elab *e, const elab_primitive *self, const elab_value *args) {
@@ -50,7 +49,7 @@ static elab_value slope(elab *e, const elab_primitive *self, const elab_value *a
         return ELAB_FAIL(e, "type", "a Bool has no slope");
     if (ir_domain_of(elab_get(e, args[0])) < IR_DOMAIN_FRAGMENT)
         return elab_field(ir_add(e->graph, (ir_node){.op = IR_CONST, .type = type}));
-    return elab_field(elab_node(e, (ir_node){.op = self->variant, .type = type, .args = {args[0].ref}}));
+    return elab_new_field(e, (ir_node){.op = self->variant, .type = type, .args = {args[0].ref}});
 }
 
 #define SAME_1 "Field"

@@ -22,7 +22,7 @@ const char *elab_input_name(elab *e) {
 elab_value elab_add_input(elab *e, ir_input input) {
     input.span = e->place.site;
     uint32_t index = VEC_PUSH(e->memory, e->graph->inputs, input);
-    return elab_field(elab_node(e, (ir_node){.op = IR_INPUT, .type = input.type, .index = index}));
+    return elab_new_field(e, (ir_node){.op = IR_INPUT, .type = input.type, .index = index});
 }
 
 static elab_value control(elab *e, const elab_value *args) {
@@ -96,12 +96,12 @@ static elab_value canvas_part(elab *e, const elab_primitive *self, const elab_va
             VEC_PUSH(e->memory, e->program.canvas_names, args[0].string);
     }
     ir_ref ref = elab_node(e, (ir_node){.op = IR_CANVAS, .type = types[part], .index = index, .part = part});
-    return part == LINK_CANVAS_PLANE ? (elab_value){.kind = ELAB_PLANE, .ref = ref} : elab_field(ref);
+    return part == LINK_CANVAS_PLANE ? elab_plane(ref) : elab_field(ref);
 }
 
 static elab_value unless_mapped(elab *e, const elab_primitive *self, const elab_value *args) {
-    return elab_field(
-        elab_node(e, (ir_node){.op = IR_CANVAS, .type = IR_FLOAT, .part = self->variant, .args = {args[0].ref}}));
+    return elab_new_field(e,
+                          (ir_node){.op = IR_CANVAS, .type = IR_FLOAT, .part = self->variant, .args = {args[0].ref}});
 }
 
 const elab_primitive elab_core_host[] = {

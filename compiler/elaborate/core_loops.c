@@ -56,7 +56,7 @@ static elab_value mirror(elab *e, elab_value first, ir_op op, uint32_t index) {
         ir_node node = {.op = op, .type = elab_get(e, from.items[i])->type, .index = index, .part = i};
         if (op == IR_STATE)
             node = (ir_node){.op = op, .type = node.type, .index = index + i, .args = {from.items[i].ref}};
-        to.items[i] = elab_field(elab_node(e, node));
+        to.items[i] = elab_new_field(e, node);
     }
     return copy;
 }
@@ -67,7 +67,7 @@ static elab_value open_loop(elab *e, ir_loop loop) {
         diag_limit(e->ws, e->place.site, "loops are nested more than %d deep", LIMIT_LOOP_DEPTH);
     loop.depth = e->place.loop_depth++;
     uint32_t index = VEC_PUSH(e->memory, e->graph->loops, loop);
-    return elab_field(elab_node(e, (ir_node){.op = IR_LOOP_INDEX, .type = IR_FLOAT, .index = index}));
+    return elab_new_field(e, (ir_node){.op = IR_LOOP_INDEX, .type = IR_FLOAT, .index = index});
 }
 
 static const char *why_not_uniform(const ir_node *node) {
@@ -224,8 +224,7 @@ static elab_value lookup(elab *e, const elab_value *args) {
     ir_type type = ir_get(e->graph, e->graph->tables.items[args[0].index].entries.items[0])->type;
     if (type == IR_BOOL)
         return ELAB_FAIL(e, "type", "a table cannot hold Bools");
-    return elab_field(
-        elab_node(e, (ir_node){.op = IR_LOOKUP, .type = type, .index = args[0].index, .args = {args[1].ref}}));
+    return elab_new_field(e, (ir_node){.op = IR_LOOKUP, .type = type, .index = args[0].index, .args = {args[1].ref}});
 }
 
 const elab_primitive elab_core_loops[] = {

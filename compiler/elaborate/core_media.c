@@ -76,7 +76,7 @@ static elab_value add_media(elab *e, ir_media media, ir_type type, const ir_ref 
     media.span = e->place.site;
     ir_node node = {.op = IR_MEDIA, .type = type, .index = VEC_PUSH(e->memory, e->graph->media, media)};
     memcpy(node.args, view, 3 * sizeof *view);
-    return (elab_value){.kind = ELAB_PLANE, .ref = elab_node(e, node)};
+    return elab_plane(elab_node(e, node));
 }
 
 // `args` are the asset's number and the view; a film's go on with its start, its speed and whether it loops.

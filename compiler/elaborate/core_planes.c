@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-static elab_value plane(ir_ref ref) { return (elab_value){.kind = ELAB_PLANE, .ref = ref}; }
-
 static bool can_store(elab *e, elab_value field) {
     if (elab_is(e, field, IR_BOOL))
         return elab_as(e, field, "Number", "what is stored").kind != ELAB_ERROR;
@@ -41,12 +39,13 @@ static elab_value add_store(elab *e, elab_value field, const elab_value *grid, u
     }
     ir_type type = elab_get(e, field)->type;
     bool by_profile = type == IR_COLOR && format < 2;
-    return plane(elab_node(e, (ir_node){.op = IR_STORE,
-                                        .type = type,
-                                        .name = memory || elab_get(e, field)->name ? NULL : e->place.callee,
-                                        .index = memory,
-                                        .part = by_profile ? LINK_FORMAT_PROFILE + (uint32_t)format : IR_FORMAT_FLOAT,
-                                        .args = {field.ref, size, grid[1].ref, most}}));
+    return elab_plane(
+        elab_node(e, (ir_node){.op = IR_STORE,
+                               .type = type,
+                               .name = memory || elab_get(e, field)->name ? NULL : e->place.callee,
+                               .index = memory,
+                               .part = by_profile ? LINK_FORMAT_PROFILE + (uint32_t)format : IR_FORMAT_FLOAT,
+                               .args = {field.ref, size, grid[1].ref, most}}));
 }
 
 // The plane that a field reads just as it is, if that has this size and pitch; otherwise no node.
@@ -65,17 +64,17 @@ static ir_ref plane_behind(const elab *e, const ir_node *field, ir_ref size, ir_
 // A "fine" copy of a plane would hold nothing new, so a filter reads a feedback where it lies.
 static elab_value store(elab *e, const elab_value *args) {
     ir_ref same = plane_behind(e, elab_get(e, args[0]), args[1].ref, args[2].ref);
-    return same.index && !strcmp(args[3].string, "fine") ? plane(same) : add_store(e, args[0], &args[1], 0);
+    return same.index && !strcmp(args[3].string, "fine") ? elab_plane(same) : add_store(e, args[0], &args[1], 0);
 }
 
 static elab_value read_plane(elab *e, const elab_primitive *self, const elab_value *args) {
     int edge = elab_pick(e, args[2].string, "edge", ir_edge_names);
     if (edge < 0)
         return ELAB_FAILED;
-    return elab_field(elab_node(e, (ir_node){.op = self->variant,
-                                             .type = elab_get(e, args[0])->type,
-                                             .part = (uint32_t)edge,
-                                             .args = {args[0].ref, args[1].ref}}));
+    return elab_new_field(e, (ir_node){.op = self->variant,
+                                       .type = elab_get(e, args[0])->type,
+                                       .part = (uint32_t)edge,
+                                       .args = {args[0].ref, args[1].ref}});
 }
 
 static elab_value sample_slice(elab *e, const elab_primitive *self, const elab_value *args) {
@@ -84,15 +83,15 @@ static elab_value sample_slice(elab *e, const elab_primitive *self, const elab_v
         return own;
     ir_node other = *elab_get(e, own);
     other.args[2] = args[3].ref;
-    return elab_field(elab_node(e, other));
+    return elab_new_field(e, other);
 }
 
 static elab_value reduce(elab *e, const elab_value *args) {
     int reduction = elab_pick(e, args[1].string, "reduction", ir_reduction_names);
     if (reduction < 0 || elab_as(e, elab_field(args[0].ref), "Float", "what is reduced").kind == ELAB_ERROR)
         return ELAB_FAILED;
-    return elab_field(
-        elab_node(e, (ir_node){.op = IR_REDUCE, .type = IR_FLOAT, .part = (uint32_t)reduction, .args = {args[0].ref}}));
+    return elab_new_field(
+        e, (ir_node){.op = IR_REDUCE, .type = IR_FLOAT, .part = (uint32_t)reduction, .args = {args[0].ref}});
 }
 
 // Starts a memory, and returns its history. A memory's frames must all have one size.
@@ -101,7 +100,7 @@ static elab_value open_memory(elab *e, elab_value label, ir_type type, ir_ref ag
         return ELAB_FAIL(e, "domain", "the size of a remembered plane cannot change from tick to tick");
     uint32_t index = VEC_PUSH(e->memory, e->graph->memories, (ir_memory){.identity = elab_identity(e, label)});
     VEC_PUSH(e->memory, e->program.memories, (link_memory){age, grid[0].ref, grid[1].ref});
-    return plane(elab_node(e, (ir_node){.op = IR_HISTORY, .type = type, .index = index}));
+    return elab_plane(elab_node(e, (ir_node){.op = IR_HISTORY, .type = type, .index = index}));
 }
 
 static bool close_memory(elab *e, elab_value history, elab_value field, const elab_value *grid) {
@@ -153,8 +152,8 @@ static elab_value feedback(elab *e, const elab_primitive *self, const elab_value
     memory->init = clear ? (ir_ref){0} : init.ref;
     memory->persist = elab_constant(e, args[2]) != 0;
     if (paired)
-        given.list.items[0] = plane(memory->store);
-    return paired ? given : plane(memory->store);
+        given.list.items[0] = elab_plane(memory->store);
+    return paired ? given : elab_plane(memory->store);
 }
 
 // `args` are the first plane's field, the number of rounds, the rule from one plane to the next's field, and the grid.
@@ -176,7 +175,7 @@ static elab_value repeat(elab *e, const elab_value *args) {
                              "a rule may run many times a tick, so no feedback or delay in it may read its state");
     e->graph->memories.items[index].init = args[0].ref;
     e->graph->memories.items[index].rounds = rounds;
-    return plane(e->graph->memories.items[index].store);
+    return elab_plane(e->graph->memories.items[index].store);
 }
 
 // `args` are two planes of one size, and the grid of the result.
@@ -184,7 +183,7 @@ static elab_value splat(elab *e, const elab_value *args) {
     ir_node node = {.op = IR_SPLAT, .type = IR_FLOAT, .name = e->place.callee};
     for (size_t i = 0; i < COUNT_OF(node.args); i++)
         node.args[i] = args[i].ref;
-    return plane(elab_node(e, node));
+    return elab_plane(elab_node(e, node));
 }
 
 static elab_value delay(elab *e, const elab_value *args) {

@@ -12,7 +12,7 @@ static elab_value layer_gain(elab *e, const elab_value *args) {
         return ELAB_FAIL(e, "out-of-range", "a layer's fades cannot be negative");
     ir_node gain = {.op = IR_CANVAS, .type = IR_FLOAT, .part = LINK_LAYER_GAIN, .args = {elab_clock(e, IR_CLOCK_TIME)}};
     gain.index = VEC_PUSH(e->memory, e->program.layers, layer);
-    return elab_field(elab_node(e, gain));
+    return elab_new_field(e, gain);
 }
 
 // A layer is a record that the library has tagged and that holds a result of core.layerGain. This finds that gain, or
@@ -37,10 +37,10 @@ static elab_value while_shown(elab *e, const elab_value *args) {
     if (!layer)
         return args[1];
     layer->listed = true;
-    return elab_field(elab_node(e, (ir_node){.op = IR_CANVAS,
-                                             .type = IR_COLOR,
-                                             .part = LINK_WHILE_SHOWN,
-                                             .args = {args[1].ref, gain_of(e, args[0])}}));
+    return elab_new_field(e, (ir_node){.op = IR_CANVAS,
+                                       .type = IR_COLOR,
+                                       .part = LINK_WHILE_SHOWN,
+                                       .args = {args[1].ref, gain_of(e, args[0])}});
 }
 
 static bool add_member(elab *e, elab_value member, ir_stretch during) {

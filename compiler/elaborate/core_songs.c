@@ -91,7 +91,7 @@ static elab_value tap(elab *e, const elab_primitive *self, const elab_value *arg
     elab_value track = part ? (elab_value){.kind = ELAB_TRACK} : as_track(e, args[0]);
     if (track.kind == ELAB_ERROR)
         return track;
-    return elab_field(elab_node(e, (ir_node){.op = IR_TAP, .type = IR_FLOAT, .index = track.index, .part = part}));
+    return elab_new_field(e, (ir_node){.op = IR_TAP, .type = IR_FLOAT, .index = track.index, .part = part});
 }
 
 static elab_value duration(elab *e, const elab_value *args) {

@@ -39,7 +39,7 @@ elab_value elab_maths(elab *e, ir_op op, uint32_t index, const elab_value *args)
     }
     if (info->rule == IR_RULE_COMPARE || info->rule == IR_RULE_LOGIC)
         node.type = IR_BOOL;
-    return elab_field(elab_node(e, node));
+    return elab_new_field(e, node);
 }
 
 // Colour is unbounded, but alpha stays within 0 and 1, and a subtraction leaves it alone.
@@ -176,8 +176,8 @@ elab_value elab_choose(elab *e, elab_value condition, elab_value then, elab_valu
     if (!elab_is(e, arms[1], type))
         return ELAB_FAIL(e, "type", "the choices must have one type, found %s and %s", elab_describe(e, arms[0]),
                          elab_describe(e, arms[1]));
-    return elab_field(
-        elab_node(e, (ir_node){.op = IR_SELECT, .type = type, .args = {condition.ref, arms[0].ref, arms[1].ref}}));
+    return elab_new_field(e,
+                          (ir_node){.op = IR_SELECT, .type = type, .args = {condition.ref, arms[0].ref, arms[1].ref}});
 }
 
 elab_value elab_swizzle(elab *e, elab_value vector, const char *letters) {

@@ -12,11 +12,6 @@ typedef struct {
     uint32_t is_call;
 } outline_key;
 
-static ir_outline_entry *find(const elab *e, outline_key key) {
-    const uint32_t place = map_get(&e->outlined, &key, sizeof key);
-    return place ? &e->graph->outline.items[place - 1] : NULL;
-}
-
 static ir_outline_entry *find_or_add(elab *e, outline_key key, ir_outline_entry entry) {
     uint32_t *place = map_slot(e->memory, &e->outlined, &key, sizeof key);
     if (!*place)
@@ -60,7 +55,7 @@ void elab_outline_call(elab *e, const ast_expr *call, elab_value result) {
 }
 
 void elab_outline_result(elab *e, const ast_expr *lambda, elab_value result) {
-    ir_outline_entry *binding = find(e, (outline_key){lambda->span, false});
-    if (binding)
-        note(e, binding, result);
+    const uint32_t place = map_get(&e->outlined, &(outline_key){lambda->span, false}, sizeof(outline_key));
+    if (place)
+        note(e, &e->graph->outline.items[place - 1], result);
 }

@@ -26,13 +26,12 @@ static void check_timing_version(elab *e) {
     }
 }
 
-static const char **surface_names(elab *e, bool outputs_too, uint32_t *count) {
-    const char **names = ARENA_NEW(e->memory, const char *, e->program.surfaces.count);
-    *count = 0;
+static void hint_surfaces(elab *e, const char *typed, bool outputs_too) {
+    VEC(const char *) names = {0};
     VEC_EACH (surface, e->program.surfaces)
         if (surface->is_canvas || (outputs_too && surface->span.file == e->entry->file))
-            names[(*count)++] = surface->name;
-    return names;
+            VEC_PUSH(e->memory, names, surface->name);
+    elab_hint_choices(e, typed, names.items, names.count);
 }
 
 static void check_canvas_reads(elab *e) {
@@ -43,10 +42,8 @@ static void check_canvas_reads(elab *e) {
         const link_surface *surface = link_find_surface(&e->program, name);
         if (surface && surface->is_canvas)
             continue;
-        uint32_t count;
-        const char **names = surface_names(e, false, &count);
         diag_error(e->ws, node->span, "unknown-canvas", "unknown canvas \"%s\"", name);
-        elab_hint_choices(e, name, names, count);
+        hint_surfaces(e, name, false);
     }
 }
 
@@ -69,28 +66,20 @@ static const link_surface *first_output(const elab *e) {
     return NULL;
 }
 
-static const link_surface *choose_surface(elab *e) {
-    const char *name = e->options->output;
-    if (name && link_find_surface(&e->program, name))
-        return link_find_surface(&e->program, name);
-    if (!name && first_output(e))
-        return first_output(e);
+static void report_no_output(elab *e, const char *name) {
     if (name) {
-        uint32_t count;
-        const char **names = surface_names(e, true, &count);
         diag_error(e->ws, e->place.site, "no-output", "there is no output or canvas named '%s'", name);
-        elab_hint_choices(e, name, names, count);
-    } else {
-        diag_error(e->ws, e->place.site, "no-output", "the program shows nothing: it has no vis.output");
-        suggestion near = {.typed = "screen"};
-        VEC_EACH (binding, e->entry->bindings)
-            suggest_offer(&near, (*binding)->name);
-        if (near.best)
-            diag_hint(e->ws, "to show `%s`, name it `screen`", near.best);
-        else
-            diag_hint(e->ws, "add a line such as `screen = vis.output [picture]`");
+        hint_surfaces(e, name, true);
+        return;
     }
-    return NULL;
+    diag_error(e->ws, e->place.site, "no-output", "the program shows nothing: it has no vis.output");
+    suggestion near = {.typed = "screen"};
+    VEC_EACH (binding, e->entry->bindings)
+        suggest_offer(&near, (*binding)->name);
+    if (near.best)
+        diag_hint(e->ws, "to show `%s`, name it `screen`", near.best);
+    else
+        diag_hint(e->ws, "add a line such as `screen = vis.output [picture]`");
 }
 
 static ir_output describe_output(elab *e, const link_surface *shown) {
@@ -145,9 +134,12 @@ static bool make_probe(elab *e, link_surface *shown) {
 }
 
 static bool make_display(elab *e, link_surface *shown) {
-    const link_surface *chosen = choose_surface(e);
-    if (!chosen)
+    const char *name = e->options->output;
+    const link_surface *chosen = name ? link_find_surface(&e->program, name) : first_output(e);
+    if (!chosen) {
+        report_no_output(e, name);
         return false;
+    }
     *shown = *chosen;
     e->place.site = chosen->span;
     shown->image = flatten(e, chosen->image);

@@ -94,10 +94,12 @@ ir_ref elab_clock(elab *e, ir_clock clock);
 ir_ref elab_canvas_size(elab *e);
 
 // values.c: making values.
+elab_value elab_new_field(elab *e, ir_node node);
 elab_value elab_number(elab *e, double number);
 elab_value elab_bool(elab *e, bool truth);
 elab_value elab_new_list(elab *e, elab_kind kind, uint32_t count);
 static inline elab_value elab_field(ir_ref ref) { return (elab_value){.kind = ELAB_FIELD, .ref = ref}; }
+static inline elab_value elab_plane(ir_ref ref) { return (elab_value){.kind = ELAB_PLANE, .ref = ref}; }
 static inline elab_value elab_string(const char *string) { return (elab_value){.kind = ELAB_STRING, .string = string}; }
 
 // values.c: inspecting values.

@@ -56,6 +56,8 @@ ir_ref elab_canvas_size(elab *e) {
     return elab_pack(e, IR_VEC2, sides);
 }
 
+elab_value elab_new_field(elab *e, ir_node node) { return elab_field(elab_node(e, node)); }
+
 elab_value elab_number(elab *e, double number) { return elab_field(ir_number(e->graph, number)); }
 
 elab_value elab_bool(elab *e, bool truth) {
