@@ -284,7 +284,7 @@ static fused fuse_loop(fuser *f, context where, const ir_node *node) {
 
 static fused fuse_node(fuser *f, context where, const ir_node *node) {
     if (ir_domain_of(node) == IR_DOMAIN_CONST)
-        return f->live ? fuse_literal(f, where, node) : fuse_constant(f, node);
+        return f->target == COMPILE_FOR_LIVE_GPU ? fuse_literal(f, where, node) : fuse_constant(f, node);
     switch (node->op) {
     case IR_ANY_MATHS_OP:
     case IR_ARGUMENT:

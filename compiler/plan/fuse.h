@@ -26,6 +26,7 @@ typedef struct {
     builder b;
     deriver d;
     const ir_graph *graph;
+    compile_target target;
     map known, opened;
     VEC(fused) results;
     VEC(context) waiting;
@@ -33,7 +34,7 @@ typedef struct {
     uint32_t *planes;  // For each node, 1 more than the index of its plane; 0 until that is made.
     uint32_t *states;  // For each state, 1 more than the index of its first component; likewise.
     uint32_t *tables;  // For each table, 1 more than its index in the plan; likewise.
-    bool live;         // The author's numbers are left unfolded.
+    bool *set_aside;   // For each node, whether its pass has been made or must wait.
     bool missing;      // An operand was added to `waiting`, so the current node must be tried again.
 } fuser;
 

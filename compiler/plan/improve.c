@@ -150,7 +150,7 @@ static void steady_quotient(builder *b, plan_ref *quotient) {
     *quotient = build_op2(b, IR_DIV, odd, build_with(b, IR_MUL, value.args[1], 2));
 }
 
-plan_ref improve_value(void *user, builder *b, plan_value value) {
+plan_ref improve_value(periods *p, builder *b, plan_value value) {
     if (!(build_varies(b->plan, &value) & PLAN_BY_DEVICE))
         return refine_keep(b, value);
     const plan_ref texel = value.op == IR_FLOOR ? floor_of_texel(b, value.args[0]) : (plan_ref){0};
@@ -159,9 +159,9 @@ plan_ref improve_value(void *user, builder *b, plan_value value) {
     if (value.op == IR_FLOOR)
         steady_quotient(b, &value.args[0]);
     else if (ir_op_reads_plane(value.op))
-        improve_read(user, b, &value);
+        improve_read(p, b, &value);
     else
-        reduce_periods(user, b, &value);
+        reduce_periods(p, b, &value);
     plan_ref made = refine_keep(b, value);
     return build_get(b, made)->op == IR_HYPOT ? unturn_length(b, made) : regroup_position(b, made);
 }

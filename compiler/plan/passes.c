@@ -2,8 +2,6 @@
 // run in. Leaves channels and passes that nothing reads for refine.c to remove.
 #include "compiler/plan/fuse.h"
 
-#include <string.h>
-
 static const char *plane_name(fuser *f, const ir_node *store) {
     const ir_node *field = ir_get(f->graph, store->args[0]);
     if (store->op == IR_MEDIA)
@@ -99,14 +97,14 @@ static bool is_one_pixel(const builder *b, uint32_t plane) {
 }
 
 // A GPU needs many threads with a little work each, so it narrows a plane in stages.
-static void add_reduction(fuser *f, ir_ref ref, compile_target target) {
+static void add_reduction(fuser *f, ir_ref ref) {
     static const double sides[] = {128, 16, 1};
     builder *b = &f->b;
     const ir_node *node = ir_get(f->graph, ref);
     uint32_t source = f->planes[node->args[0].index] - 1;
     const char *name =
         text_format(b->memory, "%s of %s", ir_reduction_name(node->part), b->plan->planes.items[source].name);
-    bool staged = target != COMPILE_FOR_VM && !is_one_pixel(b, source);
+    bool staged = f->target != COMPILE_FOR_VM && !is_one_pixel(b, source);
     for (size_t i = staged ? 0 : COUNT_OF(sides) - 1; i < COUNT_OF(sides); i++) {
         plan_ref side = build_number(b, sides[i]), one = build_number(b, 1);
         uint32_t grid = build_grid(b, (plan_grid){side, side, one, one, side, side, .flat = true});
@@ -131,47 +129,39 @@ static void close_states(fuser *f) {
     }
 }
 
-typedef struct {
-    fuser *f;
-    compile_target target;
-    bool *set_aside; // By node: its pass has been made, or must wait.
-} pass_maker;
-
-static void add_passes(pass_maker *m, uint32_t first, uint32_t end);
+static void add_passes(fuser *f, uint32_t first, uint32_t end);
 
 // What lies between a repeated store and its history, but does not read that, is drawn once beforehand.
-static void add_invariants(pass_maker *m, ir_ref history, ir_ref store) {
-    const ir_graph *graph = m->f->graph;
+static void add_invariants(fuser *f, ir_ref history, ir_ref store) {
     ir_refs needs = {0};
-    bool *changes = ARENA_NEW(m->f->b.memory, bool, store.index + 1);
+    bool *changes = ARENA_NEW(f->b.memory, bool, store.index + 1);
     for (uint32_t i = history.index; i <= store.index; i++) {
         needs.count = 0;
-        ir_list_needs(graph, &graph->nodes.items[i], &needs);
+        ir_list_needs(f->graph, &f->graph->nodes.items[i], &needs);
         changes[i] = i == history.index || i == store.index;
         VEC_EACH (need, needs)
             changes[i] |= changes[need->index];
-        m->set_aside[i] |= changes[i];
+        f->set_aside[i] |= changes[i];
     }
-    add_passes(m, history.index + 1, store.index);
+    add_passes(f, history.index + 1, store.index);
     for (uint32_t i = history.index + 1; i <= store.index; i++)
-        m->set_aside[i] = !changes[i];
+        f->set_aside[i] = !changes[i];
 }
 
 // LIMIT_FEEDBACKS bounds the recursion.
-static void add_passes(pass_maker *m, uint32_t first, uint32_t end) {
-    fuser *f = m->f;
+static void add_passes(fuser *f, uint32_t first, uint32_t end) {
     for (ir_ref ref = {first}; ref.index < end; ref.index++) {
         const ir_node *node = ir_get(f->graph, ref);
-        if (m->set_aside[ref.index])
+        if (f->set_aside[ref.index])
             continue;
         if (node->op == IR_HISTORY && f->graph->memories.items[node->index].rounds.index)
-            add_invariants(m, ref, f->graph->memories.items[node->index].store);
+            add_invariants(f, ref, f->graph->memories.items[node->index].store);
         if (node->op == IR_STORE)
             add_store(f, ref);
         else if (node->op == IR_HISTORY)
             add_history(f, ref);
         else if (node->op == IR_REDUCE)
-            add_reduction(f, ref, m->target);
+            add_reduction(f, ref);
         else if (node->op == IR_SPLAT)
             add_splat(f, ref);
         else if (node->op == IR_MEDIA)
@@ -180,10 +170,11 @@ static void add_passes(pass_maker *m, uint32_t first, uint32_t end) {
 }
 
 ir_plan *fuse_graph(const ir_graph *graph, compile_target target) {
-    fuser f = {.b = build_start(graph), .graph = graph, .live = target == COMPILE_FOR_LIVE_GPU};
+    fuser f = {.b = build_start(graph), .graph = graph, .target = target};
     f.b.deriving = true;
     f.d.b = &f.b;
     f.planes = ARENA_NEW(f.b.memory, uint32_t, graph->nodes.count);
+    f.set_aside = ARENA_NEW(f.b.memory, bool, graph->nodes.count);
     f.states = ARENA_NEW(f.b.memory, uint32_t, graph->states.count);
     f.tables = ARENA_NEW(f.b.memory, uint32_t, graph->tables.count);
     VEC_EACH (node, graph->nodes) {
@@ -192,7 +183,7 @@ ir_plan *fuse_graph(const ir_graph *graph, compile_target target) {
             return NULL;
         }
     }
-    add_passes(&(pass_maker){&f, target, ARENA_NEW(f.b.memory, bool, graph->nodes.count)}, 1, graph->nodes.count);
+    add_passes(&f, 1, graph->nodes.count);
     close_states(&f);
     return f.b.plan;
 }

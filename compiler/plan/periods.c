@@ -2,8 +2,6 @@
 // periods out of it first. So a show's second month is as smooth as its first minute.
 #include "compiler/plan/planner.h"
 
-#include <math.h>
-
 enum {
     STEADY,
     FADES, // A uniform value that time may take ever closer to 0, so that its reciprocal grows.

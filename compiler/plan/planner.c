@@ -9,8 +9,8 @@ const ir_plan *compile_plan(const ir_graph *graph, compile_target target) {
     const ir_plan *fused = fuse_graph(graph, target);
     if (!fused)
         return NULL;
-    builder improved = refine_plan(fused, improve_value, &(periods){0});
-    builder b = refine_plan(improved.plan, NULL, NULL); // Drops what the improvements left unread.
+    builder improved = refine_plan(fused, &(periods){0});
+    builder b = refine_plan(improved.plan, NULL); // Drops what the improvements left unread.
     ir_plan *plan = b.plan;
     if (plan->passes.count > LIMIT_PASSES)
         diag_limit(plan->ws, plan->passes.items[LIMIT_PASSES].span, "a program may have %d passes, and this needs %u",

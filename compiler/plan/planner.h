@@ -79,15 +79,6 @@ uint32_t derive_add_carry(builder *b, uint32_t loop, bool is_bool);
 // passes.c
 ir_plan *fuse_graph(const ir_graph *graph, compile_target target);
 
-// refine.c: copies only what the output needs. Each value is rebuilt by `improve`, unless that is NULL.
-typedef plan_ref (*refine_hook)(void *user, builder *b, plan_value value);
-builder refine_plan(const ir_plan *from, refine_hook improve, void *user);
-// Rebuilds a value with only the builder's own simplifications. Its `range` is what the analysis found.
-plan_ref refine_keep(builder *b, plan_value value);
-
-// improve.c: a refine_hook. `user` points to a `periods`.
-plan_ref improve_value(void *user, builder *b, plan_value value);
-
 // periods.c: keeps time from reaching a pixel as a large number. Start from a zeroed `periods`.
 typedef struct {
     VEC(uint8_t) growth; // By value.
@@ -99,6 +90,14 @@ typedef struct {
 plan_ref periods_reduce(periods *p, builder *b, plan_ref value, plan_ref period);
 // Whether `value` is a tick value that time or a state drives beyond any bound.
 bool periods_grows(periods *p, const ir_plan *plan, plan_ref value);
+
+// refine.c: copies only what the output needs. Unless `improving` is NULL, each value is rebuilt by improve_value.
+builder refine_plan(const ir_plan *from, periods *improving);
+// Rebuilds a value with only the builder's own simplifications. Its `range` is what the analysis found.
+plan_ref refine_keep(builder *b, plan_value value);
+
+// improve.c
+plan_ref improve_value(periods *p, builder *b, plan_value value);
 
 // cautions.c
 void cautions_report(const ir_plan *plan);

@@ -8,8 +8,7 @@ typedef struct {
     const ir_plan *from;
     builder b;
     const plan_range *ranges;
-    refine_hook improve;
-    void *user;
+    periods *improving;
     bool *alive;       // By value.
     uint8_t *channels; // The living ones of each plane.
     uint8_t *columns;  // The living channels of each table.
@@ -211,7 +210,7 @@ static plan_ref copy_value(refiner *r, plan_ref ref) {
     } else if (value.op == IR_STATE) {
         value.index = VEC_PUSH(r->b.memory, r->b.plan->states, r->from->states.items[value.index]);
     }
-    return r->improve ? r->improve(r->user, &r->b, value) : refine_keep(&r->b, value);
+    return r->improving ? improve_value(r->improving, &r->b, value) : refine_keep(&r->b, value);
 }
 
 plan_ref refine_keep(builder *b, plan_value value) {
@@ -267,8 +266,8 @@ static void copy_pass(refiner *r, plan_pass pass) {
     VEC_PUSH(r->b.memory, r->b.plan->passes, pass);
 }
 
-builder refine_plan(const ir_plan *from, refine_hook improve, void *user) {
-    refiner r = {.from = from, .b = build_start(from->graph), .improve = improve, .user = user};
+builder refine_plan(const ir_plan *from, periods *improving) {
+    refiner r = {.from = from, .b = build_start(from->graph), .improving = improving};
     arena *memory = r.b.memory;
     r.ranges = range_analyse(from, range_any_host());
     r.alive = ARENA_NEW(memory, bool, from->values.count);
