@@ -1,5 +1,5 @@
 // The range of one value, from the ranges of its operands.
-#include "ir/range_op.h"
+#include "ir/range.h"
 
 #include "ir/base/limits.h"
 
@@ -10,6 +10,10 @@
 
 static plan_range between(double low, double high) {
     return (plan_range){isnan(low) ? -INFINITY : low, isnan(high) ? INFINITY : high, false};
+}
+
+static plan_range look_up(const ir_plan *plan, const plan_range *known, plan_ref ref) {
+    return known ? known[ref.index] : plan_get(plan, ref)->range;
 }
 
 static plan_range whole_if(bool whole, plan_range range) { return (plan_range){range.low, range.high, whole}; }
@@ -78,7 +82,7 @@ static plan_range truth(bool can_fail, bool can_hold) { return (plan_range){!can
 // put it at up to 3, and every edge would then pay for a clamp.
 static bool is_smooth_step(const ir_plan *plan, const plan_value *product, const plan_range *known) {
     plan_ref t = plan_smoothed(plan, product->args[0], product->args[1]);
-    plan_range range = known ? known[t.index] : plan_get(plan, t)->range;
+    plan_range range = look_up(plan, known, t);
     return t.index && range.low >= 0 && range.high <= 1;
 }
 
@@ -89,10 +93,8 @@ bool range_is_direction(const ir_plan *plan, const plan_value *quotient) {
 }
 
 static plan_range of_maths(const ir_plan *plan, const plan_value *value, const plan_range *known) {
-    plan_range operands[3];
-    for (int i = 0; i < 3; i++)
-        operands[i] = known ? known[value->args[i].index] : plan_get(plan, value->args[i])->range;
-    plan_range a = operands[0], b = operands[1], c = operands[2];
+    const plan_range a = look_up(plan, known, value->args[0]), b = look_up(plan, known, value->args[1]);
+    const plan_range c = look_up(plan, known, value->args[2]);
     bool whole = a.whole && b.whole;
     switch (value->op) {
     case IR_ADD: return range_sum(a, b);
@@ -167,7 +169,7 @@ static plan_range of_input(const ir_plan *plan, uint32_t slot) {
 }
 
 static plan_range count_below(const ir_plan *plan, const plan_range *known, plan_ref count) {
-    return (plan_range){0, fmax((known ? known[count.index] : plan_get(plan, count)->range).high - 1, 0), true};
+    return (plan_range){0, fmax(look_up(plan, known, count).high - 1, 0), true};
 }
 
 static plan_range of_position(const ir_plan *plan, const plan_value *value, const plan_range *known,
@@ -185,11 +187,9 @@ static plan_range of_position(const ir_plan *plan, const plan_value *value, cons
 static plan_range of_table(const ir_plan *plan, const plan_value *value, const plan_range *known) {
     const plan_table *table = &plan->tables.items[value->index];
     plan_range range = RANGE_NONE;
-    for (uint32_t i = value->part; i < table->entries.count; i += table->channels) {
-        plan_ref entry = table->entries.items[i];
-        range = range_hull(range, known ? known[entry.index] : plan_get(plan, entry)->range);
-    }
-    range.whole &= (known ? known[value->args[0].index] : plan_get(plan, value->args[0])->range).whole;
+    for (uint32_t i = value->part; i < table->entries.count; i += table->channels)
+        range = range_hull(range, look_up(plan, known, table->entries.items[i]));
+    range.whole &= look_up(plan, known, value->args[0]).whole;
     return range;
 }
 

@@ -1,6 +1,6 @@
 // Follows ranges round loops, planes and ticks: sweeps over the plan until nothing grows. A range that keeps
 // growing jumps to the next of a few round bounds, so that a decay settles and a runaway ends at infinity.
-#include "ir/range_op.h"
+#include "ir/range.h"
 
 #include <math.h>
 
@@ -27,8 +27,7 @@ static double round_up(double bound, bool last) {
     return INFINITY;
 }
 
-plan_range range_of_channel(const ir_plan *plan, const plan_range *ranges, range_envelope host, uint32_t plane,
-                            uint32_t channel) {
+plan_range range_of_channel(const ir_plan *plan, const plan_range *ranges, uint32_t plane, uint32_t channel) {
     const plan_plane *target = &plan->planes.items[plane];
     if (target->format != IR_FORMAT_FLOAT)
         return (plan_range){0, 1, false};
@@ -43,7 +42,7 @@ plan_range range_of_channel(const ir_plan *plan, const plan_range *ranges, range
         } else if (pass->kind == PLAN_PASS_SPLAT) {
             range = (plan_range){0, INFINITY, false};
         } else { // A share of a mean is not itself within the source's range, but only the last one is read.
-            range = range_of_channel(plan, ranges, host, pass->source, 0);
+            range = range_of_channel(plan, ranges, pass->source, 0);
             range.whole &= pass->reduction != IR_REDUCE_MEAN;
         }
     }
@@ -52,7 +51,7 @@ plan_range range_of_channel(const ir_plan *plan, const plan_range *ranges, range
 
 static plan_range of_read(const analysis *a, const plan_value *value) {
     plan_read read = a->plan->reads.items[value->index];
-    plan_range range = range_of_channel(a->plan, a->ranges, a->host, read.plane, value->part);
+    plan_range range = range_of_channel(a->plan, a->ranges, read.plane, value->part);
     range.whole &= value->op == IR_LOAD;
     return read.edge == IR_EDGE_TRANSPARENT ? range_hull(range, (plan_range){0, 0, true}) : range;
 }

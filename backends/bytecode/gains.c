@@ -3,7 +3,7 @@
 #include "backends/bytecode/precision.h"
 
 #include "ir/base/map.h"
-#include "ir/range_op.h"
+#include "ir/range.h"
 
 #include <math.h>
 

@@ -33,7 +33,7 @@ int points_of_channel(const point_map *points, uint32_t plane, uint32_t channel)
     VEC_EACH (pass, points->plan->passes)
         if (pass->kind == PLAN_PASS_SPLAT && (pass->source == plane || pass->second == plane))
             return CAPSULE_POINT;
-    plan_range range = range_of_channel(points->plan, points->ranges, points->envelope, plane, channel);
+    plan_range range = range_of_channel(points->plan, points->ranges, plane, channel);
     int fitting = points_fitting(range, USUAL_POINT);
     return fitting > COARSEST_POINT ? fitting : COARSEST_POINT;
 }

@@ -3,7 +3,7 @@
 #include "backends/bytecode/precision.h"
 
 #include "backends/bytecode/lower.h"
-#include "ir/range_op.h"
+#include "ir/range.h"
 #include "vm/lattice.h"
 
 #include <math.h>
