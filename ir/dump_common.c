@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-void dump_number(text *out, double value) { text_printf(out, "%g", value); }
-
 void dump_size(text *out, ir_size size) {
     text_printf(out, "%ux%u", size.width, size.height);
     if (size.depth > 1)

@@ -14,8 +14,6 @@ enum {
     DUMP_LINE_COLUMN = 100
 };
 
-// Prints six significant digits, which is enough for a person to compare.
-void dump_number(text *out, double value);
 void dump_size(text *out, ir_size size);
 // Ends a line with the output's size, tick rate and profile.
 void dump_output(text *out, const ir_output *output);

@@ -56,10 +56,8 @@ static void put_operand(const ir_graph *graph, const char *before, ir_ref ref, t
     } else if (node->type == IR_BOOL) {
         text_put(out, node->value[0] != 0 ? "true" : "false");
     } else {
-        for (uint32_t i = 0; i < width; i++) {
-            text_put(out, i ? ", " : width > 1 ? "(" : "");
-            dump_number(out, node->value[i]);
-        }
+        for (uint32_t i = 0; i < width; i++)
+            text_printf(out, "%s%g", i ? ", " : width > 1 ? "(" : "", node->value[i]);
         text_put(out, width > 1 ? ")" : "");
     }
 }
@@ -169,8 +167,7 @@ static void json_components(const char *key, ir_type type, const double *values,
 static void json_refs(const char *key, const ir_refs *refs, text *out) {
     dump_json_open(out, key, "[");
     VEC_EACH (ref, *refs)
-        if (ref->index)
-            dump_json_id(out, NULL, ref->index);
+        dump_json_id(out, NULL, ref->index);
     text_put(out, "]");
 }
 

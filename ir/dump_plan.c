@@ -51,29 +51,25 @@ static read_list list_reads(const ir_plan *plan, const plan_pass *pass) {
     return reads;
 }
 
-static void push_root(const ir_plan *plan, plan_refs *roots, plan_ref ref) {
-    if (ref.index)
-        VEC_PUSH(&plan->ws->memory, *roots, ref);
-}
-
 static plan_steps all_tick_steps(const ir_plan *plan) {
+    arena *memory = &plan->ws->memory;
     plan_refs roots = {0};
     VEC_EACH (state, plan->states)
-        push_root(plan, &roots, state->next);
+        VEC_PUSH(memory, roots, state->next);
     VEC_EACH (table, plan->tables)
         VEC_EACH (entry, table->entries)
-            push_root(plan, &roots, *entry);
+            VEC_PUSH(memory, roots, *entry);
     VEC_EACH (grid, plan->grids) {
         const plan_ref measures[] = {grid->width, grid->height, grid->pitch_x, grid->pitch_y};
         for (size_t i = 0; i < COUNT_OF(measures); i++)
-            push_root(plan, &roots, measures[i]);
+            VEC_PUSH(memory, roots, measures[i]);
     }
     VEC_EACH (pass, plan->passes) {
-        push_root(plan, &roots, pass->guard);
+        VEC_PUSH(memory, roots, pass->guard);
         VEC_EACH (uniform, pass->uniforms)
-            push_root(plan, &roots, *uniform);
+            VEC_PUSH(memory, roots, *uniform);
         VEC_EACH (step, pass->steps)
-            push_root(plan, &roots, step->guard);
+            VEC_PUSH(memory, roots, step->guard);
     }
     return plan_tick_steps(plan, &roots);
 }
@@ -86,7 +82,7 @@ static void put_operand(const ir_plan *plan, const char *before, plan_ref ref, t
     if (value->op == IR_CONST && value->is_bool)
         text_put(out, value->constant != 0 ? "true" : "false");
     else if (plan_is_given(value))
-        dump_number(out, value->constant);
+        text_printf(out, "%g", value->constant);
     else if (value->op == IR_LOOP_INDEX)
         text_printf(out, "L%u.index", value->index);
     else
@@ -190,23 +186,22 @@ static void put_loop_end(const ir_plan *plan, const plan_loop *loop, unsigned de
     }
 }
 
+static void put_test(const ir_plan *plan, const char *action, plan_ref condition, unsigned depth, text *out) {
+    start_row(plan, (plan_ref){0}, depth, out);
+    put_operand(plan, action, condition, out);
+    text_put(out, "\n");
+}
+
 static void put_steps(const ir_plan *plan, const plan_steps *steps, text *out) {
+    const plan_loop *loops = plan->loops.items;
     unsigned depth = 0;
     VEC_EACH (step, *steps) {
         switch (step->kind) {
         case PLAN_STEP_VALUE: put_value_step(plan, step, depth, out); break;
         case PLAN_STEP_LOOP: put_loop_start(plan, step, depth++, out); break;
-        case PLAN_STEP_NEXT: put_loop_end(plan, &plan->loops.items[step->loop], --depth, out); break;
-        case PLAN_STEP_GATE:
-            start_row(plan, (plan_ref){0}, depth, out);
-            put_operand(plan, "go round unless ", plan->loops.items[step->loop].gate, out);
-            text_put(out, "\n");
-            break;
-        case PLAN_STEP_UNTIL:
-            start_row(plan, (plan_ref){0}, depth, out);
-            put_operand(plan, "leave if ", plan->loops.items[step->loop].until, out);
-            text_put(out, "\n");
-            break;
+        case PLAN_STEP_NEXT: put_loop_end(plan, &loops[step->loop], --depth, out); break;
+        case PLAN_STEP_GATE: put_test(plan, "go round unless ", loops[step->loop].gate, depth, out); break;
+        case PLAN_STEP_UNTIL: put_test(plan, "leave if ", loops[step->loop].until, depth, out); break;
         }
     }
 }

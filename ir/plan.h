@@ -210,7 +210,8 @@ void plan_list_needs(const ir_plan *plan, const plan_value *value, plan_refs *ne
 // values.
 plan_steps plan_order_steps(const ir_plan *plan, const bool *wanted);
 
-// The steps that work out some values of the tick code, constants left out. They have no guards.
+// The steps that work out some values of the tick code, constants left out. They have no guards. A root may be no
+// value.
 plan_steps plan_tick_steps(const ir_plan *plan, const plan_refs *roots);
 
 // Returns NULL, or a message that says what is wrong with the plan. That is always a bug in the compiler.
