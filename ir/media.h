@@ -6,18 +6,7 @@
 #include "ir/base/workspace.h"
 #include "ir/maths.h"
 
-// clang-format off
-//    id        name
-#define IR_MEDIA_KINDS(X) \
-    X(STILL,    "still")  \
-    X(FILM,     "film")   \
-    X(CAMERA,   "camera") \
-    X(INPUT,    "input")  \
-    X(BEAM,     "beam")
-// clang-format on
-
-#define IR_AS_MEDIA_KIND(id, name) IR_MEDIA_##id,
-typedef enum { IR_MEDIA_KINDS(IR_AS_MEDIA_KIND) } ir_media_kind;
+typedef enum { IR_MEDIA_STILL, IR_MEDIA_FILM, IR_MEDIA_CAMERA, IR_MEDIA_INPUT, IR_MEDIA_BEAM } ir_media_kind;
 
 // Texels have four channels side by side, top row first. A picture's are codes of IR_FORMAT_WIDE, premultiplied. A
 // beam's are floats within IR_BEAM_REACH of 0: a sample's x and y, and the weight of the stroke from it to the next.
@@ -53,8 +42,7 @@ typedef struct {
 } ir_playback;
 
 static inline const char *ir_media_kind_name(ir_media_kind kind) {
-#define IR_AS_MEDIA_NAME(id, name) name,
-    return (const char *const[]){IR_MEDIA_KINDS(IR_AS_MEDIA_NAME)}[kind];
+    return (const char *const[]){"still", "film", "camera", "input", "beam"}[kind];
 }
 
 // The current texels of a plane that changes, such as a video's. They need only stay valid until the host is next asked

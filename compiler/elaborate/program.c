@@ -9,7 +9,6 @@
 #include "ir/base/suggest.h"
 
 #include <assert.h>
-#include <string.h>
 
 enum { TIMING_VERSION = 2 };
 

@@ -4,7 +4,6 @@
 
 #include "ir/base/limits.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct {

@@ -4,7 +4,6 @@
 #include "ir/base/limits.h"
 
 #include <assert.h>
-#include <math.h>
 #include <string.h>
 
 static bool is_like(const ir_media *a, const ir_media *b) {
