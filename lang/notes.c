@@ -164,10 +164,13 @@ static const notes_pattern *read_argument(cursor *in, pattern_reader *read) {
     return argument;
 }
 
-static const notes_pattern *read_speed(cursor *in, const notes_pattern *subject, notes_kind kind) {
+// The argument of `*`, `/`, `%` or `:`, which scales the subject's speed or its velocity.
+static const notes_pattern *read_factor(cursor *in, const notes_pattern *subject, notes_kind kind) {
     peek(in);
     const char *start = in->at;
     const notes_pattern *factor = read_argument(in, read_term);
+    if (kind == NOTES_ACCENT && (factor->values.low < 0 || factor->values.high > 1))
+        return fail(in, start, "a velocity from 0 to 1", NULL);
     if (factor->values.low < 0 || (kind == NOTES_SLOW && factor->values.low == 0))
         return fail(in, start, "a positive speed", NULL);
     return make(in, start, (notes_pattern){.kind = kind, .subject = subject, .arguments = {factor}});
@@ -189,7 +192,7 @@ static const notes_pattern *read_stepped(cursor *in, const char *open) {
     if (*open == '<')
         return lines;
     if (take(in, '%'))
-        return read_speed(in, lines, NOTES_FAST);
+        return read_factor(in, lines, NOTES_FAST);
     const notes_pattern *steps = atom(in, open, first_length);
     return make(in, open, (notes_pattern){.kind = NOTES_FAST, .subject = lines, .arguments = {steps}});
 }
@@ -274,15 +277,6 @@ static const notes_pattern *read_drop(cursor *in, const notes_pattern *subject, 
                 (notes_pattern){.kind = NOTES_DROP, .subject = subject, .value = chance, .seed = in->seeds++});
 }
 
-static const notes_pattern *read_accent(cursor *in, const notes_pattern *subject) {
-    peek(in);
-    const char *start = in->at;
-    const notes_pattern *factor = read_argument(in, read_term);
-    if (factor->values.low < 0 || factor->values.high > 1)
-        return fail(in, start, "a velocity from 0 to 1", NULL);
-    return make(in, start, (notes_pattern){.kind = NOTES_ACCENT, .subject = subject, .arguments = {factor}});
-}
-
 // `c4 .. e4` is every whole step from one to the other, as one group.
 static const notes_pattern *read_run(cursor *in, const notes_pattern *first, const char *start) {
     in->at += strlen("..");
@@ -307,11 +301,11 @@ static notes_member read_step(cursor *in) {
     while (peek(in) && strchr("*/(?!@_:", peek(in))) {
         const char *start = in->at++;
         switch (*start) {
-        case '*': step.pattern = read_speed(in, step.pattern, NOTES_FAST); break;
-        case '/': step.pattern = read_speed(in, step.pattern, NOTES_SLOW); break;
+        case '*': step.pattern = read_factor(in, step.pattern, NOTES_FAST); break;
+        case '/': step.pattern = read_factor(in, step.pattern, NOTES_SLOW); break;
         case '(': step.pattern = read_euclid(in, step.pattern, start); break;
         case '?': step.pattern = read_drop(in, step.pattern, start); break;
-        case ':': step.pattern = read_accent(in, step.pattern); break;
+        case ':': step.pattern = read_factor(in, step.pattern, NOTES_ACCENT); break;
         case '!': step = read_repeats(in, step.pattern, start); break;
         default:
             step.weight =

@@ -173,8 +173,18 @@ static const char *hint_for(const reader *r) {
     return NULL;
 }
 
-// Reports a token that is wrong wherever it stands, and returns whether this is one.
-static bool report_malformed(const reader *r) {
+static void report_unexpected(const reader *r) {
+    // What is missing at the end belongs to the line that lacks it, not to the next declaration.
+    bool at_end = reader_peek(r) == TOKEN_END;
+    diag_error(r->ws, at_end ? r->previous.span : r->ahead.span, "syntax", "expected %s%s, found %s",
+               describe_wanted(r), at_end ? " after this" : "", describe_found(r));
+    const char *hint = hint_for(r);
+    if (hint)
+        diag_hint(r->ws, "%s", hint);
+}
+
+// The first three cases are tokens that are wrong wherever they stand.
+void syntax_error(reader *r, const token *unclosed) {
     workspace *ws = r->ws;
     volta_span span = r->ahead.span;
     const char *bytes = span_bytes(ws, span);
@@ -186,35 +196,13 @@ static bool report_malformed(const reader *r) {
         diag_error(ws, span, "syntax", "expected '--' to start a comment, found '%.*s'", *bytes == '#' ? 1 : 2, bytes);
     } else if (kind == TOKEN_STRAY && !lexer_character_length(bytes)) {
         literal_bad_byte(ws, span);
+    } else if (unclosed && kind != TOKEN_STRAY) {
+        char opener = *span_bytes(ws, unclosed->span);
+        diag_error(ws, unclosed->span, "unclosed", "unclosed '%c': expected a '%c' to match it", opener,
+                   strchr("()[]{}", opener)[1]);
+    } else if (!r->brackets && (kind == TOKEN_RPAREN || kind == TOKEN_RBRACKET || kind == TOKEN_RBRACE)) {
+        diag_error(ws, span, "syntax", "found %s with no bracket open", describe_found(r));
     } else {
-        return false;
+        report_unexpected(r);
     }
-    return true;
-}
-
-static void report_unclosed(workspace *ws, const token *bracket) {
-    char opener = *span_bytes(ws, bracket->span);
-    diag_error(ws, bracket->span, "unclosed", "unclosed '%c': expected a '%c' to match it", opener,
-               strchr("()[]{}", opener)[1]);
-}
-
-void syntax_error(reader *r, const token *unclosed) {
-    int kind = reader_peek(r);
-    if (report_malformed(r))
-        return;
-    if (unclosed && kind != TOKEN_STRAY) {
-        report_unclosed(r->ws, unclosed);
-        return;
-    }
-    if (!r->brackets && (kind == TOKEN_RPAREN || kind == TOKEN_RBRACKET || kind == TOKEN_RBRACE)) {
-        diag_error(r->ws, r->ahead.span, "syntax", "found %s with no bracket open", describe_found(r));
-        return;
-    }
-    // What is missing at the end belongs to the line that lacks it, not to the next declaration.
-    volta_span span = kind == TOKEN_END ? r->previous.span : r->ahead.span;
-    const char *after = kind == TOKEN_END ? " after this" : "";
-    diag_error(r->ws, span, "syntax", "expected %s%s, found %s", describe_wanted(r), after, describe_found(r));
-    const char *hint = hint_for(r);
-    if (hint)
-        diag_hint(r->ws, "%s", hint);
 }
