@@ -215,34 +215,27 @@ ast_binding ast_local_function(workspace *ws, volta_span name, ast_expr *signatu
     return (ast_binding){ast_bind(ws, name, (ast_names){0}), ast_lambda(ws, name, signature, body)};
 }
 
-static ast_declaration *declare(workspace *ws, ast_declaration_kind kind, volta_span span, const volta_span *name) {
-    ast_declaration *declaration = ARENA_NEW(&ws->memory, ast_declaration, 1);
-    declaration->kind = kind;
-    declaration->span = span;
-    if (name)
-        declaration->name = ast_word(ws, *name);
-    return declaration;
+static ast_declaration *store(workspace *ws, ast_declaration declaration) {
+    ast_declaration *stored = ARENA_NEW(&ws->memory, ast_declaration, 1);
+    *stored = declaration;
+    return stored;
 }
 
 ast_declaration *ast_define(workspace *ws, volta_span name, ast_expr *value) {
-    ast_declaration *declaration = declare(ws, AST_DEFINE, span_join(name, value->span), &name);
-    declaration->value = value;
-    return declaration;
+    return store(ws, (ast_declaration){AST_DEFINE, span_join(name, value->span), ast_word(ws, name), .value = value});
 }
 
 ast_declaration *ast_import(workspace *ws, volta_span keyword, volta_span path, const volta_span *alias) {
-    ast_declaration *declaration = declare(ws, AST_IMPORT, span_join(keyword, alias ? *alias : path), alias);
-    declaration->path = (ast_name){literal_text(ws, path), path};
-    return declaration;
+    volta_span span = span_join(keyword, alias ? *alias : path);
+    ast_name name = alias ? ast_word(ws, *alias) : (ast_name){0};
+    return store(ws, (ast_declaration){AST_IMPORT, span, name, .path = {literal_text(ws, path), path}});
 }
 
 ast_declaration *ast_use(workspace *ws, volta_span keyword, volta_span name) {
-    return declare(ws, AST_USE, span_join(keyword, name), &name);
+    return store(ws, (ast_declaration){AST_USE, span_join(keyword, name), .name = ast_word(ws, name)});
 }
 
 ast_declaration *ast_extern(workspace *ws, volta_span keyword, volta_span name, ast_names signature) {
     volta_span span = span_join(keyword, signature.items[signature.count - 1].span);
-    ast_declaration *declaration = declare(ws, AST_EXTERN, span, &name);
-    declaration->signature = signature;
-    return declaration;
+    return store(ws, (ast_declaration){AST_EXTERN, span, ast_word(ws, name), .signature = signature});
 }
