@@ -14,10 +14,8 @@
 #define IR_SMALLEST_LOGARITHM VVM_SMALLEST_LOGARITHM
 enum { IR_LATTICE_PERIOD = VVM_LATTICE_MASK + 1 };
 
-// The hash of a lattice cell is VVM_HASH_MIX((x & 1023) * X ^ (y & 1023) * Y ^ (z & 1023) * Z ^ salt).
-#define IR_HASH_X VVM_HASH_X
-#define IR_HASH_Y VVM_HASH_Y
-#define IR_HASH_Z VVM_HASH_Z
+// The hash of a lattice cell is VVM_HASH_MIX((x & 1023) * X ^ (y & 1023) * Y ^ (z & 1023) * Z ^ salt), where X, Y and Z
+// are VVM_HASH_X, VVM_HASH_Y and VVM_HASH_Z.
 
 // Hashes an author's seed into a salt. IR_NOISE and IR_RANDOM carry the salt as their `index`.
 uint32_t ir_salt(double seed);

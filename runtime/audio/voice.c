@@ -31,7 +31,7 @@ voice voice_start(const instrument *sound, const wave_bank *bank, double midi, d
         .velocity = 1,
         .detune = detune,
         .phases = {0, UINT32_MAX / 5, UINT32_MAX / 7 * 6}, // Apart, or each note would start with their peaks joined.
-        .noise = seed * IR_HASH_X | 1,
+        .noise = seed * VVM_HASH_X | 1,
         .cutoff = prewarp(cutoff),
         .bend = {sound->pitch.start, audio_decay(sound->pitch.time)},
         .sweep = {prewarp(cutoff * (1 + sound->filter.sweep)) - prewarp(cutoff), audio_decay(sound->filter.time)},
