@@ -119,13 +119,16 @@ void plane_load(const plane_frame *frame, ir_edge edge, const plane_span *span, 
     }
 }
 
-void plane_unpack(const plane_frame *frame, float *values) {
+const float *plane_unpack(const plane_frame *frame, arena *memory) {
     const ir_size size = frame->size;
+    const size_t row_codes = (size_t)size.width * frame->channels;
+    float *values = arena_allocate(memory, row_codes * size.height * size.depth, sizeof *values);
     for (uint32_t row = 0; row < size.height * size.depth; row++) {
         const size_t first = first_code(frame, 0, row % size.height, row / size.height);
-        for (size_t code = 0; code < (size_t)size.width * frame->channels; code++)
-            *values++ = (float)decode(frame, first + code);
+        for (size_t code = 0; code < row_codes; code++)
+            values[row * row_codes + code] = (float)decode(frame, first + code);
     }
+    return values;
 }
 
 double plane_reduce(const plane_frame *frame, ir_reduction reduction) {

@@ -2,9 +2,8 @@
 #ifndef VOLTA_BACKENDS_REFERENCE_PLANE_H
 #define VOLTA_BACKENDS_REFERENCE_PLANE_H
 
+#include "ir/base/arena.h"
 #include "ir/maths.h"
-
-#include <stddef.h>
 
 typedef struct {
     void *codes; // Channels side by side, then columns, rows and slices, laid out for the most size.
@@ -32,7 +31,7 @@ void plane_sample(const plane_frame *frame, ir_edge edge, const plane_span *span
 void plane_load(const plane_frame *frame, ir_edge edge, const plane_span *span, plane_places at, double *out);
 
 // Every texel as a load gives it, with no gaps.
-void plane_unpack(const plane_frame *frame, float *values);
+const float *plane_unpack(const plane_frame *frame, arena *memory);
 
 double plane_reduce(const plane_frame *frame, ir_reduction reduction);
 

@@ -21,7 +21,7 @@ enum {
 struct reference {
     const ir_graph *graph;
     reference_options options;
-    arena storage; // The planes and registers, which are too large to leave in the workspace.
+    arena *storage; // The planes and registers, which are too large to leave in the workspace.
     unfolding *program;
     kernel *kernels;
     const term_trait *traits;
@@ -303,45 +303,36 @@ uint32_t reference_memory_count(const reference *self) {
     return count;
 }
 
-reference_memory reference_read_memory(const reference *self, uint32_t number, float *values) {
+reference_memory reference_read_memory(const reference *self, uint32_t number, arena *memory) {
     const unfolded_plane *planes = self->program->planes.items;
     size_t i = 0;
     while (!outlives_tick(&planes[i]) || number--)
         i++;
     const plane_frame *frame = &self->frames[2 * i];
-    if (values)
-        plane_unpack(frame, values);
-    return (reference_memory){planes[i].memory->identity, frame->size, frame->channels};
+    return (reference_memory){planes[i].memory->identity, 0, frame->size, frame->channels, plane_unpack(frame, memory)};
 }
 
-static void allocate_registers(void *argument) {
-    reference *self = argument;
+static void allocate_registers(reference *self) {
     size_t most = 0;
     for (uint32_t i = 0; i < self->program->jobs.count; i++) {
         size_t doubles = self->kernels[i].register_count * span_length(&self->kernels[i]);
         most = doubles > most ? doubles : most;
     }
     unsigned workers = self->options.parallel ? self->options.workers : 1;
-    self->registers = ARENA_NEW(&self->storage, double *, workers);
+    self->registers = ARENA_NEW(self->storage, double *, workers);
     for (unsigned worker = 0; worker < workers; worker++)
-        self->registers[worker] = ARENA_NEW(&self->storage, double, most);
+        self->registers[worker] = ARENA_NEW(self->storage, double, most);
 }
 
-static void allocate_rings(void *argument) {
-    reference *self = argument;
-    self->rings = ARENA_NEW(&self->storage, char *, self->program->planes.count);
+static void allocate_rings(reference *self) {
+    self->rings = ARENA_NEW(self->storage, char *, self->program->planes.count);
     for (size_t i = 0; i < self->program->planes.count; i++) {
-        self->rings[i] = arena_allocate(&self->storage, self->program->planes.items[i].age + 1,
+        self->rings[i] = arena_allocate(self->storage, self->program->planes.items[i].age + 1,
                                         plane_frame_bytes(&self->frames[2 * i]));
         const ir_media *media = media_of(self, i);
         if (media && media->kind == IR_MEDIA_STILL)
-            media->asset->paint(media->asset->subject, &self->storage, &media->view, (uint16_t *)self->rings[i]);
+            media->asset->paint(media->asset->subject, self->storage, &media->view, (uint16_t *)self->rings[i]);
     }
-}
-
-static void allocate(reference *self, void (*work)(void *)) {
-    if (!arena_guard(&self->storage, work, self))
-        arena_abandon(&self->graph->ws->memory);
 }
 
 static void measure_planes(reference *self) {
@@ -378,8 +369,9 @@ typedef struct {
 static void prepare(void *argument) {
     opening *request = argument;
     arena *memory = &request->graph->ws->memory;
-    reference *self = request->made = ARENA_NEW(memory, reference, 1);
-    *self = (reference){.graph = request->graph, .options = *request->options, .storage.allocator = memory->allocator};
+    reference *self = ARENA_NEW(memory, reference, 1);
+    *self = (reference){.graph = request->graph, .options = *request->options, .storage = arena_scratch(memory)};
+    request->made = self;
     self->program = unfold_graph(self->graph);
     self->kernels = kernels_build(self->program);
     self->traits = traits_find(self->program);
@@ -387,9 +379,9 @@ static void prepare(void *argument) {
     self->checked_at = ARENA_NEW(memory, uint64_t, self->program->jobs.count);
     self->slots = ARENA_NEW(memory, double, self->program->slot_count);
     self->frames = ARENA_NEW(memory, plane_frame, 2 * (size_t)self->program->planes.count);
-    allocate(self, allocate_registers);
+    allocate_registers(self);
     measure_planes(self);
-    allocate(self, allocate_rings);
+    allocate_rings(self);
 }
 
 reference *reference_open(const ir_graph *graph, const reference_options *options) {
@@ -402,7 +394,7 @@ reference *reference_open(const ir_graph *graph, const reference_options *option
 
 void reference_close(reference *self) {
     if (self)
-        arena_release(&self->storage);
+        arena_release(self->storage);
 }
 
 uint32_t reference_term_count(const reference *self) { return self->program->terms.count; }

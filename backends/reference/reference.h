@@ -48,16 +48,18 @@ void reference_redraw(reference *self);
 // The place in the source where the last step's tick magnifies errors the most; or no place. It allocates in `memory`.
 volta_span reference_blame(reference *self, arena *memory);
 
-// Describes the frame that the last step drew into a memory (a feedback, a delay or a simulation).
+// One frame of a memory (a feedback, a delay or a simulation), as it stands between two ticks.
 typedef struct {
     const char *identity;
+    uint32_t age; // 0 for the frame that the last tick drew.
     ir_size size;
-    uint32_t channels;
+    uint32_t channels;   // As many as the stored type has, even if the plan drops some.
+    const float *values; // As a load gives them: channels side by side, then columns, rows and slices, with no gaps.
 } reference_memory;
 
 uint32_t reference_memory_count(const reference *self);
-// Unless `values` is NULL, it receives the frame as loads give it: channels, then columns, rows and slices.
-reference_memory reference_read_memory(const reference *self, uint32_t number, float *values);
+// The frame that the last step drew into one of the memories. Its values are allocated in `memory`.
+reference_memory reference_read_memory(const reference *self, uint32_t number, arena *memory);
 
 // How many scalar values the program comes to, which is a rough measure of a pixel's cost.
 uint32_t reference_term_count(const reference *self);

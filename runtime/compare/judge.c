@@ -1,7 +1,6 @@
 #include "runtime/compare/judge.h"
 
 #include "runtime/compare/spread.h"
-#include "runtime/draw/reference.h"
 
 enum {
     FEWEST_NUDGES = 4,
@@ -146,19 +145,30 @@ static bool start_lockstep(judge *self, judge_subject *subject) {
     return start_reference(self, &subject->lockstep->reference, 0);
 }
 
+// Copies the newest frame of each of the reference's memories into the subject.
+static bool lend_memories(const judge *self, lockstep *pair) {
+    const reference *drawer = exec_reference_drawer(pair->reference.executor);
+    executor *borrower = pair->subject.executor;
+    failure why = {0};
+    bool lent = true;
+    for (uint32_t i = 0; i < reference_memory_count(drawer) && lent; i++) {
+        const reference_memory frame = reference_read_memory(drawer, i, self->scratch);
+        lent = borrower->backend->adopt(borrower, &frame, &why);
+        arena_release(self->scratch);
+    }
+    return lent || instance_fail(&pair->subject, &why);
+}
+
 // Judges every tick that is left up to the ruling's, and stops at one that fails.
 static bool step_through(judge *self, lockstep *pair, judge_ruling *ruling) {
     const int64_t last = ruling->tick;
-    failure why = {0};
     hearing h = {self, ruling, .exact = &pair->reference};
     for (int64_t tick = pair->subject.tick + 1; tick <= last; tick++) {
         if (!draw(&pair->subject, tick, &self->step_got) || !draw(&pair->reference, tick, &self->step_want))
             return false;
         *ruling = first_look(self, tick, &self->step_want, &self->step_got);
         ruling->stepwise = true;
-        if ((ruling->outcome != JUDGE_PASS && !hear(&h)) ||
-            !(exec_reference_lend(pair->reference.executor, pair->subject.executor, &why) ||
-              instance_fail(&pair->subject, &why)))
+        if ((ruling->outcome != JUDGE_PASS && !hear(&h)) || !lend_memories(self, pair))
             return false;
         if (ruling->outcome != JUDGE_PASS)
             break;

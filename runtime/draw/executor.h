@@ -43,15 +43,6 @@ typedef struct {
     double seconds; // Summed over all ticks so far.
 } exec_pass;
 
-// One frame of a memory (a feedback, a delay or a simulation), as it stands between two ticks.
-typedef struct {
-    const char *identity;
-    uint32_t age; // 0 for the frame that the last tick drew.
-    ir_size size;
-    uint32_t channels;   // As many as the stored type has, even if the plan drops some.
-    const float *values; // As a load gives them: channels side by side, then columns, rows and slices, with no gaps.
-} exec_memory;
-
 typedef struct executor executor;
 
 typedef struct {
@@ -68,7 +59,7 @@ typedef struct {
     void (*close)(executor *self);
     // Between ticks, replaces a frame of one of the executor's memories, so that the next tick can be judged by itself.
     // A memory that the executor does not have is ignored. The reference has no such function.
-    bool (*adopt)(executor *self, const exec_memory *frame, failure *error);
+    bool (*adopt)(executor *self, const reference_memory *frame, failure *error);
 
     // The rest is for live play, and the reference has none of it.
 
@@ -115,5 +106,8 @@ EXEC_BACKENDS(EXEC_AS_DECLARATION)
 extern const exec_backend *const exec_backends[];
 // Returns NULL if no back end has that name.
 const exec_backend *exec_find(const char *name);
+
+// `self` must be an executor of exec_reference.
+reference *exec_reference_drawer(executor *self);
 
 #endif

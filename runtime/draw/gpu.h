@@ -118,7 +118,7 @@ bool gpu_step(executor *self, const ir_tick *tick, failure *error);
 bool gpu_finish(executor *self, failure *error);
 bool gpu_read(executor *self, uint8_t *rgba, failure *error);
 void gpu_close(executor *self);
-bool gpu_adopt(executor *self, const exec_memory *frame, failure *error);
+bool gpu_adopt(executor *self, const reference_memory *frame, failure *error);
 
 #define GPU_BACKEND(label, opener, connector)                                                                 \
     {                                                                                                         \

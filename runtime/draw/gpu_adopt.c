@@ -17,7 +17,7 @@ static void encode(shader_format format, void *texels, size_t texel, uint32_t ch
         ((float *)texels)[at] = isfinite(value) ? value : 0;
 }
 
-static bool holds(const gpu_executor *gpu, const plan_plane *plane, const exec_memory *frame) {
+static bool holds(const gpu_executor *gpu, const plan_plane *plane, const reference_memory *frame) {
     const plan_grid *grid = &gpu->layout->plan->grids.items[plane->grid];
     return plane->identity && !strcmp(plane->identity, frame->identity) && frame->age < plane->frames &&
            gpu_exported(gpu, grid->width) == frame->size.width &&
@@ -25,7 +25,7 @@ static bool holds(const gpu_executor *gpu, const plan_plane *plane, const exec_m
 }
 
 // The texture has the plane's most size, of which the frame is the top left.
-static bool upload(gpu_executor *gpu, uint32_t plane, const exec_memory *frame, failure *error) {
+static bool upload(gpu_executor *gpu, uint32_t plane, const reference_memory *frame, failure *error) {
     const gpu_texture *texture = &gpu->textures.items[gpu_texture_of(gpu, plane, frame->age)];
     const uint8_t kept = gpu->layout->plan->planes.items[plane].channels;
     void *texels = calloc((size_t)texture->width * texture->height, shader_format_describe(texture->format)->bytes);
@@ -42,7 +42,7 @@ static bool upload(gpu_executor *gpu, uint32_t plane, const exec_memory *frame, 
     return gpu->device->api->submit(gpu->device, false, error);
 }
 
-bool gpu_adopt(executor *self, const exec_memory *frame, failure *error) {
+bool gpu_adopt(executor *self, const reference_memory *frame, failure *error) {
     gpu_executor *gpu = (gpu_executor *)self;
     for (uint32_t i = 0; i < self->plan->planes.count; i++)
         if (holds(gpu, &self->plan->planes.items[i], frame) && !upload(gpu, i, frame, error))

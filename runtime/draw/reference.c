@@ -1,5 +1,5 @@
 // The reference as an executor: this gives it threads and a clock.
-#include "runtime/draw/reference.h"
+#include "runtime/draw/executor.h"
 
 #include "runtime/os/pool.h"
 #include "runtime/os/system.h"
@@ -111,23 +111,6 @@ static bool read_reference(executor *base, uint8_t *rgba, failure *error) {
 }
 
 reference *exec_reference_drawer(executor *self) { return ((reference_executor *)self)->drawer; }
-
-bool exec_reference_lend(executor *self, executor *borrower, failure *error) {
-    const reference *drawer = exec_reference_drawer(self);
-    bool lent = true;
-    for (uint32_t i = 0; i < reference_memory_count(drawer) && lent; i++) {
-        const reference_memory kept = reference_read_memory(drawer, i, NULL);
-        float *values =
-            calloc((size_t)kept.size.width * kept.size.height * kept.size.depth, kept.channels * sizeof(float));
-        if (!values)
-            return lack_memory(error);
-        reference_read_memory(drawer, i, values);
-        lent = borrower->backend->adopt(borrower, &(exec_memory){kept.identity, 0, kept.size, kept.channels, values},
-                                        error);
-        free(values);
-    }
-    return lent;
-}
 
 const exec_backend exec_reference = {.name = "ref",
                                      .open = open_reference,

@@ -297,7 +297,7 @@ static bool read_vm(executor *base, uint8_t *rgba, failure *error) { // NOLINT(r
     return true;
 }
 
-static bool adopt_vm(executor *base, const exec_memory *frame, failure *error) {
+static bool adopt_vm(executor *base, const reference_memory *frame, failure *error) {
     (void)error;
     vm_pixels_adopt(((vm_executor *)base)->machine, frame);
     return true;

@@ -30,7 +30,7 @@ static void write_texel(const vvm_plane *plane, uint32_t channel, void *texels, 
 }
 
 // An image knows its memories by a hash of their identities.
-void vm_pixels_adopt(const vvm *machine, const exec_memory *frame) {
+void vm_pixels_adopt(const vvm *machine, const reference_memory *frame) {
     for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PLANES); i++) {
         const vvm_plane *plane = &machine->image.planes[i];
         const vvm_plane_state *state = &machine->planes[i];

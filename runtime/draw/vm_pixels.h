@@ -7,7 +7,7 @@
 // The texels are as in ir_feed: floats for a beam, and otherwise 16-bit codes.
 void vm_pixels_feed(const vvm_feed *to, const void *texels, bool is_beam);
 // Implements exec_backend.adopt.
-void vm_pixels_adopt(const vvm *machine, const exec_memory *frame);
+void vm_pixels_adopt(const vvm *machine, const reference_memory *frame);
 
 // Fills in the sRGB code of each of the 65,536 linear samples.
 void vm_pixels_tabulate(uint8_t *srgb);

@@ -27,7 +27,6 @@
 #define _XOPEN_SOURCE 700 // For nftw.
 #include "backends/reference/reference.h"
 #include "ir/base/limits.h"
-#include "runtime/draw/reference.h"
 #include "runtime/engine/instance.h"
 #include "runtime/engine/load.h"
 #include "runtime/os/files.h"

@@ -49,7 +49,7 @@ static void adopt_frames(executor *drawer, numbering samples) {
         float values[4 * PIXELS];
         for (uint32_t i = 0; i < channels * PIXELS; i++)
             values[i] = (float)((samples.first + (DELAY - 1 - age) * channels * PIXELS + i) / samples.scale);
-        exec_memory frame = {"memory0", age, {WIDTH, HEIGHT, DEPTH}, channels, values};
+        reference_memory frame = {"memory0", age, {WIDTH, HEIGHT, DEPTH}, channels, values};
         cr_assert(drawer->backend->adopt(drawer, &frame, &error), "%s", error.message);
         memset(values, 0, sizeof values);
         frame.identity = "another";

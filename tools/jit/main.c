@@ -1,4 +1,4 @@
-// volta-jit VERSION ENGINE: reads a VM image of floats, and writes machine code for its span code; see product.h.
+// volta-jit VERSION ENGINE: reads a VM image of floats, and writes machine code for its span code; see jit_product.h.
 //
 // It is a program of its own, so that LLVM's memory goes when it has finished, a caller can drop it at any moment, and
 // nothing that happens to it can stop a show.
@@ -20,8 +20,8 @@ static const struct engine {
 } engines[] = {{"avx512", "+avx512f,+avx512cd,+avx512bw", 16}, {"avx2", "+avx2", 8}, {"neon", "+neon", 4}};
 
 typedef struct {
-    arena memory, scratch; // The second is for one run.
-    uint32_t next;         // The first run that has yet to be compiled.
+    arena memory, *scratch; // The second is for one run.
+    uint32_t next;          // The first run that has yet to be compiled.
     const struct engine *engine;
     LLVMTargetMachineRef machine;
     char *processor;
@@ -58,12 +58,11 @@ static void emit_module(job *self) {
     LLVMDisposeMemoryBuffer(file);
 }
 
-static void add_run(void *argument) {
-    job *self = argument;
+static void add_run(job *self) {
     const jit_run *run = &self->runs.items[self->next];
     jit_block *record = &self->blocks[self->next];
-    uint16_t *registers = ARENA_NEW(&self->scratch, uint16_t, 2 * (size_t)run->of->register_count);
-    set_attributes(self, kernel_build(run, text_format(&self->scratch, "b%u", self->next), record, registers));
+    uint16_t *registers = ARENA_NEW(self->scratch, uint16_t, 2 * (size_t)run->of->register_count);
+    set_attributes(self, kernel_build(run, text_format(self->scratch, "b%u", self->next), record, registers));
     record->first_register = self->registers.count;
     for (int i = 0; i < record->inputs + record->outputs; i++)
         VEC_PUSH(&self->memory, self->registers, registers[i]);
@@ -72,14 +71,13 @@ static void add_run(void *argument) {
 static void compile_batch(job *self) {
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiscardValueNames(context, true);
-    trace = (trace_target){&self->scratch, LLVMModuleCreateWithNameInContext("", context),
+    trace = (trace_target){self->scratch, LLVMModuleCreateWithNameInContext("", context),
                            LLVMCreateBuilderInContext(context),
                            LLVMVectorType(LLVMInt32TypeInContext(context), self->engine->lanes),
                            LLVMVectorType(LLVMFloatTypeInContext(context), self->engine->lanes)};
     for (uint32_t length = 0; self->next < self->runs.count && length < BATCH; self->next++) {
-        if (!arena_guard(&self->scratch, add_run, self))
-            arena_abandon(&self->memory);
-        arena_release(&self->scratch);
+        add_run(self);
+        arena_release(self->scratch);
         length += self->runs.items[self->next].end - self->runs.items[self->next].first;
     }
     emit_module(self);
@@ -114,6 +112,7 @@ static void compile(void *argument) {
         return;
     }
     text_append(&self->out, &(jit_header){0}, sizeof(jit_header));
+    self->scratch = arena_scratch(&self->memory);
     self->runs = blocks_find(&self->memory, &image);
     self->blocks = ARENA_NEW(&self->memory, jit_block, self->runs.count);
     while (self->next < self->runs.count && !self->failure)
