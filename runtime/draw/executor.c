@@ -1,5 +1,7 @@
 #include "runtime/draw/executor.h"
 
+#include "runtime/os/system.h"
+
 #include <string.h>
 
 #define AS_ADDRESS(variable, name) &variable,
@@ -10,4 +12,11 @@ const exec_backend *exec_find(const char *name) {
     while (*each && strcmp(name, (*each)->name) != 0)
         each++;
     return *each;
+}
+
+void exec_end_pass(void *user, uint32_t pass) {
+    executor *self = user;
+    double now = clock_seconds();
+    self->passes[pass].seconds += now - self->pass_began;
+    self->pass_began = now;
 }

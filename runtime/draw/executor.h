@@ -79,6 +79,7 @@ struct executor {
     char adapter[160];
     exec_pass *passes;
     uint32_t pass_count;
+    double pass_began;         // On the clock of clock_seconds.
     uint32_t shaders_compiled; // How many shaders its device did not have already.
     unsigned threads;          // How many threads cpu or vm really uses. 0 for other back ends.
     bool compiled;             // The cpu back end has moved from its interpreter to compiled code.
@@ -107,6 +108,8 @@ extern const exec_backend *const exec_backends[];
 // Returns NULL if no back end has that name.
 const exec_backend *exec_find(const char *name);
 
+// Adds the time since `pass_began` to a pass, and starts timing the next. `user` is the executor.
+void exec_end_pass(void *user, uint32_t pass);
 // `self` must be an executor of exec_reference.
 reference *exec_reference_drawer(executor *self);
 

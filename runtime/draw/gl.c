@@ -64,7 +64,7 @@ static bool make_texture(gpu_device *device, gpu_texture *wanted, failure *error
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, wanted->texture.name, 0);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return failure_set(error, FAILURE_REFUSED, "%s cannot draw to a texture of format %s", device->base.adapter,
-                         format->glsl);
+                           format->glsl);
     if (format->integer)
         glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
     else
@@ -102,7 +102,7 @@ static bool make_program(gpu_executor *gpu, uint32_t pass, const shader_sources 
                               attach(program, GL_FRAGMENT_SHADER, sources->text[SHADER_FRAGMENT], log, sizeof log);
     if (!compiled || !link_program(program, log, sizeof log))
         return failure_set(error, FAILURE_UNAVAILABLE, "%s cannot compile the pass '%s': %s", gpu->base.adapter,
-                         gpu->base.passes[pass].name, log);
+                           gpu->base.passes[pass].name, log);
     glUseProgram(program);
     GLint unit = 0;
     VEC_EACH (binding, gpu->layout->passes[pass].textures)
@@ -203,7 +203,6 @@ static void disconnect(gpu_device *device) { gl_context_close(&((gl_device *)dev
 static const gpu_api api = {.backend = &exec_gl,
                             .language = SHADER_GLSL,
                             .device_bytes = sizeof(gl_device),
-                            .executor_bytes = sizeof(gpu_executor),
                             .connect = connect_device,
                             .compile = compile,
                             .make_texture = make_texture,

@@ -52,12 +52,11 @@ typedef struct gpu_device gpu_device;
 typedef struct {
     const exec_backend *backend;
     shader_language language;
-    size_t device_bytes, executor_bytes; // The sizes of the API's structs, which extend gpu_device and gpu_executor.
+    size_t device_bytes; // The size of the API's struct, which extends gpu_device.
 
     // Finds a device, and fills in `limits` and the adapter's name.
     bool (*connect)(gpu_device *device, failure *error);
-    // These two may be called on a second thread, inside an arena_guard. `prepare` may be NULL.
-    void (*prepare)(gpu_executor *gpu);
+    // This one may be called on a second thread, inside an arena_guard.
     bool (*compile)(gpu_executor *gpu, uint32_t pass, const shader_sources *sources, failure *error);
     bool (*make_texture)(gpu_device *device, gpu_texture *texture, failure *error);
 
@@ -69,7 +68,7 @@ typedef struct {
     bool (*read)(gpu_executor *gpu, const gpu_texture *texture, uint32_t width, uint32_t height, uint8_t *rgba,
                  failure *error);
 
-    // Each copes with an object that was only partly made. `release` undoes `prepare`.
+    // Each copes with an object that was only partly made. `release` is for the executor's buffers, and may be NULL.
     void (*release)(gpu_executor *gpu);
     void (*release_texture)(gpu_device *device, const gpu_texture *texture);
     void (*release_pipeline)(gpu_device *device, const gpu_pipeline *pipeline);
@@ -93,6 +92,7 @@ struct gpu_executor {
     VEC(gpu_texture) textures;
     gpu_pipeline **pipelines; // For each pass.
     float *uniforms;
+    gpu_handle uniform_buffer, readback; // WebGPU makes each when it is first needed.
 
     // A gpu_api does not use the rest.
     ir_size size;
@@ -132,7 +132,6 @@ void gpu_leave_pipelines(gpu_executor *gpu);
 // Releases the pipelines that no executor uses.
 void gpu_sweep_pipelines(gpu_device *device);
 
-void gpu_release_textures(gpu_executor *gpu);
 // Which of the executor's textures now holds a plane at an age.
 uint32_t gpu_texture_of(const gpu_executor *gpu, uint32_t plane, uint32_t age);
 

@@ -91,15 +91,8 @@ static bool list_passes(gpu_executor *gpu, failure *error) {
     return true;
 }
 
-static void paint_constants(gpu_executor *gpu) {
-    gpu->table_texels = gpu->layout->constant_tables.count ? shader_table_texels(gpu->layout) : NULL;
-    gpu->stills = shader_paint_stills(&gpu->layout->packing);
-}
-
 static bool find_pipelines(gpu_executor *gpu, failure *error) {
     gpu->pipelines = ARENA_NEW(gpu->memory, gpu_pipeline *, gpu->base.pass_count);
-    if (gpu->device->api->prepare)
-        gpu->device->api->prepare(gpu);
     for (uint32_t i = 0; i < gpu->base.pass_count; i++)
         if (!gpu_is_merged(gpu, i) && !gpu_find_pipeline(gpu, i, error))
             return false;
@@ -130,7 +123,8 @@ static void open_guarded(void *argument) {
     cost_device kind = gpu->device->base.software ? COST_SOFTWARE_GPU : COST_GPU;
     gpu->base.estimate =
         cost_of_plan(live ? shader_pack(folded, 0).plan : gpu->layout->plan, NULL, gpu->size, kind, options->threads);
-    paint_constants(gpu);
+    gpu->table_texels = gpu->layout->constant_tables.count ? shader_table_texels(gpu->layout) : NULL;
+    gpu->stills = shader_paint_stills(&gpu->layout->packing);
     job->opened = find_pipelines(gpu, job->error);
 }
 
@@ -140,7 +134,7 @@ executor *gpu_open(const gpu_api *api, const exec_options *options, failure *err
                     api->backend->name);
         return NULL;
     }
-    gpu_executor *gpu = calloc(1, api->executor_bytes);
+    gpu_executor *gpu = calloc(1, sizeof *gpu);
     exec_device *device = !gpu || options->device ? options->device : gpu_connect(api, options->threads, error);
     if (!gpu)
         failure_set(error, FAILURE_UNAVAILABLE, "out of memory");
@@ -171,7 +165,9 @@ executor *gpu_open(const gpu_api *api, const exec_options *options, failure *err
 void gpu_close(executor *self) {
     gpu_executor *gpu = (gpu_executor *)self;
     gpu_device *device = gpu->device;
-    gpu_release_textures(gpu);
+    VEC_EACH (texture, gpu->textures)
+        if (texture->texture.pointer)
+            device->api->release_texture(device, texture);
     if (device->api->release)
         device->api->release(gpu);
     gpu_leave_pipelines(gpu);

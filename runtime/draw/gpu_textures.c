@@ -1,4 +1,4 @@
-// Makes an executor's textures, or takes them from the executor before it, and releases them.
+// Makes an executor's textures, or takes them from the executor before it.
 #include "runtime/draw/gpu.h"
 #include "runtime/draw/inherit.h"
 
@@ -41,8 +41,6 @@ static void inherit(gpu_executor *gpu, gpu_executor *previous) {
     }
 }
 
-static bool is_made(const gpu_texture *texture) { return texture->texture.pointer; }
-
 // Those that will be inherited are left out, and `previous` keeps them until the others have been had.
 static bool make_textures(gpu_executor *gpu, const gpu_executor *previous, failure *error) {
     const ir_plan *plan = gpu->base.plan;
@@ -52,7 +50,7 @@ static bool make_textures(gpu_executor *gpu, const gpu_executor *previous, failu
             continue;
         bool inherited = previous && matching_plane(gpu, i, previous) >= 0;
         for (uint32_t frame = 0; frame < plan->planes.items[i].frames && !inherited; frame++)
-            if (!is_made(textures_of(gpu, i) + frame) &&
+            if (!textures_of(gpu, i)[frame].texture.pointer &&
                 !device->api->make_texture(device, textures_of(gpu, i) + frame, error))
                 return false;
         if (gpu->stills[i].codes)
@@ -93,10 +91,4 @@ void gpu_forget(executor *self) {
         }
     }
     keep_reset_states(self, gpu->states);
-}
-
-void gpu_release_textures(gpu_executor *gpu) {
-    VEC_EACH (texture, gpu->textures)
-        if (is_made(texture))
-            gpu->device->api->release_texture(gpu->device, texture);
 }

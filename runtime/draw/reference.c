@@ -13,16 +13,8 @@ typedef struct {
     thread_pool *pool;
     reference *drawer;
     size_t frame_bytes;
-    double pass_began;
     const vvm_extern *externs;
 } reference_executor;
-
-static void time_pass(void *user, uint32_t pass) {
-    reference_executor *self = user;
-    double now = clock_seconds();
-    self->base.passes[pass].seconds += now - self->pass_began;
-    self->pass_began = now;
-}
 
 static double call_extern(void *user, uint32_t function, const double *arguments) {
     const vvm_extern *bound = &((const reference_executor *)user)->externs[function];
@@ -55,7 +47,7 @@ static bool prepare(reference_executor *self, const exec_options *options, failu
                                                                        .parallel = pool_run,
                                                                        .pool = self->pool,
                                                                        .workers = options->threads,
-                                                                       .pass_ended = time_pass,
+                                                                       .pass_ended = exec_end_pass,
                                                                        .call = call_extern,
                                                                        .user = self});
     if (!self->drawer)
@@ -87,9 +79,8 @@ static executor *open_reference(const exec_options *options, failure *error) {
 
 // Starts the clock of the next pass.
 static reference *resume(executor *base) {
-    reference_executor *self = (reference_executor *)base;
-    self->pass_began = clock_seconds();
-    return self->drawer;
+    base->pass_began = clock_seconds();
+    return exec_reference_drawer(base);
 }
 
 static bool step_reference(executor *base, const ir_tick *tick, failure *error) {

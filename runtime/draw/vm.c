@@ -30,28 +30,19 @@ typedef struct {
     size_t block_bytes;
     vvm_needs needs;
     vvm *machine;
-    uint8_t *srgb;     // The code of each 16-bit linear sample, made when a frame is first read.
-    uint64_t *serials; // Of the feed that each of the graph's media holds.
-    double pass_began;
-    jit *jit;           // Or NULL.
-    double interpreted; // Seconds so far.
+    uint64_t *serials;            // Of the feed that each of the graph's media holds.
+    jit *jit;                     // Or NULL.
+    double interpreted;           // Seconds so far.
+    uint8_t srgb[UINT16_MAX + 1]; // The code of each 16-bit linear sample. All 0 until a frame is first read.
 } vm_executor;
 
 static bool is_cpu(const vm_executor *self) { return self->base.backend == &exec_cpu; }
-
-static void time_pass(void *user, uint32_t pass) {
-    vm_executor *self = user;
-    double now = clock_seconds();
-    self->base.passes[pass].seconds += now - self->pass_began;
-    self->pass_began = now;
-}
 
 static void close_vm(executor *base) {
     vm_executor *self = (vm_executor *)base;
     jit_close(self->jit);
     pool_close(self->config.pool);
     free(self->block);
-    free(self->srgb);
     free(self->serials);
     free(base->passes);
     free(self);
@@ -129,11 +120,10 @@ static bool fit_memory(vm_executor *self, const exec_options *options, failure *
     vvm_layer *layer = &self->config.layer;
     layer->bytes = (uint8_t)(options->bits ? options->bits / 8 : options->ram ? 0 : 2);
     layer->srgb = layer->bytes == 1;
-    vvm_needs needs;
-    vvm_status status = vvm_measure(self->image.bytes, self->image.size, &self->config, &needs);
+    vvm_status status = vvm_measure(self->image.bytes, self->image.size, &self->config, &self->needs);
     if (status != VVM_OK)
         return refuse_config(self, status, error);
-    unsigned long long least = needs.least;
+    unsigned long long least = self->needs.least;
     unsigned bytes = layer->bytes == 2 ? 2 : 1;
     if (options->ram && least > options->ram)
         return failure_set(error, FAILURE_REFUSED,
@@ -146,13 +136,12 @@ static bool fit_memory(vm_executor *self, const exec_options *options, failure *
 
     size_t allowed =
         options->ram && options->ram < options->most_plane_bytes ? options->ram : options->most_plane_bytes;
-    size_t block_bytes = needs.most < allowed ? (size_t)needs.most : allowed;
-    self->needs = needs;
-    self->block_bytes = block_bytes;
-    self->block = malloc(block_bytes);
+    self->block_bytes = self->needs.most < allowed ? (size_t)self->needs.most : allowed;
+    self->block = malloc(self->block_bytes);
     if (!self->block)
         return lack_memory(error);
-    status = vvm_prepare(self->image.bytes, self->image.size, &self->config, self->block, block_bytes, &self->machine);
+    status =
+        vvm_prepare(self->image.bytes, self->image.size, &self->config, self->block, self->block_bytes, &self->machine);
     if (status != VVM_OK)
         return refuse_config(self, status, error);
     *layer = *vvm_layer_of(self->machine);
@@ -192,7 +181,7 @@ static bool prepare(vm_executor *self, const exec_options *given, failure *error
                                 .workers = options->threads,
                                 .parallel = is_cpu(self) ? flush_run : pool_run,
                                 .pool = pool_open(options->threads),
-                                .pass_ended = options->time_passes ? time_pass : NULL,
+                                .pass_ended = options->time_passes ? exec_end_pass : NULL,
                                 .user = self};
     if (!self->config.pool)
         return failure_set(error, FAILURE_UNAVAILABLE, "cannot start %u threads", options->threads);
@@ -260,7 +249,7 @@ static bool step_vm(executor *base, const ir_tick *tick, failure *error) {
     take_feeds(self, tick);
     if (self->jit && self->interpreted + base->estimate.ms / 1000 > WORTH_COMPILING)
         jit_start(self->jit);
-    const double began = self->pass_began = clock_seconds();
+    const double began = base->pass_began = clock_seconds();
     vvm_step(self->machine, tick->now.tick, tick->now.time, tick->now.dt);
     self->interpreted += clock_seconds() - began;
     base->compiled = self->jit && jit_poll(self->jit, false);
@@ -286,13 +275,10 @@ static void read_share(void *argument, unsigned worker) {
 }
 
 static bool read_vm(executor *base, uint8_t *rgba, failure *error) { // NOLINT(readability-non-const-parameter)
+    (void)error;
     vm_executor *self = (vm_executor *)base;
-    if (!self->srgb) {
-        self->srgb = malloc(UINT16_MAX + 1);
-        if (!self->srgb)
-            return lack_memory(error);
+    if (!self->srgb[UINT16_MAX])
         vm_pixels_tabulate(self->srgb);
-    }
     pool_run(self->config.pool, read_share, &(reading){self, rgba});
     return true;
 }

@@ -18,12 +18,6 @@ typedef struct {
     uint64_t submissions;
 } wgpu_device;
 
-typedef struct {
-    gpu_executor gpu;
-    WGPUBuffer uniforms, readback;
-    WGPUBindGroupEntry entries[SHADER_SURE_TEXTURES + 3];
-} wgpu_executor;
-
 static webgpu *api_of(gpu_device *device) { return &((wgpu_device *)device)->api; }
 
 static const WGPUTextureFormat texture_formats[] = {[SHADER_R32F] = WGPUTextureFormat_R32Float,
@@ -154,14 +148,11 @@ static WGPUBuffer make_buffer(const webgpu *api, WGPUBufferUsage usage, size_t b
                                    &(WGPUBufferDescriptor){.usage = usage | WGPUBufferUsage_CopyDst, .size = bytes});
 }
 
-static void prepare(gpu_executor *gpu) {
-    wgpu_executor *w = (wgpu_executor *)gpu;
-    w->uniforms = make_buffer(api_of(gpu->device), WGPUBufferUsage_Uniform, uniform_bytes(gpu));
-}
-
 static void upload_uniforms(gpu_executor *gpu) {
     const webgpu *api = api_of(gpu->device);
-    api->QueueWriteBuffer(api->queue, ((wgpu_executor *)gpu)->uniforms, 0, gpu->uniforms, uniform_bytes(gpu));
+    if (!gpu->uniform_buffer.pointer)
+        gpu->uniform_buffer.pointer = make_buffer(api, WGPUBufferUsage_Uniform, uniform_bytes(gpu));
+    api->QueueWriteBuffer(api->queue, gpu->uniform_buffer.pointer, 0, gpu->uniforms, uniform_bytes(gpu));
 }
 
 static WGPUCommandEncoder encoder(gpu_device *device) {
@@ -201,23 +192,23 @@ static void encode_render(gpu_executor *gpu, const gpu_draw *draw, WGPUBindGroup
 
 // The bind group is new each time, since a memory's frames take turns.
 static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
-    wgpu_executor *w = (wgpu_executor *)gpu;
     const webgpu *api = api_of(gpu->device);
     const gpu_pipeline *pipeline = gpu->pipelines[draw->pass];
     uint32_t textures = gpu->layout->passes[draw->pass].textures.count;
+    WGPUBindGroupEntry entries[SHADER_SURE_TEXTURES + 3];
     for (uint32_t i = 0; i < textures; i++)
-        w->entries[i] = (WGPUBindGroupEntry){.binding = SHADER_FIRST_TEXTURE_BINDING + i,
-                                             .textureView = gpu->textures.items[draw->sources[i]].view.pointer};
-    w->entries[textures] =
-        (WGPUBindGroupEntry){.binding = SHADER_UNIFORM_BINDING, .buffer = w->uniforms, .size = uniform_bytes(gpu)};
-    w->entries[textures + 1] = (WGPUBindGroupEntry){.binding = SHADER_TARGET_BINDING,
-                                                    .textureView = gpu->textures.items[draw->target].view.pointer};
-    w->entries[textures + 2] = (WGPUBindGroupEntry){.binding = SHADER_FIRST_TEXTURE_BINDING + textures,
-                                                    .textureView = gpu->textures.items[draw->output].view.pointer};
+        entries[i] = (WGPUBindGroupEntry){.binding = SHADER_FIRST_TEXTURE_BINDING + i,
+                                          .textureView = gpu->textures.items[draw->sources[i]].view.pointer};
+    entries[textures] = (WGPUBindGroupEntry){
+        .binding = SHADER_UNIFORM_BINDING, .buffer = gpu->uniform_buffer.pointer, .size = uniform_bytes(gpu)};
+    entries[textures + 1] = (WGPUBindGroupEntry){.binding = SHADER_TARGET_BINDING,
+                                                 .textureView = gpu->textures.items[draw->target].view.pointer};
+    entries[textures + 2] = (WGPUBindGroupEntry){.binding = SHADER_FIRST_TEXTURE_BINDING + textures,
+                                                 .textureView = gpu->textures.items[draw->output].view.pointer};
     WGPUBindGroup group =
         api->DeviceCreateBindGroup(api->device, &(WGPUBindGroupDescriptor){.layout = pipeline->bindings.pointer,
                                                                            .entryCount = entry_count(gpu, draw->pass),
-                                                                           .entries = w->entries});
+                                                                           .entries = entries});
     (pipeline->computes ? encode_compute : encode_render)(gpu, draw, group);
     api->BindGroupRelease(group);
 }
@@ -252,36 +243,35 @@ static void take_mapping(WGPUMapAsyncStatus status, WGPUStringView message, void
 
 static bool read_texture(gpu_executor *gpu, const gpu_texture *texture, uint32_t width, uint32_t height, uint8_t *rgba,
                          failure *error) {
-    wgpu_executor *w = (wgpu_executor *)gpu;
     const webgpu *api = api_of(gpu->device);
     uint32_t row = 4 * width, stride = gpu_groups(row, ROW_ALIGNMENT) * ROW_ALIGNMENT;
     size_t bytes = (size_t)stride * height;
-    if (!w->readback)
-        w->readback = make_buffer(api, WGPUBufferUsage_MapRead, bytes);
+    if (!gpu->readback.pointer)
+        gpu->readback.pointer = make_buffer(api, WGPUBufferUsage_MapRead, bytes);
     api->CommandEncoderCopyTextureToBuffer(
         encoder(gpu->device), &(WGPUTexelCopyTextureInfo){.texture = texture->texture.pointer},
-        &(WGPUTexelCopyBufferInfo){{0, stride, height}, w->readback}, &(WGPUExtent3D){width, height, 1});
+        &(WGPUTexelCopyBufferInfo){{0, stride, height}, gpu->readback.pointer}, &(WGPUExtent3D){width, height, 1});
     if (!submit(gpu->device, false, error))
         return false;
     bool mapped = false;
-    api->BufferMapAsync(w->readback, WGPUMapMode_Read, 0, bytes,
+    api->BufferMapAsync(gpu->readback.pointer, WGPUMapMode_Read, 0, bytes,
                         (WGPUBufferMapCallbackInfo){
                             .mode = WGPUCallbackMode_AllowSpontaneous, .callback = take_mapping, .userdata1 = &mapped});
     api->DevicePoll(api->device, true, NULL);
     if (!mapped)
         return failure_set(error, FAILURE_UNAVAILABLE, "%s did not hand the frame back", gpu->base.adapter);
-    const uint8_t *rows = api->BufferGetConstMappedRange(w->readback, 0, bytes);
+    const uint8_t *rows = api->BufferGetConstMappedRange(gpu->readback.pointer, 0, bytes);
     for (size_t y = 0; y < height; y++)
         memcpy(rgba + y * row, rows + y * stride, row);
-    api->BufferUnmap(w->readback);
+    api->BufferUnmap(gpu->readback.pointer);
     return true;
 }
 
 #define RELEASE(device, kind, object) ((object) ? api_of(device)->kind##Release(object) : (void)0)
 
 static void release(gpu_executor *gpu) {
-    RELEASE(gpu->device, Buffer, ((wgpu_executor *)gpu)->uniforms);
-    RELEASE(gpu->device, Buffer, ((wgpu_executor *)gpu)->readback);
+    RELEASE(gpu->device, Buffer, gpu->uniform_buffer.pointer);
+    RELEASE(gpu->device, Buffer, gpu->readback.pointer);
 }
 
 static void release_texture(gpu_device *device, const gpu_texture *texture) {
@@ -302,9 +292,7 @@ static void disconnect(gpu_device *device) { webgpu_close(api_of(device)); }
 static const gpu_api calls = {.backend = &exec_wgpu,
                               .language = SHADER_WGSL,
                               .device_bytes = sizeof(wgpu_device),
-                              .executor_bytes = sizeof(wgpu_executor),
                               .connect = connect_device,
-                              .prepare = prepare,
                               .compile = compile,
                               .make_texture = make_texture,
                               .upload_uniforms = upload_uniforms,

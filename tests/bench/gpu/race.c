@@ -112,10 +112,6 @@ static bool take_over(race *r, gpu_executor *gpu, failure *error) {
     *layout = *gpu->layout;
     layout->floats = sizeof uniforms / sizeof(float);
     gpu->layout = layout;
-    if (api.prepare) {
-        api.release(gpu);
-        api.prepare(gpu);
-    }
     for (uint32_t pass = 0; pass < gpu->base.pass_count && !gpu_is_merged(gpu, pass); pass++) {
         const char *code = write_shader(gpu, pass, library.bytes);
         api.release_pipeline(gpu->device, gpu->pipelines[pass]);
