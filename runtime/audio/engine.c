@@ -4,43 +4,37 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    audio_engine *engine;
-    const ir_graph *graph;
-} opening;
-
 static void set_up(void *argument) {
-    audio_engine *engine = ((opening *)argument)->engine;
-    const ir_graph *graph = ((opening *)argument)->graph;
+    audio_engine *engine = argument;
+    const ir_graph *graph = engine->graph;
     arena *memory = &engine->ws.memory;
-    engine->track_count = graph->tracks.count;
-    engine->tracks = ARENA_NEW(memory, track, engine->track_count);
-    for (uint32_t i = 0; i < engine->track_count; i++)
-        track_open(&engine->tracks[i], &engine->ws, graph, i, engine->bank, engine->first_sample);
+    engine->tracks = ARENA_NEW(memory, track, graph->tracks.count);
+    for (uint32_t i = 0; i < graph->tracks.count; i++)
+        track_open(&engine->tracks[i], &engine->ws, graph, i, engine->first_sample);
     engine->listeners = followers_open(memory, graph, engine->tracks);
     engine->readers = bridges_open(&engine->ws, graph, engine->listeners.blocks, engine->first_sample);
-    engine->sim_rate = graph->output.sim_rate;
 }
 
 audio_engine *audio_open(const ir_graph *graph, double start) {
     audio_engine *engine = calloc(1, sizeof *engine);
     if (!engine)
         return NULL;
+    engine->graph = graph;
+    engine->sim_rate = graph->output.sim_rate;
     engine->start = start;
     engine->first_sample = audio_samples(start);
     engine->bank = calloc(1, sizeof *engine->bank);
-    if (engine->bank && arena_guard(&engine->ws.memory, set_up, &(opening){engine, graph}))
+    if (engine->bank && arena_guard(&engine->ws.memory, set_up, engine))
         return engine;
     audio_close(engine);
     return NULL;
 }
 
 static void make_block(audio_engine *engine) {
-    if (!engine->bank_filled)
+    if (!engine->bank->filled)
         waves_fill(engine->bank);
-    engine->bank_filled = true;
-    for (uint32_t i = 0; i < engine->track_count; i++)
-        track_play(&engine->tracks[i], engine->first_sample + engine->made);
+    for (uint32_t i = 0; i < engine->graph->tracks.count; i++)
+        track_play(&engine->tracks[i], engine->bank, engine->first_sample + engine->made);
     followers_listen(&engine->listeners, engine->first_sample + engine->made);
     bridges_listen(&engine->readers);
     engine->made += AUDIO_BLOCK;
@@ -98,7 +92,7 @@ void audio_render(audio_engine *engine, float *stereo, size_t frames) {
         if (engine->heard == engine->made)
             make_block(engine);
         double left = 0, right = 0;
-        for (uint32_t i = 0; i < engine->track_count; i++) {
+        for (uint32_t i = 0; i < engine->graph->tracks.count; i++) {
             const track *player = &engine->tracks[i];
             double sample = player->output.samples[heard_of_block(engine)];
             double side = player->side.samples[heard_of_block(engine)];

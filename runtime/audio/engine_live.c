@@ -4,11 +4,10 @@
 #include <string.h>
 
 static void carry_tracks(audio_engine *engine, const audio_engine *previous) {
-    for (track *player = engine->tracks; player < engine->tracks + engine->track_count; player++) {
+    for (track *player = engine->tracks; player < engine->tracks + engine->graph->tracks.count; player++) {
         const ir_track *source = &player->notes.source;
-        player->bank = engine->bank;
         score_skip(&player->notes, engine->first_sample + engine->made);
-        for (uint32_t i = 0; previous && i < previous->track_count; i++) {
+        for (uint32_t i = 0; previous && i < previous->graph->tracks.count; i++) {
             const ir_track *old = &previous->tracks[i].notes.source;
             if (!strcmp(old->name, source->name) && old->origin == source->origin) {
                 track_carry_on(player, &previous->tracks[i]);
@@ -49,7 +48,7 @@ static const beam *find_beam(const bridges *set, const char *name) {
 }
 
 static void carry_readers(audio_engine *engine, const bridges *previous) {
-    const ir_graph *graph = engine->readers.graph;
+    const ir_graph *graph = engine->graph;
     for (uint32_t i = 0; i < graph->bridges.count; i++)
         if (engine->readers.all[i].values)
             carry_bridge(engine, i, previous);
@@ -83,7 +82,6 @@ void audio_carry_on(audio_engine *engine, audio_engine *previous, double elapsed
     if (previous) { // The sounding notes point into the bank.
         wave_bank *own = engine->bank;
         engine->bank = previous->bank;
-        engine->bank_filled = previous->bank_filled;
         previous->bank = own;
         carry_followers(&engine->listeners, &previous->listeners);
     }
@@ -92,7 +90,7 @@ void audio_carry_on(audio_engine *engine, audio_engine *previous, double elapsed
 }
 
 static void tell_watchers(audio_engine *engine, uint32_t index, score_note note) {
-    const ir_graph *graph = engine->readers.graph;
+    const ir_graph *graph = engine->graph;
     note.start = engine->first_sample + engine->last_tick;
     for (uint32_t i = 0; i < graph->bridges.count; i++) {
         open_bridge *each = &engine->readers.all[i];
@@ -103,7 +101,7 @@ static void tell_watchers(audio_engine *engine, uint32_t index, score_note note)
 
 void audio_key(audio_engine *engine, int channel, int midi, double velocity) {
     score_note note = {engine->first_sample + engine->made, IR_LONGEST_AGE * AUDIO_RATE, midi, velocity, NULL};
-    for (uint32_t i = 0; i < engine->track_count; i++) {
+    for (uint32_t i = 0; i < engine->graph->tracks.count; i++) {
         track *player = &engine->tracks[i];
         const ir_track *source = &player->notes.source;
         if (source->origin != IR_TRACK_MIDI_IN || (source->channel && source->channel != channel))
@@ -123,7 +121,7 @@ static float sample_of(const float *frame, int channel, int channels) {
 }
 
 void audio_hear(audio_engine *engine, const float *samples, size_t frames, int channels) {
-    for (uint32_t i = 0; i < engine->track_count; i++) {
+    for (uint32_t i = 0; i < engine->graph->tracks.count; i++) {
         intake *heard = engine->tracks[i].heard;
         int chosen = engine->tracks[i].notes.source.channel;
         for (const float *frame = samples; heard && frame < samples + frames * (size_t)channels; frame += channels) {

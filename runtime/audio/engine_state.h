@@ -10,14 +10,13 @@
 
 struct audio_engine {
     workspace ws;
-    track *tracks;
-    uint32_t track_count;
+    const ir_graph *graph;
+    track *tracks; // Parallel to graph->tracks.
     followers listeners;
     bridges readers;
     double sim_rate, start;
     int64_t next_tick;
-    wave_bank *bank;
-    bool bank_filled;     // The bank is filled at the first block, so an engine that never plays costs nothing.
+    wave_bank *bank;      // It is filled at the first block, so an engine that never plays costs nothing.
     int64_t first_sample; // The position in the song at which the engine started.
     int64_t last_tick;    // The sample of the latest tick, counted from first_sample.
     int64_t made, heard;  // Samples since first_sample: those synthesised, and those that the caller has consumed.

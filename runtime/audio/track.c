@@ -4,12 +4,10 @@
 
 enum { CUT_SAMPLES = 96 };
 
-void track_open(track *player, workspace *ws, const ir_graph *graph, uint32_t index, const wave_bank *bank,
-                int64_t first_sample) {
+void track_open(track *player, workspace *ws, const ir_graph *graph, uint32_t index, int64_t first_sample) {
     const ir_track *source = &graph->tracks.items[index];
     player->notes = score_open(ws, graph, index, first_sample);
     player->sound = source->instrument ? instrument_find(source->instrument) : NULL;
-    player->bank = bank;
     player->heard = source->origin == IR_TRACK_AUDIO_IN ? ARENA_NEW(&ws->memory, intake, 1) : NULL;
     player->presence = score_is_arranged_at(&player->notes, first_sample);
     // A note has the same power wherever it stands. A recording in the middle is left as it is.
@@ -39,15 +37,15 @@ static void play_voices(track *player, size_t from, size_t to) {
         voice_play(&player->voices[i], player->output.samples + from, to - from);
 }
 
-static void play_notes(track *player, int64_t first_sample) {
+static void play_notes(track *player, const wave_bank *bank, int64_t first_sample) {
     size_t done = 0;
     for (score_note note; score_take(&player->notes, first_sample + AUDIO_BLOCK, &note);) {
         play_voices(player, done, (size_t)(note.start - first_sample));
         done = (size_t)(note.start - first_sample);
         // The noise depends on when the note falls, so a seek does not change it.
         voice *free_voice = quietest_voice(player);
-        *free_voice = voice_start(note.instrument ? instrument_find(note.instrument) : player->sound, player->bank,
-                                  note.midi, note.length, (uint32_t)note.start);
+        *free_voice = voice_start(note.instrument ? instrument_find(note.instrument) : player->sound, bank, note.midi,
+                                  note.length, (uint32_t)note.start);
         free_voice->velocity = note.velocity;
     }
     play_voices(player, done, AUDIO_BLOCK);
@@ -67,9 +65,12 @@ static void play_recording(track *player, int64_t first_sample) {
     }
 }
 
-void track_play(track *player, int64_t first_sample) {
+void track_play(track *player, const wave_bank *bank, int64_t first_sample) {
     player->output = (audio_block){0};
-    (player->sound ? play_notes : play_recording)(player, first_sample);
+    if (player->sound)
+        play_notes(player, bank, first_sample);
+    else
+        play_recording(player, first_sample);
     for (size_t i = 0; i < AUDIO_BLOCK; i++)
         player->output.samples[i] *= player->notes.source.gain;
 }

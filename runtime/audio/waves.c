@@ -16,6 +16,7 @@ void waves_fill(wave_bank *bank) {
                 bank->saws[octave].points[i] += amplitude * sine[i * harmonic % WAVE_LENGTH];
         }
     }
+    bank->filled = true;
 }
 
 const wave *waves_saw(const wave_bank *bank, double hertz) {

@@ -3,6 +3,7 @@
 #ifndef VOLTA_RUNTIME_AUDIO_WAVES_H
 #define VOLTA_RUNTIME_AUDIO_WAVES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { WAVE_BITS = 12, WAVE_LENGTH = 1 << WAVE_BITS, WAVE_OCTAVES = 10 };
@@ -13,6 +14,7 @@ typedef struct {
 
 typedef struct {
     wave saws[WAVE_OCTAVES]; // saws[k] has 2^k harmonics. The fundamental has amplitude 1.
+    bool filled;
 } wave_bank;
 
 void waves_fill(wave_bank *bank);
