@@ -7,12 +7,8 @@ static const char *whole(printer *p, plan_ref ref) {
                                  : text_format(p->memory, "i32(%s)", printer_number(p, ref));
 }
 
-static const plan_grid *grid_of(const printer *p, const shader_frame *frame) {
-    return &p->plan->grids.items[p->plan->planes.items[frame->plane].grid];
-}
-
 static const char *load_original(printer *p, const shader_frame *frame) {
-    const plan_grid *grid = grid_of(p, frame);
+    const plan_grid *grid = printer_grid(p, frame->plane);
     const char *rows = whole(p, grid->most_height);
     if (!printer_is_flat(p, grid))
         rows = text_format(p->memory, "%s * i32(%s)", rows, printer_uniform(p, SHADER_DEPTH_PLACE));
@@ -43,7 +39,7 @@ void copies_print_fetch(printer *p, const shader_frame *frame, const char *name)
     text_printf(&p->readers,
                 "fn %s(x: i32, y: i32) -> %s {\n"
                 "    let at: i32 = %s + y * %s + x;\n",
-                name, integer ? "vec4u" : "vec4f", start, whole(p, grid_of(p, frame)->most_width));
+                name, integer ? "vec4u" : "vec4f", start, whole(p, printer_grid(p, frame->plane)->most_width));
     for (uint32_t i = 0; i < frame->pages; i++) {
         const char *row = text_format(p->memory, i ? "(at >> %d) - %u" : "at >> %d", __builtin_ctz(side), i * side);
         const char *load = text_format(p->memory, "return textureLoad(%s, vec2i(at & %u, %s), 0);",

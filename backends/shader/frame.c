@@ -10,13 +10,10 @@ static void print_title(printer *p, text *out) {
                 names_comment(p->memory, name, strlen(name)));
 }
 
-void frame_members(printer *p, text *out) { text_put(out, p->layout->declarations[p->language->is_wgsl]); }
-
 static void start_wgsl(printer *p, text *out) {
     print_title(p, out);
-    text_put(out, "struct Uniforms {\n");
-    frame_members(p, out);
-    text_printf(out, "}\n\n@group(0) @binding(%d) var<uniform> u: Uniforms;\n", SHADER_UNIFORM_BINDING);
+    text_printf(out, "struct Uniforms {\n%s}\n\n", p->layout->wgsl_members);
+    text_printf(out, "@group(0) @binding(%d) var<uniform> u: Uniforms;\n", SHADER_UNIFORM_BINDING);
     if (p->pass->kind != PLAN_PASS_SPLAT)
         text_printf(out, "@group(0) @binding(%d) var destination: texture_storage_2d<%s, write>;\n",
                     SHADER_TARGET_BINDING, target_format(p)->wgsl);
@@ -29,9 +26,8 @@ static void start_wgsl(printer *p, text *out) {
 static void start_glsl(printer *p, int version, text *out) {
     text_printf(out, "#version %d es\n", version);
     print_title(p, out);
-    text_put(out, "precision highp float;\nprecision highp int;\n\nlayout(std140) uniform Uniforms {\n");
-    frame_members(p, out);
-    text_put(out, "} u;\n\n");
+    text_put(out, "precision highp float;\nprecision highp int;\n\n");
+    text_printf(out, "layout(std140) uniform Uniforms {\n%s} u;\n\n", p->layout->glsl_members);
     VEC_EACH (texture, p->bindings->textures)
         text_printf(out, "uniform highp %ssampler2D %s;\n", shader_format_describe(texture->format)->integer ? "u" : "",
                     texture->name);
@@ -46,14 +42,11 @@ text frame_start(printer *p, int glsl_version) {
     return out;
 }
 
-text frame_functions(printer *p, const char *wgsl, const char *also_calling) {
-    text out = {.memory = p->memory};
-    const char *callers = text_format(p->memory, "%s%s", wgsl, also_calling);
-    const char *helpers = p->language->helpers;
-    if (p->language->replacements)
-        helpers = text_format(p->memory, "%s\n%s", p->language->replacements, helpers);
-    text_put(&out, "");
-    dialect_translate(p->language, helpers_select(p->memory, helpers, callers), &out);
-    dialect_translate(p->language, wgsl, &out);
-    return out;
+const char *frame_helpers(const dialect *language, arena *memory, const char *code) {
+    text out = {.memory = memory};
+    const char *helpers = language->helpers;
+    if (language->replacements)
+        helpers = text_format(memory, "%s\n%s", language->replacements, helpers);
+    dialect_translate(language, helpers_select(memory, helpers, code), &out);
+    return text_string(&out);
 }

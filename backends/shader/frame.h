@@ -7,10 +7,8 @@
 
 // Prints the title, the uniform block and the textures. WGSL declares a destination too, unless the pass is a splat.
 text frame_start(printer *p, int glsl_version);
-// Appends the members of the uniform block.
-void frame_members(printer *p, text *out);
-// Translates `wgsl` to the printer's language, after the helpers that it or the code `also_calling` needs.
-text frame_functions(printer *p, const char *wgsl, const char *also_calling);
+// The helper functions that `code` calls, in the given language.
+const char *frame_helpers(const dialect *language, arena *memory, const char *code);
 
 // Prints the function that gives one pixel of a map or a reduction, after the functions that it reads planes with.
 const char *pass_print_draw(printer *p, const char *name);
@@ -24,7 +22,7 @@ void copies_print_gather(printer *p);
 void copies_print_fetch(printer *p, const shader_frame *frame, const char *name);
 
 static inline const plan_plane *target_plane(const printer *p) { return &p->plan->planes.items[p->pass->plane]; }
-static inline const plan_grid *target_grid(const printer *p) { return &p->plan->grids.items[target_plane(p)->grid]; }
+static inline const plan_grid *target_grid(const printer *p) { return printer_grid(p, p->pass->plane); }
 
 static inline const shader_format_info *target_format(const printer *p) {
     return shader_format_describe(shader_plane_format(target_plane(p)));

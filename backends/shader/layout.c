@@ -230,8 +230,8 @@ static const shader_layout *lay_out(shader_packing packing, bool bounded, bool w
         layout->floats = (layout->floats + row - 1) / row * row;
         layout->block_floats = layout->floats < MOST_BLOCK_FLOATS ? layout->floats : MOST_BLOCK_FLOATS;
     }
-    for (int wgsl = 0; wgsl < 2; wgsl++)
-        layout->declarations[wgsl] = declare_members(layout, wgsl);
+    layout->glsl_members = declare_members(layout, false);
+    layout->wgsl_members = declare_members(layout, true);
     return layout;
 }
 
@@ -243,15 +243,6 @@ const shader_layout *shader_lay_out(const ir_plan *plan) {
 
 const shader_layout *shader_lay_out_unpacked(const ir_plan *plan) {
     return lay_out(shader_pack_nothing(plan), false, false);
-}
-
-plan_refs shader_tick_roots(const shader_layout *layout) {
-    plan_refs roots = {0};
-    VEC_EACH (export, layout->exports)
-        VEC_PUSH(&layout->plan->ws->memory, roots, *export);
-    VEC_EACH (state, layout->plan->states)
-        VEC_PUSH(&layout->plan->ws->memory, roots, state->next);
-    return roots;
 }
 
 const float *shader_table_texels(const shader_layout *layout) {

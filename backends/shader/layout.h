@@ -62,10 +62,10 @@ typedef struct {
     uint32_t block_floats;
     const char *uniform_texture; // The texture's name, or NULL if the block holds every float.
     VEC(shader_member) members;
-    const char *declarations[2]; // The block's members and rows, in GLSL and in WGSL. Every pass repeats them.
-    plan_refs exports;           // All that tick code works out for the device: uniforms, sizes and guards.
-    VEC(uint32_t) places;        // The place of each export.
-    uint32_t *place_of;          // The place of each value of the plan, or 0 if it has none.
+    const char *glsl_members, *wgsl_members; // The block's declarations, which every pass repeats.
+    plan_refs exports;                       // All that tick code works out for the device: uniforms, sizes and guards.
+    VEC(uint32_t) places;                    // The place of each export.
+    uint32_t *place_of;                      // The place of each value of the plan, or 0 if it has none.
 
     // For each table, its first texel in the table texture if it is constant, and otherwise the place of its first
     // entry. Either way, an entry is four floats.
@@ -91,9 +91,6 @@ uint32_t shader_first_row(const shader_layout *layout);
 
 // The height of the uniform texture, whose format is SHADER_RGBA32F; or 0 if there is none.
 uint32_t shader_uniform_height(const shader_layout *layout);
-
-// All that tick code must work out: the exports, and then each state's next value.
-plan_refs shader_tick_roots(const shader_layout *layout);
 
 // The table texture: SHADER_RGBA32F, table_width by table_height.
 const float *shader_table_texels(const shader_layout *layout);

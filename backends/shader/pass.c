@@ -67,7 +67,7 @@ static const char *stride_loop(printer *p, char axis) {
 }
 
 static void print_reduce(printer *p) {
-    const plan_grid *source = &p->plan->grids.items[p->plan->planes.items[p->pass->source].grid];
+    const plan_grid *source = printer_grid(p, p->pass->source);
     const char *texel = printer_texel(p, p->pass->source, 0), *reduction = ir_reduction_name(p->pass->reduction);
     bool mean = p->pass->reduction == IR_REDUCE_MEAN;
     const char *code = text_format(p->memory,
@@ -214,7 +214,7 @@ static const char *print_glsl_compute(printer *p, const char *functions, bool sh
 }
 
 static const char *with_helpers(printer *p, const char *functions) {
-    return text_format(p->memory, "%s%s", frame_functions(p, "", functions).bytes, functions);
+    return text_format(p->memory, "%s%s", frame_helpers(p->language, p->memory, functions), functions);
 }
 
 shader_sources shader_print_pass(const shader_layout *layout, uint32_t pass, shader_language language) {

@@ -49,8 +49,8 @@ const char *printer_stored_rows(printer *p, const plan_grid *grid) {
 typedef struct {
     printer *p;
     const char *texel, *edge;
-    const shader_binding
-        *codes; // The texture, if it holds 16-bit codes that can be blended before they are decoded; or NULL.
+    // The texture, if it holds 16-bit codes that can be blended before they are decoded; or NULL.
+    const shader_binding *codes;
     bool transparent, flat;
 } reader;
 
@@ -117,7 +117,7 @@ static void write_wrapped_sample(const reader *r) {
 
 // The read is of the very pixel being drawn, in a plane of the same shape.
 static bool reads_own_pixel(const printer *p, const plan_value *value, const plan_grid *grid) {
-    const plan_grid *own = &p->plan->grids.items[p->plan->planes.items[p->pass->plane].grid];
+    const plan_grid *own = target_grid(p);
     return !value->args[2].index && plan_get(p->plan, value->args[0])->op == IR_COLUMN &&
            plan_get(p->plan, value->args[1])->op == IR_ROW && plan_same(grid->width, own->width) &&
            plan_same(grid->height, own->height) && grid->flat == own->flat;
@@ -125,7 +125,7 @@ static bool reads_own_pixel(const printer *p, const plan_value *value, const pla
 
 const char *printer_read(printer *p, const plan_value *value) {
     const plan_read *read = &p->plan->reads.items[value->index];
-    const plan_grid *grid = &p->plan->grids.items[p->plan->planes.items[read->plane].grid];
+    const plan_grid *grid = printer_grid(p, read->plane);
     reader r = {.p = p, .texel = printer_texel(p, read->plane, read->age), .flat = printer_is_flat(p, grid)};
     if (reads_own_pixel(p, value, grid))
         return text_format(p->memory, "%s(pixel.x, pixel.y)", r.texel);

@@ -95,6 +95,9 @@ const char *printer_read(printer *p, const plan_value *value);
 const char *printer_lookup(printer *p, const plan_value *value);
 // The name of a function from a stored texel's column and row to its value.
 const char *printer_texel(printer *p, uint32_t plane, uint32_t age);
+static inline const plan_grid *printer_grid(const printer *p, uint32_t plane) {
+    return &p->plan->grids.items[p->plan->planes.items[plane].grid];
+}
 // Whether the grid has one slice. Every grid does in a program that was compiled with no depth.
 bool printer_is_flat(const printer *p, const plan_grid *grid);
 // The code for the number of rows in all of a grid's slices together.

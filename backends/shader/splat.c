@@ -1,14 +1,11 @@
 // Prints a splat: two triangles for each capsule, whose fragments the blender adds up. It has no compute shader.
 #include "backends/shader/frame.h"
 
-static const plan_grid *source_grid(const printer *p) {
-    return &p->plan->grids.items[p->plan->planes.items[p->pass->source].grid];
-}
-
 // Statements that leave `axis`, `stroke` and `place`, which is from 0 to 1 across the target, for `instance` and
 // `corner`.
 static const char *print_corner(printer *p) {
     const char *start = printer_texel(p, p->pass->source, 0), *end = printer_texel(p, p->pass->second, 0);
+    const plan_grid *source = printer_grid(p, p->pass->source);
     return text_format(p->memory,
                        "    let pixel: vec2i = vec2i(instance %% i32(%s), instance / i32(%s));\n"
                        "    let start: vec4f = %s(pixel.x, pixel.y);\n"
@@ -16,14 +13,21 @@ static const char *print_corner(printer *p) {
                        "    let axis: vec4f = capsule_axis(start, end);\n"
                        "    let stroke: vec4f = capsule_stroke(start, end, f32(pixel.y / i32(%s)) * %s);\n"
                        "    let place: vec2f = capsule_corner(axis, stroke, corner) / vec2f(%s, %s);\n",
-                       printer_number(p, source_grid(p)->width), printer_number(p, source_grid(p)->width), start, end,
-                       printer_number(p, source_grid(p)->height), printer_number(p, target_grid(p)->height),
+                       printer_number(p, source->width), printer_number(p, source->width), start, end,
+                       printer_number(p, source->height), printer_number(p, target_grid(p)->height),
                        printer_number(p, target_grid(p)->width), printer_stored_rows(p, target_grid(p)));
 }
 
+// The functions that read the capsules, after the helpers that they or `code` call.
+static const char *print_readers(printer *p, const char *code) {
+    text out = {.memory = p->memory};
+    text_put(&out, frame_helpers(p->language, p->memory, text_format(p->memory, "%s%s", p->readers.bytes, code)));
+    dialect_translate(p->language, p->readers.bytes, &out);
+    return out.bytes;
+}
+
 static const char *print_wgsl(printer *p, const char *corner, const char *rows) {
-    text out = frame_start(p, 0),
-         functions = frame_functions(p, text_string(&p->readers), text_format(p->memory, "%s capsule_light", corner));
+    text out = frame_start(p, 0);
     text_printf(
         &out,
         "\n%s"
@@ -44,13 +48,13 @@ static const char *print_wgsl(printer *p, const char *corner, const char *rows) 
         "fn %s(capsule: Capsule) -> @location(0) vec4f {\n"
         "    return vec4f(capsule_light(capsule.axis, capsule.stroke, capsule.position.xy, %s), 0.0, 0.0, 0.0);\n"
         "}\n",
-        functions.bytes, shader_entry_point(SHADER_WGSL, SHADER_VERTEX), corner,
-        shader_entry_point(SHADER_WGSL, SHADER_FRAGMENT), rows);
+        print_readers(p, text_format(p->memory, "%s capsule_light", corner)),
+        shader_entry_point(SHADER_WGSL, SHADER_VERTEX), corner, shader_entry_point(SHADER_WGSL, SHADER_FRAGMENT), rows);
     return out.bytes;
 }
 
 static const char *print_glsl_vertex(printer *p, const char *corner) {
-    text out = frame_start(p, 300), functions = frame_functions(p, text_string(&p->readers), corner);
+    text out = frame_start(p, 300);
     text_printf(&out,
                 "flat out vec4 own_axis;\nflat out vec4 own_stroke;\n\n"
                 "%s"
@@ -58,7 +62,7 @@ static const char *print_glsl_vertex(printer *p, const char *corner) {
                 "void main() {\n"
                 "    int corner = gl_VertexID;\n"
                 "    int instance = gl_InstanceID;\n",
-                functions.bytes);
+                print_readers(p, corner));
     dialect_translate(p->language, corner, &out);
     text_put(&out, "    own_axis = axis;\n"
                    "    own_stroke = stroke;\n"
@@ -68,14 +72,14 @@ static const char *print_glsl_vertex(printer *p, const char *corner) {
 }
 
 static const char *print_glsl_fragment(printer *p, const char *rows) {
-    text out = frame_start(p, 300), functions = frame_functions(p, "", "capsule_light");
+    text out = frame_start(p, 300);
     text_printf(&out,
                 "flat in vec4 own_axis;\nflat in vec4 own_stroke;\nlayout(location = 0) out vec4 destination;\n\n"
                 "%s"
                 "void main() {\n"
                 "    destination = vec4(capsule_light(own_axis, own_stroke, gl_FragCoord.xy, %s), 0.0, 0.0, 0.0);\n"
                 "}\n",
-                functions.bytes, rows);
+                frame_helpers(p->language, p->memory, "capsule_light"), rows);
     return out.bytes;
 }
 

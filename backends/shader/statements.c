@@ -298,7 +298,11 @@ void printer_steps(printer *p, const plan_steps *steps, const plan_refs *results
 }
 
 void printer_tick_steps(printer *p) {
-    const plan_refs roots = shader_tick_roots(p->layout);
+    plan_refs roots = {0};
+    VEC_EACH (export, p->layout->exports)
+        VEC_PUSH(p->memory, roots, *export);
+    VEC_EACH (state, p->plan->states)
+        VEC_PUSH(p->memory, roots, state->next);
     const plan_steps steps = plan_tick_steps(p->plan, &roots);
     printer_steps(p, &steps, &roots);
 }

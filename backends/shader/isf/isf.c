@@ -208,10 +208,9 @@ text shader_emit_isf(const ir_plan *plan, const char *title) {
     if (!isf_lay_out(plan, &effect))
         return out;
     isf_print_header(&effect, title, &out);
-    printer p = start_printer(&effect, NULL);
-    text_put(&out, "// Written by voltac.\n\n#define FETCH(reader, texel, level) reader(texel)\n\nstruct Uniforms {\n");
-    frame_members(&p, &out);
+    text_put(&out, "// Written by voltac.\n\n#define FETCH(reader, texel, level) reader(texel)\n\n");
+    text_printf(&out, "struct Uniforms {\n%s};\nUniforms u;\n\n", effect.layout->glsl_members);
     const char *code = print_code(&effect);
-    text_printf(&out, "};\nUniforms u;\n\n%s%s", frame_functions(&p, "", code).bytes, code);
+    text_printf(&out, "%s%s", frame_helpers(&dialect_isf, effect.memory, code), code);
     return out;
 }
