@@ -28,11 +28,6 @@ static bool is_position_only(const register_facts *about) {
     return about->writer && (about->varies & (POSITION | PLAN_BY_TIME)) == POSITION && !about->guarded;
 }
 
-// What is made in a loop varies as the whole loop does, as far as anything outside it can tell.
-static uint8_t outer_varies(const lowering *l, const code_instruction *instruction) {
-    return instruction->unit ? l->plan->loops.items[instruction->unit - 1].varies : instruction->varies;
-}
-
 static register_facts *gather_facts(lowering *l) {
     register_facts *facts = ARENA_NEW(l->memory, register_facts, l->registers.count);
     VEC_EACH (instruction, l->code) {
@@ -40,7 +35,7 @@ static register_facts *gather_facts(lowering *l) {
         bool guarded = instruction->guard;
         for (size_t i = 0; i < COUNT_OF(instruction->operands); i++) {
             register_facts *operand = &facts[instruction->operands[i]];
-            operand->users |= outer_varies(l, instruction);
+            operand->users |= lower_outer_varies(l, instruction);
             operand->use_count++;
             guarded |= operand->guarded;
             cost += (operand->varies & POSITION) == POSITION ? operand->cost : 0;
@@ -51,7 +46,7 @@ static register_facts *gather_facts(lowering *l) {
                 continue;
             register_facts *result = &facts[instruction->results[i]];
             result->writer = instruction;
-            result->varies = outer_varies(l, instruction);
+            result->varies = lower_outer_varies(l, instruction);
             result->cost = fmin(cost, 1e9);
         }
     }
@@ -116,7 +111,8 @@ static void mark_instructions(lowering *l, register_facts *facts) {
         for (uint32_t at = start; at < end; at++)
             serves |= served_by(l, facts, &code[at]);
         for (uint32_t at = start; at < end; at++) {
-            code[at].caches = serves & ALWAYS || !(outer_varies(l, &code[at]) & PLAN_BY_COLUMN) ? 0 : (uint16_t)serves;
+            code[at].caches =
+                serves & ALWAYS || !(lower_outer_varies(l, &code[at]) & PLAN_BY_COLUMN) ? 0 : (uint16_t)serves;
             for (size_t i = 0; i < COUNT_OF(code->operands); i++)
                 facts[code[at].operands[i]].serves |= serves;
         }

@@ -18,6 +18,14 @@ uint32_t emit_op(lowering *l, code_instruction instruction) {
     return instruction.results[0];
 }
 
+uint32_t emit_hoisted(lowering *l, uint8_t varies, code_instruction instruction) {
+    const uint8_t own = l->context.varies;
+    l->context.varies = varies;
+    const uint32_t result = emit_op(l, instruction);
+    l->context.varies = own;
+    return result;
+}
+
 uint32_t emit_shift(lowering *l, fixed from, int point) {
     if (point == from.point)
         return from.reg;
@@ -63,9 +71,6 @@ uint32_t emit_at(lowering *l, plan_ref ref, int point) {
 }
 
 uint32_t emit_negated(lowering *l, uint32_t reg, plan_ref like) {
-    uint8_t varies = l->context.varies;
-    l->context.varies = plan_get(l->plan, like)->varies;
-    reg = emit_op(l, (code_instruction){.op = VVM_SUB, .operands = {uniform_literal(l, 0), reg}});
-    l->context.varies = varies;
-    return reg;
+    return emit_hoisted(l, plan_get(l->plan, like)->varies,
+                        (code_instruction){.op = VVM_SUB, .operands = {uniform_literal(l, 0), reg}});
 }

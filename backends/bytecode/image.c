@@ -100,9 +100,8 @@ static point_map choose_numbers(writer *w, const ir_plan *plan, bool all_floats)
     return points;
 }
 
-static bool is_row_code(const ir_plan *plan, const code_instruction *instruction) {
-    return !((instruction->unit ? plan->loops.items[instruction->unit - 1].varies : instruction->varies) &
-             PLAN_BY_COLUMN);
+static bool is_row_code(const lowering *l, const code_instruction *instruction) {
+    return !(lower_outer_varies(l, instruction) & PLAN_BY_COLUMN);
 }
 
 // Row code that reads only uniforms, and whose result the span code keeps alive, need only run on the first row. It
@@ -110,7 +109,7 @@ static bool is_row_code(const ir_plan *plan, const code_instruction *instruction
 static void put_steady_code_first(lowering *l, kernel *made) {
     bool *read_by_spans = ARENA_NEW(l->memory, bool, l->registers.count);
     VEC_EACH (instruction, l->code)
-        for (size_t i = 0; i < COUNT_OF(instruction->operands) && !is_row_code(l->plan, instruction); i++)
+        for (size_t i = 0; i < COUNT_OF(instruction->operands) && !is_row_code(l, instruction); i++)
             read_by_spans[instruction->operands[i]] = instruction->operands[i];
     VEC_EACH (instruction, l->code) {
         bool steady = !(instruction->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW)) && !instruction->unit &&
@@ -138,10 +137,10 @@ static kernel lower_kernel(writer *w, const plan_pass *pass, vvm_pass *record) {
     caches_choose(l, &record->columns, &record->positions);
     put_steady_code_first(l, &made);
     VEC_EACH (instruction, l->code)
-        if (is_row_code(l->plan, instruction) && !instruction->caches)
+        if (is_row_code(l, instruction) && !instruction->caches)
             made.row_count = VEC_PUSH(l->memory, made.code, *instruction) + 1;
     VEC_EACH (instruction, l->code)
-        if (!is_row_code(l->plan, instruction))
+        if (!is_row_code(l, instruction))
             VEC_PUSH(l->memory, made.code, *instruction);
     uint32_t counts[2];
     code_allocate(l->memory, &made.code, made.row_count, &l->registers, counts);

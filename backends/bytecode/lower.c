@@ -52,11 +52,7 @@ static uint32_t slice_of(lowering *l, const plan_value *read) {
         return emit_at(l, read->args[2], 0);
     if (l->plan->graph->output.size.depth == 1)
         return uniform_literal(l, 0);
-    uint8_t varies = l->context.varies;
-    l->context.varies = PLAN_BY_DEVICE | PLAN_BY_ROW;
-    uint32_t own = lower_leaf(l, VVM_SLICE).reg;
-    l->context.varies = varies;
-    return own;
+    return emit_hoisted(l, PLAN_BY_DEVICE | PLAN_BY_ROW, (code_instruction){.op = VVM_SLICE});
 }
 
 static bool has_float_part(const lowering *l, const plan_step *step) {
@@ -115,8 +111,7 @@ static void lower_maths_step(lowering *l, const plan_step *step, plan_ref ref) {
     const bool sloped = step->values[1].index || step->values[2].index || step->values[3].index;
     const uint8_t point = has_float_part(l, step) ? VVM_FLOAT : VVM_SLOPES_POINT;
     if (value->op == IR_NOISE && (point == VVM_FLOAT || sloped || l->points.fine[ref.index]))
-        lower_parts(l, step,
-                    point == VVM_FLOAT ? lower_float_op(l, value, VVM_FNOISE) : lower_lattice(l, value, VVM_SLOPES),
+        lower_parts(l, step, point == VVM_FLOAT ? lower_float_op(l, value) : lower_lattice(l, value, VVM_SLOPES),
                     (const uint8_t[]){point, point, point, point});
     else if (point == VVM_FLOAT)
         l->held[ref.index] = (fixed){lower_float_maths(l, ref), value->is_bool ? 0 : VVM_FLOAT};

@@ -44,8 +44,9 @@ int points_fitting(plan_range range, int most);
 int points_room(const point_map *points, plan_ref ref, int most);
 int points_of_channel(const point_map *points, uint32_t plane, uint32_t channel);
 
-// How a maths op behaves in fixed point.
+// How a maths op behaves in fixed point, and what takes its place in floats.
 typedef struct {
+    vvm_op as_float;       // 0 for an op of Bools, and for one that lower_floats.c builds from several instructions.
     const char *magnifier; // What a diagnostic calls the op when it magnifies a rounding error; or NULL.
     unsigned aligned;      // Bit i is set if operand i must be shifted to a binary point that they all share.
     bool must_hold;        // A constant operand must fit that point. For other ops it may saturate.
@@ -101,6 +102,11 @@ typedef struct {
     uint32_t scope;           // Changes at each loop or guard, past which earlier results may not have been written.
 } lowering;
 
+// What is made in a loop varies as the whole loop does, as far as anything outside it can tell.
+static inline uint8_t lower_outer_varies(const lowering *l, const code_instruction *instruction) {
+    return instruction->unit ? l->plan->loops.items[instruction->unit - 1].varies : instruction->varies;
+}
+
 // uniforms.c
 uint32_t uniform_literal(lowering *l, int32_t bits);
 uint32_t uniform_of(lowering *l, plan_ref ref, int point);
@@ -116,6 +122,8 @@ bool watch_of_input(const ir_graph *graph, const ir_input *input, vvm_watch *out
 // emit.c
 // Emits an instruction with one result, in a new register, which it returns.
 uint32_t emit_op(lowering *l, code_instruction instruction);
+// The same for a step on the way to a value. It is hoisted as far as `varies` allows.
+uint32_t emit_hoisted(lowering *l, uint8_t varies, code_instruction instruction);
 void emit_instruction(lowering *l, code_instruction instruction);
 uint32_t emit_register(lowering *l);
 // These three give a value's register. emit_at converts it to `point`. emit_any gives it in fixed point, at whichever
@@ -134,7 +142,7 @@ code_instruction lower_lattice(lowering *l, const plan_value *value, vvm_op op);
 // lower_floats.c. `index` is the register of the position's column or row.
 uint32_t lower_float_maths(lowering *l, plan_ref ref);
 fixed lower_float_position(lowering *l, const plan_value *value, uint32_t index);
-code_instruction lower_float_op(lowering *l, const plan_value *value, vvm_op op);
+code_instruction lower_float_op(lowering *l, const plan_value *value);
 
 // lower_edges.c: if a product is a smoothstep, emits it as one instruction. Otherwise returns no register.
 fixed lower_edge(lowering *l, const plan_value *product);

@@ -11,13 +11,8 @@ static uint32_t emit_float(lowering *l, vvm_op op, uint32_t a, uint32_t b) {
     return emit_op(l, (code_instruction){.op = (uint8_t)op, .operands = {a, b}});
 }
 
-// A step on the way to a value, which is hoisted as far as `varies` allows.
-static uint32_t emit_hoisted(lowering *l, uint8_t varies, vvm_op op, uint32_t a, uint32_t b) {
-    const uint8_t own = l->context.varies;
-    l->context.varies = varies | PLAN_BY_DEVICE;
-    const uint32_t made = emit_float(l, op, a, b);
-    l->context.varies = own;
-    return made;
+static uint32_t hoist_float(lowering *l, uint8_t varies, vvm_op op, uint32_t a, uint32_t b) {
+    return emit_hoisted(l, varies | PLAN_BY_DEVICE, (code_instruction){.op = (uint8_t)op, .operands = {a, b}});
 }
 
 static uint32_t number(lowering *l, double value) { return uniform_literal(l, vvm_encode(value, VVM_FLOAT)); }
@@ -28,7 +23,7 @@ static uint32_t square_of(lowering *l, plan_ref ref) {
     if (l->squares[ref.index].scope == l->scope)
         return l->squares[ref.index].reg;
     const uint32_t side = emit_at(l, ref, VVM_FLOAT);
-    return emit_hoisted(l, value->varies, VVM_FMUL, side, side);
+    return hoist_float(l, value->varies, VVM_FMUL, side, side);
 }
 
 static uint32_t lower_length(lowering *l, plan_ref ref, const plan_value *value) {
@@ -42,7 +37,7 @@ static uint32_t lower_length(lowering *l, plan_ref ref, const plan_value *value)
 static uint32_t lower_mix(lowering *l, const plan_value *value) {
     const uint32_t a = operand(l, value, 0), b = operand(l, value, 1), t = operand(l, value, 2);
     const uint8_t varies = plan_get(l->plan, value->args[0])->varies | plan_get(l->plan, value->args[1])->varies;
-    return emit_float(l, VVM_FADD, emit_float(l, VVM_FMUL, emit_hoisted(l, varies, VVM_FSUB, b, a), t), a);
+    return emit_float(l, VVM_FADD, emit_float(l, VVM_FMUL, hoist_float(l, varies, VVM_FSUB, b, a), t), a);
 }
 
 // As in lower_waves.c, which says when the parts are all hoisted or cached.
@@ -50,7 +45,7 @@ static uint32_t lower_wave(lowering *l, const plan_value *value) {
     const bool sine = value->op == IR_SIN;
     plan_ref terms[2];
     if (!lower_parts_angle(l, value, terms))
-        return emit_float(l, sine ? VVM_FSIN : VVM_FCOS, operand(l, value, 0), 0);
+        return emit_float(l, points_rules(value->op).as_float, operand(l, value, 0), 0);
     uint32_t waves[2][2];
     for (int i = 0; i < 2; i++)
         for (int k = 0; k < 2; k++)
@@ -60,7 +55,9 @@ static uint32_t lower_wave(lowering *l, const plan_value *value) {
 }
 
 // The immediates are the salt of an op that has one.
-code_instruction lower_float_op(lowering *l, const plan_value *value, vvm_op op) {
+code_instruction lower_float_op(lowering *l, const plan_value *value) {
+    const vvm_op op = points_rules(value->op).as_float;
+    assert(op); // Bools are never floats.
     code_instruction instruction = {.op = (uint8_t)op,
                                     .immediates = {(uint16_t)value->index, (uint16_t)(value->index >> 16)}};
     for (int i = 0; i < ir_op_describe(value->op)->arity; i++)
@@ -69,49 +66,15 @@ code_instruction lower_float_op(lowering *l, const plan_value *value, vvm_op op)
     return instruction;
 }
 
-static uint32_t lower_as(lowering *l, const plan_value *value, vvm_op op) {
-    return emit_op(l, lower_float_op(l, value, op));
-}
-
 uint32_t lower_float_maths(lowering *l, plan_ref ref) {
     const plan_value *value = plan_get(l->plan, ref);
-    switch (value->op) {
-    case IR_ADD: return lower_as(l, value, VVM_FADD);
-    case IR_SUB: return lower_as(l, value, VVM_FSUB);
-    case IR_MUL: return lower_as(l, value, VVM_FMUL);
-    case IR_DIV: return lower_as(l, value, VVM_FDIV);
-    case IR_MOD: return lower_as(l, value, VVM_FMOD);
-    case IR_NEG: return lower_as(l, value, VVM_FNEG);
-    case IR_ABS: return lower_as(l, value, VVM_FABS);
-    case IR_MIN: return lower_as(l, value, VVM_FMIN);
-    case IR_MAX: return lower_as(l, value, VVM_FMAX);
-    case IR_FLOOR: return lower_as(l, value, VVM_FFLOOR);
-    case IR_FRACT: return lower_as(l, value, VVM_FFRACT);
-    case IR_SQRT: return lower_as(l, value, VVM_FSQRT);
-    case IR_CBRT: return lower_as(l, value, VVM_FCBRT);
-    case IR_EXP: return lower_as(l, value, VVM_FEXP);
-    case IR_LOG: return lower_as(l, value, VVM_FLOG);
-    case IR_POW: return lower_as(l, value, VVM_FPOW);
-    case IR_ATAN2: return lower_as(l, value, VVM_FATAN2);
-    case IR_LESS: return lower_as(l, value, VVM_FLESS);
-    case IR_LESS_EQUAL: return lower_as(l, value, VVM_FLESS_EQUAL);
-    case IR_EQUAL: return lower_as(l, value, VVM_FEQUAL);
-    case IR_RANDOM: return lower_as(l, value, VVM_FRANDOM);
-    case IR_SELECT: return lower_as(l, value, VVM_SELECT);
-    case IR_SIN:
-    case IR_COS: return lower_wave(l, value);
-    case IR_HYPOT: return lower_length(l, ref, value);
-    case IR_MIX: return lower_mix(l, value);
-    case IR_AND: // Bools are never floats, and lower.c emits noise.
-    case IR_OR:
-    case IR_NOT:
-    case IR_NOISE:
-    case IR_ANY_SHARED_OP:
-    case IR_ANY_GRAPH_OP:
-    case IR_ANY_PLAN_OP: break;
-    }
-    assert(!"not a maths op of floats");
-    return 0;
+    if (value->op == IR_SIN || value->op == IR_COS)
+        return lower_wave(l, value);
+    if (value->op == IR_HYPOT)
+        return lower_length(l, ref, value);
+    if (value->op == IR_MIX)
+        return lower_mix(l, value);
+    return emit_op(l, lower_float_op(l, value));
 }
 
 // The index less half the count is exact, so only the product rounds.
@@ -120,8 +83,8 @@ fixed lower_float_position(lowering *l, const plan_value *value, uint32_t index)
     const bool upward = value->op == IR_Y;
     const plan_ref count = upward ? grid->height : grid->width;
     const uint8_t varies = plan_get(l->plan, count)->varies;
-    const uint32_t last = emit_hoisted(l, varies, VVM_FADD, uniform_of(l, count, VVM_FLOAT), number(l, -1));
-    const uint32_t middle = emit_hoisted(l, varies, VVM_FMUL, last, number(l, 0.5));
+    const uint32_t last = hoist_float(l, varies, VVM_FADD, uniform_of(l, count, VVM_FLOAT), number(l, -1));
+    const uint32_t middle = hoist_float(l, varies, VVM_FMUL, last, number(l, 0.5));
     const uint32_t own = emit_shift(l, (fixed){index, 0}, VVM_FLOAT);
     const uint32_t steps = emit_float(l, VVM_FSUB, upward ? middle : own, upward ? own : middle);
     return (fixed){emit_float(l, VVM_FMUL, steps, uniform_of(l, upward ? grid->pitch_y : grid->pitch_x, VVM_FLOAT)),

@@ -29,15 +29,13 @@ uint32_t lower_shared_wave(lowering *l, plan_ref angle, vvm_op op, int point) {
     uint32_t known = map_get(&l->conversions, key, sizeof key);
     if (known)
         return known;
-    uint8_t varies = l->context.varies;
-    l->context.varies = plan_get(l->plan, angle)->varies;
     const bool as_held = point != VVM_FLOAT && plan_on_device(plan_get(l->plan, angle));
     const fixed in = as_held ? emit_any(l, angle) : (fixed){emit_at(l, angle, point), point};
-    known = emit_op(l, (code_instruction){.op = (uint8_t)op,
-                                          .p = point == VVM_FLOAT ? 0 : WAVE_POINT,
-                                          .operands = {in.reg},
-                                          .immediates = {(uint16_t)in.point}});
-    l->context.varies = varies;
+    known = emit_hoisted(l, plan_get(l->plan, angle)->varies,
+                         (code_instruction){.op = (uint8_t)op,
+                                            .p = point == VVM_FLOAT ? 0 : WAVE_POINT,
+                                            .operands = {in.reg},
+                                            .immediates = {(uint16_t)in.point}});
     return *map_slot(l->memory, &l->conversions, key, sizeof key) = known;
 }
 

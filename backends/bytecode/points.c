@@ -40,36 +40,38 @@ int points_of_channel(const point_map *points, uint32_t plane, uint32_t channel)
 
 fixed_rules points_rules(ir_op op) {
     switch (op) {
-    case IR_ADD: return (fixed_rules){"a sum that nearly cancels", .aligned = 3, .must_hold = true, .carries = true};
-    case IR_SUB: return (fixed_rules){"a difference that nearly cancels", .aligned = 3, .must_hold = true};
-    case IR_MUL: return (fixed_rules){"a large factor", .carries = true};
-    case IR_DIV: return (fixed_rules){.magnifier = "a divisor near 0"};
-    case IR_MOD: return (fixed_rules){"a remainder", .aligned = 3, .must_hold = true, .splits = true, .carries = true};
-    case IR_NEG:
-    case IR_ABS: return (fixed_rules){.aligned = 1};
-    case IR_MIN:
-    case IR_MAX:
+    case IR_ADD:
+        return (fixed_rules){VVM_FADD, "a sum that nearly cancels", .aligned = 3, .must_hold = true, .carries = true};
+    case IR_SUB: return (fixed_rules){VVM_FSUB, "a difference that nearly cancels", .aligned = 3, .must_hold = true};
+    case IR_MUL: return (fixed_rules){VVM_FMUL, "a large factor", .carries = true};
+    case IR_DIV: return (fixed_rules){VVM_FDIV, .magnifier = "a divisor near 0"};
+    case IR_MOD:
+        return (fixed_rules){VVM_FMOD, "a remainder", .aligned = 3, .must_hold = true, .splits = true, .carries = true};
+    case IR_NEG: return (fixed_rules){VVM_FNEG, .aligned = 1};
+    case IR_ABS: return (fixed_rules){VVM_FABS, .aligned = 1};
+    case IR_MIN: return (fixed_rules){VVM_FMIN, .aligned = 3, .carries = true};
+    case IR_MAX: return (fixed_rules){VVM_FMAX, .aligned = 3, .carries = true};
     case IR_MIX: return (fixed_rules){.aligned = 3, .carries = true};
-    case IR_FLOOR: return (fixed_rules){"a step", .splits = true};
-    case IR_FRACT: return (fixed_rules){"a step", .splits = true, .carries = true};
-    case IR_RANDOM: return (fixed_rules){.magnifier = "a step"};
-    case IR_SQRT:
-    case IR_CBRT: return (fixed_rules){.magnifier = "a root near 0"};
-    case IR_EXP: return (fixed_rules){.magnifier = "an exponential"};
-    case IR_LOG: return (fixed_rules){"a logarithm near 0", .approximate = true};
-    case IR_POW: return (fixed_rules){.magnifier = "a power"};
-    case IR_SIN:
-    case IR_COS: return (fixed_rules){.approximate = true};
-    case IR_ATAN2: return (fixed_rules){"an angle near the origin", .aligned = 3, .approximate = true};
+    case IR_FLOOR: return (fixed_rules){VVM_FFLOOR, "a step", .splits = true};
+    case IR_FRACT: return (fixed_rules){VVM_FFRACT, "a step", .splits = true, .carries = true};
+    case IR_RANDOM: return (fixed_rules){VVM_FRANDOM, .magnifier = "a step"};
+    case IR_SQRT: return (fixed_rules){VVM_FSQRT, .magnifier = "a root near 0"};
+    case IR_CBRT: return (fixed_rules){VVM_FCBRT, .magnifier = "a root near 0"};
+    case IR_EXP: return (fixed_rules){VVM_FEXP, .magnifier = "an exponential"};
+    case IR_LOG: return (fixed_rules){VVM_FLOG, "a logarithm near 0", .approximate = true};
+    case IR_POW: return (fixed_rules){VVM_FPOW, .magnifier = "a power"};
+    case IR_SIN: return (fixed_rules){VVM_FSIN, .approximate = true};
+    case IR_COS: return (fixed_rules){VVM_FCOS, .approximate = true};
+    case IR_ATAN2: return (fixed_rules){VVM_FATAN2, "an angle near the origin", .aligned = 3, .approximate = true};
     case IR_HYPOT: return (fixed_rules){.aligned = 3};
-    case IR_LESS:
-    case IR_LESS_EQUAL:
-    case IR_EQUAL: return (fixed_rules){"a comparison", .aligned = 3};
-    case IR_SELECT: return (fixed_rules){.aligned = 6};
+    case IR_LESS: return (fixed_rules){VVM_FLESS, "a comparison", .aligned = 3};
+    case IR_LESS_EQUAL: return (fixed_rules){VVM_FLESS_EQUAL, "a comparison", .aligned = 3};
+    case IR_EQUAL: return (fixed_rules){VVM_FEQUAL, "a comparison", .aligned = 3};
+    case IR_SELECT: return (fixed_rules){VVM_SELECT, .aligned = 6};
+    case IR_NOISE: return (fixed_rules){.as_float = VVM_FNOISE};
     case IR_AND:
     case IR_OR:
     case IR_NOT:
-    case IR_NOISE:
     case IR_ANY_SHARED_OP:
     case IR_ANY_GRAPH_OP:
     case IR_ANY_PLAN_OP: break;
