@@ -3,7 +3,6 @@
 #define VOLTA_BACKENDS_BYTECODE_NATIVE_H
 
 #include "backends/bytecode/decode.h"
-#include "ir/base/text.h"
 
 typedef struct {
     const vvm_image *image;

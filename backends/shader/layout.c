@@ -3,8 +3,6 @@
 #include "backends/shader/dialect.h"
 #include "backends/shader/helpers.h"
 
-#include <string.h>
-
 enum { MOST_BLOCK_FLOATS = SHADER_SURE_UNIFORM_BYTES / sizeof(float) };
 
 typedef struct {

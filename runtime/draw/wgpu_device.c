@@ -7,7 +7,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define LIBRARY "libwgpu_native.so"
 #define AS_SYMBOL(name) {"wgpu" #name, offsetof(webgpu, name)},
@@ -17,7 +16,7 @@ static bool load_library(webgpu *api, failure *error) {
     const char *lacking = library_bind((const char *const[]){WGPU_LIBRARY_PATH, LIBRARY, NULL}, symbols, api);
     return !lacking ||
            failure_set(error, FAILURE_UNAVAILABLE,
-                     "the wgpu back end cannot load %s: install wgpu-native 27, as ./run test --full does", lacking);
+                       "the wgpu back end cannot load %s: install wgpu-native 27, as ./run test --full does", lacking);
 }
 
 static void copy_view(char *buffer, size_t size, WGPUStringView view) {
@@ -75,8 +74,8 @@ static bool find_adapter(webgpu *api, failure *error) {
                 .mode = WGPUCallbackMode_AllowSpontaneous, .callback = take_adapter, .userdata1 = api});
     if (!api->adapter)
         return failure_set(error, FAILURE_UNAVAILABLE,
-                         "the wgpu back end found no Vulkan driver: on Debian or Ubuntu, install libvulkan1 and "
-                         "mesa-vulkan-drivers");
+                           "the wgpu back end found no Vulkan driver: on Debian or Ubuntu, install libvulkan1 and "
+                           "mesa-vulkan-drivers");
     WGPUAdapterInfo info = {0};
     api->AdapterGetInfo(api->adapter, &info);
     copy_view(api->name, sizeof api->name, info.device);

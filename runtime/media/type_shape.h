@@ -2,7 +2,6 @@
 #ifndef VOLTA_RUNTIME_MEDIA_TYPE_SHAPE_H
 #define VOLTA_RUNTIME_MEDIA_TYPE_SHAPE_H
 
-#include "ir/base/arena.h"
 #include "ir/base/vec.h"
 
 #include <hb.h>

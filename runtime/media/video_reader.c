@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FOLDER_RATE = 30, MOST_REPORT_BYTES = 4096 };
@@ -35,12 +34,17 @@ static const char *list_folder(arena *memory, const char *path, frame_list *list
     return error ? strerror(error) : list->files.count ? NULL : "the folder has no PNG or JPEG files";
 }
 
+static const char *decode_file(arena *memory, const char *path, picture *out) {
+    uint64_t unused;
+    const char *reason = decode_picture(memory, path, out, &unused);
+    return reason ? text_format(memory, "'%s': %s", path_name(path), reason) : NULL;
+}
+
 static const char *describe_pictures(arena *memory, const frame_list *list, ir_asset *out) {
     picture first;
-    uint64_t unused;
-    const char *reason = decode_picture(memory, list->files.items[0], &first, &unused);
+    const char *reason = decode_file(memory, list->files.items[0], &first);
     if (reason)
-        return text_format(memory, "'%s': %s", path_name(list->files.items[0]), reason);
+        return reason;
     out->width = first.width;
     out->height = first.height;
     out->rate = out->rate > 0 ? out->rate : FOLDER_RATE;
@@ -145,13 +149,10 @@ static const char *decode_frame(video_reader *self, arena *scratch, uint32_t fra
 const char *video_read(video_reader *self, arena *scratch, uint32_t frame, uint16_t *texels) {
     const frame_list *list = self->asset->subject;
     picture image;
-    uint64_t unused;
-    const char *reason = list->files.count ? decode_picture(scratch, list->files.items[frame], &image, &unused)
+    const char *reason = list->files.count ? decode_file(scratch, list->files.items[frame], &image)
                                            : decode_frame(self, scratch, frame, &image);
     if (!reason)
         resample_picture(&image, scratch, &self->view, texels);
-    else if (list->files.count)
-        return text_format(scratch, "'%s': %s", path_name(list->files.items[frame]), reason);
     return reason;
 }
 

@@ -1,6 +1,6 @@
 #include "runtime/media/video_writer.h"
 
-#include "runtime/os/files.h"
+#include "ir/base/path.h"
 
 #include <string.h>
 

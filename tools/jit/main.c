@@ -2,13 +2,11 @@
 //
 // It is a program of its own, so that LLVM's memory goes when it has finished, a caller can drop it at any moment, and
 // nothing that happens to it can stop a show.
-#include "ir/base/text.h"
 #include "tools/jit/kernel.h"
 #include "tools/jit/link.h"
 
 #include <llvm-c/TargetMachine.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 // Functions are compiled in batches of about this many instructions, which bounds LLVM's memory.

@@ -1,7 +1,6 @@
 // Prints the JSON that tells an ISF host an effect's inputs and passes.
 #include "backends/shader/isf/effect.h"
 
-#include <math.h>
 #include <string.h>
 
 // With its stars escaped, no string can end the comment.

@@ -1,7 +1,6 @@
 // Prints an ISF effect's shader: the tick code, a function for each stage, and a `main` that picks one. Buffers hold
 // the top row first, as planes do, and only the output is turned over.
 #include "backends/shader/frame.h"
-#include "backends/shader/helpers.h"
 #include "backends/shader/isf/effect.h"
 
 // After a longer wait between frames, what decays or integrates loses time rather than leaping.
