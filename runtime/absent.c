@@ -8,9 +8,8 @@
 #include "runtime/draw/executor.h"
 #include "runtime/engine/externs.h"
 #include "runtime/lights/map_reader.h"
-#include "runtime/media/decode.h"
 #include "runtime/media/deflate.h"
-#include "runtime/media/font.h"
+#include "runtime/media/picture.h"
 #include "runtime/media/sound.h"
 #include "runtime/media/type.h"
 

@@ -1,7 +1,6 @@
 // Lowers every pass, and lays the result out as an image.
 #include "backends/bytecode/lower.h"
 #include "backends/bytecode/profile.h"
-#include "backends/bytecode/tick.h"
 #include "ir/base/limits.h"
 #include "vm/vvm.h"
 

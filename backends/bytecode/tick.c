@@ -1,7 +1,5 @@
 // Turns the values that a plan works out once a tick into tick code.
-#include "backends/bytecode/tick.h"
-
-#include "backends/bytecode/code.h"
+#include "backends/bytecode/lower.h"
 
 #include <assert.h>
 

@@ -1,4 +1,6 @@
-#include "backends/reference/blame.h"
+// Finds the term that magnifies rounding errors the most, by comparing a run with injected errors (nudge.c) with an
+// exact run.
+#include "backends/reference/kernel.h"
 
 #include <math.h>
 

@@ -4,8 +4,7 @@
 #define VOLTA_BACKENDS_REFERENCE_KERNEL_H
 
 #include "backends/reference/plane.h"
-#include "backends/reference/reference.h"
-#include "backends/reference/traits.h"
+#include "backends/reference/terms.h"
 
 typedef struct {
     const term *entry;
@@ -64,5 +63,38 @@ static inline term_trait kernel_trait(const kernel_machine *machine, const term 
 void kernel_start(const kernel *code, kernel_machine *machine);
 // Works out the rest, over the machine's span.
 void kernel_run(const kernel *code, const kernel_machine *machine);
+
+// nudge.c: a nudge is a deliberate error of the kind and size that 32-bit floats make. A pixel that changes under
+// nudges is too sensitive for any back end to be held to it.
+
+// These work on the first `count` pixels of a step that runs on the device.
+
+// Rounds the operands that a device would round as they reach this step, into the spare registers. Returns a copy of
+// the step that reads them there.
+kernel_step nudge_operands(const kernel_machine *machine, const kernel_step *step, uint32_t count);
+// Adds the step's own error to the values in one of its result registers.
+void nudge_results(const kernel_machine *machine, const kernel_step *step, uint32_t count, double *values);
+
+// Rounds a term's values over the machine's span, if they come from tick code and so are not yet floats.
+void nudge_arrival(const kernel_machine *machine, term_id id, double *values);
+
+// What to add to each of the output's codes before it is rounded.
+double nudge_codes(uint32_t seed);
+
+// blame.c
+
+typedef struct {
+    const kernel *code;
+    const kernel_machine *exact, *nudged;
+    const kernel_step **writers; // For each register, the step outside all loops that fills it; or NULL.
+    double *guilt;               // For each term, how much of the difference has been traced to it.
+} blame;
+
+// Fills in `writers`, which starts as NULLs.
+void blame_start(const blame *self);
+
+// Call this after both machines have run the same span. It traces each pixel's difference in the register `result` back
+// to its cause.
+void blame_span(const blame *self, uint32_t result);
 
 #endif

@@ -1,7 +1,7 @@
 // An error depends on the seed and the value alone, so equal values stay equal and opposite ones opposite. A result
 // that a float holds exactly is not moved. That spares columns, floors and counters; it does not spare a value that
 // is whole by luck, since the coordinate that it came from has moved already.
-#include "backends/reference/nudge.h"
+#include "backends/reference/kernel.h"
 
 #include <float.h>
 #include <math.h>

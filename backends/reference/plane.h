@@ -35,4 +35,9 @@ const float *plane_unpack(const plane_frame *frame, arena *memory);
 
 double plane_reduce(const plane_frame *frame, ir_reduction reduction);
 
+// splat.c
+
+// All three are of IR_FORMAT_FLOAT. The target has one channel, and the others three.
+void splat_draw(const plane_frame *target, const plane_frame *starts, const plane_frame *ends);
+
 #endif

@@ -1,9 +1,7 @@
 // Owns the planes and slots, and runs each job at most once a tick, when something first needs it.
 #include "backends/reference/reference.h"
 
-#include "backends/reference/blame.h"
-#include "backends/reference/nudge.h"
-#include "backends/reference/splat.h"
+#include "backends/reference/kernel.h"
 #include "ir/base/limits.h"
 
 #include <assert.h>

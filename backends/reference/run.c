@@ -1,5 +1,5 @@
 // Runs a kernel's steps, each over a whole span of pixels.
-#include "backends/reference/nudge.h"
+#include "backends/reference/kernel.h"
 
 #include <assert.h>
 #include <string.h>

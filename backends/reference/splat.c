@@ -1,4 +1,5 @@
-#include "backends/reference/splat.h"
+// Capsules summed into a plane, as docs/ops.md defines them.
+#include "backends/reference/plane.h"
 
 #include <math.h>
 #include <string.h>

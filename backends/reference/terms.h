@@ -158,4 +158,24 @@ static inline bool job_is_pass(const job *task) { return task->kind >= JOB_DRAW;
 // Unfolds all that the output depends on, in this tick or through earlier ones.
 unfolding *unfold_graph(const ir_graph *graph);
 
+// traits.c: says for each term whether a back end works it out in tick code or on the device, which decides how it is
+// rounded.
+
+typedef enum {
+    // In tick code, which is exact.
+    TRAIT_FIXED,   // It depends on the sizes at most.
+    TRAIT_BOUNDED, // It changes from tick to tick, within bounds.
+    TRAIT_GROWS,   // Time or a state takes it past any bound.
+    // On the device, in single floats.
+    TRAIT_PLACED, // A coordinate, scaled and shifted by fixed amounts.
+    TRAIT_DEVICE,
+    TRAIT_DRIFTS, // A device value plus a growing one. Tick code removes whole periods before a periodic op.
+} term_trait;
+
+static inline bool trait_on_device(term_trait trait) { return trait >= TRAIT_PLACED; }
+static inline bool trait_is_unbounded(term_trait trait) { return trait == TRAIT_GROWS || trait == TRAIT_DRIFTS; }
+
+// One for each term.
+const term_trait *traits_find(const unfolding *u);
+
 #endif

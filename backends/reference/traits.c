@@ -1,6 +1,6 @@
 // These rules restate what docs/language.md promises about time. They ask the planner nothing, so that a mistake of
 // the planner's cannot excuse itself.
-#include "backends/reference/traits.h"
+#include "backends/reference/terms.h"
 
 static term_trait of_given(const unfolding *u, const term *entry) {
     const job_kind filler = u->jobs.items[entry->part].kind;

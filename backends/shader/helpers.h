@@ -16,4 +16,16 @@ void helpers_list_words(arena *memory, const char *code, map *words);
 // have the same name, it takes the first.
 const char *helpers_select(arena *memory, const char *helpers, const char *code);
 
+// tick_helpers.c
+
+typedef struct {
+    const char *macros;    // One #define on each line.
+    const char *functions; // In the form that helpers.h describes. Every function is static.
+} tick_helpers;
+
+tick_helpers tick_helpers_read(arena *memory);
+
+// The macros and then the functions that `code` needs, directly or not.
+const char *tick_helpers_select(arena *memory, const tick_helpers *helpers, const char *code);
+
 #endif

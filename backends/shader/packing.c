@@ -1,6 +1,5 @@
 // Chooses the stills of the atlas, the frames that each pass reads as copies, and the side of the pages.
 #include "backends/shader/layout.h"
-#include "backends/shader/pages.h"
 #include "ir/base/limits.h"
 #include "ir/plan_measure.h"
 

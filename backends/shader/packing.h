@@ -57,4 +57,14 @@ typedef struct {
 // Returns the texels of each plane that is a still or a page of the atlas. The other planes' entries are empty.
 const shader_texels *shader_paint_stills(const shader_packing *packing);
 
+// pages.c
+
+// Returns a copy of the plan that can be added to. It has no passes yet.
+ir_plan *pages_start_plan(const ir_plan *plan);
+// Adds enough pages to hold `texels` texels of still pictures.
+void pages_add_atlas(ir_plan *plan, uint32_t side, uint64_t texels, uint32_t media);
+// Adds a page for copies of frames that have one format, and fills in their places. Returns the pass that draws it,
+// which is to run just before `reader`.
+plan_pass pages_add_copies(ir_plan *plan, uint32_t side, const plan_pass *reader, shader_frames *frames);
+
 #endif

@@ -1,4 +1,5 @@
-#include "backends/shader/pages.h"
+// Adds pages to a copy of the plan, once packing.c has chosen what goes into them.
+#include "backends/shader/packing.h"
 
 #include "ir/range.h"
 

@@ -103,4 +103,18 @@ bool printer_is_flat(const printer *p, const plan_grid *grid);
 // The code for the number of rows in all of a grid's slices together.
 const char *printer_stored_rows(printer *p, const plan_grid *grid);
 
+// settling.c
+
+typedef struct {
+    const char *flag; // The variable that is true if the last step changed nothing. NULL if the loop does not settle.
+    uint32_t stride;  // The steps between two tests of the flag. If more than one, they form an inner loop.
+} settling;
+
+// Declares the loop's flag. `opening` is the step of the pass that starts the loop.
+settling settling_start(printer *p, const plan_step *opening);
+// Prints the test of the flag, at the start of the loop's body.
+void settling_test(printer *p, const settling *leaving);
+// Sets the flag at the end of a step, before the carries are assigned their `nexts`.
+void settling_note(printer *p, const settling *leaving, const plan_loop *loop, const expression *nexts);
+
 #endif

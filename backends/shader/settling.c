@@ -1,4 +1,5 @@
-#include "backends/shader/settling.h"
+// Prints the early exit of a loop that "settles": one that can end once a step changes none of its variables.
+#include "backends/shader/printer.h"
 
 #include "ir/base/limits.h"
 

@@ -2,7 +2,6 @@
 // are inlined.
 #include "backends/shader/printer.h"
 
-#include "backends/shader/settling.h"
 #include "ir/base/limits.h"
 
 #include <string.h>

@@ -3,7 +3,6 @@
 #include "backends/shader/files.h"
 #include "backends/shader/helpers.h"
 #include "backends/shader/printer.h"
-#include "backends/shader/tick_helpers.h"
 
 static void print_interface(const shader_layout *layout, text *out) {
     text_printf(

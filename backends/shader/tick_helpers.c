@@ -1,5 +1,4 @@
-#include "backends/shader/tick_helpers.h"
-
+// The functions that a printed tick.c may call: the VM's maths library, taken from its source, then helpers.c99.
 #include "backends/shader/dialect.h"
 #include "backends/shader/helpers.h"
 #include "ir/base/vec.h"

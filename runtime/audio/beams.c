@@ -1,4 +1,5 @@
-#include "runtime/audio/beams.h"
+// Buffers the x, y and z signals of a `vis.scan`, and turns the samples since the last tick into texels to draw.
+#include "runtime/audio/bridges.h"
 
 #include <string.h>
 

@@ -1,10 +1,65 @@
-// Runs a program's bridges, which turn notes (watchers.h) or sound (meters.h, beams.h) into inputs for the picture.
+// Runs a program's bridges, which turn notes (watchers) or sound (meters and beams) into inputs for the picture.
 #ifndef VOLTA_RUNTIME_AUDIO_BRIDGES_H
 #define VOLTA_RUNTIME_AUDIO_BRIDGES_H
 
-#include "runtime/audio/beams.h"
-#include "runtime/audio/meters.h"
-#include "runtime/audio/watchers.h"
+#include "runtime/audio/score.h"
+
+// watchers.c
+
+typedef struct {
+    ir_bridge bridge;
+    score notes;
+    score_note *live; // The notes that are active now, oldest first.
+    uint32_t live_count, most;
+    int64_t last_seen; // The sample of the tick that first saw the latest note.
+    bool stole;        // A note has taken the place of one that was still live.
+} watcher;
+
+// `values` is the bridge's array of results. watcher_open initialises it, and watcher_tick updates it.
+watcher watcher_open(workspace *ws, const ir_graph *graph, const ir_bridge *bridge, int64_t first_sample,
+                     double *values);
+// Delivers a live track's note-on, or a note-off if the velocity is 0.
+void watcher_hear(watcher *self, score_note note);
+// Copies the notes of the watcher that this one replaces after an edit. Both must have the same kind and capacity.
+void watcher_carry_on(watcher *self, const watcher *previous);
+// A tick at sample `now` sees the notes that start before the returned sample. `vis.emit`'s `ahead` makes that later.
+int64_t watcher_horizon(const watcher *self, int64_t now);
+// Moves on to the next tick, which is at the sample `now`.
+void watcher_tick(watcher *self, int64_t now, double *values);
+
+// meters.c
+
+typedef struct meter meter;
+
+meter *meter_open(arena *memory, const ir_bridge *bridge, const audio_block *signal, double sim_rate);
+// Copies the recent samples and peaks of the meter that this one replaces after an edit.
+void meter_carry_on(meter *self, const meter *previous);
+// Buffers the block that the engine has just made.
+void meter_listen(meter *self);
+// Updates `values`, which must hold the last tick's. The new tick is `unheard` samples before the end of that block.
+void meter_tick(meter *self, size_t unheard, double *values);
+
+// beams.c
+
+typedef struct {
+    const audio_block *signals[3];
+    float (*ring)[3];
+    int64_t room, written, drawn; // The ring's capacity; the samples buffered so far; the samples drawn so far.
+    uint32_t stride;              // Only every stride'th sample is drawn.
+    size_t texel_count;
+    float *texels;   // In the layout that ir/media.h describes.
+    uint64_t serial; // Changes whenever the texels do.
+} beam;
+
+// `blocks` is indexed by graph node, and holds the current block of each node that an audio signal depends on.
+beam beam_open(arena *memory, const ir_graph *graph, const ir_media *media, audio_block *const *blocks);
+// Positions the beam at sample `written`. If `previous` exists and has the same size, its undrawn samples are kept.
+void beam_carry_on(beam *self, const beam *previous, int64_t written);
+void beam_listen(beam *self); // Buffers the block that the engine has just made.
+// Fills the texels for the next tick. The tick falls `unheard` samples before the end of the latest block.
+void beam_tick(beam *self, size_t unheard);
+
+// bridges.c
 
 typedef struct {
     const char *name; // The name of the bridge's first input, which identifies the bridge across an edit.

@@ -1,6 +1,6 @@
-#include "runtime/audio/held.h"
+// Evaluates the tick values that audio signals read. Each is computed at a tick, and held until the next tick.
+#include "runtime/audio/followers.h"
 
-#include <math.h>
 #include <string.h>
 
 held_values held_open(arena *memory, const ir_graph *graph, const bool *needed) {

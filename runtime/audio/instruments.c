@@ -1,5 +1,5 @@
 // The settings of each instrument.
-#include "runtime/audio/instruments.h"
+#include "runtime/audio/voice.h"
 
 #include "ir/base/vec.h"
 

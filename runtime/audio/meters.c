@@ -1,8 +1,8 @@
-#include "runtime/audio/meters.h"
+// The bridges that measure a signal: its level, its bands, its pitch and its spectrum.
+#include "runtime/audio/bridges.h"
 
 #include "runtime/audio/fft.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {

@@ -1,4 +1,5 @@
-#include "runtime/audio/watchers.h"
+// The bridges that read a track's notes, such as `vis.onset` and `vis.emit`. They need no audio samples.
+#include "runtime/audio/bridges.h"
 
 #include "ir/base/limits.h"
 

@@ -1,5 +1,5 @@
 // Builds each octave's sawtooth from the one above it, by adding the next harmonics.
-#include "runtime/audio/waves.h"
+#include "runtime/audio/voice.h"
 
 #include "ir/maths.h"
 #include "runtime/audio/block.h"

@@ -1,4 +1,6 @@
-#include "runtime/draw/flush.h"
+// A float below 1e-38 can cost a hundred times an ordinary one, and a fading trail is full of them. The cpu back end
+// treats them as 0, as a GPU does.
+#include "runtime/draw/vm.h"
 
 #include "runtime/os/pool.h"
 

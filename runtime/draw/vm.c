@@ -4,10 +4,8 @@
 
 #include "backends/bytecode/bytecode.h"
 #include "compiler/compile.h"
-#include "runtime/draw/flush.h"
 #include "runtime/draw/inherit.h"
 #include "runtime/draw/jit.h"
-#include "runtime/draw/vm_pixels.h"
 #include "runtime/os/pool.h"
 #include "runtime/os/system.h"
 #include "vm/engines.h"

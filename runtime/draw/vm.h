@@ -1,4 +1,4 @@
-// What the VM can say of a program without drawing it.
+// What the VM can say of a program without drawing it, and the parts of the VM's executor.
 #ifndef VOLTA_RUNTIME_DRAW_VM_H
 #define VOLTA_RUNTIME_DRAW_VM_H
 
@@ -16,5 +16,22 @@ typedef struct {
 
 // Measures the program as a microcontroller would run it: on one thread, without SIMD.
 bool exec_vm_footprint(const exec_options *options, exec_footprint *out, failure *error);
+
+// vm_pixels.c
+
+// The texels are as in ir_feed: floats for a beam, and otherwise 16-bit codes.
+void vm_pixels_feed(const vvm_feed *to, const void *texels, bool is_beam);
+// Implements exec_backend.adopt.
+void vm_pixels_adopt(const vvm *machine, const reference_memory *frame);
+
+// Fills in the sRGB code of each of the 65,536 linear samples.
+void vm_pixels_tabulate(uint8_t *srgb);
+// Uses that table to convert the pixels from `first` up to `end` into the format of exec_backend.read.
+void vm_pixels_read(const vvm_layer *layer, const uint8_t *srgb, size_t first, size_t end, uint8_t *rgba);
+
+// flush.c
+
+// As pool_run, with each worker flushing for as long as the job lasts.
+void flush_run(void *pool, void (*job)(void *argument, unsigned worker), void *argument);
 
 #endif

@@ -1,4 +1,5 @@
-#include "runtime/draw/vm_pixels.h"
+// Moves pixels between a host's formats and a machine's planes and layer.
+#include "runtime/draw/vm.h"
 
 #include "backends/bytecode/bytecode.h"
 #include "vm/machine.h"

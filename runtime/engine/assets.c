@@ -2,10 +2,9 @@
 
 #include "ir/base/limits.h"
 #include "runtime/engine/web_song.h"
-#include "runtime/media/decode.h"
 #include "runtime/media/deflate.h"
-#include "runtime/media/font.h"
 #include "runtime/media/midi.h"
+#include "runtime/media/picture.h"
 #include "runtime/media/resample.h"
 #include "runtime/media/sound.h"
 #include "runtime/media/type.h"

@@ -1,6 +1,6 @@
 // Each decoder runs twice: for the size alone, and then into pixels that are already there. So nothing is allocated
 // for a file that lies about its size, and the arena never gives up while a library holds memory.
-#include "runtime/media/decode.h"
+#include "runtime/media/picture.h"
 
 #include "ir/base/limits.h"
 #include "runtime/os/files.h"

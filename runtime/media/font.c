@@ -1,4 +1,5 @@
-#include "runtime/media/font.h"
+// Finds the file of an installed font, through Fontconfig.
+#include "runtime/media/type.h"
 
 #include "runtime/os/files.h"
 

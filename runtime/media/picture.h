@@ -1,4 +1,4 @@
-// An RGBA picture in memory, and its conversion to and from PNG.
+// An RGBA picture in memory, and the files and contact sheets that it comes from or goes to.
 #ifndef VOLTA_RUNTIME_MEDIA_PICTURE_H
 #define VOLTA_RUNTIME_MEDIA_PICTURE_H
 
@@ -22,9 +22,20 @@ static inline uint8_t *picture_at(const picture *image, uint32_t x, uint32_t y) 
     return image->rgba + 4 * ((size_t)y * image->width + x);
 }
 
+// png.c
+
 // Both functions return NULL or an error message, and allocate in `memory`. Only picture_from_png needs an arena_guard.
 const char *picture_to_png(arena *memory, const picture *image, text *out);
 // If the file's size is not `width` by `height`, this reads only the size, and leaves out->rgba NULL.
 const char *picture_from_png(arena *memory, const text *file, uint32_t width, uint32_t height, picture *out);
+
+// decode.c: decodes PNG and JPEG files. Colours are taken as sRGB, whatever gamma or colour profile a file names.
+
+// Reads a file and applies its EXIF orientation. *hash is the hash of its bytes. Returns NULL or an error message.
+const char *decode_picture(arena *memory, const char *path, picture *out, uint64_t *hash);
+
+// sheet.c
+
+picture sheet_compose(arena *memory, const picture *frames, const char *const *captions, uint32_t count);
 
 #endif

@@ -1,4 +1,5 @@
-#include "runtime/media/sheet.h"
+// Makes a contact sheet: a grid of frames of one size, with a caption under each.
+#include "runtime/media/picture.h"
 
 #include "runtime/media/type.h"
 

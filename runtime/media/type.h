@@ -10,4 +10,14 @@ const char *type_set(arena *memory, const text *font, int face, const compile_te
 // Like type_set, but with "small", the built-in bitmap font for LED panels. The asset's units are that font's pixels.
 void type_set_small(arena *memory, const compile_text *wanted, ir_asset *out);
 
+// font.c
+
+typedef struct {
+    const char *path;
+    int face; // The FreeType face index within the file.
+} font_file;
+
+// Finds a font of that family, or the default font for "". `weight` is as in CSS. Returns NULL or an error message.
+const char *font_find(arena *memory, const char *family, int weight, font_file *out);
+
 #endif

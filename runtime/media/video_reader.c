@@ -1,7 +1,6 @@
 #include "runtime/media/video_reader.h"
 
 #include "ir/base/limits.h"
-#include "runtime/media/decode.h"
 #include "runtime/media/resample.h"
 #include "runtime/os/files.h"
 

@@ -1,5 +1,5 @@
 // vis.image, and what happens to a file that is missing or damaged.
-#include "runtime/media/decode.h"
+#include "runtime/media/picture.h"
 #include "tests/cli/drive.h"
 
 #include <png.h>

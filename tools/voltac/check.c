@@ -2,7 +2,7 @@
 // moved.
 #include "runtime/compare/inspect.h"
 #include "runtime/engine/timeline.h"
-#include "runtime/media/sheet.h"
+#include "runtime/media/picture.h"
 #include "tools/voltac/commands.h"
 #include "tools/voltac/job.h"
 
