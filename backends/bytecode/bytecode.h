@@ -31,9 +31,8 @@ bytecode_image bytecode_compile_floats(const ir_plan *plan);
 // The hash that identifies a memory or a state in an image.
 uint32_t bytecode_identity(const char *identity);
 
-// Compiles tick code that exports value i of `exports` to slot i. With `keeps_state` it also advances the plan's
-// states. Leave that off for values that depend only on the canvas's size.
-vvm_tick_program bytecode_tick_program(const ir_plan *plan, const plan_refs *exports, bool keeps_state);
+// Compiles tick code that exports value i of `exports` to slot i. It also advances the plan's states.
+vvm_tick_program bytecode_tick_program(const ir_plan *plan, const plan_refs *exports);
 
 // About how many instructions a Cortex-M4 would spend on each pixel of a tick, with the layer and the caches that this
 // machine was given. The machine is not run. Returns 0 if memory runs out.

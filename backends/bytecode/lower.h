@@ -174,7 +174,8 @@ typedef struct {
 uint16_t tick_constant(workspace *ws, tick_constants *pool, double value);
 
 // As bytecode_tick_program, with constants in `pool`. An export that is no value leaves its slot unchanged. The
-// returned program sees only the constants that the pool has so far.
+// returned program sees only the constants that the pool has so far. Without `keeps_state` it advances no state, which
+// suits values that depend only on the canvas's size.
 vvm_tick_program tick_compile(const ir_plan *plan, const plan_refs *exports, bool keeps_state, tick_constants *pool);
 
 #endif

@@ -168,6 +168,6 @@ vvm_tick_program tick_compile(const ir_plan *plan, const plan_refs *exports, boo
                               .extern_count = (uint16_t)plan->graph->externs.count};
 }
 
-vvm_tick_program bytecode_tick_program(const ir_plan *plan, const plan_refs *exports, bool keeps_state) {
-    return tick_compile(plan, exports, keeps_state, &(tick_constants){0});
+vvm_tick_program bytecode_tick_program(const ir_plan *plan, const plan_refs *exports) {
+    return tick_compile(plan, exports, true, &(tick_constants){0});
 }

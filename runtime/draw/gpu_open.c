@@ -17,7 +17,7 @@ typedef struct {
 // The planes' most sizes depend on the canvas alone, so any tick gives them. It is then forgotten.
 static void prepare_tick_code(gpu_executor *gpu) {
     const ir_plan *plan = gpu->layout->plan;
-    gpu->tick = bytecode_tick_program(plan, &gpu->layout->exports, true);
+    gpu->tick = bytecode_tick_program(plan, &gpu->layout->exports);
     gpu->inputs = ARENA_NEW(gpu->memory, double, plan->graph->input_slots);
     gpu->registers = ARENA_NEW(gpu->memory, double, gpu->tick.register_count);
     gpu->states = ARENA_NEW(gpu->memory, double, gpu->tick.state_count);

@@ -62,7 +62,7 @@ static void expect_same_uniforms(const char *source, uint32_t random_ticks) {
     assets_attach(&assets, &program);
     cr_assert(load_program(&assets, source, NULL, (compile_options){0}));
     const shader_layout *layout = shader_lay_out(compile_plan(program.graph, COMPILE_FOR_GPU));
-    vvm_tick_program code = bytecode_tick_program(layout->plan, &layout->exports, true);
+    vvm_tick_program code = bytecode_tick_program(layout->plan, &layout->exports);
     double clocks[IR_CLOCK_COUNT], *state = ARENA_NEW(memory, double, code.state_count);
     float *want = ARENA_NEW(memory, float, layout->exports.count), *got = ARENA_NEW(memory, float, layout->floats);
     const vvm_tick_machine machine = {clocks,

@@ -1,5 +1,6 @@
 // Prints the JSON that tells an ISF host an effect's inputs and passes.
 #include "backends/shader/isf/effect.h"
+#include "ir/dump_common.h"
 
 #include <string.h>
 
@@ -11,11 +12,6 @@ static void put_string(text *out, const char *string) {
         text_printf(out, *at == '*' ? "\\u002a" : "%c", *at);
 }
 
-static void put_number(text *out, const char *before, double value) {
-    text_put(out, before);
-    text_double(out, value);
-}
-
 static void start_input(text *out, const char *name, const char *label, const char *type) {
     text_printf(out, "%s\n    {\"NAME\": \"%s\", \"LABEL\": ", out->bytes[out->length - 1] == '[' ? "" : ",", name);
     put_string(out, label);
@@ -25,9 +21,10 @@ static void start_input(text *out, const char *name, const char *label, const ch
 static void put_colour(text *out, const char *name, const ir_input *input) {
     const double alpha = input->initial[3];
     start_input(out, name, input->name, "color");
+    dump_json_open(out, "DEFAULT", "[");
     for (int i = 0; i < 3; i++)
-        put_number(out, i ? ", " : ", \"DEFAULT\": [", alpha > 0 ? ir_srgb_encode(input->initial[i] / alpha) : 0);
-    put_number(out, ", ", alpha);
+        dump_json_number(out, NULL, alpha > 0 ? ir_srgb_encode(input->initial[i] / alpha) : 0);
+    dump_json_number(out, NULL, alpha);
     text_put(out, "]}");
 }
 
@@ -40,9 +37,9 @@ static void put_control(const isf_effect *effect, const ir_input *input, text *o
         text_printf(out, ", \"DEFAULT\": %s}", input->initial[0] != 0 ? "true" : "false");
     } else {
         start_input(out, name, input->name, "float");
-        put_number(out, ", \"DEFAULT\": ", input->initial[0]);
-        put_number(out, ", \"MIN\": ", input->min);
-        put_number(out, ", \"MAX\": ", input->max);
+        dump_json_number(out, "DEFAULT", input->initial[0]);
+        dump_json_number(out, "MIN", input->min);
+        dump_json_number(out, "MAX", input->max);
         text_put(out, "}");
     }
 }
