@@ -5,44 +5,32 @@
 
 static workspace ws; // It outlives every engine.
 
-typedef struct {
-    song settings;
-    audio_engine *engine;
-} job;
-
-static void build(void *argument) {
-    job *work = argument;
-    const song *settings = &work->settings;
+audio_engine *song_open(song settings) {
     arena *memory = &ws.memory;
     ir_graph *graph = ir_graph_new(&ws);
-    graph->tempo = settings->tempo > 0 ? settings->tempo : 120;
+    graph->tempo = settings.tempo > 0 ? settings.tempo : 120;
     VEC_PUSH(memory, graph->tracks, (ir_track){.name = "silent", .instrument = "pad", .notation = "~", .gain = 1});
     VEC_PUSH(memory, graph->tracks,
              (ir_track){.name = "tested",
-                        .instrument = settings->instrument,
-                        .notation = settings->notation,
-                        .gain = settings->gain > 0 ? settings->gain : 1,
-                        .pan = settings->pan});
+                        .instrument = settings.instrument,
+                        .notation = settings.notation,
+                        .gain = settings.gain > 0 ? settings.gain : 1,
+                        .pan = settings.pan});
     graph->input_slots = SONG_SLOTS;
     VEC_PUSH(memory, graph->inputs, (ir_input){.kind = IR_INPUT_CONTROL, .max = 1});
-    if (settings->signal) {
+    if (settings.signal) {
         ir_ref tap = ir_add(graph, (ir_node){.op = IR_TAP, .type = IR_FLOAT, .index = 1});
         VEC_PUSH(memory, graph->inputs,
                  (ir_input){.kind = IR_INPUT_FOLLOW,
                             .slot = SONG_FOLLOWER,
                             .max = 4,
-                            .signal = settings->signal(graph, tap),
-                            .attack = settings->attack,
-                            .release = settings->release});
+                            .signal = settings.signal(graph, tap),
+                            .attack = settings.attack,
+                            .release = settings.release});
     }
-    work->engine = audio_open(graph, settings->start);
-}
-
-audio_engine *song_open(song settings) {
-    job work = {.settings = settings};
-    arena_guard(&ws.memory, build, &work);
-    cr_assert_not_null(work.engine);
-    return work.engine;
+    audio_engine *engine = audio_open(graph, settings.start);
+    cr_assert_not_null(engine);
+    return engine;
 }
 
 double *song_record(song settings, size_t frames) {

@@ -16,39 +16,28 @@ enum { LAST_TICK = 70 };
 typedef struct {
     const char *sources[2]; // The reference's, and the VM's.
     bool strict, cannot_adopt;
-    compiled_program programs[2];
-    instance runs[2];
-    judge *court;
-    judge_ruling ruling;
 } trial;
 
-static void hold(void *argument) {
-    trial *it = argument;
+static judge_ruling rule(trial it) {
+    compiled_program programs[2] = {0};
+    instance runs[2] = {0};
     picture frames[2];
     for (size_t i = 0; i < 2; i++) {
-        compiled_program *program = &it->programs[i];
-        const text source = {.bytes = (char *)it->sources[i], .length = strlen(it->sources[i])};
-        cr_assert(program_compile(program, "a.volta", &source, (compile_options){.size = {48, 24, 1}}));
-        frames[i] = picture_new(&program->ws.memory, 48, 24, false);
-        cr_assert(instance_open(&it->runs[i], program, &(instance_options){.backend = i ? &exec_vm : &exec_reference}));
-        cr_assert(instance_advance(&it->runs[i], LAST_TICK) && instance_read(&it->runs[i], frames[i].rgba));
+        const text source = {.bytes = (char *)it.sources[i], .length = strlen(it.sources[i])};
+        cr_assert(program_compile(&programs[i], "a.volta", &source, (compile_options){.size = {48, 24, 1}}));
+        frames[i] = picture_new(&programs[i].ws.memory, 48, 24, false);
+        cr_assert(
+            instance_open(&runs[i], &programs[i], &(instance_options){.backend = i ? &exec_vm : &exec_reference}));
+        cr_assert(instance_advance(&runs[i], LAST_TICK) && instance_read(&runs[i], frames[i].rgba));
     }
-    it->court =
-        judge_open(&(judge_options){.program = it->programs, .limits = tolerance_default(true), .strict = it->strict});
-    judge_subject subject = {.drawer = it->cannot_adopt ? NULL : &it->runs[1]};
-    cr_assert(judge_frame(it->court, &subject, LAST_TICK, &frames[0], &frames[1], &it->ruling));
-}
-
-static void guard_both(void *argument) {
-    trial *it = argument;
-    cr_assert(arena_guard(&it->programs[1].ws.memory, hold, it));
-}
-
-static judge_ruling rule(trial it) {
-    cr_assert(arena_guard(&it.programs[0].ws.memory, guard_both, &it));
-    arena_release(&it.programs[1].ws.memory); // First, because it owns an instance that lives in the other.
-    arena_release(&it.programs[0].ws.memory);
-    return it.ruling;
+    judge *court =
+        judge_open(&(judge_options){.program = programs, .limits = tolerance_default(true), .strict = it.strict});
+    judge_subject subject = {.drawer = it.cannot_adopt ? NULL : &runs[1]};
+    judge_ruling ruling;
+    cr_assert(judge_frame(court, &subject, LAST_TICK, &frames[0], &frames[1], &ruling));
+    arena_release(&programs[1].ws.memory); // First, because it owns an instance that lives in the other.
+    arena_release(&programs[0].ws.memory);
+    return ruling;
 }
 
 Test(judge, chaos_passes_one_tick_at_a_time) {
@@ -91,14 +80,14 @@ static double count_up(void *user, const double arguments[VVM_MOST_ARGUMENTS]) {
     return ++*(double *)user;
 }
 
-static void ask_a_sensor_twice(void *argument) {
-    compiled_program *program = argument;
-    VEC_PUSH(&program->ws.memory, program->externs, (ir_extern){.name = "sensor", .types = "ff"});
+Test(judge, a_tick_that_is_drawn_again_sees_the_same_sensors) {
+    compiled_program program = {0};
+    VEC_PUSH(&program.ws.memory, program.externs, (ir_extern){.name = "sensor", .types = "ff"});
     double calls = 0;
-    VEC_PUSH(&program->ws.memory, program->bindings, (vvm_extern){"sensor", count_up, &calls});
+    VEC_PUSH(&program.ws.memory, program.bindings, (vvm_extern){"sensor", count_up, &calls});
     answer_tape tape = {0};
     extern_answers answers;
-    const vvm_extern *sensor = answers_open(&answers, program, &tape);
+    const vvm_extern *sensor = answers_open(&answers, &program, &tape);
     // The tick, the argument, and the answer.
     static const int64_t turns[][3] = {{0, 5, 1}, {1, 5, 2}, {1, 6, 3}, {0, 5, 1}, {1, 5, 2}};
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
@@ -106,10 +95,5 @@ static void ask_a_sensor_twice(void *argument) {
         cr_expect_eq(sensor->call(sensor->user, (double[VVM_MOST_ARGUMENTS]){(double)turns[i][1]}),
                      (double)turns[i][2]);
     }
-}
-
-Test(judge, a_tick_that_is_drawn_again_sees_the_same_sensors) {
-    compiled_program program = {0};
-    cr_expect(arena_guard(&program.ws.memory, ask_a_sensor_twice, &program));
     arena_release(&program.ws.memory);
 }

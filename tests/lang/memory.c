@@ -32,7 +32,7 @@ static void parse(void *argument) {
 }
 
 Test(memory, each_allocation_may_fail) {
-    char *source = sketch_nest("", "f x { k = #f80 } = [x, \"a\"] |> g\nbad = (1 +\n", "", "", 10);
+    const char *source = sketch_nest("", "f x { k = #f80 } = [x, \"a\"] |> g\nbad = (1 +\n", "", "", 10);
     int allowed = 0;
     for (bool finished = false; !finished; allowed++) {
         budget limit = {.source = source, .allowed = allowed};
@@ -43,5 +43,4 @@ Test(memory, each_allocation_may_fail) {
         cr_assert_eq(limit.held, 0);
     }
     cr_expect_gt(allowed, 5);
-    free(source);
 }

@@ -15,7 +15,7 @@ typedef struct {
     const char *notation;
     int64_t first, cycles;
     char events[512]; // Each as "midi@start+duration", with starts counted from the first cycle.
-    char reports[512];
+    const char *reports;
     uint32_t count;
 } performance;
 
@@ -52,7 +52,7 @@ static void play(void *argument) {
 static performance perform(const char *notation, int64_t first, int64_t cycles) {
     performance run = {.notation = notation, .first = first, .cycles = cycles};
     arena_guard(&run.ws.memory, play, &run);
-    sketch_reports(&run.ws, run.reports, sizeof run.reports);
+    run.reports = sketch_reports(&run.ws);
     arena_release(&run.ws.memory);
     return run;
 }
@@ -166,21 +166,17 @@ Test(notes, limits) {
 }
 
 Test(notes, a_long_tune_counts_only_its_densest_bar) {
-    char *tune = sketch_nest("<", "[c4 e4 g4 b4] ", ">*16", "", 1000);
+    const char *tune = sketch_nest("<", "[c4 e4 g4 b4] ", ">*16", "", 1000);
     cr_expect_eq(perform(tune, 70, 1).count, 64);
-    free(tune);
 }
 
 Test(notes, nesting_limit) {
-    char *inside = sketch_nest("", "[", "1", "]", LIMIT_NESTING - 2);
+    const char *inside = sketch_nest("", "[", "1", "]", LIMIT_NESTING - 2);
     plays(inside, 1, "1@0+1");
-    char *beyond[] = {sketch_nest("", "[", "1", "]", LIMIT_NESTING - 1), sketch_nest("", "[", "1", "]", 100000),
-                      sketch_nest("", "1(", "1", ",1)", 100000), sketch_nest("", "", "1", "*1", 100000)};
-    for (size_t i = 0; i < COUNT_OF(beyond); i++) {
+    const char *beyond[] = {sketch_nest("", "[", "1", "]", LIMIT_NESTING - 1), sketch_nest("", "[", "1", "]", 100000),
+                            sketch_nest("", "1(", "1", ",1)", 100000), sketch_nest("", "", "1", "*1", 100000)};
+    for (size_t i = 0; i < COUNT_OF(beyond); i++)
         refuses(beyond[i], "limit: this pattern passes the limit of 256 levels");
-        free(beyond[i]);
-    }
-    free(inside);
 }
 
 Test(notes, two_dots_run_through_the_steps_between_and_a_caret_changes_nothing) {

@@ -1,8 +1,8 @@
 #include "tests/lang/sketch.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+static arena results;
 
 static void put_expr(text *out, const ast_expr *node);
 
@@ -127,61 +127,51 @@ static void put_declaration(text *out, const ast_declaration *declaration) {
     }
 }
 
-typedef struct {
-    workspace *ws;
-    const char *source;
-    size_t length;
-    char *out;
-    size_t room;
-} job;
-
-static void write_tree(void *argument) {
-    const job *work = argument;
-    uint32_t file = source_add(work->ws, "test.volta", work->source, (uint32_t)work->length, false);
-    ast_declarations declarations = parse_declarations(work->ws, (volta_span){file, 0, (uint32_t)work->length});
-    text out = {.memory = &work->ws->memory};
-    VEC_EACH (declaration, declarations) {
-        text_put(&out, out.length ? "; " : "");
-        put_declaration(&out, declaration);
-    }
-    (void)snprintf(work->out, work->room, "%s", text_string(&out));
-}
-
-static void write_reports(void *argument) {
-    const job *work = argument;
-    text out = {.memory = &work->ws->memory};
-    VEC_EACH (entry, work->ws->diagnostics) {
-        source_place place = source_locate(work->ws, entry->span);
+const char *sketch_reports(workspace *ws) {
+    text out = {.memory = &results};
+    VEC_EACH (entry, ws->diagnostics) {
+        source_place place = source_locate(ws, entry->span);
         text_printf(&out, "%s%u:%u %s: %s", out.length ? "; " : "", place.line, place.column, entry->code,
                     entry->message);
         if (entry->hint)
             text_printf(&out, " [%s]", entry->hint);
     }
-    (void)snprintf(work->out, work->room, "%s", text_string(&out));
+    return text_string(&out);
 }
 
-void sketch_reports(workspace *ws, char *out, size_t room) {
-    arena_guard(&ws->memory, write_reports, &(job){.ws = ws, .out = out, .room = room});
+typedef struct {
+    workspace ws;
+    volta_span whole;
+    text tree;
+} job;
+
+static void write_tree(void *argument) {
+    job *work = argument;
+    ast_declarations declarations = parse_declarations(&work->ws, work->whole);
+    VEC_EACH (declaration, declarations) {
+        text_put(&work->tree, work->tree.length ? "; " : "");
+        put_declaration(&work->tree, declaration);
+    }
 }
 
 sketch sketch_bytes(const char *source, size_t length) {
-    sketch result = {0};
-    workspace ws = {0};
-    result.finished = arena_guard(&ws.memory, write_tree, &(job){&ws, source, length, result.tree, sizeof result.tree});
-    sketch_reports(&ws, result.reports, sizeof result.reports);
-    arena_release(&ws.memory);
+    job work = {.tree.memory = &results};
+    work.whole = (volta_span){source_add(&work.ws, "test.volta", source, (uint32_t)length, false), 0, (uint32_t)length};
+    const bool finished = arena_guard(&work.ws.memory, write_tree, &work);
+    const sketch result = {text_string(&work.tree), sketch_reports(&work.ws), finished};
+    arena_release(&work.ws.memory);
     return result;
 }
 
 sketch sketch_source(const char *source) { return sketch_bytes(source, strlen(source)); }
 
-char *sketch_nest(const char *head, const char *open, const char *middle, const char *close, size_t count) {
-    char *source = malloc(strlen(head) + strlen(middle) + count * (strlen(open) + strlen(close)) + 1);
-    char *end = stpcpy(source, head);
+const char *sketch_nest(const char *head, const char *open, const char *middle, const char *close, size_t count) {
+    text source = {.memory = &results};
+    text_put(&source, head);
     for (size_t i = 0; i < count; i++)
-        end = stpcpy(end, open);
-    end = stpcpy(end, middle);
+        text_put(&source, open);
+    text_put(&source, middle);
     for (size_t i = 0; i < count; i++)
-        end = stpcpy(end, close);
-    return source;
+        text_put(&source, close);
+    return source.bytes;
 }

@@ -84,22 +84,17 @@ Test(syntax, files_as_editors_save_them) {
            tree);
 }
 
-static void parse_middle_line(void *argument) {
+Test(syntax, a_range_is_parsed_alone_and_keeps_its_offsets) {
     static const char source[] = "a = (\nb = x |> f 1\nc = $";
-    workspace *ws = argument;
-    uint32_t file = source_add(ws, "test.volta", source, sizeof source - 1, true);
-    ast_declarations found = parse_declarations(ws, (volta_span){file, 6, 19});
+    workspace ws = {0};
+    uint32_t file = source_add(&ws, "test.volta", source, sizeof source - 1, true);
+    ast_declarations found = parse_declarations(&ws, (volta_span){file, 6, 19});
     cr_assert_eq(found.count, 1);
     const ast_expr *call = found.items[0].value;
     cr_expect(found.items[0].span.start == 6 && found.items[0].span.end == 18);
     cr_expect(call->span.start == 10 && call->span.end == 18);
     cr_expect(call->call.site.start == 15 && call->call.site.end == 18);
     cr_expect_eq(call->depth, 2);
-}
-
-Test(syntax, a_range_is_parsed_alone_and_keeps_its_offsets) {
-    workspace ws = {0};
-    cr_expect(arena_guard(&ws.memory, parse_middle_line, &ws));
     cr_expect_eq(ws.diagnostics.count, 0);
     arena_release(&ws.memory);
 }
@@ -107,11 +102,10 @@ Test(syntax, a_range_is_parsed_alone_and_keeps_its_offsets) {
 static void nests_up_to(const char *open, const char *close, size_t most) {
     const size_t counts[] = {most, most + 1, 100000};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        char *source = sketch_nest("a = ", open, "x", close, counts[i]);
+        const char *source = sketch_nest("a = ", open, "x", close, counts[i]);
         sketch result = sketch_source(source);
         bool refused = strstr(result.reports, "limit: ") && strstr(result.reports, "name a part");
         cr_expect(i ? refused && !result.finished : !*result.reports, "%zu of '%s%s'", counts[i], open, close);
-        free(source);
     }
 }
 
@@ -128,7 +122,6 @@ Test(syntax, nesting_limit) {
 }
 
 Test(syntax, a_long_list_is_not_deep) {
-    char *source = sketch_nest("a = [", "1, ", "]", "", 100000);
+    const char *source = sketch_nest("a = [", "1, ", "]", "", 100000);
     cr_expect_str_eq(sketch_source(source).reports, "");
-    free(source);
 }

@@ -118,8 +118,6 @@ Test(decks, a_folder_plays_in_natural_order_and_skips_what_is_broken) {
 
 static double loudness(const char *path, size_t from, size_t to) {
     arena memory = {0};
-    jmp_buf unused;
-    memory.escape = &unused;
     sound_clip clip;
     cr_assert_null(sound_read(&memory, path, &clip));
     cr_assert_geq(clip.frames, to);

@@ -83,8 +83,7 @@ static bool satisfies(const diagnostic *entry, uint32_t line, const expectation 
             !strcmp(entry->code, wanted->text));
 }
 
-static void check_diagnostics(void *argument) {
-    trial *run = argument;
+static void check_diagnostics(trial *run) {
     VEC_EACH (entry, run->program.ws.diagnostics) {
         source_place place = source_locate(&run->program.ws, entry->span);
         bool expected = !strcmp(entry->code, "no-output");
@@ -151,7 +150,7 @@ static void try_file(const char *path, expectations *all, expectation *probe) {
     arena *memory = &run.program.ws.memory;
     assets_attach(&run.assets, &run.program);
     arena_guard(memory, probe ? probe_value : compile_whole, &run);
-    arena_guard(memory, check_diagnostics, &run);
+    check_diagnostics(&run);
     cr_expect_not(memory->exhausted, "%s: out of memory", path);
     arena_release(memory);
 }

@@ -40,27 +40,16 @@ static const char *open_grey(void *user, const compile_asset *wanted, ir_asset *
     return NULL;
 }
 
-typedef struct {
-    workspace ws;
-    const char *source;
-    test_image image;
-} compilation;
-
-static void compile(void *argument) {
-    compilation *c = argument;
-    uint32_t file = source_add(&c->ws, "test.volta", c->source, (uint32_t)strlen(c->source), false);
-    const ir_graph *graph = compile_graph(&c->ws, file, &(compile_options){.open = open_grey});
-    cr_assert_not_null(graph, "%s", c->ws.diagnostics.items[0].message);
-    bytecode_image image = bytecode_compile(compile_plan(graph, COMPILE_FOR_VM));
-    c->image = machines_copy((test_image){(uint8_t *)image.bytes, image.size});
-}
-
 test_image machines_compile(const char *source) {
-    compilation c = {.source = source};
-    arena_guard(&c.ws.memory, compile, &c);
-    arena_release(&c.ws.memory);
-    cr_assert_not_null(c.image.bytes);
-    return c.image;
+    workspace ws = {0};
+    uint32_t file = source_add(&ws, "test.volta", source, (uint32_t)strlen(source), false);
+    const ir_graph *graph = compile_graph(&ws, file, &(compile_options){.open = open_grey});
+    cr_assert_not_null(graph, "%s", ws.diagnostics.items[0].message);
+    const bytecode_image compiled = bytecode_compile(compile_plan(graph, COMPILE_FOR_VM));
+    cr_assert_not_null(compiled.bytes);
+    const test_image image = machines_copy((test_image){(uint8_t *)compiled.bytes, compiled.size});
+    arena_release(&ws.memory);
+    return image;
 }
 
 test_image machines_copy(test_image image) {
