@@ -6,29 +6,14 @@
 
 #define WAVE_OF_X "screen = vis.grey (vis.sin (vis.uv.x + vis.time))"
 
-typedef struct {
-    planned program;
-    cost_device device;
-    ir_size size;
-    cost_estimate estimate;
-} counting;
-
-static void count(void *argument) {
-    counting *job = argument;
-    job->estimate = cost_of_plan(job->program.plan, NULL, job->size, job->device, 1);
-}
-
 // How much of one kind of work a tick does for each pixel of a square canvas.
 static double per_pixel(const char *source, cost_device device, uint32_t side, work_kind kind) {
-    counting job = {.device = device, .size = {side, side, 1}};
-    planned_open(&job.program, source);
-    cr_assert_not_null(job.program.plan, "%s", source);
-    cr_assert(arena_guard(&job.program.ws.memory, count, &job));
-    cr_expect_eq(job.program.ws.diagnostics.count, 0);
+    const ir_plan *plan = plan_of(source);
+    const cost_estimate estimate = cost_of_plan(plan, NULL, (ir_size){side, side, 1}, device, 1);
+    cr_expect_eq(plan->ws->diagnostics.count, 0);
     double total = 0;
-    for (uint32_t i = 0; i < job.estimate.pass_count; i++)
-        total += job.estimate.passes[i].work[kind];
-    planned_close(&job.program);
+    for (uint32_t i = 0; i < estimate.pass_count; i++)
+        total += estimate.passes[i].work[kind];
     return total / side / side;
 }
 

@@ -5,21 +5,15 @@
 #include <stdio.h>
 #include <string.h>
 
-static planned p;
-
-static void close_plan(void) { planned_close(&p); }
-
-TestSuite(plan, .fini = close_plan);
-
-static const ir_plan *plan_of(const char *source) {
-    planned_open(&p, source);
-    cr_assert(p.plan, "%s", p.ws.diagnostics.count ? p.ws.diagnostics.items[0].message : "no plan");
-    cr_expect_eq(p.ws.diagnostics.count, 0, "%s", p.ws.diagnostics.count ? p.ws.diagnostics.items[0].message : "");
-    return p.plan;
+static unsigned steps_with(const ir_plan *plan, uint32_t pass, ir_op op) {
+    unsigned count = 0;
+    VEC_EACH (step, plan->passes.items[pass].steps)
+        count += step->kind == PLAN_STEP_VALUE && plan_get(plan, plan_step_value(step))->op == op;
+    return count;
 }
 
-static const plan_value *named(const char *name) {
-    VEC_EACH (value, p.plan->values)
+static const plan_value *named(const ir_plan *plan, const char *name) {
+    VEC_EACH (value, plan->values)
         if (value->name && !strcmp(value->name, name))
             return value;
     cr_assert_fail("no value is named %s", name);
@@ -36,22 +30,24 @@ Test(plan, chained_warps_are_one_affine_step_and_one_sample) {
     const ir_plan *plan = plan_of("screen = vis.feedback \"f\" (\\prev -> prev |> vis.zoom 0.9 |> vis.rotate vis.dt\n"
                                   "  |> vis.translate (vis.dt, 0.1) |> vis.scale (1, 2)) { init = 1 }");
     cr_assert_eq(plan->passes.count, 3); // The first history, the feedback and the output.
-    cr_expect_eq(planned_count(&p, 1, IR_SAMPLE), 1);
-    cr_expect_eq(planned_count(&p, 1, IR_MUL), 4);
-    cr_expect_eq(planned_count(&p, 1, IR_ADD), 4);
+    cr_expect_eq(steps_with(plan, 1, IR_SAMPLE), 1);
+    cr_expect_eq(steps_with(plan, 1, IR_MUL), 4);
+    cr_expect_eq(steps_with(plan, 1, IR_ADD), 4);
 }
 
 Test(plan, whole_pixel_reads_are_loads) {
-    plan_of("screen = vis.feedback \"f\" (\\prev -> vis.ramp + (prev |> vis.translate (vis.pixelSize * (2, -1))))");
+    const ir_plan *plan =
+        plan_of("screen = vis.feedback \"f\" (\\prev -> vis.ramp + (prev |> vis.translate (vis.pixelSize * (2, -1))))");
     for (uint32_t pass = 0; pass < 2; pass++) {
-        cr_expect_eq(planned_count(&p, pass, IR_LOAD), 1);
-        cr_expect_eq(planned_count(&p, pass, IR_SAMPLE), 0);
+        cr_expect_eq(steps_with(plan, pass, IR_LOAD), 1);
+        cr_expect_eq(steps_with(plan, pass, IR_SAMPLE), 0);
     }
 }
 
 Test(plan, half_a_pixel_is_a_sample) {
-    plan_of("screen = vis.feedback \"f\" (\\prev -> vis.ramp + (prev |> vis.translate (vis.pixelSize / 2)))");
-    cr_expect_eq(planned_count(&p, 0, IR_SAMPLE), 1);
+    const ir_plan *plan =
+        plan_of("screen = vis.feedback \"f\" (\\prev -> vis.ramp + (prev |> vis.translate (vis.pixelSize / 2)))");
+    cr_expect_eq(steps_with(plan, 0, IR_SAMPLE), 1);
 }
 
 Test(plan, a_channel_that_nothing_reads_is_not_stored) {
@@ -61,19 +57,21 @@ Test(plan, a_channel_that_nothing_reads_is_not_stored) {
 }
 
 Test(plan, each_value_is_placed_by_what_it_varies_with) {
-    plan_of("a = vis.sin vis.time\nb = vis.cos (3 * vis.uv.x)\nc = vis.cos (a + vis.uv.y)\nd = vis.length vis.uv\n"
-            "screen = vis.grey (b * c + d)");
+    const ir_plan *plan =
+        plan_of("a = vis.sin vis.time\nb = vis.cos (3 * vis.uv.x)\nc = vis.cos (a + vis.uv.y)\nd = vis.length vis.uv\n"
+                "screen = vis.grey (b * c + d)");
     const unsigned parts = PLAN_BY_TIME | PLAN_BY_COLUMN | PLAN_BY_ROW;
-    cr_expect_not(plan_on_device(named("a")));
-    cr_expect_eq(named("b")->varies & parts, PLAN_BY_COLUMN);
-    cr_expect_eq(named("c")->varies & parts, PLAN_BY_ROW | PLAN_BY_TIME);
-    cr_expect_eq(named("d")->varies & parts, PLAN_BY_COLUMN | PLAN_BY_ROW);
+    cr_expect_not(plan_on_device(named(plan, "a")));
+    cr_expect_eq(named(plan, "b")->varies & parts, PLAN_BY_COLUMN);
+    cr_expect_eq(named(plan, "c")->varies & parts, PLAN_BY_ROW | PLAN_BY_TIME);
+    cr_expect_eq(named(plan, "d")->varies & parts, PLAN_BY_COLUMN | PLAN_BY_ROW);
 }
 
 Test(plan, what_a_loop_does_not_change_is_outside_it) {
-    plan_of("steady = vis.noise\nscreen = vis.grey (vis.iterate 0 8 (\\v i -> let each = v * steady in each + 0.1))");
-    cr_expect_eq(named("steady")->loop, 0);
-    cr_expect_eq(named("each")->loop, 1);
+    const ir_plan *plan = plan_of(
+        "steady = vis.noise\nscreen = vis.grey (vis.iterate 0 8 (\\v i -> let each = v * steady in each + 0.1))");
+    cr_expect_eq(named(plan, "steady")->loop, 0);
+    cr_expect_eq(named(plan, "each")->loop, 1);
 }
 
 Test(plan, time_reaches_periodic_functions_as_a_small_number) {
@@ -87,9 +85,9 @@ Test(plan, time_reaches_periodic_functions_as_a_small_number) {
 }
 
 Test(plan, the_edge_of_a_turned_and_zoomed_circle_needs_one_root_and_no_division) {
-    plan_of("screen = vis.sdfCircle 0.3 |> vis.abs |> vis.aa |> vis.rotate vis.dt |> vis.zoom 2");
-    cr_expect_eq(planned_count(&p, 0, IR_HYPOT), 1);
-    cr_expect_leq(planned_count(&p, 0, IR_DIV), 1);
+    const ir_plan *plan = plan_of("screen = vis.sdfCircle 0.3 |> vis.abs |> vis.aa |> vis.rotate vis.dt |> vis.zoom 2");
+    cr_expect_eq(steps_with(plan, 0, IR_HYPOT), 1);
+    cr_expect_leq(steps_with(plan, 0, IR_DIV), 1);
 }
 
 Test(plan, a_hidden_layer_and_the_passes_that_only_it_reads_are_skipped) {
@@ -119,9 +117,13 @@ Test(plan, planes_that_are_not_alive_together_share_storage) {
 }
 
 Test(plan, warps_that_meet_again_are_fused_once) {
-    plan_of("spread f = (f |> vis.translate (0.125, 0)) + (f |> vis.translate (-0.125, 0))\n"
-            "screen = vis.grey (reduce (range 40) (vis.sin (5 * vis.uv.x)) (\\f i -> spread f))");
-    cr_expect_eq(planned_count(&p, 0, IR_SIN), 41);
+    const ir_plan *plan = plan_of("spread f = (f |> vis.translate (0.125, 0)) + (f |> vis.translate (-0.125, 0))\n"
+                                  "screen = vis.grey (reduce (range 40) (vis.sin (5 * vis.uv.x)) (\\f i -> spread f))");
+    cr_expect_eq(steps_with(plan, 0, IR_SIN), 41);
+}
+
+Test(plan, a_long_chain_and_its_slope_take_no_stack) {
+    plan_of("screen = vis.aa (reduce (range 20000) vis.uv.x (\\v i -> vis.sin v))");
 }
 
 Test(plan, identities_name_the_binding_the_calls_and_the_label) {
@@ -147,6 +149,5 @@ Test(plan, a_loop_settles_only_if_a_step_that_changes_nothing_can_end_it) {
         char source[128];
         (void)snprintf(source, sizeof source, "screen = vis.grey (vis.iterate %s)", cases[i].loop);
         cr_expect_eq(plan_of(source)->loops.items[0].settles, cases[i].settles, "%s", source);
-        planned_close(&p);
     }
 }

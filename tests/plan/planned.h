@@ -4,16 +4,7 @@
 
 #include "compiler/compile.h"
 
-typedef struct {
-    workspace ws;
-    const char *source;
-    const ir_plan *plan; // NULL after an error.
-} planned;
-
-void planned_open(planned *p, const char *source);
-void planned_close(planned *p);
-
-// The steps of one pass that have this op.
-unsigned planned_count(const planned *p, uint32_t pass, ir_op op);
+// Plans for the VM. Any diagnostic fails the test. The plan lasts until the next call.
+const ir_plan *plan_of(const char *source);
 
 #endif

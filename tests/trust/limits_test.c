@@ -34,6 +34,7 @@ Test(limits, nesting_of_calls) {
     expect_limit(
         "echo 'f0 x = x'; for i in $(seq $n); do echo \"f$i x = f$((i - 1)) x\"; done; echo \"screen = f$n vis.ramp\"",
         255, 256, "calls are nested more than 256");
+    expect_refusal("echo 'f = \\g -> g g'; echo 'screen = f f'", 0, "nested more than 256");
 }
 
 Test(limits, nesting_of_imports) {
@@ -57,6 +58,18 @@ Test(limits, nesting_of_loops_by_warps) {
     expect_limit("echo \"screen = reduce (range $n) vis.ramp (\\\\g k -> vis.iterate vis.uv.y 1 (\\\\v i -> vis.sin "
                  "(vis.translate g (v, v))))\"",
                  16, 17, "16 deep");
+}
+
+Test(limits, iterations) {
+    expect_limit("echo \"screen = vis.iterate vis.ramp $n (\\v i -> vis.sin v)\"", 65535, 65536, "65535 steps");
+    expect_limit("echo \"screen = vis.iterate vis.ramp $n (\\v i -> vis.iterate v 256 (\\w j -> vis.sin w))\"", 255,
+                 256, "65535 steps");
+}
+
+Test(limits, passes_and_feedbacks) {
+    expect_limit("echo \"screen = reduce (range $n) 1 (\\v i -> vis.mean (v * vis.ramp))\"", 127, 128, "256 passes");
+    expect_limit("echo \"screen = sum (map (range $n) (\\k -> vis.feedback \\\"f\\\" (\\p -> p + vis.ramp)))\"", 64, 65,
+                 "64 feedbacks");
 }
 
 Test(limits, nesting_of_scenes) {
@@ -90,12 +103,17 @@ Test(limits, a_chain_of_functions_that_doubles) {
     expect_refusal("echo 'f0 x = x + 1'; for i in $(seq $n); do echo \"f$i x = f$((i - 1)) (f$((i - 1)) x)\"; done;"
                    "echo \"screen = f$n vis.ramp\"",
                    60, "error[limit]");
+    expect_refusal(
+        "echo 'twice f = \\x -> f (f x)'; echo 'screen = (reduce (range 40) (\\x -> x) (\\f i -> twice f)) 1'", 0,
+        "10000000 steps");
 }
 
 Test(limits, a_chain_of_warps_that_doubles) {
     expect_refusal(
         "echo \"screen = reduce (range $n) vis.noise (\\\\f i -> (f |> vis.swirl 1) + (f |> vis.lens 0.1))\"", 60,
         "1000000 nodes");
+    expect_refusal("echo 'screen = reduce (range 40) vis.noise (\\f i -> vis.warp f vis.sin + vis.warp f vis.cos)'", 0,
+                   "1000000 nodes");
 }
 
 Test(limits, a_patterns_notes) {
@@ -108,6 +126,7 @@ Test(limits, a_canvas) {
     const char *maker = "echo \"screen = vis.output [vis.ramp] { width = $n, height = $n }\"";
     expect_limit(maker, 16384, 16385, "16384 pixels");
     expect_refusal(maker, 1000000000, "16384 pixels");
+    expect_refusal("echo 'screen = vis.output [vis.ramp] { width = 16385 }'", 0, "16384 pixels");
 }
 
 // Two frames of three channels of four bytes, and the layer's six: 30 bytes a pixel.
