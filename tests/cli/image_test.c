@@ -62,27 +62,34 @@ Test(image, the_layer_is_fitted_to_the_memory) {
     drive(0, "voltac diff a.volta --backend vm --width 8 --channels GRB");
 }
 
-// The first instruction with that op in the image's span code.
-static uint16_t *find_op(const vvm_image *image, vvm_op op) {
-    for (uint32_t at = 0; at < VVM_COUNT(image, CODE);) {
-        unsigned found = image->code[at] & 0xFF;
-        if (found == op)
-            return (uint16_t *)image->code + at;
-        at += vvm_shape_of(found)->words;
-    }
-    return NULL;
-}
-
-Test(image, diff_catches_a_planted_wrong_op) {
-    text file = load("a.vbc");
+// Changes the first `right` in the span code to `wrong`, an op of the same shape, which the verifier cannot notice.
+static void plant(const char *from, const char *to, vvm_op right, vvm_op wrong) {
+    text file = load(from);
     vvm_image image;
     cr_assert(vvm_image_open(&image, file.bytes));
-    uint16_t *sine = find_op(&image, VVM_SIN);
-    cr_assert_not_null(sine);
-    *sine = (uint16_t)((*sine & 0xFF00) | VVM_COS);
-    ((vvm_header *)file.bytes)->checksum = vvm_checksum(file.bytes, file.length);
-    save_bytes("wrong.vbc", file.bytes, file.length);
+    uint16_t *word = (uint16_t *)image.code, *end = word + VVM_COUNT(&image, CODE);
+    while (word < end && (*word & 0xFF) != right)
+        word += vvm_shape_of(*word & 0xFF)->words;
+    cr_assert(word < end, "the image has no op %d", right);
+    *word = (uint16_t)((*word & 0xFF00) | wrong);
+    ((vvm_header *)image.header)->checksum = vvm_checksum(file.bytes, file.length);
+    save_bytes(to, file.bytes, file.length);
+}
 
+Test(image, diff_catches_a_wrong_op_against_the_source) {
+    plant("a.vbc", "wrong.vbc", VVM_SIN, VVM_COS);
     drive(0, "voltac diff a.vbc --source a.volta");
     expect_err(drive(4, "voltac diff wrong.vbc --source a.volta"), "on vm differs from the reference, first at tick 0");
+}
+
+Test(image, diff_catches_a_wrong_op_against_golden_frames) {
+    static const vvm_op swaps[][2] = {{VVM_SIN, VVM_COS}, {VVM_MIN, VVM_MAX}, {VVM_SQRT, VVM_CBRT}};
+    save("waves.volta", "use vis\nscreen = grey (sqrt (min (0.5 + 0.4 * sin (3 * uv.x * uv.y + time)) rampY))\n");
+    drive(0, "voltac render waves.volta --backend ref --size 32x32 -o gold");
+    drive(0, "voltac waves.volta --emit bytecode -o right.vbc");
+    drive(0, "voltac diff right.vbc --size 32x32 --ticks 0 --golden gold");
+    for (size_t i = 0; i < sizeof swaps / sizeof *swaps; i++) {
+        plant("right.vbc", "wrong.vbc", swaps[i][0], swaps[i][1]);
+        drive(4, "voltac diff wrong.vbc --size 32x32 --ticks 0 --golden gold");
+    }
 }
