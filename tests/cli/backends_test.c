@@ -16,14 +16,10 @@ static void expect_programs_pass(const char *backend) {
     drive(0, "cd \"$ROOT\"/examples/led && voltac diff $(grep -l ^cube *.volta) --output cube --backend %s", backend);
 }
 
-Test(backends, the_programs_pass_on_cpu) { expect_programs_pass("cpu"); }
-Test(backends, the_programs_pass_on_the_vm) { expect_programs_pass("vm"); }
-Test(backends, the_programs_pass_on_gl) { expect_programs_pass("gl"); }
-Test(backends, the_programs_pass_on_wgpu) { expect_programs_pass("wgpu"); }
+TEST_EACH_BACKEND(backends, the_programs_pass, expect_programs_pass)
 
 Test(backends, the_tunnel_holds_for_ten_seconds) {
-    if (!getenv("VOLTA_FULL"))
-        cr_skip_test("the tunnel at 640x360 through tick 600 takes long");
+    need_full_run("the tunnel at 640x360 through tick 600 takes long");
     json_t *document =
         drive_json(0, "voltac diff " TUNNEL " --backend vm,gl,wgpu --size 640x360 --ticks 0-2,30,60,600 --json");
     json_t *results = at(document, "results");

@@ -55,7 +55,7 @@ static void up_stays_up(const char *backend) {
         CORNER "vis.feedback \"f\" (\\prev -> vis.blur prev 0.02) { init = vis.canvas \"c\" [corner] { width = 8, "
                "height = 8 } }",
     };
-    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++) {
+    for (size_t i = 0; i < COUNT_OF(routes); i++) {
         for (int odd = 0; odd < 2; odd++) { // A flip on every tick shows on only one of them.
             draw(backend, odd ? "--ticks 3" : "--ticks 2", routes[i]);
             cr_expect(red_at(2, 2) == 255 && !red_at(29, 2) && !red_at(2, 29) && !red_at(29, 29), "%s", routes[i]);
@@ -85,7 +85,4 @@ static void check_corners(const char *backend) {
 }
 
 Test(corners, on_the_reference) { check_corners("ref"); }
-Test(corners, on_cpu) { check_corners("cpu"); }
-Test(corners, on_the_vm) { check_corners("vm"); }
-Test(corners, on_gl) { check_corners("gl"); }
-Test(corners, on_wgpu) { check_corners("wgpu"); }
+TEST_EACH_BACKEND(corners, known_pixels, check_corners)

@@ -33,7 +33,7 @@ Test(diff, says_how_a_picture_is_wrong) {
         {"vis.rgb (vis.blue a) (vis.green a) (vis.red a)", "red and blue channels swapped"},
         {"if vis.tick < 2 then a else vis.gain a 0.8", "first at tick 2"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         save_variant(cases[i][0]);
         expect_err(drive(4, "voltac diff b.volta" AGAINST_GOLD), cases[i][1]);
     }

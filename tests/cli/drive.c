@@ -1,8 +1,7 @@
 #include "tests/cli/drive.h"
 
-#include "ir/base/vec.h"
-#include "runtime/os/files.h"
 #include "runtime/media/picture.h"
+#include "runtime/os/files.h"
 
 #include <spawn.h>
 #include <string.h>
@@ -12,7 +11,7 @@
 extern char **environ;
 
 // Criterion gives each test a process of its own.
-static arena memory;
+arena test_memory;
 static char *folder;
 static json_t *documents;
 
@@ -26,13 +25,13 @@ static int shell(const char *script) {
 
 void drive_start(void) {
     const char *temporary = getenv("TMPDIR");
-    char *made = mkdtemp(text_format(&memory, "%s/volta-test-XXXXXX", temporary ? temporary : "/tmp"));
+    char *made = mkdtemp(text_format(&test_memory, "%s/volta-test-XXXXXX", temporary ? temporary : "/tmp"));
     cr_assert(made && !chdir(made) && !setenv("HERE", made, 1));
     folder = made;
     setenv("XDG_CONFIG_HOME", made, 1); // So that no calibration of the user's is read or written.
     setenv("ROOT", VOLTA_ROOT, 1);
     const char *other = getenv("VOLTA_UNDER_TEST"); // The folder of another build's voltac.
-    setenv("PATH", text_format(&memory, "%s:%s", other ? other : VOLTA_BINARIES, getenv("PATH")), 1);
+    setenv("PATH", text_format(&test_memory, "%s:%s", other ? other : VOLTA_BINARIES, getenv("PATH")), 1);
     documents = json_array();
 }
 
@@ -40,7 +39,7 @@ void drive_end(void) {
     if (folder)
         shell("rm -rf \"$HERE\"");
     json_decref(documents);
-    arena_release(&memory);
+    arena_release(&test_memory);
 }
 
 void save_bytes(const char *path, const void *bytes, size_t length) {
@@ -51,19 +50,19 @@ void save_bytes(const char *path, const void *bytes, size_t length) {
 void save(const char *path, const char *content) { save_bytes(path, content, strlen(content)); }
 
 text load(const char *path) {
-    text content = {.memory = &memory};
+    text content = {.memory = &test_memory};
     text_put(&content, "");
     cr_assert_eq(files_read(path, SIZE_MAX, &content), 0, "cannot read %s", path);
     return content;
 }
 
 static outcome run(const char *command) {
-    int status = shell(text_format(&memory, "{ %s\n} </dev/null >.out 2>.err", command));
+    int status = shell(text_format(&test_memory, "{ %s\n} </dev/null >.out 2>.err", command));
     return (outcome){command, status, load(".out").bytes, load(".err").bytes};
 }
 
 static outcome run_expecting(int status, const char *format, va_list arguments) {
-    text command = {.memory = &memory};
+    text command = {.memory = &test_memory};
     text_vprintf(&command, format, arguments);
     outcome result = run(command.bytes);
     cr_expect_eq(result.status, status, "`%s` gave %d, not %d:\n%.2000s%.2000s", result.command, result.status, status,
@@ -103,14 +102,19 @@ void expect_err(outcome result, const char *words) {
     cr_expect(strstr(result.err, words), "`%s` did not say \"%s\":\n%.2000s", result.command, words, result.err);
 }
 
+void expect_refused(const char *source, const char *flags, const char *words) {
+    save("refused.volta", source);
+    expect_err(drive(1, "voltac refused.volta %s", flags), words);
+}
+
 void expect_keys(const json_t *object, const char *keys) {
-    char *rest = text_format(&memory, "%s", keys);
+    char *rest = text_format(&test_memory, "%s", keys);
     for (char *key; (key = strtok_r(rest, " ", &rest));)
         cr_expect(json_object_get(object, key), "there is no key '%s'", key);
 }
 
 json_t *at(json_t *root, const char *path) {
-    char *rest = text_format(&memory, "%s", path);
+    char *rest = text_format(&test_memory, "%s", path);
     for (char *key; (key = strtok_r(rest, ".", &rest));)
         root = json_is_array(root) ? json_array_get(root, strtoul(key, NULL, 10)) : json_object_get(root, key);
     return root;
@@ -129,23 +133,28 @@ const char *string_at(json_t *root, const char *path) {
 uint32_t pixel_at(const char *path, uint32_t width, uint32_t height, uint32_t x, uint32_t y) {
     text file = load(path);
     picture frame;
-    cr_assert_null(picture_from_png(&memory, &file, width, height, &frame));
+    cr_assert_null(picture_from_png(&test_memory, &file, width, height, &frame));
     cr_assert(frame.rgba, "%s is %ux%u", path, frame.width, frame.height);
     const uint8_t *pixel = picture_at(&frame, x, y);
     return (uint32_t)pixel[3] << 24 | (uint32_t)pixel[0] << 16 | (uint32_t)pixel[1] << 8 | pixel[2];
 }
 
 void need_tools(const char *names) {
-    outcome probe = run(text_format(&memory, "for tool in %s; do command -v $tool || exit; done", names));
+    outcome probe = run(text_format(&test_memory, "for tool in %s; do command -v $tool || exit; done", names));
     if (probe.status && !getenv("VOLTA_FULL"))
         cr_skip_test("this needs %s", names);
     cr_assert_eq(probe.status, 0, "this needs %s", names);
 }
 
 void need_backend(const char *name) {
-    outcome probe = run(
-        text_format(&memory, "echo 'screen = #fff' | voltac render - --size 1x1 --backend %s -o - >/dev/null", name));
+    outcome probe = run(text_format(
+        &test_memory, "echo 'screen = #fff' | voltac render - --size 1x1 --backend %s -o - >/dev/null", name));
     if (probe.status == 3 && !getenv("VOLTA_FULL"))
         cr_skip_test("%.*s", (int)strcspn(probe.err, "\n"), probe.err);
     cr_assert_eq(probe.status, 0, "%s", probe.err);
+}
+
+void need_full_run(const char *reason) {
+    if (!getenv("VOLTA_FULL"))
+        cr_skip_test("%s", reason);
 }

@@ -3,6 +3,7 @@
 #define VOLTA_TESTS_CLI_DRIVE_H
 
 #include "ir/base/text.h"
+#include "ir/base/vec.h"
 
 #include <criterion/criterion.h>
 #include <jansson.h>
@@ -14,7 +15,8 @@ typedef struct {
     const char *out, *err;
 } outcome;
 
-// A suite's .init and .fini. What the functions below return lasts until the latter.
+// A suite's .init and .fini. Whatever the functions below return lasts until drive_end, and so does test_memory.
+extern arena test_memory;
 void drive_start(void);
 void drive_end(void);
 #define DRIVE_SUITE(name) TestSuite(name, .init = drive_start, .fini = drive_end)
@@ -23,6 +25,9 @@ void drive_end(void);
 outcome drive(int status, const char *format, ...) TEXT_FORMAT(2);
 // The same for a command that prints one JSON document and nothing else.
 json_t *drive_json(int status, const char *format, ...) TEXT_FORMAT(2);
+
+// Saves the source as refused.volta, and expects `voltac refused.volta FLAGS` to exit with 1 and say the words.
+void expect_refused(const char *source, const char *flags, const char *words);
 
 // Expects the words on standard output, or on standard error.
 void expect_out(outcome result, const char *words);
@@ -42,10 +47,18 @@ const char *string_at(json_t *root, const char *path);
 // The red, green and blue of a PNG file's pixel, as 0xRRGGBB, with its alpha above them.
 uint32_t pixel_at(const char *path, uint32_t width, uint32_t height, uint32_t x, uint32_t y);
 
-// Skips the test if this machine lacks the back end. With VOLTA_FULL set that is a failure.
+// These skip the test if this machine lacks the back end, or one of the programs, whose names are separated by spaces.
+// With VOLTA_FULL set, they fail it instead.
 void need_backend(const char *name);
-
-// The same for programs on the PATH, whose names are separated by spaces.
 void need_tools(const char *names);
+// Skips the test, for the reason given, unless VOLTA_FULL is set.
+void need_full_run(const char *reason);
+
+// Declares one test for each back end but the reference. Each passes the back end's name to `check`.
+#define TEST_EACH_BACKEND(suite, name, check)      \
+    Test(suite, name##_on_cpu) { check("cpu"); }   \
+    Test(suite, name##_on_the_vm) { check("vm"); } \
+    Test(suite, name##_on_gl) { check("gl"); }     \
+    Test(suite, name##_on_wgpu) { check("wgpu"); }
 
 #endif

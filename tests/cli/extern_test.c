@@ -35,10 +35,7 @@ static void expect_calls_on(const char *backend) {
 }
 
 Test(externs, on_the_reference) { expect_calls_on("ref"); }
-Test(externs, on_cpu) { expect_calls_on("cpu"); }
-Test(externs, on_the_vm) { expect_calls_on("vm"); }
-Test(externs, on_gl) { expect_calls_on("gl"); }
-Test(externs, on_wgpu) { expect_calls_on("wgpu"); }
+TEST_EACH_BACKEND(externs, are_called, expect_calls_on)
 
 Test(externs, an_image_keeps_their_names_and_types) {
     drive(0, "voltac a.volta --emit bytecode -o a.vbc && voltac a.volta --dump-passes --dump-field-graph");

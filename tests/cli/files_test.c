@@ -1,5 +1,4 @@
 // Sources in and files out: imports, the standard streams, and failures that must lose nothing.
-#include "ir/base/vec.h"
 #include "tests/cli/drive.h"
 
 #include <string.h>

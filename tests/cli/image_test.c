@@ -88,7 +88,7 @@ Test(image, diff_catches_a_wrong_op_against_golden_frames) {
     drive(0, "voltac render waves.volta --backend ref --size 32x32 -o gold");
     drive(0, "voltac waves.volta --emit bytecode -o right.vbc");
     drive(0, "voltac diff right.vbc --size 32x32 --ticks 0 --golden gold");
-    for (size_t i = 0; i < sizeof swaps / sizeof *swaps; i++) {
+    for (size_t i = 0; i < COUNT_OF(swaps); i++) {
         plant("right.vbc", "wrong.vbc", swaps[i][0], swaps[i][1]);
         drive(4, "voltac diff wrong.vbc --size 32x32 --ticks 0 --golden gold");
     }

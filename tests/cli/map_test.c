@@ -1,5 +1,4 @@
 // Maps of lights: where a program is worked out, and the files that say so.
-#include "ir/base/vec.h"
 #include "tests/cli/drive.h"
 
 static void start(void) {
@@ -123,7 +122,4 @@ static void expect_helix_passes(const char *backend) {
           backend);
 }
 
-Test(maps, on_cpu) { expect_helix_passes("cpu"); }
-Test(maps, on_the_vm) { expect_helix_passes("vm"); }
-Test(maps, on_gl) { expect_helix_passes("gl"); }
-Test(maps, on_wgpu) { expect_helix_passes("wgpu"); }
+TEST_EACH_BACKEND(maps, a_helix_passes, expect_helix_passes)

@@ -1,5 +1,4 @@
 // The command line: help, mistakes, and values as people type them.
-#include "ir/base/vec.h"
 #include "tests/cli/drive.h"
 #include "tools/voltac/flags.h"
 

@@ -1,8 +1,6 @@
 // voltac diff on pictures that are sensitive to rounding: what it excuses, and the planted faults that it does not.
 #include "tests/cli/drive.h"
 
-#include "ir/base/vec.h"
-
 DRIVE_SUITE(sensitive);
 
 #define SIZE " --size 64x30 --ticks 3"

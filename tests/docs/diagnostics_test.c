@@ -1,5 +1,4 @@
 // docs/diagnostics.md lists the codes that the sources report, and shows a diagnostic as voltac prints it.
-#include "ir/base/vec.h"
 #include "tests/cli/drive.h"
 
 #include <regex.h>
@@ -34,15 +33,13 @@ static void collect(const char *pattern, const char *subject, text *found) {
 Test(diagnostics, the_manual_has_each_code_once_and_no_other) {
     outcome sources = drive(0, "cd \"$ROOT\" && find api backends compiler ir lang runtime stdlib tools/voltac -type f ! -name '*.md' "
                                "-exec cat {} +");
-    arena memory = {0};
-    text reported = {.memory = &memory}, listed = reported;
+    text reported = {.memory = &test_memory}, listed = reported;
     for (size_t i = 0; i < COUNT_OF(reports); i++)
         collect(reports[i], sources.out, &reported);
     collect("\n\\| `([^`]*)` \\|", load(MANUAL).bytes, &listed);
     cr_assert(reported.length && listed.length);
     save("reported", reported.bytes);
     save("listed", listed.bytes);
-    arena_release(&memory);
     drive(0, "sort -u reported >sources && sort listed >manual && diff -U0 manual sources");
 }
 

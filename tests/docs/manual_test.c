@@ -40,7 +40,4 @@ static void expect_programs_pass(const char *backend) {
     drive(0, "voltac diff library/*.volta tutorial/*.volta --backend %s --size 128x72 --ticks 0,1,20", backend);
 }
 
-Test(manual, the_programs_pass_on_cpu) { expect_programs_pass("cpu"); }
-Test(manual, the_programs_pass_on_the_vm) { expect_programs_pass("vm"); }
-Test(manual, the_programs_pass_on_gl) { expect_programs_pass("gl"); }
-Test(manual, the_programs_pass_on_wgpu) { expect_programs_pass("wgpu"); }
+TEST_EACH_BACKEND(manual, the_programs_pass, expect_programs_pass)

@@ -23,7 +23,7 @@ static void expect_same_frames(const char *board, const char *source, const char
 static void expect_examples_on(const char *board, const char *tools) {
     need_tools(tools);
     drive(0, BOARD " build %s firmware.elf \"$ROOT\"/examples/firmware/main.c && cp \"$ROOT\"/examples/led/* .", board);
-    char *sources = strdup(drive(0, "ls *.volta").out), *rest;
+    char *sources = text_format(&test_memory, "%s", drive(0, "ls *.volta").out), *rest;
     unsigned flat = 0, volumes = 0;
     for (char *source = strtok_r(sources, "\n", &rest); source; source = strtok_r(NULL, "\n", &rest), flat++) {
         expect_same_frames(board, source, "");
@@ -32,17 +32,13 @@ static void expect_examples_on(const char *board, const char *tools) {
             volumes++;
         }
     }
-    free(sources);
     cr_expect(flat >= 6 && volumes >= 3);
     save("points.csv", "0,0,0\n1,2,0\n3,1,2\n2,2,1\n1,3,3\n");
     expect_same_frames(board, "trails.volta", "--output cube --map points.csv");
-    static const char *const floats[] = {"maths", "noise", "planes", "loops"};
+    static const char *const floats[] = {"maths.volta", "noise.volta", "planes.volta", "loops.volta"};
     drive(0, "cp \"$ROOT\"/tests/floats/bits/* .");
-    for (size_t i = 0; i < sizeof floats / sizeof *floats; i++) {
-        char source[32];
-        (void)snprintf(source, sizeof source, "%s.volta", floats[i]);
-        expect_same_frames(board, source, "--size 19x11");
-    }
+    for (size_t i = 0; i < COUNT_OF(floats); i++)
+        expect_same_frames(board, floats[i], "--size 19x11");
 }
 
 Test(boards, cortex_m0_draws_what_the_desktop_does) { expect_examples_on("m0", ARM_TOOLS); }
@@ -54,13 +50,12 @@ Test(boards, rv32imc_draws_what_the_desktop_does) {
 Test(boards, the_estimate_is_within_15_percent_of_an_m4s_count) {
     need_tools(ARM_TOOLS);
     drive(0, BOARD " build m4 any.elf \"$ROOT\"/tests/bench/mcu/any.c && cp \"$ROOT\"/examples/led/* .");
-    char *sources = strdup(drive(0, "ls *.volta").out), *rest;
+    char *sources = text_format(&test_memory, "%s", drive(0, "ls *.volta").out), *rest;
     for (char *source = strtok_r(sources, "\n", &rest); source; source = strtok_r(NULL, "\n", &rest)) {
         json_t *report = drive_json(0, "voltac %s --dump-passes --emit bytecode -o a.vbc --json", source);
         double counted = strtod(drive(0, BOARD " run m4 any.elf a.vbc 2>&1 | tail -n 1").out, NULL);
         cr_expect_float_eq(number_at(report, "device.instructionsPerPixel") / counted, 1, 0.15, "%s", source);
     }
-    free(sources);
 }
 
 static long flash_of(const char *families) {

@@ -1,5 +1,4 @@
 // What a firmware's author gets: the VM as a library, an image as C, and a report of what it will cost.
-#include "ir/base/vec.h"
 #include "ir/maths.h"
 #include "tests/cli/drive.h"
 

@@ -18,12 +18,12 @@ static void for_each(const char *sources, const char *script) {
 }
 
 static void expect_native(const char *sources, const char *voltac_flags, const char *c_flags) {
-    char script[512];
     drive(0, C_COMPILER " -O1 -r -DNATIVE -DVVM_NO_INTERPRETER " DIGEST " -o host.o");
-    cr_assert(snprintf(script, sizeof script,
-                       "voltac \"$ROOT/$source\" --emit c %s -o effect.c && " C_COMPILER " -std=c11 %s " STRICT " -I" VM
-                       " effect.c host.o && ./a.out a.vbc scalar | cmp - expected",
-                       voltac_flags, c_flags) < (int)sizeof script);
+    const char *script =
+        text_format(&test_memory,
+                    "voltac \"$ROOT/$source\" --emit c %s -o effect.c && " C_COMPILER " -std=c11 %s " STRICT " -I" VM
+                    " effect.c host.o && ./a.out a.vbc scalar | cmp - expected",
+                    voltac_flags, c_flags);
     for_each(sources, script);
 }
 
@@ -60,9 +60,9 @@ Test(engines, a_vm_runs_what_its_families_allow_and_names_the_one_that_it_lacks)
           "for family in CORE FLOAT NOISE PLANES NOTES; do " C_COMPILER " -O1 " STRICT
           " -DVVM_FAMILIES=VVM_FAMILY_$family " DIGEST " -o $(echo $family | tr A-Z a-z) || exit; done && " C_COMPILER
           " -O1 -DVVM_FAMILIES='VVM_FAMILY_ALL&~VVM_FAMILY_SPLAT' " DIGEST " -o most");
-    for (size_t i = 0; i < sizeof programs / sizeof *programs; i++) {
+    for (size_t i = 0; i < COUNT_OF(programs); i++) {
         const char *family = programs[i][0];
-        const bool is_splat = i + 1 == sizeof programs / sizeof *programs;
+        const bool is_splat = i + 1 == COUNT_OF(programs);
         save("a.volta", programs[i][1]);
         drive(0, "voltac a.volta --size 32x32 --emit bytecode -o a.vbc && digest a.vbc scalar >expected");
         if (!is_splat)

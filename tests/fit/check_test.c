@@ -7,9 +7,8 @@ DRIVE_SUITE(check);
 static void expect_findings(const char *source, const char *flags, const char *wanted) {
     save("a.volta", source);
     json_t *result = drive_json(*wanted ? 4 : 0, "voltac check a.volta --duration 2 --json %s", flags);
-    char *found = json_dumps(at(result, "results.0.findings"), JSON_COMPACT), listed[100];
-    (void)snprintf(listed, sizeof listed, "[%s]", wanted);
-    cr_expect_str_eq(found, listed, "%s has %s", source, found);
+    char *found = json_dumps(at(result, "results.0.findings"), JSON_COMPACT);
+    cr_expect_str_eq(found, text_format(&test_memory, "[%s]", wanted), "%s has %s", source, found);
     cr_expect_eq(json_is_true(at(result, "results.0.pass")), !*wanted);
     free(found);
 }
@@ -61,8 +60,7 @@ Test(check, a_sheet_has_twelve_moments_in_rows_of_four) {
 }
 
 Test(check, every_example_passes) {
-    if (!getenv("VOLTA_FULL"))
-        cr_skip_test("it is long");
+    need_full_run("it is long");
     drive(0,
           "cd \"$ROOT\"/examples && voltac check *.volta led/*.volta media/*.volta simulations/*.volta songs/*.volta");
 }

@@ -14,7 +14,7 @@ Test(engine, the_example_hosts_frames_pass_the_gate) {
                                     "../tests/shader/crowded/letters",
                                     "../tests/shader/crowded/memories",
                                     "../tests/shader/crowded/paths"};
-    for (size_t i = 0; i < sizeof examples / sizeof *examples; i++)
+    for (size_t i = 0; i < COUNT_OF(examples); i++)
         drive(0,
               "source=\"$ROOT\"/examples/%s.volta && rm -rf kit && voltac \"$source\" --size 128x72 --emit glsl -o kit "
               "&& " C_COMPILER " host.o kit/tick.c -o host $(pkg-config --libs egl glesv2 jansson libpng) -lm && "
@@ -44,7 +44,7 @@ Test(engine, the_plan_says_what_the_device_must_have) {
 
 Test(engine, only_a_uniform_texture_needs_version_2) {
     const char *const names[] = {"letters", "memories", "paths"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         json_t *plan = drive_json(
             0, "voltac \"$ROOT\"/tests/shader/crowded/%s.volta --emit glsl -o a >&2 && cat a/plan.json", names[i]);
         cr_expect_leq(number_at(plan, "requires.texturesInAPass"), 16);

@@ -6,8 +6,7 @@
 DRIVE_SUITE(isf);
 
 static void check_effects(const char *api) {
-    if (!getenv("VOLTA_FULL"))
-        cr_skip_test("it needs Chromium");
+    need_full_run("it needs Chromium");
     save("*.volta", "use vis -- */ IMG_PIXEL($')\nstep = control 0.3\ntint = control #f80\non = control true\n"
                     "spots = iterate 0 3 (\\v i -> v + random (floor (9 * uv.x), i) / 4)\n"
                     "screen = over (tint * disc (integrate 1, 0) step) (grey (if on then spots else 0))\n");
@@ -46,10 +45,8 @@ Test(isf, what_an_effect_cannot_have_is_refused_by_name) {
                                     {"extern heat : Float\nscreen = vis.grey heat", "the extern 'heat'"},
                                     {"screen = vis.grey (vis.level audioIn)", "follows sound or notes"},
                                     {"screen = vis.grey (midiCc 1)", "live MIDI"}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        save("a.volta", cases[i][0]);
-        expect_err(drive(1, "voltac a.volta --emit isf -o a.fs"), cases[i][1]);
-    }
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_refused(cases[i][0], "--emit isf -o a.fs", cases[i][1]);
     expect_err(drive(1, "voltac \"$ROOT\"/examples/simulations/coral.volta --emit isf -o a.fs"), "a pass that repeats");
     expect_err(drive(1, "voltac \"$ROOT\"/examples/cube.volta --emit isf -o a.fs"), "a volume");
     drive(0, "test ! -e a.fs");

@@ -7,8 +7,7 @@ DRIVE_SUITE(web);
 
 // The first has every op of tick code that a page must work out for itself.
 static void check_pages(const char *api) {
-    if (!getenv("VOLTA_FULL"))
-        cr_skip_test("it needs Chromium");
+    need_full_run("it needs Chromium");
     save("plain.volta", "use vis\nsize = control 0.3\nt = time + 0.3\n"
                         "wander = iterate 0 3 (\\v i -> v + noiseAt (t * i, -t) / 3) + random (floor (9 * t), -2) / 4\n"
                         "sums = (pow t 1.5 + log t + exp (-t) + sqrt t + atan2 t 2 + length (t, 1) + t % 0.3 + cos t + "
@@ -48,9 +47,7 @@ Test(web, what_a_page_cannot_have_is_refused_by_name) {
         {"screen = vis.grey (vis.level audioIn)", "audioIn"},
         {"screen = vis.grey (midiCc 1)", "live MIDI"},
         {"k = control 1\nscreen = vis.grey (follow (k * sine 100Hz))", "the control 'k' in an audio signal"}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        save("a.volta", cases[i][0]);
-        expect_err(drive(1, "voltac a.volta --emit web -o a.html"), cases[i][1]);
-    }
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_refused(cases[i][0], "--emit web -o a.html", cases[i][1]);
     drive(0, "test ! -e a.html");
 }

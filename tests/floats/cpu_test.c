@@ -72,7 +72,7 @@ Test(cpu, it_is_the_default_unless_the_file_or_a_flag_is_the_vms) {
         {"a.volta --simd off", "vm"}, {"a.volta --width 8", "vm"},  {"a.volta --channels grb", "vm"},
         {"a.volta --ram 64k", "vm"}};
     drive(0, "echo 'screen = vis.rampR' >a.volta && voltac a.volta --emit bytecode -o a.vbc");
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         cr_expect_str_eq(
             string_at(drive_json(0, "voltac render %s --size 16x16 -o a.png --json", cases[i][0]), "backend"),
             cases[i][1], "%s", cases[i][0]);

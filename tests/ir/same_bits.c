@@ -60,13 +60,11 @@ Test(same_bits, in_the_rows_of_the_reference) {
 
 // `command` reads three arrays of doubles from "operands", and writes an array for each line of "ops" to "results".
 static void expect_from_command(const char *who, const char *command) {
-    arena memory = {0};
-    text ops = {.memory = &memory};
+    text ops = {.memory = &test_memory};
     for (ir_op op = 0; ir_op_is_maths(op); op++)
         for (uint32_t part = 0; part < parts_of(op); part++)
             text_printf(&ops, "%s %u %u\n", ir_op_describe(op)->name, SALT, part);
     save("ops", ops.bytes);
-    arena_release(&memory);
     operands_fill(1, COUNT, operands[0], operands[1], operands[2]);
     save_bytes("operands", operands, sizeof operands);
     drive(0, "%s", command);

@@ -30,10 +30,7 @@ static void check_mixers(const char *backend) {
     cr_expect(left("half.png") == 0xFF0000FF && right("half.png") == 0xFFFF0000);
 }
 
-Test(decks, mix_on_cpu) { check_mixers("cpu"); }
-Test(decks, mix_on_the_vm) { check_mixers("vm"); }
-Test(decks, mix_on_gl) { check_mixers("gl"); }
-Test(decks, mix_on_wgpu) { check_mixers("wgpu"); }
+TEST_EACH_BACKEND(decks, mix, check_mixers)
 
 Test(decks, a_users_mixer_has_controls_and_must_have_a_fader) {
     save("mine.volta", "use vis\nfader = control 0 { max = 10 }\nlift = control 0\n"
@@ -117,14 +114,12 @@ Test(decks, a_folder_plays_in_natural_order_and_skips_what_is_broken) {
 }
 
 static double loudness(const char *path, size_t from, size_t to) {
-    arena memory = {0};
     sound_clip clip;
-    cr_assert_null(sound_read(&memory, path, &clip));
+    cr_assert_null(sound_read(&test_memory, path, &clip));
     cr_assert_geq(clip.frames, to);
     double peak = 0;
     for (size_t i = 2 * from; i < 2 * to; i++)
         peak = fmax(peak, fabsf(clip.samples[i]));
-    arena_release(&memory);
     return peak;
 }
 

@@ -112,9 +112,7 @@ Test(devices, so_may_a_port_of_the_systems) {
 Test(devices, osc_sets_controls_and_listens_on_loopback_alone) {
     save("a.volta", "r = control 0\ntint = control #00f\nscreen = vis.add tint (vis.rgb r 0 0)\n");
     const unsigned port = receiver_closed_port();
-    char command[100];
-    (void)snprintf(command, sizeof command, "stream a.volta --size 1x1 --osc %u", port);
-    begin_show("", command);
+    begin_show("", text_format(&test_memory, "stream a.volta --size 1x1 --osc %u", port));
     await_light(0x0000FF);
     drive(0, "grep -q ' 0100007F:%04X ' /proc/net/udp", port);
     SEND(port, "#bundle\0\0\0\0\0\0\0\0\1\x7f\xff\xff\xfc");

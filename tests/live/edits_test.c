@@ -57,10 +57,7 @@ static void check_edits(const char *backend) {
     pixel_at("small.png", 80, 45, 0, 0);
 }
 
-Test(edits, on_cpu) { check_edits("cpu"); }
-Test(edits, on_the_vm) { check_edits("vm"); }
-Test(edits, on_gl) { check_edits("gl"); }
-Test(edits, on_wgpu) { check_edits("wgpu"); }
+TEST_EACH_BACKEND(edits, replay, check_edits)
 
 Test(edits, the_vm_plays_what_it_renders) {
     replay(0, "vm", "tick 7\nseek 2.5\nreset\ntick 31\nsave played.png\n");
@@ -79,7 +76,7 @@ Test(edits, an_expectation_that_fails_names_its_line) {
     const char *const scripts[] = {"edit other.volta\nexpect-in-place\n", "edit number.volta\nexpect-reset trail\n",
                                    "edit number.volta\nexpect-error\n", "edit number.volta\nexpect-kept rail\n",
                                    "tick 1\nedit broken.volta\ntick 1\n"};
-    for (size_t i = 0; i < sizeof scripts / sizeof *scripts; i++) {
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         save("script", scripts[i]);
         expect_err(drive(4, "voltac play a.volta --script script"), "script:2:1: error[mismatch]");
     }

@@ -16,8 +16,7 @@ static void expect_values(const char *program, const char *flags, const char *st
           "a.volta --script script %s",
           flags);
     for (int line = 1; *steps; steps = strchr(steps, '\n') + 1, line++, wanted++) {
-        char path[16];
-        (void)snprintf(path, sizeof path, "%d.png", line);
+        const char *path = text_format(&test_memory, "%d.png", line);
         double found = (pixel_at(path, 1, 1, 0, 0) >> 16 & 255) / 255.0;
         cr_expect(fabs(found - *wanted) < 0.005, "%s: after line %d it is %g, not %g", program, line, found, *wanted);
     }

@@ -78,12 +78,11 @@ Test(stream, sacn_numbers_each_universe_and_terminates_three_times) {
 
 static const char *dissect(const char *scheme, unsigned port) {
     drive(0, "voltac stream a.volta --to %s://127.0.0.1:%u --script one", scheme, controller.port);
-    FILE *dump = fopen("dump.txt", "w");
-    cr_assert_not_null(dump);
+    text dump = {.memory = &test_memory};
     for (datagram got; (got = receiver_next(&controller, 0)).length;)
         for (size_t i = 0; i < got.length; i++)
-            (void)fprintf(dump, "%06zx %02x\n", i, got.bytes[i]);
-    cr_assert_eq(fclose(dump), 0);
+            text_printf(&dump, "%06zx %02x\n", i, got.bytes[i]);
+    save("dump.txt", text_string(&dump));
     const char *decoded = drive(0,
                                 "text2pcap -q -u %u,%u dump.txt dump.pcap && tshark -V -r dump.pcap --enable-heuristic "
                                 "acn -o acn.dmx_enable:TRUE",
@@ -197,7 +196,7 @@ Test(stream, a_wrong_command_line_is_refused) {
                                     {"--to ddp://127.0.0.1 --brightness 128", "from 0 to 1"},
                                     {"--to ddp://127.0.0.1 --backend gl", "drawn by the VM"},
                                     {"--to ddp://127.0.0.1 --osc nine", "PORT or ADDRESS:PORT"}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_err(drive(2, "voltac stream a.volta %s", cases[i][0]), cases[i][1]);
 }
 

@@ -16,20 +16,18 @@ static void expect_frames(const char *call, const char *flags, const int (*ticks
     drive(0, "echo 'screen = vis.video %s' >a.volta && voltac render a.volta --size 8x8 --ticks 0-90 %s -o out", call,
           flags);
     for (; (*ticks_and_frames)[1]; ticks_and_frames++) {
-        char path[32];
-        (void)snprintf(path, sizeof path, "out/tick-%04d.png", (*ticks_and_frames)[0]);
+        const char *path = text_format(&test_memory, "out/tick-%04d.png", (*ticks_and_frames)[0]);
         cr_expect_eq((int)(pixel_at(path, 8, 8, 4, 4) & 255), 20 * (*ticks_and_frames)[1], "%s of %s", path, call);
     }
 }
 
 static void expect_exact_frames(const char *path) {
-    char call[100];
-    (void)snprintf(call, sizeof call, "\"%s\"", path);
+    const char *call = text_format(&test_memory, "\"%s\"", path);
     expect_frames(call, "", (const int[][2]){{0, 1}, {1, 1}, {2, 2}, {18, 10}, {23, 12}, {24, 1}, {50, 2}, {0}});
     expect_frames(call, "--start 1000.1", (const int[][2]){{0, 4}, {2, 5}, {0}});
-    (void)snprintf(call, sizeof call, "\"%s\" { loop = false, start = 100ms, speed = 0.5 }", path);
+    call = text_format(&test_memory, "\"%s\" { loop = false, start = 100ms, speed = 0.5 }", path);
     expect_frames(call, "--backend ref", (const int[][2]){{0, 4}, {3, 4}, {4, 5}, {90, 12}, {0}});
-    (void)snprintf(call, sizeof call, "\"%s\" { speed = -0.25 }", path);
+    call = text_format(&test_memory, "\"%s\" { speed = -0.25 }", path);
     expect_frames(call, "", (const int[][2]){{0, 1}, {1, 12}, {8, 12}, {9, 11}, {0}});
 }
 

@@ -26,7 +26,7 @@ Test(pictures, a_fine_chequer_shrinks_to_its_mean_light_by_a_fit_or_by_a_warp) {
     const char *const fields[] = {"vis.image \"fine.png\"",
                                   "vis.image \"fine.png\" { edge = \"repeat\" } |> vis.zoom 0.13",
                                   "vis.image \"fine.png\" { edge = \"mirror\" } |> vis.zoom (0.3 + 0.2 * vis.uv.x)"};
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
         draw("small.png", fields[i], "170x170");
         for (uint32_t at = 3; at < 167; at += 7)
             cr_expect_leq(abs((int)(pixel_at("small.png", 170, 170, at, 170 - at) & 255) - 188), 1, "%s", fields[i]);
@@ -63,25 +63,23 @@ static void write_jpeg(uint8_t orientation) {
 Test(pictures, all_eight_exif_orientations) {
     // The corners, in reading order, that the stored top left and top right come to.
     static const uint32_t corners[8][2] = {{0, 1}, {1, 0}, {3, 2}, {2, 3}, {0, 2}, {1, 3}, {3, 1}, {2, 0}};
-    arena memory = {0};
     for (uint8_t i = 0; i < 8; i++) {
         write_jpeg(i + 1);
         picture image;
-        cr_assert_null(decode_picture(&memory, "turned.jpg", &image, &(uint64_t){0}));
+        cr_assert_null(decode_picture(&test_memory, "turned.jpg", &image, &(uint64_t){0}));
         cr_expect_eq(image.width, i < 4 ? 64 : 32);
         for (int c = 0; c < 2; c++)
             cr_expect_gt(
                 picture_at(&image, corners[i][c] % 2 * (image.width - 1), corners[i][c] / 2 * (image.height - 1))[c],
                 240, "orientation %d", i + 1);
     }
-    arena_release(&memory);
 }
 
 static void expect_fault(const char *making, const char *cause) {
     drive(0, "rm -rf it && %s && echo 'screen = vis.image \"it\"' >a.volta", making);
     const char *const refusing[] = {"diff a.volta", "export a.volta --duration 1 -o film",
                                     "a.volta --emit bytecode -o a.vbc"};
-    for (size_t i = 0; i < sizeof refusing / sizeof *refusing; i++) {
+    for (size_t i = 0; i < COUNT_OF(refusing); i++) {
         outcome result = drive(1, "voltac %s", refusing[i]);
         expect_err(result, "a.volta:1:10: error[media]: cannot open 'it'");
         expect_err(result, cause);

@@ -18,7 +18,7 @@ Test(type, a_missing_font_gives_way_to_the_usual_one_only_in_render) {
     save("usual.volta", "screen = vis.text \"Aa\"\n");
     save("bad.ttf", "not a font");
     const char *const fonts[] = {"No Such Family", "absent.otf", "bad.ttf"};
-    for (size_t i = 0; i < sizeof fonts / sizeof *fonts; i++) {
+    for (size_t i = 0; i < COUNT_OF(fonts); i++) {
         drive(0, "echo 'screen = vis.text \"Aa\" { font = \"%s\" }' >a.volta", fonts[i]);
         expect_err(drive(1, "voltac diff a.volta"), fonts[i]);
         expect_err(drive(0, "voltac render a.volta --size 64x64 -o a.png"), "the usual one stands in");

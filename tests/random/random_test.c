@@ -87,31 +87,23 @@ Test(random, a_trial_gives_the_flags_that_repeat_it) {
     cr_expect_str_empty(result.err, "it is flat unless its control is set");
 }
 
-typedef struct {
-    arena memory;
-    breed_stock rules;
-} nursery;
-
-static bool has_a_sine(void *user, const phrase *root) {
-    nursery *n = user;
-    return strstr(breed_print(&n->memory, &n->rules, root).bytes, "vis.sin");
+static bool has_a_sine(void *rules, const phrase *root) {
+    return strstr(breed_print(&test_memory, rules, root).bytes, "vis.sin");
 }
 
 Test(random, shrinking_keeps_the_fault_and_drops_most_else) {
-    nursery n = {0};
-    n.rules = breed_read(&n.memory);
+    breed_stock rules = breed_read(&test_memory);
     size_t before = 0, after = 0;
     for (uint32_t seed = 0; seed < 200; seed++) {
-        phrase *root = breed_grow(&n.memory, &n.rules, seed, 0);
-        if (!has_a_sine(&n, root))
+        phrase *root = breed_grow(&test_memory, &rules, seed, 0);
+        if (!has_a_sine(&rules, root))
             continue;
-        before += breed_print(&n.memory, &n.rules, root).length - n.rules.imports.length;
-        root = phrase_shrink(root, has_a_sine, &n);
-        after += breed_print(&n.memory, &n.rules, root).length - n.rules.imports.length;
-        cr_expect(has_a_sine(&n, root));
+        before += breed_print(&test_memory, &rules, root).length - rules.imports.length;
+        root = phrase_shrink(root, has_a_sine, &rules);
+        after += breed_print(&test_memory, &rules, root).length - rules.imports.length;
+        cr_expect(has_a_sine(&rules, root));
     }
     cr_expect_lt(2 * after, before);
-    arena_release(&n.memory);
 }
 
 Test(random, a_costly_value_is_not_cached_on_a_tick_that_skips_it) {

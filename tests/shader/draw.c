@@ -12,7 +12,7 @@ static void expect_like_reference(const char *backend, const char *stage) {
         "reductions.volta --size 301x1",
     };
     need_backend(backend);
-    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++)
+    for (size_t i = 0; i < COUNT_OF(runs); i++)
         drive(0,
               "cd \"$ROOT/tests/shader/cases\" && VOLTA_GPU_STAGE=%s voltac diff --backend %s --strict --ticks 0-3 %s",
               stage, backend, runs[i]);
@@ -27,7 +27,7 @@ Test(draw, wgpu_compute) { expect_like_reference("wgpu", "compute"); }
 Test(draw, a_loop_that_could_settle_and_does_not_runs_every_step) {
     static const int counts[] = {11, 100, 32764, 65535};
     need_backend("gl");
-    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++)
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
         drive(0,
               "printf %%s 'screen = vis.grey (vis.iterate vis.column %d (\\v i -> vis.min (v + 1) 70000) %% 7 / 7)' | "
               "voltac diff - --backend gl --strict --size 8x2 --ticks 0",

@@ -17,46 +17,40 @@ Test(text, names_change_only_when_they_must) {
         {"__", "value"},        {"NAN", "nAN"},     {"ivec3", "ivec3_2"},   {"vector", "vector"}, {"3d", "v_3d"},
         {"t1", "t1"},           {NULL, "t2"},
     };
-    arena memory = {0};
-    names scope = {.memory = &memory};
-    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+    names scope = {.memory = &test_memory};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         const char *name = names_claim(&scope, pairs[i][0]);
         cr_expect_str_eq(name, pairs[i][1]);
     }
-    arena_release(&memory);
 }
 
 Test(text, a_comment_stays_on_its_line) {
     static const char *const pairs[][2] = {
         {"  a \\ ", "a"}, {"a ?\?/", "a ??"}, {"a\nb\rc", "a b c"}, {"a\xE2\x80\xA8z", "a?z"}, {"\\", ""}};
-    arena memory = {0};
-    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++)
-        cr_expect_str_eq(names_comment(&memory, pairs[i][0], strlen(pairs[i][0])), pairs[i][1]);
-    arena_release(&memory);
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        cr_expect_str_eq(names_comment(&test_memory, pairs[i][0], strlen(pairs[i][0])), pairs[i][1]);
 }
 
 // GLSL reads a literal as a float, and WGSL as a double that must then fit a float.
-static void expect_exact(arena *memory, float value) {
-    const char *literal = dialect_number(&dialect_wgsl, memory, value);
+static void expect_exact(float value) {
+    const char *literal = dialect_number(&dialect_wgsl, &test_memory, value);
     double wide = strtod(literal, NULL);
     if (strtof(literal, NULL) != value || fabs(wide) > FLT_MAX || (float)wide != value || !strpbrk(literal, ".e"))
         cr_expect_fail("%a was printed as %s", value, literal);
 }
 
 Test(text, literals_read_back_exactly) {
-    arena memory = {0};
     for (uint32_t bits = 0; bits < 0x7F800000; bits += 104729) {
         float value;
         memcpy(&value, &bits, sizeof value);
-        expect_exact(&memory, bits % 2 ? value : -value);
+        expect_exact(bits % 2 ? value : -value);
     }
-    expect_exact(&memory, FLT_MAX);
-    expect_exact(&memory, 7.038531e-26F); // Its shortest form rounds to another float by way of a double.
-    cr_expect_str_eq(dialect_number(&dialect_glsl, &memory, 0.1), "0.1");
-    cr_expect_eq(strtod(dialect_number(&dialect_glsl, &memory, -1e300), NULL), -FLT_MAX);
-    cr_expect_eq(strtod(dialect_number(&dialect_glsl, &memory, INFINITY), NULL), FLT_MAX);
-    cr_expect_str_eq(dialect_number(&dialect_c, &memory, 1.0 / 3), "0.3333333333333333");
-    arena_release(&memory);
+    expect_exact(FLT_MAX);
+    expect_exact(7.038531e-26F); // Its shortest form rounds to another float by way of a double.
+    cr_expect_str_eq(dialect_number(&dialect_glsl, &test_memory, 0.1), "0.1");
+    cr_expect_eq(strtod(dialect_number(&dialect_glsl, &test_memory, -1e300), NULL), -FLT_MAX);
+    cr_expect_eq(strtod(dialect_number(&dialect_glsl, &test_memory, INFINITY), NULL), FLT_MAX);
+    cr_expect_str_eq(dialect_number(&dialect_c, &test_memory, 1.0 / 3), "0.3333333333333333");
 }
 
 Test(text, a_shader_keeps_the_authors_names_lines_and_numbers) {
@@ -74,9 +68,7 @@ Test(text, the_locale_changes_nothing) {
     if (!comma && !getenv("VOLTA_FULL"))
         cr_skip_test("there is no locale de_DE.UTF-8");
     cr_assert(comma);
-    arena memory = {0};
-    cr_expect_str_eq(dialect_number(&dialect_glsl, &memory, 1234.5), "1234.5");
-    arena_release(&memory);
+    cr_expect_str_eq(dialect_number(&dialect_glsl, &test_memory, 1234.5), "1234.5");
     drive(0, "for language in wgsl glsl; do for locale in C de_DE.UTF-8; do\n"
              "  LC_ALL=$locale voltac \"$ROOT/tests/shader/cases/names.volta\" --emit $language -o $locale || exit\n"
              "done; done; diff -r C de_DE.UTF-8");
@@ -115,7 +107,7 @@ Test(text, a_loop_is_left_once_it_settles_unless_it_reads_its_index) {
     static const char *const targets[] = {"wgsl", "glsl", "isf"};
     save("a.volta", "screen = vis.grey (vis.iterate vis.ramp 24 (\\v i -> vis.min (2 * v) 0.9))\n");
     save("b.volta", "screen = vis.grey (vis.iterate vis.ramp 24 (\\v i -> vis.min (i * v) 0.9))\n");
-    for (size_t i = 0; i < sizeof targets / sizeof *targets; i++) {
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
         outcome shader = drive(0, "voltac a.volta --emit %s -o -", targets[i]);
         expect_out(shader, "if (settled) { break; }");
         expect_out(shader, "settled = next_v == v;");

@@ -6,24 +6,17 @@
 #include <math.h>
 #include <string.h>
 
-static arena memory;
-
 static void start(void) {
     drive_start();
     save("a.volta", "use vis\nt = play \"pluck\" !\"c4 [e4 g4] ~ c5?\" { gain = 12dB }\n"
                     "screen = output [trails (disc (level t, 0) (0.2 + 0.5 * onset t))] { width = 33, height = 17 }\n");
 }
 
-static void finish(void) {
-    arena_release(&memory);
-    drive_end();
-}
-
-TestSuite(export, .init = start, .fini = finish);
+TestSuite(export, .init = start, .fini = drive_end);
 
 static sound_clip sound_of(const char *path) {
     sound_clip clip;
-    cr_assert_null(sound_read(&memory, path, &clip));
+    cr_assert_null(sound_read(&test_memory, path, &clip));
     return clip;
 }
 
@@ -78,7 +71,7 @@ static void expect_picture_on_the_beat(const char *track) {
     }
     cr_assert_eq(count, 3);
     for (uint32_t frame = 0, last = 0; frame < 120; frame++) {
-        uint32_t now = pixel_at(text_format(&memory, "beat/frames/frame-%06u.png", frame), 1, 1, 0, 0) & 255;
+        uint32_t now = pixel_at(text_format(&test_memory, "beat/frames/frame-%06u.png", frame), 1, 1, 0, 0) & 255;
         if (now > last && seen++ < count)
             cr_expect(800.0 * frame >= (double)heard[seen - 1] - 48 && 800.0 * frame <= (double)heard[seen - 1] + 800,
                       "frame %u, sample %zu", frame, heard[seen - 1]);

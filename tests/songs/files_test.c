@@ -1,5 +1,4 @@
 // Tracks from sound and MIDI files.
-#include "ir/base/vec.h"
 #include "runtime/media/midi.h"
 #include "runtime/media/sound.h"
 #include "tests/cli/drive.h"
@@ -7,14 +6,7 @@
 #include <math.h>
 #include <sndfile.h>
 
-static arena memory;
-
-static void finish(void) {
-    arena_release(&memory);
-    drive_end();
-}
-
-TestSuite(files, .init = drive_start, .fini = finish);
+DRIVE_SUITE(files);
 
 // A second of 1 kHz, at 0.4 in the first channel and 0.2 in any second.
 static void write_tone(const char *path, int format, int rate, int channels) {
@@ -40,7 +32,7 @@ Test(files, every_format_rate_and_channel_count_gives_the_same_sound) {
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
         write_tone(kinds[k].name, kinds[k].format, kinds[k].rate, kinds[k].channels);
         ir_recording sound;
-        const char *fault = sound_load(&memory, kinds[k].name, &sound);
+        const char *fault = sound_load(&test_memory, kinds[k].name, &sound);
         cr_assert_null(fault, "%s: %s", kinds[k].name, fault);
         cr_expect_eq(sound.frames, 48000, "%s has %zu", kinds[k].name, sound.frames);
         cr_expect_eq(sound.notes.count, 1, "%s has %u transients", kinds[k].name, sound.notes.count);
@@ -49,7 +41,7 @@ Test(files, every_format_rate_and_channel_count_gives_the_same_sound) {
         cr_expect_float_eq(crest[1], kinds[k].channels > 1 ? 0.2 : 0.4, 0.02, "%s", kinds[k].name);
 
         drive(0, "head -c $(($(wc -c <%s) * 85 / 100)) %s >most", kinds[k].name, kinds[k].name);
-        fault = sound_load(&memory, "most", &sound);
+        fault = sound_load(&test_memory, "most", &sound);
         cr_expect_not_null(fault, "85%% of %s loads", kinds[k].name);
     }
 }
@@ -80,7 +72,7 @@ static const char tune[] =
 
 Test(files, midi_follows_its_tempo_map) {
     ir_recording song;
-    cr_assert_null(midi_read(&memory, &(text){.bytes = (char *)tune, .length = sizeof tune - 1}, 0, 0, &song));
+    cr_assert_null(midi_read(&test_memory, &(text){.bytes = (char *)tune, .length = sizeof tune - 1}, 0, 0, &song));
     cr_assert_eq(song.notes.count, 3);
     const ir_note wanted[] = {{0, 0.5, 60, 1}, {0.25, 1.25, 60, 64 / 127.0}, {1.5, 2, 36, 1}};
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
@@ -90,7 +82,7 @@ Test(files, midi_follows_its_tempo_map) {
                   "note %zu", i);
     }
     cr_expect_str_eq(song.notes.items[2].instrument, "kick");
-    cr_assert_null(midi_read(&memory, &(text){.bytes = (char *)tune, .length = sizeof tune - 1}, 1, 10, &song));
+    cr_assert_null(midi_read(&test_memory, &(text){.bytes = (char *)tune, .length = sizeof tune - 1}, 1, 10, &song));
     cr_expect_eq(song.notes.count, 1);
 }
 
@@ -98,10 +90,10 @@ Test(files, no_prefix_of_a_midi_file_loads_and_no_changed_byte_breaks_the_reader
     text file = load(VOLTA_ROOT "/examples/songs/tune.mid");
     ir_recording song;
     for (size_t at = 0; at < file.length; at++) {
-        if (!midi_read(&memory, &(text){.bytes = file.bytes, .length = at}, 0, 0, &song))
+        if (!midi_read(&test_memory, &(text){.bytes = file.bytes, .length = at}, 0, 0, &song))
             cr_assert_fail("%zu bytes load", at);
         file.bytes[at] = (char)~file.bytes[at];
-        for (uint32_t i = midi_read(&memory, &file, 0, 0, &song) ? 0 : song.notes.count; i--;)
+        for (uint32_t i = midi_read(&test_memory, &file, 0, 0, &song) ? 0 : song.notes.count; i--;)
             if (!(song.notes.items[i].duration >= 0 && song.notes.items[i].start <= song.seconds))
                 cr_assert_fail("byte %zu", at);
         file.bytes[at] = (char)~file.bytes[at];

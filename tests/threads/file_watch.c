@@ -14,7 +14,7 @@ Test(file_watch, sees_every_way_of_saving) {
                                            {"link", "ln -sf a link"},
                                            {"other", "touch other/frame"}};
     drive(0, "mkdir other && echo 1 >a && echo 1 >other/b && ln -s other/b link");
-    for (size_t i = 0; i < sizeof saves / sizeof *saves; i++) {
+    for (size_t i = 0; i < COUNT_OF(saves); i++) {
         file_watch *watch = file_watch_open();
         cr_assert_not_null(watch);
         file_watch_add(watch, saves[i][0]);

@@ -1,5 +1,4 @@
 // However a write ends, each earlier file is as it was, or has been replaced by a whole one.
-#include "ir/base/vec.h"
 #include "tests/cli/drive.h"
 
 #include <unistd.h>
