@@ -3,6 +3,8 @@
 
 #include <criterion/criterion.h>
 
+TestSuite(follow, .fini = song_end);
+
 static ir_ref plain(ir_graph *graph, ir_ref tap) {
     (void)graph;
     return tap;
@@ -40,7 +42,6 @@ Test(follow, attack_is_a_time_constant) {
     cr_expect_eq(level_at(engine, 0), 0);
     cr_expect_float_eq(level_at(engine, 0.005), 1 - exp(-1), 1e-9);
     cr_expect_float_eq(level_at(engine, 0.016), 1 - exp(-3.2), 1e-9);
-    audio_close(engine);
 }
 
 Test(follow, release_is_a_time_constant) {
@@ -48,14 +49,12 @@ Test(follow, release_is_a_time_constant) {
     cr_expect_eq(level_at(engine, 0.01), 1);
     double before = level_at(engine, 0.5);
     cr_expect_float_eq(level_at(engine, 0.68) / before, exp(-1), 1e-9);
-    audio_close(engine);
 }
 
 Test(follow, a_note_on_a_ticks_sample_is_seen_after_it) {
     audio_engine *engine = song_open((song){"hat", "~ c2 ~ ~", .signal = gate, .start = 100});
     cr_expect_eq(level_at(engine, 30 / 60.0), 0);
     cr_expect_eq(level_at(engine, 0.5 + 1.0 / AUDIO_RATE), 1);
-    audio_close(engine);
 }
 
 Test(follow, a_bass_line_pumps) {
@@ -64,7 +63,6 @@ Test(follow, a_bass_line_pumps) {
         double top = level_at(engine, (30 * beat + 4) / 60.0), bottom = level_at(engine, (30 * beat + 30) / 60.0);
         cr_expect(top > 0.6 && top < 0.9 && bottom < 0.2, "beat %d goes from %g to %g", beat, top, bottom);
     }
-    audio_close(engine);
 }
 
 Test(follow, the_level_does_not_depend_on_the_ticks_before) {
@@ -76,8 +74,6 @@ Test(follow, the_level_does_not_depend_on_the_ticks_before) {
     cr_expect_gt(level, 0.01);
     cr_expect_eq(level_at(stepped, 3.5), level);
     cr_expect_eq(level_at(stepped, 1), level, "time went back");
-    audio_close(stepped);
-    audio_close(leapt);
 }
 
 Test(follow, the_level_stays_finite_and_in_range) {
@@ -85,8 +81,6 @@ Test(follow, the_level_stays_finite_and_in_range) {
     audio_engine *infinite = song_open((song){"sine", "a4", .signal = overflowing, .release = 1});
     cr_expect_eq(level_at(loud, 0.1), 4);
     cr_expect_eq(level_at(infinite, 0.1), 0);
-    audio_close(loud);
-    audio_close(infinite);
 }
 
 Test(follow, without_followers_nothing_is_played) {
@@ -95,5 +89,4 @@ Test(follow, without_followers_nothing_is_played) {
     float pair[2];
     audio_render(engine, pair, 1);
     cr_expect_neq(pair[0], 0, "the song has moved on from its first note");
-    audio_close(engine);
 }

@@ -3,7 +3,11 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-static workspace ws; // It outlives every engine.
+static workspace ws; // It owns every engine and recording.
+
+void song_end(void) { arena_release(&ws.memory); }
+
+static void close_engine(void *engine) { audio_close(engine); }
 
 audio_engine *song_open(song settings) {
     arena *memory = &ws.memory;
@@ -30,17 +34,16 @@ audio_engine *song_open(song settings) {
     }
     audio_engine *engine = audio_open(graph, settings.start);
     cr_assert_not_null(engine);
-    return engine;
+    return arena_own(memory, engine, close_engine);
 }
 
 double *song_record(song settings, size_t frames) {
     audio_engine *engine = song_open(settings);
-    double *mono = calloc(frames, sizeof *mono);
+    double *mono = ARENA_NEW(&ws.memory, double, frames);
     for (size_t i = 0; i < frames; i++) {
         float pair[2];
         audio_render(engine, pair, 1);
         mono[i] = ((double)pair[0] + pair[1]) / sqrt(2);
     }
-    audio_close(engine);
     return mono;
 }

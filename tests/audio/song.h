@@ -14,9 +14,12 @@ typedef struct {
     double attack, release;
 } song;
 
+// A suite's .fini. Engines and recordings last until it is called.
+void song_end(void);
+
 audio_engine *song_open(song settings);
 
-// The track's own signal, put together again from its two channels. The caller frees it.
+// The track's own signal, put together again from its two channels.
 double *song_record(song settings, size_t frames);
 
 #endif

@@ -4,6 +4,9 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
+TestSuite(synthesis, .fini = song_end);
+TestSuite(tracks, .fini = song_end);
+
 enum { MS = AUDIO_RATE / 1000, CYCLE = 2 * AUDIO_RATE, MONTH = 30 * 24 * 3600 };
 
 static const char *const instruments[] = {"bass", "lead", "pad", "pluck", "sine", "kick", "snare", "hat"};
@@ -47,7 +50,6 @@ Test(synthesis, a_sine_is_pure_and_in_tune) {
     double *sound = song_record((song){.instrument = "sine", .notation = "a4"}, 600 * MS);
     for (size_t i = 100 * MS; i < 600 * MS; i++)
         cr_assert_float_eq(sound[i], 0.5 * sin(IR_TAU * 440 * (double)i / AUDIO_RATE), 1e-4);
-    free(sound);
 }
 
 Test(synthesis, the_strongest_partial_is_the_note) {
@@ -58,7 +60,6 @@ Test(synthesis, the_strongest_partial_is_the_note) {
         const double others[] = {110, 214, 226, 440, 660};
         for (size_t k = 0; k < COUNT_OF(others); k++)
             cr_expect_lt(amplitude(sound, 100 * MS, 400 * MS, others[k]), note, "%s at %g", instruments[i], others[k]);
-        free(sound);
     }
 }
 
@@ -71,7 +72,6 @@ Test(synthesis, a_high_note_has_harmonics_and_no_aliases) {
         for (int harmonic = 7; harmonic < 14; harmonic++) // These would fold back from above 24 kHz.
             cr_expect_lt(amplitude(sound, 100 * MS, 300 * MS, AUDIO_RATE - harmonic * 3520), note * 1e-4, "%s",
                          bright[i]);
-        free(sound);
     }
 }
 
@@ -82,7 +82,7 @@ Test(synthesis, every_note_is_audible_unclipped_and_ends_in_silence) {
         double *sound = song_record(played, 2 * CYCLE), loudest = peak(sound, 0, CYCLE);
         cr_expect(loudest > 0.05 && loudest <= 1, "%s %s peaks at %g", played.instrument, played.notation, loudest);
         cr_expect_eq(peak(sound, 3500 * MS, 2 * CYCLE), 0, "%s %s", played.instrument, played.notation);
-        free(sound);
+        song_end(); // These recordings are long, so the next one reuses the memory.
     }
 }
 
@@ -91,7 +91,6 @@ Test(synthesis, a_bass_closes_its_filter_and_stops_with_its_note) {
     cr_expect_gt(brightness(sound, 0, 46 * MS), 1.3 * brightness(sound, 400 * MS, 446 * MS));
     cr_expect_gt(peak(sound, 450 * MS, 500 * MS), 0.4);
     cr_expect_lt(peak(sound, 600 * MS, 700 * MS), 0.01);
-    free(sound);
 }
 
 Test(synthesis, a_pad_swells_and_a_pluck_fades) {
@@ -99,8 +98,6 @@ Test(synthesis, a_pad_swells_and_a_pluck_fades) {
     double *pluck = song_record((song){.instrument = "pluck", .notation = "c4"}, 800 * MS);
     cr_expect_lt(peak(pad, 0, 20 * MS), 0.2 * peak(pad, 600 * MS, 800 * MS));
     cr_expect_lt(peak(pluck, 600 * MS, 800 * MS), 0.1 * peak(pluck, 0, 20 * MS));
-    free(pad);
-    free(pluck);
 }
 
 Test(synthesis, drums_keep_to_their_registers) {
@@ -113,9 +110,6 @@ Test(synthesis, drums_keep_to_their_registers) {
     cr_expect_gt(amplitude(snare, 20 * MS, 120 * MS, 185), 0.05);
     cr_expect_gt(brightness(hat, 0, 50 * MS), 10000);
     cr_expect_lt(peak(hat, 100 * MS, 400 * MS), 0.01);
-    free(kick);
-    free(snare);
-    free(hat);
 }
 
 Test(tracks, a_note_starts_on_its_sample_at_any_tempo) {
@@ -123,7 +117,6 @@ Test(tracks, a_note_starts_on_its_sample_at_any_tempo) {
     double cycle = AUDIO_RATE * 240.0 / 131;
     cr_expect_eq(first_sound(sound, 0, CYCLE), (size_t)round(cycle / 3));
     cr_expect_eq(first_sound(sound, (size_t)cycle, 2 * CYCLE), (size_t)round(cycle * 4 / 3));
-    free(sound);
 }
 
 Test(tracks, a_month_in_sounds_like_the_first_bar) {
@@ -131,8 +124,6 @@ Test(tracks, a_month_in_sounds_like_the_first_bar) {
     double *later = song_record((song){.instrument = "bass", .notation = "c2 <e2 g2> [~ c3]", .start = MONTH}, CYCLE);
     cr_expect_gt(peak(first, 0, CYCLE), 0.5);
     cr_expect_arr_eq(first, later, CYCLE * sizeof *first);
-    free(first);
-    free(later);
 }
 
 Test(tracks, a_seek_leaves_out_the_note_that_had_begun) {
@@ -140,14 +131,11 @@ Test(tracks, a_seek_leaves_out_the_note_that_had_begun) {
     double *part = song_record((song){.instrument = "snare", .notation = "c2 c2", .start = 0.01}, 1090 * MS);
     cr_expect_eq(first_sound(part, 0, 1090 * MS), 990 * MS);
     cr_expect_arr_eq(whole + 1000 * MS, part + 990 * MS, 100 * MS * sizeof *part);
-    free(whole);
-    free(part);
 }
 
 Test(tracks, a_start_beyond_the_last_cycle_is_silent) {
     double *sound = song_record((song){.instrument = "hat", .notation = "c2*64", .start = 1e300}, 100 * MS);
     cr_expect_eq(peak(sound, 0, 100 * MS), 0);
-    free(sound);
 }
 
 Test(tracks, gain_scales_and_pan_keeps_the_power) {
@@ -156,7 +144,6 @@ Test(tracks, gain_scales_and_pan_keeps_the_power) {
         static float stereo[2 * 100 * MS];
         audio_engine *engine = song_open((song){.instrument = "sine", .notation = "a4", .gain = 0.5, .pan = pans[i]});
         audio_render(engine, stereo, 100 * MS);
-        audio_close(engine);
         double peaks[2] = {0};
         for (size_t k = 0; k < COUNT_OF(stereo); k++)
             peaks[k % 2] = fmax(peaks[k % 2], stereo[k]);
@@ -172,6 +159,5 @@ Test(tracks, thirty_two_notes_sound_at_once_and_no_more) {
     for (size_t i = 0; i < COUNT_OF(chords); i++) {
         double *sound = song_record((song){.instrument = "sine", .notation = chords[i]}, 100 * MS);
         cr_expect_float_eq(peak(sound, 0, 100 * MS), 0.5 * voices[i], 0.01);
-        free(sound);
     }
 }

@@ -4,12 +4,9 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-static vvm_needs measure(test_image image, const vvm_config *config) {
-    vvm_needs needs;
-    vvm_config with_pixels = *config;
-    with_pixels.layer.pixels = &needs; // So that the layer is not counted.
-    cr_assert_eq(vvm_measure(image.bytes, image.size, &with_pixels, &needs), VVM_OK);
-    return needs;
+static vvm_needs measure(test_image image, vvm_config config) {
+    config.layer.pixels = &config; // Any pixels will do, so that the layer is not counted.
+    return machines_measure(image, config);
 }
 
 // Backward, so that no worker can be counting on an earlier one.
@@ -22,14 +19,14 @@ Test(layer, the_frame_is_the_same_for_any_engine_workers_and_memory) {
     enum { WIDTH = VVM_SPAN + 37, HEIGHT = 41 };
     test_image image = machines_compile(machines_busy_source);
     vvm_config config = machines_config(WIDTH, HEIGHT, 2);
-    vvm_needs needs = measure(image, &config);
+    vvm_needs needs = measure(image, config);
     cr_expect_gt(needs.most, needs.least + WIDTH * HEIGHT * 4, "the image has no position cache");
     uint8_t *expected = machines_draw(image, config, needs.least, 3);
     config.parallel = take_turns;
     config.pool = &config.workers;
     for (unsigned rank = 0; (config.engine = vvm_engine_available(rank)); rank++) {
         for (config.workers = 1; config.workers <= 3; config.workers += 2) {
-            needs = measure(image, &config);
+            needs = measure(image, config);
             for (unsigned thirds = 0; thirds <= 3; thirds++) {
                 uint8_t *found = machines_draw(image, config, needs.least + (needs.most - needs.least) * thirds / 3, 3);
                 cr_expect_arr_eq(found, expected, config.layer.stride * HEIGHT,
@@ -40,7 +37,6 @@ Test(layer, the_frame_is_the_same_for_any_engine_workers_and_memory) {
         }
     }
     free(expected);
-    free(image.bytes);
 }
 
 static void expect_pixels(vvm_layer layer, const void *expected) {
@@ -48,10 +44,9 @@ static void expect_pixels(vvm_layer layer, const void *expected) {
     layer.width = layer.depth = 1;
     layer.height = 2;
     vvm_config config = {.layer = layer};
-    uint8_t *found = machines_draw(image, config, measure(image, &config).least, 1);
+    uint8_t *found = machines_draw(image, config, measure(image, config).least, 1);
     cr_expect_arr_eq(found, expected, 2 * layer.stride);
     free(found);
-    free(image.bytes);
 }
 
 Test(layer, formats) {
@@ -82,8 +77,8 @@ Test(layer, what_does_not_fit_is_refused) {
     static uint8_t block[1 << 16];
     test_image image = machines_compile("screen = vis.ramp");
     vvm *machine;
-    PREPARE(room = measure(image, &config).least + 1, OK);
-    PREPARE(room = measure(image, &config).least - 8, OUT_OF_MEMORY);
+    PREPARE(room = measure(image, config).least + 1, OK);
+    PREPARE(room = measure(image, config).least - 8, OUT_OF_MEMORY);
     PREPARE(config.layer.pixels = NULL, OK);
     PREPARE(config.layer.bytes = 0, BAD_CONFIG);
     PREPARE(config.layer.pixels = block + 1, BAD_CONFIG);
@@ -96,5 +91,4 @@ Test(layer, what_does_not_fit_is_refused) {
     PREPARE(config.layer.height = 65, CANVAS_TOO_BIG);
     PREPARE((config.layer.width = 1, config.layer.height = 2048), OK);
     PREPARE((config.layer.width = 1, config.layer.height = 2049), CANVAS_TOO_BIG);
-    free(image.bytes);
 }

@@ -29,6 +29,8 @@ const char machines_lively_source[] =
     "screen = output [heat * held keys, input \"cam\" { width = 3, height = 2 },\n"
     "  particles \"p\" { count = 3 } |> particleEmit (0, 0) (0, 1) 1 60] { width = 19, height = 5 }\n";
 
+arena machines_memory;
+
 static void paint_grey(const void *subject, arena *memory, const ir_view *view, uint16_t *texels) {
     (void)subject, (void)memory;
     memset(texels, 0x80, sizeof *texels * IR_MEDIA_CHANNELS * view->width * view->height);
@@ -48,6 +50,7 @@ test_image machines_compile(const char *source) {
     const bytecode_image compiled = bytecode_compile(compile_plan(graph, COMPILE_FOR_VM));
     cr_assert_not_null(compiled.bytes);
     const test_image image = machines_copy((test_image){(uint8_t *)compiled.bytes, compiled.size});
+    arena_own(&machines_memory, image.bytes, free);
     arena_release(&ws.memory);
     return image;
 }
@@ -68,6 +71,12 @@ vvm_config machines_config(uint16_t width, uint16_t height, uint8_t bytes) {
                                   .order = {VVM_RED, VVM_GREEN, VVM_BLUE}}};
 }
 
+vvm_needs machines_measure(test_image image, vvm_config config) {
+    vvm_needs needs;
+    cr_assert_eq(vvm_measure(image.bytes, image.size, &config, &needs), VVM_OK);
+    return needs;
+}
+
 uint8_t *machines_draw(test_image image, vvm_config config, size_t block_bytes, unsigned ticks) {
     size_t layer_bytes = config.layer.stride * config.layer.height * config.layer.depth;
     config.layer.pixels = memset(malloc(layer_bytes), 0xEE, layer_bytes);
@@ -82,22 +91,23 @@ uint8_t *machines_draw(test_image image, vvm_config config, size_t block_bytes, 
     return config.layer.pixels;
 }
 
-running machines_start(const char *source, uint16_t width, uint16_t height) {
-    running effect = {.image = machines_compile(source)};
-    vvm_config config = machines_config(width, height, 2);
-    vvm_needs needs;
-    cr_assert_eq(vvm_measure(effect.image.bytes, effect.image.size, &config, &needs), VVM_OK);
-    effect.block = malloc(needs.most);
-    cr_assert_eq(vvm_prepare(effect.image.bytes, effect.image.size, &config, effect.block, needs.most, &effect.machine),
-                 VVM_OK);
-    return effect;
+vvm *machines_start(const char *source, uint16_t width, uint16_t height) {
+    const test_image image = machines_compile(source);
+    const vvm_config config = machines_config(width, height, 2);
+    const size_t bytes = machines_measure(image, config).most;
+    void *block = arena_own(&machines_memory, malloc(bytes), free);
+    vvm *machine;
+    cr_assert_eq(vvm_prepare(image.bytes, image.size, &config, block, bytes, &machine), VVM_OK);
+    return machine;
 }
 
-void machines_stop(running effect) {
-    free(effect.image.bytes);
-    free(effect.block);
-}
+int machines_sample(vvm *machine, size_t index) { return ((const uint16_t *)vvm_layer_of(machine)->pixels)[index]; }
 
-int machines_sample(running effect, size_t index) {
-    return ((const uint16_t *)vvm_layer_of(effect.machine)->pixels)[index];
+void machines_expect_next(vvm *machine, double red, double green, double blue) {
+    vvm_advance(machine, 100000);
+    const double wanted[] = {red, green, blue};
+    for (size_t i = 0; i < 3; i++) {
+        const double found = machines_sample(machine, i) / 65536.0;
+        cr_expect_float_eq(found, wanted[i], 1e-3, "channel %zu is %g, not %g", i, found, wanted[i]);
+    }
 }

@@ -2,42 +2,43 @@
 #ifndef VOLTA_TESTS_VM_MACHINES_H
 #define VOLTA_TESTS_VM_MACHINES_H
 
+#include "ir/base/arena.h"
 #include "vm/engines.h"
 #include "vm/machine.h"
 
-// It has every kind of record, a skip, loops in both kinds of code, and both kinds of cache.
+// This program has every kind of record, a skip, loops in both kinds of code, and both kinds of cache.
 extern const char machines_busy_source[];
-// It has a splat, a repeat, a still, a feed and watches.
+// This one has a splat, a repeat, a still, a feed and watches.
 extern const char machines_lively_source[];
-// Noise, a table, a feedback and a splat, all in floats.
+// This one has noise, a table, a feedback and a splat, all in floats.
 extern const char machines_float_source[];
 
 typedef struct {
-    uint8_t *bytes; // The caller frees them.
+    uint8_t *bytes;
     size_t size;
 } test_image;
 
+// Owns compiled images and started machines. Each has a malloc of its own, so that the sanitizer sees an overrun.
+extern arena machines_memory;
+
 test_image machines_compile(const char *source);
+// The caller frees the copy's bytes.
 test_image machines_copy(test_image image);
 // Makes the checksum match again after an edit.
 void machines_seal(test_image image);
 
 // Packed RGB, with no pixels yet.
 vvm_config machines_config(uint16_t width, uint16_t height, uint8_t bytes);
+vvm_needs machines_measure(test_image image, vvm_config config);
 
 // Returns the layer after `ticks`, for the caller to free. It starts as bytes of 0xEE.
 uint8_t *machines_draw(test_image image, vvm_config config, size_t block_bytes, unsigned ticks);
 
-// A machine with its layer in a block of its own, with room for every cache. machines_stop frees it all.
-typedef struct {
-    test_image image;
-    void *block;
-    vvm *machine;
-} running;
-
-running machines_start(const char *source, uint16_t width, uint16_t height);
-void machines_stop(running effect);
-// A 16-bit sample of its RGB layer, counted from the first.
-int machines_sample(running effect, size_t index);
+// Starts a machine whose block holds its layer and has room for every cache.
+vvm *machines_start(const char *source, uint16_t width, uint16_t height);
+// A 16-bit sample of the machine's RGB layer, counted from the first.
+int machines_sample(vvm *machine, size_t index);
+// Advances by a tenth of a second, and expects the first pixel to have this colour.
+void machines_expect_next(vvm *machine, double red, double green, double blue);
 
 #endif

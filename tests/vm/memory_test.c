@@ -5,12 +5,6 @@
 
 static uint8_t block[256 * 1024];
 
-static uint64_t least(test_image image, vvm_config config) {
-    vvm_needs needs;
-    cr_assert_eq(vvm_measure(image.bytes, image.size, &config, &needs), VVM_OK);
-    return needs.least;
-}
-
 Test(memory, a_stateless_effect_at_128_by_128_runs_in_4_kib_beside_its_layer) {
     test_image image = machines_compile("use vis\nscreen = colorize (noise { octaves = 2, z = time }\n"
                                         "  + 0.2 * sin (9 * rampR + tau * rampA - time)) \"aurora\"\n");
@@ -19,21 +13,20 @@ Test(memory, a_stateless_effect_at_128_by_128_runs_in_4_kib_beside_its_layer) {
     cr_expect_arr_eq(tight, roomy, (size_t)128 * 128 * 3);
     free(tight);
     free(roomy);
-    free(image.bytes);
 }
 
 Test(memory, sixteen_bits_become_eight_only_when_nothing_else_is_left) {
     test_image image = machines_compile(machines_busy_source);
-    uint64_t wide = least(image, machines_config(32, 32, 2)), narrow = least(image, machines_config(32, 32, 1));
+    const uint64_t wide = machines_measure(image, machines_config(32, 32, 2)).least;
+    const uint64_t narrow = machines_measure(image, machines_config(32, 32, 1)).least;
     vvm_config config = machines_config(32, 32, 0);
     vvm *machine;
-    cr_expect_eq(least(image, config), narrow);
+    cr_expect_eq(machines_measure(image, config).least, narrow);
     cr_assert_eq(vvm_prepare(image.bytes, image.size, &config, block, wide, &machine), VVM_OK);
     cr_expect(vvm_layer_of(machine)->bytes == 2 && !vvm_layer_of(machine)->srgb);
     cr_assert_eq(vvm_prepare(image.bytes, image.size, &config, block, wide - 8, &machine), VVM_OK);
     cr_expect(vvm_layer_of(machine)->bytes == 1 && vvm_layer_of(machine)->srgb);
     cr_expect_eq(vvm_prepare(image.bytes, image.size, &config, block, narrow - 8, &machine), VVM_OUT_OF_MEMORY);
-    free(image.bytes);
 }
 
 Test(memory, a_feedback_keeps_sixteen_bits_under_an_eight_bit_layer) {
@@ -42,7 +35,6 @@ Test(memory, a_feedback_keeps_sixteen_bits_under_an_eight_bit_layer) {
     uint8_t *pixels = machines_draw(image, machines_config(4, 4, 1), sizeof block, 1024);
     cr_expect(pixels[0] == 127 || pixels[0] == 128, "%d", pixels[0]);
     free(pixels);
-    free(image.bytes);
 }
 
 static double weigh(void *user, const double arguments[VVM_MOST_ARGUMENTS]) {
@@ -63,5 +55,4 @@ Test(memory, externs_are_bound_by_name_and_called_once_a_tick) {
     cr_expect_eq(pixels[0], 96);
     cr_expect_eq(calls, 3);
     free(pixels);
-    free(image.bytes);
 }

@@ -37,7 +37,6 @@ static void run_mutants(const char *source) {
         free(mutant.bytes);
     }
     cr_expect(ran > MUTANTS / 20 && ran < MUTANTS, "%u of %d mutants ran", ran, MUTANTS);
-    free(good.bytes);
 }
 
 Test(mutation, what_is_verified_stays_in_its_memory) { run_mutants(machines_busy_source); }

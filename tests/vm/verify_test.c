@@ -9,9 +9,8 @@ static vvm_image parts;
 static vvm_header *header;
 
 static void start(void) { good = machines_compile(machines_busy_source); }
-static void finish(void) { free(good.bytes); }
 
-TestSuite(verify, .init = start, .fini = finish);
+TestSuite(verify, .init = start);
 
 #define BREAK(edit, reason)                   \
     do {                                      \
@@ -83,7 +82,7 @@ static void nest_loops(uint16_t depth) {
 }
 
 // Gives the last plane a twin that uses its memory.
-static vvm_plane *add_lodger(void) {
+static vvm_plane *add_twin(void) {
     RESIZE(PLANES, planes, VVM_COUNT(&parts, PLANES) + 1);
     PLANE(LAST(PLANES)) = PLANE(LAST(PLANES) - 1);
     return &PLANE(LAST(PLANES));
@@ -242,14 +241,12 @@ Test(verify, jumps) {
 }
 
 Test(verify, nested_loops_multiply_their_work) {
-    free(good.bytes);
     good = machines_compile("screen = vis.iterate vis.ramp 255 (\\a i -> vis.iterate a 256 (\\b k -> b * b))");
     BREAK(span_op(VVM_LOOP)[4] = 255, OK);
     BREAK(span_op(VVM_LOOP)[4] = 256, TOO_MUCH_WORK);
 }
 
 Test(verify, externs) {
-    free(good.bytes);
     good = machines_compile("extern knob : Int -> Float\nscreen = vis.grey (knob 1)\n");
     vvm_signature knob = vvm_describe_extern(good.bytes, 0);
     cr_expect(!strcmp(knob.name, "knob") && !strcmp(knob.types, "if"));
@@ -275,7 +272,6 @@ static vvm_plane *plane_of(vvm_plane_kind kind) {
 }
 
 Test(verify, splats_repeats_and_media) {
-    free(good.bytes);
     good = machines_compile(machines_lively_source);
     BREAK(pass_of(VVM_PASS_SPLAT)->kind++, BAD_RECORD);
     BREAK(pass_of(VVM_PASS_SPLAT)->second = UINT16_MAX, BAD_RECORD);
@@ -295,25 +291,24 @@ Test(verify, splats_repeats_and_media) {
     BREAK(plane_of(VVM_PLANE_STILL)->format = VVM_FORMAT_I32, BAD_RECORD);
     BREAK(plane_of(VVM_PLANE_STILL)->kind++, BAD_RECORD);
     BREAK(plane_of(VVM_PLANE_FEED)->identity = UINT16_MAX, BAD_RECORD);
-    BREAK((add_lodger(), PLANE(LAST(PLANES)) = *plane_of(VVM_PLANE_FEED)), BAD_RECORD);
+    BREAK((add_twin(), PLANE(LAST(PLANES)) = *plane_of(VVM_PLANE_FEED)), BAD_RECORD);
     BREAK(plane_of(VVM_PLANE_FEED)->format = VVM_FORMAT_LAYER, BAD_RECORD);
     BREAK(((vvm_watch *)parts.watches)->slot = UINT16_MAX, BAD_RECORD);
     BREAK(((vvm_watch *)parts.watches)->track = UINT16_MAX, BAD_RECORD);
 }
 
 Test(verify, planes_that_share_memory_are_alike) {
-    BREAK(add_lodger(), OK);
-    BREAK(add_lodger()->format = VVM_FORMAT_U8, BAD_RECORD);
-    BREAK(add_lodger()->frames++, BAD_RECORD);
-    BREAK(add_lodger()->kind = VVM_PLANE_FLAT, BAD_RECORD);
-    BREAK((add_lodger()->channels = 2), BAD_RECORD);
-    BREAK((add_lodger(), add_lodger(), PLANE(LAST(PLANES)).storage = (uint16_t)(LAST(PLANES) - 1)), BAD_RECORD);
+    BREAK(add_twin(), OK);
+    BREAK(add_twin()->format = VVM_FORMAT_U8, BAD_RECORD);
+    BREAK(add_twin()->frames++, BAD_RECORD);
+    BREAK(add_twin()->kind = VVM_PLANE_FLAT, BAD_RECORD);
+    BREAK((add_twin()->channels = 2), BAD_RECORD);
+    BREAK((add_twin(), add_twin(), PLANE(LAST(PLANES)).storage = (uint16_t)(LAST(PLANES) - 1)), BAD_RECORD);
 }
 
 Test(verify, families_and_floats) {
     BREAK(header->families &= ~(uint32_t)VVM_FAMILY_NOISE, BAD_HEADER);
     BREAK(header->families |= VVM_FAMILY_SPLAT, BAD_HEADER);
-    free(good.bytes);
     good = machines_compile(machines_float_source);
     BREAK((void)0, OK);
     BREAK(span_op(VVM_FLOOKUP)[7] = 1, BAD_OPERAND);
