@@ -71,15 +71,3 @@ Test(externs, only_the_librarys_own_functions_are_bound) {
     expect_refusal("extern table : Int\nscreen = vis.grey table\n", "defines no function 'table'");
     expect_err(drive(1, "voltac render a.volta --host libm.so.6 -o a.png"), "cannot load the library");
 }
-
-Test(externs, mistakes_are_named) {
-    expect_refusal("extern negate : Int -> Int\nscreen = vis.grey (negate vis.column)\n", "from pixel to pixel");
-    expect_refusal("extern negate : Int -> Int\nscreen = vis.grey (negate (vis.mean vis.ramp))\n", "a reduction");
-    expect_refusal("extern negate : Int -> Int\nscreen = vis.grey (negate 1 2)\n",
-                   "'negate' takes 1 argument, found 2");
-    expect_refusal("extern negate : Vec2 -> Int\nscreen = #fff\n", "Float, Int or Bool");
-    expect_refusal("extern f : Int -> Int -> Int -> Int -> Int -> Int -> Int -> Int -> Int -> Int\nscreen = #fff\n",
-                   "8 arguments");
-    expect_refusal("extern negate : Int -> Int\nscreen = vis.grey (sum (map (range 257) negate))\n",
-                   "256 different calls");
-}

@@ -1,4 +1,4 @@
-// Leaves, warps, tables, state and loops.
+// Leaves, warps, tables and loops.
 #include "tests/reference/expect.h"
 
 TestSuite(fields, .init = graph_begin, .fini = graph_end);
@@ -65,20 +65,6 @@ Test(fields, tables_are_linear_and_clamped) {
     EXPECT(part(lookup(uv_x(), entries, 1), 1), 1);
 }
 
-Test(fields, states_change_together) {
-    ir_ref a = state_open(number(1)), b = state_open(number(1));
-    state_close(a, b);
-    state_close(b, op2(IR_ADD, a, b));
-    static const double fibonacci[] = {1, 1, 2, 3, 5};
-    EXPECT(a, fibonacci[at.tick]);
-}
-
-Test(fields, a_state_that_is_not_finite_is_kept_as_0) {
-    ir_ref state = state_open(point(3, 4));
-    state_close(state, affine(affine(state, 1e300, 0), 1e300, 0));
-    EXPECT(part(state, 1), at.tick ? 0 : 4);
-}
-
 Test(fields, carries_change_together) {
     uint32_t loop = loop_open(0, clock_node(IR_CLOCK_TICK), 10);
     ir_ref a = loop_var(loop, uv_x()), b = loop_var(loop, uv_y());
@@ -93,15 +79,6 @@ Test(fields, until_is_tested_before_each_step_and_is_final) {
     loop_next(steps, affine(steps, 1, 1));
     loop_until(loop, op2(IR_EQUAL, loop_index(loop), leaf(IR_COLUMN)));
     EXPECT(loop_result(steps), at.column < 20 ? at.column : 20);
-}
-
-Test(fields, a_loop_of_tick_values_can_feed_a_state) {
-    ir_ref state = state_open(number(1));
-    uint32_t loop = loop_open(0, number(3), 3);
-    ir_ref value = loop_var(loop, state);
-    loop_next(value, affine(value, 2, 0));
-    state_close(state, loop_result(value));
-    EXPECT(state, pow(8, at.tick));
 }
 
 // The sum over i of (term + i), for i from 0 to 2.

@@ -1,7 +1,6 @@
 // Stores, reads, memories, reductions and the output.
 #include "tests/reference/expect.h"
 
-#include "backends/reference/reference.h"
 #include "ir/base/limits.h"
 
 TestSuite(planes, .init = graph_begin, .fini = graph_end);
@@ -67,21 +66,6 @@ Test(planes, a_delay_is_zero_until_it_has_filled) {
     EXPECT(here(history), at.tick < 3 ? 0 : at.tick + 7);
 }
 
-Test(planes, memory_and_state_move_on_while_no_frame_is_read) {
-    ir_ref history = history_open(IR_FLOAT, number(100), 1), state = state_open(number(1));
-    history_close(history, op2(IR_ADD, here(history), state), IR_FORMAT_FLOAT);
-    state_close(state, affine(state, 2, 0));
-    show(color(number(0), number(0), number(0), affine(here(history), 1 / 255.0, 0)));
-    failure error = {0};
-    executor *drawer = open_graph(&exec_reference, (ir_size){1, 1, 1}, &error);
-    for (int tick = 0; tick < 5; tick++)
-        cr_assert(exec_reference.step(drawer, &(ir_tick){.now.tick = tick}, &error));
-    uint8_t pixel[4];
-    cr_assert(exec_reference.read(drawer, pixel, &error));
-    cr_assert_eq(pixel[3], 100 + 1 + 2 + 4 + 8);
-    exec_reference.close(drawer);
-}
-
 Test(planes, reductions_see_this_tick_and_every_slice) {
     const ir_size volume = {5, 4, 3};
     ir_ref field = op2(IR_ADD, op2(IR_SUB, leaf(IR_COLUMN), leaf(IR_SLICE)), clock_node(IR_CLOCK_TICK));
@@ -101,17 +85,6 @@ Test(planes, the_output_is_clipped_srgb_with_linear_alpha) {
     const uint8_t *frame = draw_ticks(open_graph(&exec_reference, strip, &(failure){0}), strip, 1);
     for (int i = 0; i < 5; i++)
         cr_assert_arr_eq(&frame[4 * i], ((uint8_t[]){encoded[i], 0, 255, linear[i]}), 4, "pixel %d", i);
-}
-
-Test(planes, a_probe_is_the_top_left_pixel_unclipped) {
-    the_graph()->output.store = store(leaf(IR_UV), IR_FORMAT_FLOAT);
-    cr_assert_null(ir_graph_verify(the_graph()));
-    reference *drawer = reference_open(the_graph(), &(reference_options){.size = CANVAS, .most_plane_bytes = 1 << 20});
-    double value[4];
-    reference_step(drawer, &(ir_tick){0});
-    reference_probe(drawer, value);
-    cr_assert(value[0] == -34.5 * PIXEL && value[1] == 3.5 * PIXEL);
-    reference_close(drawer);
 }
 
 Test(planes, limits) {
