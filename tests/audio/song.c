@@ -1,7 +1,6 @@
 #include "tests/audio/song.h"
 
 #include <criterion/criterion.h>
-#include <stdlib.h>
 
 static workspace ws; // It owns every engine and recording.
 

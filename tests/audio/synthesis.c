@@ -2,7 +2,6 @@
 #include "tests/audio/song.h"
 
 #include <criterion/criterion.h>
-#include <stdlib.h>
 
 TestSuite(synthesis, .fini = song_end);
 TestSuite(tracks, .fini = song_end);

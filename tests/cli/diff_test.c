@@ -1,8 +1,6 @@
 // diff with frames from files: that it can fail, and what it then says.
 #include "tests/cli/drive.h"
 
-#include <string.h>
-
 static void start_with_golden_frames(void) {
     drive_start();
     save("a.volta", "screen = vis.rgb vis.ramp (vis.rampY * vis.rampY) (vis.noise { scale = 3 })\n");

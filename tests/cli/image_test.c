@@ -4,8 +4,6 @@
 #include "vm/image.h"
 #include "vm/ops.h"
 
-#include <string.h>
-
 static void start_with_an_image(void) {
     drive_start();
     save("a.volta", "line = play \"bass\" !\"c2 g2\"\n"

@@ -1,8 +1,6 @@
 // render, the transport and the controls.
 #include "tests/cli/drive.h"
 
-#include <string.h>
-
 DRIVE_SUITE(render);
 
 #define RENDER "voltac render a.volta --backend ref --size 4x2 "

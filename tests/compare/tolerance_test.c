@@ -7,10 +7,6 @@
 
 static arena memory;
 
-static void release(void) { arena_release(&memory); }
-
-TestSuite(gate, .fini = release);
-
 // No symmetry, and three different channels within 20 to 219.
 static picture scene(uint32_t width, uint32_t height) {
     picture frame = picture_new(&memory, width, height, false);

@@ -1,7 +1,6 @@
 // The example firmware on three emulated processors.
 #include "tests/cli/drive.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define BOARD "\"$ROOT\"/examples/firmware/board.sh"

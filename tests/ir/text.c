@@ -10,10 +10,6 @@
 
 static arena memory;
 
-static void release(void) { arena_release(&memory); }
-
-TestSuite(text, .fini = release);
-
 Test(text, grows_across_every_boundary) {
     text out = {.memory = &memory};
     cr_assert_str_eq(text_string(&out), "");

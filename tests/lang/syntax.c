@@ -3,7 +3,6 @@
 #include "tests/lang/sketch.h"
 
 #include <criterion/criterion.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void parses(const char *source, const char *tree) {

@@ -4,7 +4,6 @@
 #include "tests/live/receiver.h"
 
 #include <math.h>
-#include <string.h>
 #include <time.h>
 
 enum { PATIENCE_SECONDS = 30 };

@@ -2,7 +2,6 @@
 #include "tests/vm/machines.h"
 
 #include <criterion/criterion.h>
-#include <string.h>
 
 static vvm_needs measure(test_image image, vvm_config config) {
     config.layer.pixels = &config; // Any pixels will do, so that the layer is not counted.

@@ -12,7 +12,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { BURST = 20, MOST_SOURCE_BYTES = 1 << 16 };
 
