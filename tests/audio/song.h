@@ -4,13 +4,13 @@
 
 #include "runtime/audio/engine.h"
 
-enum { SONG_SLOTS = 2, SONG_FOLLOWER = 1 }; // Slot 0 is a control's.
+enum { SONG_SLOTS = 2, SONG_FOLLOWER = 1 }; // Input slot 0 belongs to a control, and slot 1 to the follower.
 
 typedef struct {
     const char *instrument, *notation;
     double gain, pan, tempo; // A gain of 0 stands for 1, and a tempo of 0 for 120.
     double start;
-    ir_ref (*signal)(ir_graph *graph, ir_ref tap); // What the follower follows. There is none if this is NULL.
+    ir_ref (*signal)(ir_graph *graph, ir_ref tap); // Builds the follower's input. NULL means no follower.
     double attack, release;
 } song;
 
@@ -19,7 +19,7 @@ void song_end(void);
 
 audio_engine *song_open(song settings);
 
-// The track's own signal, put together again from its two channels.
+// Plays the song, and returns its two channels mixed back to mono.
 double *song_record(song settings, size_t frames);
 
 #endif

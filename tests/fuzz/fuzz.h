@@ -6,10 +6,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
-// Runs inside a guard on the workspace. The input is followed by a zero byte.
+// Each target defines this. It runs inside an arena_guard. The input is followed by a zero byte.
 void fuzz_target(workspace *ws, const text *input);
 
-// The path of a file that holds the input, until the next call.
+// Writes the input to a file and returns its path. The next call overwrites the file.
 const char *fuzz_file(const text *input);
 
 #endif

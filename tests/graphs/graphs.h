@@ -4,7 +4,7 @@
 
 #include "runtime/draw/executor.h"
 
-// Tests need no guard: without one, running out of memory aborts.
+// graph_begin starts an empty graph. Tests need no arena_guard: without one, running out of memory aborts.
 void graph_begin(void);
 void graph_end(void);
 ir_graph *the_graph(void);
@@ -18,10 +18,10 @@ ir_ref leaf(ir_op op);
 ir_ref clock_node(ir_clock clock);
 // A Float control within `min` to `max`. The host passes `value` for it.
 ir_ref control(double value, double min, double max);
-// Any maths op or derivative, its type following from its rule.
-// An extern that gives a - b / 4.
+// Calls an extern that gives a - b / 4.
 ir_ref call_host(ir_ref a, ir_ref b);
 
+// These add any maths op or derivative, and infer its type from its operands.
 ir_ref op3(ir_op op, ir_ref a, ir_ref b, ir_ref c);
 ir_ref op2(ir_op op, ir_ref a, ir_ref b);
 ir_ref op1(ir_op op, ir_ref a);
@@ -37,23 +37,23 @@ ir_ref warp(ir_ref subject, ir_ref to);
 ir_ref grad(ir_ref field, uint32_t axis);
 ir_ref lookup(ir_ref position, const ir_ref *entries, uint32_t count);
 
-// On the canvas's own grid.
+// Stores the field in a plane of the canvas's size.
 ir_ref store(ir_ref field, ir_format format);
-// On a grid that covers the canvas with `size` pixels.
+// Stores it in a plane of `size` pixels that covers the canvas. `most` is the largest that `size` can be.
 ir_ref store_sized(ir_ref field, ir_format format, ir_ref size, ir_ref most);
-// A still, or a feed that changes on every tick.
+// A striped test picture: a still image, or a feed that changes on every tick.
 ir_ref stripes(ir_media_kind kind, uint32_t width, uint32_t height);
-// IR_SAMPLE or IR_LOAD.
+// `op` is IR_SAMPLE or IR_LOAD.
 ir_ref read_plane(ir_op op, ir_ref plane, ir_ref at, ir_edge edge);
-// The pixel being drawn.
+// Samples the plane at the pixel being drawn.
 ir_ref here(ir_ref plane);
 ir_ref reduce(ir_ref plane, ir_reduction reduction);
 
-// These start a cycle, and return what reads it.
+// Opening a state or a history returns its earlier value. Closing it gives its next value.
 ir_ref state_open(ir_ref init);
 void state_close(ir_ref state, ir_ref next);
 ir_ref history_open(ir_type type, ir_ref init, uint32_t age);
-// Returns the store.
+// Returns the plane that holds this tick's frame.
 ir_ref history_close(ir_ref history, ir_ref field, ir_format format);
 
 // A loop is opened, given its variables, and then their next values. It ends with the first loop_result.

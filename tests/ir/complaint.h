@@ -1,4 +1,4 @@
-// Checks what a verifier said of a change.
+// Checks that a verifier rejected a deliberate change, with a message that contains the words.
 #ifndef VOLTA_TESTS_IR_COMPLAINT_H
 #define VOLTA_TESTS_IR_COMPLAINT_H
 

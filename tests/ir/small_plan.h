@@ -1,4 +1,4 @@
-// A sound plan, written by hand, with one of everything.
+// A valid plan, written by hand, with one of everything.
 #ifndef VOLTA_TESTS_IR_SMALL_PLAN_H
 #define VOLTA_TESTS_IR_SMALL_PLAN_H
 
@@ -13,7 +13,7 @@ typedef struct {
     plan_ref one, width, height, time, knob, state, radius, flag, x, var, done, sum, result, old, shade, peak;
 } small_plan;
 
-// Begins the tests' graph, in whose workspace it lives.
+// Calls graph_begin, and builds the plan in that graph's workspace.
 small_plan small_plan_build(void);
 
 #endif

@@ -1,4 +1,4 @@
-// A UDP port on loopback, which stands for a controller.
+// A UDP port on loopback, which stands in for a lighting controller.
 #ifndef VOLTA_TESTS_LIVE_RECEIVER_H
 #define VOLTA_TESTS_LIVE_RECEIVER_H
 
@@ -7,12 +7,12 @@
 
 typedef struct {
     int socket;
-    unsigned port, last_sender; // The second is a port too.
+    unsigned port, last_sender; // last_sender is the port that the latest datagram came from.
 } receiver;
 
 typedef struct {
     uint8_t bytes[1500];
-    size_t length; // 0 if none came.
+    size_t length; // 0 if no datagram came in time.
 } datagram;
 
 receiver receiver_open(void);

@@ -1,4 +1,4 @@
-// Holds a back end to the reference.
+// Compares a back end's frames with the reference's.
 #ifndef VOLTA_TESTS_OPS_AGREE_H
 #define VOLTA_TESTS_OPS_AGREE_H
 
@@ -12,18 +12,18 @@ typedef struct {
     const char *name;
     ir_size size;
     uint32_t ticks;
-    double gain;       // Whole.
+    double gain;       // How much errors are magnified. It must be a whole number.
     uint32_t outliers; // How many pixels of all the frames may differ, where an edge can fall either side of them.
 } trial;
 
-// Holds a value within the range that every back end has.
+// Clamps a value to the range that every back end can represent.
 ir_ref saturate(ir_ref field);
 
-// Draws the field on both, and fails the test unless they agree. It is skipped if this machine lacks the back end,
-// unless VOLTA_FULL is set.
+// Draws the field on the back end and on the reference, and expects them to agree. The test is skipped if this
+// machine lacks the back end, unless VOLTA_FULL is set.
 void expect_agreement(const trial *run, ir_ref field);
 
-// The back end gives an error rather than a picture. It is skipped in the same way.
+// Expects the back end to give an error rather than a picture. The test is skipped in the same way.
 void expect_refusal(const exec_backend *backend, ir_ref field);
 
 // Each checks one op on one back end.

@@ -13,11 +13,11 @@ typedef struct {
     uint32_t line;
     const char *text; // All that follows the colon.
     bool seen;
-    // Of a value.
+    // The rest is used only by EXPECT_VALUE.
     const char *binding;
     double value[4], within, at[2], start;
     uint32_t width, tick;
-    bool fixed;
+    bool fixed;   // The comment gave a position with `at`.
     ir_size size; // Zero unless given.
 } expectation;
 typedef VEC(expectation) expectations;

@@ -18,7 +18,7 @@ typedef struct {
 // Another `attempt` gives another program for the same seed.
 arithmetic_program arithmetic_grow(arena *memory, uint32_t seed, uint32_t attempt);
 
-// With `root` in place of the program's own, and the controls that it uses.
+// Returns the source for `root`, which may be a shrunken copy of the program's, with the controls that it uses.
 text arithmetic_print(arena *memory, const arithmetic_program *program, const phrase *root);
 
 #endif

@@ -7,7 +7,7 @@
 
 typedef struct phrase phrase;
 
-// Bytes of a phrase's text, which stay as they are while it has no filling.
+// A range of bytes in a phrase's text. If the hole has a filling, that is printed in their place.
 typedef struct {
     size_t start, end;
     phrase *filling;
@@ -15,7 +15,7 @@ typedef struct {
 
 struct phrase {
     const char *words;
-    VEC(hole) holes; // In order, and apart.
+    VEC(hole) holes; // They are in order, and do not overlap.
 };
 
 // Moves the state on, and returns a random number below the limit.

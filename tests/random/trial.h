@@ -1,4 +1,4 @@
-// Draws one program on the reference and on some back ends, and says how each of them fared before the judge.
+// Draws one program on the reference and on some back ends, and records the judge's verdict on each.
 #ifndef VOLTA_TESTS_RANDOM_TRIAL_H
 #define VOLTA_TESTS_RANDOM_TRIAL_H
 
@@ -11,10 +11,10 @@ typedef struct {
     exec_device *device;
 } contender;
 
-// Why no back end was tried.
+// Why a program was discarded before any back end drew it. KEPT means that it was not.
 typedef enum { KEPT, REFUSED, FLAT, TOO_COSTLY, TOO_MANY_INPUTS, DISCARDS } discard;
 
-// From the best to the worst.
+// The verdict on one back end, from the best to the worst.
 typedef enum { AGREED, EXCUSED, TOO_SENSITIVE, DISAGREED, FATES } fate;
 
 typedef struct {
@@ -33,13 +33,13 @@ typedef struct {
     bool other_way; // The VM runs as on a microcontroller with no room for caches, and a GPU as for live play.
     const contender *contenders;
     size_t count;
-    // What came of it.
+    // trial_run fills in the rest.
     discard discarded;
     failure refusal;
     struct {
         fate is;
         failure why;
-        char flags[256]; // With which `voltac diff` does the same.
+        char flags[256]; // The flags that make `voltac diff` repeat this comparison.
     } fates[MOST_CONTENDERS];
 } trial;
 

@@ -1,4 +1,4 @@
-// Holds the reference to closed forms, far more tightly than one 8-bit channel could.
+// Compares the reference with exact formulas, far more precisely than one 8-bit channel could.
 #ifndef VOLTA_TESTS_REFERENCE_EXPECT_H
 #define VOLTA_TESTS_REFERENCE_EXPECT_H
 
@@ -20,7 +20,7 @@ typedef struct {
 // Moves to the next pixel of the first TICKS frames. Returns false after the last.
 bool spot_next(spot *at, ir_size size);
 
-// A Float within ±2^15 at each of those pixels, to about 1e-9.
+// Returns the field's value at each of those pixels, to about 1e-9. It must be a Float within ±2^15.
 const double *measure(ir_ref field, ir_size size);
 
 // `wanted` is a C expression of `tick`, `column`, `row`, `slice`, `x` and `y`, each a member of `at`.
@@ -34,7 +34,7 @@ const double *measure(ir_ref field, ir_size size);
     } while (0)
 #define EXPECT(field, wanted) EXPECT_ON(CANVAS, field, wanted, 1e-8)
 
-// Opening is refused with a diagnostic that has this code and these words.
+// Expects the reference to refuse the field, with a diagnostic that has this code and these words.
 void expect_refusal(ir_ref field, const char *code, const char *words);
 
 #endif

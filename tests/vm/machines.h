@@ -1,4 +1,4 @@
-// Images from sources, and machines that run them in blocks of exactly the size asked for.
+// Compiles sources to VM images, and runs them in blocks of memory of exactly the size that they ask for.
 #ifndef VOLTA_TESTS_VM_MACHINES_H
 #define VOLTA_TESTS_VM_MACHINES_H
 
@@ -27,11 +27,11 @@ test_image machines_copy(test_image image);
 // Makes the checksum match again after an edit.
 void machines_seal(test_image image);
 
-// Packed RGB, with no pixels yet.
+// A packed RGB layer with `bytes` bytes a channel. Its `pixels` is NULL.
 vvm_config machines_config(uint16_t width, uint16_t height, uint8_t bytes);
 vvm_needs machines_measure(test_image image, vvm_config config);
 
-// Returns the layer after `ticks`, for the caller to free. It starts as bytes of 0xEE.
+// Draws that many ticks and returns the layer's pixels, for the caller to free. Bytes that were not drawn are 0xEE.
 uint8_t *machines_draw(test_image image, vvm_config config, size_t block_bytes, unsigned ticks);
 
 // Starts a machine whose block holds its layer and has room for every cache.

@@ -1,4 +1,4 @@
-// What the hand-written shaders leave to the processor.
+// The uniforms of the hand-written shaders, which the CPU works out for each tick.
 #ifndef VOLTA_TESTS_BENCH_GPU_UNIFORMS_H
 #define VOLTA_TESTS_BENCH_GPU_UNIFORMS_H
 
