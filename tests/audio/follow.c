@@ -5,30 +5,8 @@
 
 TestSuite(follow, .fini = song_end);
 
-static ir_ref plain(ir_graph *graph, ir_ref tap) {
-    (void)graph;
-    return tap;
-}
-
-static ir_ref maths(ir_graph *graph, ir_op op, ir_ref a, ir_ref b) {
-    return ir_add(graph, (ir_node){.op = op, .type = op == IR_LESS ? IR_BOOL : IR_FLOAT, .args = {a, b}});
-}
-
-// -1 from the first sample on.
-static ir_ref steady(ir_graph *graph, ir_ref tap) {
-    return maths(graph, IR_SUB, maths(graph, IR_MUL, tap, ir_number(graph, 0)), ir_number(graph, 1));
-}
-
 // 1 while the track sounds, and 0 otherwise.
-static ir_ref gate(ir_graph *graph, ir_ref tap) {
-    ir_ref sounding = maths(graph, IR_LESS, ir_number(graph, 0), maths(graph, IR_MUL, tap, tap));
-    return ir_add(graph, (ir_node){.op = IR_SELECT, .args = {sounding, ir_number(graph, 1), ir_number(graph, 0)}});
-}
-
-static ir_ref overflowing(ir_graph *graph, ir_ref tap) {
-    ir_ref huge = maths(graph, IR_MUL, steady(graph, tap), ir_number(graph, 1e300));
-    return maths(graph, IR_MUL, huge, huge);
-}
+static const char gate[] = "if 0 < tap * tap then 1 else 0";
 
 static double level_at(audio_engine *engine, double elapsed) {
     double inputs[SONG_SLOTS] = {-7, -7};
@@ -38,7 +16,7 @@ static double level_at(audio_engine *engine, double elapsed) {
 }
 
 Test(follow, attack_is_a_time_constant) {
-    audio_engine *engine = song_open((song){"sine", "~", .signal = steady, .attack = 0.005, .release = 9});
+    audio_engine *engine = song_open((song){"sine", "~", .signal = "0 * tap - 1", .attack = 0.005, .release = 9});
     cr_expect_eq(level_at(engine, 0), 0);
     cr_expect_float_eq(level_at(engine, 0.005), 1 - exp(-1), 1e-9);
     cr_expect_float_eq(level_at(engine, 0.016), 1 - exp(-3.2), 1e-9);
@@ -58,7 +36,7 @@ Test(follow, a_note_on_a_ticks_sample_is_seen_after_it) {
 }
 
 Test(follow, a_bass_line_pumps) {
-    audio_engine *engine = song_open((song){"bass", "[c2 ~]*4", .signal = plain, .attack = 0.005, .release = 0.18});
+    audio_engine *engine = song_open((song){"bass", "[c2 ~]*4", .signal = "tap", .attack = 0.005, .release = 0.18});
     for (int beat = 0; beat < 8; beat++) {
         double top = level_at(engine, (30 * beat + 4) / 60.0), bottom = level_at(engine, (30 * beat + 30) / 60.0);
         cr_expect(top > 0.6 && top < 0.9 && bottom < 0.2, "beat %d goes from %g to %g", beat, top, bottom);
@@ -66,7 +44,7 @@ Test(follow, a_bass_line_pumps) {
 }
 
 Test(follow, the_level_does_not_depend_on_the_ticks_before) {
-    song played = {"pluck", "c3 e3? <g3 [a3,c4]>", .signal = plain, .attack = 0.002, .release = 0.3};
+    song played = {"pluck", "c3 e3? <g3 [a3,c4]>", .signal = "tap", .attack = 0.002, .release = 0.3};
     audio_engine *stepped = song_open(played), *leapt = song_open(played);
     for (int tick = 0; tick < 300; tick++)
         level_at(stepped, tick / 97.0);
@@ -77,8 +55,9 @@ Test(follow, the_level_does_not_depend_on_the_ticks_before) {
 }
 
 Test(follow, the_level_stays_finite_and_in_range) {
-    audio_engine *loud = song_open((song){"sine", "a4", .gain = 100, .signal = plain, .release = 1});
-    audio_engine *infinite = song_open((song){"sine", "a4", .signal = overflowing, .release = 1});
+    audio_engine *loud = song_open((song){"sine", "a4", .gain = 100, .signal = "tap", .release = 1});
+    audio_engine *infinite =
+        song_open((song){"sine", "a4", .signal = "(1e300 * (0 * tap - 1)) * (1e300 * (0 * tap - 1))", .release = 1});
     cr_expect_eq(level_at(loud, 0.1), 4);
     cr_expect_eq(level_at(infinite, 0.1), 0);
 }

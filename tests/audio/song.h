@@ -1,4 +1,4 @@
-// Opens the engine on a song of one track, without the compiler.
+// Opens the engine on a song of one track.
 #ifndef VOLTA_TESTS_AUDIO_SONG_H
 #define VOLTA_TESTS_AUDIO_SONG_H
 
@@ -10,7 +10,7 @@ typedef struct {
     const char *instrument, *notation;
     double gain, pan, tempo; // A gain of 0 stands for 1, and a tempo of 0 for 120.
     double start;
-    ir_ref (*signal)(ir_graph *graph, ir_ref tap); // Builds the follower's input. NULL means no follower.
+    const char *signal; // The follower's input, in Volta, where `tap` is the track's sound. NULL means no follower.
     double attack, release;
 } song;
 
