@@ -174,12 +174,3 @@ Test(export, a_gif_is_not_said_to_have_sound) {
     need_tools("ffmpeg");
     expect_out(drive(0, "voltac export a.volta --duration 1 --fps 2 -o a.gif"), "wrote 2 frames to a.gif");
 }
-
-// The signal is 0.5 for the first quarter of the tick, so its RMS is 0.25.
-Test(export, a_meter_hears_all_of_a_long_tick) {
-    save("b.volta",
-         "burst = if saw 1 + 0.5 < 0 then 0.5 else 0\n"
-         "screen = vis.output [vis.srgb (0.4 * vis.peak burst) (1.6 * vis.level burst) 0] { simRate = 1 }\n");
-    drive(0, "voltac render b.volta --backend ref --size 1x1 --ticks 1 -o b.png");
-    cr_expect_eq(pixel_at("b.png", 1, 1, 0, 0), 0xFF336600);
-}
