@@ -7,11 +7,12 @@ add_compile_options($<$<CONFIG:>:-O2>)
 # The same objects go into the shared libraries, where nothing replaces a function of ours.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
+# A sanitizer's report needs only line numbers, and full debug information is slow to make for the vector engines.
 if(VOLTA_SANITIZE STREQUAL "thread")
-  add_compile_options(-g -fsanitize=thread)
+  add_compile_options(-g1 -fsanitize=thread)
   add_link_options(-fsanitize=thread)
 elseif(VOLTA_SANITIZE OR VOLTA_FUZZ)
-  add_compile_options(-g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+  add_compile_options(-g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                       $<$<BOOL:${VOLTA_FUZZ}>:-fsanitize=fuzzer-no-link>)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(VOLTA_ASAN)

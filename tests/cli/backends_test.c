@@ -5,21 +5,33 @@
 
 DRIVE_SUITE(backends);
 
-#define PROGRAMS "\"$ROOT\"/examples/*.volta \"$ROOT\"/examples/[ms]*/*.volta \"$ROOT\"/tests/bench/*.volta"
+#define EXAMPLES                                                                                    \
+    "\"$ROOT\"/examples/*.volta \"$ROOT\"/examples/media/*.volta \"$ROOT\"/examples/songs/*.volta " \
+    "\"$ROOT\"/tests/bench/*.volta"
+#define SIMULATIONS "\"$ROOT\"/examples/simulations/*.volta"
 #define TUNNEL "\"$ROOT\"/examples/tunnel.volta"
 #define NO_DRIVERS "__EGL_VENDOR_LIBRARY_FILENAMES=none.json VK_ICD_FILENAMES=none.json "
 
-static void expect_programs_pass(const char *backend) {
-    need_backend(backend);
-    drive(0, "voltac diff " PROGRAMS " --backend %s --size 96x54", backend);
-    drive(0, "voltac diff \"$ROOT\"/examples/led/*.volta --backend %s", backend);
-    drive(0, "cd \"$ROOT\"/examples/led && voltac diff $(grep -l ^cube *.volta) --output cube --backend %s", backend);
+// One diff takes several back ends, so that the reference, which is the slowest, draws each program once for them all.
+static void expect_examples_pass(const char *backends) {
+    const char *ticks = is_sample() ? "--ticks 0-2" : "";
+    need_backend(backends);
+    drive(0, "voltac diff " EXAMPLES " --backend %s --size 96x54 %s", backends, ticks);
+    drive(0, "voltac diff \"$ROOT\"/examples/led/*.volta --backend %s %s", backends, ticks);
+    drive(0, "cd \"$ROOT\"/examples/led && voltac diff $(grep -l ^cube *.volta) --output cube --backend %s %s",
+          backends, ticks);
 }
 
-TEST_EACH_BACKEND(backends, the_programs_pass, expect_programs_pass)
+Test(backends, the_examples_pass_on_cpu_and_the_vm) { expect_examples_pass("cpu,vm"); }
+Test(backends, the_examples_pass_on_gl_and_wgpu) { expect_examples_pass("gl,wgpu"); }
+
+Test(backends, the_simulations_pass_on_every_back_end) {
+    need_backend("gl,wgpu");
+    drive(0, "voltac diff " SIMULATIONS " --backend cpu,vm,gl,wgpu --size 96x54 %s", is_sample() ? "--ticks 0,1" : "");
+}
 
 Test(backends, the_tunnel_holds_for_ten_seconds) {
-    need_full_run("the tunnel at 640x360 through tick 600 takes long");
+    need_backend("gl,wgpu");
     json_t *document =
         drive_json(0, "voltac diff " TUNNEL " --backend vm,gl,wgpu --size 640x360 --ticks 0-2,30,60,600 --json");
     json_t *results = at(document, "results");
@@ -32,14 +44,16 @@ Test(backends, the_tunnel_holds_for_ten_seconds) {
 
 Test(backends, vm_frames_are_the_same_on_every_path_and_thread_count) {
     // A path that the processor lacks gives 3, but `best` always runs.
-    drive(0, "for program in " PROGRAMS "; do\n"
-             "  draw() { voltac render \"$program\" --size 101x37 --ticks 0,9 -o \"$@\"; }\n"
-             "  draw - --simd off --threads 1 >plain || exit\n"
-             "  for flags in 'off --threads 3' 'best --threads 1' 'best --threads 5' avx2 avx512 neon; do\n"
-             "    draw - --simd $flags >other\n"
-             "    case $?,$flags in 3,avx* | 3,neon) ;; 0,*) cmp plain other || exit ;; *) exit 1 ;; esac\n"
-             "  done\n"
-             "done");
+    drive(0,
+          "for program in " EXAMPLES " " SIMULATIONS "; do\n"
+          "  draw() { voltac render \"$program\" --size 101x37 --ticks 0,%d -o \"$@\"; }\n"
+          "  draw - --simd off --threads 1 >plain || exit\n"
+          "  for flags in 'off --threads 3' 'best --threads 1' 'best --threads 5' avx2 avx512 neon; do\n"
+          "    draw - --simd $flags >other\n"
+          "    case $?,$flags in 3,avx* | 3,neon) ;; 0,*) cmp plain other || exit ;; *) exit 1 ;; esac\n"
+          "  done\n"
+          "done",
+          is_sample() ? 1 : 9);
 }
 
 Test(backends, only_the_vm_is_needed) {

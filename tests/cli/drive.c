@@ -139,6 +139,8 @@ uint32_t pixel_at(const char *path, uint32_t width, uint32_t height, uint32_t x,
     return (uint32_t)pixel[3] << 24 | (uint32_t)pixel[0] << 16 | (uint32_t)pixel[1] << 8 | pixel[2];
 }
 
+bool is_sample(void) { return getenv("VOLTA_SAMPLE") != NULL; }
+
 void need_tools(const char *names) {
     outcome probe = run(text_format(&test_memory, "for tool in %s; do command -v $tool || exit; done", names));
     if (probe.status && !getenv("VOLTA_FULL"))
@@ -146,9 +148,13 @@ void need_tools(const char *names) {
     cr_assert_eq(probe.status, 0, "this needs %s", names);
 }
 
-void need_backend(const char *name) {
-    outcome probe = run(text_format(
-        &test_memory, "echo 'screen = #fff' | voltac render - --size 1x1 --backend %s -o - >/dev/null", name));
+void need_backend(const char *names) {
+    outcome probe =
+        run(text_format(&test_memory,
+                        "for name in $(echo %s | tr , ' '); do\n"
+                        "  echo 'screen = #fff' | voltac render - --size 1x1 --backend $name -o - >/dev/null || exit\n"
+                        "done",
+                        names));
     if (probe.status == 3 && !getenv("VOLTA_FULL"))
         cr_skip_test("%.*s", (int)strcspn(probe.err, "\n"), probe.err);
     cr_assert_eq(probe.status, 0, "%s", probe.err);

@@ -47,18 +47,14 @@ const char *string_at(json_t *root, const char *path);
 // The red, green and blue of a PNG file's pixel, as 0xRRGGBB, with its alpha above them.
 uint32_t pixel_at(const char *path, uint32_t width, uint32_t height, uint32_t x, uint32_t y);
 
-// These skip the test if this machine lacks the back end, or one of the programs, whose names are separated by spaces.
-// With VOLTA_FULL set, they fail it instead.
-void need_backend(const char *name);
-void need_tools(const char *names);
-// Skips the test, for the reason given, unless VOLTA_FULL is set.
-void need_full_run(const char *reason);
+// True in the sampled run that the sanitizers get. A test that sweeps many programs or ticks then takes fewer.
+bool is_sample(void);
 
-// Declares one test for each back end but the reference. Each passes the back end's name to `check`.
-#define TEST_EACH_BACKEND(suite, name, check)      \
-    Test(suite, name##_on_cpu) { check("cpu"); }   \
-    Test(suite, name##_on_the_vm) { check("vm"); } \
-    Test(suite, name##_on_gl) { check("gl"); }     \
-    Test(suite, name##_on_wgpu) { check("wgpu"); }
+// Skips the test if this machine lacks a back end in a list such as "gl,wgpu". With VOLTA_FULL set that is a failure.
+void need_backend(const char *names);
+
+// The same for programs on the PATH, whose names are separated by spaces.
+void need_tools(const char *names);
+#define BROWSER_TOOLS "node chromium \"$ROOT\"/.deps/browser/node_modules/.bin/playwright-core"
 
 #endif

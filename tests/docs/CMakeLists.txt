@@ -2,7 +2,9 @@ add_executable(write_reference write_reference.c)
 target_link_libraries(write_reference PRIVATE volta_stdlib volta_media)
 volta_strict(write_reference)
 
-volta_test(docs SOURCES diagnostics_test.c manual_test.c USES test_drive)
+volta_test(docs SOURCES diagnostics_test.c manual_test.c USES test_drive
+  SLOW *wgpu manual/the_large_pictures_*
+  NOT_IN_SAMPLE *wgpu manual/*_pictures_*)
 target_compile_definitions(test_docs PRIVATE WRITE_REFERENCE="$<TARGET_FILE:write_reference>")
 add_dependencies(test_docs write_reference)
 
@@ -14,4 +16,4 @@ volta_bless(docs
           ${PROJECT_SOURCE_DIR}
   COMMAND ${CMAKE_COMMAND} -E copy ${scratch}/library.md ${PROJECT_SOURCE_DIR}/docs
   COMMAND ${CMAKE_COMMAND} -E chdir ${scratch} ${CMAKE_CURRENT_SOURCE_DIR}/pictures.sh $<TARGET_FILE:voltac>
-          ${PROJECT_SOURCE_DIR}/docs/pictures bless)
+          ${PROJECT_SOURCE_DIR}/docs/pictures bless library tutorial gallery)

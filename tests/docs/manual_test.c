@@ -16,9 +16,13 @@ Test(manual, the_reference_page_is_what_the_comments_say) {
     cr_expect_eq(drive(0, "diff \"$ROOT/docs/library.md\" library.md").status, 0, STALE);
 }
 
-Test(manual, the_pictures_are_what_their_programs_draw) {
-    cr_expect_eq(drive(0, "\"$ROOT/tests/docs/pictures.sh\" voltac \"$ROOT/docs/pictures\" check").status, 0, STALE);
+static void expect_pictures(const char *folders) {
+    outcome result = drive(0, "\"$ROOT/tests/docs/pictures.sh\" voltac \"$ROOT/docs/pictures\" check %s", folders);
+    cr_expect_eq(result.status, 0, STALE);
 }
+
+Test(manual, the_librarys_pictures_are_what_their_programs_draw) { expect_pictures("library"); }
+Test(manual, the_large_pictures_are_what_their_programs_draw) { expect_pictures("tutorial gallery"); }
 
 Test(manual, no_program_earns_a_warning) {
     outcome result = drive(0, "for source in */*.volta; do voltac $source --dump-bytecode >log || exit; done");
@@ -35,9 +39,11 @@ Test(manual, each_name_has_an_example_that_uses_it_and_a_test_of_its_value) {
           "done");
 }
 
-static void expect_programs_pass(const char *backend) {
-    need_backend(backend);
-    drive(0, "voltac diff library/*.volta tutorial/*.volta --backend %s --size 128x72 --ticks 0,1,20", backend);
+static void expect_programs_pass(const char *backends) {
+    need_backend(backends);
+    drive(0, "voltac diff library/*.volta tutorial/*.volta --backend %s %s", backends,
+          is_sample() ? "--size 43x24 --ticks 0,1" : "--size 128x72 --ticks 0,1,20");
 }
 
-TEST_EACH_BACKEND(manual, the_programs_pass, expect_programs_pass)
+Test(manual, the_programs_pass_on_cpu_and_the_vm) { expect_programs_pass("cpu,vm"); }
+Test(manual, the_programs_pass_on_gl_and_wgpu) { expect_programs_pass("gl,wgpu"); }

@@ -1,8 +1,9 @@
 #!/bin/sh
-# pictures.sh VOLTAC PICTURES check|bless: after sources.sh, holds each of the manual's pictures to what its program
-# draws. Blessing redraws only those that fail, so that a change of rounding leaves the files alone.
+# pictures.sh VOLTAC PICTURES check|bless FOLDER...: after sources.sh, compares each picture in those folders of the manual
+# with what its program draws. Blessing redraws only those that fail, so that a change of rounding leaves the files alone.
 set -eu
 voltac=$1 pictures=$2 mode=$3 status=0
+shift 3
 
 family() {
     for source in "$1"/*.volta; do
@@ -30,7 +31,12 @@ family() {
     done
 }
 
-family library 128x72 40
-family tutorial 320x180 150
-family gallery 320x180 200
+for folder; do
+    case $folder in
+    library) family library 128x72 40 ;;
+    tutorial) family tutorial 320x180 150 ;;
+    gallery) family gallery 320x180 200 ;;
+    *) exit 2 ;;
+    esac
+done
 exit $status

@@ -12,6 +12,8 @@ endforeach()
 add_library(bench_mcu OBJECT ../bench/mcu/any.c ../bench/mcu/count.c ../bench/mcu/plain.c ../bench/mcu/tuned.c)
 target_include_directories(bench_mcu PRIVATE ${PROJECT_SOURCE_DIR}/vm)
 
-volta_test(firmware SOURCES boards_test.c embedding_test.c engines_test.c USES test_drive volta_ir)
+volta_test(firmware SOURCES boards_test.c embedding_test.c engines_test.c USES test_drive volta_ir
+  SLOW boards/* engines/neon_* engines/native_code_draws_* engines/a_vm_runs_*
+  NOT_IN_SAMPLE boards/* engines/neon_*)
 target_compile_definitions(test_firmware PRIVATE C_COMPILER="${CMAKE_C_COMPILER}")
 add_dependencies(test_firmware firmware digest)

@@ -1,10 +1,18 @@
-volta_test(fit SOURCES check_test.c engine_test.c isf_test.c web_test.c USES test_drive)
+volta_test(fit SOURCES check_test.c engine_test.c isf_test.c web_test.c USES test_drive
+  SLOW check/every_example_* engine/the_example_hosts_* web/pages_*_webgl2
+  RELEASE isf/effects_* web/pages_*_webgpu
+  NOT_IN_SAMPLE check/every_example_* engine/the_example_hosts_* web/pages_*)
 volta_test(api SOURCES api_test.c same_test.c USES test_drive volta voltavm)
 target_include_directories(test_api PRIVATE ${PROJECT_SOURCE_DIR})
-volta_test(package SOURCES package_test.c parts_test.c USES test_drive)
 target_compile_definitions(test_fit PRIVATE C_COMPILER="${CMAKE_C_COMPILER}")
-target_compile_definitions(test_package PRIVATE VOLTA_BINARIES="${PROJECT_BINARY_DIR}" SANITIZED=$<BOOL:${VOLTA_SANITIZE}>)
-add_dependencies(test_package volta voltavm volta_support)
+
+# Libraries that are built with sanitizers or with coverage need the same in every program that links them.
+if(NOT VOLTA_SANITIZE AND NOT VOLTA_TEST_SAMPLE)
+  volta_test(package SOURCES package_test.c parts_test.c USES test_drive
+    SLOW parts/* package/a_project_* package/the_packages_* package/the_recipe_*)
+  target_compile_definitions(test_package PRIVATE VOLTA_BINARIES="${PROJECT_BINARY_DIR}")
+  add_dependencies(test_package volta voltavm volta_support)
+endif()
 
 # The examples are built here too, so that they are held to the same warnings.
 add_library(example_host OBJECT ${PROJECT_SOURCE_DIR}/examples/engine/host.c)

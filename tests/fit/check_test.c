@@ -60,7 +60,6 @@ Test(check, a_sheet_has_twelve_moments_in_rows_of_four) {
 }
 
 Test(check, every_example_passes) {
-    need_full_run("it is long");
     drive(0,
           "cd \"$ROOT\"/examples && voltac check *.volta led/*.volta media/*.volta simulations/*.volta songs/*.volta");
 }

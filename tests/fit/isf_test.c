@@ -1,12 +1,10 @@
 // Exported ISF effects, read by a parser that is not ours and drawn in Chromium.
 #include "tests/cli/drive.h"
 
-#include <stdlib.h>
-
 DRIVE_SUITE(isf);
 
 static void check_effects(const char *api) {
-    need_full_run("it needs Chromium");
+    need_tools(BROWSER_TOOLS);
     save("*.volta", "use vis -- */ IMG_PIXEL($')\nstep = control 0.3\ntint = control #f80\non = control true\n"
                     "spots = iterate 0 3 (\\v i -> v + random (floor (9 * uv.x), i) / 4)\n"
                     "screen = over (tint * disc (integrate 1, 0) step) (grey (if on then spots else 0))\n");

@@ -1,16 +1,7 @@
 // Volta as others get it: fetched by their build, installed, and packaged.
 #include "tests/cli/drive.h"
 
-#include <stdlib.h>
-
-// The sanitizers would have to be in every program that links these libraries.
-static void start(void) {
-    drive_start();
-    if (!getenv("VOLTA_FULL") || SANITIZED)
-        cr_skip_test("it is long");
-}
-
-TestSuite(package, .init = start, .fini = drive_end);
+DRIVE_SUITE(package);
 
 static void expect_embedding_works(const char *folder) {
     outcome drawn =
@@ -53,6 +44,7 @@ Test(package, the_libraries_export_their_own_names_and_neither_print_nor_exit) {
 }
 
 Test(package, the_packages_hold_a_manual_page_completion_and_syntax) {
+    need_tools("dpkg-shlibdeps file man vim");
     drive(0, "cpack --config '" VOLTA_BINARIES
              "'/CPackConfig.cmake -B . && tar -tzf volta-*.tar.gz | grep -q bin/voltac && dpkg -x volta_*.deb root");
     expect_out(drive(0, "dpkg -f volta_*.deb Depends"), "libjansson4");

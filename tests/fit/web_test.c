@@ -1,13 +1,11 @@
 // Exported pages, in Chromium.
 #include "tests/cli/drive.h"
 
-#include <stdlib.h>
-
 DRIVE_SUITE(web);
 
 // The first has every op of tick code that a page must work out for itself.
 static void check_pages(const char *api) {
-    need_full_run("it needs Chromium");
+    need_tools(BROWSER_TOOLS);
     save("plain.volta", "use vis\nsize = control 0.3\nt = time + 0.3\n"
                         "wander = iterate 0 3 (\\v i -> v + noiseAt (t * i, -t) / 3) + random (floor (9 * t), -2) / 4\n"
                         "sums = (pow t 1.5 + log t + exp (-t) + sqrt t + atan2 t 2 + length (t, 1) + t % 0.3 + cos t + "

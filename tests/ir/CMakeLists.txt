@@ -9,7 +9,8 @@ foreach(locale comma two_bytes)
 endforeach()
 target_compile_definitions(test_ir PRIVATE LOCALE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 
-volta_test(maths SOURCES accuracy.c operands.c same_bits.c USES test_drive volta_ir volta_vm)
+volta_test(maths SOURCES accuracy.c operands.c same_bits.c USES test_drive volta_ir volta_vm
+  SLOW same_bits/in_a_web_page)
 
 # The libraries that turn a program into an image or a shader.
 foreach(library base ir lang stdlib compiler shader bytecode)

@@ -1,7 +1,7 @@
 volta_library(test_receiver SOURCES receiver.c)
 volta_test(live SOURCES decks_test.c devices_test.c edits_test.c midi_test.c stream_test.c
-  USES test_drive test_receiver volta_media volta_ir)
-
+  USES test_drive test_receiver volta_media volta_ir
+  SLOW *wgpu devices/the_window_* stream/tshark_*)
 
 # Stands in for RtMidi, with one port that is there while a file is.
 add_library(mock_rtmidi SHARED mock_rtmidi.c)

@@ -1,7 +1,6 @@
 // Seeded random graphs: the reference's slopes against finite differences, and every back end against the reference.
+#include "tests/cli/drive.h"
 #include "tests/ops/agree.h"
-
-#include <criterion/criterion.h>
 
 enum { NODES = 14, MOST_VALUES = NODES + 4 };
 
@@ -111,6 +110,7 @@ Test(reference, slopes_match_finite_differences, .fini = graph_end) {
 }
 
 static void check_random_graphs(const exec_backend *backend, uint32_t count) {
+    count /= is_sample() ? 10 : 1;
     for (uint32_t seed = 1; seed <= count; seed++) {
         ir_ref field = random_field(seed, false);
         field = mean(field, affine(seed % 2 ? op1(IR_DDX, field) : grad(field, 1), 0.25, 0));

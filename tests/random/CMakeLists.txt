@@ -6,5 +6,6 @@ target_link_libraries(random_programs PRIVATE test_random_parts)
 set_target_properties(random_programs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 volta_strict(random_programs PRIVATE)
 
-volta_test(random SOURCES random_test.c USES test_drive test_random_parts)
+volta_test(random SOURCES random_test.c USES test_drive test_random_parts
+  SLOW random/programs_agree_* random/arithmetic_agrees_*)
 add_dependencies(test_random random_programs)
