@@ -16,7 +16,7 @@ DRIVE_SUITE(backends);
 static void expect_examples_pass(const char *backends) {
     const char *ticks = is_sample() ? "--ticks 0-2" : "";
     need_backend(backends);
-    drive(0, "voltac diff " EXAMPLES " --backend %s --size 96x54 %s", backends, ticks);
+    drive(0, "voltac diff " EXAMPLES " --backend %s --size %s %s", backends, is_sample() ? "43x24" : "96x54", ticks);
     drive(0, "voltac diff \"$ROOT\"/examples/led/*.volta --backend %s %s", backends, ticks);
     drive(0, "cd \"$ROOT\"/examples/led && voltac diff $(grep -l ^cube *.volta) --output cube --backend %s %s",
           backends, ticks);
@@ -46,14 +46,14 @@ Test(backends, vm_frames_are_the_same_on_every_path_and_thread_count) {
     // A path that the processor lacks gives 3, but `best` always runs.
     drive(0,
           "for program in " EXAMPLES " " SIMULATIONS "; do\n"
-          "  draw() { voltac render \"$program\" --size 101x37 --ticks 0,%d -o \"$@\"; }\n"
+          "  draw() { voltac render \"$program\" %s -o \"$@\"; }\n"
           "  draw - --simd off --threads 1 >plain || exit\n"
           "  for flags in 'off --threads 3' 'best --threads 1' 'best --threads 5' avx2 avx512 neon; do\n"
           "    draw - --simd $flags >other\n"
           "    case $?,$flags in 3,avx* | 3,neon) ;; 0,*) cmp plain other || exit ;; *) exit 1 ;; esac\n"
           "  done\n"
           "done",
-          is_sample() ? 1 : 9);
+          is_sample() ? "--size 101x7 --ticks 0" : "--size 101x37 --ticks 0,9");
 }
 
 Test(backends, only_the_vm_is_needed) {

@@ -159,8 +159,3 @@ void need_backend(const char *names) {
         cr_skip_test("%.*s", (int)strcspn(probe.err, "\n"), probe.err);
     cr_assert_eq(probe.status, 0, "%s", probe.err);
 }
-
-void need_full_run(const char *reason) {
-    if (!getenv("VOLTA_FULL"))
-        cr_skip_test("%s", reason);
-}

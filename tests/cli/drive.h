@@ -47,6 +47,13 @@ const char *string_at(json_t *root, const char *path);
 // The red, green and blue of a PNG file's pixel, as 0xRRGGBB, with its alpha above them.
 uint32_t pixel_at(const char *path, uint32_t width, uint32_t height, uint32_t x, uint32_t y);
 
+// Declares one test for each back end but the reference. Each passes the back end's name to `check`.
+#define TEST_EACH_BACKEND(suite, name, check)      \
+    Test(suite, name##_on_cpu) { check("cpu"); }   \
+    Test(suite, name##_on_the_vm) { check("vm"); } \
+    Test(suite, name##_on_gl) { check("gl"); }     \
+    Test(suite, name##_on_wgpu) { check("wgpu"); }
+
 // True in the sampled run that the sanitizers get. A test that sweeps many programs or ticks then takes fewer.
 bool is_sample(void);
 

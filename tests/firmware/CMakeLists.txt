@@ -14,6 +14,6 @@ target_include_directories(bench_mcu PRIVATE ${PROJECT_SOURCE_DIR}/vm)
 
 volta_test(firmware SOURCES boards_test.c embedding_test.c engines_test.c USES test_drive volta_ir
   SLOW boards/* engines/neon_* engines/native_code_draws_* engines/a_vm_runs_*
-  NOT_IN_SAMPLE boards/* engines/neon_*)
+  NOT_IN_SAMPLE boards/* engines/neon_* engines/a_vm_runs_*)
 target_compile_definitions(test_firmware PRIVATE C_COMPILER="${CMAKE_C_COMPILER}")
 add_dependencies(test_firmware firmware digest)

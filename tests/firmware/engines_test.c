@@ -18,6 +18,13 @@ static void for_each(const char *sources, const char *script) {
 }
 
 static void expect_native(const char *sources, const char *voltac_flags, const char *c_flags) {
+    if (is_sample()) { // Only the writing of the C runs under this build's sanitizers.
+        drive(0,
+              "for source in $(cd \"$ROOT\" && ls %s); do voltac \"$ROOT/$source\" --emit c %s -o effect.c || exit; "
+              "done && test -s effect.c",
+              sources, voltac_flags);
+        return;
+    }
     drive(0, C_COMPILER " -O1 -r -DNATIVE -DVVM_NO_INTERPRETER " DIGEST " -o host.o");
     const char *script =
         text_format(&test_memory,

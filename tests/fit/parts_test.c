@@ -1,8 +1,6 @@
 // Volta built on a machine that lacks the optional libraries.
 #include "tests/cli/drive.h"
 
-#include <stdlib.h>
-
 DRIVE_SUITE(parts);
 
 static void expect_lack(int status, const char *command, const char *package) {
@@ -53,8 +51,6 @@ static void build_with_what_voltac_needs(void) {
 
 // One test, so that the second build can start from the first.
 Test(parts, the_compiler_needs_no_optional_package_and_each_missing_part_is_named) {
-    if (!getenv("VOLTA_FULL") || SANITIZED)
-        cr_skip_test("it is long");
     build_with_no_package();
     build_with_what_voltac_needs();
 }

@@ -6,16 +6,11 @@
 DRIVE_SUITE(choice);
 
 // An idiom's `-- try:` line has the flags that show it at its worst.
-static void expect_idioms_right(const char *backend) {
-    need_backend(backend);
-    drive(0,
-          "for f in \"$ROOT\"/tests/floats/idioms/*.volta; do\n"
-          "  voltac diff \"$f\" --backend %s --size 160x90 --ticks 0,30 $(sed -n 's/^-- try://p' \"$f\") || exit\ndone",
-          backend);
+Test(choice, everyday_idioms_are_right_on_cpu_and_the_vm) {
+    drive(0, "for f in \"$ROOT\"/tests/floats/idioms/*.volta; do\n"
+             "  voltac diff \"$f\" --backend cpu,vm --size 160x90 --ticks 0,30 $(sed -n 's/^-- try://p' \"$f\") || "
+             "exit\ndone");
 }
-
-Test(choice, everyday_idioms_are_right_on_cpu) { expect_idioms_right("cpu"); }
-Test(choice, everyday_idioms_are_right_on_the_vm) { expect_idioms_right("vm"); }
 
 Test(choice, an_image_is_right_for_a_canvas_a_setting_and_a_time_that_it_was_not_compiled_for) {
     drive(0, "cp \"$ROOT\"/tests/floats/idioms/* . && try() { name=$1; shift\n"

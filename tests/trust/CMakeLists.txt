@@ -1,4 +1,5 @@
-volta_test(trust SOURCES formats_test.c limits_test.c writes_test.c USES test_drive)
+volta_test(trust SOURCES formats_test.c limits_test.c writes_test.c USES test_drive
+  NOT_IN_SAMPLE writes/a_kill)
 target_compile_definitions(test_trust PRIVATE C_COMPILER="${CMAKE_C_COMPILER}" BAD_DISK="$<TARGET_FILE:bad_disk>")
 
 add_library(bad_disk MODULE bad_disk.c)
