@@ -48,12 +48,13 @@ Test(backends, vm_frames_are_the_same_on_every_path_and_thread_count) {
           "for program in " EXAMPLES " " SIMULATIONS "; do\n"
           "  draw() { voltac render \"$program\" %s -o \"$@\"; }\n"
           "  draw - --simd off --threads 1 >plain || exit\n"
-          "  for flags in 'off --threads 3' 'best --threads 1' 'best --threads 5' avx2 avx512 neon; do\n"
+          "  for flags in 'best --threads 5' avx2 %s; do\n"
           "    draw - --simd $flags >other\n"
           "    case $?,$flags in 3,avx* | 3,neon) ;; 0,*) cmp plain other || exit ;; *) exit 1 ;; esac\n"
           "  done\n"
           "done",
-          is_sample() ? "--size 101x7 --ticks 0" : "--size 101x37 --ticks 0,9");
+          is_sample() ? "--size 101x7 --ticks 0" : "--size 101x37 --ticks 0,9",
+          is_sample() ? "" : "'off --threads 3' 'best --threads 1' avx512 neon");
 }
 
 Test(backends, only_the_vm_is_needed) {
