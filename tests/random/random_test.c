@@ -8,7 +8,8 @@ DRIVE_SUITE(random);
 
 static void expect_agreement(const char *kind, const char *backend, int first, int count) {
     need_backend(backend);
-    count /= is_sample() ? 10 : 1;
+    if (is_sample() && strcmp(backend, "vm") != 0) // The VM's runs stay whole: they reach the compiler's rarer errors.
+        count /= 10;
     const outcome result = drive(0, "random_programs %s %d %d %s", kind, first, count, backend);
     char *rest;
     const long agreed = strtol(strchr(strchr(result.out, '\n'), ':') + 1, &rest, 10),
