@@ -35,7 +35,7 @@ static __attribute__((noinline)) const uint16_t *run_jump(const vvm_span *span, 
 #define run_next NULL
 #define AS_ENTRY(id, function, name, results, operands, immediates, most_p, families, ...) \
     VVM_HAS(families) ? run_##function : NULL,
-static void (*const span_ops[])(const instruction *op) = {VVM_OPS(AS_ENTRY)};
+static void (*const span_ops[])(const instruction *op) = {VVM_OPS(AS_ENTRY)}; // NOLINT(bugprone-branch-clone)
 
 LANE_FUNCTION void find_operands(instruction *op, const vvm_span *span, size_t count) {
     const uint16_t *word = op->in;
