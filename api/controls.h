@@ -1,6 +1,5 @@
 // A program's controls, set from text.
-#ifndef VOLTA_API_CONTROLS_H
-#define VOLTA_API_CONTROLS_H
+#pragma once
 
 #include "api/program.h"
 
@@ -18,5 +17,3 @@ const char *controls_read(ir_type type, const char *typed, double *out);
 
 // The controls' names separated by commas, or "" if there are none.
 const char *controls_names(compiled_program *program);
-
-#endif

@@ -1,6 +1,5 @@
 // The one table of what a program can be emitted as. `voltac --emit` and volta_emit both read it.
-#ifndef VOLTA_API_EMIT_H
-#define VOLTA_API_EMIT_H
+#pragma once
 
 #include "api/program.h"
 #include "api/volta.h"
@@ -41,5 +40,3 @@ typedef VEC(volta_file) emit_files;
 // The program must have a graph. Runs inside a guard on its workspace, which owns the files. After an error it returns
 // no files, or abandons the guard.
 emit_files emit_program(compiled_program *program, const emit_target *target, emit_options options);
-
-#endif

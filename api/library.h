@@ -1,7 +1,6 @@
 // Inside libvolta: what volta.c shares with the half that needs the runtime, which is runtime/engine/library.c. A build
 // with no runtime links no_runtime.c in its place. All run inside a guard on the program's workspace.
-#ifndef VOLTA_API_LIBRARY_H
-#define VOLTA_API_LIBRARY_H
+#pragma once
 
 #include "api/emit.h"
 
@@ -19,5 +18,3 @@ struct volta_program {
 bool runtime_start(volta_program *program);
 bool runtime_draw(volta_program *program, int64_t tick, uint8_t *rgba);
 bool runtime_play(volta_program *program, int64_t first, float *stereo, size_t frames);
-
-#endif

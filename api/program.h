@@ -1,7 +1,6 @@
 // A compiled program, which every tool works on: the field graph of a source, a verified VM image, or both.
 // This layer does no I/O. All of its functions run inside an arena_guard on the program's workspace.
-#ifndef VOLTA_API_PROGRAM_H
-#define VOLTA_API_PROGRAM_H
+#pragma once
 
 #include "backends/bytecode/bytecode.h"
 #include "backends/web/page.h"
@@ -66,5 +65,3 @@ bytecode_image program_image(compiled_program *program);
 double program_unbound(void *user, const double arguments[VVM_MOST_ARGUMENTS]);
 // Reports the first extern that has no function, with the hint given. Returns whether all have one.
 bool program_check_bound(compiled_program *program, const char *hint);
-
-#endif

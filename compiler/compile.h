@@ -1,7 +1,6 @@
 // The compiler's two halves: source to field graph, and field graph to plan. Both must run inside an arena_guard
 // on the workspace's memory, which they abandon when a limit is passed.
-#ifndef VOLTA_COMPILER_COMPILE_H
-#define VOLTA_COMPILER_COMPILE_H
+#pragma once
 
 #include "ir/plan.h"
 
@@ -75,5 +74,3 @@ typedef enum { COMPILE_FOR_VM, COMPILE_FOR_GPU, COMPILE_FOR_LIVE_GPU } compile_t
 
 // Returns NULL if there were errors.
 const ir_plan *compile_plan(const ir_graph *graph, compile_target target);
-
-#endif

@@ -1,7 +1,6 @@
 // The cost model: the kinds of work that a tick is made of, and what each kind costs on each device.
 // backends/bytecode/profile.c counts the work. docs/performance.md says how close the estimates come.
-#ifndef VOLTA_IR_COST_H
-#define VOLTA_IR_COST_H
+#pragma once
 
 #include "ir/base/workspace.h"
 
@@ -115,5 +114,3 @@ const double *cost_usual_prices(cost_device device);
 double cost_of_work(const double *work, const double *prices);
 // Sets the milliseconds of each pass and of the whole tick.
 void cost_price(cost_estimate *estimate, const double *prices);
-
-#endif

@@ -1,6 +1,5 @@
 // The field graph and the plan as text for people, and as JSON.
-#ifndef VOLTA_IR_DUMP_H
-#define VOLTA_IR_DUMP_H
+#pragma once
 
 #include "ir/plan.h"
 
@@ -13,5 +12,3 @@ void dump_plan(const ir_plan *plan, text *out);
 // Each writes one JSON object.
 void dump_graph_json(const ir_graph *graph, text *out);
 void dump_plan_json(const ir_plan *plan, text *out);
-
-#endif

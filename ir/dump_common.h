@@ -1,6 +1,5 @@
 // What the dumps of the graph and the plan share. The shaders' manifest writes its JSON with these too.
-#ifndef VOLTA_IR_DUMP_COMMON_H
-#define VOLTA_IR_DUMP_COMMON_H
+#pragma once
 
 #include "ir/graph.h"
 
@@ -32,5 +31,3 @@ void dump_json_number(text *out, const char *key, double value);
 void dump_json_id(text *out, const char *key, uint32_t id);
 void dump_json_size(text *out, ir_size size);
 void dump_json_place(text *out, workspace *ws, volta_span span);
-
-#endif

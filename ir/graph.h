@@ -1,7 +1,6 @@
 // The field graph says what a program means. Its typed nodes sit in one array, each after its operands, and equal nodes
 // are stored once. docs/ops.md defines each op.
-#ifndef VOLTA_IR_GRAPH_H
-#define VOLTA_IR_GRAPH_H
+#pragma once
 
 #include "ir/base/map.h"
 #include "ir/base/workspace.h"
@@ -220,5 +219,3 @@ static inline bool ir_input_is_heard(const ir_input *input) {
 
 // Whether the picture depends on the sound, through such an input or a beam.
 bool ir_follows_sound(const ir_graph *graph);
-
-#endif

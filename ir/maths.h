@@ -1,7 +1,6 @@
 // What the maths ops and the clocks mean, in doubles. Folding and the reference both use this definition,
 // which has the same bits as tick code on every host.
-#ifndef VOLTA_IR_MATHS_H
-#define VOLTA_IR_MATHS_H
+#pragma once
 
 #include "ir/ops.h"
 #include "vm/guards.h"
@@ -44,5 +43,3 @@ typedef struct {
 } ir_moment;
 
 void ir_read_clocks(ir_size canvas, ir_moment now, double clocks[IR_CLOCK_COUNT]);
-
-#endif

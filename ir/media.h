@@ -1,7 +1,6 @@
 // Planes that come from outside the program: pictures, text, videos, cameras, a host's textures, and beams, which are
 // the sound samples that `vis.scan` draws.
-#ifndef VOLTA_IR_MEDIA_H
-#define VOLTA_IR_MEDIA_H
+#pragma once
 
 #include "ir/base/workspace.h"
 #include "ir/maths.h"
@@ -63,5 +62,3 @@ typedef struct {
 static inline ir_feed ir_tick_feed(const ir_tick *tick, uint32_t media) {
     return tick->feed ? tick->feed(tick->user, media) : (ir_feed){0};
 }
-
-#endif

@@ -1,7 +1,6 @@
 // The op table. The field graph and the plan share the maths ops, and each has its own ops for structure.
 // docs/ops.md defines each op. The rows of a table may be in any order. The columns are those of ir_op_info.
-#ifndef VOLTA_IR_OPS_H
-#define VOLTA_IR_OPS_H
+#pragma once
 
 #include "ir/cost.h"
 
@@ -183,5 +182,3 @@ const char *ir_format_name(ir_format format);
 extern const char *const ir_edge_names[], *const ir_reduction_names[];
 static inline const char *ir_edge_name(ir_edge edge) { return ir_edge_names[edge]; }
 static inline const char *ir_reduction_name(ir_reduction reduction) { return ir_reduction_names[reduction]; }
-
-#endif

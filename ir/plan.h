@@ -1,7 +1,6 @@
 // The plan says how to draw a program. It has scalar values in one array, each after its operands, and passes that each
 // evaluate some of those values over a plane. Every back end but the reference starts from the plan.
-#ifndef VOLTA_IR_PLAN_H
-#define VOLTA_IR_PLAN_H
+#pragma once
 
 #include "ir/graph.h"
 
@@ -216,5 +215,3 @@ plan_steps plan_tick_steps(const ir_plan *plan, const plan_refs *roots);
 
 // Returns NULL, or a message that says what is wrong with the plan. That is always a bug in the compiler.
 const char *plan_verify(const ir_plan *plan);
-
-#endif

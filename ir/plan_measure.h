@@ -1,6 +1,5 @@
 // How much room a plan's planes take on a given canvas.
-#ifndef VOLTA_IR_PLAN_MEASURE_H
-#define VOLTA_IR_PLAN_MEASURE_H
+#pragma once
 
 #include "ir/plan.h"
 
@@ -17,5 +16,3 @@ typedef struct {
 } plan_measures;
 
 plan_measures plan_measure(const ir_plan *plan, ir_size canvas);
-
-#endif

@@ -1,6 +1,5 @@
 // Interval analysis of a plan: the least and greatest that each value can be.
-#ifndef VOLTA_IR_RANGE_H
-#define VOLTA_IR_RANGE_H
+#pragma once
 
 #include "ir/plan.h"
 
@@ -41,5 +40,3 @@ plan_range range_sum(plan_range a, plan_range b);
 plan_range range_product(plan_range a, plan_range b);
 double range_magnitude(plan_range range);
 static inline bool range_holds(plan_range range, double x) { return range.low <= x && x <= range.high; }
-
-#endif

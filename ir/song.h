@@ -1,7 +1,6 @@
 // The tracks that a program plays, and its bridges: the measures of the music that it reads as inputs. docs/songs.md
 // defines each bridge.
-#ifndef VOLTA_IR_SONG_H
-#define VOLTA_IR_SONG_H
+#pragma once
 
 #include "ir/base/workspace.h"
 
@@ -115,5 +114,3 @@ typedef struct {
 
 static inline double ir_bar_seconds(double tempo) { return 4 * 60 / tempo; }
 static inline bool ir_bridge_reads_notes(ir_bridge_kind kind) { return kind <= IR_BRIDGE_NOTES; }
-
-#endif

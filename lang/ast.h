@@ -1,6 +1,5 @@
 // The syntax tree. It lives in the workspace's arena and does not change after parsing.
-#ifndef VOLTA_LANG_AST_H
-#define VOLTA_LANG_AST_H
+#pragma once
 
 #include "ir/base/workspace.h"
 
@@ -145,5 +144,3 @@ typedef struct {
     const char *identity; // From @identity, or NULL.
 } ast_declaration;
 typedef VEC(ast_declaration) ast_declarations;
-
-#endif

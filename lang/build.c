@@ -38,23 +38,18 @@ static ast_fields adopt_fields(workspace *ws, ast_expr *parent, ast_fields field
 ast_name ast_word(workspace *ws, volta_span name) { return (ast_name){span_string(ws, name), name}; }
 
 ast_field *ast_assign(workspace *ws, volta_span name, ast_names annotation, ast_expr *value) {
-    ast_field *field = ARENA_NEW(&ws->memory, ast_field, 1);
-    *field = (ast_field){ast_word(ws, name), annotation, value};
-    return field;
+    return ARENA_COPY(&ws->memory, (ast_field){ast_word(ws, name), annotation, value});
 }
 
 ast_pattern *ast_bind(workspace *ws, volta_span name, ast_names annotation) {
-    ast_pattern *pattern = ARENA_NEW(&ws->memory, ast_pattern, 1);
-    *pattern = (ast_pattern){.span = name, .name = span_string(ws, name), .annotation = annotation};
-    return pattern;
+    return ARENA_COPY(&ws->memory,
+                      (ast_pattern){.span = name, .name = span_string(ws, name), .annotation = annotation});
 }
 
 ast_pattern *ast_unpack(workspace *ws, volta_span span, ast_patterns parts) {
     if (parts.count == 1)
         return parts.items[0];
-    ast_pattern *pattern = ARENA_NEW(&ws->memory, ast_pattern, 1);
-    *pattern = (ast_pattern){.span = span, .parts = parts};
-    return pattern;
+    return ARENA_COPY(&ws->memory, (ast_pattern){.span = span, .parts = parts});
 }
 
 ast_expr *ast_leaf(workspace *ws, ast_kind kind, volta_span span) {
@@ -216,9 +211,7 @@ ast_binding ast_local_function(workspace *ws, volta_span name, ast_expr *signatu
 }
 
 static ast_declaration *store(workspace *ws, ast_declaration declaration) {
-    ast_declaration *stored = ARENA_NEW(&ws->memory, ast_declaration, 1);
-    *stored = declaration;
-    return stored;
+    return ARENA_COPY(&ws->memory, declaration);
 }
 
 ast_declaration *ast_define(workspace *ws, volta_span name, ast_expr *value) {

@@ -1,7 +1,6 @@
 // The constructors that the grammar calls. Each works out its node's span and depth.
 // A span argument is the span of a token.
-#ifndef VOLTA_LANG_BUILD_H
-#define VOLTA_LANG_BUILD_H
+#pragma once
 
 #include "lang/ast.h"
 
@@ -34,5 +33,3 @@ ast_declaration *ast_define(workspace *ws, volta_span name, ast_expr *value);
 ast_declaration *ast_import(workspace *ws, volta_span keyword, volta_span path, const volta_span *alias);
 ast_declaration *ast_use(workspace *ws, volta_span keyword, volta_span name);
 ast_declaration *ast_extern(workspace *ws, volta_span keyword, volta_span name, ast_names signature);
-
-#endif

@@ -1,7 +1,6 @@
 // Exact fractions, for times in a pattern. Nothing here checks for overflow, because notes_tree.c refuses any pattern
 // that could cause one.
-#ifndef VOLTA_LANG_FRACTION_H
-#define VOLTA_LANG_FRACTION_H
+#pragma once
 
 #include "lang/notes.h"
 
@@ -58,5 +57,3 @@ static inline bool fraction_less(fraction a, fraction b) {
     return (a.numerator - a_whole * a.denominator) * b.denominator <
            (b.numerator - b_whole * b.denominator) * a.denominator;
 }
-
-#endif

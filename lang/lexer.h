@@ -1,6 +1,5 @@
 // Source text to tokens. The lexer reports no errors, so a copy of it can look ahead with no side effect.
-#ifndef VOLTA_LANG_LEXER_H
-#define VOLTA_LANG_LEXER_H
+#pragma once
 
 #include "ir/base/workspace.h"
 
@@ -31,5 +30,3 @@ static inline const char *span_bytes(const workspace *ws, volta_span span) {
 static inline char *span_string(workspace *ws, volta_span span) {
     return arena_string(&ws->memory, span_bytes(ws, span), span.end - span.start);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The value of a literal token. A malformed one is reported and becomes AST_INVALID, and parsing goes on.
-#ifndef VOLTA_LANG_LITERAL_H
-#define VOLTA_LANG_LITERAL_H
+#pragma once
 
 #include "lang/ast.h"
 
@@ -16,5 +15,3 @@ const char *literal_text(workspace *ws, volta_span span);
 bool literal_is_unit(const char *word);
 // Reports the byte at the start of `span`, which is not part of any UTF-8 character.
 void literal_bad_byte(workspace *ws, volta_span span);
-
-#endif

@@ -1,6 +1,5 @@
 // The pattern notation inside !"…": which notes start when.
-#ifndef VOLTA_LANG_NOTES_H
-#define VOLTA_LANG_NOTES_H
+#pragma once
 
 #include "ir/base/workspace.h"
 
@@ -31,5 +30,3 @@ uint32_t notes_most_events(const notes_pattern *pattern);
 
 // Writes the events that start in a cycle, in order of their starts, and returns their number. Allocates nothing.
 uint32_t notes_cycle(const notes_pattern *pattern, int64_t cycle, notes_event *events);
-
-#endif

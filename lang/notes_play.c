@@ -5,7 +5,6 @@
 #include <assert.h>
 #include <string.h>
 
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 typedef struct {

@@ -106,9 +106,7 @@ notes_pattern *notes_make(workspace *ws, volta_span span, notes_pattern node) {
         notes_too_fine(ws, span);
     if (node.depth > LIMIT_NESTING)
         notes_too_deep(ws, span);
-    notes_pattern *stored = ARENA_NEW(&ws->memory, notes_pattern, 1);
-    *stored = node;
-    return stored;
+    return ARENA_COPY(&ws->memory, node);
 }
 
 const notes_pattern *notes_make_alternation(workspace *ws, volta_span span, const notes_pattern *sequence) {

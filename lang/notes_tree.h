@@ -1,7 +1,6 @@
 // A pattern as a tree. Each node holds bounds on what it can play. A node that exceeds a limit is refused when it is
 // made, so playing a pattern needs no checks.
-#ifndef VOLTA_LANG_NOTES_TREE_H
-#define VOLTA_LANG_NOTES_TREE_H
+#pragma once
 
 #include "lang/fraction.h"
 
@@ -55,5 +54,3 @@ const notes_pattern *notes_make_alternation(workspace *ws, volta_span span, cons
 
 _Noreturn void notes_too_fine(workspace *ws, volta_span span);
 _Noreturn void notes_too_deep(workspace *ws, volta_span span);
-
-#endif

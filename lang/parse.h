@@ -1,6 +1,5 @@
 // Source text to declarations.
-#ifndef VOLTA_LANG_PARSE_H
-#define VOLTA_LANG_PARSE_H
+#pragma once
 
 #include "lang/ast.h"
 
@@ -8,5 +7,3 @@
 // and parsing resumes at the next declaration; a broken definition is kept with an AST_INVALID value, so that code
 // which uses it reports no further errors.
 ast_declarations parse_declarations(workspace *ws, volta_span range);
-
-#endif

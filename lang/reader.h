@@ -1,6 +1,5 @@
 // The parser's state, shared by grammar.y, parse.c, which feeds it tokens, and syntax_error.c, which explains errors.
-#ifndef VOLTA_LANG_READER_H
-#define VOLTA_LANG_READER_H
+#pragma once
 
 #include "lang/ast.h"
 #include "lang/lexer.h"
@@ -31,5 +30,3 @@ void grammar_read(reader *r);
 
 // Reports the token that the grammar refused. `unclosed` is a bracket before it that never closes, or NULL.
 void syntax_error(reader *r, const token *unclosed);
-
-#endif

@@ -55,7 +55,7 @@ double fft_magnitude(const fft *self, size_t bin) { return 0; }
 #endif
 
 #ifdef LACKS_FFI
-void externs_bind(compiled_program *program, const char *path, void **library) {
+void externs_bind(compiled_program *program, const char *path) {
     diag_error(&program->ws, (volta_span){0}, "unavailable", LACKS_FFI);
 }
 #endif

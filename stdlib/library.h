@@ -1,6 +1,5 @@
 // The library's Volta source, embedded at build time, and the declarations in it.
-#ifndef VOLTA_STDLIB_LIBRARY_H
-#define VOLTA_STDLIB_LIBRARY_H
+#pragma once
 
 #include "ir/base/text.h"
 
@@ -35,5 +34,3 @@ bool library_is_bundled(const library_file *file);
 const char *library_doc_part(arena *memory, const char *comment, const char *heading);
 // Whether the comment's `Elsewhere:` part lists `name` as another language's word for the function. Case is ignored.
 bool library_known_elsewhere_as(arena *memory, const char *comment, const char *name);
-
-#endif

@@ -44,6 +44,14 @@ function(volta_test name)
   endif()
 endfunction()
 
+# volta_script_test(NAME TIER SCRIPT argument...): a test that is a shell script, written with tests/cli/drive.sh.
+function(volta_script_test name tier script)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set(environment ROOT=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} ASAN_OPTIONS=abort_on_error=1
+                  VOLTA_SAMPLE=$<$<BOOL:${VOLTA_TEST_SAMPLE}>:1>)
+  set_tests_properties(${name} PROPERTIES LABELS ${tier} ENVIRONMENT "${environment}")
+endfunction()
+
 # volta_bless(NAME COMMAND...): how a family rewrites its snapshots. The target `bless` does so for them all.
 add_custom_target(bless)
 function(volta_bless name)

@@ -1,6 +1,5 @@
 // The layout of an image, for the VM and the compiler. docs/bytecode.md describes it. All is little-endian.
-#ifndef VOLTA_VM_IMAGE_H
-#define VOLTA_VM_IMAGE_H
+#pragma once
 
 #include "tick.h"
 
@@ -187,5 +186,3 @@ unsigned vvm_families_used(const vvm_image *image);
 static inline unsigned vvm_format_bytes(unsigned format) {
     return format == VVM_FORMAT_U8 ? 1 : format == VVM_FORMAT_U16 ? 2 : 4;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The inside of a prepared machine, and what an engine needs to run its spans.
-#ifndef VOLTA_VM_MACHINE_H
-#define VOLTA_VM_MACHINE_H
+#pragma once
 
 #include "image.h"
 #include "ops.h"
@@ -177,5 +176,3 @@ static inline const uint16_t *vvm_loop_next(vvm_loops *loops) {
     return ++loop->index < loop->count ? loop->body : vvm_loop_leave(loops);
 }
 // NOLINTEND(clang-analyzer-core.uninitialized.*)
-
-#endif

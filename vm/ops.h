@@ -1,7 +1,6 @@
 // The span ops, each of which works on a run of pixels in one row. A value is 32 bits, of fixed point or a float. The
 // VM does not know which: the compiler tracks that, and each binary point.
-#ifndef VOLTA_VM_OPS_H
-#define VOLTA_VM_OPS_H
+#pragma once
 
 #include "tick.h"
 #include "vvm.h"
@@ -172,5 +171,3 @@ extern const vvm_shape vvm_shapes[];
 // NULL for an op that does not exist.
 const vvm_shape *vvm_shape_of(unsigned op);
 const vvm_shape *vvm_tick_shape_of(unsigned op);
-
-#endif

@@ -1,7 +1,6 @@
 // Tick code: the part of a program that runs once a tick, in IEEE doubles with the same bits on every processor.
 // The VM runs it before its passes, and so does a host that draws with shaders.
-#ifndef VOLTA_VM_TICK_H
-#define VOLTA_VM_TICK_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -97,5 +96,3 @@ void vvm_tick_reset(double *states, uint32_t count);
 
 // The program must have been verified, or come from the compiler.
 void vvm_tick_run(const vvm_tick_program *program, const vvm_tick_machine *machine);
-
-#endif

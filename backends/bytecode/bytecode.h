@@ -1,7 +1,6 @@
 // Compiles a plan to a VM image or to tick code alone, and estimates, lists and translates images. Whatever takes a
 // plan or a `text` must run inside an arena_guard.
-#ifndef VOLTA_BACKENDS_BYTECODE_BYTECODE_H
-#define VOLTA_BACKENDS_BYTECODE_BYTECODE_H
+#pragma once
 
 #include "ir/plan.h"
 #include "vm/tick.h"
@@ -53,5 +52,3 @@ void bytecode_to_c(bytecode_image compiled, const char *name, const vvm_layer *u
 
 // A listing of a verified image.
 void bytecode_list(bytecode_image compiled, text *out);
-
-#endif

@@ -1,6 +1,5 @@
 // Instructions before they are encoded, whose registers are not yet numbered. Tick code and span code both use these.
-#ifndef VOLTA_BACKENDS_BYTECODE_CODE_H
-#define VOLTA_BACKENDS_BYTECODE_CODE_H
+#pragma once
 
 #include "ir/plan.h"
 #include "vm/ops.h"
@@ -58,5 +57,3 @@ void code_close_jump(workspace *ws, code_words *out, uint32_t from);
 
 // Returns a count or an index as a 16-bit word. One that is too large is reported as a passed limit on `what`.
 uint16_t code_word(workspace *ws, size_t number, const char *what);
-
-#endif

@@ -1,6 +1,5 @@
 // Reads a verified image's span code back.
-#ifndef VOLTA_BACKENDS_BYTECODE_DECODE_H
-#define VOLTA_BACKENDS_BYTECODE_DECODE_H
+#pragma once
 
 #include "backends/bytecode/code.h"
 #include "vm/image.h"
@@ -26,5 +25,3 @@ static inline uint32_t decode_register_count(const vvm_image *image, const vvm_p
 
 // Whether the instruction works on each pixel of a span, and not on one number.
 bool decode_is_wide(const vvm_image *image, const vvm_pass *pass, const decoded *instruction);
-
-#endif

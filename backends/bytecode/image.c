@@ -7,7 +7,6 @@
 #include <assert.h>
 #include <math.h>
 #include <string.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 // An image serves every canvas up to these, or up to the one that it was compiled for. Each doubling costs a bit.

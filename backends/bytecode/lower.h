@@ -1,6 +1,5 @@
 // What the stages that lower a plan's passes to span code share. A value's "point" is its number of fraction bits.
-#ifndef VOLTA_BACKENDS_BYTECODE_LOWER_H
-#define VOLTA_BACKENDS_BYTECODE_LOWER_H
+#pragma once
 
 #include "backends/bytecode/bytecode.h"
 #include "backends/bytecode/code.h"
@@ -177,5 +176,3 @@ uint16_t tick_constant(workspace *ws, tick_constants *pool, double value);
 // returned program sees only the constants that the pool has so far. Without `keeps_state` it advances no state, which
 // suits values that depend only on the canvas's size.
 vvm_tick_program tick_compile(const ir_plan *plan, const plan_refs *exports, bool keeps_state, tick_constants *pool);
-
-#endif

@@ -1,6 +1,5 @@
 // What the two halves of the translation to C share. vm/span/native.h has what the C is written in.
-#ifndef VOLTA_BACKENDS_BYTECODE_NATIVE_H
-#define VOLTA_BACKENDS_BYTECODE_NATIVE_H
+#pragma once
 
 #include "backends/bytecode/decode.h"
 
@@ -20,5 +19,3 @@ void native_put_block(const native_pass *pass, const uint16_t *start, const uint
 static inline uint32_t native_register_count(const native_pass *of) {
     return decode_register_count(of->image, of->pass);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Chooses fixed point or a float for each value. docs/bytecode.md explains the method; this is what its stages share.
-#ifndef VOLTA_BACKENDS_BYTECODE_PRECISION_H
-#define VOLTA_BACKENDS_BYTECODE_PRECISION_H
+#pragma once
 
 #include "ir/range.h"
 
@@ -52,5 +51,3 @@ double gains_reach(const value_gain *gain, const value_size *size);
 #define PRECISION_UNSEEN_CODES 1.5
 // Gains are capped at this, which stands for no bound.
 #define PRECISION_ENDLESS_GAIN 1e30
-
-#endif

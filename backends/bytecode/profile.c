@@ -360,10 +360,8 @@ cost_estimate cost_of_plan(const ir_plan *plan, const bytecode_image *image, ir_
     const bool profiled = arena_guard(&scratch.memory, profile_plan, &job);
     const bool exhausted = scratch.memory.exhausted;
     arena_release(&scratch.memory);
-    if (exhausted) {
-        plan->ws->memory.exhausted = true;
-        arena_abandon(&plan->ws->memory);
-    }
+    if (exhausted)
+        arena_exhaust(&plan->ws->memory);
 
     const uint32_t first_unprofiled = profiled ? merged + 1 : 0;
     const plan_measures measures = first_unprofiled <= output ? plan_measure(plan, size) : (plan_measures){0};

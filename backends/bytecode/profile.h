@@ -1,7 +1,6 @@
 // What the two halves of the profiler share. profile.c runs a sample of an image's work, and profile_ops.c says what
 // work each instruction of that run stands for.
-#ifndef VOLTA_BACKENDS_BYTECODE_PROFILE_H
-#define VOLTA_BACKENDS_BYTECODE_PROFILE_H
+#pragma once
 
 #include "backends/bytecode/bytecode.h"
 #include "backends/bytecode/decode.h"
@@ -22,5 +21,3 @@ void profile_capsules(const vvm_span *span, profile_weight weight);
 
 // image.c: an image of floats that is fit only for counting. It has no pictures, and the plan may be a GPU's.
 bytecode_image profile_compile(const ir_plan *plan);
-
-#endif

@@ -1,7 +1,6 @@
 // A kernel is the terms of one job (terms.h) in running order. Each term has a register, which holds its value at each
 // pixel of a span of a row.
-#ifndef VOLTA_BACKENDS_REFERENCE_KERNEL_H
-#define VOLTA_BACKENDS_REFERENCE_KERNEL_H
+#pragma once
 
 #include "backends/reference/plane.h"
 #include "backends/reference/terms.h"
@@ -96,5 +95,3 @@ void blame_start(const blame *self);
 // Call this after both machines have run the same span. It traces each pixel's difference in the register `result` back
 // to its cause.
 void blame_span(const blame *self, uint32_t result);
-
-#endif

@@ -1,6 +1,5 @@
 // One frame of a plane: how values are rounded into it, read out of it and reduced.
-#ifndef VOLTA_BACKENDS_REFERENCE_PLANE_H
-#define VOLTA_BACKENDS_REFERENCE_PLANE_H
+#pragma once
 
 #include "ir/base/arena.h"
 #include "ir/maths.h"
@@ -39,5 +38,3 @@ double plane_reduce(const plane_frame *frame, ir_reduction reduction);
 
 // All three are of IR_FORMAT_FLOAT. The target has one channel, and the others three.
 void splat_draw(const plane_frame *target, const plane_frame *starts, const plane_frame *ends);
-
-#endif

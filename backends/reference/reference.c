@@ -367,8 +367,8 @@ typedef struct {
 static void prepare(void *argument) {
     opening *request = argument;
     arena *memory = &request->graph->ws->memory;
-    reference *self = ARENA_NEW(memory, reference, 1);
-    *self = (reference){.graph = request->graph, .options = *request->options, .storage = arena_scratch(memory)};
+    reference *self = ARENA_COPY(
+        memory, (reference){.graph = request->graph, .options = *request->options, .storage = arena_scratch(memory)});
     request->made = self;
     self->program = unfold_graph(self->graph);
     self->kernels = kernels_build(self->program);

@@ -1,7 +1,6 @@
 // The reference: draws a field graph in doubles, as docs/ops.md defines it. Every other back end is judged by it, so
 // it shares nothing with the planner but ir/maths.c.
-#ifndef VOLTA_BACKENDS_REFERENCE_REFERENCE_H
-#define VOLTA_BACKENDS_REFERENCE_REFERENCE_H
+#pragma once
 
 #include "ir/graph.h"
 
@@ -66,5 +65,3 @@ uint32_t reference_term_count(const reference *self);
 
 uint32_t reference_pass_count(const reference *self);
 const char *reference_pass_name(const reference *self, uint32_t pass);
-
-#endif

@@ -1,8 +1,7 @@
 // The field graph unfolded into scalars. A term is one component of one node, at one coordinate, in one run of each
 // loop around it. Derivatives are terms too, as in dual numbers, and a term is made only when something asks for it. A
 // job is a set of terms that are worked out together, such as one pass.
-#ifndef VOLTA_BACKENDS_REFERENCE_TERMS_H
-#define VOLTA_BACKENDS_REFERENCE_TERMS_H
+#pragma once
 
 #include "ir/graph.h"
 
@@ -177,5 +176,3 @@ static inline bool trait_is_unbounded(term_trait trait) { return trait == TRAIT_
 
 // One for each term.
 const term_trait *traits_find(const unfolding *u);
-
-#endif

@@ -318,8 +318,9 @@ static void close_cycle(unfolding *u, term_id id) {
 }
 
 unfolding *unfold_graph(const ir_graph *graph) {
-    unfolding *u = ARENA_NEW(&graph->ws->memory, unfolding, 1);
-    *u = (unfolding){.graph = graph, .memory = &graph->ws->memory, .slot_count = SLOT_INPUTS + graph->input_slots};
+    unfolding *u = ARENA_COPY(
+        &graph->ws->memory,
+        (unfolding){.graph = graph, .memory = &graph->ws->memory, .slot_count = SLOT_INPUTS + graph->input_slots});
     VEC_PUSH(u->memory, u->terms, (term){.kind = TERM_PLACE});
     u->zero = term_number(u, 0);
     u->x = place(u, PLACE_X);

@@ -1,7 +1,6 @@
 // All that differs between the languages that the printer writes. Shaders are in WGSL, GLSL ES or ISF's old GLSL, and
 // tick code is in C99 or JavaScript.
-#ifndef VOLTA_BACKENDS_SHADER_DIALECT_H
-#define VOLTA_BACKENDS_SHADER_DIALECT_H
+#pragma once
 
 #include "ir/base/text.h"
 
@@ -41,5 +40,3 @@ float dialect_narrow(double value);
 
 // The number of letters, digits and underscores that `at` starts with.
 size_t dialect_word_length(const char *at);
-
-#endif

@@ -1,6 +1,5 @@
 // The text of each file in an emitted folder. All these functions run inside an arena_guard on the plan's workspace.
-#ifndef VOLTA_BACKENDS_SHADER_FILES_H
-#define VOLTA_BACKENDS_SHADER_FILES_H
+#pragma once
 
 #include "backends/shader/layout.h"
 #include "backends/shader/shader.h"
@@ -29,5 +28,3 @@ const char *shader_print_tick_c(const shader_layout *layout);
 // user's source. The plan must call no extern.
 void shader_print_tick_js(const shader_layout *layout, text *out);
 const char *shader_print_manifest(const shader_layout *layout, shader_language language);
-
-#endif

@@ -1,6 +1,5 @@
 // The parts of a pass's shader: the declarations that every shader starts with, and the body of each kind of pass.
-#ifndef VOLTA_BACKENDS_SHADER_FRAME_H
-#define VOLTA_BACKENDS_SHADER_FRAME_H
+#pragma once
 
 #include "backends/shader/files.h"
 #include "backends/shader/printer.h"
@@ -27,5 +26,3 @@ static inline const plan_grid *target_grid(const printer *p) { return printer_gr
 static inline const shader_format_info *target_format(const printer *p) {
     return shader_format_describe(shader_plane_format(target_plane(p)));
 }
-
-#endif

@@ -1,7 +1,6 @@
 // Picks the helper functions that printed code calls. `helpers` is the source of some functions, with a blank line
 // between them. Each function calls only those above it.
-#ifndef VOLTA_BACKENDS_SHADER_HELPERS_H
-#define VOLTA_BACKENDS_SHADER_HELPERS_H
+#pragma once
 
 #include "ir/base/map.h"
 #include "ir/base/text.h"
@@ -27,5 +26,3 @@ tick_helpers tick_helpers_read(arena *memory);
 
 // The macros and then the functions that `code` needs, directly or not.
 const char *tick_helpers_select(arena *memory, const tick_helpers *helpers, const char *code);
-
-#endif

@@ -198,14 +198,14 @@ static const char *declare_members(const shader_layout *layout, bool wgsl) {
 static const shader_layout *lay_out(shader_packing packing, bool bounded, bool with_uniform_texture) {
     const ir_plan *plan = packing.plan;
     arena *memory = &plan->ws->memory;
-    shader_layout *layout = ARENA_NEW(memory, shader_layout, 1);
-    *layout = (shader_layout){.plan = plan,
-                              .packing = packing,
-                              .globals = {.memory = memory},
-                              .place_of = ARENA_NEW(memory, uint32_t, plan->values.count),
-                              .table_start = ARENA_NEW(memory, uint32_t, plan->tables.count),
-                              .table_used = ARENA_NEW(memory, bool, plan->tables.count),
-                              .passes = ARENA_NEW(memory, shader_pass_layout, plan->passes.count)};
+    shader_layout *layout =
+        ARENA_COPY(memory, (shader_layout){.plan = plan,
+                                           .packing = packing,
+                                           .globals = {.memory = memory},
+                                           .place_of = ARENA_NEW(memory, uint32_t, plan->values.count),
+                                           .table_start = ARENA_NEW(memory, uint32_t, plan->tables.count),
+                                           .table_used = ARENA_NEW(memory, bool, plan->tables.count),
+                                           .passes = ARENA_NEW(memory, shader_pass_layout, plan->passes.count)});
     helpers_list_names(memory, dialect_wgsl.helpers, &layout->globals.taken);
     helpers_list_names(memory, dialect_c.helpers, &layout->globals.taken);
     builder b = {layout, plan, memory, {.memory = memory}, bounded};

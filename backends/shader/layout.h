@@ -1,7 +1,6 @@
 // Where a plan's data lies on a device: the uniform block, the textures, and what each pass binds. The printer,
 // plan.json and the GPU executors all work from this.
-#ifndef VOLTA_BACKENDS_SHADER_LAYOUT_H
-#define VOLTA_BACKENDS_SHADER_LAYOUT_H
+#pragma once
 
 #include "backends/shader/names.h"
 #include "backends/shader/packing.h"
@@ -97,5 +96,3 @@ const float *shader_table_texels(const shader_layout *layout);
 
 // The pass's binding for a texture or a packed frame, or NULL.
 const shader_binding *shader_find_binding(const shader_pass_layout *pass, uint32_t plane, uint32_t age);
-
-#endif

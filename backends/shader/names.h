@@ -1,6 +1,5 @@
 // Makes the user's names and source lines safe to use as identifiers and comments in WGSL, GLSL ES and C.
-#ifndef VOLTA_BACKENDS_SHADER_NAMES_H
-#define VOLTA_BACKENDS_SHADER_NAMES_H
+#pragma once
 
 #include "ir/base/map.h"
 #include "ir/base/text.h"
@@ -18,5 +17,3 @@ const char *names_claim(names *scope, const char *wanted);
 
 // Turns any bytes into one line of printable ASCII that cannot continue a `//` comment onto the next line.
 const char *names_comment(arena *memory, const char *bytes, size_t length);
-
-#endif

@@ -5,8 +5,7 @@
 // Both kinds of page hold a plane as one run of texels, row after row. A read first finds the texel in the plane,
 // applying its edge mode, and then finds that texel in the page. So no read sees a neighbouring plane, and pages need
 // no border.
-#ifndef VOLTA_BACKENDS_SHADER_PACKING_H
-#define VOLTA_BACKENDS_SHADER_PACKING_H
+#pragma once
 
 #include "ir/plan.h"
 
@@ -66,5 +65,3 @@ void pages_add_atlas(ir_plan *plan, uint32_t side, uint64_t texels, uint32_t med
 // Adds a page for copies of frames that have one format, and fills in their places. Returns the pass that draws it,
 // which is to run just before `reader`.
 plan_pass pages_add_copies(ir_plan *plan, uint32_t side, const plan_pass *reader, shader_frames *frames);
-
-#endif

@@ -5,8 +5,7 @@
 
 // With no room to spare, an array moves when it is first appended to, and leaves the first plan's as it was.
 ir_plan *pages_start_plan(const ir_plan *plan) {
-    ir_plan *copy = ARENA_NEW(&plan->ws->memory, ir_plan, 1);
-    *copy = *plan;
+    ir_plan *copy = ARENA_COPY(&plan->ws->memory, *plan);
     copy->values.capacity = copy->values.count;
     copy->grids.capacity = copy->grids.count;
     copy->planes.capacity = copy->planes.count;

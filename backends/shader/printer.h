@@ -1,7 +1,6 @@
 // The one printer of a plan's steps, as statements in any dialect. expression.c prints ops, statements.c steps, and
 // planes.c the functions that read planes and tables.
-#ifndef VOLTA_BACKENDS_SHADER_PRINTER_H
-#define VOLTA_BACKENDS_SHADER_PRINTER_H
+#pragma once
 
 #include "backends/shader/dialect.h"
 #include "backends/shader/layout.h"
@@ -116,5 +115,3 @@ settling settling_start(printer *p, const plan_step *opening);
 void settling_test(printer *p, const settling *leaving);
 // Sets the flag at the end of a step, before the carries are assigned their `nexts`.
 void settling_note(printer *p, const settling *leaving, const plan_loop *loop, const expression *nexts);
-
-#endif

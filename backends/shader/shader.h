@@ -1,6 +1,5 @@
 // A plan as a folder of shaders, with what another engine needs to run them. docs/shaders.md describes the folder.
-#ifndef VOLTA_BACKENDS_SHADER_SHADER_H
-#define VOLTA_BACKENDS_SHADER_SHADER_H
+#pragma once
 
 #include "ir/plan.h"
 
@@ -21,5 +20,3 @@ shader_files shader_emit(const ir_plan *plan, shader_language language);
 // Returns one effect in the Interactive Shader Format, on the same terms. If the plan needs something that ISF cannot
 // do, it reports that and returns an empty text.
 text shader_emit_isf(const ir_plan *plan, const char *title);
-
-#endif

@@ -55,8 +55,7 @@ static uint32_t end_of_run(const plan_steps *steps, uint32_t first) {
 
 static printed_value *note_value(survey *s, plan_ref ref) {
     printer *p = s->p;
-    printed_value *printed = ARENA_NEW(p->memory, printed_value, 1);
-    *printed = (printed_value){.block = s->blocks[s->depth], .run = s->run};
+    printed_value *printed = ARENA_COPY(p->memory, (printed_value){.block = s->blocks[s->depth], .run = s->run});
     uint32_t index = VEC_PUSH(p->memory, p->values, printed);
     *map_slot(p->memory, &p->value_numbers, &ref, sizeof ref) = index + 1;
     return printed;

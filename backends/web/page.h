@@ -1,6 +1,5 @@
 // A program as one HTML file, which draws with WebGPU or else WebGL2. docs/embedding.md describes it.
-#ifndef VOLTA_BACKENDS_WEB_PAGE_H
-#define VOLTA_BACKENDS_WEB_PAGE_H
+#pragma once
 
 #include "ir/plan.h"
 
@@ -23,5 +22,3 @@ typedef struct {
 // The plan must be for a GPU. Without `services`, the program may have no sound and no pictures. Runs inside a guard on
 // the plan's workspace, where it reports what a page cannot do.
 text web_page(const ir_plan *plan, const char *title, const web_services *services, void *user);
-
-#endif

@@ -1,7 +1,6 @@
 // Checking a value against an annotation such as `Const Seconds`, and converting it where the language allows.
 // A check that fails reports an error and returns the error value. `what` names the value in that error.
-#ifndef VOLTA_COMPILER_ELABORATE_ANNOTATIONS_H
-#define VOLTA_COMPILER_ELABORATE_ANNOTATIONS_H
+#pragma once
 
 #include "compiler/elaborate/value.h"
 
@@ -48,5 +47,3 @@ elab_value elab_convert(elab *e, elab_value value, elab_unit unit, const char *w
 const char *elab_unit_name(ast_unit unit);
 // The program's beats a minute. The first call evaluates its `tempo` binding.
 double elab_tempo(elab *e);
-
-#endif

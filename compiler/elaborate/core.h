@@ -1,6 +1,5 @@
 // The primitives, which are written in C and which the library calls as `core.NAME`. stdlib/README.md describes each.
-#ifndef VOLTA_COMPILER_ELABORATE_CORE_H
-#define VOLTA_COMPILER_ELABORATE_CORE_H
+#pragma once
 
 #include "compiler/elaborate/value.h"
 
@@ -25,5 +24,3 @@ bool elab_is_uniform(elab *e, ir_ref ref, const char *what);
 // These give the warnings that need the whole program: of tracks and layers that never play, and of aliased edges.
 void elab_check_scenes(elab *e);
 void elab_warn_of_aliasing(elab *e);
-
-#endif

@@ -174,12 +174,11 @@ static elab_value run_deferred(elab *e, const elab_primitive *self, const elab_v
 
 // A function of a record that runs as if it were called here, and only once for each record.
 static elab_value defer(elab *e, const elab_value *args) {
-    deferral *made = ARENA_NEW(e->memory, deferral, 1);
-    *made = (deferral){{"defer", "Record", .shared = run_deferred},
-                       args[0],
-                       e->place,
-                       ARENA_NEW(e->memory, map, 1),
-                       arena_allocate(e->memory, 1, sizeof *made->results)};
+    deferral *made = ARENA_COPY(e->memory, (deferral){{"defer", "Record", .shared = run_deferred},
+                                                      args[0],
+                                                      e->place,
+                                                      ARENA_NEW(e->memory, map, 1),
+                                                      arena_allocate(e->memory, 1, sizeof *made->results)});
     return (elab_value){.kind = ELAB_PRIMITIVE, .primitive = &made->base};
 }
 

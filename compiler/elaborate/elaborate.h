@@ -1,6 +1,5 @@
 // Elaboration evaluates a program into a field graph. This is the state that its parts share; program.c drives them.
-#ifndef VOLTA_COMPILER_ELABORATE_ELABORATE_H
-#define VOLTA_COMPILER_ELABORATE_ELABORATE_H
+#pragma once
 
 #include "compiler/elaborate/value.h"
 #include "compiler/link/link.h"
@@ -58,5 +57,3 @@ void elab_spend(elab *e, double steps);
 
 // The node of a field or a plane. The pointer is good until the next node is added.
 static inline const ir_node *elab_get(const elab *e, elab_value value) { return ir_get(e->graph, value.ref); }
-
-#endif

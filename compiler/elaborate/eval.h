@@ -1,6 +1,5 @@
 // Evaluating expressions and calling functions.
-#ifndef VOLTA_COMPILER_ELABORATE_EVAL_H
-#define VOLTA_COMPILER_ELABORATE_EVAL_H
+#pragma once
 
 #include "compiler/elaborate/value.h"
 
@@ -31,5 +30,3 @@ void elab_outline_result(elab *e, const ast_expr *lambda, elab_value result);
 
 // externs.c. Returns the function that an `extern` declares, or its value if it has no parameters.
 elab_value elab_extern(elab *e, const ast_declaration *declaration);
-
-#endif

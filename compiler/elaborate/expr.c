@@ -20,8 +20,7 @@ void elab_spend(elab *e, double steps) {
 
 elab_env elab_bind(elab *e, elab_env env, const char *name, elab_value value) {
     elab_spend(e, 1); // So that the limit on steps bounds the memory too.
-    elab_scope *scope = ARENA_NEW(e->memory, elab_scope, 1);
-    *scope = (elab_scope){name, value, env.locals};
+    elab_scope *scope = ARENA_COPY(e->memory, (elab_scope){name, value, env.locals});
     return (elab_env){scope, env.module};
 }
 
@@ -174,8 +173,7 @@ static elab_value eval_let(elab *e, elab_env env, const ast_expr *expr) {
 }
 
 static elab_value eval_lambda(elab *e, elab_env env, const ast_expr *expr) {
-    elab_function *function = ARENA_NEW(e->memory, elab_function, 1);
-    *function = (elab_function){.lambda = expr, .env = env};
+    elab_function *function = ARENA_COPY(e->memory, (elab_function){.lambda = expr, .env = env});
     return (elab_value){.kind = ELAB_FUNCTION, .function = function};
 }
 

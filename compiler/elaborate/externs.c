@@ -64,8 +64,8 @@ elab_value elab_extern(elab *e, const ast_declaration *declaration) {
     else if (strcmp(e->graph->externs.items[index].types, types) != 0)
         return ELAB_FAIL(e, "extern", "another file declares the extern '%s' with other types", function.name);
 
-    elab_primitive *primitive = ARENA_NEW(e->memory, elab_primitive, 1);
-    *primitive = (elab_primitive){function.name, text_string(&parameters), .shared = call_host, index};
+    elab_primitive *primitive =
+        ARENA_COPY(e->memory, (elab_primitive){function.name, text_string(&parameters), .shared = call_host, index});
     elab_value callee = {.kind = ELAB_PRIMITIVE, .primitive = primitive};
     return signature->count > 1 ? callee : elab_apply(e, callee, NULL, 0);
 }

@@ -12,14 +12,11 @@
 #include <string.h>
 
 static elab_module *new_module(elab *e, const char *prefix, bool library) {
-    elab_module *module = ARENA_NEW(e->memory, elab_module, 1);
-    *module = (elab_module){.prefix = prefix, .library = library, .bare_vis = library};
-    return module;
+    return ARENA_COPY(e->memory, (elab_module){.prefix = prefix, .library = library, .bare_vis = library});
 }
 
 static elab_binding *define(elab *e, elab_module *module, const char *name) {
-    elab_binding *binding = ARENA_NEW(e->memory, elab_binding, 1);
-    *binding = (elab_binding){.name = name, .module = module};
+    elab_binding *binding = ARENA_COPY(e->memory, (elab_binding){.name = name, .module = module});
     uint32_t place = VEC_PUSH(e->memory, module->bindings, binding);
     *map_slot(e->memory, &module->index, name, strlen(name)) = place + 1;
     return binding;
@@ -199,8 +196,7 @@ static elab_value evaluate(elab *e, const elab_binding *binding) {
     if (declaration->kind == AST_EXTERN)
         return elab_extern(e, declaration);
     if (declaration->value->kind == AST_LAMBDA) {
-        elab_function *function = ARENA_NEW(e->memory, elab_function, 1);
-        *function = (elab_function){declaration->value, {.module = module}, name};
+        elab_function *function = ARENA_COPY(e->memory, (elab_function){declaration->value, {.module = module}, name});
         return (elab_value){.kind = ELAB_FUNCTION, .function = function};
     }
     elab_value value = elab_eval(e, (elab_env){.module = module}, declaration->value);

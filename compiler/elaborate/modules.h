@@ -1,6 +1,5 @@
 // Source files, their imports, and the top-level definition that each name refers to.
-#ifndef VOLTA_COMPILER_ELABORATE_MODULES_H
-#define VOLTA_COMPILER_ELABORATE_MODULES_H
+#pragma once
 
 #include "compiler/elaborate/value.h"
 
@@ -59,5 +58,3 @@ const ast_field *elab_find_scope_option(elab *e, elab_env env, const ast_expr *c
 void elab_unknown_name(elab *e, elab_env env, ast_name name);
 void elab_unknown_member(elab *e, const elab_module *module, ast_name name);
 void elab_hint_choices(elab *e, const char *typed, const char *const *choices, uint32_t count);
-
-#endif

@@ -146,8 +146,8 @@ static bool make_display(elab *e, link_surface *shown) {
 }
 
 const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_options *options) {
-    elab *e = ARENA_NEW(&ws->memory, elab, 1);
-    *e = (elab){.ws = ws, .memory = &ws->memory, .options = options, .graph = ir_graph_new(ws)};
+    elab *e =
+        ARENA_COPY(&ws->memory, (elab){.ws = ws, .memory = &ws->memory, .options = options, .graph = ir_graph_new(ws)});
     e->program.graph = e->graph;
     uint32_t errors_before = ws->error_count;
     elab_load(e, file);

@@ -1,7 +1,6 @@
 // The values of a program while it is being elaborated, and the operators on them. A field is a node of the graph.
 // Functions, lists, records and strings exist only here, and leave nothing in the graph.
-#ifndef VOLTA_COMPILER_ELABORATE_VALUE_H
-#define VOLTA_COMPILER_ELABORATE_VALUE_H
+#pragma once
 
 #include "ir/graph.h"
 #include "lang/ast.h"
@@ -119,5 +118,3 @@ elab_value elab_negate(elab *e, elab_value value);
 elab_value elab_choose(elab *e, elab_value condition, elab_value then, elab_value otherwise);
 elab_value elab_maths(elab *e, ir_op op, uint32_t index, const elab_value *args);
 elab_value elab_swizzle(elab *e, elab_value vector, const char *letters);
-
-#endif

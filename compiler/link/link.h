@@ -1,7 +1,6 @@
 // The linker. Elaboration leaves one graph for the whole program, in which a canvas's size and profile are still
 // placeholders. Linking copies the part that one output needs into a new graph, and fills those in.
-#ifndef VOLTA_COMPILER_LINK_LINK_H
-#define VOLTA_COMPILER_LINK_LINK_H
+#pragma once
 
 #include "compiler/compile.h"
 
@@ -67,5 +66,3 @@ const link_surface *link_find_surface(const link_program *program, const char *n
 
 // Appends all that a node of the unlinked graph needs, in this tick or from earlier ones. Some may be no node.
 void link_list_needs(const link_program *program, const ir_node *node, ir_refs *needs);
-
-#endif

@@ -1,6 +1,5 @@
 // The steps of linking that have a file of their own. Each adds nodes to the linked graph.
-#ifndef VOLTA_COMPILER_LINK_PARTS_H
-#define VOLTA_COMPILER_LINK_PARTS_H
+#pragma once
 
 #include "compiler/link/link.h"
 
@@ -30,5 +29,3 @@ void link_suspend_hidden(const link_program *program, ir_ref image, ir_graph *li
 
 // signals.c. Reports audio signals that the sound engine cannot work out, and scans that have too many samples.
 void link_check_signals(const ir_graph *graph);
-
-#endif

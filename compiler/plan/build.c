@@ -8,8 +8,7 @@
 
 builder build_start(const ir_graph *graph) {
     arena *memory = &graph->ws->memory;
-    ir_plan *plan = ARENA_NEW(memory, ir_plan, 1);
-    *plan = (ir_plan){.ws = graph->ws, .graph = graph};
+    ir_plan *plan = ARENA_COPY(memory, (ir_plan){.ws = graph->ws, .graph = graph});
     VEC_PUSH(memory, plan->values, (plan_value){.op = IR_CONST});
     return (builder){.plan = plan, .memory = memory};
 }

@@ -1,6 +1,5 @@
 // Fusion's state, shared by the half that makes passes and the half that makes their values.
-#ifndef VOLTA_COMPILER_PLAN_FUSE_H
-#define VOLTA_COMPILER_PLAN_FUSE_H
+#pragma once
 
 #include "compiler/plan/planner.h"
 
@@ -41,5 +40,3 @@ typedef struct {
 // Returns one component of a field as it is drawn on a grid. Grids count from 1, and grid 0 asks for a tick value. The
 // planes that the field reads must already have been made.
 plan_ref fuse_field(fuser *f, ir_ref field, uint32_t grid, uint32_t part);
-
-#endif

@@ -1,7 +1,6 @@
 // What the planner's stages share. Fusion makes a first plan. Refining copies its live values and improves them.
 // Scheduling gives each pass its steps. Every stage makes values through the builder, which simplifies as it goes.
-#ifndef VOLTA_COMPILER_PLAN_PLANNER_H
-#define VOLTA_COMPILER_PLAN_PLANNER_H
+#pragma once
 
 #include "compiler/compile.h"
 #include "ir/range.h"
@@ -114,5 +113,3 @@ void schedule_plan(builder *b);
 
 // pool.c
 void pool_planes(ir_plan *plan);
-
-#endif

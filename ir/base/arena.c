@@ -82,6 +82,10 @@ void *arena_allocate(arena *memory, size_t count, size_t size) {
     return memset(start, 0, wanted);
 }
 
+void *arena_copy(arena *memory, const void *bytes, size_t length) {
+    return memcpy(arena_allocate(memory, length, 1), bytes, length);
+}
+
 char *arena_string(arena *memory, const char *text, size_t length) {
     return memcpy(arena_allocate(memory, length + 1, 1), text, length);
 }

@@ -1,6 +1,5 @@
 // An arena allocator: its memory is released all at once. Running out of memory jumps back to arena_guard.
-#ifndef VOLTA_IR_BASE_ARENA_H
-#define VOLTA_IR_BASE_ARENA_H
+#pragma once
 
 #include <setjmp.h>
 #include <stdbool.h>
@@ -43,6 +42,7 @@ _Noreturn void arena_exhaust(arena *memory);
 
 // Returns zeroed memory that is aligned for any type. It never returns NULL.
 void *arena_allocate(arena *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+void *arena_copy(arena *memory, const void *bytes, size_t length) __attribute__((returns_nonnull));
 char *arena_string(arena *memory, const char *text, size_t length);
 
 // Hands the arena something else to own, such as an open file, and returns it. Unless it is NULL, arena_release will
@@ -55,5 +55,5 @@ arena *arena_scratch(arena *parent);
 void arena_release(arena *memory);
 
 #define ARENA_NEW(memory, type, count) ((type *)arena_allocate(memory, count, sizeof(type)))
-
-#endif
+// A copy of a struct, which may be a compound literal.
+#define ARENA_COPY(memory, ...) arena_copy(memory, &(__VA_ARGS__), sizeof(__VA_ARGS__))

@@ -1,6 +1,5 @@
 // Why an operation failed. A fault in a user's program is a diagnostic instead, because it has a place in the source.
-#ifndef VOLTA_IR_BASE_FAILURE_H
-#define VOLTA_IR_BASE_FAILURE_H
+#pragma once
 
 #include "ir/base/text.h"
 
@@ -18,5 +17,3 @@ typedef struct {
 
 // Fills in the failure and returns false, so that a caller can `return failure_set(...)`.
 bool failure_set(failure *out, failure_kind kind, const char *format, ...) TEXT_FORMAT(3);
-
-#endif

@@ -1,6 +1,5 @@
 // The compiler's limits. Exceeding one gives an error that names it. docs/limits.md lists them.
-#ifndef VOLTA_IR_BASE_LIMITS_H
-#define VOLTA_IR_BASE_LIMITS_H
+#pragma once
 
 enum {
     LIMIT_SOURCE_BYTES = 4 << 20,
@@ -31,5 +30,3 @@ enum {
     LIMIT_SIDE = 16384,
     LIMIT_PLANE_BYTES = 1 << 30, // The default limit on memory for planes. The host may raise it.
 };
-
-#endif

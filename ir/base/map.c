@@ -1,7 +1,6 @@
 #include "ir/base/map.h"
 
 #include <string.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 typedef struct map_entry {

@@ -1,6 +1,5 @@
 // A hash table from byte strings to nonzero numbers, in an arena. A zeroed one is empty.
-#ifndef VOLTA_IR_BASE_MAP_H
-#define VOLTA_IR_BASE_MAP_H
+#pragma once
 
 #include "ir/base/arena.h"
 
@@ -17,5 +16,3 @@ uint32_t map_get(const map *table, const void *key, size_t bytes);
 // Returns a pointer to the key's number, adding a copy of the key with the number 0 if it is new. The pointer is valid
 // until the next map_slot.
 uint32_t *map_slot(arena *memory, map *table, const void *key, size_t bytes);
-
-#endif

@@ -1,6 +1,5 @@
 // File paths as text. Nothing here looks at the file system.
-#ifndef VOLTA_IR_BASE_PATH_H
-#define VOLTA_IR_BASE_PATH_H
+#pragma once
 
 #include "ir/base/text.h"
 
@@ -19,5 +18,3 @@ const char *path_join(arena *memory, const char *folder, const char *name);
 const char *path_beside(arena *memory, const char *file, const char *path);
 // Drops each "." part, and each ".." together with the part before it. Symbolic links are not followed.
 const char *path_normalise(arena *memory, const char *path);
-
-#endif

@@ -2,7 +2,6 @@
 #include "ir/base/workspace.h"
 
 #include <string.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 uint32_t source_add(workspace *ws, const char *name, const char *bytes, uint32_t length, bool library) {

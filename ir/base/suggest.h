@@ -1,6 +1,5 @@
 // Finds the known word nearest to a mistyped one, for "did you mean".
-#ifndef VOLTA_IR_BASE_SUGGEST_H
-#define VOLTA_IR_BASE_SUGGEST_H
+#pragma once
 
 // Start one as `suggestion s = {.typed = word}`, and offer it each known word.
 typedef struct {
@@ -10,5 +9,3 @@ typedef struct {
 } suggestion;
 
 void suggest_offer(suggestion *search, const char *word);
-
-#endif

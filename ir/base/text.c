@@ -33,7 +33,7 @@ void text_put(text *out, const char *string) { text_append(out, string, strlen(s
 static size_t print(char *buffer, size_t room, const char *format, va_list arguments) {
     va_list copy;
     va_copy(copy, arguments);
-    int length = vsnprintf(buffer, room, format, copy); // NOLINT(clang-analyzer-valist.Uninitialized)
+    int length = vsnprintf(buffer, room, format, copy);
     va_end(copy);
     return length < 0 ? 0 : (size_t)length;
 }

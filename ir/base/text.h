@@ -1,6 +1,5 @@
 // A growing string in an arena, and numbers as text in the same form under every locale.
-#ifndef VOLTA_IR_BASE_TEXT_H
-#define VOLTA_IR_BASE_TEXT_H
+#pragma once
 
 #include "ir/base/arena.h"
 
@@ -40,5 +39,3 @@ void text_double(text *out, double value);
 void text_float(text *out, float value);
 // Reads a number as strtod does in the "C" locale, where the decimal mark is a point.
 double text_to_double(const char *start, char **end);
-
-#endif

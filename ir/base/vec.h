@@ -1,6 +1,5 @@
 // Growable arrays in an arena. A zeroed one is empty.
-#ifndef VOLTA_IR_BASE_VEC_H
-#define VOLTA_IR_BASE_VEC_H
+#pragma once
 
 #include "ir/base/arena.h"
 
@@ -30,5 +29,3 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 
 void *vec_grow(arena *memory, const void *items, uint32_t *capacity, size_t size) __attribute__((returns_nonnull));
-
-#endif

@@ -1,6 +1,5 @@
 // What one compilation owns: its memory, its source files and its diagnostics.
-#ifndef VOLTA_IR_BASE_WORKSPACE_H
-#define VOLTA_IR_BASE_WORKSPACE_H
+#pragma once
 
 #include "ir/base/text.h"
 #include "ir/base/vec.h"
@@ -65,5 +64,3 @@ _Noreturn void diag_limit(workspace *ws, volta_span span, const char *format, ..
 
 // Appends each diagnostic as a headline, its source line with the place underlined, and its hint.
 void diag_print(workspace *ws, bool colour, text *out);
-
-#endif

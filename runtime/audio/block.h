@@ -1,6 +1,5 @@
 // The audio sample rate, and the fixed-size blocks of samples that the engine works in.
-#ifndef VOLTA_RUNTIME_AUDIO_BLOCK_H
-#define VOLTA_RUNTIME_AUDIO_BLOCK_H
+#pragma once
 
 #include "ir/song.h"
 
@@ -17,5 +16,3 @@ static inline double audio_decay(double seconds) { return seconds > 0 ? exp(-1 /
 
 // Flushes an inaudible value to 0. Otherwise a decay would reach the subnormal numbers, which are slow.
 static inline double audio_settle(double value) { return fabs(value) < 1e-20 ? 0 : value; }
-
-#endif

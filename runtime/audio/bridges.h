@@ -1,6 +1,5 @@
 // Runs a program's bridges, which turn notes (watchers) or sound (meters and beams) into inputs for the picture.
-#ifndef VOLTA_RUNTIME_AUDIO_BRIDGES_H
-#define VOLTA_RUNTIME_AUDIO_BRIDGES_H
+#pragma once
 
 #include "runtime/audio/score.h"
 
@@ -81,5 +80,3 @@ void bridges_listen(bridges *set); // Feeds the block that the engine has just m
 // Updates the values for the next tick. The tick is at sample `now`, `unheard` samples before the latest block's end.
 void bridges_tick(bridges *set, int64_t now, size_t unheard);
 void bridges_report(const bridges *set, double *inputs);
-
-#endif

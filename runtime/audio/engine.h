@@ -1,7 +1,6 @@
 // The song engine: plays a program's tracks, and computes the inputs through which the picture follows them. The same
 // graph and start time always give the same samples. Once open, the engine neither allocates memory nor takes locks.
-#ifndef VOLTA_RUNTIME_AUDIO_ENGINE_H
-#define VOLTA_RUNTIME_AUDIO_ENGINE_H
+#pragma once
 
 #include "ir/graph.h"
 #include "runtime/audio/block.h"
@@ -39,5 +38,3 @@ void audio_hear(audio_engine *engine, const float *samples, size_t frames, int c
 
 // NULL is ignored.
 void audio_close(audio_engine *engine);
-
-#endif

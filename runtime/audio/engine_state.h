@@ -1,6 +1,5 @@
 // The song engine's private state, shared by engine.c (playback) and engine_live.c (edits and live input).
-#ifndef VOLTA_RUNTIME_AUDIO_ENGINE_STATE_H
-#define VOLTA_RUNTIME_AUDIO_ENGINE_STATE_H
+#pragma once
 
 #include "runtime/audio/bridges.h"
 #include "runtime/audio/engine.h"
@@ -25,5 +24,3 @@ struct audio_engine {
 static inline int64_t audio_samples(double seconds) {
     return llround(fmin(fmax(seconds * AUDIO_RATE, 0), LATEST_SAMPLE));
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The spectrum of real samples, through KissFFT.
-#ifndef VOLTA_RUNTIME_AUDIO_FFT_H
-#define VOLTA_RUNTIME_AUDIO_FFT_H
+#pragma once
 
 #include "ir/base/arena.h"
 
@@ -14,5 +13,3 @@ fft *fft_open(arena *memory, size_t length);
 void fft_transform(fft *self, const float *samples);
 // A bin of the last transform, from 0 to length / 2.
 double fft_magnitude(const fft *self, size_t bin);
-
-#endif

@@ -1,6 +1,5 @@
 // Computes the graph's audio signals from the tracks, and runs the envelope followers (`follow`) on them.
-#ifndef VOLTA_RUNTIME_AUDIO_FOLLOWERS_H
-#define VOLTA_RUNTIME_AUDIO_FOLLOWERS_H
+#pragma once
 
 #include "runtime/audio/track.h"
 
@@ -56,5 +55,3 @@ void followers_listen(followers *set, int64_t first_sample);
 
 // Writes each follower's level, as it was `heard` samples into that block, to the follower's slot of `inputs`.
 void followers_report(const followers *set, size_t heard, double *inputs);
-
-#endif

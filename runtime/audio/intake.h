@@ -1,6 +1,5 @@
 // A jitter buffer between the audio input and the engine, which have different clocks and different burst sizes.
-#ifndef VOLTA_RUNTIME_AUDIO_INTAKE_H
-#define VOLTA_RUNTIME_AUDIO_INTAKE_H
+#pragma once
 
 #include "runtime/media/transients.h"
 
@@ -18,5 +17,3 @@ typedef struct {
 void intake_give(intake *self, float left, float right);
 // Returns the next stereo frame, or NULL while the buffer is refilling.
 const float *intake_take(intake *self);
-
-#endif

@@ -1,7 +1,6 @@
 // The master limiter, which keeps the song's mix under a true peak of -1 dB. A mix well below that is unchanged.
 // The limiter reads its source ahead of its output, so it adds no delay.
-#ifndef VOLTA_RUNTIME_AUDIO_MASTER_H
-#define VOLTA_RUNTIME_AUDIO_MASTER_H
+#pragma once
 
 #include "runtime/audio/engine.h"
 
@@ -27,5 +26,3 @@ typedef struct {
 void master_start(master *mix, audio_engine *engine);
 void master_start_from(master *mix, master_source *source, void *user);
 void master_render(master *mix, float *stereo, size_t frames);
-
-#endif

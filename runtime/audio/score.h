@@ -1,6 +1,5 @@
 // Iterates over a track's notes in time order, timed in samples. Notes outside the track's scenes are skipped.
-#ifndef VOLTA_RUNTIME_AUDIO_SCORE_H
-#define VOLTA_RUNTIME_AUDIO_SCORE_H
+#pragma once
 
 #include "ir/graph.h"
 #include "lang/notes.h"
@@ -44,5 +43,3 @@ bool score_take(score *notes, int64_t end, score_note *note);
 
 // Whether the track is in the scene that is playing at that sample.
 bool score_is_arranged_at(const score *notes, int64_t sample);
-
-#endif

@@ -1,6 +1,5 @@
 // Renders one track's audio: notes on an instrument (with sample-accurate starts), a recording, or the audio input.
-#ifndef VOLTA_RUNTIME_AUDIO_TRACK_H
-#define VOLTA_RUNTIME_AUDIO_TRACK_H
+#pragma once
 
 #include "runtime/audio/intake.h"
 #include "runtime/audio/score.h"
@@ -26,5 +25,3 @@ void track_carry_on(track *player, const track *previous);
 
 // Fills `output` and `side` with the next block, which begins at `first_sample`.
 void track_play(track *player, const wave_bank *bank, int64_t first_sample);
-
-#endif

@@ -1,6 +1,5 @@
 // The synthesiser: its instruments, its wavetables, and the voice that plays one note.
-#ifndef VOLTA_RUNTIME_AUDIO_VOICE_H
-#define VOLTA_RUNTIME_AUDIO_VOICE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -88,5 +87,3 @@ void voice_play(voice *note, double *out, size_t count);
 
 // The envelope's level, ignoring the attack so that a new note counts as loud. Returns 0 once the note has ended.
 double voice_loudness(const voice *note);
-
-#endif

@@ -1,6 +1,5 @@
 // The tests that `voltac check` applies to frames, which need no reference. docs/commands.md gives the thresholds.
-#ifndef VOLTA_RUNTIME_COMPARE_INSPECT_H
-#define VOLTA_RUNTIME_COMPARE_INSPECT_H
+#pragma once
 
 #include "runtime/media/picture.h"
 
@@ -15,5 +14,3 @@ typedef struct flash_counter flash_counter;
 flash_counter *inspect_count_flashes(arena *memory, const picture *like);
 // Call this with each frame in order, and its time. Returns the number of flashes in the second up to that frame.
 double inspect_flashes(flash_counter *counter, const picture *frame, double seconds);
-
-#endif

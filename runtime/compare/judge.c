@@ -38,8 +38,7 @@ typedef struct {
 
 judge *judge_open(const judge_options *options) {
     arena *memory = &options->program->ws.memory;
-    judge *self = ARENA_NEW(memory, judge, 1);
-    *self = (judge){.options = *options, .memory = memory, .scratch = arena_scratch(memory)};
+    judge *self = ARENA_COPY(memory, (judge){.options = *options, .memory = memory, .scratch = arena_scratch(memory)});
     self->options.options.backend = &exec_reference;
     return self;
 }

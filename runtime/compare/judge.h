@@ -1,7 +1,6 @@
 // Tells a back end's bug from a picture that is sensitive to rounding. If a frame is out of tolerance, the reference is
 // redrawn with float-sized errors ("nudges"), and the pixels that they explain are excused. See docs/commands.md.
-#ifndef VOLTA_RUNTIME_COMPARE_JUDGE_H
-#define VOLTA_RUNTIME_COMPARE_JUDGE_H
+#pragma once
 
 #include "runtime/compare/tolerance.h"
 #include "runtime/engine/instance.h"
@@ -42,5 +41,3 @@ judge *judge_open(const judge_options *options);
 // Judges `got`, a frame of an ordinary run, against `want`. Ticks must not decrease. Returns false if drawing failed.
 bool judge_frame(judge *self, judge_subject *subject, int64_t tick, const picture *want, const picture *got,
                  judge_ruling *ruling);
-
-#endif

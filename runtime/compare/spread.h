@@ -1,6 +1,5 @@
 // Tracks each pixel's range of values over several nudged reference frames, and finds the differences that it explains.
-#ifndef VOLTA_RUNTIME_COMPARE_SPREAD_H
-#define VOLTA_RUNTIME_COMPARE_SPREAD_H
+#pragma once
 
 #include "runtime/compare/tolerance.h"
 
@@ -27,5 +26,3 @@ size_t spread_excuse(const spread *self, const picture *want, const picture *got
 // Also excuses the area around each pixel whose range is wider than one step. A chaotic feedback starts to diverge at
 // different pixels in each run, and only the area where it does so is repeatable.
 void spread_excuse_surroundings(const spread *self, uint8_t *excused);
-
-#endif

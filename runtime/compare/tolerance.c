@@ -6,8 +6,7 @@
 enum { ALWAYS_ALLOWED = 2 };
 
 tolerance tolerance_default(bool has_planes) {
-    return (tolerance){
-        .max = has_planes ? 8 : 2, .mean = 0.5, .outlier_share = 0.001, .outlier_count = ALWAYS_ALLOWED};
+    return (tolerance){.max = has_planes ? 8 : 2, .mean = 0.5, .outlier_share = 0.001, .outlier_count = ALWAYS_ALLOWED};
 }
 
 typedef struct {
@@ -28,7 +27,8 @@ tolerance_verdict tolerance_test(const picture *want, const picture *got, tolera
     return tolerance_test_rest(want, got, limits, NULL);
 }
 
-tolerance_verdict tolerance_test_rest(const picture *want, const picture *got, tolerance limits, const uint8_t *excused) {
+tolerance_verdict tolerance_test_rest(const picture *want, const picture *got, tolerance limits,
+                                      const uint8_t *excused) {
     size_t pixels = 0;
     tolerance_verdict verdict = {0};
     int channels = tolerance_channels(want, got);
@@ -71,7 +71,8 @@ picture tolerance_illustrate(arena *memory, const picture *want, const picture *
         memcpy(picture_at(&sheet, 0, y), picture_at(want, 0, y), (size_t)4 * want->width);
         memcpy(picture_at(&sheet, want->width, y), picture_at(got, 0, y), (size_t)4 * want->width);
         for (uint32_t x = 0; x < want->width; x++) {
-            unsigned apart = subtract(picture_at(want, x, y), picture_at(got, x, y), tolerance_channels(want, got)).largest;
+            unsigned apart =
+                subtract(picture_at(want, x, y), picture_at(got, x, y), tolerance_channels(want, got)).largest;
             uint8_t grey = (uint8_t)(apart > limits.max ? 0 : 160 * apart / (limits.max + 1));
             uint8_t red = apart > limits.max ? (uint8_t)(160 + apart * 95 / 255) : grey;
             memcpy(picture_at(&sheet, 2 * want->width + x, y), (uint8_t[]){red, grey, grey, 255}, 4);

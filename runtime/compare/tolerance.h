@@ -1,6 +1,5 @@
 // Compares two frames of one size against a tolerance, and describes how they differ.
-#ifndef VOLTA_RUNTIME_COMPARE_TOLERANCE_H
-#define VOLTA_RUNTIME_COMPARE_TOLERANCE_H
+#pragma once
 
 #include "runtime/media/picture.h"
 
@@ -53,5 +52,3 @@ const char *tolerance_diagnose(arena *memory, const picture *want, const picture
 
 // Returns the two frames and their difference side by side. The difference is grey within the limit, and red past it.
 picture tolerance_illustrate(arena *memory, const picture *want, const picture *got, tolerance limits);
-
-#endif

@@ -1,7 +1,7 @@
 #include "runtime/devices/camera.h"
 
-#include "runtime/os/system.h"
 #include "runtime/os/child.h"
+#include "runtime/os/system.h"
 #include "runtime/os/threads.h"
 
 #include <stdatomic.h>
@@ -80,7 +80,8 @@ void camera_tend(live_camera *self) {
     if (!self->grabber.process) {
         self->ended = false;
         self->read_before = self->read;
-        if (child_start(self->command.items, CHILD_OUTPUT, &self->grabber) || !thread_start(&self->reader, read_frames, self)) {
+        if (child_start(self->command.items, CHILD_OUTPUT, &self->grabber) ||
+            !thread_start(&self->reader, read_frames, self)) {
             stop(self);
             presence_note(&self->seen, &self->witness, self->label, "ffmpeg cannot start");
         }

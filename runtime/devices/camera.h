@@ -1,6 +1,5 @@
 // A Video4Linux camera, read through ffmpeg on a thread of its own.
-#ifndef VOLTA_RUNTIME_DEVICES_CAMERA_H
-#define VOLTA_RUNTIME_DEVICES_CAMERA_H
+#pragma once
 
 #include "runtime/devices/presence.h"
 #include "runtime/media/picture.h"
@@ -15,5 +14,3 @@ void camera_tend(live_camera *self);
 const picture *camera_frame(live_camera *self, uint64_t *serial);
 // Accepts NULL.
 void camera_close(live_camera *self);
-
-#endif

@@ -1,6 +1,5 @@
 // The bytes that arrive at MIDI ports: the system's, through RtMidi, or one raw device file or pipe.
-#ifndef VOLTA_RUNTIME_DEVICES_MIDI_PORTS_H
-#define VOLTA_RUNTIME_DEVICES_MIDI_PORTS_H
+#pragma once
 
 #include "runtime/devices/presence.h"
 
@@ -25,5 +24,3 @@ midi_ports *midi_ports_new(const midi_options *options);
 void midi_ports_poll(midi_ports *self);
 // Accepts NULL.
 void midi_ports_close(midi_ports *self);
-
-#endif

@@ -19,8 +19,8 @@ int osc_open(const char *where, failure *error) {
     const long port = strtol(colon ? colon + 1 : where, &end, 10);
     udp_address address;
     if (*end || port < 1 || port > UINT16_MAX || !udp_parse(host, (unsigned)port, &address)) {
-        failure_set(error, FAILURE_REFUSED, "--osc takes PORT or ADDRESS:PORT, such as 9000 or 0.0.0.0:9000, found '%s'",
-                  where);
+        failure_set(error, FAILURE_REFUSED,
+                    "--osc takes PORT or ADDRESS:PORT, such as 9000 or 0.0.0.0:9000, found '%s'", where);
         return -1;
     }
     int listener;

@@ -1,6 +1,5 @@
 // Receives Open Sound Control over UDP.
-#ifndef VOLTA_RUNTIME_DEVICES_OSC_H
-#define VOLTA_RUNTIME_DEVICES_OSC_H
+#pragma once
 
 #include "ir/base/failure.h"
 
@@ -12,5 +11,3 @@ typedef void osc_handler(void *user, const char *address, const char *typed);
 
 // Passes on the messages that have arrived, ignoring any time tags. A packet that is not OSC is dropped.
 void osc_poll(int listener, osc_handler *handler, void *user);
-
-#endif

@@ -1,6 +1,5 @@
 // A device that may be absent, be unplugged, and come back.
-#ifndef VOLTA_RUNTIME_DEVICES_PRESENCE_H
-#define VOLTA_RUNTIME_DEVICES_PRESENCE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -32,5 +31,3 @@ static inline void presence_note(presence *self, const device_witness *witness, 
         witness->tell(witness->user, device, fault);
     self->state = fault ? PRESENCE_GONE : PRESENCE_HERE;
 }
-
-#endif

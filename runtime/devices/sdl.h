@@ -1,6 +1,5 @@
 // SDL2, which is loaded when a window or a sound device is first wanted.
-#ifndef VOLTA_RUNTIME_DEVICES_SDL_H
-#define VOLTA_RUNTIME_DEVICES_SDL_H
+#pragma once
 
 #include "ir/base/failure.h"
 
@@ -25,5 +24,3 @@ typedef struct {
 
 // Loads the library and starts one of its subsystems, which the caller must quit.
 bool sdl_start(sdl_calls *sdl, uint32_t subsystem, failure *error);
-
-#endif

@@ -1,6 +1,5 @@
 // Speakers, or an audio input, at 48 kHz.
-#ifndef VOLTA_RUNTIME_DEVICES_SOUND_H
-#define VOLTA_RUNTIME_DEVICES_SOUND_H
+#pragma once
 
 #include "runtime/devices/presence.h"
 
@@ -31,5 +30,3 @@ double sound_device_origin(sound_device *self);
 size_t sound_device_read(sound_device *self, float *samples, size_t room, int *channels);
 // Accepts NULL.
 void sound_device_close(sound_device *self);
-
-#endif

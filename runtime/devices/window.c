@@ -4,7 +4,6 @@
 #include "runtime/media/type.h"
 #include "runtime/os/threads.h"
 
-
 enum { KEYS = 64, MARGIN = 4, ROWS_OF_TYPE = 300, WIDEST = 1600, TALLEST = 900, SMALLEST = 480, SHADE = 190 };
 
 typedef struct {
@@ -139,7 +138,7 @@ static bool create(live_window *self, failure *error) {
     const int displays = sdl->GetNumVideoDisplays();
     if ((int)options->display >= displays)
         return failure_set(error, FAILURE_UNAVAILABLE, "there is no display %u: there are %d, counted from 0",
-                         options->display, displays);
+                           options->display, displays);
     const double scale = fmin(fmin((double)WIDEST / options->width, (double)TALLEST / options->height),
                               fmax((double)SMALLEST / fmax(options->width, options->height), 1));
     const int place = (int)SDL_WINDOWPOS_CENTERED_DISPLAY(options->display);

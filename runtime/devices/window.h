@@ -1,7 +1,6 @@
 // A window. It runs on the main thread, as macOS requires. The show runs on another, so that waiting for the display
 // never holds a tick up.
-#ifndef VOLTA_RUNTIME_DEVICES_WINDOW_H
-#define VOLTA_RUNTIME_DEVICES_WINDOW_H
+#pragma once
 
 #include "ir/base/failure.h"
 #include "runtime/media/picture.h"
@@ -36,5 +35,3 @@ bool window_open(live_window *self, const window_options *options, failure *erro
 void window_show(live_window *self, const picture *frame, const char *caption);
 bool window_next_key(live_window *self, window_key *out);
 void window_close(live_window *self);
-
-#endif

@@ -1,7 +1,6 @@
 // The interface of a back end that draws. An executor is one back end's state for one program. Only an instance
 // (runtime/engine/instance.h) steps one.
-#ifndef VOLTA_RUNTIME_DRAW_EXECUTOR_H
-#define VOLTA_RUNTIME_DRAW_EXECUTOR_H
+#pragma once
 
 #include "backends/reference/reference.h"
 #include "ir/base/failure.h"
@@ -112,5 +111,3 @@ const exec_backend *exec_find(const char *name);
 void exec_end_pass(void *user, uint32_t pass);
 // `self` must be an executor of exec_reference.
 reference *exec_reference_drawer(executor *self);
-
-#endif

@@ -1,6 +1,5 @@
 // An OpenGL ES 3 context with no window, on the best device that EGL knows.
-#ifndef VOLTA_RUNTIME_DRAW_GL_CONTEXT_H
-#define VOLTA_RUNTIME_DRAW_GL_CONTEXT_H
+#pragma once
 
 #include "runtime/draw/executor.h"
 #include "runtime/os/threads.h"
@@ -24,5 +23,3 @@ bool gl_context_borrow(gl_context *gl);
 void gl_context_return(const gl_context *gl);
 // Also frees all of the context's objects.
 void gl_context_close(gl_context *gl);
-
-#endif

@@ -1,7 +1,6 @@
 // What the OpenGL ES and WebGPU executors share. The gpu files decide what to draw and when, and a gpu_api makes the
 // calls.
-#ifndef VOLTA_RUNTIME_DRAW_GPU_H
-#define VOLTA_RUNTIME_DRAW_GPU_H
+#pragma once
 
 #include "backends/shader/files.h"
 #include "runtime/draw/executor.h"
@@ -162,5 +161,3 @@ enum { GPU_CAPSULE_CORNERS = 6 };
 
 // How many workgroups cover a side.
 static inline uint32_t gpu_groups(uint32_t pixels, uint32_t group) { return (pixels + group - 1) / group; }
-
-#endif

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 // A data-centre GPU has few rasterisers. Mesa's software drivers spend less on starting a fragment than an invocation.
@@ -17,10 +16,11 @@ static bool choose_stage(gpu_device *device, failure *error) {
     else if (strcmp(asked, shader_stage_name(SHADER_COMPUTE)) == 0)
         device->stage = SHADER_COMPUTE;
     else
-        return failure_set(error, FAILURE_UNAVAILABLE, "VOLTA_GPU_STAGE must be 'fragment' or 'compute', found '%s'", asked);
+        return failure_set(error, FAILURE_UNAVAILABLE, "VOLTA_GPU_STAGE must be 'fragment' or 'compute', found '%s'",
+                           asked);
     return device->stage == SHADER_FRAGMENT || device->limits.compute ||
            failure_set(error, FAILURE_UNAVAILABLE, "VOLTA_GPU_STAGE asks for compute shaders, which %s lacks",
-                     device->base.adapter);
+                       device->base.adapter);
 }
 
 exec_device *gpu_connect(const gpu_api *api, unsigned threads, failure *error) {

@@ -1,6 +1,5 @@
 // Decides which of an executor's memories and states survive an edit, a seek or a reset, and marks them in its `kept`.
-#ifndef VOLTA_RUNTIME_DRAW_INHERIT_H
-#define VOLTA_RUNTIME_DRAW_INHERIT_H
+#pragma once
 
 #include "runtime/draw/executor.h"
 
@@ -20,5 +19,3 @@ void keep_mark_persistent(executor *self, bool any);
 
 // Resets each state that is not marked as kept.
 void keep_reset_states(const executor *self, double *states);
-
-#endif

@@ -45,7 +45,8 @@ jit *jit_open(vvm *machine) {
 // The image's pictures and names come last, and are of no use to the compiler.
 static bool send_image(jit *self) {
     const vvm_image *image = &self->machine->image;
-    const bool sent = fwrite(image->header, (size_t)(image->data - (const uint8_t *)image->header), 1, self->compiler.input);
+    const bool sent =
+        fwrite(image->header, (size_t)(image->data - (const uint8_t *)image->header), 1, self->compiler.input);
     const bool closed = !fclose(self->compiler.input);
     self->compiler.input = NULL;
     return sent && closed;

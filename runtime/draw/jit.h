@@ -1,6 +1,5 @@
 // Has volta-jit compile a machine's span code while the machine goes on drawing, and then hands it the result.
-#ifndef VOLTA_RUNTIME_DRAW_JIT_H
-#define VOLTA_RUNTIME_DRAW_JIT_H
+#pragma once
 
 #include "vm/vvm.h"
 
@@ -14,5 +13,3 @@ void jit_start(jit *self);
 bool jit_poll(jit *self, bool wait);
 // Never waits for the compiler. The machine must not run afterward. Accepts NULL.
 void jit_close(jit *self);
-
-#endif

@@ -1,7 +1,6 @@
 // The format of volta-jit's standard output: a jit_header, the machine code, the jit_block records, and then their
 // lists of registers. The output can be loaded at any page-aligned address.
-#ifndef VOLTA_RUNTIME_DRAW_JIT_PRODUCT_H
-#define VOLTA_RUNTIME_DRAW_JIT_PRODUCT_H
+#pragma once
 
 #include <stdint.h>
 
@@ -19,5 +18,3 @@ typedef struct {
     uint32_t first_register; // Where this block's registers start in the lists of registers.
     uint16_t inputs, outputs, skips, caches, fills_caches;
 } jit_block;
-
-#endif

@@ -1,6 +1,5 @@
 // What the VM can say of a program without drawing it, and the parts of the VM's executor.
-#ifndef VOLTA_RUNTIME_DRAW_VM_H
-#define VOLTA_RUNTIME_DRAW_VM_H
+#pragma once
 
 #include "runtime/draw/executor.h"
 
@@ -33,5 +32,3 @@ void vm_pixels_read(const vvm_layer *layer, const uint8_t *srgb, size_t first, s
 
 // As pool_run, with each worker flushing for as long as the job lasts.
 void flush_run(void *pool, void (*job)(void *argument, unsigned worker), void *argument);
-
-#endif

@@ -1,6 +1,5 @@
 // A WebGPU device from wgpu-native, which is loaded at run time so that voltac starts without it.
-#ifndef VOLTA_RUNTIME_DRAW_WGPU_DEVICE_H
-#define VOLTA_RUNTIME_DRAW_WGPU_DEVICE_H
+#pragma once
 
 #include "runtime/draw/executor.h"
 
@@ -49,5 +48,3 @@ bool webgpu_check(const webgpu *api, failure *error);
 void webgpu_close(webgpu *api);
 
 static inline WGPUStringView webgpu_string(const char *string) { return (WGPUStringView){string, WGPU_STRLEN}; }
-
-#endif

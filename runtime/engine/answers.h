@@ -1,7 +1,6 @@
 // Stands between an executor and a program's externs, so that each question is asked once a tick. An extern may be a
 // sensor, which would answer differently if it were asked again.
-#ifndef VOLTA_RUNTIME_ENGINE_ANSWERS_H
-#define VOLTA_RUNTIME_ENGINE_ANSWERS_H
+#pragma once
 
 #include "api/program.h"
 
@@ -23,5 +22,3 @@ typedef struct {
 // Returns the externs to give an executor. `tape` may be NULL. `self` must not move from then on.
 const vvm_extern *answers_open(extern_answers *self, compiled_program *program, answer_tape *tape);
 void answers_start_tick(extern_answers *self, double tick);
-
-#endif

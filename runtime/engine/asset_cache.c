@@ -32,8 +32,10 @@ static void open_entry(void *argument) {
     job->entry->whole = !job->reason;
 }
 
+static void give_back(void *entry) { ((cached_file *)entry)->borrowers--; }
+
 const char *asset_cache_borrow(asset_cache *cache, arena *memory, asset_cache_opener *opener, const void *wanted,
-                         opened_file *file) {
+                               opened_file *file) {
     uint64_t stamp = file->asset.path ? files_stamp(file->asset.path) : 0;
     cached_file *entry = cache->first;
     while (entry && !(entry->whole && entry->stamp == stamp && !strcmp(entry->file.key, file->key)))
@@ -50,13 +52,8 @@ const char *asset_cache_borrow(asset_cache *cache, arena *memory, asset_cache_op
     }
     entry->borrowers++;
     *file = entry->file;
-    file->owner = entry;
+    arena_own(memory, entry, give_back);
     return NULL;
-}
-
-void asset_cache_return(const opened_file *file) {
-    if (file->owner)
-        file->owner->borrowers--;
 }
 
 void asset_cache_sweep(asset_cache *cache) {

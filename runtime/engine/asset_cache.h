@@ -1,6 +1,5 @@
 // Keeps opened files from one compile to the next, so that an edit does not decode a song or a picture again.
-#ifndef VOLTA_RUNTIME_ENGINE_ASSET_CACHE_H
-#define VOLTA_RUNTIME_ENGINE_ASSET_CACHE_H
+#pragma once
 
 #include "ir/media.h"
 #include "ir/song.h"
@@ -11,22 +10,19 @@ typedef struct {
     text bytes; // The contents of a font or a MIDI file.
     int face;
     ir_recording recording;
-    struct cached_file *owner; // The cache entry that holds it, or NULL.
 } opened_file;
 
 // Opens the file at `out->asset.path` into `memory`. Returns NULL, or why it cannot.
 typedef const char *asset_cache_opener(arena *memory, const void *wanted, opened_file *out);
 
-// A zeroed one is empty. Only one thread may borrow or sweep, but any thread may return a file.
+// A zeroed one is empty. Only one thread may borrow or sweep, but any thread may release a borrower.
 typedef struct {
     struct cached_file *first;
 } asset_cache;
 
-// Opens the file, unless the cache has it unchanged. A reason for failing goes in `memory`, which must be guarded.
+// Opens the file, unless the cache has it unchanged. It is borrowed until `memory`, which must be guarded, is
+// released.
 const char *asset_cache_borrow(asset_cache *cache, arena *memory, asset_cache_opener *opener, const void *wanted,
                                opened_file *file);
-void asset_cache_return(const opened_file *file);
 // Frees the files that nothing is borrowing.
 void asset_cache_sweep(asset_cache *cache);
-
-#endif

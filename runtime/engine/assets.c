@@ -10,7 +10,6 @@
 #include "runtime/media/type.h"
 #include "runtime/media/video_reader.h"
 #include "runtime/os/files.h"
-#include "runtime/os/library.h"
 
 #include <errno.h>
 #include <string.h>
@@ -33,13 +32,6 @@ bool assets_include(const asset_set *assets, const char *path) {
         if (files_same(seen->path, path))
             return true;
     return false;
-}
-
-static void close_assets(void *subject) {
-    const asset_set *assets = subject;
-    VEC_EACH (file, assets->files)
-        asset_cache_return(file);
-    library_close(assets->library);
 }
 
 static const char *locate(asset_set *assets, uint32_t source, const char *path) {
@@ -116,13 +108,11 @@ static const char *open_once(asset_set *assets, asset_cache_opener *opener, cons
             return NULL;
         }
     }
-    uint32_t place = VEC_PUSH(memory, assets->files, *file); // First, so that nothing can lose what is borrowed.
-    assets->files.count = place;
     const char *reason =
         assets->cache ? asset_cache_borrow(assets->cache, memory, opener, wanted, file) : opener(memory, wanted, file);
     file->asset.name = name;
     if (!reason)
-        assets->files.items[assets->files.count++] = *file;
+        VEC_PUSH(memory, assets->files, *file);
     return reason;
 }
 
@@ -191,6 +181,5 @@ static bool record_song(void *assets, web_song *out) { return web_record_song(((
 void assets_attach(asset_set *assets, compiled_program *program) {
     static const web_services web = {record_song, deflate_bytes};
     assets->program = program;
-    arena_own(&program->ws.memory, assets, close_assets);
     program->host = (program_host){{read_source, files_real_path, assets}, open_track, open_asset, &web, assets};
 }

@@ -1,6 +1,5 @@
 // Gives a program the files on disk that it names: imports, pictures, videos, fonts, sounds and MIDI. Each opens once.
-#ifndef VOLTA_RUNTIME_ENGINE_ASSETS_H
-#define VOLTA_RUNTIME_ENGINE_ASSETS_H
+#pragma once
 
 #include "api/program.h"
 #include "runtime/engine/asset_cache.h"
@@ -20,16 +19,13 @@ typedef struct {
     compiled_program *program;
     VEC(opened_file) files;
     VEC(asset_dependency) dependencies;
-    void *library; // The one that the externs are bound to, or NULL.
 } asset_set;
 
 enum { ASSETS_CAMERA_WIDTH = 1280, ASSETS_CAMERA_HEIGHT = 720, ASSETS_CAMERAS = 64 };
 
-// Makes the set the program's host. Runs inside a guard on the program's workspace, and releasing that closes the set.
+// Makes the set the program's host. Neither may move from then on.
 void assets_attach(asset_set *assets, compiled_program *program);
 
 void assets_depend_on(asset_set *assets, const char *path);
 // Whether the file is one of the dependencies, under any name.
 bool assets_include(const asset_set *assets, const char *path);
-
-#endif

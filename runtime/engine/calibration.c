@@ -76,7 +76,6 @@ const char *calibration_save(workspace *ws, const char *adapter, const double *p
     error = error ? error : files_write(&(files_entry){path, content, strlen(content)}, 1, &culprit);
     const char *reason = document ? strerror(error) : loaded.fault;
     free(content);
-    json_decref(document);
     if (error)
         diag_error(ws, (volta_span){0}, "write", "cannot add to '%s': %s", path, reason);
     return error ? NULL : path;
@@ -100,5 +99,4 @@ void calibration_apply(workspace *ws, executor *opened) {
     cost_price(&opened->estimate, prices);
     if (!document)
         diag_warning(ws, (volta_span){0}, "calibration", "'%s' is ignored: %s", path, loaded.fault);
-    json_decref(document);
 }

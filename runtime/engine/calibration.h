@@ -1,6 +1,5 @@
 // Prices for the cost model that have been fitted to this machine's devices, and are kept in the user's settings.
-#ifndef VOLTA_RUNTIME_ENGINE_CALIBRATION_H
-#define VOLTA_RUNTIME_ENGINE_CALIBRATION_H
+#pragma once
 
 #include "runtime/draw/executor.h"
 
@@ -20,5 +19,3 @@ const char *calibration_save(workspace *ws, const char *adapter, const double *p
 
 // Prices an executor's estimate again, if its adapter has been calibrated. Both run inside a guard on the workspace.
 void calibration_apply(workspace *ws, executor *opened);
-
-#endif

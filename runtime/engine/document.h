@@ -1,8 +1,7 @@
-// Reads the JSON files that Volta stores, each of which has a "version".
-#ifndef VOLTA_RUNTIME_ENGINE_DOCUMENT_H
-#define VOLTA_RUNTIME_ENGINE_DOCUMENT_H
+// Reads and prints the JSON files that Volta stores, each of which has a "version".
+#pragma once
 
-#include "ir/base/arena.h"
+#include "ir/base/text.h"
 
 #include <jansson.h>
 
@@ -14,12 +13,13 @@ typedef struct {
 } document_format;
 
 typedef struct {
-    json_t *root;      // The caller releases it. NULL on failure.
+    json_t *root;      // The arena owns it. NULL on failure.
     const char *fault; // The reason for a failure.
     bool newer;        // It failed because a later Volta wrote it.
 } loaded_document;
 
 // A file that is missing or empty gives a new document. `memory` must be guarded.
 loaded_document document_load(arena *memory, const char *path, const document_format *format);
-
-#endif
+// Hands a value to the arena, and returns it.
+json_t *document_own(arena *memory, json_t *value);
+text document_print(arena *memory, const json_t *value);

@@ -69,12 +69,14 @@ static void bind_function(compiled_program *program, uint32_t index, void *libra
                    wanted->name);
 }
 
-void externs_bind(compiled_program *program, const char *path, void **library) {
+void externs_bind(compiled_program *program, const char *path) {
+    void *library;
     // Without a slash, the system's folders would be searched.
     const char *reason =
-        library_open(strchr(path, '/') ? path : text_format(&program->ws.memory, "./%s", path), library);
+        library_open(strchr(path, '/') ? path : text_format(&program->ws.memory, "./%s", path), &library);
+    arena_own(&program->ws.memory, library, library_close);
     if (reason)
         diag_error(&program->ws, (volta_span){0}, "file", "cannot load the library: %s", reason);
     for (uint32_t i = 0; i < program->externs.count && !reason; i++)
-        bind_function(program, i, *library, path);
+        bind_function(program, i, library, path);
 }

@@ -1,10 +1,7 @@
 // Binds a program's `extern` functions to those of a shared library, through libffi.
-#ifndef VOLTA_RUNTIME_ENGINE_EXTERNS_H
-#define VOLTA_RUNTIME_ENGINE_EXTERNS_H
+#pragma once
 
 #include "api/program.h"
 
-// Runs inside a guard on the program's workspace, where it reports errors. The caller closes *library.
-void externs_bind(compiled_program *program, const char *path, void **library);
-
-#endif
+// Runs inside a guard on the program's workspace, where it reports errors and which owns the library.
+void externs_bind(compiled_program *program, const char *path);

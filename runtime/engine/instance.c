@@ -4,8 +4,6 @@
 #include "runtime/audio/fft.h"
 #include "runtime/os/system.h"
 
-#include <string.h>
-
 enum {
     LONGEST_STRIDE = 1024, // Ticks of sound that are played between two reports of progress.
     MOST_QUEUED = 8,       // Ticks that a device may fall behind, so that its queue does not grow.
@@ -70,8 +68,7 @@ bool instance_try_open(instance *self, compiled_program *program, const instance
     const ir_graph *graph = program->graph;
     *self = (instance){.program = program, .options = *options, .tick = -1};
     arena_own(memory, self, close_owned);
-    self->inputs =
-        memcpy(ARENA_NEW(memory, double, program->slot_count), program->values, program->slot_count * sizeof(double));
+    self->inputs = arena_copy(memory, program->values, program->slot_count * sizeof(double));
     self->given = (ir_tick){.inputs = self->inputs, .feed = feed, .user = self};
     if (graph && !check_has_fft(graph))
         return failure_set(error, FAILURE_REFUSED, "%s", "");

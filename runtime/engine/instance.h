@@ -6,8 +6,7 @@
 //
 // A function that returns false has reported why in the program's workspace. All but instance_read, instance_inherit,
 // instance_restart_sound and instance_close must run inside an arena_guard on that workspace.
-#ifndef VOLTA_RUNTIME_ENGINE_INSTANCE_H
-#define VOLTA_RUNTIME_ENGINE_INSTANCE_H
+#pragma once
 
 #include "runtime/audio/master.h"
 #include "runtime/draw/executor.h"
@@ -75,5 +74,3 @@ bool instance_draw(instance *self);
 bool instance_inherit(instance *self, instance *previous, double start, double elapsed);
 // Starts the sound again as if tick 0 were at `start` seconds. Returns false, unreported, if there is no memory.
 bool instance_restart_sound(instance *self, double start);
-
-#endif

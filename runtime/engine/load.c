@@ -88,10 +88,9 @@ bool load_program(asset_set *assets, const char *path, const char *source, compi
     return (!source || add_image_source(assets, source, options)) && check_options(program, source, &options);
 }
 
-bool load_externs(asset_set *assets, const char *path) {
+bool load_externs(compiled_program *program, const char *path) {
     if (!path)
-        return program_check_bound(assets->program,
-                                   "name the shared library that defines it, as in --host ./sensors.so");
-    externs_bind(assets->program, path, &assets->library);
-    return !assets->program->ws.error_count;
+        return program_check_bound(program, "name the shared library that defines it, as in --host ./sensors.so");
+    externs_bind(program, path);
+    return !program->ws.error_count;
 }

@@ -1,7 +1,6 @@
 // Loads a program from its files. Each function runs inside an arena_guard on the program's workspace, and returns
 // false after reporting errors there.
-#ifndef VOLTA_RUNTIME_ENGINE_LOAD_H
-#define VOLTA_RUNTIME_ENGINE_LOAD_H
+#pragma once
 
 #include "runtime/engine/assets.h"
 
@@ -9,8 +8,6 @@
 // `source` may name the source of an image, which gives the image its sound and lets the reference draw it.
 bool load_program(asset_set *assets, const char *path, const char *source, compile_options options);
 // Binds the program's externs to the shared library at `path`. If that is NULL, the program must have no externs.
-bool load_externs(asset_set *assets, const char *path);
+bool load_externs(compiled_program *program, const char *path);
 // Reports that the command-line flag of that name needs a source, if the program is an image without one.
 bool load_need_source(compiled_program *program, const char *flag);
-
-#endif

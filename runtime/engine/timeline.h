@@ -1,6 +1,5 @@
 // Where a video's frames fall among the song's samples and ticks.
-#ifndef VOLTA_RUNTIME_ENGINE_TIMELINE_H
-#define VOLTA_RUNTIME_ENGINE_TIMELINE_H
+#pragma once
 
 #include "ir/graph.h"
 #include "runtime/media/video_writer.h"
@@ -13,5 +12,3 @@ int64_t timeline_tick_at(double sim_rate, int64_t sample);
 
 // A song's length in seconds: its arrangement's, or else up to the end of its last file, or else eight bars.
 double timeline_length(const ir_graph *graph);
-
-#endif

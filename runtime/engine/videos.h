@@ -1,6 +1,5 @@
 // Plays a program's videos: gives each plane the frame that is due.
-#ifndef VOLTA_RUNTIME_ENGINE_VIDEOS_H
-#define VOLTA_RUNTIME_ENGINE_VIDEOS_H
+#pragma once
 
 #include "ir/graph.h"
 #include "runtime/media/video_reader.h"
@@ -20,5 +19,3 @@ ir_feed videos_show(video_player *player, const ir_media *video, double time);
 // after an error.
 bool videos_check(video_player *player, const ir_media *video, workspace *ws, bool forgives);
 void videos_close(video_player *player);
-
-#endif

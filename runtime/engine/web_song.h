@@ -1,10 +1,7 @@
 // Plays a song ahead of time for a web page, and records its sound and what each tick hears of it.
-#ifndef VOLTA_RUNTIME_ENGINE_WEB_SONG_H
-#define VOLTA_RUNTIME_ENGINE_WEB_SONG_H
+#pragma once
 
 #include "api/program.h"
 
 // Runs inside a guard on the program's workspace. Returns false after reporting an error there.
 bool web_record_song(compiled_program *program, web_song *out);
-
-#endif

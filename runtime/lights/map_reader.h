@@ -1,6 +1,5 @@
 // What the parsers of the map formats share. Every function here returns false after reporting an error.
-#ifndef VOLTA_RUNTIME_LIGHTS_MAP_READER_H
-#define VOLTA_RUNTIME_LIGHTS_MAP_READER_H
+#pragma once
 
 #include "ir/base/workspace.h"
 
@@ -24,5 +23,3 @@ bool map_read_table(map_reader *r, char *content);
 
 bool map_add(map_reader *r, map_light light);
 bool map_fail(map_reader *r, const char *format, ...) TEXT_FORMAT(2);
-
-#endif

@@ -1,6 +1,5 @@
 // Sends frames to one LED controller over UDP. Sending never blocks.
-#ifndef VOLTA_RUNTIME_LIGHTS_OUTLET_H
-#define VOLTA_RUNTIME_LIGHTS_OUTLET_H
+#pragma once
 
 #include "runtime/lights/packets.h"
 #include "runtime/lights/target.h"
@@ -27,5 +26,3 @@ void outlet_close(light_outlet *self);
 // Polls an Art-Net address, which may be broadcast, and calls `found` for each reply. Returns NULL or an error message.
 const char *outlet_discover(const light_target *target, double seconds, void (*found)(void *, const packet_node *),
                             void *user);
-
-#endif

@@ -1,6 +1,5 @@
 // Builds the packets of DDP, Art-Net 4 and sACN (ANSI E1.31). Each builder writes to `out`, and returns the length.
-#ifndef VOLTA_RUNTIME_LIGHTS_PACKETS_H
-#define VOLTA_RUNTIME_LIGHTS_PACKETS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -34,5 +33,3 @@ typedef struct {
 
 // Parses an ArtPollReply. Returns false for any other packet.
 bool packet_read_node(const uint8_t *packet, size_t length, packet_node *out);
-
-#endif

@@ -1,6 +1,5 @@
 // Draws the window's preview of LEDs: one disc for each light, coloured by the bytes that would be sent to it.
-#ifndef VOLTA_RUNTIME_LIGHTS_PREVIEW_H
-#define VOLTA_RUNTIME_LIGHTS_PREVIEW_H
+#pragma once
 
 #include "compiler/compile.h"
 #include "runtime/media/picture.h"
@@ -18,5 +17,3 @@ bool preview_suits(const compile_map *wiring, ir_size size);
 
 // Draws the preview at the time `seconds`. A three-dimensional layout rotates once every twenty seconds.
 void preview_draw(const preview_subject *subject, double seconds, const picture *out);
-
-#endif

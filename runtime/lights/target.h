@@ -1,6 +1,5 @@
 // Parses a --to URL, which names an LED controller: PROTOCOL://HOST[:PORT][/UNIVERSE][#FIRST-LAST].
-#ifndef VOLTA_RUNTIME_LIGHTS_TARGET_H
-#define VOLTA_RUNTIME_LIGHTS_TARGET_H
+#pragma once
 
 #include "ir/base/text.h"
 
@@ -24,5 +23,3 @@ const char *target_parse(arena *memory, const char *url, light_target *out);
 
 unsigned target_first_universe(target_protocol protocol);
 unsigned target_last_universe(target_protocol protocol);
-
-#endif

@@ -9,18 +9,12 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 enum { COSTLIEST_NAMED = 3 };
 #define USUAL_SHARE 0.72 // Of a tick's period: 12 ms at 60 a second.
 
 const char *const build_mixers[] = {"fade", "add", "luma", "wipe", "iris", "dissolve", NULL};
-
-typedef struct {
-    live_build *build;
-    const live_setup *setup;
-} loading;
 
 bool build_is_mixer_name(const char *name) {
     const char *const *known = build_mixers;
@@ -97,6 +91,7 @@ static void describe_graph(live_build *build, const ir_graph *graph) {
     arena *memory = &build->program.ws.memory;
     VEC_EACH (node, graph->nodes)
         build->shape = XXH3_64bits_withSeed(node, offsetof(ir_node, depends), build->shape);
+    build->scratch = arena_scratch(memory);
     build->feeds = ARENA_NEW(memory, live_feed, graph->media.count);
     for (uint32_t i = 0; i < graph->media.count; i++) {
         const ir_media *media = &graph->media.items[i];
@@ -107,13 +102,13 @@ static void describe_graph(live_build *build, const ir_graph *graph) {
 }
 
 static void load_guarded(void *argument) {
-    live_build *build = ((loading *)argument)->build;
-    const live_setup *setup = ((loading *)argument)->setup;
+    live_build *build = argument;
+    const live_setup *setup = build->setup;
     compiled_program *program = &build->program;
     assets_attach(&build->assets, program);
     instance_options options = {.backend = setup->backend, .exec = setup->exec};
     options.exec.live = true;
-    if (!compile(build, setup) || !load_externs(&build->assets, setup->host) ||
+    if (!compile(build, setup) || !load_externs(program, setup->host) ||
         !instance_open(&build->instance, program, &options) ||
         !(build->request.is_mixer || build->request.skip_budget_check || is_within_budget(build, setup->budget)))
         return;
@@ -126,12 +121,13 @@ live_build *build_load(const live_setup *setup, const build_request *request, as
     live_build *build = calloc(1, sizeof *build);
     if (!build)
         return NULL;
+    build->setup = setup;
     build->request = *request;
     build->noticed = clock_seconds();
     build->program.name = build->request.path;
     build->assets =
         (asset_set){.folder = setup->assets, .cache = cache, .piped = setup->piped, .cameras = setup->cameras};
-    arena_guard(&build->program.ws.memory, load_guarded, &(loading){build, setup});
+    arena_guard(&build->program.ws.memory, load_guarded, build);
     return build;
 }
 

@@ -1,6 +1,5 @@
 // A build is one compilation of a program for a live show. It holds an instance that is ready to draw, or the errors.
-#ifndef VOLTA_RUNTIME_LIVE_BUILD_H
-#define VOLTA_RUNTIME_LIVE_BUILD_H
+#pragma once
 
 #include "runtime/engine/assets.h"
 #include "runtime/engine/instance.h"
@@ -33,6 +32,7 @@ typedef struct {
 } live_feed;
 
 typedef struct {
+    const live_setup *setup;
     build_request request;
     double noticed; // When the work on it began.
     compiled_program program;
@@ -42,6 +42,7 @@ typedef struct {
     bool ready;
     uint64_t shape;         // A hash that is equal for two programs that differ only in their numbers.
     live_feed *feeds;       // One for each of the graph's media.
+    arena *scratch;         // For resizing a feed.
     struct live_show *show; // NULL until the build is put on a deck.
 } live_build;
 
@@ -53,5 +54,3 @@ bool build_is_mixer_name(const char *name);
 live_build *build_load(const live_setup *setup, const build_request *request, asset_cache *cache);
 // Accepts NULL.
 void build_close(live_build *build);
-
-#endif

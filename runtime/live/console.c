@@ -96,7 +96,6 @@ TEXT_FORMAT(2) static void put_line(live_console *console, const char *format, .
         console->caption[length++] = '\n';
     va_list arguments;
     va_start(arguments, format);
-    // NOLINTNEXTLINE(clang-analyzer-valist.*)
     (void)vsnprintf(console->caption + length, sizeof console->caption - length, format, arguments);
     va_end(arguments);
 }

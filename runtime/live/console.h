@@ -1,6 +1,5 @@
 // The window's keys, and the caption that shows the knobs and the last error.
-#ifndef VOLTA_RUNTIME_LIVE_CONSOLE_H
-#define VOLTA_RUNTIME_LIVE_CONSOLE_H
+#pragma once
 
 #include "runtime/devices/window.h"
 
@@ -16,5 +15,3 @@ typedef struct {
 
 void console_press(struct live_player *player, window_key key);
 const char *console_caption(struct live_player *player);
-
-#endif

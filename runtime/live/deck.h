@@ -1,6 +1,5 @@
 // A deck plays one program at a time. It keeps the clock, the controls' settings and the last picture across edits.
-#ifndef VOLTA_RUNTIME_LIVE_DECK_H
-#define VOLTA_RUNTIME_LIVE_DECK_H
+#pragma once
 
 #include "runtime/live/build.h"
 #include "runtime/media/picture.h"
@@ -45,5 +44,3 @@ const picture *deck_frame(live_deck *deck);
 // Gives each control its setting, or else its initial value.
 void deck_apply_settings(live_deck *deck);
 void deck_set_speed(live_deck *deck, double speed);
-
-#endif

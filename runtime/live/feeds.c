@@ -1,4 +1,5 @@
-#include "runtime/live/feeds.h"
+// Turns the decks' pictures and cameras' frames into the planes that a program reads.
+#include "runtime/live/show.h"
 
 #include "runtime/media/resample.h"
 
@@ -39,20 +40,8 @@ static void enlarge(const picture *frame, const ir_view *view, const uint16_t *l
     }
 }
 
-typedef struct {
-    arena scratch;
-    const picture *frame;
-    const ir_view *view;
-    uint16_t *texels;
-} shrinking;
-
-static void shrink(void *argument) {
-    shrinking *job = argument;
-    resample_picture(job->frame, &job->scratch, job->view, job->texels);
-}
-
 // The lights of a map keep their order, whatever the rows that they are laid out in.
-static void convert(const picture *frame, const ir_view *view, bool in_order, uint16_t *texels) {
+static void convert(arena *scratch, const picture *frame, const ir_view *view, bool in_order, uint16_t *texels) {
     uint16_t light[UINT8_MAX + 1];
     const size_t count = (size_t)view->width * view->height;
     fill_light(light);
@@ -61,9 +50,8 @@ static void convert(const picture *frame, const ir_view *view, bool in_order, ui
     } else if (frame->width <= view->width && frame->height <= view->height) {
         enlarge(frame, view, light, texels);
     } else {
-        shrinking job = {.frame = frame, .view = view, .texels = texels};
-        arena_guard(&job.scratch, shrink, &job);
-        arena_release(&job.scratch);
+        resample_picture(frame, scratch, view, texels);
+        arena_release(scratch);
     }
 }
 
@@ -85,7 +73,7 @@ static ir_feed supply(void *user, uint32_t index) {
     if (media->kind == IR_MEDIA_CAMERA)
         frame = show->camera(show->camera_user, media->asset->camera, &serial);
     if (serial != feed->serial && frame)
-        convert(frame, &media->view, deck && deck->build->wiring.count, feed->texels);
+        convert(build->scratch, frame, &media->view, deck && deck->build->wiring.count, feed->texels);
     else if (serial != feed->serial)
         memset(feed->texels, 0, sizeof *feed->texels * IR_MEDIA_CHANNELS * media->view.width * media->view.height);
     feed->serial = serial;

@@ -4,7 +4,6 @@
 #include "runtime/os/ports.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_COMPLAINTS = 20, HEARD_SAMPLES = 8192 };

@@ -1,6 +1,5 @@
 // Carries MIDI, OSC, live sound and cameras' frames into a player's show.
-#ifndef VOLTA_RUNTIME_LIVE_INPUTS_H
-#define VOLTA_RUNTIME_LIVE_INPUTS_H
+#pragma once
 
 #include "runtime/devices/camera.h"
 #include "runtime/devices/midi_ports.h"
@@ -33,5 +32,3 @@ void inputs_receive_midi(void *player, unsigned port, const uint8_t *bytes, size
 // Reports devices that come and go.
 device_witness inputs_witness(struct live_player *player);
 void inputs_close(live_inputs *inputs);
-
-#endif

@@ -1,7 +1,6 @@
 // A knob is anything adjustable in a show. Their names are "fader", "deck/a/speed", "deck/a/density", and each
 // program's controls as "a/NAME", "b/NAME" or "mixer/NAME". NAME alone is every control of that name.
-#ifndef VOLTA_RUNTIME_LIVE_KNOBS_H
-#define VOLTA_RUNTIME_LIVE_KNOBS_H
+#pragma once
 
 #include "runtime/live/show.h"
 
@@ -36,5 +35,3 @@ bool knobs_map(live_show *show, const char *name, int controller, failure *why);
 void knobs_follow(live_show *show, int controller, double before, double after);
 // Turns a number by a share of its range, flips a switch, or turns a colour's hue.
 void knobs_nudge(live_show *show, const live_knob *knob, double share);
-
-#endif

@@ -17,6 +17,7 @@
 // Only the loader's thread touches this.
 typedef struct {
     arena memory;
+    const asset_set *source; // Valid only while `files` is being copied from it.
     VEC(asset_dependency) files;
     uint64_t pending; // The sum of the files' stamps at the last look.
     double due;       // When a change will have lasted long enough. It is 0 if there is no change.
@@ -55,24 +56,19 @@ static bool has_been_saved(watch *watched) {
     return changed && now >= watched->due;
 }
 
-typedef struct {
-    watch *watched;
-    const live_build *build;
-} copying;
-
 static void copy_dependencies(void *argument) {
-    const copying *job = argument;
-    arena *memory = &job->watched->memory;
-    VEC_EACH (file, job->build->assets.dependencies)
-        VEC_PUSH(memory, job->watched->files, (asset_dependency){text_format(memory, "%s", file->path), file->stamp});
+    watch *watched = argument;
+    VEC_EACH (file, watched->source->dependencies)
+        VEC_PUSH(&watched->memory, watched->files,
+                 (asset_dependency){text_format(&watched->memory, "%s", file->path), file->stamp});
 }
 
 static live_build *load_and_watch(live_loader *self, watch *watched, const build_request *request) {
     live_build *build = *request->path ? build_load(self->setup, request, &self->cache) : NULL;
     arena_release(&watched->memory);
-    *watched = (watch){0};
+    *watched = (watch){.source = build ? &build->assets : NULL};
     if (build)
-        arena_guard(&watched->memory, copy_dependencies, &(copying){watched, build});
+        arena_guard(&watched->memory, copy_dependencies, watched);
     file_watch_clear(self->watcher);
     for (unsigned i = 0; i < LOADER_SLOTS; i++)
         VEC_EACH (file, self->slots[i].watched.files)

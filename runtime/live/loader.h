@@ -1,6 +1,5 @@
 // Compiles on a thread of its own: each program when it is requested, and again whenever one of its files is saved.
-#ifndef VOLTA_RUNTIME_LIVE_LOADER_H
-#define VOLTA_RUNTIME_LIVE_LOADER_H
+#pragma once
 
 #include "runtime/live/build.h"
 
@@ -18,5 +17,3 @@ live_build *loader_collect(live_loader *self, unsigned slot);
 void loader_settle(live_loader *self);
 // All builds must have been closed. Accepts NULL.
 void loader_close(live_loader *self);
-
-#endif

@@ -22,7 +22,7 @@ void live_diagnose(const live_log *log, diag_severity severity, const char *code
     telling job = {.log = log, .severity = severity, .code = code};
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(job.message, sizeof job.message, format, arguments); // NOLINT(clang-analyzer-valist.*)
+    (void)vsnprintf(job.message, sizeof job.message, format, arguments);
     va_end(arguments);
     arena_guard(&job.ws.memory, tell, &job);
     arena_release(&job.ws.memory);
@@ -32,7 +32,7 @@ void live_say(const live_log *log, const char *format, ...) {
     char line[FILES_PATH_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments); // NOLINT(clang-analyzer-valist.*)
+    (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     log->say(log->user, line);
 }

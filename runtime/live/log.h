@@ -1,6 +1,5 @@
 // How a show reports errors and progress to its caller. Only the thread that draws may use it.
-#ifndef VOLTA_RUNTIME_LIVE_LOG_H
-#define VOLTA_RUNTIME_LIVE_LOG_H
+#pragma once
 
 #include "ir/base/workspace.h"
 
@@ -23,5 +22,3 @@ void live_say(const live_log *log, const char *format, ...) TEXT_FORMAT(2);
 // These two evaluate to false.
 #define LIVE_FAIL(log, code, ...) (live_diagnose(log, DIAG_ERROR, code, __VA_ARGS__), false)
 #define LIVE_LACK_MEMORY(log) LIVE_FAIL(log, "memory", "there is not enough memory")
-
-#endif

@@ -1,6 +1,5 @@
 // The state of the MIDI inputs: each channel's keys and controllers, the MPE zones, and the clock.
-#ifndef VOLTA_RUNTIME_LIVE_MIDI_H
-#define VOLTA_RUNTIME_LIVE_MIDI_H
+#pragma once
 
 #include "ir/song.h"
 
@@ -46,5 +45,3 @@ void midi_take(midi_state *state, const uint8_t message[3], double now);
 // Releases all keys on the channels in the mask, whose bit 0 is channel 1.
 void midi_release(midi_state *state, unsigned channels);
 double midi_value_of(const midi_state *state, ir_midi_value wanted, double now);
-
-#endif

@@ -1,6 +1,5 @@
 // The sound of both decks, faded and limited. One thread may render it while another changes it.
-#ifndef VOLTA_RUNTIME_LIVE_MIX_H
-#define VOLTA_RUNTIME_LIVE_MIX_H
+#pragma once
 
 #include "runtime/audio/master.h"
 #include "runtime/os/threads.h"
@@ -27,5 +26,3 @@ void mix_hear(live_mix *mix, const float *samples, size_t frames, int channels);
 // Returns the number of the first sample.
 int64_t mix_render(live_mix *mix, float *stereo, size_t frames);
 void mix_close(live_mix *mix);
-
-#endif

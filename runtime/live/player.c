@@ -5,7 +5,6 @@
 #include "runtime/live/presets.h"
 #include "runtime/os/files.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,6 +1,5 @@
 // The player is a show with its inputs and outputs attached. The wall clock or a script runs it.
-#ifndef VOLTA_RUNTIME_LIVE_PLAYER_H
-#define VOLTA_RUNTIME_LIVE_PLAYER_H
+#pragma once
 
 #include "runtime/devices/sound.h"
 #include "runtime/devices/window.h"
@@ -66,5 +65,3 @@ bool player_recall(live_player *self, const char *scene, failure *why);
 // What the window shows, without its caption; or NULL.
 const picture *player_picture(live_player *self);
 bool player_save(const picture *frame, const char *path, failure *why);
-
-#endif

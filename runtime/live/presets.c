@@ -5,8 +5,6 @@
 #include "runtime/os/files.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const document_format FORMAT = {"a file of scenes", .version = 1, .key = "scenes", .most_bytes = 16 << 20};
@@ -17,7 +15,6 @@ typedef struct {
     failure *why;
     arena scratch;
     json_t *document;
-    char *printed;
     bool done;
 } errand;
 
@@ -52,9 +49,11 @@ static void store(void *argument) {
                                                    "speed", deck->speed, "density", deck->density, "controls",
                                                    deck->settings));
     }
-    job->printed = whole ? json_dumps(job->document, JSON_INDENT(2)) : NULL;
-    const char *culprit, *lines = job->printed ? text_format(&job->scratch, "%s\n", job->printed) : NULL;
-    int error = lines ? files_write(&(files_entry){job->file, lines, strlen(lines)}, 1, &culprit) : EILSEQ;
+    const text file = document_print(&job->scratch, job->document);
+    const char *culprit;
+    const int error = whole && file.length > 1
+                          ? files_write(&(files_entry){job->file, file.bytes, file.length}, 1, &culprit)
+                          : EILSEQ;
     job->done =
         !error || failure_set(job->why, FAILURE_UNAVAILABLE, "cannot write '%s': %s", job->file, strerror(error));
 }
@@ -126,8 +125,6 @@ static bool run(void (*work)(void *), errand job) {
     if (!arena_guard(&job.scratch, work, &job))
         failure_set(job.why, FAILURE_UNAVAILABLE, "there is not enough memory");
     arena_release(&job.scratch);
-    json_decref(job.document);
-    free(job.printed);
     return job.done;
 }
 

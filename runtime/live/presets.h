@@ -1,11 +1,8 @@
 // Stores and recalls presets of a show's decks and knobs, which users call scenes. docs/live.md describes the file.
-#ifndef VOLTA_RUNTIME_LIVE_PRESETS_H
-#define VOLTA_RUNTIME_LIVE_PRESETS_H
+#pragma once
 
 #include "runtime/live/show.h"
 
 // On failure each returns false and fills in `why`. A file that cannot be understood is never overwritten.
 bool presets_store(live_show *show, const char *file, const char *name, failure *why);
 bool presets_recall(live_show *show, const char *file, const char *name, failure *why);
-
-#endif

@@ -1,8 +1,8 @@
 #include "runtime/live/recorder.h"
 
+#include "ir/base/path.h"
 #include "runtime/engine/timeline.h"
 #include "runtime/media/sound.h"
-#include "runtime/os/files.h"
 
 #include <errno.h>
 #include <stdatomic.h>

@@ -1,6 +1,5 @@
 // Writes a show to disk as it plays: the picture through ffmpeg and the sound as WAV, which are joined at the end.
-#ifndef VOLTA_RUNTIME_LIVE_RECORDER_H
-#define VOLTA_RUNTIME_LIVE_RECORDER_H
+#pragma once
 
 #include "runtime/live/log.h"
 #include "runtime/live/mix.h"
@@ -20,5 +19,3 @@ live_mix *recorder_mix(live_recorder *self);
 void recorder_add(live_recorder *self, const picture *frame, double seconds);
 // Finishes the video. Accepts NULL.
 void recorder_close(live_recorder *self);
-
-#endif

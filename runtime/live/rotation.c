@@ -3,7 +3,6 @@
 #include "runtime/os/files.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {

@@ -1,6 +1,5 @@
 // The automatic mode: plays a folder's programs in turn, each loaded on the hidden deck and then faded to.
-#ifndef VOLTA_RUNTIME_LIVE_ROTATION_H
-#define VOLTA_RUNTIME_LIVE_ROTATION_H
+#pragma once
 
 #include "runtime/live/show.h"
 
@@ -25,5 +24,3 @@ void rotation_tend(live_rotation *self, live_show *show, double now);
 void rotation_hold(live_rotation *self, double now);
 // Has the next change begin at once.
 void rotation_hurry(live_rotation *self);
-
-#endif

@@ -1,14 +1,11 @@
 #include "runtime/live/show.h"
 
 #include "api/controls.h"
-#include "runtime/live/feeds.h"
 #include "runtime/live/knobs.h"
-#include "runtime/os/files.h"
 #include "runtime/os/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define ON_TIME 1e-7 // Seconds by which a tick may be early.
 

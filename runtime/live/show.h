@@ -1,7 +1,6 @@
 // Two decks and their mixer, on one clock that the caller moves. What it draws depends on the ticks that have passed,
 // and never on how often it is asked for a picture.
-#ifndef VOLTA_RUNTIME_LIVE_SHOW_H
-#define VOLTA_RUNTIME_LIVE_SHOW_H
+#pragma once
 
 #include "runtime/live/deck.h"
 #include "runtime/live/loader.h"
@@ -64,4 +63,5 @@ const live_build *show_pattern(const live_show *show);
 void show_place_mix(live_show *show, live_mix *mix, double elapsed);
 void show_hear(live_show *show, const float *samples, size_t frames, int channels);
 
-#endif
+// feeds.c: supplies a build's planes, which are the decks' pictures for a mixer, and cameras' frames for any program.
+void feeds_attach(live_build *build, live_show *show);

@@ -1,6 +1,5 @@
 // The show's picture as samples for lights: corrected once, and then sent to each controller and drawn as a preview.
-#ifndef VOLTA_RUNTIME_LIVE_WIRE_H
-#define VOLTA_RUNTIME_LIVE_WIRE_H
+#pragma once
 
 #include "runtime/lights/outlet.h"
 #include "runtime/live/show.h"
@@ -35,5 +34,3 @@ void wire_close(live_wire *wire);
 void wire_send(live_wire *wire, live_show *show);
 // Draws the samples that were sent last as separate lights. Returns NULL if there are none.
 const picture *wire_preview(live_wire *wire, const live_show *show, double seconds);
-
-#endif

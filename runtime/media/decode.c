@@ -12,7 +12,6 @@
 #include <jerror.h>
 #include <jpeglib.h>
 
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 enum {

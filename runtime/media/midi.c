@@ -184,8 +184,7 @@ const char *midi_read(arena *memory, const text *file, int track, int channel, i
                            : count == 1 ? ""
                                         : "s");
 
-    sequence *s = ARENA_NEW(memory, sequence, 1);
-    *s = (sequence){.memory = memory, .channel = channel};
+    sequence *s = ARENA_COPY(memory, (sequence){.memory = memory, .channel = channel});
     for (int number = 1; number <= (int)count;) {
         bool is_track = read_number(&r, 4) == 0x4D54726B; // "MTrk"; other chunks are passed over.
         reader chunk = read_part(&r, read_number(&r, 4));

@@ -1,6 +1,5 @@
 // An RGBA picture in memory, and the files and contact sheets that it comes from or goes to.
-#ifndef VOLTA_RUNTIME_MEDIA_PICTURE_H
-#define VOLTA_RUNTIME_MEDIA_PICTURE_H
+#pragma once
 
 #include "ir/base/text.h"
 
@@ -37,5 +36,3 @@ const char *decode_picture(arena *memory, const char *path, picture *out, uint64
 // sheet.c
 
 picture sheet_compose(arena *memory, const picture *frames, const char *const *captions, uint32_t count);
-
-#endif

@@ -1,6 +1,5 @@
 // Sound files, through libsndfile. Each function returns NULL, or the reason for failing.
-#ifndef VOLTA_RUNTIME_MEDIA_SOUND_H
-#define VOLTA_RUNTIME_MEDIA_SOUND_H
+#pragma once
 
 #include "ir/song.h"
 
@@ -26,5 +25,3 @@ const char *sound_close(sound_writer **writer);
 
 // The same sound as a 16-bit FLAC file, appended to `out`.
 const char *sound_to_flac(const float *stereo, size_t frames, text *out);
-
-#endif

@@ -1,6 +1,5 @@
 // Onset detection: finds the transients where a sound suddenly grows louder or brighter.
-#ifndef VOLTA_RUNTIME_MEDIA_TRANSIENTS_H
-#define VOLTA_RUNTIME_MEDIA_TRANSIENTS_H
+#pragma once
 
 #include "ir/song.h"
 
@@ -25,5 +24,3 @@ void transients_find(arena *memory, ir_recording *sound);
 
 // Takes the next sample of a live sound. Returns the velocity of a transient that has just begun, or 0.
 double transients_hear(transient_finder *finder, double sample);
-
-#endif

@@ -30,18 +30,14 @@ typedef struct {
     double low[2], high[2], advance;
 } setting;
 
-static void *copied(arena *memory, const void *items, size_t count, size_t each) {
-    return memcpy(arena_allocate(memory, count, each), items, count * each);
-}
-
 static void keep_glyph(setting *s, uint32_t id, double x, double y) {
     if (FT_Load_Glyph(s->face, id, FT_LOAD_NO_SCALE) || s->face->glyph->format != FT_GLYPH_FORMAT_OUTLINE ||
         s->face->glyph->outline.n_points <= 0)
         return;
     FT_Outline own = s->face->glyph->outline;
-    own.points = copied(s->memory, own.points, (size_t)own.n_points, sizeof *own.points);
-    own.tags = copied(s->memory, own.tags, (size_t)own.n_points, sizeof *own.tags);
-    own.contours = copied(s->memory, own.contours, (size_t)own.n_contours, sizeof *own.contours);
+    own.points = arena_copy(s->memory, own.points, (size_t)own.n_points * sizeof *own.points);
+    own.tags = arena_copy(s->memory, own.tags, (size_t)own.n_points * sizeof *own.tags);
+    own.contours = arena_copy(s->memory, own.contours, (size_t)own.n_contours * sizeof *own.contours);
     VEC_PUSH(s->memory, s->made->glyphs, (placed_glyph){own, x, y});
     for (int i = 0; i < own.n_points; i++) {
         const double at[] = {x + (double)own.points[i].x, y + (double)own.points[i].y};

@@ -1,6 +1,5 @@
 // Typesets a text: shapes its lines in a font, and keeps the glyphs' outlines, which can then be drawn at any size.
-#ifndef VOLTA_RUNTIME_MEDIA_TYPE_H
-#define VOLTA_RUNTIME_MEDIA_TYPE_H
+#pragma once
 
 #include "compiler/compile.h"
 
@@ -19,5 +18,3 @@ typedef struct {
 
 // Finds a font of that family, or the default font for "". `weight` is as in CSS. Returns NULL or an error message.
 const char *font_find(arena *memory, const char *family, int weight, font_file *out);
-
-#endif

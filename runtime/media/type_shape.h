@@ -1,6 +1,5 @@
 // Shapes one line of text in any script, with FriBidi and HarfBuzz. The glyphs come out in left-to-right order.
-#ifndef VOLTA_RUNTIME_MEDIA_TYPE_SHAPE_H
-#define VOLTA_RUNTIME_MEDIA_TYPE_SHAPE_H
+#pragma once
 
 #include "ir/base/vec.h"
 
@@ -22,5 +21,3 @@ typedef struct {
 // `tracking` is extra letter spacing. It is added only between clusters of glyphs, so an accent stays on its letter.
 type_line type_shape(arena *memory, hb_font_t *font, hb_buffer_t *buffer, const char *bytes, int length,
                      double tracking);
-
-#endif

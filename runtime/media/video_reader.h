@@ -1,6 +1,5 @@
 // Reads the frames of a video: a folder of pictures, one picture, or anything that ffmpeg can decode.
-#ifndef VOLTA_RUNTIME_MEDIA_VIDEO_READER_H
-#define VOLTA_RUNTIME_MEDIA_VIDEO_READER_H
+#pragma once
 
 #include "ir/media.h"
 #include "runtime/media/picture.h"
@@ -21,5 +20,3 @@ typedef struct {
 // quick; going back decodes a container from its start, which is what makes every frame exact.
 const char *video_read(video_reader *self, arena *scratch, uint32_t frame, uint16_t *texels);
 void video_close(video_reader *self);
-
-#endif

@@ -1,6 +1,5 @@
 // Encodes a video with the ffmpeg program, which runs beside the caller and takes its frames as they are made.
-#ifndef VOLTA_RUNTIME_MEDIA_VIDEO_WRITER_H
-#define VOLTA_RUNTIME_MEDIA_VIDEO_WRITER_H
+#pragma once
 
 #include "runtime/os/child.h"
 
@@ -28,5 +27,3 @@ bool video_join(arena *memory, const video_request *request, const char *whole);
 
 // A line for a POSIX shell that makes the same video from FOLDER/frame-NNNNNN.png, from that number on.
 const char *video_command(arena *memory, const video_request *request, const char *folder, int64_t first);
-
-#endif

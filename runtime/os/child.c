@@ -48,7 +48,8 @@ static int spawn(char *const *words, unsigned flags, const int streams[3], pid_t
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (flags & CHILD_DETACHED ? POSIX_SPAWN_SETPGROUP : 0));
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSIGMASK | (flags & CHILD_DETACHED ? POSIX_SPAWN_SETPGROUP : 0));
     error = error ? error : posix_spawnp(process, words[0], &actions, &attributes, words, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);

@@ -1,6 +1,5 @@
 // Runs another program beside this one, with pipes to it or from it. No shell is involved.
-#ifndef VOLTA_RUNTIME_OS_CHILD_H
-#define VOLTA_RUNTIME_OS_CHILD_H
+#pragma once
 
 #include "ir/base/text.h"
 #include "ir/base/vec.h"
@@ -34,5 +33,3 @@ int child_start(char *const *words, unsigned flags, child *out);
 void child_kill(child *running);
 // Closes the pipes, waits for the child if it still runs, and returns whether both went well.
 bool child_finish(child *running);
-
-#endif

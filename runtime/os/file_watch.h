@@ -1,6 +1,5 @@
 // Lets a thread sleep until a file may have changed. It only wakes the thread, which then looks at the files itself.
-#ifndef VOLTA_RUNTIME_OS_FILE_WATCH_H
-#define VOLTA_RUNTIME_OS_FILE_WATCH_H
+#pragma once
 
 typedef struct file_watch file_watch;
 
@@ -17,5 +16,3 @@ void file_watch_wait(file_watch *self, double seconds);
 void file_watch_wake(file_watch *self);
 // Accepts NULL.
 void file_watch_close(file_watch *self);
-
-#endif

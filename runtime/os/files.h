@@ -1,6 +1,5 @@
 // Whole files in and out. The path "-" is standard input or output. An int result is 0 or an errno value.
-#ifndef VOLTA_RUNTIME_OS_FILES_H
-#define VOLTA_RUNTIME_OS_FILES_H
+#pragma once
 
 #include "ir/base/path.h"
 
@@ -47,5 +46,3 @@ bool files_same(const char *one, const char *other);
 const char *files_real_path(arena *memory, const char *path);
 // A number that changes whenever the file or folder does. It is 0 if the file is missing or empty.
 uint64_t files_stamp(const char *path);
-
-#endif

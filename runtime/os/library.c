@@ -63,7 +63,7 @@ void *library_own_function(void *library, const char *name) {
     return !symbol || ELF64_ST_TYPE(symbol->st_info) == STT_FUNC ? address : NULL;
 }
 
-void library_close(void *library) { (void)(library && dlclose(library)); }
+void library_close(void *library) { dlclose(library); }
 
 bool library_find_program(const char *name, char path[FILES_PATH_BYTES]) {
     static const char anchor;

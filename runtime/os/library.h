@@ -1,6 +1,5 @@
 // Code that is loaded at run time: shared libraries, and the machine code that volta-jit makes.
-#ifndef VOLTA_RUNTIME_OS_LIBRARY_H
-#define VOLTA_RUNTIME_OS_LIBRARY_H
+#pragma once
 
 #include "runtime/os/files.h"
 
@@ -20,7 +19,6 @@ void library_pin(const char *part);
 const char *library_open(const char *path, void **library);
 // A function that the library defines itself, or NULL. Those of the libraries that it uses, such as libc, do not count.
 void *library_own_function(void *library, const char *name);
-// Accepts NULL.
 void library_close(void *library);
 
 // Finds a program that was installed with this code: beside voltac, or in the bin folder that goes with libvolta.
@@ -30,5 +28,3 @@ bool library_find_program(const char *name, char path[FILES_PATH_BYTES]);
 const uint8_t *library_map_code(const void *code, size_t length);
 // Accepts NULL.
 void library_unmap_code(const uint8_t *code, size_t length);
-
-#endif

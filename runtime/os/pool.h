@@ -1,6 +1,5 @@
 // A pool of threads that stay alive between jobs, so that starting one costs little.
-#ifndef VOLTA_RUNTIME_OS_POOL_H
-#define VOLTA_RUNTIME_OS_POOL_H
+#pragma once
 
 typedef struct thread_pool thread_pool;
 
@@ -13,5 +12,3 @@ void pool_run(void *pool, void (*job)(void *argument, unsigned worker), void *ar
 
 // Accepts NULL.
 void pool_close(thread_pool *pool);
-
-#endif

@@ -36,7 +36,8 @@ const char *udp_find(const char *host, unsigned number, bool only_ipv4, udp_addr
 }
 
 udp_address udp_ipv4(uint32_t host, unsigned number) {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons((uint16_t)number), .sin_addr = {htonl(host)}};
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons((uint16_t)number), .sin_addr = {htonl(host)}};
     return wrap(&address, sizeof address);
 }
 

@@ -1,7 +1,6 @@
 // UDP sockets and device files, which are read and written without waiting. A port is a number, and -1 is none.
 // A `const char *` result is NULL, or the reason for failing.
-#ifndef VOLTA_RUNTIME_OS_PORTS_H
-#define VOLTA_RUNTIME_OS_PORTS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -35,5 +34,3 @@ bool port_is_at(int port, const char *path);
 long port_read(int port, void *bytes, size_t room, double seconds);
 // Accepts -1.
 void port_close(int port);
-
-#endif

@@ -1,6 +1,5 @@
 // The process's signals. Only a program may call these; a library leaves signals to its host.
-#ifndef VOLTA_RUNTIME_OS_SIGNALS_H
-#define VOLTA_RUNTIME_OS_SIGNALS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -10,5 +9,3 @@ void signals_survive_failed_writes(void);
 // one ends the process at once.
 void signals_catch_interrupt(void);
 bool signals_interrupted(void);
-
-#endif

@@ -11,6 +11,15 @@ void clock_sleep(double seconds) {
     (void)nanosleep(&(struct timespec){(time_t)seconds, (long)(1e9 * (seconds - floor(seconds)))}, NULL);
 }
 
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double clock_median(double *times, size_t count) {
+    qsort(times, count, sizeof *times, by_value);
+    return (times[(count - 1) / 2] + times[count / 2]) / 2;
+}
+
 unsigned system_cores(void) { return uv_available_parallelism(); }
 
 void system_random(void *bytes, size_t length) { (void)uv_random(NULL, NULL, bytes, length, 0, NULL); }

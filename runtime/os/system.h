@@ -1,6 +1,5 @@
 // The clock, and what else a process asks of the system about itself.
-#ifndef VOLTA_RUNTIME_OS_SYSTEM_H
-#define VOLTA_RUNTIME_OS_SYSTEM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -10,6 +9,8 @@
 double clock_seconds(void);
 // May return early, when a signal arrives.
 void clock_sleep(double seconds);
+// The median of some timings, which it sorts.
+double clock_median(double *times, size_t count);
 
 // How many processor cores this process may use.
 unsigned system_cores(void);
@@ -17,5 +18,3 @@ void system_random(void *bytes, size_t length);
 // Sets an environment variable, for a driver that is about to be loaded. Without `replaces`, the user's value stays.
 void system_set_variable(const char *name, const char *value, bool replaces);
 bool system_is_terminal(FILE *stream);
-
-#endif

@@ -1,6 +1,5 @@
 // Threads, and the monitor (a lock with a condition variable) through which they share state.
-#ifndef VOLTA_RUNTIME_OS_THREADS_H
-#define VOLTA_RUNTIME_OS_THREADS_H
+#pragma once
 
 #include <stdbool.h>
 #include <uv.h>
@@ -33,5 +32,3 @@ static inline void monitor_notify(monitor *self) { uv_cond_broadcast(&self->chan
 // Both leave the monitor while they wait. They may return for no reason, so the caller checks its condition again.
 static inline void monitor_wait(monitor *self) { uv_cond_wait(&self->changed, &self->lock); }
 void monitor_wait_for(monitor *self, double seconds);
-
-#endif

@@ -1,6 +1,5 @@
 // Opens the engine on a song of one track.
-#ifndef VOLTA_TESTS_AUDIO_SONG_H
-#define VOLTA_TESTS_AUDIO_SONG_H
+#pragma once
 
 #include "runtime/audio/engine.h"
 
@@ -21,5 +20,3 @@ audio_engine *song_open(song settings);
 
 // Plays the song, and returns its two channels mixed back to mono.
 double *song_record(song settings, size_t frames);
-
-#endif

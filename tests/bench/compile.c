@@ -55,14 +55,7 @@ static double time_cold(const text *source) {
     return ms;
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *times) {
-    qsort(times, RUNS, sizeof *times, by_value);
-    return times[RUNS / 2];
-}
+static double median(double *times) { return clock_median(times, RUNS); }
 
 // `step` is an expression in `last`, the binding before, and `k`, its number.
 static text made_up(arena *memory, const char *step, int count) {

@@ -73,13 +73,9 @@ static double processor_seconds(pid_t child) {
     return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void print_spread(const char *what, double *ms, size_t count) {
-    qsort(ms, count, sizeof *ms, by_value);
-    printf("%s: median %.1f ms, 99%% within %.1f, the longest %.1f\n", what, ms[count / 2], ms[count * 99 / 100],
+    const double median = clock_median(ms, count);
+    printf("%s: median %.1f ms, 99%% within %.1f, the longest %.1f\n", what, median, ms[count * 99 / 100],
            ms[count - 1]);
 }
 

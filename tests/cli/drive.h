@@ -1,6 +1,5 @@
 // Runs the real voltac as a user would: from a shell, in a folder of the test's own.
-#ifndef VOLTA_TESTS_CLI_DRIVE_H
-#define VOLTA_TESTS_CLI_DRIVE_H
+#pragma once
 
 #include "ir/base/text.h"
 #include "ir/base/vec.h"
@@ -63,5 +62,3 @@ void need_backend(const char *names);
 // The same for programs on the PATH, whose names are separated by spaces.
 void need_tools(const char *names);
 #define BROWSER_TOOLS "node chromium \"$ROOT\"/.deps/browser/node_modules/.bin/playwright-core"
-
-#endif

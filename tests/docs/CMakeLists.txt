@@ -8,6 +8,8 @@ volta_test(docs SOURCES diagnostics_test.c manual_test.c USES test_drive
 target_compile_definitions(test_docs PRIVATE WRITE_REFERENCE="$<TARGET_FILE:write_reference>")
 add_dependencies(test_docs write_reference)
 
+volta_script_test(walk quick walk.sh)
+
 set(scratch ${CMAKE_CURRENT_BINARY_DIR}/bless)
 volta_bless(docs
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${scratch}

@@ -31,8 +31,9 @@ static void collect(const char *pattern, const char *subject, text *found) {
 }
 
 Test(diagnostics, the_manual_has_each_code_once_and_no_other) {
-    outcome sources = drive(0, "cd \"$ROOT\" && find api backends compiler ir lang runtime stdlib tools/voltac -type f ! -name '*.md' "
-                               "-exec cat {} +");
+    outcome sources = drive(
+        0, "cd \"$ROOT\" && find api backends compiler ir lang runtime stdlib tools/voltac -type f ! -name '*.md' "
+           "-exec cat {} +");
     text reported = {.memory = &test_memory}, listed = reported;
     for (size_t i = 0; i < COUNT_OF(reports); i++)
         collect(reports[i], sources.out, &reported);

@@ -12,8 +12,14 @@ endforeach()
 add_library(bench_mcu OBJECT ../bench/mcu/any.c ../bench/mcu/count.c ../bench/mcu/plain.c ../bench/mcu/tuned.c)
 target_include_directories(bench_mcu PRIVATE ${PROJECT_SOURCE_DIR}/vm)
 
-volta_test(firmware SOURCES boards_test.c embedding_test.c engines_test.c USES test_drive volta_ir
-  SLOW boards/* engines/neon_* engines/native_code_draws_* engines/a_vm_runs_*
-  NOT_IN_SAMPLE boards/* engines/neon_* engines/a_vm_runs_*)
-target_compile_definitions(test_firmware PRIVATE C_COMPILER="${CMAKE_C_COMPILER}")
+volta_test(firmware SOURCES boards_test.c embedding_test.c USES test_drive volta_ir SLOW boards/* NOT_IN_SAMPLE boards/*)
 add_dependencies(test_firmware firmware digest)
+
+foreach(case native other_layer floats naming c_array)
+  volta_script_test(engines.${case} quick engines.sh ${case} ${CMAKE_C_COMPILER})
+endforeach()
+volta_script_test(engines.every_pass slow engines.sh every_pass ${CMAKE_C_COMPILER})
+if(NOT VOLTA_TEST_SAMPLE)
+  volta_script_test(engines.families slow engines.sh families ${CMAKE_C_COMPILER})
+  volta_script_test(engines.neon slow engines.sh neon ${CMAKE_C_COMPILER})
+endif()

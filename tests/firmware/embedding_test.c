@@ -1,27 +1,10 @@
-// What a firmware's author gets: the VM as a library, an image as C, and a report of what it will cost.
+// What a firmware's author gets: an example firmware, and a report of what it will cost.
 #include "ir/maths.h"
 #include "tests/cli/drive.h"
 
 #include <string.h>
 
 DRIVE_SUITE(embedding);
-
-Test(embedding, a_cmake_project_takes_the_vm_and_a_c_array) {
-    drive(0, "echo 'screen = vis.rgb 1 0.5 0' | voltac - --emit c-array -o '2 lamps.h' && cp -R \"$ROOT\"/vm .");
-    save("CMakeLists.txt", "cmake_minimum_required(VERSION 3.13)\nproject(lamps C)\nadd_subdirectory(vm)\n"
-                           "add_executable(lamps main.c)\ntarget_link_libraries(lamps volta_vm)\n");
-    save("main.c", "#include \"2 lamps.h\"\n#include <stdio.h>\n#include <vvm.h>\n"
-                   "int main(void) {\n    static uint8_t block[4096], sent[6];\n    vvm *vm;\n"
-                   "    vvm_config config = {.layer = {.width = 2, .height = 1, .depth = 1, .channels = 3, .order = "
-                   "{VVM_GREEN, VVM_RED, VVM_BLUE}}};\n"
-                   "    if (vvm_prepare(volta_2_lamps_image, sizeof volta_2_lamps_image, &config, block, sizeof block, "
-                   "&vm))\n        return 1;\n"
-                   "    vvm_wire wire = vvm_plain_wire(1);\n    wire.dither = VVM_DITHER_NONE;\n"
-                   "    vvm_advance(vm, 0);\n    vvm_correct(vvm_layer_of(vm), &wire, 0, sent);\n"
-                   "    return printf(\"sent %d %d %d\", sent[3], sent[4], sent[5]) < 0;\n}\n");
-    expect_out(drive(0, "cmake -G Ninja -B b -DCMAKE_C_COMPILER='%s' && cmake --build b && b/lamps", C_COMPILER),
-               "sent 128 255 0");
-}
 
 Test(embedding, the_example_firmware_shows_what_voltac_renders) {
     drive(0,

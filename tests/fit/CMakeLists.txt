@@ -8,10 +8,11 @@ target_compile_definitions(test_fit PRIVATE C_COMPILER="${CMAKE_C_COMPILER}")
 
 # Libraries that are built with sanitizers or with coverage need the same in every program that links them.
 if(NOT VOLTA_SANITIZE AND NOT VOLTA_TEST_SAMPLE)
-  volta_test(package SOURCES package_test.c parts_test.c USES test_drive
-    SLOW parts/* package/a_project_* package/the_packages_* package/the_recipe_*)
-  target_compile_definitions(test_package PRIVATE VOLTA_BINARIES="${PROJECT_BINARY_DIR}")
-  add_dependencies(test_package volta voltavm volta_support)
+  volta_script_test(package.symbols quick package.sh symbols)
+  foreach(case fetched archives recipe)
+    volta_script_test(package.${case} slow package.sh ${case})
+  endforeach()
+  volta_script_test(parts slow parts.sh)
 endif()
 
 # The examples are built here too, so that they are held to the same warnings.

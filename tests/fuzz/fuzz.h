@@ -1,6 +1,5 @@
 // What each fuzz target defines, and what they share.
-#ifndef VOLTA_TESTS_FUZZ_FUZZ_H
-#define VOLTA_TESTS_FUZZ_FUZZ_H
+#pragma once
 
 #include "ir/base/workspace.h"
 
@@ -11,5 +10,3 @@ void fuzz_target(workspace *ws, const text *input);
 
 // Writes the input to a file and returns its path. The next call overwrites the file.
 const char *fuzz_file(const text *input);
-
-#endif

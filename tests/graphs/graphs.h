@@ -1,6 +1,5 @@
 // Builds field graphs by hand, and draws them. Each Criterion test has a process to itself, so there is one graph.
-#ifndef VOLTA_TESTS_GRAPHS_GRAPHS_H
-#define VOLTA_TESTS_GRAPHS_GRAPHS_H
+#pragma once
 
 #include "runtime/draw/executor.h"
 
@@ -71,5 +70,3 @@ void show(ir_ref image);
 executor *open_graph(const exec_backend *backend, ir_size size, failure *error);
 // Steps through ticks 0 to `ticks` - 1 at 60 a second and closes the executor. Returns all their frames.
 const uint8_t *draw_ticks(executor *drawer, ir_size size, uint32_t ticks);
-
-#endif

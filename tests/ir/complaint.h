@@ -1,6 +1,5 @@
 // Checks that a verifier rejected a deliberate change, with a message that contains the words.
-#ifndef VOLTA_TESTS_IR_COMPLAINT_H
-#define VOLTA_TESTS_IR_COMPLAINT_H
+#pragma once
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -8,5 +7,3 @@
 static inline void expect_complaint(const char *complaint, const char *change, const char *words) {
     cr_expect(complaint && strstr(complaint, words), "after %s: %s", change, complaint ? complaint : "no complaint");
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Operands for comparing implementations of the maths ops: awkward numbers, then random ones of every size.
-#ifndef VOLTA_TESTS_IR_OPERANDS_H
-#define VOLTA_TESTS_IR_OPERANDS_H
+#pragma once
 
 #include "ir/ops.h"
 
@@ -9,5 +8,3 @@ void operands_fill(uint64_t seed, uint32_t count, double *a, double *b, double *
 
 // A NaN's sign and payload are the processor's choice, so all NaNs count as the same. Zeros of two signs do not.
 bool operands_same_bits(double a, double b);
-
-#endif

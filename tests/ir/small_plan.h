@@ -1,6 +1,5 @@
 // A valid plan, written by hand, with one of everything.
-#ifndef VOLTA_TESTS_IR_SMALL_PLAN_H
-#define VOLTA_TESTS_IR_SMALL_PLAN_H
+#pragma once
 
 #include "ir/plan.h"
 
@@ -15,5 +14,3 @@ typedef struct {
 
 // Calls graph_begin, and builds the plan in that graph's workspace.
 small_plan small_plan_build(void);
-
-#endif

@@ -1,6 +1,5 @@
 // Parses source text and describes the outcome in one line, for a test to compare. Results last until the test ends.
-#ifndef VOLTA_TESTS_LANG_SKETCH_H
-#define VOLTA_TESTS_LANG_SKETCH_H
+#pragma once
 
 #include "lang/parse.h"
 
@@ -16,5 +15,3 @@ const char *sketch_reports(workspace *ws);
 
 // `count` copies of `open`, then `middle`, then `count` copies of `close`, after `head`.
 const char *sketch_nest(const char *head, const char *open, const char *middle, const char *close, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 // A UDP port on loopback, which stands in for a lighting controller.
-#ifndef VOLTA_TESTS_LIVE_RECEIVER_H
-#define VOLTA_TESTS_LIVE_RECEIVER_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -20,5 +19,3 @@ datagram receiver_next(receiver *self, int milliseconds);
 void receiver_send(const receiver *self, unsigned port, const void *bytes, size_t length);
 // A port that nothing listens on.
 unsigned receiver_closed_port(void);
-
-#endif

@@ -1,6 +1,5 @@
 // Compares a back end's frames with the reference's.
-#ifndef VOLTA_TESTS_OPS_AGREE_H
-#define VOLTA_TESTS_OPS_AGREE_H
+#pragma once
 
 #include "tests/graphs/graphs.h"
 
@@ -29,5 +28,3 @@ void expect_refusal(const exec_backend *backend, ir_ref field);
 // Each checks one op on one back end.
 void check_maths(const exec_backend *backend, ir_op op);
 void check_structure(const exec_backend *backend, ir_op op);
-
-#endif

@@ -1,6 +1,5 @@
 // The `-- expect` comments of a test program; runner.c describes them.
-#ifndef VOLTA_TESTS_PROGRAMS_EXPECTATIONS_H
-#define VOLTA_TESTS_PROGRAMS_EXPECTATIONS_H
+#pragma once
 
 #include "ir/base/text.h"
 #include "ir/base/vec.h"
@@ -23,5 +22,3 @@ typedef struct {
 typedef VEC(expectation) expectations;
 
 expectations expectations_read(arena *memory, const char *source);
-
-#endif

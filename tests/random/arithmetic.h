@@ -1,7 +1,6 @@
 // Random programs of free-form arithmetic, whose values run from far below 1e-6 to far above 1e6 on the way to a
 // picture. They have long loops, float feedbacks and controls with wide ranges.
-#ifndef VOLTA_TESTS_RANDOM_ARITHMETIC_H
-#define VOLTA_TESTS_RANDOM_ARITHMETIC_H
+#pragma once
 
 #include "tests/random/phrase.h"
 
@@ -20,5 +19,3 @@ arithmetic_program arithmetic_grow(arena *memory, uint32_t seed, uint32_t attemp
 
 // Returns the source for `root`, which may be a shrunken copy of the program's, with the controls that it uses.
 text arithmetic_print(arena *memory, const arithmetic_program *program, const phrase *root);
-
-#endif

@@ -1,7 +1,6 @@
 // Random programs, grown from the library's own examples, so that a new name joins in as soon as it is documented.
 // In an example, each number, colour, plain field and piped subject is a hole that another expression may fill.
-#ifndef VOLTA_TESTS_RANDOM_BREED_H
-#define VOLTA_TESTS_RANDOM_BREED_H
+#pragma once
 
 #include "tests/random/phrase.h"
 
@@ -17,5 +16,3 @@ breed_stock breed_read(arena *memory);
 phrase *breed_grow(arena *memory, const breed_stock *rules, uint32_t seed, uint32_t attempt);
 
 text breed_print(arena *memory, const breed_stock *rules, const phrase *root);
-
-#endif

@@ -1,6 +1,5 @@
 // A random program as a tree of text, in which a hole may be filled by another phrase. Emptying holes shrinks it.
-#ifndef VOLTA_TESTS_RANDOM_PHRASE_H
-#define VOLTA_TESTS_RANDOM_PHRASE_H
+#pragma once
 
 #include "ir/base/text.h"
 #include "ir/base/vec.h"
@@ -25,5 +24,3 @@ void phrase_print(const phrase *it, text *out);
 
 // Simplifies the program for as long as `still_fails` says so, and returns its root.
 phrase *phrase_shrink(phrase *root, bool (*still_fails)(void *user, const phrase *root), void *user);
-
-#endif

@@ -1,6 +1,5 @@
 // Draws one program on the reference and on some back ends, and records the judge's verdict on each.
-#ifndef VOLTA_TESTS_RANDOM_TRIAL_H
-#define VOLTA_TESTS_RANDOM_TRIAL_H
+#pragma once
 
 #include "runtime/draw/executor.h"
 
@@ -44,5 +43,3 @@ typedef struct {
 } trial;
 
 void trial_run(trial *it);
-
-#endif

@@ -1,6 +1,5 @@
 // Compares the reference with exact formulas, far more precisely than one 8-bit channel could.
-#ifndef VOLTA_TESTS_REFERENCE_EXPECT_H
-#define VOLTA_TESTS_REFERENCE_EXPECT_H
+#pragma once
 
 #include "tests/graphs/graphs.h"
 
@@ -36,5 +35,3 @@ const double *measure(ir_ref field, ir_size size);
 
 // Expects the reference to refuse the field, with a diagnostic that has this code and these words.
 void expect_refusal(ir_ref field, const char *code, const char *words);
-
-#endif

@@ -1,6 +1,5 @@
 // Opens the graph that a test has built on the GPU back ends.
-#ifndef VOLTA_TESTS_SHADER_DEVICES_H
-#define VOLTA_TESTS_SHADER_DEVICES_H
+#pragma once
 
 #include "tests/graphs/graphs.h"
 
@@ -17,5 +16,3 @@ executor *device_open_run(size_t run, ir_size size);
 void devices_expect_like_reference(ir_size size, uint32_t ticks);
 // The same for only the first few runs.
 void devices_expect_runs_like_reference(size_t runs, ir_size size, uint32_t ticks);
-
-#endif

@@ -1,6 +1,5 @@
 // Compiles sources to VM images, and runs them in blocks of memory of exactly the size that they ask for.
-#ifndef VOLTA_TESTS_VM_MACHINES_H
-#define VOLTA_TESTS_VM_MACHINES_H
+#pragma once
 
 #include "ir/base/arena.h"
 #include "vm/engines.h"
@@ -40,5 +39,3 @@ vvm *machines_start(const char *source, uint16_t width, uint16_t height);
 int machines_sample(vvm *machine, size_t index);
 // Advances by a tenth of a second, and expects the first pixel to have this colour.
 void machines_expect_next(vvm *machine, double red, double green, double blue);
-
-#endif

@@ -8,8 +8,8 @@
 enum { LONGEST_RUN = 160, LONGEST_LOOP = 4000 };
 
 static const jit_pass *read_pass(arena *memory, const vvm_image *image, const vvm_pass *record) {
-    jit_pass *pass = ARENA_NEW(memory, jit_pass, 1);
-    *pass = (jit_pass){image, record, .register_count = decode_register_count(image, record)};
+    jit_pass *pass =
+        ARENA_COPY(memory, (jit_pass){image, record, .register_count = decode_register_count(image, record)});
     const uint16_t *row = image->code + record->start, *span = row + record->row_words;
     for (const uint16_t *at = row; at < span + record->span_words; at = decode_instruction(at).end) {
         pass->row_count += at < span;

@@ -1,6 +1,5 @@
 // Finds the runs of instructions in a VM image's per-pixel code that are worth compiling to machine code.
-#ifndef VOLTA_TOOLS_JIT_BLOCKS_H
-#define VOLTA_TOOLS_JIT_BLOCKS_H
+#pragma once
 
 #include "backends/bytecode/decode.h"
 
@@ -24,5 +23,3 @@ jit_runs blocks_find(arena *memory, const vvm_image *image);
 
 // Liveness: returns a flag for each register, set if the code from instruction `first` on may read it before writing.
 bool *blocks_live_at(arena *memory, const jit_pass *pass, uint32_t first);
-
-#endif

@@ -1,6 +1,5 @@
 // A minimal linker: joins LLVM's object files into one piece of code that runs at any page-aligned address.
-#ifndef VOLTA_TOOLS_JIT_LINK_H
-#define VOLTA_TOOLS_JIT_LINK_H
+#pragma once
 
 #include "ir/base/text.h"
 #include "runtime/draw/jit_product.h"
@@ -8,5 +7,3 @@
 // Appends the object's code and constants to `out`, and sets blocks[N].entry to the offset of its function "bN".
 // Returns false if the object refers to an external symbol, or uses an unsupported kind of relocation.
 bool link_object(const char *object, text *out, jit_block *blocks);
-
-#endif

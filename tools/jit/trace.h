@@ -1,6 +1,5 @@
 // Runs the VM's span ops symbolically: with this `lane` type, they emit LLVM instructions instead of computing values.
-#ifndef VOLTA_TOOLS_JIT_TRACE_H
-#define VOLTA_TOOLS_JIT_TRACE_H
+#pragma once
 
 #include "ir/base/vec.h"
 #include "vm/machine.h"
@@ -36,5 +35,3 @@ LLVMValueRef trace_call(const char *intrinsic, LLVMValueRef operand);
 
 bool trace_knows(vvm_op op);
 lane trace_op(vvm_op op, unsigned p, const uint16_t *in, lane a, lane b, lane c);
-
-#endif

@@ -5,7 +5,6 @@
 #include "tools/voltac/job.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -38,15 +37,7 @@ typedef struct {
     calibrate_devices devices;
 } records;
 
-static int by_value(const void *a, const void *b) {
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
-static double median(samples *all) {
-    qsort(all->items, all->count, sizeof *all->items, by_value);
-    return (all->items[(all->count - 1) / 2] + all->items[all->count / 2]) / 2;
-}
+static double median(samples *all) { return clock_median(all->items, all->count); }
 
 static runner new_runner(cli_job *job, instance *run) {
     run->timed = true;

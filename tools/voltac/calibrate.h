@@ -1,6 +1,5 @@
 // voltac bench --calibrate: gathers each adapter's times, and fits the cost model to them.
-#ifndef VOLTA_TOOLS_VOLTAC_CALIBRATE_H
-#define VOLTA_TOOLS_VOLTAC_CALIBRATE_H
+#pragma once
 
 #include "runtime/engine/calibration.h"
 #include "tools/voltac/session.h"
@@ -16,5 +15,3 @@ typedef VEC(calibrate_device) calibrate_devices;
 void calibrate_note(arena *memory, calibrate_devices *all, const executor *timed, double ms);
 
 void calibrate_fit(cli_session *session, const calibrate_devices *all);
-
-#endif

@@ -1,6 +1,5 @@
 // Each command, given a request that has passed its checks.
-#ifndef VOLTA_TOOLS_VOLTAC_COMMANDS_H
-#define VOLTA_TOOLS_VOLTAC_COMMANDS_H
+#pragma once
 
 #include "tools/voltac/session.h"
 
@@ -14,5 +13,3 @@ void command_check(cli_session *session);
 void command_play(cli_session *session);
 // Also answers --help and --version.
 void command_help(cli_session *session);
-
-#endif

@@ -4,8 +4,7 @@
 #include "ir/dump.h"
 #include "runtime/draw/vm.h"
 #include "tools/voltac/commands.h"
-#include "tools/voltac/events.h"
-#include "tools/voltac/firmware.h"
+#include "tools/voltac/reports.h"
 
 #include <string.h>
 

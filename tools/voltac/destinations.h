@@ -1,6 +1,5 @@
 // Refuses a command line whose outputs would be lost, be mixed up, or not be what their paths say.
-#ifndef VOLTA_TOOLS_VOLTAC_DESTINATIONS_H
-#define VOLTA_TOOLS_VOLTAC_DESTINATIONS_H
+#pragma once
 
 #include "runtime/engine/assets.h"
 #include "tools/voltac/request.h"
@@ -16,5 +15,3 @@ bool destinations_fill_stream(const cli_request *request);
 
 // Whether render's frames all go to this path itself, and not into a folder there.
 bool destinations_takes_frames(const char *path);
-
-#endif

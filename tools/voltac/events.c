@@ -1,4 +1,5 @@
-#include "tools/voltac/events.h"
+// --dump-events: the notes that a program's tracks start.
+#include "tools/voltac/reports.h"
 
 #include "lang/fraction.h"
 

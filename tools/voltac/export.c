@@ -18,7 +18,6 @@ typedef struct {
     child encoder;
     int64_t first, end, done; // Frames, counted from the start of the song.
     json_t *manifest;
-    manifest_frame *written;
     sound_writer *wave;
     picture frame;
     bool failed;
@@ -55,14 +54,17 @@ static bool write_sound(exporting *x) {
     return !fault || fail_to_write(x, x->video.sound, fault);
 }
 
-static void write_frame(exporting *x) {
+static void write_frame(exporting *x, int64_t tick) {
     const char *path = frame_path(x->job->scratch, x, x->done);
     text png;
     const char *fault = picture_to_png(x->job->scratch, &x->frame, &png);
     x->failed = fault ? !fail_to_write(x, path, fault)
                       : !session_write(x->job->session, &(files_entry){path, png.bytes, png.length}, 1);
-    x->done += !x->failed;
-    x->failed |= !x->failed && x->encoder.process && !video_add_frame(&x->encoder, &png);
+    if (x->failed)
+        return;
+    manifest_add(x->job, x->manifest, tick, &x->frame);
+    x->done++;
+    x->failed = x->encoder.process && !video_add_frame(&x->encoder, &png);
 }
 
 static void write_frames(exporting *x) {
@@ -74,9 +76,8 @@ static void write_frames(exporting *x) {
         progress_show(&job->session->progress, x->out, "frame", x->done - x->first, x->end - x->first);
         int64_t tick = timeline_tick_at(job->program.sim_rate, timeline_sample_of(x->video.rate, x->done));
         x->failed = !instance_advance(run, tick) || !instance_read(run, x->frame.rgba);
-        x->written[x->done - x->first] = manifest_frame_of(tick, &x->frame);
         if (!x->failed)
-            write_frame(x);
+            write_frame(x, tick);
         arena_release(job->scratch);
     }
 }
@@ -102,8 +103,6 @@ static void remove_bundle(exporting *x) {
 
 static bool write_manifest(exporting *x, bool complete) {
     json_object_set_new(x->manifest, "complete", json_boolean(complete));
-    for (int64_t i = 0; i < x->done - x->first; i++)
-        manifest_add(x->job, x->manifest, x->written[i]);
     return manifest_write(x->job, x->manifest, x->bundle);
 }
 
@@ -124,7 +123,6 @@ static bool plan_export(exporting *x) {
     x->frames_folder = path_join(job->memory, x->bundle, "frames");
     x->video.sound = path_join(job->memory, x->bundle, "audio.wav");
     x->video.path = is_video ? path_join(job->memory, x->bundle, path_name(x->out)) : NULL;
-    x->written = ARENA_NEW(job->memory, manifest_frame, (size_t)(x->end - x->first));
     x->manifest = manifest_new(job);
     json_object_update_new(
         x->manifest,

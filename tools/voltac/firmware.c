@@ -1,4 +1,5 @@
-#include "tools/voltac/firmware.h"
+// What an image will cost on a microcontroller.
+#include "tools/voltac/reports.h"
 
 #include "runtime/draw/vm.h"
 

@@ -1,6 +1,5 @@
 // The commands and the flags, each declared once for the parser, the help and the suggestions.
-#ifndef VOLTA_TOOLS_VOLTAC_FLAGS_H
-#define VOLTA_TOOLS_VOLTAC_FLAGS_H
+#pragma once
 
 #include "ir/base/text.h"
 
@@ -145,5 +144,3 @@ command_id flags_find_command(const char *word);
 
 // A command's usage and flags. COMMAND_COMPILE's opens with the list of commands.
 void flags_help(command_id command, text *out);
-
-#endif

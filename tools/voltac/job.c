@@ -7,19 +7,13 @@
 
 #include <string.h>
 
-typedef struct {
-    cli_job job;
-    void (*work)(cli_job *);
-} assignment;
-
 void job_check_source(cli_job *job, flag_id flag) {
     if (job->request->typed[flag])
         load_need_source(&job->program, cli_flags[flag].name);
 }
 
 static void load_and_work(void *argument) {
-    assignment *task = argument;
-    cli_job *job = &task->job;
+    cli_job *job = argument;
     const cli_request *request = job->request;
     compile_options options = {.output = request->typed[FLAG_OUTPUT],
                                .profile = request->profile,
@@ -49,19 +43,17 @@ static void load_and_work(void *argument) {
         controls_set(&job->program, name, value);
     }
     if (request->command != COMMAND_COMPILE)
-        load_externs(&job->assets, request->typed[FLAG_HOST]);
+        load_externs(&job->program, request->typed[FLAG_HOST]);
     if (!job->ws->error_count)
-        task->work(job);
+        job->work(job);
 }
 
 void job_run(cli_session *session, const char *path, void (*work)(cli_job *), void *command) {
-    assignment task = {{.session = session, .request = &session->request, .path = path, .command = command}, work};
-    cli_job *job = &task.job;
-    job->ws = &job->program.ws;
-    job->memory = &job->ws->memory;
+    cli_job job = {
+        session, &session->request, path, work, command, .ws = &job.program.ws, .memory = &job.program.ws.memory};
     session->first_error = NULL;
-    session_guard(session, job->ws, path, load_and_work, &task);
-    arena_release(job->memory);
+    session_guard(session, job.ws, path, load_and_work, &job);
+    arena_release(job.memory);
 }
 
 void job_report(cli_job *job) { session_report(job->session, job->ws, job->program.name); }

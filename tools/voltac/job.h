@@ -1,6 +1,5 @@
 // A command's work on one file: the loaded program, and the instances that draw it.
-#ifndef VOLTA_TOOLS_VOLTAC_JOB_H
-#define VOLTA_TOOLS_VOLTAC_JOB_H
+#pragma once
 
 #include "runtime/engine/instance.h"
 #include "runtime/engine/load.h"
@@ -13,10 +12,11 @@ typedef struct {
     const char *label; // "gl", or "vm off" when a vector path was asked for.
 } entrant;
 
-typedef struct {
+typedef struct cli_job {
     cli_session *session;
     const cli_request *request;
     const char *path;
+    void (*work)(struct cli_job *);
     void *command; // What the command keeps from file to file.
     compiled_program program;
     asset_set assets;
@@ -57,5 +57,3 @@ const char *job_size_text(cli_job *job);
 const char *job_path_taken(cli_job *job);
 // FOLDER/tick-NNNN.png
 const char *job_frame_path(arena *memory, const char *folder, int64_t tick);
-
-#endif

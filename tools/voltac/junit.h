@@ -1,6 +1,5 @@
 // A JUnit XML report, as CI services read it.
-#ifndef VOLTA_TOOLS_VOLTAC_JUNIT_H
-#define VOLTA_TOOLS_VOLTAC_JUNIT_H
+#pragma once
 
 #include "ir/base/text.h"
 
@@ -16,5 +15,3 @@ typedef struct {
 void junit_add(junit_report *report, const char *file, const char *name, junit_outcome outcome, const char *message);
 
 text junit_text(const junit_report *report, double seconds);
-
-#endif

@@ -1,14 +1,11 @@
 #include "tools/voltac/manifest.h"
 
-#include "runtime/engine/document.h"
-
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 static const document_format FORMAT = {"a manifest", .version = 1, .most_bytes = 1 << 30};
 
-static const char *hash_text(cli_job *job, uint64_t hash) {
-    return text_format(job->memory, "%016llx", (unsigned long long)hash);
+static const char *hash_text(arena *memory, uint64_t hash) {
+    return text_format(memory, "%016llx", (unsigned long long)hash);
 }
 
 static json_t *list_media(cli_job *job) {
@@ -16,7 +13,7 @@ static json_t *list_media(cli_job *job) {
     VEC_EACH (file, job->assets.files)
         json_array_append_new(media, json_pack("{ss ss ss}", "name", session_utf8(job->memory, file->asset.name),
                                                "file", session_utf8(job->memory, path_name(file->asset.path)), "hash",
-                                               hash_text(job, file->asset.hash)));
+                                               hash_text(job->memory, file->asset.hash)));
     return media;
 }
 
@@ -25,24 +22,20 @@ json_t *manifest_new(cli_job *job) {
     const compiled_program *program = &job->program;
     return json_pack("{si ss ss ss si si si sf sf ss sb so sb s[]}", "version", FORMAT.version, "backend",
                      drawer->backend->name, "adapter", session_utf8(job->memory, drawer->adapter), "sourceHash",
-                     hash_text(job, program->source_hash), "width", (int)program->size.width, "height",
+                     hash_text(job->memory, program->source_hash), "width", (int)program->size.width, "height",
                      (int)program->size.height, "depth", (int)program->size.depth, "simRate", program->sim_rate,
                      "start", job->request->start, "profile", session_utf8(job->memory, program->profile), "alpha",
                      program->alpha, "media", list_media(job), "complete", false, "frames");
 }
 
-manifest_frame manifest_frame_of(int64_t tick, const picture *frame) {
-    return (manifest_frame){tick, XXH3_64bits(frame->rgba, 4 * picture_pixels(frame))};
-}
-
-void manifest_add(cli_job *job, json_t *manifest, manifest_frame frame) {
-    const char *digits = hash_text(job, frame.hash);
+void manifest_add(cli_job *job, json_t *manifest, int64_t tick, const picture *frame) {
+    const char *hash = hash_text(job->scratch, XXH3_64bits(frame->rgba, 4 * picture_pixels(frame)));
     json_array_append_new(json_object_get(manifest, "frames"),
-                          json_pack("{sI ss}", "tick", (json_int_t)frame.tick, "hash", digits));
+                          json_pack("{sI ss}", "tick", (json_int_t)tick, "hash", hash));
 }
 
 bool manifest_write(cli_job *job, const json_t *manifest, const char *folder) {
-    text bytes = session_json_text(job->memory, manifest);
+    text bytes = document_print(job->memory, manifest);
     const char *path = path_join(job->memory, folder, "manifest.json");
     return session_write(job->session, &(files_entry){path, bytes.bytes, bytes.length}, 1);
 }
@@ -51,7 +44,6 @@ bool manifest_write(cli_job *job, const json_t *manifest, const char *folder) {
 bool manifest_check(cli_job *job, const char *folder) {
     const char *path = path_join(job->memory, folder, "manifest.json");
     loaded_document loaded = document_load(job->memory, path, &FORMAT);
-    json_decref(loaded.root);
     if (loaded.newer)
         SESSION_ERROR(job->ws, "file", "cannot read '%s': %s", path, loaded.fault);
     return !loaded.newer;

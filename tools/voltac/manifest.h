@@ -1,21 +1,12 @@
 // manifest.json: what drew a folder of frames, and each frame's hash.
-#ifndef VOLTA_TOOLS_VOLTAC_MANIFEST_H
-#define VOLTA_TOOLS_VOLTAC_MANIFEST_H
+#pragma once
 
 #include "tools/voltac/job.h"
 
-typedef struct {
-    int64_t tick;
-    uint64_t hash;
-} manifest_frame;
-
 // Starts a manifest for the job's first entrant, with no frames yet. The caller releases it.
 json_t *manifest_new(cli_job *job);
-manifest_frame manifest_frame_of(int64_t tick, const picture *frame);
-void manifest_add(cli_job *job, json_t *manifest, manifest_frame frame);
+void manifest_add(cli_job *job, json_t *manifest, int64_t tick, const picture *frame);
 // Reports a failure, and returns false.
 bool manifest_write(cli_job *job, const json_t *manifest, const char *folder);
 // Reports an error, and returns false, if a later Volta wrote the folder's manifest. The folder need not have one.
 bool manifest_check(cli_job *job, const char *folder);
-
-#endif

@@ -5,7 +5,6 @@
 #include "tools/voltac/script.h"
 
 #include <errno.h>
-#include <string.h>
 
 enum { DISCOVERY_SECONDS = 3 }; // That Art-Net allows a node for its reply.
 

@@ -1,6 +1,5 @@
 // The line on a terminal that shows how far a long run has got.
-#ifndef VOLTA_TOOLS_VOLTAC_PROGRESS_H
-#define VOLTA_TOOLS_VOLTAC_PROGRESS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,5 +22,3 @@ void progress_clear(cli_progress *bar);
 
 // Whether it is a terminal that understands escape sequences.
 bool progress_takes_escapes(FILE *stream);
-
-#endif

@@ -18,7 +18,7 @@ static bool render_tick(cli_job *job, int64_t tick, picture *frame) {
     instance *run = job->entrants.items[0].run;
     if (!instance_advance(run, tick) || !instance_read(run, frame->rgba) || !job_write_picture(job, path, frame))
         return false;
-    manifest_add(job, state->manifest, manifest_frame_of(tick, frame));
+    manifest_add(job, state->manifest, tick, frame);
     arena_release(job->scratch);
     return true;
 }

@@ -6,7 +6,6 @@
 #include "runtime/os/files.h"
 #include "runtime/os/system.h"
 #include "tools/voltac/destinations.h"
-#include "tools/voltac/request_live.h"
 
 #include <getopt.h>
 #include <string.h>

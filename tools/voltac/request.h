@@ -1,6 +1,5 @@
 // What the command line asks for.
-#ifndef VOLTA_TOOLS_VOLTAC_REQUEST_H
-#define VOLTA_TOOLS_VOLTAC_REQUEST_H
+#pragma once
 
 #include "api/emit.h"
 #include "runtime/compare/tolerance.h"
@@ -50,4 +49,7 @@ tolerance request_tolerance(const cli_request *request, bool has_planes);
 
 #define MISUSE(ws, ...) diag_error(ws, (volta_span){0}, "usage", __VA_ARGS__)
 
-#endif
+// request_live.c reads the flags that only play and stream have. Returns NULL, or what a wrong value should be.
+const char *request_read_live(arena *memory, flag_id flag, const char *typed, live_request *out);
+// Checks that they make sense together, and fills in those that were not given.
+void request_settle_live(workspace *ws, cli_request *request);

@@ -1,4 +1,5 @@
-#include "tools/voltac/request_live.h"
+// The flags that only play and stream have.
+#include "tools/voltac/request.h"
 
 #include "runtime/engine/assets.h"
 #include "runtime/live/recorder.h"

@@ -1,6 +1,5 @@
 // Replays a file of ticks, edits, seeks and expectations, as fast as it can. docs/live.md lists its commands.
-#ifndef VOLTA_TOOLS_VOLTAC_SCRIPT_H
-#define VOLTA_TOOLS_VOLTAC_SCRIPT_H
+#pragma once
 
 #include "runtime/live/player.h"
 
@@ -9,5 +8,3 @@ typedef struct live_script live_script;
 // Both run inside a guard on the workspace, where they report mistakes and expectations that do not hold.
 live_script *script_read(workspace *ws, const char *path);
 void script_run(const live_script *script, live_player *player);
-
-#endif

@@ -139,17 +139,9 @@ void session_append(cli_session *session, const char *key, json_t *value) {
     json_array_append_new(json_object_get(session->document, key), value);
 }
 
-text session_json_text(arena *memory, const json_t *value) {
-    size_t length = json_dumpb(value, NULL, 0, JSON_INDENT(2));
-    text out = {memory, arena_allocate(memory, length + 2, 1), length, length + 2};
-    json_dumpb(value, out.bytes, length, JSON_INDENT(2));
-    text_put(&out, "\n");
-    return out;
-}
-
 static void print_document(void *argument) {
     cli_session *session = argument;
-    text printed = session_json_text(&session->ws.memory, session->document);
+    text printed = document_print(&session->ws.memory, session->document);
     json_decref(session->document);
     session->document = NULL; // So that a failure to print it goes to standard error.
     session_write(session, &(files_entry){"-", printed.bytes, printed.length}, 1);

@@ -1,14 +1,12 @@
 // One run of voltac: what it was asked, and all that it says. Whatever goes wrong is a diagnostic, and the codes
 // of the errors decide the exit status.
-#ifndef VOLTA_TOOLS_VOLTAC_SESSION_H
-#define VOLTA_TOOLS_VOLTAC_SESSION_H
+#pragma once
 
+#include "runtime/engine/document.h"
 #include "runtime/os/files.h"
 #include "runtime/os/system.h"
 #include "tools/voltac/progress.h"
 #include "tools/voltac/request.h"
-
-#include <jansson.h>
 
 typedef enum { STATUS_DONE, STATUS_PROGRAM, STATUS_USAGE, STATUS_UNAVAILABLE, STATUS_MISMATCH } cli_status;
 
@@ -47,12 +45,8 @@ bool session_write(cli_session *session, const files_entry *entries, size_t coun
 void session_set(cli_session *session, const char *key, json_t *value);
 void session_append(cli_session *session, const char *key, json_t *value);
 
-text session_json_text(arena *memory, const json_t *value);
-
 // Prints the JSON document if there is one, and returns the exit status.
 cli_status session_finish(cli_session *session);
 
 // A copy in which whatever is not UTF-8 is replaced, since neither JSON nor XML can hold it.
 const char *session_utf8(arena *memory, const char *bytes);
-
-#endif

@@ -1,6 +1,5 @@
 // Flags' values, as people type them. Each reader returns false unless the whole string is one good value.
-#ifndef VOLTA_TOOLS_VOLTAC_VALUES_H
-#define VOLTA_TOOLS_VOLTAC_VALUES_H
+#pragma once
 
 #include "ir/base/vec.h"
 #include "ir/maths.h"
@@ -40,5 +39,3 @@ bool values_ticks(arena *memory, const char *typed, tick_set *out);
 // The set's first tick after `tick`, or -1.
 int64_t ticks_after(const tick_set *set, int64_t tick);
 int64_t ticks_last(const tick_set *set);
-
-#endif

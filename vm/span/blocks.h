@@ -1,6 +1,5 @@
 // Runs a compiled block in place of the instructions that it stands for. Only a desktop's engines have them.
-#ifndef VOLTA_VM_SPAN_BLOCKS_H
-#define VOLTA_VM_SPAN_BLOCKS_H
+#pragma once
 
 #include "registers.h"
 
@@ -24,5 +23,3 @@ LANE_FUNCTION void run_block(const vvm_span *span, const vvm_block *block) {
     for (size_t i = 0; i < block->outputs; i++)
         span->wide[outputs[i]] = wide;
 }
-
-#endif

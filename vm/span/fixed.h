@@ -1,7 +1,6 @@
 // Fixed-point maths on lanes. Qn means n fraction bits. The functions normalise their argument and take a
 // polynomial of its mantissa, so that they are good to about 24 bits at every magnitude.
-#ifndef VOLTA_VM_SPAN_FIXED_H
-#define VOLTA_VM_SPAN_FIXED_H
+#pragma once
 
 #include "lanes.h"
 
@@ -178,5 +177,3 @@ LANE_FUNCTION lane fixed_atan2(lane y, lane x) {
     angle = lane_if_less(across, up, FIXED_PI / 2 - angle, angle);
     return lane_with_sign(lane_if_less(x, LANE_ZERO, FIXED_PI - angle, angle), y);
 }
-
-#endif

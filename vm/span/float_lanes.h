@@ -1,7 +1,6 @@
 // Treats a lane as IEEE 32-bit floats. Only operations that IEEE defines exactly are here, so every processor gives the
 // same bits. Processors differ in which NaN they make, so nothing may depend on a NaN's sign or payload.
-#ifndef VOLTA_VM_SPAN_FLOAT_LANES_H
-#define VOLTA_VM_SPAN_FLOAT_LANES_H
+#pragma once
 
 #include "lanes.h"
 
@@ -41,5 +40,3 @@ LANE_FUNCTION lane bits_shr(lane a, unsigned n) { return a >> n; }
 LANE_FUNCTION lane bits_and(lane a, lane b) { return a & b; }
 LANE_FUNCTION lane bits_xor(lane a, lane b) { return a ^ b; }
 LANE_FUNCTION lane bits_shl(lane a, unsigned n) { return a << n; }
-
-#endif

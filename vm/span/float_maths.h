@@ -1,6 +1,5 @@
 // The span ops that work out floats from their operands alone.
-#ifndef VOLTA_VM_SPAN_FLOAT_MATHS_H
-#define VOLTA_VM_SPAN_FLOAT_MATHS_H
+#pragma once
 
 #include "float_noise.h"
 #include "maths.h"
@@ -26,5 +25,3 @@ SPAN_OP(fnoise) {
             op->to[k][i] = parts.of[part = next_wanted(op, part)];
     }
 }
-
-#endif

@@ -1,7 +1,6 @@
 // Gradient noise in floats. As in noise.h, each corner of a cell is first blended through the depth, which leaves a
 // plane over x and y that neighbouring pixels share. However those planes are found, they have the same bits.
-#ifndef VOLTA_VM_SPAN_FLOAT_NOISE_H
-#define VOLTA_VM_SPAN_FLOAT_NOISE_H
+#pragma once
 
 #include "float_lanes.h"
 #include "floats.h"
@@ -182,5 +181,3 @@ LANE_FUNCTION lane_parts float_noise(float_lattice *lattice, lane a, lane b, uns
 LANE_SHARED lane_parts float_noise_with_slopes(float_lattice *lattice, lane a, lane b, unsigned wanted) {
     return float_noise(lattice, a, b, wanted);
 }
-
-#endif

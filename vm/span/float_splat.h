@@ -1,6 +1,5 @@
 // Adds capsules into a plane of floats, as docs/ops.md defines them. Distances are in deviations.
-#ifndef VOLTA_VM_SPAN_FLOAT_SPLAT_H
-#define VOLTA_VM_SPAN_FLOAT_SPLAT_H
+#pragma once
 
 #include "float_lanes.h"
 #include "floats.h"
@@ -75,5 +74,3 @@ LANE_FUNCTION void add_float_capsule(const vvm *machine, unsigned worker, uint32
         if ((uint32_t)row / VVM_BAND_ROWS % machine->config.workers == worker)
             add_float_capsule_row(&c, (lane *)(slice + (size_t)row * target->stride), row);
 }
-
-#endif

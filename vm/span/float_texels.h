@@ -1,7 +1,6 @@
 // The span ops that read planes and tables at float positions. Each has a fast path, for neighbouring pixels that read
 // neighbouring texels, and a general path. Both blend the same numbers in the same order.
-#ifndef VOLTA_VM_SPAN_FLOAT_TEXELS_H
-#define VOLTA_VM_SPAN_FLOAT_TEXELS_H
+#pragma once
 
 #include "float_lanes.h"
 #include "floats.h"
@@ -227,5 +226,3 @@ SPAN_OP(flookup) {
                 (*to++)[i] = found.of[k];
     }
 }
-
-#endif

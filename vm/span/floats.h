@@ -2,8 +2,7 @@
 //
 // The JIT includes this file too, with a `lane` type that emits LLVM instructions. That is why compiled code and the
 // interpreter give the same bits. So code here may touch a lane only through functions, and may not branch on one.
-#ifndef VOLTA_VM_SPAN_FLOATS_H
-#define VOLTA_VM_SPAN_FLOATS_H
+#pragma once
 
 #include "../lattice.h"
 
@@ -169,5 +168,3 @@ LANE_FUNCTION lane float_random(lane a, lane b, lane c, uint32_t salt) {
     X(FATAN2,      fatan2,      2, float_atan2(a, b))                                                \
     X(FRANDOM,     frandom,     3, float_random(a, b, c, vvm_salt(in)))
 // clang-format on
-
-#endif

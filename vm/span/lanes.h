@@ -1,8 +1,7 @@
 // A `lane` is as many 32-bit numbers as the processor works on at once, and the span ops are written over it, so
 // one source serves every instruction set. + - * & | ^ << >> act on it as on uint32_t; what needs a sign, or differs
 // from one processor to the next, is a function. The includer picks the instruction set by defining VVM_LANES.
-#ifndef VOLTA_VM_SPAN_LANES_H
-#define VOLTA_VM_SPAN_LANES_H
+#pragma once
 
 #include "../machine.h"
 
@@ -171,5 +170,3 @@ LANE_FUNCTION lane lane_up_to(lane a, lane top) {
 LANE_FUNCTION lane lane_with_sign(lane magnitude, lane sign) {
     return lane_if_less(sign, LANE_ZERO, -magnitude, magnitude);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The span ops that work each number out from their operands alone.
-#ifndef VOLTA_VM_SPAN_MATHS_H
-#define VOLTA_VM_SPAN_MATHS_H
+#pragma once
 
 #include "noise.h"
 #include "registers.h"
@@ -242,5 +241,3 @@ SPAN_OP(slopes) {
             op->to[k][i] = parts.of[part = next_wanted(op, part)];
     }
 }
-
-#endif

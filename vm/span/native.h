@@ -2,8 +2,7 @@
 //
 // A block is a run of instructions with no jump. Its narrow ones come first, and leave what the wide ones need in
 // constants. The wide ones then share one loop over the span, whose registers are the processor's.
-#ifndef VOLTA_VM_SPAN_NATIVE_H
-#define VOLTA_VM_SPAN_NATIVE_H
+#pragma once
 
 #define VVM_LANES 1
 #define LANE_FOLDS_CONSTANTS
@@ -211,5 +210,3 @@ static __attribute__((unused)) void native_show_span(const vvm_span *span, const
         vvm_status status = vvm_prepare(&image, sizeof image, &own, block, block_bytes, machine);         \
         return status == VVM_OK && (*machine)->span > VVM_SPAN ? VVM_BAD_CONFIG : status;                 \
     }
-
-#endif

@@ -1,7 +1,6 @@
 // Gradient noise on lanes. Along a span the depth is usually one number, and neighbouring pixels usually share a cell
 // of the lattice. So a cell is hashed and blended through its depth once, which leaves four corners for each pixel.
-#ifndef VOLTA_VM_SPAN_NOISE_H
-#define VOLTA_VM_SPAN_NOISE_H
+#pragma once
 
 #include "../lattice.h"
 #include "fixed.h"
@@ -288,5 +287,3 @@ LANE_FUNCTION noise_sloped noise_with_slopes(lane a, lane b, lane c, const uint1
 LANE_FUNCTION lane_parts noise_parts(noise_sloped noise) {
     return (lane_parts){{noise.value, noise.slope[0] << 14, noise.slope[1] << 14, noise.slope[2] << 14}};
 }
-
-#endif

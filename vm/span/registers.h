@@ -3,8 +3,7 @@
 //
 // A register with room for a span is still narrow while it holds one number, as it does after a shape that misses the
 // row. A result from narrow registers alone is narrow too, and costs one pixel's work. This never changes a value.
-#ifndef VOLTA_VM_SPAN_REGISTERS_H
-#define VOLTA_VM_SPAN_REGISTERS_H
+#pragma once
 
 #include "lanes.h"
 
@@ -111,5 +110,3 @@ LANE_FUNCTION int next_wanted(const instruction *op, int channel) {
         continue;
     return channel;
 }
-
-#endif

@@ -1,7 +1,6 @@
 // The span op that writes the layer. The scalar engine writes one channel at a time, with a loop for each format. A
 // vector engine takes all the channels together, and interleaves them in registers.
-#ifndef VOLTA_VM_SPAN_SHOW_H
-#define VOLTA_VM_SPAN_SHOW_H
+#pragma once
 
 #include "stores.h"
 
@@ -170,6 +169,4 @@ SPAN_OP(show) {
     default: break;
     }
 }
-#endif
-
 #endif

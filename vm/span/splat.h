@@ -1,7 +1,6 @@
 // Adds capsules into a plane of fixed point, as docs/ops.md defines them. Every plane here has 16 fraction bits, and so
 // have distances, which are in units of four deviations: a capsule's reach.
-#ifndef VOLTA_VM_SPAN_SPLAT_H
-#define VOLTA_VM_SPAN_SPLAT_H
+#pragma once
 
 #include "fixed.h"
 #include "float_splat.h"
@@ -92,5 +91,3 @@ static __attribute__((unused)) void run_splat(void *argument, unsigned worker) {
         }
     }
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The span op that writes a plane. It picks a loop for the plane's format once, so no pixel tests the format.
-#ifndef VOLTA_VM_SPAN_STORES_H
-#define VOLTA_VM_SPAN_STORES_H
+#pragma once
 
 #include "fixed.h"
 #include "registers.h"
@@ -42,5 +41,3 @@ SPAN_OP(store) {
     else
         store_row(texels, op->from[0], span_lanes(span), op->p, 1);
 }
-
-#endif

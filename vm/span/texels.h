@@ -1,6 +1,5 @@
 // The span ops that read planes and tables. Every position is brought inside before it is used, whatever it is.
-#ifndef VOLTA_VM_SPAN_TEXELS_H
-#define VOLTA_VM_SPAN_TEXELS_H
+#pragma once
 
 #include "fixed.h"
 #include "registers.h"
@@ -293,5 +292,3 @@ SPAN_OP(lookup) {
             op->to[k][i] = between_entries(columns[k], at, last, point, spacing, table.format == VVM_FORMAT_U16);
     }
 }
-
-#endif

@@ -3,8 +3,7 @@
 // ISF runs one fragment shader several times a frame and nothing else, so every stage works out the tick code for
 // itself. No stage reads the buffer that it draws, since hosts differ on what that gives. A buffer whose contents are
 // needed while it is redrawn is copied first.
-#ifndef VOLTA_BACKENDS_SHADER_ISF_EFFECT_H
-#define VOLTA_BACKENDS_SHADER_ISF_EFFECT_H
+#pragma once
 
 #include "backends/shader/layout.h"
 
@@ -43,5 +42,3 @@ const char *isf_frame_buffer(const isf_effect *effect, uint32_t plane, uint32_t 
 
 // Appends the comment that an effect starts with, which describes it in JSON.
 void isf_print_header(const isf_effect *effect, const char *title, text *out);
-
-#endif

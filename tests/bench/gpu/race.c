@@ -107,9 +107,8 @@ static bool take_over(race *r, gpu_executor *gpu, failure *error) {
     api = *(real_api = gpu->device->api);
     api.upload_uniforms = upload_by_hand;
     gpu->device->api = &api;
-    shader_layout *layout = ARENA_NEW(gpu->memory, shader_layout, 1);
-    *layout = *gpu->layout;
-    layout->floats = sizeof uniforms / sizeof(float);
+    shader_layout *layout = ARENA_COPY(gpu->memory, *gpu->layout);
+    layout->block_floats = sizeof uniforms / sizeof(float);
     gpu->layout = layout;
     for (uint32_t pass = 0; pass < gpu->base.pass_count && !gpu_is_merged(gpu, pass); pass++) {
         const char *code = write_shader(gpu, pass, library.bytes);
@@ -139,10 +138,6 @@ static bool time_burst(race *r, int side, double *ms, failure *error) {
     return true;
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static bool compare(race *r, failure *error) {
     enum { MOST_BURSTS = 15 };
     const size_t bursts = ((gpu_executor *)r->runs[0].executor)->device->base.software ? 1 : MOST_BURSTS;
@@ -153,13 +148,12 @@ static bool compare(race *r, failure *error) {
             if (!time_burst(r, side, &times[side][burst], error))
                 return false;
     for (int side = 0; side < 2; side++) {
-        qsort(times[side], bursts, sizeof(double), by_value);
         frames[side] = picture_new(&r->program.ws.memory, r->size.width, r->size.height, false);
         if (!r->backend->read(r->runs[side].executor, frames[side].rgba, error))
             return false;
     }
     const tolerance_verdict verdict = tolerance_test(&frames[0], &frames[1], tolerance_default(r->program.has_planes));
-    const double ours = times[0][bursts / 2], theirs = times[1][bursts / 2];
+    const double ours = clock_median(times[0], bursts), theirs = clock_median(times[1], bursts);
     printf("%-8s %-5s %9.3f %9.3f %7.2f  %s\n", r->name, r->backend->name, ours, theirs, ours / theirs,
            r->runs[0].executor->adapter);
     if (verdict.pass && !tolerance_is_flat(&frames[0]))

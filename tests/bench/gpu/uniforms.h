@@ -1,6 +1,5 @@
 // The uniforms of the hand-written shaders, which the CPU works out for each tick.
-#ifndef VOLTA_TESTS_BENCH_GPU_UNIFORMS_H
-#define VOLTA_TESTS_BENCH_GPU_UNIFORMS_H
+#pragma once
 
 #include "ir/graph.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 
 // Returns false if no program has that name.
 bool hand_fill(const char *name, ir_size size, const ir_tick *tick, hand_uniforms *out);
-
-#endif

@@ -1,6 +1,5 @@
 // Counts instructions on a board. QEMU's clock must tick once an instruction.
-#ifndef VOLTA_TESTS_BENCH_MCU_CLOCK_H
-#define VOLTA_TESTS_BENCH_MCU_CLOCK_H
+#pragma once
 
 #include <stdint.h>
 
@@ -20,6 +19,4 @@ static inline uint32_t instructions_since(uint32_t *mark) {
     *mark = systick[2];
     return 40 * ((before - *mark) & 0xFFFFFF);
 }
-#endif
-
 #endif

@@ -1,7 +1,6 @@
 // Plasma, aurora and trails by hand, as a firmware's author would write them over the VM's own primitives. Each draws
 // the same picture as its program, into 16-bit linear RGB.
-#ifndef VOLTA_TESTS_BENCH_MCU_EFFECTS_H
-#define VOLTA_TESTS_BENCH_MCU_EFFECTS_H
+#pragma once
 
 #define VVM_LANES 1
 #define LANE_INLINE_ALL // The baselines spend flash on speed wherever they can.
@@ -146,5 +145,3 @@ LANE_FUNCTION void carry_trails(trails *t, const lane ink[CHANNELS + 1], lane_co
         *t->next++ = pixel[c] = (uint16_t)to_code(ink[c] + (lane_high(old, keep) << 2), 12);
     }
 }
-
-#endif

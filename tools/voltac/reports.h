@@ -1,6 +1,5 @@
-// What an image will cost on a microcontroller.
-#ifndef VOLTA_TOOLS_VOLTAC_FIRMWARE_H
-#define VOLTA_TOOLS_VOLTAC_FIRMWARE_H
+// The reports that `voltac FILE` prints. Each appends to `out`, and adds the same to the JSON document.
+#pragma once
 
 #include "tools/voltac/job.h"
 
@@ -10,4 +9,5 @@ void firmware_report(cli_job *job, bytecode_image image, text *out);
 // Lists the lines of the source that need floats, and why.
 void firmware_explain_floats(cli_job *job, bytecode_image image, text *out);
 
-#endif
+// --dump-events: the notes that the program's tracks start.
+void events_dump(cli_job *job, text *out);
