@@ -14,9 +14,9 @@ typedef enum { COST_SCALAR_VM, COST_VECTOR_VM, COST_CPU, COST_SOFTWARE_GPU, COST
 //    id                  name                wt   scalar  vector  cpu      Mesa    GPU      M4
 #define WORK_KINDS_OF(X)                                                                                         \
     /* Counted for each pixel that an op works out. A read is counted for each channel too. */                   \
-    X(PLAIN,              "plain",            1,   0.977,  0.0566, 0.00803, 0.0524, 7.63e-6, 12)                 \
-    X(CLAMP,              "clamp",            1,   0.89,   0.0609, 0.00917, 0.08,   7.63e-6, 19.3)               \
-    X(SUM,                "sum",              1,   0.246,  0.0307, 0.01,    0.0506, 7.63e-6, 2.98)               \
+    X(PLAIN,              "plain",            1,   0.977,  0.0566, 0.00803, 0.0524, 5.04e-6, 12)                 \
+    X(CLAMP,              "clamp",            1,   0.89,   0.0609, 0.00917, 0.08,   4.93e-6, 19.3)               \
+    X(SUM,                "sum",              1,   0.246,  0.0307, 0.01,    0.0506, 4.24e-6, 2.98)               \
     X(SATURATE,           "saturate",         1,   1.5,    0.0606, 0,       0,      0,       32.6)               \
     X(HIGH,               "high",             2,   0.344,  0.068,  0,       0,      0,       4.88)               \
     X(PRODUCT,            "product",          2,   1.36,   0.109,  0,       0,      0,       28.6)               \
@@ -29,18 +29,18 @@ typedef enum { COST_SCALAR_VM, COST_VECTOR_VM, COST_CPU, COST_SOFTWARE_GPU, COST
     X(SLOPES,             "slopes",           100, 103,    8.07,   0,       0,      0,       1230)               \
     X(LOOKUP,             "lookup",           12,  3.42,   0.837,  0,       0,      0,       38.8)               \
     X(SAMPLE,             "sample",           12,  2.22,   0.732,  0,       0,      0,       21.6)               \
-    X(LOAD,               "load",             12,  2.06,   0.743,  0.663,   0.735,  0.00134, 17.7)               \
-    X(LOAD_ROW,           "loadRow",          12,  0.541,  0.201,  0.139,   1.15,   0.00134, 12.5)               \
+    X(LOAD,               "load",             12,  2.06,   0.743,  0.663,   0.735,  8.89e-4, 17.7)               \
+    X(LOAD_ROW,           "loadRow",          12,  0.541,  0.201,  0.139,   1.15,   8.42e-4, 12.5)               \
     X(STORE,              "store",            12,  0.545,  0.0913, 0.133,   0.377,  0,       5.08)               \
-    X(FLOAT,              "float",            1,   0.611,  0.0539, 0.00745, 0.0725, 1e-5,    60.8)               \
-    X(FLOAT_ROOT,         "floatRoot",        6,   2.02,   0.339,  0.251,   0.119,  4.43e-5, 222)                \
-    X(FLOAT_WAVE,         "floatWave",        9,   4.86,   0.384,  0.289,   0.68,   0.00258, 744)                \
-    X(FLOAT_CURVE,        "floatCurve",       8,   4.7,    0.371,  0.281,   2.68,   0.00745, 809)                \
-    X(FLOAT_POWER,        "floatPower",       16,  10.6,   0.869,  1.03,    2.71,   0.00745, 1210)               \
-    X(FLOAT_RANDOM,       "floatRandom",      8,   4,      0.3,    0.327,   0.621,  0.00258, 190)                \
-    X(FLOAT_NOISE,        "floatNoise",       40,  19.4,   1.28,   1.76,    3.84,   0.00879, 2480)               \
-    X(FLOAT_LOOKUP,       "floatLookup",      12,  1.9,    0.374,  0.452,   0.786,  0.00134, 139)                \
-    X(FLOAT_SAMPLE,       "floatSample",      12,  4.27,   0.467,  0.52,    4.69,   0.0053,  532)                \
+    X(FLOAT,              "float",            1,   0.611,  0.0539, 0.00745, 0.0725, 3.28e-5, 60.8)               \
+    X(FLOAT_ROOT,         "floatRoot",        6,   2.02,   0.339,  0.251,   0.119,  1.23e-4, 222)                \
+    X(FLOAT_WAVE,         "floatWave",        9,   4.86,   0.384,  0.289,   0.68,   5.56e-4, 744)                \
+    X(FLOAT_CURVE,        "floatCurve",       8,   4.7,    0.371,  0.281,   2.68,   0.00139, 809)                \
+    X(FLOAT_POWER,        "floatPower",       16,  10.6,   0.869,  1.03,    2.71,   0.00179, 1210)               \
+    X(FLOAT_RANDOM,       "floatRandom",      8,   4,      0.3,    0.327,   0.621,  7.41e-4, 190)                \
+    X(FLOAT_NOISE,        "floatNoise",       40,  19.4,   1.28,   1.76,    3.84,   0.0033,  2480)               \
+    X(FLOAT_LOOKUP,       "floatLookup",      12,  1.9,    0.374,  0.452,   0.786,  2.17e-4, 139)                \
+    X(FLOAT_SAMPLE,       "floatSample",      12,  4.27,   0.467,  0.52,    4.69,   0.00297, 532)                \
     /* Counted for each pixel that takes one of an op's other paths. profile_ops.c says when each is taken. */   \
     X(ODD_WIDTHS,         "oddWidths",        0,   0.307,  0,      0,       0,      0,       10.1)               \
     X(DISC,               "disc",             0,   14.6,   2,      0,       0,      0,       201)                \
@@ -55,14 +55,14 @@ typedef enum { COST_SCALAR_VM, COST_VECTOR_VM, COST_CPU, COST_SOFTWARE_GPU, COST
     X(SLOW_PLACE,         "slowPlace",        0,   5.71,   0.364,  0.225,   0,      0,       88.5)               \
     X(WRAPPED_PLACE,      "wrappedPlace",     0,   8.01,   1,      0.5,     0.5,    0,       294)                \
     X(ENCODE,             "encode",           0,   1.5,    0.2,    0,       0,      0,       18)                 \
-    X(FLOAT_SLOPE,        "floatSlope",       0,   9.44,   0.989,  0.67,    0.75,   0.00291, 1010)               \
+    X(FLOAT_SLOPE,        "floatSlope",       0,   9.44,   0.989,  0.67,    0.75,   0.00117, 1010)               \
     X(FLOAT_NOISE_DEPTH,  "floatNoiseDepth",  0,   10,     0.7,    0.581,   0.585,  0,       4000)               \
     X(FLOAT_PLACE,        "floatPlace",       0,   5.01,   0.464,  0.321,   1.12,   0,       245)                \
     /* Counted for each span: an op's start, its operands, a jump, an op that a cache saves, each channel */     \
     /* of a plane or table that is opened, and each cell of the noise lattice that is entered. */                \
     X(START,              "start",            0,   10.4,   10.9,   1.4,     0,      0,       83.2)               \
     X(OPERAND,            "operand",          0,   0.974,  1.07,   0,       0,      0,       14.1)               \
-    X(JUMP,               "jump",             1,   9.36,   8.03,   4.13,    0.111,  7.63e-6, 37.6)               \
+    X(JUMP,               "jump",             1,   9.36,   8.03,   4.13,    0.111,  4.82e-6, 37.6)               \
     X(CACHED,             "cached",           0,   2.14,   3.43,   1.31,    0,      0,       17.8)               \
     X(OPEN,               "open",             0,   7.24,   6.6,    13.9,    0,      0,       74.5)               \
     X(NOISE_CELL,         "noiseCell",        0,   10.5,   0,      0,       0,      0,       160)                \
@@ -70,13 +70,13 @@ typedef enum { COST_SCALAR_VM, COST_VECTOR_VM, COST_CPU, COST_SOFTWARE_GPU, COST
     X(SPAN,               "span",             0,   19,     16.9,   19.2,    0,      0,       129)                \
     /* Counted for each row, pass or tick; and for each pixel of a plane, the output or a reduction's source. */ \
     X(ROW,                "row",              0,   18.9,   18.8,   21.3,    0,      0,       53.4)               \
-    X(PASS,               "pass",             0,   1500,   1470,   2050,    15800,  11300,   727)                \
-    X(TICK,               "tick",             0,   1420,   1420,   1210,    12400,  11000,   0)                  \
-    X(PIXEL,              "pixel",            0,   0.572,  0.344,  0.736,   9.4,    0.0116,  0)                  \
-    X(OUTPUT,             "output",           0,   0.468,  0.169,  0.874,   7.92,   0.00512, 0)                  \
-    X(REDUCE,             "reduce",           0,   1.27,   1.23,   1.49,    10.8,   0.0116,  17.8)               \
+    X(PASS,               "pass",             0,   1500,   1470,   2050,    15800,  13000,   727)                \
+    X(TICK,               "tick",             0,   1420,   1420,   1210,    12400,  18700,   0)                  \
+    X(PIXEL,              "pixel",            0,   0.572,  0.344,  0.736,   9.4,    0.0036,  0)                  \
+    X(OUTPUT,             "output",           0,   0.468,  0.169,  0.874,   7.92,   0.00476, 0)                  \
+    X(REDUCE,             "reduce",           0,   1.27,   1.23,   1.49,    10.8,   0.013,   17.8)               \
     /* Counted for each capsule of a splat, for each one with any weight, and for each texel near that one. */   \
-    X(CAPSULE,            "capsule",          0,   24.1,   22.9,   18.9,    291,    583,     0)                  \
+    X(CAPSULE,            "capsule",          0,   24.1,   22.9,   18.9,    291,    125,     0)                  \
     X(STROKE,             "stroke",           0,   98,     77.3,   36.9,    192,    0,       1010)               \
     X(STROKE_TEXEL,       "strokeTexel",      0,   15,     2,      0,       0,      0,       220)                \
     X(FLOAT_STROKE_TEXEL, "floatStrokeTexel", 0,   17.8,   1.92,   1.73,    2.93,   0,       2650)               \

@@ -64,9 +64,10 @@ static bool find_adapter(webgpu *api, failure *error) {
     WGPUInstanceExtras extras = {.chain = {.sType = (WGPUSType)WGPUSType_InstanceExtras},
                                  .backends = WGPUInstanceBackend_Primary,
                                  .flags = WGPUInstanceFlag_DiscardHalLabels};
-    api->instance = api->CreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
-    // Vulkan unloads its drivers with the instance, and Mesa's then leak what they had set up once for the process.
-    library_pin("/libvulkan");
+    // The instance lasts as long as the process. Releasing it makes NVIDIA's driver destroy every OpenGL context too.
+    static WGPUInstance instance;
+    api->instance = instance =
+        instance ? instance : api->CreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
     if (api->instance)
         api->InstanceRequestAdapter(
             api->instance, &(WGPURequestAdapterOptions){.powerPreference = WGPUPowerPreference_HighPerformance},
@@ -119,7 +120,5 @@ void webgpu_close(webgpu *api) {
         api->DeviceRelease(api->device);
     if (api->adapter)
         api->AdapterRelease(api->adapter);
-    if (api->instance)
-        api->InstanceRelease(api->instance);
     *api = (webgpu){0};
 }

@@ -7,7 +7,7 @@
 
 // clang-format off
 #define WEBGPU_CALLS(X)                                                                                       \
-    X(CreateInstance) X(InstanceRequestAdapter) X(InstanceRelease)                                            \
+    X(CreateInstance) X(InstanceRequestAdapter)                                                               \
     X(AdapterGetInfo) X(AdapterInfoFreeMembers) X(AdapterGetLimits) X(AdapterRequestDevice) X(AdapterRelease) \
     X(AdapterHasFeature) X(DeviceGetQueue) X(DevicePoll) X(DeviceRelease)                                     \
     X(QueueWriteBuffer) X(QueueWriteTexture) X(QueueSubmitForIndex) X(QueueRelease)                           \

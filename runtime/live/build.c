@@ -91,7 +91,6 @@ static void describe_graph(live_build *build, const ir_graph *graph) {
     arena *memory = &build->program.ws.memory;
     VEC_EACH (node, graph->nodes)
         build->shape = XXH3_64bits_withSeed(node, offsetof(ir_node, depends), build->shape);
-    build->scratch = arena_scratch(memory);
     build->feeds = ARENA_NEW(memory, live_feed, graph->media.count);
     for (uint32_t i = 0; i < graph->media.count; i++) {
         const ir_media *media = &graph->media.items[i];

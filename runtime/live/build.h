@@ -42,7 +42,6 @@ typedef struct {
     bool ready;
     uint64_t shape;         // A hash that is equal for two programs that differ only in their numbers.
     live_feed *feeds;       // One for each of the graph's media.
-    arena *scratch;         // For resizing a feed.
     struct live_show *show; // NULL until the build is put on a deck.
 } live_build;
 

@@ -40,8 +40,20 @@ static void enlarge(const picture *frame, const ir_view *view, const uint16_t *l
     }
 }
 
+typedef struct {
+    arena scratch;
+    const picture *frame;
+    const ir_view *view;
+    uint16_t *texels;
+} shrinking;
+
+static void shrink(void *argument) {
+    shrinking *job = argument;
+    resample_picture(job->frame, &job->scratch, job->view, job->texels);
+}
+
 // The lights of a map keep their order, whatever the rows that they are laid out in.
-static void convert(arena *scratch, const picture *frame, const ir_view *view, bool in_order, uint16_t *texels) {
+static void convert(const picture *frame, const ir_view *view, bool in_order, uint16_t *texels) {
     uint16_t light[UINT8_MAX + 1];
     const size_t count = (size_t)view->width * view->height;
     fill_light(light);
@@ -50,8 +62,9 @@ static void convert(arena *scratch, const picture *frame, const ir_view *view, b
     } else if (frame->width <= view->width && frame->height <= view->height) {
         enlarge(frame, view, light, texels);
     } else {
-        resample_picture(frame, scratch, view, texels);
-        arena_release(scratch);
+        shrinking job = {.frame = frame, .view = view, .texels = texels};
+        arena_guard(&job.scratch, shrink, &job); // Running out of memory loses this frame, and not the show.
+        arena_release(&job.scratch);
     }
 }
 
@@ -73,7 +86,7 @@ static ir_feed supply(void *user, uint32_t index) {
     if (media->kind == IR_MEDIA_CAMERA)
         frame = show->camera(show->camera_user, media->asset->camera, &serial);
     if (serial != feed->serial && frame)
-        convert(build->scratch, frame, &media->view, deck && deck->build->wiring.count, feed->texels);
+        convert(frame, &media->view, deck && deck->build->wiring.count, feed->texels);
     else if (serial != feed->serial)
         memset(feed->texels, 0, sizeof *feed->texels * IR_MEDIA_CHANNELS * media->view.width * media->view.height);
     feed->serial = serial;

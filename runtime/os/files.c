@@ -14,6 +14,7 @@
 #include <xxhash.h>
 
 bool files_exists(const char *path) { return !access(path, F_OK); }
+bool files_can_run(const char *path) { return !access(path, X_OK); }
 
 const char *files_check_regular(const char *path) {
     struct stat found;

@@ -34,6 +34,7 @@ int files_list(const char *folder, void (*visit)(void *user, const char *name), 
 int files_compare_names(const char *one, const char *other);
 
 bool files_exists(const char *path);
+bool files_can_run(const char *path);
 // Also true of any path that ends in '/'.
 bool files_is_folder(const char *path);
 // Such as /dev/null.

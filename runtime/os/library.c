@@ -1,7 +1,5 @@
-#define _GNU_SOURCE // For dladdr, dlinfo and dl_iterate_phdr, which libuv has no match for.
+#define _GNU_SOURCE // For dladdr and dlinfo, which libuv has no match for.
 #include "runtime/os/library.h"
-
-#include "ir/base/vec.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -25,26 +23,6 @@ const char *library_bind(const char *const *files, const library_symbol *symbols
         memcpy((char *)table + symbols->offset, (const void *)&function, sizeof function);
     }
     return NULL;
-}
-
-typedef struct {
-    const char *part, *paths[16];
-    size_t count;
-} search;
-
-static int note_match(struct dl_phdr_info *library, size_t size, void *user) {
-    (void)size;
-    search *found = user;
-    if (strstr(library->dlpi_name, found->part))
-        found->paths[found->count++] = library->dlpi_name;
-    return found->count == COUNT_OF(found->paths);
-}
-
-void library_pin(const char *part) {
-    search found = {.part = part};
-    dl_iterate_phdr(note_match, &found);
-    for (size_t i = 0; i < found.count; i++)
-        (void)dlopen(found.paths[i], RTLD_LAZY | RTLD_NOLOAD);
 }
 
 const char *library_open(const char *path, void **library) {

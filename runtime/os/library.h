@@ -12,8 +12,6 @@ typedef struct {
 // from the first of the files that loads, which is never unloaded. Both lists end in zeros. Returns NULL, or else the
 // name of the last file or of a missing function.
 const char *library_bind(const char *const *files, const library_symbol *symbols, void *table);
-// Stops every loaded library whose path contains `part` from ever being unloaded.
-void library_pin(const char *part);
 
 // Opens a user's library. Returns NULL, or why it cannot.
 const char *library_open(const char *path, void **library);

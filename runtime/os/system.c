@@ -1,5 +1,6 @@
 #include "runtime/os/system.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -27,6 +28,12 @@ void system_random(void *bytes, size_t length) { (void)uv_random(NULL, NULL, byt
 void system_set_variable(const char *name, const char *value, bool replaces) {
     if (replaces || !getenv(name))
         (void)uv_os_setenv(name, value);
+}
+
+void system_reserve_streams(void) {
+    for (int stream = 0; stream <= 2; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            (void)open("/dev/null", stream ? O_RDONLY : O_WRONLY);
 }
 
 bool system_is_terminal(FILE *stream) { return uv_guess_handle(fileno(stream)) == UV_TTY; }

@@ -109,3 +109,8 @@ Test(edits, a_control_keeps_what_it_was_set_to_and_otherwise_follows_the_source)
     replay(0, "vm", "set r=0.8\nedit b.volta\ntick 1\nsave a.png\n");
     cr_expect_eq(pixel_at("a.png", 1, 1, 0, 0), 0xFFCC6600);
 }
+
+Test(edits, a_show_runs_with_its_standard_streams_closed) {
+    drive(0, "echo 'screen = #fff' >a.volta && echo 'tick 1' >script && voltac play a.volta --size 8x8 --script script "
+             "<&- 2>&-");
+}

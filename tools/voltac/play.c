@@ -158,14 +158,14 @@ typedef struct {
     const live_script *script;
     live_window *window;
     live_log log;
-    arena *scratch;
+    live_player *player;
 } performance;
 
 static void close_player(void *player) { player_close(player); }
 
 static void open_and_play(void *argument) {
     performance *job = argument;
-    live_player *player = arena_own(job->scratch, player_open(&job->options, job->window, &job->log), close_player);
+    live_player *player = job->player = player_open(&job->options, job->window, &job->log);
     if (!player)
         return;
     signals_catch_interrupt();
@@ -180,7 +180,8 @@ static void perform(void *argument, live_window *window) {
     performance *job = argument;
     job->window = window;
     arena_guard(&job->session->ws.memory, open_and_play, job);
-    arena_release(job->scratch);
+    if (job->player)
+        arena_guard(&job->session->ws.memory, close_player, job->player);
 }
 
 static bool is_stream(const char *path) { return path && path_is_stream(path); }
@@ -207,7 +208,6 @@ void command_play(cli_session *session) {
     }
     performance job = {session, .options = describe_player(&session->ws.memory, request)};
     job.log = (live_log){report, changed, say, session};
-    job.scratch = arena_scratch(&session->ws.memory);
     job.options.setup.piped = read_piped(&session->ws, &job.options);
     job.script = job.options.scripted ? script_read(&session->ws, request->typed[FLAG_SCRIPT]) : NULL;
     session_set(session, "changes", json_array());
