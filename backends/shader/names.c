@@ -1,6 +1,7 @@
 #include "backends/shader/names.h"
 
 #include "backends/shader/dialect.h"
+#include "ir/base/path.h"
 #include "ir/base/vec.h"
 
 #include <string.h>
@@ -37,11 +38,18 @@ static const char reserved_words[] =
     "vertex_main fragment_main compute_main volta_call volta_moment volta_reset volta_tick ";
 
 // With a digit or a capital after them, and perhaps a letter before, these name types: ivec3, image2DArray, f32.
-static const char *const type_stems[] = {"vec",   "mat",  "sampler", "image", "texture", "subpass", "float", "half",
-                                         "fixed", "bool", "double",  "int",   "f",       "i",       "u"};
+static const char *const type_stems[] = {"vec",      "mat",   "sampler", "image", "texture", "subpass",
+                                         "subgroup", "float", "half",    "fixed", "bool",    "double",
+                                         "int",      "f",     "i",       "u"};
+
+// GLSL's extensions end their words with a vendor's suffix. ossia score deletes a precision qualifier even from the end
+// of a longer word.
+static const char *const reserved_endings[] = {"ARB",   "EXT", "KHR",  "OES",     "AMD",
+                                               "INTEL", "NV",  "lowp", "mediump", "highp"};
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
+static char to_small(char c) { return (char)(is_capital(c) ? c - 'A' + 'a' : c); }
 
 static bool starts_like_type(const char *word) {
     for (size_t i = 0; i < COUNT_OF(type_stems); i++) {
@@ -53,18 +61,49 @@ static bool starts_like_type(const char *word) {
     return false;
 }
 
+static bool starts_with(const char *word, const char *start) { return !strncmp(word, start, strlen(start)); }
+
+static bool ends_with(const char *word, const char *end) {
+    return strlen(word) >= strlen(end) && !strcmp(word + strlen(word) - strlen(end), end);
+}
+
 // No reserved word ends with an underscore and a number.
 static bool is_reserved(const char *word) {
     size_t length = strlen(word);
     for (const char *at = reserved_words; (at = strstr(at, word)); at++)
         if (at[-1] == ' ' && at[length] == ' ')
             return true;
+    for (size_t i = 0; i < COUNT_OF(reserved_endings); i++)
+        if (ends_with(word, reserved_endings[i]))
+            return true;
     return starts_like_type(word) || (strchr("bdfhiu", *word) && starts_like_type(word + 1)) ||
-           strncmp(word, "texture_", strlen("texture_")) == 0;
+           starts_with(word, "texture_");
+}
+
+// Whether a number after the name would leave it unusable. GLSL and ISF hosts keep some prefixes for themselves, and
+// interactive-shader-format-js takes any line that starts with "uniform" for a declaration.
+static bool needs_prefix(const char *name, bool for_isf) {
+    static const char *const prefixes[] = {"gl_", "webgl_", "isf_", "vv_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        const size_t length = strlen(prefixes[i]) - 1;
+        if (!strncmp(name, prefixes[i], length) && (name[length] == '_' || !name[length]))
+            return true;
+    }
+    return is_digit(*name) || (for_isf && starts_with(name, "uniform"));
+}
+
+// ISF hosts replace their own words wherever they occur, even inside a longer name. Each of those words has a capital.
+static void hide_host_words(char *name) {
+    static const char *const words[] = {"IMG_", "gl_Frag", "vv_Frag", "vv_vertShaderInit"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        found |= strstr(name, words[i]) != NULL;
+    for (char *at = name; found && *at; at++)
+        *at = to_small(*at);
 }
 
 // Letters and digits with single underscores between them. It starts with a small letter, as no macro does.
-static const char *identifier_from(arena *memory, const char *wanted) {
+static const char *identifier_from(arena *memory, const char *wanted, bool for_isf) {
     text out = {.memory = memory};
     bool gap = false;
     for (const char *at = wanted; *at && out.length < LONGEST_NAME; at++) {
@@ -78,13 +117,9 @@ static const char *identifier_from(arena *memory, const char *wanted) {
     }
     if (!out.length)
         return "value";
-    if (is_capital(out.bytes[0]))
-        out.bytes[0] = (char)(out.bytes[0] - 'A' + 'a');
-    // Numbering "gl" would give it GLSL's own prefix.
-    size_t first_word = strcspn(out.bytes, "_");
-    bool prefixed = (first_word == 2 && strncmp(out.bytes, "gl", 2) == 0) ||
-                    (first_word == 5 && strncmp(out.bytes, "webgl", 5) == 0);
-    return prefixed || is_digit(out.bytes[0]) ? text_format(memory, "v_%s", out.bytes) : out.bytes;
+    out.bytes[0] = to_small(out.bytes[0]);
+    hide_host_words(out.bytes);
+    return needs_prefix(out.bytes, for_isf) ? text_format(memory, "v_%s", out.bytes) : out.bytes;
 }
 
 static bool is_taken(const names *scope, const char *name) {
@@ -115,7 +150,7 @@ static const char *temporary(names *scope) {
 }
 
 const char *names_claim(names *scope, const char *wanted) {
-    const char *name = wanted ? identifier_from(scope->memory, wanted) : temporary(scope);
+    const char *name = wanted ? identifier_from(scope->memory, wanted, scope->for_isf) : temporary(scope);
     if (wanted && (is_taken(scope, name) || is_reserved(name)))
         name = numbered(scope, name);
     *last_number(scope, name) = 1;
@@ -139,4 +174,23 @@ const char *names_comment(arena *memory, const char *bytes, size_t length) {
     while (out.length && strchr(" \\/", out.bytes[out.length - 1]))
         out.bytes[--out.length] = '\0';
     return text_string(&out);
+}
+
+// A string cannot span lines, and a comment runs to the end of its line, so one line can be read by itself.
+const char *names_quote(arena *memory, const char *line, size_t length) {
+    text code = {.memory = memory};
+    for (size_t at = 0, end; at < length; at = end) {
+        end = at + 1;
+        if (line[at] == '-' && end < length && line[end] == '-')
+            break;
+        if (line[at] != '"') {
+            text_append(&code, line + at, 1);
+            continue;
+        }
+        while (end < length && line[end] != '"')
+            end += line[end] == '\\' && end + 1 < length ? 2 : 1;
+        text_printf(&code, "\"%s\"", path_published(memory, arena_string(memory, line + at + 1, end - at - 1)));
+        end++;
+    }
+    return names_comment(memory, text_string(&code), code.length);
 }

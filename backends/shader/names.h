@@ -10,6 +10,7 @@ typedef struct names {
     const struct names *outer; // An enclosing namespace, whose names cannot be used here; or NULL.
     map taken;                 // For each name in use, the last numeric suffix that was tried with it.
     uint32_t temporaries;
+    bool for_isf; // The names must also survive what ISF hosts do to a shader's text.
 } names;
 
 // Returns a new identifier that is as near to `wanted` as the languages allow. NULL asks for a temporary.
@@ -17,3 +18,5 @@ const char *names_claim(names *scope, const char *wanted);
 
 // Turns any bytes into one line of printable ASCII that cannot continue a `//` comment onto the next line.
 const char *names_comment(arena *memory, const char *bytes, size_t length);
+// The same for a line of Volta source. It leaves out the line's comment, and the folders of any absolute path.
+const char *names_quote(arena *memory, const char *line, size_t length);

@@ -159,11 +159,13 @@ static const char *table_entry(printer *p, uint32_t table, const char *index) {
     const shader_layout *layout = p->layout;
     const plan_table *entries = &p->plan->tables.items[table];
     const uint32_t start = layout->table_start[table];
+    if (p->language->is_isf)
+        return entries->constant ? text_format(p->memory, "Table%u(%s)", table, index)
+                                 : text_format(p->memory, "tables(vec2i(%s, %u))", index, table);
     if (entries->constant && layout->tables_folded)
         return run_entry(p, "tables", layout->table_width, start, index);
-    if (entries->constant || p->language->is_isf)
-        return text_format(p->memory, "textureLoad(tables, vec2i(%s, %u), 0)", index,
-                           p->language->is_isf ? table : start / layout->table_width);
+    if (entries->constant)
+        return text_format(p->memory, "textureLoad(tables, vec2i(%s, %u), 0)", index, start / layout->table_width);
     if (start + 4 * entries->length > layout->block_floats)
         return run_entry(p, layout->uniform_texture, SHADER_UNIFORM_WIDTH, start / 4, index);
     return text_format(p->memory, "u.rows[%u + %s]", (start - shader_first_row(layout)) / 4, index);

@@ -136,7 +136,7 @@ static void quote_source(printer *p, volta_span span) {
     if (p->language->is_isf) // Hosts search and replace all through an effect, comments included.
         printer_line(p, "// Line %u.", place.line);
     else
-        printer_line(p, "// %u: %s", place.line, names_comment(p->memory, place.line_text, place.line_length));
+        printer_line(p, "// %u: %s", place.line, names_quote(p->memory, place.line_text, place.line_length));
 }
 
 static expression declare(printer *p, const char *keyword, const char *wanted, expression code) {

@@ -5,6 +5,7 @@
 #include "compiler/elaborate/eval.h"
 
 #include "ir/base/limits.h"
+#include "ir/base/path.h"
 
 #include <string.h>
 
@@ -128,13 +129,16 @@ static elab_value loop(elab *e, const elab_primitive *self, const elab_value *ar
     return mirror(e, first, IR_LOOP, index);
 }
 
+// A function may use a file's path as its label. Identities are exported, so only the file's name is kept, and two
+// files of one name are told apart by their order.
 const char *elab_identity(elab *e, elab_value label) {
-    const char *base = text_format(e->memory, "%s/%s", e->place.path, label.string);
+    const char *own = path_published(e->memory, label.string);
+    const char *base = text_format(e->memory, "%s/%s", e->place.path, own);
     uint32_t *slot = map_slot(e->memory, &e->identities, base, strlen(base));
     if (!*slot)
         *slot = VEC_PUSH(e->memory, e->identity_uses, (elab_identity_use){e->place.site, 0}) + 1;
     elab_identity_use *use = &e->identity_uses.items[*slot - 1];
-    if (label.authored && memcmp(&use->site, &e->place.site, sizeof(volta_span)) != 0) {
+    if (label.authored && own == label.string && memcmp(&use->site, &e->place.site, sizeof(volta_span)) != 0) {
         diag_error(e->ws, e->place.site, "duplicate-identity", "duplicate identity \"%s\", first used on line %u", base,
                    source_locate(e->ws, use->site).line);
         diag_hint(e->ws, "give each its own label, so that an edit can tell which to keep");

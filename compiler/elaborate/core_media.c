@@ -3,6 +3,7 @@
 #include "compiler/elaborate/elaborate.h"
 
 #include "ir/base/limits.h"
+#include "ir/base/path.h"
 
 #include <string.h>
 
@@ -82,7 +83,7 @@ static elab_value add_media(elab *e, ir_media media, ir_type type, const ir_ref 
 // `args` are the asset's number and the view; a film's go on with its start, its speed and whether it loops.
 static elab_value show_asset(elab *e, const elab_primitive *self, const elab_value *args) {
     ir_media media = {.kind = self->variant, .asset = e->assets.items[(size_t)elab_constant(e, args[0])]};
-    media.name = media.asset->name;
+    media.name = media.asset->name ? path_published(e->memory, media.asset->name) : NULL;
     if (media.kind == IR_MEDIA_FILM)
         media.playback =
             (ir_playback){elab_constant(e, args[4]), elab_constant(e, args[5]), elab_constant(e, args[6]) != 0};

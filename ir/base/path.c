@@ -21,6 +21,15 @@ const char *path_stem(arena *memory, const char *path) {
 
 const char *path_folder(arena *memory, const char *path) { return path_beside(memory, path, "."); }
 
+const char *path_published(arena *memory, const char *path) {
+    if (*path != '/')
+        return path;
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return length == 1 ? path : path_name(arena_string(memory, path, length));
+}
+
 const char *path_join(arena *memory, const char *folder, const char *name) {
     return text_format(memory, "%s%s%s", folder, *path_name(folder) ? "/" : "", name);
 }

@@ -13,6 +13,9 @@ const char *path_name(const char *path);
 const char *path_stem(arena *memory, const char *path);
 const char *path_folder(arena *memory, const char *path);
 
+// What an exported file may say of a path: the last part of an absolute one, and the whole of any other.
+const char *path_published(arena *memory, const char *path);
+
 const char *path_join(arena *memory, const char *folder, const char *name);
 // Resolves `path` against the folder that holds `file`, unless `path` is absolute.
 const char *path_beside(arena *memory, const char *file, const char *path);

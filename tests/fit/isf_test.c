@@ -1,41 +1,156 @@
-// Exported ISF effects, read by a parser that is not ours and drawn in Chromium.
+// Exported ISF effects: compiled by glslang, and drawn in Chromium by a real host and by stand-ins for others.
 #include "tests/cli/drive.h"
+
+#include <string.h>
 
 DRIVE_SUITE(isf);
 
-static void check_effects(const char *api) {
-    need_tools(BROWSER_TOOLS);
-    save("*.volta", "use vis -- */ IMG_PIXEL($')\nstep = control 0.3\ntint = control #f80\non = control true\n"
-                    "spots = iterate 0 3 (\\v i -> v + random (floor (9 * uv.x), i) / 4)\n"
-                    "screen = over (tint * disc (integrate 1, 0) step) (grey (if on then spots else 0))\n");
-    save("*.json", "{\"step\": 0.5, \"tint\": [0, 0.6, 1, 1], \"on\": false}");
+// Each channel of `counter` climbs from its init in its own way: by a feedback, by a state, and by the tick count.
+static void save_effects(void) {
+    save("counter.volta", "use vis\nscreen = rgb (feedback \"f\" (\\p -> p + 0.02) { init = 0.2 * ramp - 0.1 })\n"
+                          "  (integrate 1) (tick / 40)\n");
+    save("seeded.volta",
+         "use vis\nscreen = feedback \"f\" (\\p -> p + grey 0.02) { init = blur (grey (disc (0, 0) 0.5)) 0.1 }\n");
+    save("cloud.volta", "screen = vis.colorize (vis.noiseAt (3 * vis.uv.x, 3 * vis.uv.y, vis.time)) \"ember\"");
+    save("tinted.volta", "tint = control #f80\nscreen = vis.colorize vis.ramp [#002, tint, #fff]");
+    save("echo.volta", "use vis\nball = grey (disc (sin (4 * time), 0) 0.3)\n"
+                       "screen = feedback \"f\" (\\p -> ball + 0.9 * blur p 0.05) - 0.5 * delay ball 3\n");
+    save("*.volta", "use vis -- */ IMG_PIXEL($')\nstep = control 0.3\ntexture = control #f80\non = control true\n"
+                    "uniformity = iterate 0 3 (\\v i -> v + random (floor (9 * uv.x), i) / 4)\nglowp = uniformity\n"
+                    "screen = over (texture * disc (integrate 1, 0) step) (grey (if on then glowp else 0))\n");
     save("spots.volta", "use vis\nspots = iterate 0 3 (\\v i -> v + random (floor (9 * uv.x), i) / 4)\n"
                         "screen = rgb spots (mean (feedback \"f\" (\\p -> 0.9 * p + 0.02) { init = spots })) (smooth "
                         "(fract (3 * time)))\n");
-    save("cloud.volta", "screen = vis.colorize (vis.noiseAt (3 * vis.uv.x, 3 * vis.uv.y, vis.time)) \"ember\"");
     save("filter.volta", "screen = vis.input \"inputImage\"");
-    drive(0, "cd \"$ROOT\" && cp tests/bench/trails.volta tests/bench/glow.volta "
-             "tests/bench/marble.volta tests/shader/cases/settling.volta \"$OLDPWD\"");
-    const char *const names = "trails glow cloud spots settling";
-    drive(0,
-          "set -f; for name in %s '*' filter; do voltac $name.volta --size 128x72 --emit isf -o $name.fs || exit; done",
-          names);
-    outcome seen = drive(0, "node \"$ROOT\"/tests/fit/isf.mjs \"$ROOT\" %s %s '*' filter", api, names);
-    expect_out(seen, "* generator step:float tint:color on:bool\n");
-    expect_out(seen, "filter filter inputImage:image\n");
-    drive(0, "for file in *.frag; do (echo '#version 120'; grep -v ^precision \"$file\") | glslangValidator --stdin -S "
-             "frag && glslangValidator \"$file\" || exit; done");
+    drive(0, "cd \"$ROOT\" && cp tests/bench/trails.volta tests/bench/glow.volta tests/shader/cases/settling.volta "
+             "tests/shader/cases/edges.volta "
+             "\"$OLDPWD\"");
+}
+
+static outcome draw_effects(const char *host, const char *names) {
+    need_tools(BROWSER_TOOLS);
+    drive(0, "for name in %s; do voltac \"$name.volta\" --size 128x72 --emit isf -o \"$name.fs\" || exit; done", names);
+    return drive(0, "node \"$ROOT\"/tests/fit/isf.mjs \"$ROOT\" %s %s", host, names);
+}
+
+static void expect_reference(const char *host, const char *names) {
+    draw_effects(host, names);
     drive(0, "for name in %s; do voltac diff $name.volta --size 128x72 --ticks 30 --candidate $name || exit; done",
           names);
+}
+
+static void expect_inputs(const char *host) {
+    save("*.json", "{\"values\": {\"step\": 0.5, \"texture\": [0, 0.6, 1, 1], \"on\": false}, \"lost\": 1}");
+    const outcome seen = draw_effects(host, "'*' filter");
+    expect_out(seen, "* generator step:float texture:color on:bool\n");
+    expect_out(seen, "filter filter inputImage:image\n");
     const char *const diff = "voltac diff '*.volta' --size 128x72 --ticks 30 --candidate '*'";
-    drive(0, "%s --set step=0.5 --set tint=#09f --set on=false", diff);
+    drive(0, "%s --set step=0.5 --set texture=#09f --set on=false", diff);
     drive(4, "%s", diff);
     cr_expect_eq(pixel_at("filter/tick-0030.png", 128, 72, 64, 2), 0xFFFF8000);
     cr_expect_eq(pixel_at("filter/tick-0030.png", 128, 72, 64, 70), 0xFF0000FF);
 }
 
-Test(isf, effects_pass_the_gate_without_integer_operators) { check_effects("webgl"); }
-Test(isf, effects_pass_the_gate_on_a_modern_host) { check_effects("webgl2"); }
+static void check_stand_in(const char *host) {
+    save_effects();
+    save("counter.json", "{\"resized\": 5}");
+    expect_reference(host, "counter seeded cloud tinted echo spots trails glow settling edges");
+    expect_inputs(host);
+    drive(0, "for file in *.frag; do (echo '#version 120'; grep -v ^precision \"$file\") | glslangValidator --stdin -S "
+             "frag && glslangValidator \"$file\" || exit; done");
+}
+
+Test(isf, effects_pass_the_gate_without_integer_operators) { check_stand_in("webgl"); }
+Test(isf, effects_pass_the_gate_on_a_modern_host) { check_stand_in("webgl2"); }
+Test(isf, effects_pass_the_gate_as_ossia_score_runs_them) { check_stand_in("ossia"); }
+
+// That host gives no sizes in its first frame, and shows each buffer a frame late. An init therefore applies one tick
+// late, and `seeded` also waits for the five passes of its blur.
+Test(isf, effects_pass_the_gate_in_the_javascript_host) {
+    save_effects();
+    save("trails.json", "{\"lost\": 1, \"late\": 1}");
+    save("seeded.json", "{\"lost\": 7, \"late\": 1}");
+    expect_reference("js", "trails seeded tinted");
+    expect_inputs("js");
+}
+
+Test(isf, hosts_like_ossia_score_apply_init_and_run_feedback_at_full_speed) {
+    save_effects();
+    expect_reference("ossia", "counter");
+}
+
+Test(isf, hosts_with_no_floats_show_palettes_and_run_feedback_at_full_speed) {
+    save_effects();
+    save("climb.volta", "screen = vis.grey (vis.feedback \"f\" (\\p -> p + 0.02) { init = 0.2 * vis.ramp - 0.1 })");
+    save("climb.json", "{\"lost\": 2, \"late\": 1}");
+    expect_reference("js", "cloud climb");
+}
+
+// A palette is then right in a host's very first frame.
+Test(isf, a_palette_needs_no_buffer_and_no_buffer_needs_floats) {
+    save_effects();
+    drive(0, "voltac cloud.volta --emit isf -o cloud.fs && ! grep TARGET cloud.fs");
+    drive(0, "voltac spots.volta --emit isf -o spots.fs && grep -q TARGET spots.fs && ! grep FLOAT spots.fs");
+}
+
+Test(isf, six_feedbacks_with_inits_fit_in_sixteen_textures) {
+    save_effects();
+    expect_out(drive(0, "voltac edges.volta --emit isf -o - | grep TARGET | grep -vc spacer"), "14\n");
+}
+
+// The words are from the specifications of GLSL 4.60 and GLSL ES 3.20, and from the hosts' own shaders.
+static const char awkward_names[] =
+    "average subgroupAdd pervertexEXT "
+    "texture round cross smoothstep step length distance dot mix mod normalize reflect refract inverse transpose "
+    "trunc any all equal fma ldexp sinh radians noise3 fwidth dFdx textureLod texture2D textureSize texelFetch "
+    "shadow2D imageLoad atomicAdd bitCount packHalf2x16 barrier attribute varying uniform buffer shared coherent "
+    "volatile restrict readonly layout centroid flat smooth noperspective patch sample subroutine invariant precise "
+    "discard common partition active filter input output half fixed long short superp resource sizeof cast namespace "
+    "hvec2 fvec3 dmat4x3 uvec2 sampler samplerCube isampler2DRect uimage3D atomic_uint main u position texcoord "
+    "clipSpaceCorrMatrix material_t isf_FragColor isf_material_uniforms vv_FragNormCoord my_gl_FragColor myIMG_SIZE "
+    "gl_Position a__b glowp uniformity state place pixel value run_tick_code to_light opaque_bytes canvas_sized "
+    "kept_states ";
+
+// Prints the effect as a host would compile it, with what hosts declare and after the replacements that they make.
+static void save_as_a_host_would(json_t *header, const char *code) {
+    text shader = {.memory = &test_memory};
+    text_put(&shader, "#if __VERSION__ >= 130\n#define texture2D texture\nout mediump vec4 isf_FragColor;\n#else\n"
+                      "#define isf_FragColor gl_FragColor\n#endif\n#ifdef GL_ES\nprecision highp float;\n#endif\n"
+                      "uniform int PASSINDEX, FRAMEINDEX;\nuniform float TIME, TIMEDELTA;\n"
+                      "uniform vec2 RENDERSIZE, isf_FragNormCoord, position, texcoord, isf_material_uniforms;\n"
+                      "uniform mat4 clipSpaceCorrMatrix, material_t;\n#define IMG_SIZE(image) RENDERSIZE\n"
+                      "#define IMG_NORM_PIXEL(image, at) texture2D(image, at)\n");
+    size_t i;
+    json_t *each;
+    json_array_foreach(at(header, "INPUTS"), i, each)
+        text_printf(&shader, "uniform float %s;\n", string_at(each, "NAME"));
+    json_array_foreach(at(header, "PASSES"), i, each) if (at(each, "TARGET"))
+        text_printf(&shader, "uniform sampler2D %s;\n", string_at(each, "TARGET"));
+    save("host.glsl", shader.bytes);
+    save("code.glsl", code);
+    drive(0, "! grep -E '^ *uniform|[a-z_]IMG_' code.glsl && sed -E 's/(lowp|mediump|highp) //g; "
+             "s/gl_FragColor/isf_FragColor/g; s/vv_Frag/isf_Frag/g' code.glsl >> host.glsl");
+}
+
+Test(isf, no_name_of_a_control_breaks_the_shader) {
+    need_tools("glslangValidator");
+    text source = {.memory = &test_memory}, sum = source, labels = source;
+    for (const char *name = awkward_names; *name; name += strcspn(name, " ") + 1) {
+        text_printf(&source, "%.*s = control 0.5\n", (int)strcspn(name, " "), name);
+        text_printf(&sum, " + %.*s", (int)strcspn(name, " "), name);
+    }
+    text_printf(&source, "screen = vis.feedback \"f\" (\\p -> 0.5 * p + vis.grey (vis.ramp%s))\n", sum.bytes);
+    save("a.volta", source.bytes);
+    drive(0, "voltac a.volta --emit isf -o a.fs");
+    json_t *header = drive_json(0, "sed '/^}\\*\\//q' a.fs | sed 's,^/\\*,,; s,\\*/$,,'");
+    for (size_t i = 0; i < json_array_size(at(header, "INPUTS")); i++)
+        text_printf(&labels, "%s ", string_at(json_array_get(at(header, "INPUTS"), i), "LABEL"));
+    cr_expect_str_eq(labels.bytes, awkward_names);
+    save_as_a_host_would(header, strstr(load("a.fs").bytes, "*/") + 2);
+    drive(0, "for version in 100 120 330 '300 es' '320 es' 400 460; do\n"
+             "  (echo \"#version $version\"; cat host.glsl) > \"$version.frag\"\ndone; for file in *.frag; do "
+             "glslangValidator \"$file\" || exit; done");
+}
 
 Test(isf, what_an_effect_cannot_have_is_refused_by_name) {
     const char *const cases[][2] = {{"screen = vis.camera 0", "vis.camera"},

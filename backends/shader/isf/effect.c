@@ -1,17 +1,11 @@
 #include "backends/shader/isf/effect.h"
 
-#include "backends/shader/dialect.h"
 #include "backends/shader/helpers.h"
 
-#include <math.h>
 #include <string.h>
 
 // The textures that one shader may read on every desktop GPU.
 enum { MOST_TEXTURES = 16 };
-
-// What hosts declare, and what the effect's own code does.
-static const char own_words[] = "isf_FragNormCoord isf_FragCoord isf_fragCoord isf_vertShaderInit position canvas "
-                                "run_tick_code next_states table_entries";
 
 static void refuse(const ir_plan *plan, volta_span span, const char *what) {
     diag_error(plan->ws, span, "not-on-target", "an ISF effect cannot have %s", what);
@@ -33,10 +27,6 @@ static void check_sources(const ir_plan *plan) {
     }
 }
 
-static bool is_clock(const ir_plan *plan, plan_ref ref, ir_clock clock) {
-    return plan_get(plan, ref)->op == IR_CLOCK && plan_get(plan, ref)->index == clock;
-}
-
 static void check_passes(const ir_plan *plan) {
     VEC_EACH (pass, plan->passes) {
         if (pass->kind == PLAN_PASS_SPLAT)
@@ -46,119 +36,117 @@ static void check_passes(const ir_plan *plan) {
     }
     const plan_grid *shown =
         &plan->grids.items[plan->planes.items[plan->passes.items[plan->passes.count - 1].plane].grid];
-    if (plan->graph->output.size.depth > 1 || !is_clock(plan, shown->width, IR_CLOCK_WIDTH))
+    const plan_value *width = plan_get(plan, shown->width);
+    if (plan->graph->output.size.depth > 1 || width->op != IR_CLOCK || width->index != IR_CLOCK_WIDTH)
         refuse(plan, (volta_span){0}, "a volume or a map of lights");
 }
 
-static const char *joined(const isf_effect *effect, const char *before, const char *a, char sign, const char *b) {
-    return a && b ? text_format(effect->memory, "%s(%s%c%s)", before, a, sign, b) : NULL;
-}
-
-// A formula, in the little that all hosts' have in common, that is never less than a side; or NULL. An exact one would
-// not do, since the host rounds in doubles and the shader in floats.
-static const char *bound_of(const isf_effect *effect, plan_ref ref, int room) {
-    const ir_plan *plan = effect->plan;
-    const plan_value *value = plan_get(plan, ref), *first = plan_get(plan, value->args[0]);
-    if (plan_is_given(value))
-        return dialect_number(&dialect_c, effect->memory, fmax(value->constant, 1));
-    if (is_clock(plan, ref, IR_CLOCK_WIDTH) || is_clock(plan, ref, IR_CLOCK_HEIGHT))
-        return value->index == IR_CLOCK_WIDTH ? "$WIDTH" : "$HEIGHT";
-    if (!room-- || !value->args[0].index)
-        return NULL;
-    if (value->op == IR_NEG && first->op == IR_FLOOR && plan_get(plan, first->args[0])->op == IR_NEG)
-        return joined(effect, "", bound_of(effect, plan_get(plan, first->args[0])->args[0], room), '+', "1.0");
-    if (value->op == IR_FLOOR)
-        return bound_of(effect, value->args[0], room);
-    const plan_ref *operands = value->args + (value->op == IR_SELECT);
-    const plan_range by = plan_get(plan, operands[1])->range;
-    const char *a = bound_of(effect, operands[0], room),
-               *b = operands[1].index ? bound_of(effect, operands[1], room) : NULL;
-    if (value->op == IR_MIN)
-        return !a || (b && *b == '$') ? b : a;
-    if (value->op == IR_MAX || value->op == IR_SELECT)
-        return b && !strcmp(b, "1.0") ? a : joined(effect, "max", a, ',', b);
-    if (value->op == IR_ADD)
-        return joined(effect, "", a, '+', b);
-    if (value->op == IR_MUL && first->range.low >= 0 && by.low >= 0 && isfinite(by.high))
-        return joined(effect, "", a, '*', dialect_number(&dialect_c, effect->memory, by.high));
-    if (value->op == IR_DIV && first->range.low >= 0 && by.low > 0)
-        return joined(effect, "", a, '/', dialect_number(&dialect_c, effect->memory, by.low));
-    return NULL;
-}
-
-// NULL for the canvas's own.
-static const char *side_formula(const isf_effect *effect, plan_ref most, const char *own, volta_span span) {
-    enum { DEEPEST = 12 };
-    const char *side = bound_of(effect, most, DEEPEST);
-    if (!side)
-        refuse(effect->plan, span, "a plane of this size, which no formula of ISF's gives");
-    return !side || !strcmp(side, own)    ? NULL
-           : *side == '(' || *side == 'm' ? text_format(effect->memory, "floor(%s)+1", side)
-                                          : side;
-}
-
-static void add_frame(isf_effect *effect, isf_stage stage, volta_span span) {
-    const plan_plane *plane = &effect->plan->planes.items[stage.plane];
-    const plan_grid *grid = &effect->plan->grids.items[plane->grid];
-    if (plane->format != IR_FORMAT_DISPLAY)
-        stage.buffer = names_claim(&effect->globals, text_format(effect->memory, "buffer%u_%s", effect->stages.count,
-                                                                 plane->name ? plane->name : ""));
-    stage.width = side_formula(effect, grid->most_width, "$WIDTH", span);
-    stage.height = side_formula(effect, grid->most_height, "$HEIGHT", span);
-    stage.persistent = stage.age + 1 < plane->frames;
+static void add_stage(isf_effect *effect, isf_stage stage, const char *name) {
+    stage.buffer = names_claim(&effect->globals, name);
     VEC_PUSH(effect->memory, effect->stages, stage);
 }
 
-static void add_helper(isf_effect *effect, isf_role role, const char *name, uint32_t width, uint32_t height) {
-    VEC_PUSH(effect->memory, effect->stages,
-             (isf_stage){.role = role,
-                         .buffer = names_claim(&effect->globals, name),
-                         .width = text_format(effect->memory, "%u", width),
-                         .height = text_format(effect->memory, "%u", height),
-                         .persistent = role == ISF_NEXT});
+// Adds a stage whose buffer has a fixed number of texels.
+static void add_fixed(isf_effect *effect, isf_role role, const char *name, isf_texel texel, uint32_t width,
+                      uint32_t height) {
+    add_stage(effect,
+              (isf_stage){.role = role,
+                          .texel = texel,
+                          .width = text_format(effect->memory, "%u", width * texel.across),
+                          .height = text_format(effect->memory, "%u", height * texel.down)},
+              name);
 }
 
-static bool has_first_history(const ir_plan *plan, uint32_t plane) {
-    VEC_EACH (pass, plan->passes)
-        if (pass->plane == plane && pass->age)
-            return true;
-    return false;
+static void add_frame(isf_effect *effect, isf_stage stage, const char *prefix) {
+    const plan_plane *plane = &effect->plan->planes.items[stage.plane];
+    stage.texel = isf_texel_of(plane->format, plane->channels);
+    if (!isf_size_stage(effect, &effect->plan->grids.items[plane->grid], &stage) && stage.role == ISF_PASS)
+        refuse(effect->plan, effect->plan->passes.items[stage.pass].span,
+               "a plane of this size, which no formula of ISF's gives");
+    add_stage(effect, stage,
+              text_format(effect->memory, "%s%u_%s", prefix, effect->stages.count, plane->name ? plane->name : ""));
 }
 
-static uint32_t longest_table(const shader_layout *layout) {
-    uint32_t longest = 0;
-    for (uint32_t i = 0; i < layout->plan->tables.count; i++)
-        if (layout->table_used[i] && layout->plan->tables.items[i].length > longest)
-            longest = layout->plan->tables.items[i].length;
-    return longest;
+// Call this before adding a stage that reads a past frame and is not persistent.
+static void follow_persistent_stage(isf_effect *effect) {
+    if (!isf_is_persistent(&effect->stages.items[effect->stages.count - 1]))
+        add_fixed(effect, ISF_SPACER, "spacer", isf_texel_of(IR_FORMAT_PORTABLE, 1), 1, 1);
 }
 
-static void add_stages(isf_effect *effect) {
+static void add_states(isf_effect *effect) {
     const ir_plan *plan = effect->plan;
-    if (plan->states.count) {
-        add_helper(effect, ISF_STATES, "last_states", plan->states.count, 1);
-        add_helper(effect, ISF_NEXT, "kept_states", plan->states.count, 1);
-    }
-    if (longest_table(effect->layout))
-        add_helper(effect, ISF_TABLES, "table_rows", longest_table(effect->layout), plan->tables.count);
-    for (uint32_t plane = 0; plane < plan->planes.count; plane++)
-        for (uint32_t age = plan->planes.items[plane].frames - 1; age && !has_first_history(plan, plane); age--)
-            add_frame(effect, (isf_stage){.role = ISF_OLDER, .plane = plane, .age = age}, (volta_span){0});
-    for (uint32_t i = 0; i < plan->passes.count; i++) {
-        const plan_pass *pass = &plan->passes.items[i];
-        add_frame(effect, (isf_stage){.role = ISF_PASS, .pass = i, .plane = pass->plane, .age = pass->age}, pass->span);
-    }
+    uint32_t columns = plan->states.count;
+    VEC_EACH (pass, plan->passes)
+        columns += pass->age != 0;
+    bool counts_ticks = columns > 0;
+    VEC_EACH (plane, plan->planes)
+        counts_ticks |= plane->frames > 1;
+    VEC_EACH (value, plan->values)
+        counts_ticks |= value->op == IR_CLOCK && value->index == IR_CLOCK_TICK;
+    if (counts_ticks)
+        add_fixed(effect, ISF_STATES, "kept_states", isf_texel_of(IR_FORMAT_FLOAT, 1), ISF_FIRST_STATE_COLUMN + columns,
+                  2);
 }
 
-static void add_canvas(isf_effect *effect) {
-    bool wanted = false;
+static void add_tables(isf_effect *effect) {
+    const ir_plan *plan = effect->plan;
+    uint32_t longest = 0;
+    uint8_t channels = 0;
+    for (uint32_t i = 0; i < plan->tables.count; i++) {
+        const plan_table *table = &plan->tables.items[i];
+        if (!effect->layout->table_used[i] || table->constant)
+            continue;
+        longest = table->length > longest ? table->length : longest;
+        channels |= (uint8_t)((1U << table->channels) - 1);
+    }
+    if (longest)
+        add_fixed(effect, ISF_TABLES, "table_rows", isf_texel_of(IR_FORMAT_FLOAT, channels), longest,
+                  plan->tables.count);
+}
+
+bool isf_may_read_buffers(const isf_effect *effect, uint32_t pass) {
+    VEC_EACH (binding, effect->layout->passes[pass].textures)
+        if (binding->plane != SHADER_TABLES)
+            return true;
+    return isf_find_stage(effect, ISF_TABLES, 0, 0) != NULL;
+}
+
+// Returns the number of buffers that the shader reads. With `spares_inits`, an init that reads no buffer gets no stage,
+// and is worked out wherever it is read.
+static uint32_t add_stages(isf_effect *effect, bool spares_inits) {
+    const ir_plan *plan = effect->plan;
+    const uint32_t output = plan->passes.count - 1;
+    effect->stages.count = 0;
+    add_stage(effect, (isf_stage){.role = ISF_CANVAS}, "canvas_sized");
+    add_states(effect);
+    add_tables(effect);
+    for (uint32_t i = 0; i < output; i++) {
+        const plan_pass *pass = &plan->passes.items[i];
+        if (pass->age && spares_inits && !isf_may_read_buffers(effect, i))
+            continue;
+        VEC_EACH (binding, effect->layout->passes[i].textures)
+            if (binding->age)
+                follow_persistent_stage(effect);
+        add_frame(effect, (isf_stage){.role = ISF_PASS, .pass = i, .plane = pass->plane, .age = pass->age}, "buffer");
+    }
+    VEC_EACH (binding, effect->layout->passes[output].textures) {
+        if (!binding->age)
+            continue;
+        follow_persistent_stage(effect);
+        add_frame(effect, (isf_stage){.role = ISF_PAST, .plane = binding->plane, .age = binding->age}, "past");
+    }
+    // The oldest frame comes first, so that each is copied before it is replaced.
+    for (uint32_t plane = 0; plane < plan->planes.count; plane++)
+        for (uint32_t age = plan->planes.items[plane].frames - 1; age-- > 0;)
+            add_frame(effect, (isf_stage){.role = ISF_KEPT, .plane = plane, .age = age}, "kept");
+    if (effect->stages.count == 1) // With no other buffer, RENDERSIZE is always the canvas's size.
+        effect->stages.count = 0;
+    uint32_t buffers = 0;
     VEC_EACH (stage, effect->stages)
-        wanted |= stage->width || stage->height;
-    if (!wanted)
-        return;
-    VEC_PUSH(effect->memory, effect->stages, (isf_stage){0});
-    memmove(effect->stages.items + 1, effect->stages.items, (effect->stages.count - 1) * sizeof(isf_stage));
-    effect->stages.items[0] = (isf_stage){.role = ISF_CANVAS, .buffer = names_claim(&effect->globals, "canvas_sized")};
+        buffers += stage->role != ISF_SPACER;
+    VEC_PUSH(effect->memory, effect->stages,
+             (isf_stage){.role = ISF_PASS, .pass = output, .plane = plan->passes.items[output].plane});
+    return buffers;
 }
 
 // Returns the images' number.
@@ -188,31 +176,23 @@ bool isf_lay_out(const ir_plan *plan, isf_effect *effect) {
         return false;
     arena *memory = &plan->ws->memory;
     const shader_layout *layout = shader_lay_out_unpacked(plan);
-    *effect = (isf_effect){layout, plan, memory, .globals = {.memory = memory, .outer = &layout->globals}};
-    // An input must not hide a function of GLSL's that a helper calls.
+    *effect =
+        (isf_effect){layout, plan, memory, .globals = {.memory = memory, .outer = &layout->globals, .for_isf = true}};
     helpers_list_names(memory, dialect_isf.replacements, &effect->globals.taken);
-    helpers_list_words(memory, "step length distance dot", &effect->globals.taken);
-    helpers_list_words(memory, own_words, &effect->globals.taken);
-    uint32_t textures = name_inputs(effect);
-    add_stages(effect);
-    textures += effect->stages.count - 1;
+    helpers_list_words(memory, isf_taken_words, &effect->globals.taken);
+    const uint32_t images = name_inputs(effect);
+    uint32_t textures = images + add_stages(effect, false);
+    if (textures > MOST_TEXTURES && !plan->ws->error_count)
+        textures = images + add_stages(effect, true);
     if (textures > MOST_TEXTURES)
         refuse(plan, (volta_span){0},
                text_format(memory, "more than %d buffers and images, and this needs %u", MOST_TEXTURES, textures));
-    add_canvas(effect);
     return !plan->ws->error_count;
 }
 
-const char *isf_buffer_for(const isf_effect *effect, isf_role role) {
+const isf_stage *isf_find_stage(const isf_effect *effect, isf_role role, uint32_t plane, uint32_t age) {
     VEC_EACH (stage, effect->stages)
-        if (stage->role == role)
-            return stage->buffer;
-    return NULL;
-}
-
-const char *isf_frame_buffer(const isf_effect *effect, uint32_t plane, uint32_t age) {
-    VEC_EACH (stage, effect->stages)
-        if (stage->role >= ISF_OLDER && stage->plane == plane && stage->age == age)
-            return stage->buffer;
+        if (stage->role == role && stage->plane == plane && stage->age == age)
+            return stage;
     return NULL;
 }

@@ -1,28 +1,48 @@
 // How a plan becomes one effect in the Interactive Shader Format: its inputs, and the buffers that its stages draw.
 //
 // ISF runs one fragment shader several times a frame and nothing else, so every stage works out the tick code for
-// itself. No stage reads the buffer that it draws, since hosts differ on what that gives. A buffer whose contents are
-// needed while it is redrawn is copied first.
+// itself. Hosts differ from the specification and from each other, so an effect keeps to these rules:
+//
+// - A buffer holds bytes, in red, green and blue only. interactive-shader-format-js cannot make a float buffer, and
+//   ossia score blends every pass by its alpha.
+// - A frame of a plane is read from a persistent buffer only up to the stage that redraws that buffer, and only by a
+//   stage that is persistent or comes straight after a persistent one. Only then does ossia score give the last frame.
+// - A "late" host, as interactive-shader-format-js is, shows a stage only what was drawn in the last frame. There a
+//   feedback is drawn straight into its persistent buffer, since a copy would cost a frame on each trip round the loop.
+// - Ticks are counted in a buffer, since FRAMEINDEX need not be 0 when the buffers are new.
 #pragma once
 
-#include "backends/shader/layout.h"
+#include "backends/shader/printer.h"
 
 typedef enum {
-    ISF_CANVAS, // Draws nothing. Its size tells the stages of other sizes what the canvas's is.
-    ISF_STATES, // Copies what ISF_NEXT drew in the last frame.
-    ISF_NEXT,   // Draws each state's next value as one pixel.
-    ISF_TABLES, // Draws each table as one row, since ISF cannot index an array by a variable.
-    ISF_OLDER,  // Ages one frame of a memory, by copying the frame that is one tick younger.
-    ISF_PASS,   // A pass of the plan. One that draws a past frame acts as an ISF_OLDER while its guard is false.
+    ISF_CANVAS, // Its size tells the other stages the canvas's size, and its colour tells them whether the host is
+                // late.
+    ISF_STATES, // Draws the tick count and the states: this tick's in row 0, and the next tick's in row 1.
+    ISF_TABLES, // Draws each table that tick code works out as one row, since ISF cannot index an array by a variable.
+    ISF_PASS,   // A pass of the plan.
+    ISF_SPACER, // A persistent stage that draws nothing. It goes before a stage that reads a past frame.
+    ISF_PAST,   // Copies a past frame that the output reads, before ISF_KEPT replaces that frame.
+    ISF_KEPT,   // Keeps one frame of a memory for the next tick.
 } isf_role;
+
+// How a buffer stores a texel. Its bytes fill a block of the buffer's pixels, three bytes to a pixel.
+typedef struct {
+    uint32_t channel_bytes; // 1 or 2 for a whole number, or 4 for a float.
+    uint8_t channels;       // Bit c: channel c is stored.
+    uint32_t across, down;  // The block's size.
+} isf_texel;
 
 typedef struct {
     isf_role role;
     uint32_t pass, plane, age;
     const char *buffer;         // NULL for the last stage, which draws the output.
-    const char *width, *height; // Expressions that the host evaluates, or NULL for the canvas's size.
-    bool persistent;
+    const char *width, *height; // Formulas that the host evaluates, or NULL for the canvas's size.
+    isf_texel texel;
 } isf_stage;
+
+// The first columns of the ISF_STATES buffer. The plan's states follow them, and then the guard of each pass that draws
+// a memory's first history.
+enum { ISF_SIZE_COLUMN, ISF_STAMP_COLUMN, ISF_FRAMES_COLUMN, ISF_FIRST_STATE_COLUMN };
 
 typedef struct {
     const shader_layout *layout;
@@ -34,11 +54,68 @@ typedef struct {
     const char **image_names; // The input that holds each of the plan's media.
 } isf_effect;
 
+// effect.c
+
 // Returns false after reporting what ISF cannot do.
 bool isf_lay_out(const ir_plan *plan, isf_effect *effect);
-// The buffer of the first stage that has this role, or NULL; and the one that holds a plane's frame.
-const char *isf_buffer_for(const isf_effect *effect, isf_role role);
-const char *isf_frame_buffer(const isf_effect *effect, uint32_t plane, uint32_t age);
+// Returns the stage, or NULL. `plane` and `age` are 0 for a role that draws no plane.
+const isf_stage *isf_find_stage(const isf_effect *effect, isf_role role, uint32_t plane, uint32_t age);
+// Returns false if the pass surely reads no plane, and no table that tick code works out.
+bool isf_may_read_buffers(const isf_effect *effect, uint32_t pass);
+
+static inline bool isf_is_persistent(const isf_stage *stage) {
+    return stage->role == ISF_STATES || stage->role == ISF_SPACER || stage->role == ISF_KEPT;
+}
+// Whether the stage draws the `init` of a memory.
+static inline bool isf_is_init(const isf_stage *stage) { return stage->role == ISF_PASS && stage->age; }
+
+// sides.c
+
+// Sets the stage's width and height to formulas that leave room for the grid. Returns false if no formula does.
+bool isf_size_stage(const isf_effect *effect, const plan_grid *grid, isf_stage *stage);
+
+// words.c
+
+// GLSL's functions and the names that hosts define, with spaces between them. No input may have one of these names.
+extern const char isf_taken_words[];
+
+// header.c
 
 // Appends the comment that an effect starts with, which describes it in JSON.
 void isf_print_header(const isf_effect *effect, const char *title, text *out);
+
+// texels.c
+
+isf_texel isf_texel_of(ir_format format, uint8_t channels);
+// Prints `vec3 Bytes_BUFFER(ivec2 pixel)`, which reads one pixel of the stage's buffer.
+void isf_print_bytes(const isf_stage *stage, text *out);
+// Prints `vec4 NAME(ivec2 texel)`, which reads a texel through the function `bytes`.
+void isf_print_unpack(isf_texel texel, const char *name, const char *bytes, text *out);
+// Prints `vec3 Pack_BUFFER(vec4 value, ivec2 place)`, which gives the bytes of the pixel at that place in a block.
+void isf_print_pack(const isf_stage *stage, text *out);
+
+// choice.c
+
+// Prints statements that return the one among `count` codes that the variable `index` names.
+void isf_print_choice(text *out, const char *index, const char *const *codes, uint32_t count, int depth);
+
+// tick.c
+
+// Prints the variables `Canvas`, `Late` and `Tick`, and the functions `Stamp`, `Start` and `run_tick_code`.
+void isf_print_tick(const isf_effect *effect, text *out);
+// The code for a number that is 0 when the pass is skipped.
+const char *isf_guard(const isf_effect *effect, uint32_t pass);
+// The code that tests whether an init stage's buffer stands in for the last frame of its memory.
+const char *isf_init_applies(const isf_effect *effect, const isf_stage *init);
+
+static inline printer isf_start_printer(const isf_effect *effect, const plan_pass *pass) {
+    printer p = printer_start(effect->layout, &dialect_isf, pass);
+    p.scope.outer = &effect->globals;
+    p.scope.for_isf = true;
+    p.owner = effect;
+    return p;
+}
+
+static inline const char *isf_number(const isf_effect *effect, double value) {
+    return dialect_number(&dialect_isf, effect->memory, value);
+}

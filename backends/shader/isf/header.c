@@ -45,8 +45,8 @@ static void put_control(const isf_effect *effect, const ir_input *input, text *o
 }
 
 static void put_stage(const isf_stage *stage, text *out) {
-    text_printf(out, "    {\"TARGET\": \"%s\"%s%s", stage->buffer, stage->role == ISF_CANVAS ? "" : ", \"FLOAT\": true",
-                stage->persistent ? ", \"PERSISTENT\": true" : "");
+    text_printf(out, "    {\"TARGET\": \"%s\"%s", stage->buffer,
+                isf_is_persistent(stage) ? ", \"PERSISTENT\": true" : "");
     if (stage->width)
         text_printf(out, ", \"WIDTH\": \"%s\"", stage->width);
     if (stage->height)

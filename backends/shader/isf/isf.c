@@ -1,123 +1,69 @@
 // Prints an ISF effect's shader: the tick code, a function for each stage, and a `main` that picks one. Buffers hold
-// the top row first, as planes do, and only the output is turned over.
+// the top row first, as planes do, and only the output is turned over. The effect's own functions and variables start
+// with a capital, which no name from the source does.
 #include "backends/shader/frame.h"
 #include "backends/shader/isf/effect.h"
 
-// After a longer wait between frames, what decays or integrates loses time rather than leaping.
-#define LONGEST_FRAME "0.1"
-
-static printer start_printer(const isf_effect *effect, const plan_pass *pass) {
-    printer p = printer_start(effect->layout, &dialect_isf, pass);
-    p.scope.outer = &effect->globals;
-    p.owner = effect;
-    return p;
+static const char *bytes_of(const isf_effect *effect, const isf_stage *stage) {
+    return text_format(effect->memory, "Bytes_%s", stage->buffer);
 }
 
-static const char *number(const isf_effect *effect, double value) {
-    return dialect_number(&dialect_isf, effect->memory, value);
+// The name of the function that reads a pixel of one of a plane's frames, in any stage but the output.
+static const char *frame_bytes(const isf_effect *effect, uint32_t plane, uint32_t age) {
+    return age ? text_format(effect->memory, "Plane%uAge%u", plane, age)
+               : bytes_of(effect, isf_find_stage(effect, ISF_PASS, plane, 0));
 }
 
-static const char *clock_reading(const isf_effect *effect, ir_clock clock) {
-    static const char *const readings[IR_CLOCK_COUNT] = {[IR_CLOCK_TICK] = "float(FRAMEINDEX)",
-                                                         [IR_CLOCK_TIME] = "TIME",
-                                                         [IR_CLOCK_WIDTH] = "canvas.x",
-                                                         [IR_CLOCK_HEIGHT] = "canvas.y",
-                                                         [IR_CLOCK_DEPTH] = "1.0",
-                                                         [IR_CLOCK_EXTENT_X] = "(canvas.x / shortest_side(canvas))",
-                                                         [IR_CLOCK_EXTENT_Y] = "(canvas.y / shortest_side(canvas))",
-                                                         [IR_CLOCK_PIXEL] = "(2.0 / shortest_side(canvas))"};
-    if (clock != IR_CLOCK_DT)
-        return readings[clock];
-    return text_format(effect->memory, "(TIMEDELTA > 0.0 ? min(TIMEDELTA, " LONGEST_FRAME ") : %s)",
-                       number(effect, 1 / effect->plan->graph->output.sim_rate));
+// Prints the functions of an init that has no stage, and returns the statement that uses them. Returns "" if the kept
+// frame has no init.
+static const char *print_inlined_init(const isf_effect *effect, const isf_stage *kept, text *out) {
+    for (uint32_t i = 0; i < effect->plan->passes.count; i++) {
+        const plan_pass *pass = &effect->plan->passes.items[i];
+        if (pass->plane != kept->plane || pass->age != kept->age + 1)
+            continue;
+        printer p = isf_start_printer(effect, pass);
+        text_put(out, pass_print_draw(&p, text_format(p.memory, "Draw%u", i)));
+        isf_print_pack(kept, out);
+        return text_format(p.memory,
+                           "    ivec2 block = ivec2(%u, %u), texel = ivec2((vec2(pixel) + 0.5) / vec2(block));\n"
+                           "    if (%s != 0.0) return Pack_%s(Draw%u(texel), pixel - texel * block);\n",
+                           kept->texel.across, kept->texel.down, isf_guard(effect, i), kept->buffer, i);
+    }
+    return "";
 }
 
-static const char *control_reading(const isf_effect *effect, const plan_value *value) {
-    const ir_input *input = plan_input_at(effect->plan, value->index);
-    const char *name = effect->slot_names[input->slot];
-    if (input->type == IR_COLOR)
-        return text_format(effect->memory, "to_light(%s).%c", name, "rgba"[value->index - input->slot]);
-    if (input->type == IR_BOOL)
-        return text_format(effect->memory, "float(%s)", name);
-    return text_format(effect->memory, "clamp(%s, %s, %s)", name, number(effect, input->min),
-                       number(effect, input->max));
-}
-
-static expression tick_source(printer *p, const plan_value *value) {
-    const isf_effect *effect = p->owner;
-    const char *code = value->op == IR_CLOCK ? clock_reading(effect, (ir_clock)value->index)
-                       : value->op == IR_INPUT
-                           ? control_reading(effect, value)
-                           : text_format(p->memory, "(FRAMEINDEX == 0 ? %s : read_%s(ivec2(%u, 0)).r)",
-                                         printer_within(p, value->args[0], BINDS_OR),
-                                         isf_buffer_for(effect, ISF_STATES), value->index);
-    return (expression){code, BINDS_CALL, false};
-}
-
-// Some hosts' macros take nothing but a plain variable as the coordinate.
-static void print_readers(const isf_effect *effect, text *out) {
-    VEC_EACH (stage, effect->stages)
-        if (stage->buffer && stage->role != ISF_CANVAS)
-            text_printf(out,
-                        "vec4 read_%s(ivec2 texel) {\n"
-                        "    vec2 _at = (vec2(texel) + 0.5) / IMG_SIZE(%s);\n"
-                        "    return IMG_NORM_PIXEL(%s, _at);\n"
-                        "}\n\n",
-                        stage->buffer, stage->buffer, stage->buffer);
+// The frame that a stage keeps is one tick older when it is read. Before the first tick it holds zeros.
+static void print_past_reader(const isf_effect *effect, const isf_stage *kept, text *out) {
+    const isf_stage *init = isf_find_stage(effect, ISF_PASS, kept->plane, kept->age + 1);
+    const char *first = init ? text_format(effect->memory, "    if (%s) return %s(pixel);\n",
+                                           isf_init_applies(effect, init), bytes_of(effect, init))
+                             : print_inlined_init(effect, kept, out);
+    text_printf(out, "vec3 %s(ivec2 pixel) {\n%s", frame_bytes(effect, kept->plane, kept->age + 1), first);
+    text_printf(out, "    return Tick == 0.0 ? vec3(0.0) : %s(pixel);\n}\n\n", bytes_of(effect, kept));
 }
 
 // An image is stretched over its plane, as a deck's is.
-static void print_binding(const isf_effect *effect, const shader_binding *binding, text *out) {
-    const ir_media *media = plan_media(effect->plan, binding->plane);
-    if (!media) {
-        text_printf(out, "vec4 %s(ivec2 texel) {\n    return read_%s(texel);\n}\n\n", binding->name,
-                    isf_frame_buffer(effect, binding->plane, binding->age));
-        return;
-    }
+static void print_image(const isf_effect *effect, const ir_media *media, const char *name, text *out) {
     text_printf(out,
                 "vec4 %s(ivec2 _texel) {\n"
                 "    vec2 _at = vec2(0.0, 1.0) + (vec2(_texel) + 0.5) / vec2(%u.0, -%u.0);\n"
                 "    vec4 _colour = IMG_NORM_PIXEL(%s, _at);\n"
                 "    return encode_wide(to_light(_colour));\n"
                 "}\n\n",
-                binding->name, media->view.width, media->view.height,
+                name, media->view.width, media->view.height,
                 effect->image_names[media - effect->plan->graph->media.items]);
 }
 
-// Of the one among `count` codes that `index` names, by halving.
-static void print_choice(text *out, const char *index, const char *const *codes, uint32_t first, uint32_t count,
-                         int depth) {
-    for (; count > 1; first += count / 2, count -= count / 2) {
-        if (count / 2 == 1) {
-            text_printf(out, "%*sif (%s < %u) return %s;\n", 4 * depth, "", index, first + 1, codes[first]);
-            continue;
-        }
-        text_printf(out, "%*sif (%s < %u) {\n", 4 * depth, "", index, first + count / 2);
-        print_choice(out, index, codes, first, count / 2, depth + 1);
-        text_printf(out, "%*s}\n", 4 * depth, "");
+static void print_binding(const isf_effect *effect, const isf_stage *reader, const shader_binding *binding, text *out) {
+    const ir_media *media = plan_media(effect->plan, binding->plane);
+    if (media) {
+        print_image(effect, media, binding->name, out);
+        return;
     }
-    text_printf(out, "%*sreturn %s;\n", 4 * depth, "", codes[first]);
-}
-
-// It fills `u`, and returns the next value of one state.
-static void print_tick(const isf_effect *effect, text *out) {
-    const shader_layout *layout = effect->layout;
-    const uint32_t states = effect->plan->states.count;
-    printer p = start_printer(effect, NULL);
-    p.tick_source = tick_source;
-    printer_tick_steps(&p);
-    printer_line(&p, "%s = 1.0;", printer_uniform(&p, SHADER_DEPTH_PLACE));
-    for (uint32_t i = 0; i < layout->exports.count; i++)
-        printer_line(&p, "%s = %s;", printer_uniform(&p, layout->places.items[i]),
-                     printer_number(&p, layout->exports.items[i]));
-    const char **nexts = ARENA_NEW(effect->memory, const char *, states + 1);
-    nexts[0] = "0.0";
-    for (uint32_t i = 0; i < states; i++)
-        nexts[i] = text_format(p.memory, "finite_or_zero(%s)", printer_number(&p, effect->plan->states.items[i].next));
-    print_choice(&p.body, "state", nexts, 0, states, 1);
-    const char *sized = isf_buffer_for(effect, ISF_CANVAS);
-    text_printf(out, "float run_tick_code(int state) {\n    vec2 canvas = %s;\n%s}\n\n",
-                sized ? text_format(p.memory, "IMG_SIZE(%s)", sized) : "RENDERSIZE", p.body.bytes);
+    const char *bytes = !reader->buffer && binding->age
+                            ? bytes_of(effect, isf_find_stage(effect, ISF_PAST, binding->plane, binding->age))
+                            : frame_bytes(effect, binding->plane, binding->age);
+    isf_print_unpack(isf_find_stage(effect, ISF_PASS, binding->plane, 0)->texel, binding->name, bytes, out);
 }
 
 static const char *table_entry(const isf_effect *effect, uint32_t index, uint32_t entry) {
@@ -130,74 +76,117 @@ static const char *table_entry(const isf_effect *effect, uint32_t index, uint32_
         const double value = c < table->channels
                                  ? plan_get(effect->plan, table->entries.items[entry * table->channels + c])->constant
                                  : 0;
-        text_printf(&code, "%s%s", c ? ", " : "vec4(", number(effect, value));
+        text_printf(&code, "%s%s", c ? ", " : "vec4(", isf_number(effect, value));
     }
     text_put(&code, ")");
     return code.bytes;
 }
 
-static void print_tables(const isf_effect *effect, text *out) {
-    text_put(out, "vec4 table_entries(ivec2 pixel) {\n");
-    for (uint32_t i = 0; i < effect->plan->tables.count; i++) {
-        const uint32_t length = effect->plan->tables.items[i].length;
-        if (!effect->layout->table_used[i])
-            continue;
-        const char **entries = ARENA_NEW(effect->memory, const char *, length);
-        for (uint32_t entry = 0; entry < length; entry++)
-            entries[entry] = table_entry(effect, i, entry);
-        text_printf(out, "    if (pixel.y == %u) {\n", i);
-        print_choice(out, "pixel.x", entries, 0, length, 2);
-        text_put(out, "    }\n");
-    }
-    text_printf(out, "    return vec4(0.0);\n}\n\nvec4 tables(ivec2 texel) {\n    return read_%s(texel);\n}\n\n",
-                isf_buffer_for(effect, ISF_TABLES));
+// Passes call a constant table's function themselves. For any other table, only the ISF_TABLES stage calls it.
+static void print_table(const isf_effect *effect, uint32_t index, text *out) {
+    const uint32_t length = effect->plan->tables.items[index].length;
+    const char **entries = ARENA_NEW(effect->memory, const char *, length);
+    for (uint32_t entry = 0; entry < length; entry++)
+        entries[entry] = table_entry(effect, index, entry);
+    text_printf(out, "vec4 Table%u(int entry) {\n", index);
+    isf_print_choice(out, "entry", entries, length, 1);
+    text_put(out, "}\n\n");
 }
 
-static const char *copy_of(const isf_effect *effect, const char *buffer) {
-    return text_format(effect->memory, "FRAMEINDEX == 0 ? vec4(0.0) : read_%s(pixel)", buffer);
+// Each of the next three functions prints what a stage needs, and appends to `body` the statements that set `value`.
+
+static void print_tables_stage(const isf_effect *effect, const isf_stage *stage, text *out, text *body) {
+    isf_print_unpack(stage->texel, "tables", bytes_of(effect, stage), out);
+    for (uint32_t i = 0; i < effect->plan->tables.count; i++)
+        if (effect->layout->table_used[i] && !effect->plan->tables.items[i].constant)
+            text_printf(body, "        if (pixel.y == %u) value = Table%u(pixel.x);\n", i, i);
 }
 
-// Prints the functions that a stage needs, and returns the code for its pixel.
-static const char *print_stage(const isf_effect *effect, const isf_stage *stage, text *out) {
-    const char *younger =
-        stage->age ? copy_of(effect, isf_frame_buffer(effect, stage->plane, stage->age - 1)) : "vec4(0.0)";
-    switch (stage->role) {
-    case ISF_CANVAS:
-    case ISF_OLDER: return younger;
-    case ISF_STATES: return copy_of(effect, isf_buffer_for(effect, ISF_NEXT));
-    case ISF_NEXT: return "vec4(next)";
-    case ISF_TABLES: print_tables(effect, out); return "table_entries(pixel)";
-    case ISF_PASS: break;
-    }
-    printer p = start_printer(effect, &effect->plan->passes.items[stage->pass]);
+static void print_states_stage(text *body) {
+    text_printf(body,
+                "        float now = pixel.x < %d ? next : pixel.x == %d ? Frames : State(pixel.x);\n"
+                "        value.r = pixel.y == 0 ? now : next;\n",
+                ISF_FRAMES_COLUMN, ISF_FRAMES_COLUMN);
+}
+
+static void print_pass_stage(const isf_effect *effect, const isf_stage *stage, text *out, text *body) {
+    printer p = isf_start_printer(effect, &effect->plan->passes.items[stage->pass]);
     VEC_EACH (binding, p.bindings->textures)
         if (binding->plane != SHADER_TABLES)
-            print_binding(effect, binding, out);
+            print_binding(effect, stage, binding, out);
     text_put(out, pass_print_draw(&p, text_format(p.memory, "Draw%u", stage->pass)));
-    const char *drawn = text_format(p.memory, "Draw%u(%s)", stage->pass,
-                                    stage->buffer ? "pixel" : "ivec2(pixel.x, int(RENDERSIZE.y) - 1 - pixel.y)");
-    const char *due = stage->buffer ? pass_inside_target(&p) : NULL; // A buffer may be larger than its plane.
+    if (!stage->buffer)
+        return;
+    const char *due = pass_inside_target(&p); // A buffer may be larger than its plane.
     if (p.pass->guard.index)
-        due = text_format(p.memory, "%s != 0.0 && %s",
-                          printer_uniform(&p, effect->layout->place_of[p.pass->guard.index]), due);
-    return due ? text_format(p.memory, "%s ? %s : %s", due, drawn, younger) : drawn;
+        due = text_format(p.memory, "%s != 0.0 && %s", isf_guard(effect, stage->pass), due);
+    text_printf(body, "        if (%s) value = Draw%u(pixel);\n", due, stage->pass);
 }
 
-// Each branch runs the tick code itself, so that the driver keeps only what that stage needs.
+// Prints a stage that works out whole texels. Each pixel of a block works out the same texel, and keeps its own part.
+static void print_packing_stage(const isf_effect *effect, const isf_stage *stage, text *out, text *body) {
+    const isf_texel texel = stage->texel;
+    isf_print_pack(stage, out);
+    text_printf(body, "        ivec2 pixel = ivec2((vec2(place) + 0.5) / vec2(%u.0, %u.0));\n", texel.across,
+                texel.down);
+    text_printf(body, "        %s;\n        vec4 value = vec4(0.0);\n",
+                stage->role == ISF_STATES ? "float next = run_tick_code(pixel.x)" : "run_tick_code(0)");
+    if (stage->role == ISF_STATES)
+        print_states_stage(body);
+    else
+        (stage->role == ISF_TABLES ? print_tables_stage : print_pass_stage)(effect, stage, out, body);
+    text_printf(body, "        gl_FragColor = opaque_bytes(Pack_%s(value, place - pixel * ivec2(%u, %u)));\n",
+                stage->buffer, texel.across, texel.down);
+}
+
+// Each stage runs the tick code itself, so that the driver keeps only what that stage needs.
+static void print_stage(const isf_effect *effect, const isf_stage *stage, text *out, text *body) {
+    if (stage->role == ISF_CANVAS || stage->role == ISF_SPACER) {
+        text_put(body, "        gl_FragColor = opaque_bytes(vec3(Stamp()));\n");
+    } else if (stage->role == ISF_PAST || stage->role == ISF_KEPT) {
+        text_printf(body, "%s        gl_FragColor = opaque_bytes(%s(place));\n",
+                    stage->age ? "        run_tick_code(0);\n" : "", frame_bytes(effect, stage->plane, stage->age));
+    } else if (stage->buffer) {
+        print_packing_stage(effect, stage, out, body);
+    } else {
+        print_pass_stage(effect, stage, out, body);
+        text_printf(body,
+                    "        ivec2 pixel = ivec2(isf_FragNormCoord * Canvas);\n"
+                    "        run_tick_code(0);\n"
+                    "        gl_FragColor = Draw%u(ivec2(pixel.x, int(Canvas.y) - 1 - pixel.y));\n",
+                    stage->pass);
+    }
+}
+
+// In a late host, the stage that keeps a memory's newest frame takes the branch of the pass that draws that frame.
+static const char *stage_test(const isf_effect *effect, const isf_stage *stage) {
+    const isf_stage *kept =
+        stage->role == ISF_PASS && !stage->age ? isf_find_stage(effect, ISF_KEPT, stage->plane, 0) : NULL;
+    const char *own = text_format(effect->memory, "PASSINDEX == %u", (unsigned)(stage - effect->stages.items));
+    return kept ? text_format(effect->memory, "%s || (Late && PASSINDEX == %u)", own,
+                              (unsigned)(kept - effect->stages.items))
+                : own;
+}
+
 static const char *print_code(const isf_effect *effect) {
     text code = {.memory = effect->memory}, entry = code;
-    print_readers(effect, &code);
-    print_tick(effect, &code);
-    for (uint32_t i = 0; i < effect->stages.count; i++) {
-        const isf_stage *stage = &effect->stages.items[i];
-        text_printf(&entry, "%sif (PASSINDEX == %u) {\n", i ? " else " : "    ", i);
-        if (stage->role == ISF_NEXT)
-            text_put(&entry, "        float next = run_tick_code(pixel.x);\n");
-        else if (stage->role == ISF_TABLES || stage->role == ISF_PASS)
-            text_put(&entry, "        run_tick_code(0);\n");
-        text_printf(&entry, "        gl_FragColor = %s;\n    }", print_stage(effect, stage, &code));
+    VEC_EACH (stage, effect->stages)
+        if (stage->buffer && stage->role != ISF_SPACER)
+            isf_print_bytes(stage, &code);
+    isf_print_tick(effect, &code);
+    for (uint32_t i = 0; i < effect->plan->tables.count; i++)
+        if (effect->layout->table_used[i])
+            print_table(effect, i, &code);
+    VEC_EACH (stage, effect->stages)
+        if (stage->role == ISF_KEPT)
+            print_past_reader(effect, stage, &code);
+    VEC_EACH (stage, effect->stages) {
+        text_printf(&entry, "%sif (%s) {\n", entry.length ? " else " : "    ", stage_test(effect, stage));
+        print_stage(effect, stage, &code, &entry);
+        text_put(&entry, "    }");
     }
-    text_printf(&code, "void main() {\n    ivec2 pixel = ivec2(isf_FragNormCoord * RENDERSIZE);\n%s\n}\n", entry.bytes);
+    text_printf(&code, "void main() {\n    ivec2 place = ivec2(isf_FragNormCoord * RENDERSIZE);\n    Start();\n%s\n}\n",
+                entry.bytes);
     return code.bytes;
 }
 
