@@ -4,9 +4,11 @@
 #include "backends/shader/files.h"
 #include "ir/base/path.h"
 
+#include <assert.h>
 #include <string.h>
 
-extern const char web_page_html[], web_maths_js[], web_webgl_js[], web_webgpu_js[], web_player_js[];
+extern const char web_page_html[], web_maths_js[], web_webgl_js[], web_webgpu_js[], web_player_js[], web_controls_js[],
+    web_screen_js[], web_main_js[];
 
 static void refuse(workspace *ws, volta_span span, const char *what) {
     diag_error(ws, span, "not-on-target", "a web page cannot have %s", what);
@@ -56,6 +58,18 @@ static void put_base64(text *out, text file) {
     text_put(out, "\"");
 }
 
+// A shader's comments quote the source, which a page does not publish.
+static const char *without_comments(arena *memory, const char *shader) {
+    text code = {.memory = memory};
+    for (size_t length; *shader; shader += length) {
+        length = strcspn(shader, "\n");
+        length += shader[length] != 0;
+        if (strncmp(shader + strspn(shader, " "), "//", 2) != 0)
+            text_append(&code, shader, length);
+    }
+    return text_string(&code);
+}
+
 // The stills are the same in both languages, so only one has them.
 static void put_folder(text *data, const ir_plan *plan, shader_language language, const web_services *services) {
     const shader_files files = shader_emit(plan, language);
@@ -66,10 +80,11 @@ static void put_folder(text *data, const ir_plan *plan, shader_language language
             continue;
         text_printf(data, "%s\n\"%s\": ", joint, file->name);
         joint = ",";
+        assert(services || !file->binary); // check_suits refuses pictures where there are no services.
         if (file->binary)
             put_base64(data, services->deflate(plan->ws, file->text, file->length));
         else
-            text_quoted(data, file->text);
+            text_quoted(data, without_comments(data->memory, file->text));
     }
     text_put(data, "}");
 }
@@ -117,6 +132,7 @@ text web_page(const ir_plan *plan, const char *title, const web_services *servic
     }
     text_put(&page, "}</script>\n<script type=\"module\">\n");
     shader_print_tick_js(layout, &page);
-    text_printf(&page, "%s%s%s%s</script>\n", web_maths_js, web_webgl_js, web_webgpu_js, web_player_js);
+    text_printf(&page, "%s%s%s%s%s%s%s</script>\n", web_maths_js, web_webgl_js, web_webgpu_js, web_player_js,
+                web_controls_js, web_screen_js, web_main_js);
     return page;
 }

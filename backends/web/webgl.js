@@ -1,12 +1,41 @@
+// @ts-check
 // A device for the player, on WebGL2.
-function openWebGl(canvas, files) {
-  const plan = JSON.parse(files["plan.json"]);
+
+/** @param {HTMLCanvasElement} canvas */
+function getWebGl(canvas) {
   const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false, preserveDrawingBuffer: true });
   if (!gl) throw new Error("This browser has neither WebGPU nor WebGL2.");
+  // A browser restores a context only if the page cancels this event.
+  canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+  return gl;
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} ms
+ * @returns {Promise<boolean>} Whether the canvas has its lost context back within that time.
+ */
+function isRestored(canvas, ms) {
+  return new Promise((done) => {
+    if (!canvas.getContext("webgl2")?.isContextLost()) done(true);
+    canvas.addEventListener("webglcontextrestored", () => done(true), { once: true });
+    setTimeout(done, ms, false);
+  });
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {Folder} files
+ * @returns {Device<Shape & { texture: WebGLTexture | null, frame: WebGLFramebuffer | null }>}
+ */
+function openWebGl(gl, files) {
+  /** @type {Plan} */
+  const plan = JSON.parse(files["plan.json"]);
   if (plan.requires.floatTargets && !gl.getExtension("EXT_color_buffer_float"))
     throw new Error("This device cannot draw to floats.");
   if (plan.requires.floatBlending && !gl.getExtension("EXT_float_blend"))
     throw new Error("This device cannot blend floats.");
+  /** @type {Record<string, number[]>} */
   const formats = {
     r32f: [gl.R32F],
     rgba32f: [gl.RGBA32F, gl.RGBA, gl.FLOAT],
@@ -15,9 +44,9 @@ function openWebGl(canvas, files) {
     rgba8: [gl.RGBA8],
   };
   const programs = plan.passes.map((pass) => {
-    const program = gl.createProgram();
-    for (const [kind, stage] of [[gl.VERTEX_SHADER, pass.vertex], [gl.FRAGMENT_SHADER, pass.fragment]]) {
-      const shader = gl.createShader(kind);
+    const program = /** @type {WebGLProgram} */ (gl.createProgram());
+    for (const stage of [pass.vertex, pass.fragment]) {
+      const shader = /** @type {WebGLShader} */ (gl.createShader(stage === pass.vertex ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER));
       gl.shaderSource(shader, files[stage.file]);
       gl.compileShader(shader);
       gl.attachShader(program, shader);
@@ -36,13 +65,19 @@ function openWebGl(canvas, files) {
     name: "webgl2",
     plan,
     longestSide: gl.getParameter(gl.MAX_TEXTURE_SIZE),
+    ended: new Promise((done) => gl.canvas.addEventListener("webglcontextlost", done, { once: true })),
     makeTexture(format, width, height) {
       const texture = gl.createTexture();
       gl.bindTexture(gl.TEXTURE_2D, texture);
       gl.texStorage2D(gl.TEXTURE_2D, 1, formats[format][0], width, height);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-      return { texture, format, width, height };
+      return { texture, frame: null, format, width, height };
+    },
+    freeTexture({ texture, frame }) {
+      if (!gl.isTexture(texture)) return; // It went with a lost context.
+      gl.deleteFramebuffer(frame);
+      gl.deleteTexture(texture);
     },
     write({ texture, format, width, height }, texels) {
       gl.bindTexture(gl.TEXTURE_2D, texture);

@@ -31,6 +31,31 @@ static void check_pages(const char *api) {
 Test(web, pages_pass_the_gate_on_webgl2) { check_pages("webgl2"); }
 Test(web, pages_pass_the_gate_on_webgpu) { check_pages("webgpu"); }
 
+// mishaps.mjs writes the canvas after each mishap to a folder of that name. The feedback's init must apply again.
+static void check_mishaps(const char *mishaps) {
+    need_tools(BROWSER_TOOLS);
+    save("a.volta",
+         "use vis\nsize = control 0.3\nscreen = feedback \"f\" (\\p -> 0.98 * p + 0.1 * disc (time, 0) size)\n"
+         "  { init = colorize ramp \"ember\" }\n");
+    drive(0, "voltac a.volta --size 160x90 --emit web -o a.html && node \"$ROOT\"/tests/fit/mishaps.mjs \"$ROOT\" %s",
+          mishaps);
+    drive(0,
+          "for name in %s; do\n"
+          "  voltac diff a.volta --size $(cat $name.size) --set size=1 --ticks 30 --candidate $name || exit\n"
+          "done",
+          mishaps);
+}
+
+Test(web, pages_recover_and_fill_a_phone_on_webgl2) { check_mishaps("restored neverRestored phone"); }
+Test(web, pages_recover_or_fall_back_on_webgpu) {
+    check_mishaps("deviceLost deviceLostTwice noDevice badPipeline badContext badDraw playingOn fullScreen");
+}
+
+Test(web, pages_have_checked_types) {
+    need_tools("node \"$ROOT\"/.deps/typescript/node_modules/.bin/tsc");
+    drive(0, "\"$ROOT\"/.deps/typescript/node_modules/.bin/tsc -p \"$ROOT\"/backends/web/jsconfig.json");
+}
+
 Test(web, the_script_holds_no_word_of_the_source) {
     save("a.volta", "use vis\nzebraSize = control 0.3\nzebraWave = sin (vis.time * zebraSize) -- zebra\n"
                     "screen = vis.grey (vis.iterate zebraWave 3 (\\zebra i -> cos zebra + i) * zebraWave)\n");
