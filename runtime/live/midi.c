@@ -7,7 +7,7 @@ enum { NOTE_OFF = 8, NOTE_ON, KEY_PRESSURE, CONTROLLER, PROGRAM, PRESSURE, BEND,
 enum { QUARTER_FRAME = 0xF1, SONG_POSITION, SONG_SELECT, PULSE = 0xF8, START = 0xFA, CONTINUE, STOP };
 enum { WHEEL = 1, DATA_HIGH = 6, EXPRESSION = 11, LOW_HALVES = 32, DATA_LOW = 38, SUSTAIN = 64, SOFT = 67, SLIDE = 74 };
 enum { INCREMENT = 96, DECREMENT, NRPN_LOW, NRPN_HIGH, RPN_LOW, RPN_HIGH, SOUND_OFF = 120, RESET, NOTES_OFF = 123 };
-enum { MOST = MIDI_PARAMETERS - 1, CENTRE = MIDI_PARAMETERS / 2, ZONE_PARAMETER = 6, BEATS = 1024 };
+enum { MOST = MIDI_PARAMETERS - 1, CENTRE = MIDI_PARAMETERS / 2, ZONE_PARAMETER = 6, BEATS = 1024, PEDAL_DOWN = 64 };
 #define LONGEST_PULSE 0.25 // Seconds: ten beats a minute. After a longer gap the tempo is measured anew.
 
 // 0 for a status whose data is skipped, as system exclusive's is.
@@ -55,18 +55,44 @@ void midi_start(midi_state *state) {
 static void strike(midi_state *state, int number, int key, uint8_t velocity) {
     midi_channel *channel = &state->channels[number];
     channel->struck[key] = velocity ? ++state->strikes : 0;
+    channel->sustained[key] = false;
     channel->velocities[key] = velocity;
     state->key(state->user, number, key, velocity / 127.0);
 }
 
-void midi_release(midi_state *state, unsigned channels) {
-    for (int number = 1; number <= MIDI_CHANNELS; number++)
-        for (int key = 0; key < MIDI_KEYS && channels >> (number - 1) & 1; key++)
-            if (state->channels[number].struck[key])
-                strike(state, number, key, 0);
+static void end_notes(midi_state *state, int number) {
+    for (int key = 0; key < MIDI_KEYS; key++)
+        if (state->channels[number].struck[key])
+            strike(state, number, key, 0);
 }
 
 static unsigned known(uint8_t value) { return value == MIDI_UNKNOWN ? 0 : value; }
+
+static bool is_pedal_down(const midi_state *state, int number) {
+    return known(state->channels[number].controllers[SUSTAIN]) >= PEDAL_DOWN;
+}
+
+static bool is_sustaining(const midi_state *state, int number) {
+    return is_pedal_down(state, number) ||
+           (state->zoned[0] && number <= 1 + state->members[0] && is_pedal_down(state, 1)) ||
+           (state->zoned[1] && number >= MIDI_CHANNELS - state->members[1] && is_pedal_down(state, MIDI_CHANNELS));
+}
+
+static void lift_key(midi_state *state, int number, int key) {
+    if (!state->channels[number].struck[key])
+        return;
+    if (is_sustaining(state, number))
+        state->channels[number].sustained[key] = true;
+    else
+        strike(state, number, key, 0);
+}
+
+static void end_sustained_notes(midi_state *state) {
+    for (int number = 1; number <= MIDI_CHANNELS; number++)
+        for (int key = 0; key < MIDI_KEYS; key++)
+            if (state->channels[number].sustained[key])
+                lift_key(state, number, key);
+}
 
 // The newer zone takes what the two would share.
 static void size_zone(midi_state *state, bool upper, int members) {
@@ -74,7 +100,9 @@ static void size_zone(midi_state *state, bool upper, int members) {
     state->members[upper] = own;
     if (own && state->members[!upper] > room)
         state->members[!upper] = room > 0 ? room : 0;
-    midi_release(state, UINT16_MAX);
+    state->zoned[upper] = own > 0;
+    for (int number = 1; number <= MIDI_CHANNELS; number++)
+        end_notes(state, number);
 }
 
 static void enter_data(midi_state *state, int number, int controller, uint8_t value) {
@@ -104,6 +132,18 @@ static void move_controller(midi_state *state, int number, int controller, uint8
         channel->pairs[pair] = any->pairs[pair] =
             (uint16_t)(known(channel->controllers[pair]) << 7 | known(channel->controllers[pair + LOW_HALVES]));
     state->controller(state->user, controller, before, value);
+    if (controller == SUSTAIN)
+        end_sustained_notes(state);
+}
+
+void midi_release(midi_state *state, unsigned channels) {
+    for (int number = 1; number <= MIDI_CHANNELS; number++) {
+        if (!(channels >> (number - 1) & 1))
+            continue;
+        end_notes(state, number);
+        if (is_pedal_down(state, number))
+            move_controller(state, number, SUSTAIN, 0);
+    }
 }
 
 static void take_controller(midi_state *state, int number, int controller, uint8_t value) {
@@ -122,8 +162,11 @@ static void take_controller(midi_state *state, int number, int controller, uint8
         move_controller(state, number, EXPRESSION, 127);
         for (int pedal = SUSTAIN; pedal <= SOFT; pedal++)
             move_controller(state, number, pedal, 0);
-    } else if (controller == SOUND_OFF || controller >= NOTES_OFF) {
-        midi_release(state, 1U << (number - 1));
+    } else if (controller == SOUND_OFF) {
+        end_notes(state, number);
+    } else if (controller >= NOTES_OFF) { // These act as a note off for each key, so the pedal still holds the notes.
+        for (int key = 0; key < MIDI_KEYS; key++)
+            lift_key(state, number, key);
     }
 }
 
@@ -146,8 +189,10 @@ static void take_system(midi_state *state, const uint8_t message[3], double now)
 void midi_take(midi_state *state, const uint8_t message[3], double now) {
     const int kind = message[0] >> 4, number = (message[0] & 15) + 1;
     midi_channel *channel = &state->channels[number], *any = state->channels;
-    if (kind == NOTE_ON || kind == NOTE_OFF)
-        strike(state, number, message[1], kind == NOTE_ON ? message[2] : 0);
+    if (kind == NOTE_ON && message[2])
+        strike(state, number, message[1], message[2]);
+    else if (kind == NOTE_ON || kind == NOTE_OFF)
+        lift_key(state, number, message[1]);
     else if (kind == KEY_PRESSURE)
         channel->key_pressures[message[1]] = any->key_pressures[message[1]] = message[2];
     else if (kind == CONTROLLER)

@@ -18,7 +18,8 @@ typedef struct {
     uint8_t controllers[MIDI_KEYS]; // Or MIDI_UNKNOWN.
     uint16_t pairs[32], parameters[MIDI_PARAMETERS], bend;
     uint8_t pressure, key_pressures[MIDI_KEYS], velocities[MIDI_KEYS];
-    uint64_t struck[MIDI_KEYS]; // The order in which the keys that are down went down; 0 for one that is up.
+    uint64_t struck[MIDI_KEYS]; // The order in which the notes that are held began; 0 for a key that has none.
+    bool sustained[MIDI_KEYS];  // The key is up, and only the sustain pedal holds its note.
     uint8_t selectors[2][2];    // The chosen NRPN and RPN, each as its high and low byte, or MIDI_UNKNOWN.
     bool registered;            // The RPN was chosen more recently than the NRPN.
 } midi_channel;
@@ -32,6 +33,7 @@ typedef struct {
     midi_channel channels[MIDI_CHANNELS + 1]; // Entry 0 holds the latest values from any channel.
     uint64_t strikes;
     int members[2]; // How many member channels the lower and the upper MPE zone have.
+    bool zoned[2];  // An MPE configuration message has set that zone up, so its master's pedal holds its members.
     bool stopped;
     int64_t position; // The song position of the last clock pulse, counted in pulses.
     uint64_t pulses;
@@ -42,6 +44,6 @@ typedef struct {
 void midi_start(midi_state *state);
 // `now` is in seconds, on any clock that midi_value_of shares.
 void midi_take(midi_state *state, const uint8_t message[3], double now);
-// Releases all keys on the channels in the mask, whose bit 0 is channel 1.
+// Ends all notes and lifts the sustain pedal on the channels in the mask, whose bit 0 is channel 1.
 void midi_release(midi_state *state, unsigned channels);
 double midi_value_of(const midi_state *state, ir_midi_value wanted, double now);

@@ -2,13 +2,13 @@
 #include "runtime/media/midi.h"
 
 #include "ir/base/limits.h"
+#include "runtime/media/midi_notes.h"
 
-#include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { NOTE_OFF = 0x80, NOTE_ON = 0x90, PROGRAM = 0xC0, PRESSURE = 0xD0, SYSEX = 0xF0, ESCAPE = 0xF7, META = 0xFF };
-enum { END_OF_TRACK = 0x2F, SET_TEMPO = 0x51, DRUM_CHANNEL = 9, CHANNELS = 16, KEYS = 128 };
+enum { NOTE_OFF = 0x80, NOTE_ON = 0x90, CONTROLLER = 0xB0, PROGRAM = 0xC0, PRESSURE = 0xD0 };
+enum { SYSEX = 0xF0, ESCAPE = 0xF7, META = 0xFF, SET_PORT = 0x21, END_OF_TRACK = 0x2F, SET_TEMPO = 0x51 };
+enum { DRUM_CHANNEL = 9 };
 
 typedef struct {
     const uint8_t *at, *end;
@@ -16,20 +16,10 @@ typedef struct {
 } reader;
 
 typedef struct {
-    uint64_t pulse;
-    uint32_t order;
-    uint32_t tempo; // Microseconds a beat; or 0, for a note.
-    uint64_t end;
-    uint32_t next; // The next note that waits for the same key to be released, plus 1.
-    uint8_t channel, key, velocity;
-} event;
-
-typedef struct {
     arena *memory;
-    VEC(event) events;
+    midi_events events;
     int channel;
-    bool keeps_notes;                                        // Of the track in hand.
-    uint32_t oldest[CHANNELS][KEYS], newest[CHANNELS][KEYS]; // Of the notes that wait, plus 1.
+    bool keeps_notes; // Of the track in hand.
     uint64_t last_pulse;
 } sequence;
 
@@ -58,60 +48,52 @@ static reader read_part(reader *r, size_t length) {
     return part;
 }
 
-static void press_or_release(sequence *s, event note, bool pressed) {
-    uint32_t *oldest = &s->oldest[note.channel][note.key], *newest = &s->newest[note.channel][note.key];
-    if (pressed) {
-        note.order = s->events.count;
-        uint32_t number = VEC_PUSH(s->memory, s->events, note) + 1;
-        *(*oldest ? &s->events.items[*newest - 1].next : oldest) = number;
-        *newest = number;
-    } else if (*oldest) {
-        assert(s->events.items);
-        s->events.items[*oldest - 1].end = note.pulse;
-        *oldest = s->events.items[*oldest - 1].next;
-    }
+static void add_event(sequence *s, midi_event event, midi_event_kind kind) {
+    event.kind = kind;
+    event.order = s->events.count;
+    VEC_PUSH(s->memory, s->events, event);
 }
 
-static void read_message(sequence *s, reader *r, uint32_t status, uint64_t pulse) {
+// Controllers are kept from every track, because a pedal in one track holds the channel's notes in the others.
+static void read_message(sequence *s, reader *r, uint32_t status, midi_event event) {
     uint32_t kind = status & 0xF0;
-    event note = {.pulse = pulse, .channel = status & 0x0F, .key = read_number(r, 1) & 0x7F};
-    note.velocity = kind == PROGRAM || kind == PRESSURE ? 0 : read_number(r, 1) & 0x7F;
-    if ((kind == NOTE_ON || kind == NOTE_OFF) && s->keeps_notes && (!s->channel || s->channel == note.channel + 1))
-        press_or_release(s, note, kind == NOTE_ON && note.velocity);
+    event.channel = status & 0x0F;
+    event.number = read_number(r, 1) & 0x7F;
+    event.value = kind == PROGRAM || kind == PRESSURE ? 0 : read_number(r, 1) & 0x7F;
+    if (s->channel && s->channel != event.channel + 1)
+        return;
+    if (kind == CONTROLLER)
+        add_event(s, event, MIDI_EVENT_CONTROLLER);
+    else if ((kind == NOTE_ON || kind == NOTE_OFF) && s->keeps_notes)
+        add_event(s, event, kind == NOTE_ON && event.value ? MIDI_EVENT_PRESS : MIDI_EVENT_RELEASE);
+}
+
+static void read_meta(sequence *s, reader data, uint32_t type, midi_event *now) {
+    if (type == SET_PORT)
+        now->port = (uint8_t)read_number(&data, 1);
+    midi_event change = {.pulse = now->pulse, .value = type == SET_TEMPO ? read_number(&data, 3) : 0};
+    if (change.value && !data.cut)
+        add_event(s, change, MIDI_EVENT_TEMPO);
 }
 
 // Running status is kept across other events, which the standard forbids and real files rely on.
 static const char *read_track(sequence *s, reader r) {
-    uint64_t pulse = 0;
-    uint32_t first = s->events.count;
+    midi_event now = {0};
     for (uint32_t running = 0, type = 0; r.at < r.end && !r.cut && type != END_OF_TRACK;) {
-        pulse += read_quantity(&r);
+        now.pulse += read_quantity(&r);
         uint32_t status = r.at < r.end && *r.at < 0x80 ? running : read_number(&r, 1);
         if (status == META || status == SYSEX || status == ESCAPE) {
             type = status == META ? read_number(&r, 1) : 0;
-            reader data = read_part(&r, read_quantity(&r));
-            uint32_t tempo = type == SET_TEMPO ? read_number(&data, 3) : 0;
-            if (tempo && !data.cut)
-                VEC_PUSH(s->memory, s->events, (event){.pulse = pulse, .order = s->events.count, .tempo = tempo});
+            read_meta(s, read_part(&r, read_quantity(&r)), type, &now);
         } else if (status >= NOTE_OFF && status < SYSEX) {
-            read_message(s, &r, running = status, pulse);
+            read_message(s, &r, running = status, now);
         } else if (!r.cut) {
             return "a track has an event that is not valid";
         }
     }
-    for (uint32_t i = first; i < s->events.count; i++) // What is never released lasts to the track's end.
-        if (!s->events.items[i].tempo)
-            press_or_release(
-                s, (event){.pulse = pulse, .channel = s->events.items[i].channel, .key = s->events.items[i].key},
-                false);
-    s->last_pulse = pulse > s->last_pulse ? pulse : s->last_pulse;
+    add_event(s, now, MIDI_EVENT_TRACK_END);
+    s->last_pulse = now.pulse > s->last_pulse ? now.pulse : s->last_pulse;
     return r.cut ? "a track is cut short" : NULL;
-}
-
-static int by_time(const void *first, const void *second) {
-    const event *a = first, *b = second;
-    return a->pulse != b->pulse ? (a->pulse > b->pulse) - (a->pulse < b->pulse)
-                                : (a->order > b->order) - (a->order < b->order);
 }
 
 // From this pulse on, each lasts `rate` seconds.
@@ -135,8 +117,8 @@ static tempo_map map_tempos(const sequence *s, uint32_t division) {
     double frames = 256 - (division >> 8) == 29 ? 30000.0 / 1001 : 256 - (division >> 8);
     VEC_PUSH(s->memory, paces, (pace){.rate = timecode ? 1 / (frames * (division & 0xFF)) : 0.5 / division});
     VEC_EACH (change, s->events) {
-        pace next = {change->pulse, seconds_at(&paces, change->pulse), change->tempo / 1e6 / division};
-        if (change->tempo && !timecode)
+        pace next = {change->pulse, seconds_at(&paces, change->pulse), change->value / 1e6 / division};
+        if (change->kind == MIDI_EVENT_TEMPO && !timecode)
             VEC_PUSH(s->memory, paces, next);
     }
     return paces;
@@ -150,28 +132,50 @@ static const char *drum_for(unsigned key) {
 }
 
 static const char *list_notes(sequence *s, uint32_t division, ir_recording *out) {
-    if (s->events.count)
-        qsort(s->events.items, s->events.count, sizeof(event), by_time);
+    const midi_notes notes = midi_play(s->memory, &s->events, s->last_pulse);
     tempo_map paces = map_tempos(s, division);
     *out = (ir_recording){.seconds = seconds_at(&paces, s->last_pulse)};
-    VEC_EACH (note, s->events) {
-        double start = seconds_at(&paces, note->pulse);
-        if (!note->tempo)
-            VEC_PUSH(s->memory, out->notes,
-                     (ir_note){start, seconds_at(&paces, note->end) - start, note->key, note->velocity / 127.0,
-                               note->channel == DRUM_CHANNEL ? drum_for(note->key) : NULL});
+    VEC_EACH (note, notes) {
+        double start = seconds_at(&paces, note->start);
+        VEC_PUSH(s->memory, out->notes,
+                 (ir_note){start, seconds_at(&paces, note->end) - start, note->key, note->velocity / 127.0,
+                           note->channel == DRUM_CHANNEL ? drum_for(note->key) : NULL});
     }
     if (out->seconds > LIMIT_SONG_SECONDS)
         return text_format(s->memory, "it lasts longer than the limit of %d seconds", LIMIT_SONG_SECONDS);
     return out->notes.count ? NULL : "it has no notes";
 }
 
+static bool take_tag(reader *r, const char *tag) {
+    const reader found = read_part(r, 4);
+    return !r->cut && !memcmp(found.at, tag, 4);
+}
+
+// An RMID file is a RIFF file whose "data" chunk is a MIDI file. Any other file is returned as it is.
+static reader unwrap(reader file) {
+    reader r = file;
+    const bool is_riff = take_tag(&r, "RIFF");
+    read_part(&r, 4);
+    if (!is_riff || !take_tag(&r, "RMID"))
+        return file;
+    for (;;) {
+        const bool is_data = take_tag(&r, "data");
+        const uint32_t length = __builtin_bswap32(read_number(&r, 4));
+        // The MIDI file gives its own lengths, so the chunk's is not needed.
+        if (is_data || r.cut)
+            return r;
+        read_part(&r, (size_t)length + length % 2);
+    }
+}
+
 const char *midi_read(arena *memory, const text *file, int track, int channel, ir_recording *out) {
     if (!file->length)
         return "it is empty";
-    if (file->length < 4 || memcmp(file->bytes, "MThd", 4) != 0)
+    reader r = unwrap((reader){(const uint8_t *)file->bytes, (const uint8_t *)file->bytes + file->length, false});
+    if (r.cut)
+        return "it is cut short";
+    if (!take_tag(&r, "MThd"))
         return "it is not a MIDI file";
-    reader r = {(const uint8_t *)file->bytes + 4, (const uint8_t *)file->bytes + file->length, false};
     reader header = read_part(&r, read_number(&r, 4));
     uint32_t format = read_number(&header, 2), count = read_number(&header, 2), division = read_number(&header, 2);
     if (header.cut)
@@ -186,7 +190,7 @@ const char *midi_read(arena *memory, const text *file, int track, int channel, i
 
     sequence *s = ARENA_COPY(memory, (sequence){.memory = memory, .channel = channel});
     for (int number = 1; number <= (int)count;) {
-        bool is_track = read_number(&r, 4) == 0x4D54726B; // "MTrk"; other chunks are passed over.
+        bool is_track = take_tag(&r, "MTrk"); // Other chunks are passed over.
         reader chunk = read_part(&r, read_number(&r, 4));
         s->keeps_notes = !track || track == number;
         const char *fault = r.cut                                         ? "it is cut short"

@@ -58,6 +58,16 @@ Test(midi, keys_are_a_tracks_notes) {
            "tick 5\nmidi 90 3c 7f; tick 120\nedit a.volta; tick 5\nmidi 80 3c 00; tick 120\n", 0, 1, 1, 0);
 }
 
+Test(midi, the_sustain_pedal_holds_its_channels_notes) {
+    const char *const held = "shown = vis.held midiIn / 4 + vis.count midiIn / 100";
+    EXPECT(held,
+           "tick 1; midi b0 40 40 90 3c 7f 3c 00 91 30 7f 30 00\nmidi 90 3c 7f 3c 00 3e 7f\nmidi b0 40 3f\n"
+           "midi b0 40 7f 7b 00\nmidi b0 79 00\nmidi b0 40 7f 90 3c 7f 3c 00 b0 78 00\n",
+           0.27, 0.54, 0.29, 0.29, 0.04, 0.05);
+    // The zone has channels 2 and 3, so the master's pedal does not hold channel 4.
+    EXPECT(held, "tick 1; midi b0 65 00 64 06 06 02 40 7f 92 3c 7f 3c 00 93 30 7f 30 00\nmidi b0 40 00\n", 0.27, 0.02);
+}
+
 Test(midi, a_zone_follows_its_newest_held_note) {
     EXPECT("shown = (mpe.midi + 1) / 200 + mpe.pressure / 2",
            "midi 90 3b 7f\nmidi 91 13 7f d1 7f\nmidi 92 27 7f\nmidi 82 27 00\nmidi 81 13 00\n", 0, 0.6, 0.2, 0.6, 0);

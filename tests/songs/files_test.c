@@ -86,6 +86,56 @@ Test(files, midi_follows_its_tempo_map) {
     cr_expect_eq(song.notes.count, 1);
 }
 
+typedef struct {
+    const char *bytes;
+    size_t length;
+} byte_string;
+#define BYTES(literal) ((byte_string){literal, sizeof(literal) - 1})
+
+// Makes a file of two tracks in which a pulse lasts a second, and expects each note's length in seconds.
+static void expect_lengths(byte_string first, byte_string second, int track, const char *wanted) {
+    text file = {.memory = &test_memory}, found = {.memory = &test_memory};
+    text_append(&file, "MThd\0\0\0\6\0\1\0\2\xFF\1", 14);
+    for (int i = 0; i < 2; i++) {
+        const byte_string events = i ? second : first;
+        text_append(&file, (const char[]){'M', 'T', 'r', 'k', 0, 0, 0, (char)events.length}, 8);
+        text_append(&file, events.bytes, events.length);
+    }
+    ir_recording song;
+    cr_assert_null(midi_read(&test_memory, &file, track, 0, &song));
+    VEC_EACH (note, song.notes)
+        text_printf(&found, "%s%g", found.length ? " " : "", note->duration);
+    cr_expect_str_eq(text_string(&found), wanted);
+}
+
+Test(files, the_sustain_pedal_holds_its_channels_notes_in_every_track) {
+    // Middle C is down from 1 to 2 and from 3 to 4. The D on channel 2 is down from 4 to 5.
+    const byte_string keys = BYTES("\1\x90\x3C\x7F\1\x3C\0\1\x3C\x7F\1\x3C\0\0\x91\x3E\x7F\1\x3E\0");
+    expect_lengths(keys, BYTES("\0\xB0\x40\x3F\7\x40\0"), 0, "1 1 1");
+    expect_lengths(keys, BYTES("\0\xB0\x40\x40\7\x40\x3F"), 0, "2 4 1");
+    expect_lengths(keys, BYTES("\0\xB0\x40\x7F\7\x40\0"), 1, "2 4 1");
+    expect_lengths(keys, BYTES("\0\xFF\x21\1\1\0\xB0\x40\x7F\7\x40\0"), 0, "1 1 1"); // On another port.
+    expect_lengths(keys, BYTES("\3\xB0\x40\x7F\6\xFF\x2F\0"), 0, "1 6 1");           // It is never lifted.
+    expect_lengths(keys, BYTES("\0\xB0\x40\x7F\5\x7B\0\2\x40\0"), 0, "2 4 1");       // All Notes Off.
+    expect_lengths(keys, BYTES("\0\xB0\x40\x7F\5\x78\0\2\x40\0"), 0, "2 2 1");       // All Sound Off.
+    expect_lengths(keys, BYTES("\0\xB0\x40\x7F\6\x79\0\2\x40\0"), 0, "2 3 1");       // Reset All Controllers.
+    // A key that is still down outlasts the pedal.
+    expect_lengths(BYTES("\0\x90\x3C\x7F\5\x3C\0"), BYTES("\1\xB0\x40\x7F\1\x40\0"), 0, "5");
+    // All Notes Off ends the first note, so the only note off belongs to the second.
+    expect_lengths(BYTES("\0\x90\x3C\x7F\3\x3C\x7F\1\x3C\0\5\xFF\x2F\0"), BYTES("\2\xB0\x7B\0"), 0, "2 1");
+}
+
+Test(files, an_rmid_file_holds_a_midi_file) {
+    text file = {.memory = &test_memory};
+    text_append(&file, "RIFF\x58\0\0\0RMIDDISP\3\0\0\0abc\0data\x3F\0\0\0", 32);
+    text_append(&file, tune, sizeof tune - 1);
+    ir_recording song;
+    cr_assert_null(midi_read(&test_memory, &file, 0, 0, &song));
+    cr_expect(song.notes.count == 3 && song.seconds == 3.5);
+    file.length = 22;
+    cr_expect_str_eq(midi_read(&test_memory, &file, 0, 0, &song), "it is cut short");
+}
+
 Test(files, no_prefix_of_a_midi_file_loads_and_no_changed_byte_breaks_the_reader) {
     text file = load(VOLTA_ROOT "/examples/songs/tune.mid");
     ir_recording song;
