@@ -41,6 +41,10 @@ install(DIRECTORY tools/editors/vim/ DESTINATION ${CMAKE_INSTALL_DATADIR}/vim/vi
 install(DIRECTORY tools/editors/vscode vm DESTINATION ${CMAKE_INSTALL_DATADIR}/volta)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/volta USE_SOURCE_PERMISSIONS)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/volta)
+if(HAS_DEFAULT_FONT)
+  volta_write_font_licence(${PROJECT_BINARY_DIR}/DejaVu-LICENSE.txt)
+  install(FILES ${PROJECT_BINARY_DIR}/DejaVu-LICENSE.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/volta)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB TGZ)
@@ -55,6 +59,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # So that installing runs ldconfig.
   # What voltac loads or runs only when it is wanted.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-      "ffmpeg, fonts-dejavu-core, libegl1, libgles2, libgl1-mesa-dri, librtmidi6 | librtmidi7, libsdl2-2.0-0")
+      "ffmpeg, fonts-noto-color-emoji, libegl1, libgles2, libgl1-mesa-dri, librtmidi6 | librtmidi7, libsdl2-2.0-0")
   include(CPack)
 endif()

@@ -30,6 +30,8 @@ volta_part(JANSSON     "JSON files"              "install libjansson-dev" jansso
 volta_part(PICTURES    "picture files"           "install libpng-dev libjpeg-dev libexif-dev" libpng libjpeg libexif zlib)
 volta_part(FONTS       "fonts"                   "install libharfbuzz-dev libfreetype-dev libfribidi-dev libfontconfig-dev"
                                                  freetype2 harfbuzz fribidi fontconfig)
+include(${CMAKE_CURRENT_LIST_DIR}/VoltaFont.cmake)
+volta_part(DEFAULT_FONT "its default font"       "install fonts-dejavu-core fonts-dejavu-extra")
 volta_part(SOUND_FILES "sound files"             "install libsndfile1-dev libsoxr-dev" sndfile soxr)
 volta_part(FFT         "spectra"                 "install libkissfft-dev" kissfft-float)
 volta_part(FFI         "host libraries"          "install libffi-dev" libffi)

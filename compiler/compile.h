@@ -30,7 +30,8 @@ typedef struct {
     int weight;   // As in CSS: 400 is regular.
     double align; // The share of each line that lies to the left of 0.
     double tracking, leading;
-    int glyph; // The only one to draw, or -1.
+    int glyph;       // The only one to draw, or -1.
+    uint32_t strike; // Which of a bitmap font's sizes to use, from 0.
 } compile_text;
 
 // A picture, a film, a camera or a text that the source file `from` names.

@@ -18,7 +18,7 @@ typedef struct {
 } ir_view;
 
 // A file, a text or a device, as the host opened it. A picture's units are its pixels, with 0 in its middle. A text's
-// unit is the height of its font, or one pixel for the small bitmap font.
+// unit is the height of its font, or one pixel for a bitmap font.
 typedef struct {
     const char *name;    // As the program spells it.
     const char *path;    // The file that was read, or NULL.
@@ -28,6 +28,10 @@ typedef struct {
     void (*paint)(const void *subject, arena *memory, const ir_view *view, uint16_t *texels);
     double width, height, centre[2]; // The bounding box of all that it draws.
     double advance;                  // The length of a text's longest line.
+    uint32_t rows;                   // A bitmap font's height in pixels. It is 0 for a font that scales freely.
+    uint32_t strikes;                // How many sizes a bitmap font comes in.
+    bool coloured;                   // A text has glyphs with colours of their own, such as emoji.
+    const char *lacks;               // Names the characters of a text that could not be drawn, or is NULL.
     bool opaque;
     double rate;     // A video's frames a second.
     uint32_t frames; // A video's number of frames.

@@ -33,10 +33,13 @@ text deflate_bytes(workspace *ws, const void *bytes, size_t length) {
 #endif
 
 #ifdef LACKS_FONTS
-const char *font_find(arena *memory, const char *family, int weight, font_file *out) { return LACKS_FONTS; }
-const char *type_set(arena *memory, const text *font, int face, const compile_text *wanted, ir_asset *out) {
+const char *font_find(font_source *source, const char *family, int weight, font_files *out) { return LACKS_FONTS; }
+const char *font_default(int weight, font_file *out) { return LACKS_FONTS; }
+const char *type_set(font_source *source, const font_file *font, const compile_text *wanted, ir_asset *out) {
     return LACKS_FONTS;
 }
+#elif defined(LACKS_DEFAULT_FONT)
+const char *font_default(int weight, font_file *out) { return LACKS_DEFAULT_FONT; }
 #endif
 
 #ifdef LACKS_SOUND_FILES

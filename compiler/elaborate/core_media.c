@@ -8,19 +8,23 @@
 #include <string.h>
 
 static elab_value describe_asset(elab *e, const ir_asset *asset, bool found) {
-    static const char *names[] = {"index", "width", "height", "x", "y", "advance", "opaque", "found"};
+    static const char *names[] = {"index", "width",   "height", "x",     "y",       "advance",
+                                  "rows",  "strikes", "opaque", "found", "coloured"};
     const double numbers[] = {VEC_PUSH(e->memory, e->assets, asset),
                               asset->width,
                               asset->height,
                               asset->centre[0],
                               asset->centre[1],
-                              asset->advance};
+                              asset->advance,
+                              asset->rows,
+                              asset->strikes};
     elab_value record = elab_new_list(e, ELAB_RECORD, COUNT_OF(names));
     record.list.names = names;
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         record.list.items[i] = elab_number(e, numbers[i]);
     record.list.items[COUNT_OF(numbers)] = elab_bool(e, asset->opaque);
     record.list.items[COUNT_OF(numbers) + 1] = elab_bool(e, found);
+    record.list.items[COUNT_OF(numbers) + 2] = elab_bool(e, asset->coloured);
     return record;
 }
 
@@ -32,6 +36,8 @@ static elab_value open_asset(elab *e, compile_asset wanted, const char *what) {
     wanted.from = e->place.site.file;
     ir_asset *asset = ARENA_NEW(e->memory, ir_asset, 1);
     const char *reason = options->open ? options->open(options->user, &wanted, asset) : "this host reads no files";
+    if (!reason && asset->lacks)
+        diag_warning(e->ws, e->place.site, "missing-character", "%s", asset->lacks);
     if (!reason)
         return describe_asset(e, asset, true);
     if (!options->placeholders)
@@ -66,7 +72,8 @@ static elab_value typeset(elab *e, const elab_value *args) {
                                  .align = elab_constant(e, args[3]),
                                  .tracking = elab_constant(e, args[4]),
                                  .leading = elab_constant(e, args[5]),
-                                 .glyph = (int)elab_constant(e, args[6])};
+                                 .glyph = (int)elab_constant(e, args[6]),
+                                 .strike = (uint32_t)elab_constant(e, args[7])};
     return open_asset(e, wanted,
                       *wanted.path ? text_format(e->memory, "the font '%s'", wanted.path) : "the usual font");
 }
@@ -109,7 +116,7 @@ const elab_primitive elab_core_media[] = {
     {"openPicture", "Str", .shared = open_file, IR_MEDIA_STILL},
     {"openFilm", "Str, Const Float", .shared = open_file, IR_MEDIA_FILM},
     {"openCamera", "Const Int", .run = open_camera},
-    {"typeset", "Str, Str, Const Int, Const Float, Const Float, Const Float, Const Int", .run = typeset},
+    {"typeset", "Str, Str, Const Int, Const Float, Const Float, Const Float, Const Int, Const Int", .run = typeset},
     {"still", "Const Int, " VIEW, .shared = show_asset, IR_MEDIA_STILL},
     {"film", "Const Int, " VIEW ", Const Float, Const Float, Const Bool", .shared = show_asset, IR_MEDIA_FILM},
     {"camera", "Const Int, " VIEW, .shared = show_asset, IR_MEDIA_CAMERA},

@@ -8,7 +8,6 @@ typedef struct {
     const char *key; // Equal for two requests that would open the same thing.
     ir_asset asset;
     text bytes; // The contents of a font or a MIDI file.
-    int face;
     ir_recording recording;
 } opened_file;
 

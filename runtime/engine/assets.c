@@ -1,20 +1,20 @@
 #include "runtime/engine/assets.h"
 
 #include "ir/base/limits.h"
+#include "runtime/engine/fonts.h"
 #include "runtime/engine/web_song.h"
 #include "runtime/media/deflate.h"
 #include "runtime/media/midi.h"
 #include "runtime/media/picture.h"
 #include "runtime/media/resample.h"
 #include "runtime/media/sound.h"
-#include "runtime/media/type.h"
 #include "runtime/media/video_reader.h"
 #include "runtime/os/files.h"
 
 #include <errno.h>
 #include <string.h>
 
-enum { MOST_MIDI_BYTES = 16 << 20, MOST_FONT_BYTES = 128 << 20 };
+enum { MOST_MIDI_BYTES = 16 << 20 };
 
 static const char *beside(asset_set *assets, uint32_t source, const char *path) {
     return path_beside(&assets->program->ws.memory, source_get(&assets->program->ws, source)->name, path);
@@ -71,21 +71,10 @@ static const char *open_picture(arena *memory, ir_asset *out) {
     return reason;
 }
 
-static const char *open_font(arena *memory, const compile_asset *wanted, opened_file *out) {
-    font_file font = {out->asset.path, 0};
-    const char *reason = font.path ? NULL : font_find(memory, wanted->path, wanted->text.weight, &font);
-    reason = reason ? reason : read_whole(memory, font.path, MOST_FONT_BYTES, &out->bytes);
-    out->asset.path = font.path;
-    out->face = font.face;
-    int error = reason ? 0 : files_hash(&font.path, 1, &out->asset.hash);
-    return error ? strerror(error) : reason;
-}
-
 static const char *open_media(arena *memory, const void *request, opened_file *out) {
     const compile_asset *wanted = request;
-    return wanted->text.words              ? open_font(memory, wanted, out)
-           : wanted->kind == IR_MEDIA_FILM ? video_describe(memory, out->asset.path, wanted->rate, &out->asset)
-                                           : open_picture(memory, &out->asset);
+    return wanted->kind == IR_MEDIA_FILM ? video_describe(memory, out->asset.path, wanted->rate, &out->asset)
+                                         : open_picture(memory, &out->asset);
 }
 
 static const char *open_recording(arena *memory, const void *request, opened_file *out) {
@@ -116,19 +105,17 @@ static const char *open_once(asset_set *assets, asset_cache_opener *opener, cons
     return reason;
 }
 
-static bool font_is_file(const char *name) {
-    return strchr(name, '/') || path_has_extension(name, ".ttf") || path_has_extension(name, ".otf") ||
-           path_has_extension(name, ".ttc") || path_has_extension(name, ".woff") || path_has_extension(name, ".woff2");
+const char *assets_open_font(asset_set *assets, uint32_t source, const char *path, const char *name,
+                             asset_cache_opener *opener, opened_file *out) {
+    *out = (opened_file){.asset.path = locate(assets, source, path)};
+    out->key = text_format(&assets->program->ws.memory, "font %s", out->asset.path);
+    return explain(assets, source, path, open_once(assets, opener, NULL, name, out));
 }
 
 static const char *find_or_open(asset_set *assets, const compile_asset *wanted, opened_file *out) {
-    bool is_family = wanted->text.words && !font_is_file(wanted->path);
-    const char *path = is_family ? NULL : locate(assets, wanted->from, wanted->path);
-    *out = (opened_file){.asset.path = path};
-    out->key = text_format(&assets->program->ws.memory, "%d %a %d %s", wanted->text.words ? -1 : (int)wanted->kind,
-                           wanted->rate, is_family ? wanted->text.weight : 0, is_family ? wanted->path : path);
-    const char *reason = open_once(assets, open_media, wanted, *wanted->path ? wanted->path : "font", out);
-    return is_family ? reason : explain(assets, wanted->from, wanted->path, reason);
+    *out = (opened_file){.asset.path = locate(assets, wanted->from, wanted->path)};
+    out->key = text_format(&assets->program->ws.memory, "%d %a %s", (int)wanted->kind, wanted->rate, out->asset.path);
+    return explain(assets, wanted->from, wanted->path, open_once(assets, open_media, wanted, wanted->path, out));
 }
 
 static const char *open_camera(const asset_set *assets, const compile_asset *wanted, ir_asset *out) {
@@ -145,20 +132,14 @@ static const char *open_camera(const asset_set *assets, const compile_asset *wan
 
 static const char *open_asset(void *user, const compile_asset *wanted, ir_asset *out) {
     asset_set *assets = user;
-    arena *memory = &assets->program->ws.memory;
+    if (wanted->text.words)
+        return fonts_typeset(assets, wanted, out);
     if (wanted->kind == IR_MEDIA_CAMERA)
         return open_camera(assets, wanted, out);
     opened_file file = {0};
-    bool small = wanted->text.words && !strcmp(wanted->path, "small");
-    const char *reason = small ? NULL : find_or_open(assets, wanted, &file);
+    const char *reason = find_or_open(assets, wanted, &file);
     *out = file.asset;
-    if (reason || !wanted->text.words)
-        return reason;
-    out->name = "text";
-    if (!small)
-        return type_set(memory, &file.bytes, file.face, &wanted->text, out);
-    type_set_small(memory, &wanted->text, out);
-    return NULL;
+    return reason;
 }
 
 static const char *open_track(void *user, const compile_recording *wanted, ir_recording *out) {

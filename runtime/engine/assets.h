@@ -19,12 +19,18 @@ typedef struct {
     compiled_program *program;
     VEC(opened_file) files;
     VEC(asset_dependency) dependencies;
+    void *installed_fonts; // A font_source's list, which is kept from one text to the next.
 } asset_set;
 
 enum { ASSETS_CAMERA_WIDTH = 1280, ASSETS_CAMERA_HEIGHT = 720, ASSETS_CAMERAS = 64 };
 
 // Makes the set the program's host. Neither may move from then on.
 void assets_attach(asset_set *assets, compiled_program *program);
+
+// Finds the font file that `path` names from the file `source`, opens it once, and lists it under `name`. Returns NULL
+// or an error message.
+const char *assets_open_font(asset_set *assets, uint32_t source, const char *path, const char *name,
+                             asset_cache_opener *opener, opened_file *out);
 
 void assets_depend_on(asset_set *assets, const char *path);
 // Whether the file is one of the dependencies, under any name.

@@ -1,5 +1,14 @@
 volta_library(volta_media SOURCES midi.c midi_notes.c resample.c sheet.c transients.c type_small.c video_reader.c video_writer.c
+  type_characters.c
   USES volta_ir volta_os volta_absent)
 volta_optional(volta_media PICTURES decode.c deflate.c png.c)
-volta_optional(volta_media FONTS font.c type.c type_shape.c)
+volta_optional(volta_media FONTS
+  font.c type.c type_colr.c type_face.c type_fallback.c type_fill.c type_layers.c type_paint.c type_shape.c)
+if(HAS_DEFAULT_FONT)
+  target_sources(volta_media PRIVATE font_default.c)
+  set_source_files_properties(font_default.c PROPERTIES
+    OBJECT_DEPENDS "${VOLTA_FONT_EXTRALIGHT};${VOLTA_FONT_REGULAR};${VOLTA_FONT_BOLD}"
+    COMPILE_DEFINITIONS
+    "FONT_EXTRALIGHT=\"${VOLTA_FONT_EXTRALIGHT}\";FONT_REGULAR=\"${VOLTA_FONT_REGULAR}\";FONT_BOLD=\"${VOLTA_FONT_BOLD}\"")
+endif()
 volta_optional(volta_media SOUND_FILES sound.c)

@@ -1,163 +1,108 @@
+// Lays a text's lines out, and measures them.
 #include "runtime/media/type.h"
 
 #include "runtime/media/type_shape.h"
 
-#include <ft2build.h>
-#include <hb-ft.h>
-#include <math.h>
-#include <string.h>
-#include FT_OUTLINE_H
-
-// Its points are in the font's units, from its own origin.
 typedef struct {
-    FT_Outline outline;
-    double x, y;
-} placed_glyph;
-
-// An asset's subject.
-typedef struct {
-    VEC(placed_glyph) glyphs;
-    double unit; // The font's units in the face's height.
-} lettering;
-
-typedef struct {
-    arena *memory;
+    type_request request;
     const compile_text *wanted;
-    FT_Face face;
-    hb_font_t *font;
-    hb_buffer_t *buffer;
-    lettering *made;
-    double low[2], high[2], advance;
+    type_lettering *made;
+    type_box box;
+    double advance;
+    bool coloured;
+    type_characters lacking;
+    type_characters damaged; // The characters whose glyphs could not be loaded from the main font.
 } setting;
 
-static void keep_glyph(setting *s, uint32_t id, double x, double y) {
-    if (FT_Load_Glyph(s->face, id, FT_LOAD_NO_SCALE) || s->face->glyph->format != FT_GLYPH_FORMAT_OUTLINE ||
-        s->face->glyph->outline.n_points <= 0)
-        return;
-    FT_Outline own = s->face->glyph->outline;
-    own.points = arena_copy(s->memory, own.points, (size_t)own.n_points * sizeof *own.points);
-    own.tags = arena_copy(s->memory, own.tags, (size_t)own.n_points * sizeof *own.tags);
-    own.contours = arena_copy(s->memory, own.contours, (size_t)own.n_contours * sizeof *own.contours);
-    VEC_PUSH(s->memory, s->made->glyphs, (placed_glyph){own, x, y});
-    for (int i = 0; i < own.n_points; i++) {
-        const double at[] = {x + (double)own.points[i].x, y + (double)own.points[i].y};
-        for (int axis = 0; axis < 2; axis++) {
-            s->low[axis] = fmin(s->low[axis], at[axis]);
-            s->high[axis] = fmax(s->high[axis], at[axis]);
-        }
+// In a bitmap font, rounds a length to whole pixels with `rounding`. In any other font, leaves it as it is.
+static double snap(const setting *s, double length, double (*rounding)(double)) {
+    return s->request.main->is_bitmap ? TYPE_PIXEL * rounding(length / TYPE_PIXEL) : length;
+}
+
+static void keep_glyph(setting *s, const type_glyph *glyph, uint32_t character, double x, double y) {
+    arena *memory = s->request.source->memory;
+    const type_art *art = type_face_art(glyph->face, memory, glyph->id);
+    if (!art) {
+        type_characters *list = glyph->face == s->request.main ? &s->damaged : &s->lacking;
+        VEC_PUSH(s->request.scratch, *list, character);
     }
+    if (!art || art->box.low[0] > art->box.high[0])
+        return;
+    const double scale = s->request.main->em / glyph->face->em;
+    VEC_PUSH(memory, s->made->glyphs, (type_placed){art, x, y, scale});
+    type_box_add(&s->box, x + scale * art->box.low[0], y + scale * art->box.low[1]);
+    type_box_add(&s->box, x + scale * art->box.high[0], y + scale * art->box.high[1]);
+    s->coloured |= art->coloured;
 }
 
 // The block of lines is centred on 0 from its top to its bottom.
-static void set_lines(void *argument) {
-    setting *s = argument;
+static void set_lines(setting *s) {
     const compile_text *wanted = s->wanted;
-    const double unit = s->made->unit, step = wanted->leading * unit;
-    double baseline = unit / 2 - s->face->ascender;
-    for (const char *at = wanted->words; (at = strchr(at, '\n')); at++)
-        baseline += step / 2;
-    uint32_t earlier = 0;
-    for (const char *at = wanted->words;; at++) {
-        size_t length = strcspn(at, "\n");
-        type_line line = type_shape(s->memory, s->font, s->buffer, at, (int)length, wanted->tracking * unit);
+    const type_characters all = s->request.text;
+    const type_face *main = s->request.main;
+    type_face *const *faces = type_choose_faces(&s->request, &s->lacking);
+    const double height = main->ascender - main->descender, step = snap(s, wanted->leading * height, round);
+    double baseline = height / 2 - main->ascender;
+    VEC_EACH (code, all)
+        baseline += *code == '\n' ? step / 2 : 0;
+    baseline = snap(s, baseline, floor);
+    for (uint32_t first = 0, lines = 0, count; first <= all.count; first += count + 1, lines++) {
+        for (count = 0; first + count < all.count && all.items[first + count] != '\n';)
+            count++;
+        const type_line line = type_shape(&s->request, faces, first, count, snap(s, wanted->tracking * height, round));
+        const double left = snap(s, wanted->align * line.advance, floor);
         VEC_EACH (glyph, line.glyphs)
-            if (wanted->glyph < 0 || earlier + glyph->character == (uint32_t)wanted->glyph)
-                keep_glyph(s, glyph->id, glyph->x - wanted->align * line.advance, baseline + glyph->y);
+            if (wanted->glyph < 0 || first - lines + glyph->character == (uint32_t)wanted->glyph)
+                keep_glyph(s, glyph, all.items[first + glyph->character], glyph->x - left, baseline + glyph->y);
         s->advance = fmax(s->advance, line.advance);
-        earlier += line.characters;
         baseline -= step;
-        if (!*(at += length))
-            return;
     }
-}
-
-typedef struct {
-    const ir_view *view;
-    uint16_t *texels;
-} canvas;
-
-// Where glyphs meet within a texel, their coverages add.
-static void add_spans(int y, int count, const FT_Span *spans, void *user) {
-    const canvas *to = user;
-    uint16_t *row = to->texels + (size_t)IR_MEDIA_CHANNELS * to->view->width * (to->view->height - 1 - (uint32_t)y);
-    for (const FT_Span *span = spans; span < spans + count; span++) {
-        for (int i = IR_MEDIA_CHANNELS * span->x; i < IR_MEDIA_CHANNELS * (span->x + span->len); i++) {
-            uint32_t sum = row[i] + span->coverage * 257U;
-            row[i] = sum < UINT16_MAX ? (uint16_t)sum : UINT16_MAX;
-        }
-    }
-}
-
-// FreeType takes 64ths of a pixel.
-static FT_Pos to_pixels(double units, const lettering *subject, const ir_view *view, int axis) {
-    double middle = (axis ? view->height : view->width) / 2.0;
-    return lround(64 * (middle + (units / subject->unit - view->centre[axis]) / view->pitch[axis]));
-}
-
-static void paint(const void *argument, arena *memory, const ir_view *view, uint16_t *texels) {
-    const lettering *subject = argument;
-    size_t most = 0;
-    VEC_EACH (glyph, subject->glyphs)
-        most = (size_t)glyph->outline.n_points > most ? (size_t)glyph->outline.n_points : most;
-    FT_Vector *points = ARENA_NEW(memory, FT_Vector, most);
-    FT_Library library;
-    if (FT_Init_FreeType(&library))
-        arena_exhaust(memory);
-    canvas to = {.view = view};
-    to.texels = texels;
-    FT_Raster_Params raster = {.flags = FT_RASTER_FLAG_AA | FT_RASTER_FLAG_DIRECT | FT_RASTER_FLAG_CLIP,
-                               .gray_spans = add_spans,
-                               .user = &to,
-                               .clip_box = {0, 0, view->width, view->height}};
-    VEC_EACH (glyph, subject->glyphs) {
-        FT_Outline outline = glyph->outline;
-        for (int i = 0; i < outline.n_points; i++)
-            points[i] = (FT_Vector){to_pixels(glyph->x + (double)outline.points[i].x, subject, view, 0),
-                                    to_pixels(glyph->y + (double)outline.points[i].y, subject, view, 1)};
-        outline.points = points;
-        FT_Outline_Render(library, &outline, &raster);
-    }
-    FT_Done_FreeType(library);
 }
 
 static void describe(const setting *s, ir_asset *out) {
+    const type_face *main = s->request.main;
+    arena *memory = s->request.source->memory;
     const double unit = s->made->unit;
-    out->subject = s->made;
-    out->paint = paint;
-    out->advance = s->advance / unit;
-    if (!s->made->glyphs.count)
-        return;
-    out->width = (s->high[0] - s->low[0]) / unit;
-    out->height = (s->high[1] - s->low[1]) / unit;
-    for (int axis = 0; axis < 2; axis++)
-        out->centre[axis] = (s->low[axis] + s->high[axis]) / 2 / unit;
+    *out = (ir_asset){.subject = s->made,
+                      .paint = type_paint,
+                      .advance = s->advance / unit,
+                      .rows = main->is_bitmap ? (uint32_t)ceil((main->ascender - main->descender) / unit) : 0,
+                      .strikes = main->strikes,
+                      .coloured = s->coloured};
+    if (s->lacking.count)
+        out->lacks = text_format(memory, "no installed font can draw %s", type_name_characters(memory, &s->lacking));
+    for (int axis = 0; axis < 2 && s->made->glyphs.count; axis++) {
+        const double low = snap(s, s->box.low[axis], floor), high = snap(s, s->box.high[axis], ceil);
+        *(axis ? &out->height : &out->width) = (high - low) / unit;
+        out->centre[axis] = (low + high) / 2 / unit;
+    }
 }
 
-const char *type_set(arena *memory, const text *font, int face, const compile_text *wanted, ir_asset *out) {
-    setting s = {memory, wanted, .made = ARENA_NEW(memory, lettering, 1), .low = {INFINITY, INFINITY},
-                 .high = {-INFINITY, -INFINITY}};
-    FT_Library library = NULL;
-    bool usable =
-        !FT_Init_FreeType(&library) &&
-        !FT_New_Memory_Face(library, (const FT_Byte *)text_string(font), (FT_Long)font->length, face, &s.face) &&
-        FT_IS_SCALABLE(s.face) && s.face->ascender > s.face->descender;
-    bool finished = true;
-    if (usable) {
-        hb_face_t *tables = hb_ft_face_create_referenced(s.face);
-        s.font = hb_font_create(tables);
-        hb_font_set_var_named_instance(s.font, (unsigned)(face >> 16) - 1);
-        s.buffer = hb_buffer_create();
-        s.made->unit = s.face->ascender - s.face->descender;
-        finished = arena_guard(memory, set_lines, &s);
-        hb_buffer_destroy(s.buffer);
-        hb_font_destroy(s.font);
-        hb_face_destroy(tables);
-    }
-    FT_Done_FreeType(library);
-    if (!finished)
-        arena_abandon(memory);
-    if (!usable)
-        return "it is not a font with outlines, or it is damaged";
-    describe(&s, out);
+static void close_buffer(void *buffer) { hb_buffer_destroy(buffer); }
+
+static const char *set_text(setting *s, const font_file *font, ir_asset *out) {
+    type_request *request = &s->request;
+    arena *memory = request->source->memory;
+    request->library = type_open_library(request->scratch);
+    request->buffer = arena_own(request->scratch, hb_buffer_create(), close_buffer);
+    request->text = type_decode(request->scratch, s->wanted->words);
+    const type_face *main = request->main =
+        type_face_open(request->scratch, request->library, font, request->weight, s->wanted->strike);
+    if (!main)
+        return "it is not a font, or it is damaged";
+    s->made =
+        ARENA_COPY(memory, (type_lettering){.unit = main->is_bitmap ? TYPE_PIXEL : main->ascender - main->descender});
+    set_lines(s);
+    if (s->damaged.count)
+        return text_format(memory, "its glyph for %s is damaged, or is an SVG picture, which Volta cannot draw",
+                           type_name_characters(memory, &s->damaged));
+    describe(s, out);
     return NULL;
+}
+
+const char *type_set(font_source *source, const font_file *font, const compile_text *wanted, ir_asset *out) {
+    setting s = {{source, arena_scratch(source->memory), .weight = wanted->weight}, wanted, .box = TYPE_EMPTY_BOX};
+    const char *reason = set_text(&s, font, out);
+    arena_release(s.request.scratch);
+    return reason;
 }

@@ -1,20 +1,21 @@
-// Typesets a text: shapes its lines in a font, and keeps the glyphs' outlines, which can then be drawn at any size.
+// Typesets a text: shapes its lines, and keeps its glyphs, which can then be drawn at any size.
 #pragma once
 
 #include "compiler/compile.h"
+#include "runtime/media/font.h"
 
-// Fills in the asset's bounds and `paint` callback. `font` is a font file's bytes. Returns NULL or an error message.
-const char *type_set(arena *memory, const text *font, int face, const compile_text *wanted, ir_asset *out);
+// Fills in the asset's bounds and `paint` callback, in the source's memory. `font` has been read. The characters that
+// it lacks come from `source`. Returns NULL or an error message.
+const char *type_set(font_source *source, const font_file *font, const compile_text *wanted, ir_asset *out);
 
-// Like type_set, but with "small", the built-in bitmap font for LED panels. The asset's units are that font's pixels.
+// Like type_set, but with "small", the built-in bitmap font for LED panels.
 void type_set_small(arena *memory, const compile_text *wanted, ir_asset *out);
 
-// font.c
+// type_characters.c
 
-typedef struct {
-    const char *path;
-    int face; // The FreeType face index within the file.
-} font_file;
+typedef VEC(uint32_t) type_characters;
 
-// Finds a font of that family, or the default font for "". `weight` is as in CSS. Returns NULL or an error message.
-const char *font_find(arena *memory, const char *family, int weight, font_file *out);
+// Decodes UTF-8. A sequence that is not valid becomes U+FFFD.
+type_characters type_decode(arena *memory, const char *words);
+// Names the first few different characters for a message, as in "'€' (U+20AC) or U+0009". Returns NULL for none.
+const char *type_name_characters(arena *memory, const type_characters *characters);

@@ -1,5 +1,8 @@
 // vis.text, where tests/programs cannot say it.
+#include "runtime/media/type.h"
 #include "tests/cli/drive.h"
+
+#include <string.h>
 
 DRIVE_SUITE(type);
 
@@ -12,6 +15,40 @@ Test(type, the_small_face_lights_whole_pixels_on_even_and_odd_canvases) {
             cr_expect_eq(pixel_at("a.png", 8 + odd, 8 + odd, 1 + i % 6, i / 6) & 255,
                          rows[i / 6][i % 6] == '#' ? 255 : 0);
     }
+}
+
+// Draws the words in the small font, and returns their pixels as a string.
+static const char *small_pixels(const char *words, ir_asset *out) {
+    enum { WIDTH = 48, HEIGHT = 8 };
+    *out = (ir_asset){0};
+    type_set_small(&test_memory, &(compile_text){words, .leading = 1, .glyph = -1}, out);
+    uint16_t texels[WIDTH * HEIGHT][IR_MEDIA_CHANNELS] = {0};
+    out->paint(out->subject, &test_memory, &(ir_view){WIDTH, HEIGHT, {1, 1}, {WIDTH / 2.0, 0}}, *texels);
+    text pixels = {.memory = &test_memory};
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < out->width; x++)
+            text_put(&pixels, texels[y * WIDTH + x][3] ? "#" : ".");
+    return text_string(&pixels);
+}
+
+Test(type, the_small_face_has_a_glyph_of_its_own_for_all_of_latin_1) {
+    const char *glyphs[256] = {0};
+    ir_asset asset;
+    for (int code = '!'; code <= 0xFF; code = code == '~' ? 0xA1 : code + 1) {
+        const char wide[] = {(char)(0xC0 | code >> 6), (char)(0x80 | (code & 0x3F)), 0}, plain[] = {(char)code, 0};
+        glyphs[code] = small_pixels(code < 0x80 ? plain : wide, &asset);
+        bool is_own = !asset.lacks && strchr(glyphs[code], '#');
+        for (int other = 0; other < code; other++)
+            is_own &= !glyphs[other] || strcmp(glyphs[other], glyphs[code]) != 0;
+        cr_expect(is_own, "U+%04X", code);
+    }
+    cr_expect_str_eq(glyphs[0xFC], "#..#....#..##..##..##..#.###....");
+    cr_expect_str_eq(small_pixels("A\u030Ac\u0327n\u0303e\u0301y\u0308O\u0302u\u0300", &asset),
+                     small_pixels("ÅçñéÿÔù", &(ir_asset){0}));
+    cr_expect_null(asset.lacks);
+    cr_expect_str_eq(small_pixels("€x\u0301€\t", &asset), small_pixels("?x???", &(ir_asset){0}));
+    cr_expect_str_eq(asset.lacks,
+                     "the small font has only Latin-1, so it cannot draw '€' (U+20AC), '\u0301' (U+0301) or U+0009");
 }
 
 Test(type, a_missing_font_gives_way_to_the_usual_one_only_in_render) {
