@@ -82,7 +82,7 @@ static void read_stops(reader *r, uint64_t at, bool variable, type_layer *fill) 
 }
 
 // The colour is constant along the line from the first point to a third, so the second is projected on to its normal.
-static void take_line(reader *r, uint64_t *at, double start[2], double end[2]) {
+static void take_line(reader *r, uint64_t *at, const double start[2], double end[2]) {
     double third[2];
     take_point(r, at, end);
     take_point(r, at, third);
