@@ -109,10 +109,10 @@ arena *arena_scratch(arena *parent) {
 }
 
 void arena_release(arena *memory) {
+    const arena_allocator source = memory->allocator;
     for (const arena_cleanup *each = &memory->cleanup; each; each = each->older)
         if (each->subject)
             each->close(each->subject);
-    const arena_allocator source = memory->allocator;
     for (arena_block *block = memory->blocks, *older; block; block = older) {
         older = block->older;
         if (source.release)
