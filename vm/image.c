@@ -63,14 +63,31 @@ double vvm_decode(int32_t bits, int point) {
     return VVM_HAS(FLOAT) && point == VVM_FLOAT ? vvm_bits_float((uint32_t)bits) : bits * vvm_power_of_two(-point);
 }
 
-// CRC-32, as zlib has it, a bit at a time: an image is small, and a table would not be.
+static uint32_t add_to_checksum(uint32_t crc, uint8_t byte) {
+    crc ^= byte;
+    for (int bit = 0; bit < 8; bit++)
+        crc = crc >> 1 ^ (0xEDB88320U & -(crc & 1));
+    return crc;
+}
+
+// CRC-32, as zlib has it. A microcontroller takes a bit at a time: its images are small, and a table would not be. A
+// desktop's images may hold photographs, so it takes eight bytes at a time, from tables of what each byte becomes.
 uint32_t vvm_checksum(const void *image, size_t bytes) {
+    const uint8_t *data = image;
     uint32_t crc = UINT32_MAX;
-    for (size_t i = offsetof(vvm_header, version); i < bytes; i++) {
-        crc ^= ((const uint8_t *)image)[i];
-        for (int bit = 0; bit < 8; bit++)
-            crc = crc >> 1 ^ (0xEDB88320U & -(crc & 1));
-    }
+    size_t at = offsetof(vvm_header, version);
+#if SIZE_MAX > UINT32_MAX
+    uint32_t after[8][256];
+    for (unsigned i = 0; bytes > sizeof after && i < 8 * 256; i++)
+        after[i / 256][i % 256] =
+            i < 256 ? add_to_checksum(0, (uint8_t)i) : add_to_checksum(after[i / 256 - 1][i % 256], 0);
+    for (; bytes > sizeof after && at + 8 <= bytes; at += 8)
+        crc = after[7][(crc & 255) ^ data[at]] ^ after[6][(crc >> 8 & 255) ^ data[at + 1]] ^
+              after[5][(crc >> 16 & 255) ^ data[at + 2]] ^ after[4][crc >> 24 ^ data[at + 3]] ^ after[3][data[at + 4]] ^
+              after[2][data[at + 5]] ^ after[1][data[at + 6]] ^ after[0][data[at + 7]];
+#endif
+    for (; at < bytes; at++)
+        crc = add_to_checksum(crc, data[at]);
     return ~crc;
 }
 

@@ -332,20 +332,27 @@ static bytecode_image assemble(writer *w, vvm_tick_program setup, vvm_tick_progr
         [VVM_SECTION_DATA] = {ITEMS(w->l.data)},
         [VVM_SECTION_NAMES] = {w->names.bytes, w->names.length},
     };
-    text out = {.memory = w->l.memory};
-    text_append(&out, &w->header, sizeof w->header);
+    size_t starts[VVM_SECTION_COUNT], size = sizeof w->header;
     for (int i = 0; i < VVM_SECTION_COUNT; i++) {
-        w->header.counts[i] = (uint32_t)sections[i].count;
-        text_append(&out, sections[i].items, sections[i].count * item_bytes[i]);
-        text_append(&out, "\0\0\0", -out.length % 4);
+        const size_t count = sections[i].count + (i == VVM_SECTION_DATA ? w->l.still_bytes : 0);
+        w->header.counts[i] = (uint32_t)count;
+        starts[i] = size;
+        size += (count * item_bytes[i] + 3) / 4 * 4;
     }
-    w->header.bytes = (uint32_t)out.length;
-    vvm_header *header = memcpy(out.bytes, &w->header, sizeof w->header);
+    if (size > UINT32_MAX)
+        arena_exhaust(w->l.memory);
+    w->header.bytes = (uint32_t)size;
+    uint8_t *bytes = ARENA_NEW(w->l.memory, uint8_t, size);
+    vvm_header *header = memcpy(bytes, &w->header, sizeof w->header);
+    for (int i = 0; i < VVM_SECTION_COUNT; i++)
+        if (sections[i].count)
+            memcpy(bytes + starts[i], sections[i].items, sections[i].count * item_bytes[i]);
+    uniform_paint_stills(&w->l, bytes + starts[VVM_SECTION_DATA]);
     vvm_image opened;
-    vvm_image_open(&opened, out.bytes);
+    vvm_image_open(&opened, bytes);
     header->families = vvm_families_used(&opened);
-    header->checksum = vvm_checksum(out.bytes, out.length);
-    return (bytecode_image){(const uint8_t *)out.bytes, out.length, reasons_list(&w->l.points), w->l.exports.items};
+    header->checksum = vvm_checksum(bytes, size);
+    return (bytecode_image){bytes, size, reasons_list(&w->l.points), w->l.exports.items};
 }
 
 static bytecode_image compile(const ir_plan *plan, bool all_floats, bool only_counted) {

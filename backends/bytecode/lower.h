@@ -75,6 +75,12 @@ typedef struct {
 } lowered_table;
 
 typedef struct {
+    const ir_media *media;
+    unsigned channels; // A bit for each that is kept.
+    size_t start;      // In the data section.
+} lowered_still;
+
+typedef struct {
     const ir_plan *plan;
     arena *memory;
     bool only_counted; // The image will draw nothing: it stands in for a GPU's shaders in the profiler.
@@ -88,6 +94,9 @@ typedef struct {
     // The tables, by the plan's index. All are lowered before the first pass.
     lowered_table *tables;
     VEC(uint8_t) data;
+    // The stills follow that data. They are large, so they are painted straight into the finished image.
+    VEC(lowered_still) stills;
+    size_t still_bytes;
     // The pass that is being lowered.
     code_list code;
     fixed *held;       // By value.
@@ -112,8 +121,10 @@ uint32_t uniform_of(lowering *l, plan_ref ref, int point);
 // Exports a uniform as a mantissa and a point. Returns the mantissa's register; the next register holds the point.
 uint32_t uniform_floating(lowering *l, plan_ref ref);
 const lowered_table *uniform_table(lowering *l, uint32_t index);
-// Adds a still picture to the data section. `channels` has a bit for each channel to add. Returns their first byte.
+// Makes room for a still picture in the data section. `channels` has a bit for each channel to add. Returns their first
+// byte.
 uint32_t uniform_still(lowering *l, const ir_media *still, unsigned channels);
+void uniform_paint_stills(const lowering *l, uint8_t *data_section);
 
 // watches.c: if the input follows a track's notes, fills in all of `out` but its track, and returns true.
 bool watch_of_input(const ir_graph *graph, const ir_input *input, vvm_watch *out);

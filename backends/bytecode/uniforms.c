@@ -125,16 +125,27 @@ const lowered_table *uniform_table(lowering *l, uint32_t index) {
 }
 
 uint32_t uniform_still(lowering *l, const ir_media *still, unsigned channels) {
-    const uint16_t *texels = ir_paint(l->plan->graph, still);
-    const size_t count = (size_t)IR_MEDIA_CHANNELS * still->view.width * still->view.height;
-    const uint32_t start = l->data.count;
-    for (size_t channel = 0; channel < IR_MEDIA_CHANNELS; channel++) {
-        for (size_t i = channel; i < count && channels >> channel & 1; i += IR_MEDIA_CHANNELS) {
-            VEC_PUSH(l->memory, l->data, (uint8_t)texels[i]);
-            VEC_PUSH(l->memory, l->data, (uint8_t)(texels[i] >> 8));
+    const size_t start = l->data.count + l->still_bytes, texels = (size_t)still->view.width * still->view.height;
+    VEC_PUSH(l->memory, l->stills, (lowered_still){still, channels, start});
+    // The VM may read a word past the last texel.
+    l->still_bytes += texels * sizeof(uint16_t) * (size_t)__builtin_popcount(channels) + sizeof(uint32_t);
+    return (uint32_t)start;
+}
+
+void uniform_paint_stills(const lowering *l, uint8_t *data_section) {
+    arena *scratch = arena_scratch(l->memory);
+    VEC_EACH (still, l->stills) {
+        const ir_media *media = still->media;
+        const size_t count = (size_t)IR_MEDIA_CHANNELS * media->view.width * media->view.height;
+        uint16_t *texels = ARENA_NEW(scratch, uint16_t, count);
+        media->asset->paint(media->asset->subject, scratch, &media->view, texels);
+        uint8_t *out = data_section + still->start;
+        for (size_t channel = 0; channel < IR_MEDIA_CHANNELS; channel++) {
+            for (size_t i = channel; i < count && still->channels >> channel & 1; i += IR_MEDIA_CHANNELS) {
+                *out++ = (uint8_t)texels[i];
+                *out++ = (uint8_t)(texels[i] >> 8);
+            }
         }
+        arena_release(scratch);
     }
-    for (size_t i = 0; i < sizeof(uint32_t); i++) // The VM may read this far past the last.
-        VEC_PUSH(l->memory, l->data, 0);
-    return start;
 }

@@ -7,16 +7,18 @@
 #include <math.h>
 #include <string.h>
 
+// A row stays in the processor's cache while each of its channels is picked out.
 void vm_pixels_feed(const vvm_feed *to, const void *texels, bool is_beam) {
-    for (size_t channel = 0; channel < IR_MEDIA_CHANNELS; channel++) {
-        void *samples = to->channels[channel];
-        for (size_t row = 0, from = channel; samples && row < to->height; row++) {
-            for (size_t at = row * to->stride, end = at + to->width; at < end; at++, from += IR_MEDIA_CHANNELS) {
-                if (is_beam)
-                    ((int32_t *)samples)[at] = (int32_t)lround(((const float *)texels)[from] * 0x1p24);
-                else
-                    ((uint16_t *)samples)[at] = ((const uint16_t *)texels)[from];
-            }
+    const size_t width = to->width;
+    for (size_t row = 0; row < to->height; row++) {
+        for (size_t channel = 0; channel < IR_MEDIA_CHANNELS; channel++) {
+            const size_t from = IR_MEDIA_CHANNELS * row * width + channel, at = row * to->stride;
+            void *samples = to->channels[channel];
+            for (size_t x = 0; samples && is_beam && x < width; x++)
+                ((int32_t *)samples)[at + x] =
+                    (int32_t)lround(((const float *)texels)[from + IR_MEDIA_CHANNELS * x] * 0x1p24);
+            for (size_t x = 0; samples && !is_beam && x < width; x++)
+                ((uint16_t *)samples)[at + x] = ((const uint16_t *)texels)[from + IR_MEDIA_CHANNELS * x];
         }
     }
 }

@@ -121,7 +121,13 @@ Test(verify, refuses_every_prefix_and_every_flipped_bit) {
     cr_expect_eq(vvm_verify(good.bytes + 1, good.size - 1, NULL), VVM_MISALIGNED);
 }
 
-Test(verify, the_checksum_is_crc32) { cr_expect_eq(vvm_checksum("skipped:123456789", 17), 0xCBF43926); }
+Test(verify, the_checksum_is_crc32) {
+    cr_expect_eq(vvm_checksum("skipped:123456789", 17), 0xCBF43926);
+    static uint8_t large[20011];
+    for (size_t i = 0; i < sizeof large; i++)
+        large[i] = (uint8_t)(i * i / 7);
+    cr_expect_eq(vvm_checksum(large, sizeof large), 0xAB812996); // From zlib.
+}
 
 Test(verify, header) {
     BREAK(header->magic++, NOT_AN_IMAGE);
