@@ -27,12 +27,15 @@ endif()
 # Without the first, libvolta only compiles and emits. voltac needs the first two.
 volta_part(RUNTIME     "the runtime"             "install libuv1-dev" libuv>=1.44)
 volta_part(JANSSON     "JSON files"              "install libjansson-dev" jansson>=2.13)
-volta_part(PICTURES    "picture files"           "install libpng-dev libjpeg-dev libexif-dev" libpng libjpeg libexif zlib)
+volta_part(PICTURES    "picture files"           "install libpng-dev libjpeg-dev libexif-dev liblcms2-dev"
+                                                 libpng libjpeg libexif lcms2 zlib)
 volta_part(FONTS       "fonts"                   "install libharfbuzz-dev libfreetype-dev libfribidi-dev libfontconfig-dev"
                                                  freetype2 harfbuzz fribidi fontconfig)
 include(${CMAKE_CURRENT_LIST_DIR}/VoltaFont.cmake)
 volta_part(DEFAULT_FONT "its default font"       "install fonts-dejavu-core fonts-dejavu-extra")
-volta_part(SOUND_FILES "sound files"             "install libsndfile1-dev libsoxr-dev" sndfile soxr)
+volta_part(FFMPEG      "FFmpeg's decoders"       "install libavformat-dev libswscale-dev libswresample-dev"
+                                                 libavformat>=59.27 libavcodec libavutil libswscale libswresample)
+volta_part(SOUND_FILES "writing sound files"     "install libsndfile1-dev" sndfile)
 volta_part(FFT         "spectra"                 "install libkissfft-dev" kissfft-float)
 volta_part(FFI         "host libraries"          "install libffi-dev" libffi)
 volta_part(XML         "xLights models"          "install libexpat1-dev" expat)

@@ -33,8 +33,7 @@ typedef struct {
     bool coloured;                   // A text has glyphs with colours of their own, such as emoji.
     const char *lacks;               // Names the characters of a text that could not be drawn, or is NULL.
     bool opaque;
-    double rate;     // A video's frames a second.
-    uint32_t frames; // A video's number of frames.
+    double rate; // The frames a second that the program gives a video, or 0.
     uint32_t camera;
 } ir_asset;
 

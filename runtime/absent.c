@@ -12,6 +12,7 @@
 #include "runtime/media/picture.h"
 #include "runtime/media/sound.h"
 #include "runtime/media/type.h"
+#include "runtime/media/video_file.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,7 +21,9 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 #ifdef LACKS_PICTURES
-const char *decode_picture(arena *memory, const char *path, picture *out, uint64_t *hash) { return LACKS_PICTURES; }
+bool bitmap_is_png_or_jpeg(const text *file) { return true; }
+const char *bitmap_decode(arena *memory, const text *file, bitmap *out) { return LACKS_PICTURES; }
+bool bitmap_apply_profile(bitmap *image, const void *profile, size_t length, bool inks) { return false; }
 const char *picture_to_png(arena *memory, const picture *image, text *out) { return LACKS_PICTURES; }
 const char *picture_from_png(arena *memory, const text *file, uint32_t width, uint32_t height, picture *out) {
     return LACKS_PICTURES;
@@ -42,8 +45,20 @@ const char *type_set(font_source *source, const font_file *font, const compile_t
 const char *font_default(int weight, font_file *out) { return LACKS_DEFAULT_FONT; }
 #endif
 
+#ifdef LACKS_FFMPEG
+const char *sound_load(arena *memory, const char *path, ir_recording *out) { return LACKS_FFMPEG; }
+const char *video_decode_still(arena *memory, video_still *request, bitmap *out) { return LACKS_FFMPEG; }
+const char *video_index_file(arena *memory, const video_index **index, video_times *times, ir_asset *asset) {
+    return LACKS_FFMPEG;
+}
+bool video_decode(video_decoder **decoder, const video_index *index, uint32_t frame, const ir_view *view, bitmap *out,
+                  failure *why) {
+    return false;
+}
+void video_decoder_close(video_decoder *decoder) {}
+#endif
+
 #ifdef LACKS_SOUND_FILES
-const char *sound_load(arena *memory, const char *path, ir_recording *out) { return LACKS_SOUND_FILES; }
 const char *sound_create(const char *path, size_t frames, sound_writer **out) { return LACKS_SOUND_FILES; }
 const char *sound_append(sound_writer *writer, const float *stereo, size_t frames) { return LACKS_SOUND_FILES; }
 const char *sound_close(sound_writer **writer) { return NULL; }

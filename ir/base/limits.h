@@ -14,11 +14,10 @@ enum {
     LIMIT_INSTANCES = 512,
     LIMIT_ASSETS = 4096,
     LIMIT_TEXT_BYTES = 16384,
-    LIMIT_PICTURE_PIXELS = 1 << 27, // A decoded picture is held in memory, at four bytes a pixel.
+    LIMIT_PICTURE_PIXELS = 1 << 27, // A picture is decoded in memory, at four or eight bytes a pixel.
     LIMIT_TRACKS = 256,
     LIMIT_SONG_SECONDS = 86400,
-    LIMIT_SOUND_SECONDS = 3600, // A sound file is held in memory.
-    LIMIT_SOUND_SAMPLES = 500000000,
+    LIMIT_SOUND_SECONDS = 3600,         // A sound file is held in memory.
     LIMIT_LIGHTS = LIMIT_TABLE_ENTRIES, // The lights in a map of points.
     LIMIT_EXTERN_ARGUMENTS = 8,
     LIMIT_EXTERN_CALLS = 256,

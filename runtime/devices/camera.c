@@ -6,14 +6,20 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { FILLING, READY, SHOWN, FRAMES };
+
+// USB 2 carries only ten raw frames a second at 1280x720, so MJPEG is asked for first. A camera that lacks it fails at
+// once.
+static const char *const formats[] = {"-input_format mjpeg ", ""};
 
 struct live_camera {
     arena memory;
     uint32_t number;
     const char *label;
-    child_arguments command;
+    child_arguments commands[COUNT_OF(formats)];
+    size_t format; // The one that is being tried.
     device_witness witness;
     presence seen;
     child grabber;
@@ -48,12 +54,13 @@ static void prepare(void *argument) {
     for (int i = 0; i < FRAMES; i++)
         self->frames[i] = picture_new(&self->memory, width, height, false);
     self->label = text_format(&self->memory, "camera %u", self->number);
-    child_add_words(
-        &self->memory, &self->command,
-        text_format(&self->memory,
-                    "ffmpeg -nostdin -v quiet -f v4l2 -video_size %ux%u -i /dev/video%u -vf "
-                    "scale=%u:%u:force_original_aspect_ratio=increase,crop=%u:%u -f rawvideo -pix_fmt rgba pipe:1",
-                    width, height, self->number, width, height, width, height));
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        child_add_words(
+            &self->memory, &self->commands[i],
+            text_format(&self->memory,
+                        "ffmpeg -nostdin -v error -f v4l2 %s-video_size %ux%u -i /dev/video%u -vf "
+                        "scale=%u:%u:force_original_aspect_ratio=increase,crop=%u:%u -f rawvideo -pix_fmt rgba pipe:1",
+                        formats[i], width, height, self->number, width, height, width, height));
 }
 
 live_camera *camera_new(uint32_t number, uint32_t width, uint32_t height, device_witness witness) {
@@ -74,20 +81,39 @@ static void stop(live_camera *self) {
     child_finish(&self->grabber);
 }
 
+static void start(live_camera *self, size_t format) {
+    self->format = format;
+    self->ended = false;
+    self->read_before = self->read;
+    if (child_start(self->commands[format].items, CHILD_OUTPUT | CHILD_ERRORS, &self->grabber) ||
+        !thread_start(&self->reader, read_frames, self)) {
+        stop(self);
+        presence_note(&self->seen, &self->witness, self->label, "ffmpeg cannot start");
+    }
+}
+
+static void handle_end(live_camera *self) {
+    char line[200] = "", fault[sizeof line + 40];
+    const bool complained = fgets(line, sizeof line, self->grabber.errors);
+    stop(self);
+    if (self->read == self->read_before && self->format + 1 < COUNT_OF(formats)) {
+        start(self, self->format + 1);
+        return;
+    }
+    line[strcspn(line, "\r\n")] = '\0';
+    const char *after_label = *line == '[' ? strstr(line, "] ") : NULL; // ffmpeg starts with a label and an address.
+    (void)snprintf(fault, sizeof fault, complained ? "it gives no picture (ffmpeg: %s)" : "it gives no picture",
+                   after_label ? after_label + 2 : line);
+    presence_note(&self->seen, &self->witness, self->label, fault);
+}
+
 void camera_tend(live_camera *self) {
     if (!presence_is_due(&self->seen, clock_seconds()))
         return;
     if (!self->grabber.process) {
-        self->ended = false;
-        self->read_before = self->read;
-        if (child_start(self->command.items, CHILD_OUTPUT, &self->grabber) ||
-            !thread_start(&self->reader, read_frames, self)) {
-            stop(self);
-            presence_note(&self->seen, &self->witness, self->label, "ffmpeg cannot start");
-        }
+        start(self, 0);
     } else if (self->ended) {
-        stop(self);
-        presence_note(&self->seen, &self->witness, self->label, "it gives no picture");
+        handle_end(self);
     } else if (self->shown > self->read_before) {
         presence_note(&self->seen, &self->witness, self->label, NULL);
     }

@@ -57,6 +57,7 @@ const char *asset_cache_borrow(asset_cache *cache, arena *memory, asset_cache_op
 }
 
 void asset_cache_sweep(asset_cache *cache) {
+    still_store_empty(&cache->stills);
     for (cached_file **link = &cache->first; *link;) {
         cached_file *entry = *link;
         if (entry->borrowers) {

@@ -3,6 +3,7 @@
 
 #include "ir/media.h"
 #include "ir/song.h"
+#include "runtime/media/still.h"
 
 typedef struct {
     const char *key; // Equal for two requests that would open the same thing.
@@ -17,6 +18,7 @@ typedef const char *asset_cache_opener(arena *memory, const void *wanted, opened
 // A zeroed one is empty. Only one thread may borrow or sweep, but any thread may release a borrower.
 typedef struct {
     struct cached_file *first;
+    still_store stills;
 } asset_cache;
 
 // Opens the file, unless the cache has it unchanged. It is borrowed until `memory`, which must be guarded, is

@@ -5,8 +5,6 @@
 #include "runtime/engine/web_song.h"
 #include "runtime/media/deflate.h"
 #include "runtime/media/midi.h"
-#include "runtime/media/picture.h"
-#include "runtime/media/resample.h"
 #include "runtime/media/sound.h"
 #include "runtime/media/video_reader.h"
 #include "runtime/os/files.h"
@@ -27,11 +25,12 @@ void assets_depend_on(asset_set *assets, const char *path) {
     VEC_PUSH(&assets->program->ws.memory, assets->dependencies, (asset_dependency){path, files_stamp(path)});
 }
 
-bool assets_include(const asset_set *assets, const char *path) {
+void assets_protect(const asset_set *assets, file_writer *writer) {
     VEC_EACH (seen, assets->dependencies)
-        if (files_same(seen->path, path))
-            return true;
-    return false;
+        writer_protect(writer, seen->path);
+    VEC_EACH (video, assets->videos)
+        VEC_EACH (frame, (*video)->pictures)
+            writer_protect(writer, *frame);
 }
 
 static const char *locate(asset_set *assets, uint32_t source, const char *path) {
@@ -60,21 +59,12 @@ static const char *read_whole(arena *memory, const char *path, size_t most, text
     return error ? files_explain(memory, error, most) : NULL;
 }
 
-static const char *open_picture(arena *memory, ir_asset *out) {
-    picture *image = ARENA_NEW(memory, picture, 1);
-    const char *reason = decode_picture(memory, out->path, image, &out->hash);
-    out->subject = image;
-    out->paint = resample_picture;
-    out->width = image->width;
-    out->height = image->height;
-    out->opaque = !image->alpha;
-    return reason;
+static const char *open_picture(arena *memory, const void *store, opened_file *out) {
+    return still_open(memory, (still_store *)store, &out->asset);
 }
 
-static const char *open_media(arena *memory, const void *request, opened_file *out) {
-    const compile_asset *wanted = request;
-    return wanted->kind == IR_MEDIA_FILM ? video_describe(memory, out->asset.path, wanted->rate, &out->asset)
-                                         : open_picture(memory, &out->asset);
+static const char *open_video(arena *memory, const void *wanted, opened_file *out) {
+    return video_describe(memory, out->asset.path, ((const compile_asset *)wanted)->rate, &out->asset);
 }
 
 static const char *open_recording(arena *memory, const void *request, opened_file *out) {
@@ -113,9 +103,14 @@ const char *assets_open_font(asset_set *assets, uint32_t source, const char *pat
 }
 
 static const char *find_or_open(asset_set *assets, const compile_asset *wanted, opened_file *out) {
+    arena *memory = &assets->program->ws.memory;
+    const bool is_video = wanted->kind == IR_MEDIA_FILM;
     *out = (opened_file){.asset.path = locate(assets, wanted->from, wanted->path)};
-    out->key = text_format(&assets->program->ws.memory, "%d %a %s", (int)wanted->kind, wanted->rate, out->asset.path);
-    return explain(assets, wanted->from, wanted->path, open_once(assets, open_media, wanted, wanted->path, out));
+    out->key = text_format(memory, "%d %a %s", (int)wanted->kind, wanted->rate, out->asset.path);
+    const char *reason = is_video ? open_once(assets, open_video, wanted, wanted->path, out) : open_once(assets, open_picture, assets->stills, wanted->path, out);
+    if (is_video && !reason)
+        VEC_PUSH(memory, assets->videos, out->asset.subject);
+    return explain(assets, wanted->from, wanted->path, reason);
 }
 
 static const char *open_camera(const asset_set *assets, const compile_asset *wanted, ir_asset *out) {
@@ -159,8 +154,14 @@ static const char *read_source(void *assets, const char *path, text *out) {
 
 static bool record_song(void *assets, web_song *out) { return web_record_song(((asset_set *)assets)->program, out); }
 
+static void empty_store(void *store) { still_store_empty(store); }
+
 void assets_attach(asset_set *assets, compiled_program *program) {
     static const web_services web = {record_song, deflate_bytes};
+    arena *memory = &program->ws.memory;
     assets->program = program;
+    assets->stills =
+        assets->cache ? &assets->cache->stills : arena_own(memory, ARENA_NEW(memory, still_store, 1), empty_store);
+    assets->stills->keeps_sizes = assets->cache != NULL;
     program->host = (program_host){{read_source, files_real_path, assets}, open_track, open_asset, &web, assets};
 }

@@ -3,6 +3,8 @@
 
 #include "api/program.h"
 #include "runtime/engine/asset_cache.h"
+#include "runtime/media/video_reader.h"
+#include "runtime/os/writer.h"
 
 // A path that was read or looked for. A change there may change the program.
 typedef struct {
@@ -17,7 +19,9 @@ typedef struct {
     const text *piped;  // What to use for standard input.
     uint64_t cameras;   // Bit n is set if camera n has been started.
     compiled_program *program;
+    still_store *stills;
     VEC(opened_file) files;
+    VEC(const video_source *) videos;
     VEC(asset_dependency) dependencies;
     void *installed_fonts; // A font_source's list, which is kept from one text to the next.
 } asset_set;
@@ -33,5 +37,5 @@ const char *assets_open_font(asset_set *assets, uint32_t source, const char *pat
                              asset_cache_opener *opener, opened_file *out);
 
 void assets_depend_on(asset_set *assets, const char *path);
-// Whether the file is one of the dependencies, under any name.
-bool assets_include(const asset_set *assets, const char *path);
+// Tells the writer of every file that the program reads.
+void assets_protect(const asset_set *assets, file_writer *writer);

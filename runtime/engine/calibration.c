@@ -61,7 +61,7 @@ static const char *settings_folder(arena *memory) {
     return home && *home ? path_join(memory, home, ".config/volta") : NULL;
 }
 
-const char *calibration_save(workspace *ws, const char *adapter, const double *prices) {
+const char *calibration_save(workspace *ws, file_writer *writer, const char *adapter, const double *prices) {
     arena *memory = &ws->memory;
     const char *folder = settings_folder(memory), *culprit;
     const char *path = folder ? path_join(memory, folder, "costs.json") : "costs.json";
@@ -72,9 +72,9 @@ const char *calibration_save(workspace *ws, const char *adapter, const double *p
         json_object_set_new(own, cost_work_name(kind), json_real(prices[kind]));
     json_object_set_new(json_object_get(document, "adapters"), adapter, own);
     char *content = json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(3));
-    int error = !content ? ENOMEM : files_make_folder(folder);
-    error = error ? error : files_write(&(files_entry){path, content, strlen(content)}, 1, &culprit);
-    const char *reason = document ? strerror(error) : loaded.fault;
+    int error = !content ? ENOMEM : writer_make_folder(folder);
+    error = error ? error : writer_write(writer, &(writer_entry){path, content, strlen(content), NULL}, 1, &culprit);
+    const char *reason = document ? writer_explain(error) : loaded.fault;
     free(content);
     if (error)
         diag_error(ws, (volta_span){0}, "write", "cannot add to '%s': %s", path, reason);

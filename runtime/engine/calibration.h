@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/draw/executor.h"
+#include "runtime/os/writer.h"
 
 // One program's tick on one device.
 typedef struct {
@@ -15,7 +16,7 @@ void calibration_fit(cost_device device, const calibration_sample *samples, size
 double calibration_predict(const calibration_sample *sample, const double *prices);
 
 // Records an adapter's prices beside the others'. Returns the file's path, or NULL after a diagnostic.
-const char *calibration_save(workspace *ws, const char *adapter, const double *prices);
+const char *calibration_save(workspace *ws, file_writer *writer, const char *adapter, const double *prices);
 
 // Prices an executor's estimate again, if its adapter has been calibrated. Both run inside a guard on the workspace.
 void calibration_apply(workspace *ws, executor *opened);

@@ -227,7 +227,7 @@ static bool carry_sound_on(instance *self, audio_engine *previous, double start,
 
 bool instance_restart_sound(instance *self, double start) { return carry_sound_on(self, NULL, start, -1); }
 
-// A video is decoded from its start, so a new reader would hold the show up.
+// A new decoder would have to start from a keyframe, which could hold the show up.
 static void inherit_video(instance *self, uint32_t index, instance *previous) {
     const ir_media *video = media_at(self, index);
     for (uint32_t i = 0; i < media_count(previous) && !self->videos[index].serial; i++) {

@@ -1,34 +1,27 @@
 #include "runtime/engine/videos.h"
 
-#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
-
-#define NEAR 1e-6 // Of a frame: a tick that is this close to its start is on it.
 
 typedef struct {
     video_player *player;
+    const ir_media *video;
     arena scratch;
     uint32_t frame;
 } reading;
 
 static void read_frame(void *argument) {
     reading *job = argument;
-    const char *reason = video_read(&job->player->reader, &job->scratch, job->frame, job->player->texels);
+    const char *reason = video_read(&job->player->decoder, job->video->asset, job->frame, &job->video->view,
+                                    &job->scratch, job->player->texels);
     if (reason)
         (void)snprintf(job->player->fault, sizeof job->player->fault, "%s", reason);
 }
 
-static uint32_t frame_at(const ir_media *video, double time) {
-    const double count = video->asset->frames;
-    double frame = floor((video->playback.start + video->playback.speed * time) * video->asset->rate + NEAR);
-    frame -= video->playback.loops ? count * floor(frame / count) : 0;
-    return (uint32_t)fmin(fmax(frame, 0), count - 1);
-}
-
 ir_feed videos_show(video_player *player, const ir_media *video, double time) {
-    reading job = {.player = player, .frame = frame_at(video, time)};
-    player->reader.asset = video->asset;
-    player->reader.view = video->view;
+    const ir_playback *playback = &video->playback;
+    reading job = {player, video,
+                   .frame = video_frame_at(video->asset, playback->start + playback->speed * time, playback->loops)};
     if (player->serial != job.frame + 1ULL) {
         if (!player->texels)
             player->texels =
@@ -51,6 +44,6 @@ bool videos_check(video_player *player, const ir_media *video, workspace *ws, bo
 }
 
 void videos_close(video_player *player) {
-    video_close(&player->reader);
+    video_decoder_close(player->decoder);
     free(player->texels);
 }

@@ -6,7 +6,7 @@
 
 // A zeroed one is ready.
 typedef struct {
-    video_reader reader;
+    video_decoder *decoder;
     uint16_t *texels;
     uint64_t serial; // The number of the frame in `texels`, plus 1.
     char fault[256]; // The reason for the latest failure to read a frame, or empty.

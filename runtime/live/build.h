@@ -13,7 +13,8 @@ typedef struct {
     const char *assets, *host, *source, *map, *up; // The values of the flags of those names, or NULL.
     const text *piped;                             // A copy of standard input, which can be read only once.
     uint64_t cameras;                              // Bit n is set if camera n was asked for.
-    double budget;                                 // Milliseconds a tick, or 0 to use each program's own.
+    file_writer *writer; // It is told of each file that a program reads. The loader's thread must not use it.
+    double budget;       // Milliseconds a tick, or 0 to use each program's own.
 } live_setup;
 
 typedef struct {

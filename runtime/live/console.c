@@ -25,7 +25,7 @@ static void take_screenshot(live_player *player) {
         (void)snprintf(words, sizeof words, "wrote volta-%04d.png", number);
     failure why = {0};
     notify(player,
-           !files_exists(path) ? player_save(player_picture(player), path, &why)
+           !files_exists(path) ? player_save(player, player_picture(player), path, &why)
                                : failure_set(&why, FAILURE_REFUSED, "the folder is full of screenshots"),
            words, &why);
 }

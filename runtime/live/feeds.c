@@ -49,7 +49,9 @@ typedef struct {
 
 static void shrink(void *argument) {
     shrinking *job = argument;
-    resample_picture(job->frame, &job->scratch, job->view, job->texels);
+    const picture *frame = job->frame;
+    resample_bitmap(&(bitmap){frame->width, frame->height, frame->rgba, .stride = 4 * (size_t)frame->width},
+                    &job->scratch, job->view, job->texels);
 }
 
 // The lights of a map keep their order, whatever the rows that they are laid out in.

@@ -81,17 +81,26 @@ const picture *player_picture(live_player *self) {
                               : deck_frame(show_output(&self->show));
 }
 
+static bool check_destination(live_player *self, const char *path) {
+    const int error = writer_check(self->options.setup.writer, path, NULL);
+    return !error || LIVE_FAIL(self->log, "usage", "will not write '%s': %s", path, writer_explain(error));
+}
+
+static bool check_destinations(live_player *self) {
+    bool allowed = !self->options.record || check_destination(self, self->options.record);
+    VEC_EACH (path, self->options.saves)
+        allowed = allowed && check_destination(self, *path);
+    return allowed;
+}
+
 static int64_t play_mix(void *mix, float *stereo, size_t frames) { return mix_render(mix, stereo, frames); }
 
 // The first frame gives the window and the recording their sizes.
 static bool open_outputs(live_player *self, const picture *first) {
     const player_options *options = &self->options;
     if (options->record) {
-        for (const live_deck *deck = self->show.decks; deck < self->show.decks + SHOW_DECKS; deck++)
-            if (deck->build && assets_include(&deck->build->assets, options->record))
-                return LIVE_FAIL(self->log, "usage", "--record would overwrite '%s', which the program reads",
-                                 options->record);
-        self->recorder = recorder_open(options->record, options->rate, first, options->scripted, self->log);
+        self->recorder =
+            recorder_open(options->setup.writer, options->record, options->rate, first, options->scripted, self->log);
         if (!self->recorder)
             return false;
         self->show.mixes[1] = recorder_mix(self->recorder);
@@ -117,7 +126,7 @@ static bool start(live_player *self) {
         show->skip_budget_check |= strstr(each->name, "/density") != NULL;
     mix_open(&self->mix, false);
     if (!choose_backend(self) || !show_open(show) || !load_programs(self) || !apply_settings(self) ||
-        !inputs_open(self) || !wire_open(&self->wire, &options->wire, self->log))
+        !check_destinations(self) || !inputs_open(self) || !wire_open(&self->wire, &options->wire, self->log))
         return false;
     show->started = true;
     if (!options->rate.frames)
@@ -205,15 +214,17 @@ bool player_recall(live_player *self, const char *scene, failure *why) {
     return true;
 }
 
-bool player_save(const picture *frame, const char *path, failure *why) {
+bool player_save(live_player *self, const picture *frame, const char *path, failure *why) {
     if (!frame)
         return failure_set(why, FAILURE_REFUSED, "there is no picture yet");
     arena scratch = {0};
     text file;
     const char *culprit, *fault = picture_to_png(&scratch, frame, &file);
-    int error = fault ? 0 : files_write(&(files_entry){path, file.bytes, file.length}, 1, &culprit);
+    int error = fault ? 0
+                      : writer_write(self->options.setup.writer, &(writer_entry){path, file.bytes, file.length, NULL},
+                                     1, &culprit);
     if (fault || error)
-        failure_set(why, FAILURE_UNAVAILABLE, "cannot write '%s': %s", path, fault ? fault : strerror(error));
+        failure_set(why, FAILURE_UNAVAILABLE, "cannot write '%s': %s", path, fault ? fault : writer_explain(error));
     arena_release(&scratch);
     return !fault && !error;
 }

@@ -19,6 +19,7 @@ typedef struct {
     live_setup setup;     // With no back end, a GPU is used if the picture is for a screen and there is a real one.
     const char *files[2]; // The first may be a folder, and the second NULL.
     const char *mixer, *scenes, *record;
+    files_names saves;                         // The pictures that a script will write.
     const player_setting *settings, *mappings; // Each ends with a zeroed one.
     wire_options wire;
     input_options inputs;
@@ -64,4 +65,4 @@ void player_seek(live_player *self, double start, bool forgets_all);
 bool player_recall(live_player *self, const char *scene, failure *why);
 // What the window shows, without its caption; or NULL.
 const picture *player_picture(live_player *self);
-bool player_save(const picture *frame, const char *path, failure *why);
+bool player_save(live_player *self, const picture *frame, const char *path, failure *why);

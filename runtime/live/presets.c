@@ -52,10 +52,11 @@ static void store(void *argument) {
     const text file = document_print(&job->scratch, job->document);
     const char *culprit;
     const int error = whole && file.length > 1
-                          ? files_write(&(files_entry){job->file, file.bytes, file.length}, 1, &culprit)
+                          ? writer_write(job->show->setup.writer,
+                                         &(writer_entry){job->file, file.bytes, file.length, NULL}, 1, &culprit)
                           : EILSEQ;
     job->done =
-        !error || failure_set(job->why, FAILURE_UNAVAILABLE, "cannot write '%s': %s", job->file, strerror(error));
+        !error || failure_set(job->why, FAILURE_UNAVAILABLE, "cannot write '%s': %s", job->file, writer_explain(error));
 }
 
 // Returns NULL, or the name of something that should be a number and is not.

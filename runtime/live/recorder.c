@@ -14,9 +14,11 @@ enum { QUEUE = 8, SOUND_PIECE = 1024 };
 struct live_recorder {
     arena memory;
     const live_log *log;
-    const char *path, *whole_path;
+    file_writer *files;
+    const char *path;
+    writer_draft whole;
     video_request parts; // The picture alone, and the sound.
-    bool patient, writing, told, joined;
+    bool patient, has_parts, writing, told, joined;
     live_mix mix;
     sound_writer *wave;
     int64_t frames, samples;
@@ -54,16 +56,34 @@ static void write_frames(void *argument) {
     monitor_leave(&self->lock);
 }
 
+// The parts of a recording that crashed are all that is left of it, so a new recording takes other names.
+static int create_parts(live_recorder *self) {
+    int error = EEXIST;
+    for (unsigned take = 1; error == EEXIST; take++) {
+        const char *stem = take == 1 ? self->path : text_format(&self->memory, "%s.%u", self->path, take);
+        self->parts.path = text_format(&self->memory, "%s.picture.mkv", stem);
+        self->parts.sound = text_format(&self->memory, "%s.sound.wav", stem);
+        error = writer_create(self->parts.path);
+        if (!error && (error = writer_create(self->parts.sound)))
+            writer_remove(self->files, self->parts.path, NULL);
+    }
+    self->has_parts = !error;
+    return error;
+}
+
+static void remove_parts(live_recorder *self) {
+    writer_remove(self->files, self->parts.path, NULL);
+    writer_remove(self->files, self->parts.sound, NULL);
+}
+
 static void start(void *argument) {
     live_recorder *self = argument;
     const picture like = self->queue[0];
     for (size_t i = 0; i < QUEUE; i++)
         self->queue[i] = picture_new(&self->memory, like.width, like.height, false);
-    self->parts.path = text_format(&self->memory, "%s.picture.mkv", self->path);
-    self->parts.sound = text_format(&self->memory, "%s.sound.wav", self->path);
-    self->whole_path = text_format(&self->memory, "%s.joined%s", self->path, strrchr(self->path, '.'));
-    const char *fault = sound_create(self->parts.sound, SIZE_MAX, &self->wave);
-    int error = fault ? 0 : video_start_live(&self->memory, &self->parts, like.width, like.height, &self->encoder);
+    int error = create_parts(self);
+    const char *fault = error ? strerror(error) : sound_create(self->parts.sound, SIZE_MAX, &self->wave);
+    error = fault ? 0 : video_start_live(&self->memory, &self->parts, like.width, like.height, &self->encoder);
     error = error || fault ? error : thread_start(&self->writer, write_frames, self) ? 0 : EAGAIN;
     self->writing = !error && !fault;
     if (fault)
@@ -72,11 +92,12 @@ static void start(void *argument) {
         (void)LIVE_FAIL(self->log, "unavailable", "--record needs ffmpeg: %s", strerror(error));
 }
 
-live_recorder *recorder_open(const char *path, frame_rate rate, const picture *like, bool patient,
+live_recorder *recorder_open(file_writer *files, const char *path, frame_rate rate, const picture *like, bool patient,
                              const live_log *log) {
     live_recorder *self = calloc(1, sizeof *self);
     if (self) {
-        *self = (live_recorder){.log = log, .path = path, .parts.rate = rate, .patient = patient, .queue = {*like}};
+        *self = (live_recorder){
+            .log = log, .files = files, .path = path, .parts.rate = rate, .patient = patient, .queue = {*like}};
         monitor_open(&self->lock);
         mix_open(&self->mix, true);
     }
@@ -84,8 +105,8 @@ live_recorder *recorder_open(const char *path, frame_rate rate, const picture *l
         (void)LIVE_LACK_MEMORY(log);
     if (self && self->writing)
         return self;
-    if (self && self->wave)
-        (void)remove(self->parts.sound);
+    if (self && self->has_parts)
+        remove_parts(self);
     recorder_close(self);
     return NULL;
 }
@@ -132,7 +153,9 @@ void recorder_add(live_recorder *self, const picture *frame, double seconds) {
 
 static void join(void *argument) {
     live_recorder *self = argument;
-    self->joined = video_join(&self->memory, &self->parts, self->whole_path) && !rename(self->whole_path, self->path);
+    self->joined = !writer_begin(self->files, self->path, NULL, &self->whole) &&
+                   video_join(&self->memory, &self->parts, self->whole.path) &&
+                   !writer_commit(self->files, &self->whole);
 }
 
 static void finish(live_recorder *self) {
@@ -143,12 +166,11 @@ static void finish(live_recorder *self) {
     thread_join(&self->writer);
     const bool encoded = child_finish(&self->encoder), heard = !sound_close(&self->wave);
     if (encoded && heard && !self->told && arena_guard(&self->memory, join, self) && self->joined) {
-        (void)remove(self->parts.path);
-        (void)remove(self->parts.sound);
+        remove_parts(self);
         live_say(self->log, "wrote %lld frames and their sound to %s", (long long)self->frames, self->path);
         return;
     }
-    (void)remove(self->whole_path);
+    writer_discard(&self->whole);
     (void)LIVE_FAIL(self->log, "write", "cannot finish '%s'; what was recorded is in '%s' and '%s'", self->path,
                     self->parts.path, self->parts.sound);
 }

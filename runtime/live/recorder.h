@@ -5,6 +5,7 @@
 #include "runtime/live/mix.h"
 #include "runtime/media/picture.h"
 #include "runtime/media/video_writer.h"
+#include "runtime/os/writer.h"
 
 typedef struct live_recorder live_recorder;
 
@@ -12,7 +13,8 @@ bool recorder_takes(const char *path);
 
 // The video has the size of `like`. If the encoder lags, a `patient` recorder waits, and any other repeats a frame.
 // Returns NULL after reporting why.
-live_recorder *recorder_open(const char *path, frame_rate rate, const picture *like, bool patient, const live_log *log);
+live_recorder *recorder_open(file_writer *files, const char *path, frame_rate rate, const picture *like, bool patient,
+                             const live_log *log);
 live_mix *recorder_mix(live_recorder *self);
 // Adds the picture and the sound for each frame that starts by `seconds`. A failure is reported once, and ends the
 // recording but not the show.

@@ -180,6 +180,7 @@ static bool commit_build(live_show *show, unsigned index, live_build *build) {
     live_deck *deck = &show->decks[index];
     live_build *previous = deck->build;
     deck->awaits = false;
+    assets_protect(&build->assets, show->setup.writer);
     if (build->ready && deck->coming) {
         json_object_clear(deck->settings);
         json_object_update(deck->settings, deck->coming);

@@ -1,7 +1,8 @@
-volta_library(volta_media SOURCES midi.c midi_notes.c resample.c sheet.c transients.c type_small.c video_reader.c video_writer.c
-  type_characters.c
+volta_library(volta_media
+  SOURCES colour.c midi.c midi_notes.c resample.c sheet.c still.c transients.c type_characters.c type_small.c
+          video_reader.c video_writer.c
   USES volta_ir volta_os volta_absent)
-volta_optional(volta_media PICTURES decode.c deflate.c png.c)
+volta_optional(volta_media PICTURES decode.c deflate.c png.c profile.c)
 volta_optional(volta_media FONTS
   font.c type.c type_colr.c type_face.c type_fallback.c type_fill.c type_layers.c type_paint.c type_shape.c)
 if(HAS_DEFAULT_FONT)
@@ -11,4 +12,6 @@ if(HAS_DEFAULT_FONT)
     COMPILE_DEFINITIONS
     "FONT_EXTRALIGHT=\"${VOLTA_FONT_EXTRALIGHT}\";FONT_REGULAR=\"${VOLTA_FONT_REGULAR}\";FONT_BOLD=\"${VOLTA_FONT_BOLD}\"")
 endif()
-volta_optional(volta_media SOUND_FILES sound.c)
+volta_optional(volta_media SOUND_FILES sound_writer.c)
+volta_optional(volta_media FFMPEG HEADERS ffmpeg.c sound_reader.c video_decoder.c video_frame.c video_index.c video_still.c)
+set_source_files_properties(ffmpeg.c PROPERTIES COMPILE_DEFINITIONS FFMPEG_FOLDER="${FFMPEG_libavformat_LIBDIR}")

@@ -1,28 +1,23 @@
-// Each decoder runs twice: for the size alone, and then into pixels that are already there. So nothing is allocated
-// for a file that lies about its size, and the arena never gives up while a library holds memory.
-#include "runtime/media/picture.h"
+// Decodes PNG and JPEG. Each decoder runs twice: for the size alone, and then into pixels that are already there. So
+// nothing is allocated for a file that lies about its size, and the arena never gives up while a library holds memory.
+#include "runtime/media/bitmap.h"
 
 #include "ir/base/limits.h"
-#include "runtime/os/files.h"
 
 #include <libexif/exif-data.h>
 #include <png.h>
+#include <stdlib.h>
 #include <string.h>
 // After stdio.h, which png.h brings.
 #include <jerror.h>
 #include <jpeglib.h>
 
-#include <xxhash.h>
-
-enum {
-    MOST_FILE_BYTES = 512 << 20,
-    MOST_PIXELS_A_BYTE = 8 * 1032, // One bit a pixel, deflated as far as can be.
-};
+enum { MOST_PIXELS_A_BYTE = 8 * 1032 }; // One bit a pixel, deflated as far as can be.
 
 typedef struct {
     const uint8_t *bytes;
     size_t length, read;
-    picture image; // With no pixels, only its size is read.
+    bitmap image; // With no pixels, only its size is read.
     char fault[JMSG_LENGTH_MAX];
     jmp_buf escape;
 } decoding;
@@ -48,18 +43,25 @@ static void read_png(decoding *job, png_structp png, png_infop info) {
     png_set_read_fn(png, job, feed_png);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_read_info(png, info);
-    picture *image = &job->image;
+    bitmap *image = &job->image;
     image->width = png_get_image_width(png, info);
     image->height = png_get_image_height(png, info);
-    if (!image->rgba)
+    image->deep = png_get_bit_depth(png, info) == 16;
+    image->opaque = !(png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA) && !png_get_valid(png, info, PNG_INFO_tRNS);
+    if (!image->rows)
         return;
     png_set_expand(png);
-    png_set_scale_16(png);
+    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+        png_set_swap(png);
     png_set_gray_to_rgb(png);
-    png_set_add_alpha(png, UINT8_MAX, PNG_FILLER_AFTER);
+    png_set_add_alpha(png, UINT16_MAX, PNG_FILLER_AFTER);
     for (int passes = png_set_interlace_handling(png); passes; passes--)
         for (uint32_t row = 0; row < image->height; row++)
-            png_read_row(png, picture_at(image, 0, row), NULL);
+            png_read_row(png, image->rows + row * image->stride, NULL);
+    png_bytep profile;
+    png_uint_32 length;
+    if (png_get_iCCP(png, info, &(png_charp){0}, &(int){0}, &profile, &length))
+        bitmap_apply_profile(image, profile, length, false);
 }
 
 static void decode_png(decoding *job) {
@@ -85,22 +87,38 @@ static void note_jpeg(j_common_ptr jpeg, int level) {
         give_up(jpeg->client_data, "it is cut short or damaged");
 }
 
+// Adobe stores inks inverted, as the share of light that each lets by. With no profile, they act as ideal filters.
+static void finish_inks(const bitmap *image, bool were_converted) {
+    for (uint8_t *pixel = image->rows; pixel < image->rows + image->height * image->stride; pixel += 4) {
+        for (int c = 0; c < 3 && !were_converted; c++)
+            pixel[c] = (uint8_t)(pixel[c] * pixel[3] / UINT8_MAX);
+        pixel[3] = UINT8_MAX;
+    }
+}
+
 static void read_jpeg(decoding *job, j_decompress_ptr jpeg) {
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, job->bytes, job->length);
+    jpeg_save_markers(jpeg, JPEG_APP0 + 2, UINT16_MAX); // These hold the profile.
     jpeg_read_header(jpeg, TRUE);
-    picture *image = &job->image;
+    bitmap *image = &job->image;
     image->width = jpeg->image_width;
     image->height = jpeg->image_height;
-    if (!image->rgba)
+    image->opaque = true;
+    if (!image->rows)
         return;
-    bool inks = jpeg->out_color_space == JCS_CMYK;
+    const bool inks = jpeg->out_color_space == JCS_CMYK;
     jpeg->out_color_space = inks ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg_start_decompress(jpeg);
     while (jpeg->output_scanline < image->height)
-        jpeg_read_scanlines(jpeg, &(JSAMPROW){picture_at(image, 0, jpeg->output_scanline)}, 1);
-    for (size_t i = 0; inks && i < 4 * picture_pixels(image); i++) // Adobe stores inks inverted, as what each lets by.
-        image->rgba[i] = (uint8_t)(i % 4 == 3 ? UINT8_MAX : image->rgba[i] * image->rgba[i | 3] / UINT8_MAX);
+        jpeg_read_scanlines(jpeg, &(JSAMPROW){image->rows + jpeg->output_scanline * image->stride}, 1);
+    JOCTET *profile = NULL;
+    unsigned length;
+    const bool converted =
+        jpeg_read_icc_profile(jpeg, &profile, &length) && bitmap_apply_profile(image, profile, length, inks);
+    free(profile);
+    if (inks)
+        finish_inks(image, converted);
 }
 
 static void decode_jpeg(decoding *job) {
@@ -122,54 +140,33 @@ static unsigned orientation_of(const decoding *job) {
     return found;
 }
 
-// Orientations 5 to 8 swap the axes. Of the stored picture, 2, 3, 7 and 8 mirror the columns, and 3, 4, 6 and 7 the
-// rows.
-static picture upright(arena *memory, const picture *stored, unsigned orientation) {
-    if (orientation < 2 || orientation > 8)
-        return *stored;
-    bool swaps = orientation >= 5, across = 0x18C >> orientation & 1, down = 0xD8 >> orientation & 1;
-    picture turned =
-        picture_new(memory, swaps ? stored->height : stored->width, swaps ? stored->width : stored->height, false);
-    for (uint32_t y = 0; y < stored->height; y++) {
-        for (uint32_t x = 0; x < stored->width; x++) {
-            uint32_t i = across ? stored->width - 1 - x : x, j = down ? stored->height - 1 - y : y;
-            memcpy(picture_at(&turned, swaps ? j : i, swaps ? i : j), picture_at(stored, x, y), 4);
-        }
-    }
-    return turned;
-}
-
 static const char *check_size(arena *memory, const decoding *job) {
-    const picture *image = &job->image;
-    if (picture_pixels(image) > LIMIT_PICTURE_PIXELS)
+    const bitmap *image = &job->image;
+    const size_t pixels = (size_t)image->width * image->height;
+    if (pixels > LIMIT_PICTURE_PIXELS)
         return text_format(memory, "it is %ux%u, past the limit of %d pixels", image->width, image->height,
                            LIMIT_PICTURE_PIXELS);
-    if (picture_pixels(image) > MOST_PIXELS_A_BYTE * job->length)
+    if (pixels > MOST_PIXELS_A_BYTE * job->length)
         return text_format(memory, "it claims to be %ux%u, which its %zu bytes cannot hold", image->width,
                            image->height, job->length);
     return NULL;
 }
 
-const char *decode_picture(arena *memory, const char *path, picture *out, uint64_t *hash) {
-    text file = {.memory = memory};
-    int error = files_read(path, MOST_FILE_BYTES, &file);
-    if (error || !file.length)
-        return error ? strerror(error) : "it is empty";
-    *hash = XXH3_64bits(file.bytes, file.length);
-    decoding job = {.bytes = (const uint8_t *)file.bytes, .length = file.length};
-    bool is_jpeg = !strncmp(file.bytes, "\xFF\xD8", 2);
-    if (!is_jpeg && png_sig_cmp(job.bytes, 0, file.length))
-        return "it is neither a PNG nor a JPEG file";
+static bool is_jpeg(const text *file) { return !strncmp(text_string(file), "\xFF\xD8", 2); }
+
+bool bitmap_is_png_or_jpeg(const text *file) { return is_jpeg(file) || !strncmp(text_string(file), "\x89PNG", 4); }
+
+const char *bitmap_decode(arena *memory, const text *file, bitmap *out) {
+    decoding job = {.bytes = (const uint8_t *)file->bytes, .length = file->length};
     for (int run = 0; run < 2; run++) {
-        if (run)
-            job.image = picture_new(memory, job.image.width, job.image.height, false);
-        (is_jpeg ? decode_jpeg : decode_png)(&job);
+        job.image.stride = (size_t)job.image.width * (job.image.deep ? 8 : 4);
+        job.image.rows = run ? arena_allocate(memory, job.image.height, job.image.stride) : NULL;
+        (is_jpeg(file) ? decode_jpeg : decode_png)(&job);
         const char *fault = job.fault[0] ? text_format(memory, "%s", job.fault) : check_size(memory, &job);
         if (fault)
             return fault;
     }
-    for (size_t i = 0; i < picture_pixels(&job.image); i++)
-        job.image.alpha |= job.image.rgba[4 * i + 3] != UINT8_MAX;
-    *out = is_jpeg ? upright(memory, &job.image, orientation_of(&job)) : job.image;
+    *out = job.image;
+    out->turn = bitmap_turn_of_exif(is_jpeg(file) ? orientation_of(&job) : 1);
     return NULL;
 }

@@ -1,4 +1,4 @@
-// An RGBA picture in memory, and the files and contact sheets that it comes from or goes to.
+// An RGBA picture in memory, and the PNG files and contact sheets that are made of it.
 #pragma once
 
 #include "ir/base/text.h"
@@ -28,10 +28,10 @@ const char *picture_to_png(arena *memory, const picture *image, text *out);
 // If the file's size is not `width` by `height`, this reads only the size, and leaves out->rgba NULL.
 const char *picture_from_png(arena *memory, const text *file, uint32_t width, uint32_t height, picture *out);
 
-// decode.c: decodes PNG and JPEG files. Colours are taken as sRGB, whatever gamma or colour profile a file names.
-
-// Reads a file and applies its EXIF orientation. *hash is the hash of its bytes. Returns NULL or an error message.
-const char *decode_picture(arena *memory, const char *path, picture *out, uint64_t *hash);
+// Each PNG that Volta writes has this empty private chunk after its header. The chunk's name tells an editor to drop it
+// on changing the picture.
+#define PICTURE_MARK "\0\0\0\0voLT"
+enum { PICTURE_MARK_OFFSET = 33 };
 
 // sheet.c
 

@@ -3,12 +3,23 @@
 
 #include <png.h>
 #include <string.h>
+#include <zlib.h>
+
+enum { MARK_BYTES = 12 }; // A chunk's length, name and checksum.
 
 static const uint8_t *without_alpha(arena *memory, const picture *image) {
     uint8_t *rgb = arena_allocate(memory, picture_pixels(image), 3);
     for (size_t i = 0; i < picture_pixels(image); i++)
         memcpy(rgb + 3 * i, image->rgba + 4 * i, 3);
     return rgb;
+}
+
+static void insert_mark(text *file) {
+    uint8_t *mark = (uint8_t *)file->bytes + PICTURE_MARK_OFFSET;
+    memmove(mark + MARK_BYTES, mark, file->length - PICTURE_MARK_OFFSET);
+    memcpy(mark, PICTURE_MARK, sizeof PICTURE_MARK);
+    png_save_uint_32(mark + 8, (png_uint_32)crc32(0, mark + 4, 4));
+    file->length += MARK_BYTES;
 }
 
 static const char *write_png(arena *memory, const picture *image, text *out) {
@@ -19,10 +30,12 @@ static const char *write_png(arena *memory, const picture *image, text *out) {
                      .flags = PNG_IMAGE_FLAG_FAST};
     const uint8_t *pixels = image->alpha ? image->rgba : without_alpha(memory, image);
     png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(png);
-    *out = (text){.memory = memory, .bytes = arena_allocate(memory, length + 1, 1), .capacity = length + 1};
+    const size_t room = length + MARK_BYTES + 1;
+    *out = (text){.memory = memory, .bytes = arena_allocate(memory, room, 1), .capacity = room};
     if (!png_image_write_to_memory(&png, out->bytes, &length, 0, pixels, 0, NULL))
         return text_format(memory, "%s", png.message);
     out->length = length;
+    insert_mark(out);
     return NULL;
 }
 

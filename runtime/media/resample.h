@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/media.h"
+#include "runtime/media/bitmap.h"
 
-// The `paint` callback of an ir_asset whose `subject` is a `picture`. It always draws the whole picture.
-void resample_picture(const void *subject, arena *memory, const ir_view *view, uint16_t *texels);
+// Fills the whole view with the whole picture, upright. `memory` is for working.
+void resample_bitmap(const bitmap *image, arena *memory, const ir_view *view, uint16_t *texels);

@@ -1,22 +1,23 @@
-// Reads the frames of a video: a folder of pictures, one picture, or anything that ffmpeg can decode.
+// Reads the frames of a video: a folder of pictures, one picture, or a file that FFmpeg can decode.
 #pragma once
 
-#include "ir/media.h"
-#include "runtime/media/picture.h"
-#include "runtime/os/child.h"
+#include "runtime/media/video_file.h"
+#include "runtime/os/files.h"
+
+// The subject of a video's asset.
+typedef struct {
+    files_names pictures; // The path of each frame. Empty if the video is one file.
+    const video_index *index;
+    video_times times;
+} video_source;
 
 // Fills in all of the asset but its name. `rate` is 0 for the video's own. Returns NULL, or why it cannot.
 const char *video_describe(arena *memory, const char *path, double rate, ir_asset *out);
 
-// A zeroed one, with its asset and view filled in, is ready.
-typedef struct {
-    const ir_asset *asset;
-    ir_view view;
-    child decoder;
-    uint32_t next; // The frame that the decoder gives next.
-} video_reader;
+// The number of the frame that shows at a position in seconds. Outside the video, it loops or holds its end.
+uint32_t video_frame_at(const ir_asset *asset, double position, bool loops);
 
-// Decodes one frame into `texels`, with `scratch` as working memory. Returns NULL, or why it cannot. Reading on is
-// quick; going back decodes a container from its start, which is what makes every frame exact.
-const char *video_read(video_reader *self, arena *scratch, uint32_t frame, uint16_t *texels);
-void video_close(video_reader *self);
+// Decodes one frame into `texels`, with `scratch` as working memory. Returns NULL, or why it cannot. *decoder starts as
+// NULL, and is for video_decoder_close.
+const char *video_read(video_decoder **decoder, const ir_asset *asset, uint32_t frame, const ir_view *view,
+                       arena *scratch, uint16_t *texels);

@@ -4,29 +4,37 @@
 
 #include <string.h>
 
-// 4:2:0 needs even sides, and players guess at colours that are not tagged.
-#define YUV                                                                                            \
-    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p -colorspace bt709 " \
-    "-color_primaries "                                                                                \
-    "bt709 -color_trc iec61966-2-1 "
+// Players guess at colours that are not tagged. FFmpeg 7 and later take the tags from the frames, and earlier ones from
+// the flags.
+#define TAGGED(format)                                                          \
+    "scale=out_color_matrix=bt709,format=" format                               \
+    ",setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 " \
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 "
+// 4:2:0 needs even sides.
+#define YUV "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2," TAGGED("yuv420p")
+#define YUVA "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0," TAGGED("yuva420p")
+#define VP9 "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -c:a libopus -b:a 192k"
+#define GIF "-an -vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"
 
 static const struct {
-    const char *extension, *flags;
+    const char *extension, *flags, *alpha_flags;
 } formats[] = {
-    {".mp4", YUV "-c:v libx264 -crf 16 -c:a aac -b:a 320k -movflags +faststart"},
-    {".mov", YUV "-c:v libx264 -crf 16 -c:a pcm_s16le"},
-    {".webm", YUV "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -c:a libopus -b:a 192k"},
-    {".gif", "-an -vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"},
+    {".mp4", YUV "-c:v libx264 -crf 16 -c:a aac -b:a 320k -movflags +faststart", NULL},
+    {".mov", YUV "-c:v libx264 -crf 16 -c:a pcm_s16le",
+     "-vf " TAGGED("yuva444p10le") "-c:v prores_ks -profile:v 4444 -c:a pcm_s16le"},
+    {".webm", YUV VP9, YUVA VP9},
+    {".gif", GIF, GIF},
 };
 
-static const char *flags_for(const char *path) {
+static const char *flags_for(const char *path, bool alpha) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (path_has_extension(path, formats[i].extension))
-            return formats[i].flags;
+            return alpha ? formats[i].alpha_flags : formats[i].flags;
     return NULL;
 }
 
-bool video_is_named(const char *path) { return flags_for(path) != NULL; }
+bool video_is_named(const char *path) { return flags_for(path, false) != NULL; }
+bool video_takes_alpha(const char *path) { return flags_for(path, true) != NULL; }
 
 static child_arguments list_arguments(arena *memory, const video_request *request, const char *reading,
                                       const char *frames) {
@@ -38,7 +46,7 @@ static child_arguments list_arguments(arena *memory, const video_request *reques
         child_add_file(memory, &list, frames);
     child_add_words(memory, &list, "-i");
     child_add_file(memory, &list, request->sound);
-    child_add_words(memory, &list, flags_for(request->path));
+    child_add_words(memory, &list, flags_for(request->path, request->alpha));
     child_add_words(memory, &list, "-fflags +bitexact -flags +bitexact");
     child_add_file(memory, &list, request->path);
     return list;

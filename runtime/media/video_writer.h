@@ -11,10 +11,16 @@ typedef struct {
     const char *path; // Its extension chooses the format.
     const char *sound;
     frame_rate rate;
+    bool alpha;
 } video_request;
 
 // Whether the path ends in .mp4, .mov, .webm or .gif.
 bool video_is_named(const char *path);
+// Whether that kind of video can be transparent.
+bool video_takes_alpha(const char *path);
+
+// A GIF's delays are hundredths of a second, and browsers show any frame of fewer than two for ten.
+enum { VIDEO_USUAL_GIF_RATE = 30, VIDEO_MOST_GIF_RATE = 50 };
 
 // Returns 0 or an errno value, which is ENOENT if there is no ffmpeg.
 int video_start(arena *memory, const video_request *request, child *out);

@@ -26,14 +26,15 @@ void child_add_file(arena *memory, child_arguments *list, const char *path) {
     add_word(memory, list, text_format(memory, "file:%s", path));
 }
 
-// Makes the pipe for the child's standard input (0) or output (1). Those are also the places of its ends.
+// Makes the pipe for one of the child's three standard streams.
 static int open_pipe(int stream, FILE **own_end, int *its_end) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC))
+    if (pipe2(ends, O_CLOEXEC | (stream == STDERR_FILENO ? O_NONBLOCK : 0)))
         return errno;
-    *its_end = ends[stream];
-    *own_end = fdopen(ends[!stream], stream ? "r" : "w");
-    return *own_end ? 0 : (close(ends[!stream]), ENOMEM);
+    const bool it_writes = stream != STDIN_FILENO;
+    *its_end = ends[it_writes];
+    *own_end = fdopen(ends[!it_writes], it_writes ? "r" : "w");
+    return *own_end ? 0 : (close(ends[!it_writes]), ENOMEM);
 }
 
 static int spawn(char *const *words, unsigned flags, const int streams[3], pid_t *process) {
@@ -58,12 +59,14 @@ static int spawn(char *const *words, unsigned flags, const int streams[3], pid_t
 
 int child_start(char *const *words, unsigned flags, child *out) {
     *out = (child){0};
-    int input = -1, output = -1, error = flags & CHILD_INPUT ? open_pipe(0, &out->input, &input) : 0;
-    error = !error && flags & CHILD_OUTPUT ? open_pipe(1, &out->output, &output) : error;
+    FILE **const own_ends[] = {&out->input, &out->output, &out->errors};
+    int its_ends[] = {-1, -1, -1}, error = 0;
+    for (int i = 0; i < 3 && !error; i++)
+        error = flags & CHILD_INPUT << i ? open_pipe(i, own_ends[i], &its_ends[i]) : 0;
     pid_t process = 0;
-    error = error ? error : spawn(words, flags, (int[]){input, output, flags & CHILD_ERRORS ? output : -1}, &process);
-    (void)(input < 0 || close(input));
-    (void)(output < 0 || close(output));
+    error = error ? error : spawn(words, flags, its_ends, &process);
+    for (int i = 0; i < 3; i++)
+        (void)(its_ends[i] < 0 || close(its_ends[i]));
     if (error)
         child_finish(out);
     out->process = error ? 0 : process;
@@ -88,6 +91,7 @@ void child_kill(child *running) {
 bool child_finish(child *running) {
     const bool written = !running->input || !fclose(running->input);
     (void)(running->output && fclose(running->output));
-    running->input = running->output = NULL;
+    (void)(running->errors && fclose(running->errors));
+    running->input = running->output = running->errors = NULL;
     return !await_end(running) && written;
 }

@@ -18,12 +18,13 @@ void child_add_file(arena *memory, child_arguments *list, const char *path);
 typedef struct {
     int process;
     FILE *input, *output; // The child's standard input and output, or NULL where it has no pipe.
+    FILE *errors;         // Likewise. What the child writes while this pipe is full is lost, so it need not be read.
 } child;
 
 enum {
     CHILD_INPUT = 1,
     CHILD_OUTPUT = 2,
-    CHILD_ERRORS = 4,   // Its standard error goes into the output pipe too.
+    CHILD_ERRORS = 4,
     CHILD_DETACHED = 8, // It does not receive the terminal's Ctrl-C, and so ends only when its input does.
 };
 

@@ -67,11 +67,62 @@ int files_list(const char *folder, void (*visit)(void *user, const char *name), 
     return 0;
 }
 
+typedef struct {
+    arena *memory;
+    files_names *names;
+    const char *name;
+    bool exhausted;
+} naming;
+
+static void add_name(void *argument) {
+    const naming *job = argument;
+    VEC_PUSH(job->memory, *job->names, text_format(job->memory, "%s", job->name));
+}
+
+// It has a guard of its own, because files_list holds memory while it visits.
+static void visit_name(void *argument, const char *name) {
+    naming *job = argument;
+    job->name = name;
+    job->exhausted = job->exhausted || !arena_guard(job->memory, add_name, job);
+}
+
+int files_list_names(arena *memory, const char *folder, files_names *out) {
+    naming job = {memory, out, NULL, false};
+    const int error = files_list(folder, visit_name, &job);
+    if (job.exhausted)
+        arena_exhaust(memory);
+    return error;
+}
+
+// Opening a named pipe would wait for a writer that may never come. The pipes under /dev, such as the one that a shell
+// makes for <(command), have a writer already.
+static FILE *open_to_read(const char *path) {
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct stat found;
+    if (descriptor < 0)
+        return NULL;
+    const bool is_named_pipe = !fstat(descriptor, &found) && S_ISFIFO(found.st_mode) &&
+                               strncmp(path, "/dev/", 5) != 0 && strncmp(path, "/proc/", 6) != 0;
+    FILE *file = is_named_pipe || fcntl(descriptor, F_SETFL, 0) ? NULL : fdopen(descriptor, "rb");
+    const int error = is_named_pipe ? ESPIPE : errno;
+    if (!file)
+        (void)close(descriptor);
+    errno = error;
+    return file;
+}
+
 static void close_file(void *file) { (void)fclose(file); }
+
+size_t files_peek(const char *path, uint64_t offset, void *out, size_t room) {
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    const ssize_t count = descriptor < 0 ? 0 : pread(descriptor, out, room, (off_t)offset);
+    (void)(descriptor < 0 || close(descriptor));
+    return count < 0 ? 0 : (size_t)count;
+}
 
 int files_read(const char *path, size_t most, text *out) {
     arena *scratch = arena_scratch(out->memory);
-    FILE *file = path_is_stream(path) ? stdin : fopen(path, "rbe");
+    FILE *file = path_is_stream(path) ? stdin : open_to_read(path);
     if (!file)
         return errno;
     arena_own(scratch, file == stdin ? NULL : file, close_file);
@@ -84,101 +135,10 @@ int files_read(const char *path, size_t most, text *out) {
     return error;
 }
 
-// Writes the entry and closes the descriptor, which may be the -1 of a call that failed just before.
-static int pour(int descriptor, const files_entry *entry) {
-    if (descriptor < 0)
-        return errno;
-    int error = 0;
-    for (size_t done = 0; !error && done < entry->length;) {
-        ssize_t put = write(descriptor, (const char *)entry->bytes + done, entry->length - done);
-        if (put >= 0)
-            done += (size_t)put;
-        else if (errno != EINTR)
-            error = errno;
-    }
-    return close(descriptor) && !error ? errno : error;
-}
-
-typedef struct {
-    char target[PATH_MAX];
-    char draft[PATH_MAX]; // Beside the target, so that renaming it is atomic; empty when there is none.
-} replacement;
-
-static bool fits(int length) { return length >= 0 && length < PATH_MAX; }
-
-// Finds where the path's links end, though nothing may be there yet.
-static int follow_links(const char *path, char target[PATH_MAX]) {
-    enum { MOST_LINKS = 40 }; // As in Linux.
-    if (!fits(snprintf(target, PATH_MAX, "%s", path)))
-        return ENAMETOOLONG;
-    for (int links = 0; links <= MOST_LINKS; links++) {
-        char next[PATH_MAX];
-        int length = (int)readlink(target, next, sizeof next);
-        if (length <= 0)
-            return 0;
-        int folder = *next == '/' ? 0 : (int)(path_name(target) - target);
-        if (!fits(folder + length))
-            return ENAMETOOLONG;
-        memcpy(target + folder, next, (size_t)length);
-        target[folder + length] = '\0';
-    }
-    return ELOOP;
-}
-
-static int write_draft(const files_entry *entry, replacement *plan) {
-    if (path_is_stream(entry->path))
-        return pour(dup(STDOUT_FILENO), entry);
-    struct stat old;
-    bool exists = !stat(entry->path, &old);
-    if (exists && !S_ISREG(old.st_mode))
-        return pour(open(entry->path, O_WRONLY | O_CLOEXEC), entry);
-    if (exists && access(entry->path, W_OK))
-        return errno;
-    int error = follow_links(entry->path, plan->target);
-    if (error)
-        return error;
-
-    int folder = (int)(path_name(plan->target) - plan->target), descriptor = -1;
-    char draft[PATH_MAX];
-    for (unsigned attempt = 0; descriptor < 0; attempt++) {
-        if (!fits(snprintf(draft, PATH_MAX, "%.*s.voltac-%ld-%u", folder, plan->target, (long)getpid(), attempt)))
-            return ENAMETOOLONG;
-        descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor < 0 && errno != EEXIST)
-            return errno;
-    }
-    memcpy(plan->draft, draft, sizeof draft);
-    if (exists)
-        (void)fchmod(descriptor, old.st_mode & 0777); // Some file systems have no modes.
-    return pour(descriptor, entry);
-}
-
-int files_write(const files_entry *entries, size_t count, const char **culprit) {
-    *culprit = entries[0].path;
-    replacement *plans = calloc(count, sizeof *plans);
-    if (!plans)
-        return ENOMEM;
-    int error = 0;
-    for (size_t i = 0; i < count && !error; i++) {
-        *culprit = entries[i].path;
-        error = write_draft(&entries[i], &plans[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!plans[i].draft[0])
-            continue;
-        if (!error && rename(plans[i].draft, plans[i].target)) {
-            error = errno;
-            *culprit = entries[i].path;
-        }
-        if (error)
-            unlink(plans[i].draft);
-    }
-    free(plans);
-    return error;
-}
-
 const char *files_explain(arena *memory, int error, size_t most) {
-    return error == EFBIG ? text_format(memory, "it is larger than the limit of %zu MiB", most >> 20) : strerror(error);
+    return error == EFBIG    ? text_format(memory, "it is larger than the limit of %zu MiB", most >> 20)
+           : error == ESPIPE ? "it is a named pipe, and not a file"
+                             : strerror(error);
 }
 
 int files_hash(const char *const *paths, size_t count, uint64_t *hash) {
@@ -203,22 +163,3 @@ int files_hash(const char *const *paths, size_t count, uint64_t *hash) {
     *hash = XXH3_64bits_digest(&state);
     return 0;
 }
-
-int files_make_folder(const char *path) {
-    char partial[PATH_MAX];
-    if (!fits(snprintf(partial, sizeof partial, "%s/", path)))
-        return ENAMETOOLONG;
-    for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        struct stat found;
-        int error = mkdir(partial, 0777) ? errno : 0;
-        if (error && stat(partial, &found))
-            return error;
-        if (error && !S_ISDIR(found.st_mode))
-            return ENOTDIR;
-        *slash = '/';
-    }
-    return 0;
-}
-
-void files_remove_empty_folder(const char *path) { (void)rmdir(path); }

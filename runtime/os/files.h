@@ -1,35 +1,28 @@
-// Whole files in and out. The path "-" is standard input or output. An int result is 0 or an errno value.
+// Reads files and folders. The path "-" is standard input. An int result is 0 or an errno value.
 #pragma once
 
 #include "ir/base/path.h"
+#include "ir/base/vec.h"
 
 #include <stdint.h>
 
 enum { FILES_PATH_BYTES = 4096 }; // Room for the longest path that the system takes.
 
-typedef struct {
-    const char *path;
-    const void *bytes;
-    size_t length;
-} files_entry;
+typedef VEC(const char *) files_names;
 
-// Appends the file to `out`. Gives EFBIG as soon as it has read more than `most` bytes.
+// Appends the file to `out`. Gives EFBIG as soon as it has read more than `most` bytes, and ESPIPE for a named pipe.
 int files_read(const char *path, size_t most, text *out);
 // Puts an error from files_read into words.
 const char *files_explain(arena *memory, int error, size_t most);
 // Hashes the files' bytes, one file after another.
 int files_hash(const char *const *paths, size_t count, uint64_t *hash);
-
-// Replaces the files, but none of them until all have been written in full. A device or a pipe is written in place,
-// and a link is followed. On failure *culprit is the path at fault.
-int files_write(const files_entry *entries, size_t count, const char **culprit);
-// Makes the folder and any parents that it lacks.
-int files_make_folder(const char *path);
-// Leaves alone a folder that has anything in it, and a link to a folder.
-void files_remove_empty_folder(const char *path);
+// Reads up to `room` bytes from that place in the file, and returns how many it got.
+size_t files_peek(const char *path, uint64_t offset, void *out, size_t room);
 
 // Visits the name of each entry that is not hidden, in the order of files_compare_names.
 int files_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
+// Appends those names to `out`. `memory` must not be a scratch arena.
+int files_list_names(arena *memory, const char *folder, files_names *out);
 // Like strcmp, but digits compare as numbers, so "frame9" comes before "frame10".
 int files_compare_names(const char *one, const char *other);
 

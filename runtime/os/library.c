@@ -26,8 +26,9 @@ const char *library_bind(const char *const *files, const library_symbol *symbols
 }
 
 const char *library_open(const char *path, void **library) {
-    *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    return *library ? NULL : dlerror();
+    const char *unreadable = files_exists(path) ? files_check_regular(path) : NULL; // A pipe would block for ever.
+    *library = unreadable ? NULL : dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    return *library || unreadable ? unreadable : dlerror();
 }
 
 void *library_own_function(void *library, const char *name) {

@@ -43,8 +43,8 @@ void drive_end(void) {
 }
 
 void save_bytes(const char *path, const void *bytes, size_t length) {
-    const char *culprit = NULL;
-    cr_assert_eq(files_write(&(files_entry){path, bytes, length}, 1, &culprit), 0, "cannot write %s", path);
+    FILE *file = fopen(path, "wb");
+    cr_assert(file && fwrite(bytes, 1, length, file) == length && !fclose(file), "cannot write %s", path);
 }
 
 void save(const char *path, const char *content) { save_bytes(path, content, strlen(content)); }

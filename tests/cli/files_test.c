@@ -89,8 +89,8 @@ Test(files, a_link_to_nothing_is_followed) {
 Test(files, no_source_is_overwritten) {
     save("inks.volta", "red = #f00\n");
     save("a.volta", "import \"inks.volta\"\nscreen = red\n");
-    expect_err(drive(2, "voltac a.volta --emit bytecode -o inks.volta"), "would overwrite");
-    expect_err(drive(2, "voltac diff --junit inks.volta a.volta"), "would overwrite");
+    expect_err(drive(2, "voltac a.volta --emit bytecode -o inks.volta"), "will not write");
+    expect_err(drive(2, "voltac diff --junit inks.volta a.volta"), "will not write");
     cr_expect_str_eq(load("inks.volta").bytes, "red = #f00\n");
 }
 
@@ -98,9 +98,9 @@ Test(files, nothing_that_a_program_reads_is_overwritten) {
     save("a.volta", "screen = vis.image \"pic.png\"\n");
     save("map.csv", "0,0\n1,1\n");
     drive(0, "echo 'screen = #f00' | " RENDER "- -o pic.png && cp pic.png before");
-    expect_err(drive(2, RENDER "a.volta --size 2x2 -o ./pic.png"), "would overwrite");
-    expect_err(drive(2, "voltac diff a.volta --junit pic.png"), "would overwrite");
-    expect_err(drive(2, "voltac a.volta --map map.csv --emit bytecode -o map.csv"), "would overwrite");
+    expect_err(drive(2, RENDER "a.volta --size 2x2 -o ./pic.png"), "will not write");
+    expect_err(drive(2, "voltac diff a.volta --junit pic.png"), "will not write");
+    expect_err(drive(2, "voltac a.volta --map map.csv --emit bytecode -o map.csv"), "will not write");
     drive(0, "cmp pic.png before");
 }
 

@@ -49,7 +49,7 @@ Test(usage, mistakes_are_named) {
         {"a.volta --size 640", "such as 640x360"},
         {"a.volta --emit wsgl -o x", "did you mean 'wgsl'?"},
         {"a.volta --emit bytecode", "needs -o FILE.vbc"},
-        {"a.volta --emit bytecode -o ./a.volta", "would overwrite"},
+        {"a.volta --emit bytecode -o ./a.volta", "will not write"},
         {"a.volta --emit glsl -o - --json >&2", "cannot share"},
         {"a.volta --emit c -o x --depfile ./x", "cannot share"},
         {"a.volta --emit c -o - --depfile -", "cannot share"},

@@ -1,6 +1,6 @@
 // write_reference PAGE FOLDER: writes the library's reference page from its doc comments, and each name's example as
 // a program in the folder.
-#include "runtime/os/files.h"
+#include "runtime/os/writer.h"
 #include "stdlib/library.h"
 
 #include <ctype.h>
@@ -16,7 +16,7 @@ typedef struct {
 
 static void write_file(writer *w, const char *path, const char *content) {
     const char *culprit;
-    int error = files_write(&(files_entry){path, content, strlen(content)}, 1, &culprit);
+    int error = writer_write(&(file_writer){0}, &(writer_entry){path, content, strlen(content), NULL}, 1, &culprit);
     if (error)
         (void)fprintf(stderr, "cannot write %s: %s\n", culprit, strerror(error));
     w->failed |= error != 0;
@@ -76,7 +76,7 @@ int main(int count, char **arguments) {
     if (count != 3)
         return 2;
     arena memory = {0};
-    writer w = {&memory, arguments[2], {.memory = &memory}, {.memory = &memory}, files_make_folder(arguments[2]) != 0};
+    writer w = {&memory, arguments[2], {.memory = &memory}, {.memory = &memory}, writer_make_folder(arguments[2]) != 0};
     text_put(&w.index,
              "# The library\n\n"
              "Each name has its signature, an example, and that example's picture at tick 40. `voltac help NAME` "

@@ -31,7 +31,7 @@ voltac diff plain.volta --size 8x8 --backend cpu,vm
 voltac plain.volta --emit web -o a.html
 expect 3 'built without picture files: install libpng-dev' voltac render plain.volta --size 8x8 -o a.png
 expect 1 libfreetype-dev voltac text.volta --emit wgsl -o out
-expect 1 libsndfile1-dev voltac check sound.volta
+expect 1 libavformat-dev voltac check sound.volta
 expect 3 libkissfft-dev voltac check bands.volta
 expect 3 libffi-dev voltac check plain.volta --host a.so
 expect 3 libexpat1-dev voltac plain.volta --map a.xmodel

@@ -114,12 +114,12 @@ Test(decks, a_folder_plays_in_natural_order_and_skips_what_is_broken) {
 }
 
 static double loudness(const char *path, size_t from, size_t to) {
-    sound_clip clip;
-    cr_assert_null(sound_read(&test_memory, path, &clip));
+    ir_recording clip;
+    cr_assert_null(sound_load(&test_memory, path, &clip));
     cr_assert_geq(clip.frames, to);
     double peak = 0;
     for (size_t i = 2 * from; i < 2 * to; i++)
-        peak = fmax(peak, fabsf(clip.samples[i]));
+        peak = fmax(peak, fabsf(clip.stereo[i]));
     return peak;
 }
 

@@ -156,17 +156,17 @@ Test(devices, ticks_follow_the_speakers) {
     cr_expect(peak > 0.1 && peak < 0.9);
 }
 
-Test(devices, a_camera_starts_only_when_asked_and_may_come_late) {
+Test(devices, a_camera_starts_only_when_asked_may_come_late_and_may_lack_mjpeg) {
     save("a.volta", "screen = vis.camera 3 { fit = \"fill\", edge = \"clamp\" }\n");
-    save("ffmpeg", "#!/bin/sh\necho \"$*\" >asked\ntest -e plugged && tr '\\0' '\\377' </dev/zero | head -c 3686400 && "
+    save("ffmpeg", "#!/bin/sh\necho \"$*\" >>asked\necho '[v4l2 @ 0x1] No such device' >&2\ncase $* in *mjpeg*) exit 1; esac\ntest -e plugged && tr '\\0' '\\377' </dev/zero | head -c 3686400 && "
                    "exec sleep 60\n");
     drive(0,
           "chmod +x ffmpeg && PATH=$PWD:$PATH voltac stream a.volta --size 16x9 --to ddp://127.0.0.1:%u --duration 0.1 "
           "&& test ! -e asked",
           receiver_closed_port());
     begin_show("PATH=$PWD:$PATH", "stream a.volta --size 16x9 --camera 3");
-    await("grep -q 'without camera 3' log");
-    drive(0, "grep -q 'v4l2.*-i /dev/video3' asked && touch plugged");
+    await("grep -q 'without camera 3.*(ffmpeg: No such device)' log");
+    drive(0, "head -n 1 asked | grep -q 'v4l2 -input_format mjpeg .*-i /dev/video3' && touch plugged");
     await_light(0xFFFFFF);
     end_show(TERMINATE);
 }

@@ -34,17 +34,16 @@ static void expect_exact_frames(const char *path) {
 Test(films, a_folder_plays_in_natural_order_and_exactly) { expect_exact_frames("my frames"); }
 
 Test(films, so_does_a_container_whatever_its_name) {
-    need_tools("ffmpeg ffprobe");
+    need_tools("ffmpeg");
     drive(0, "ffmpeg -v error -framerate 30 -i 'my frames/take%%d.png' -c:v libx264rgb -qp 0 -g 5 'file:-a b:c.mp4'");
     expect_exact_frames("-a b:c.mp4");
     expect_err(drive(1, "head -c 900 ./-a* >cut.mp4 && echo 'screen = vis.video \"cut.mp4\"' | voltac diff -"),
-               "damaged");
-    expect_err(drive(1, "PATH=$(dirname \"$(command -v voltac)\") voltac diff a.volta"), "needs ffmpeg");
+               "damaged, or of an unknown kind (FFmpeg: moov atom not found)");
 }
 
 Test(films, a_damaged_frame_is_a_warning_in_render_and_ends_an_export) {
     drive(0, "echo junk >'my frames/take3.png' && echo 'screen = vis.video \"my frames\"' >a.volta");
-    expect_err(drive(0, "voltac render a.volta --size 8x8 --ticks 0-9 -o out"), "'take3.png': it is neither");
+    expect_err(drive(0, "voltac render a.volta --size 8x8 --ticks 0-9 -o out"), "'take3.png': it is damaged");
     expect_err(drive(1, "voltac export a.volta --size 8x8 --duration 1 -o film"), "error[media]");
     cr_expect(json_is_false(at(drive_json(0, "cat film/manifest.json"), "complete")));
 }

@@ -1,7 +1,9 @@
 // vis.image, and what happens to a file that is missing or damaged.
-#include "runtime/media/picture.h"
+#include "runtime/media/still.h"
 #include "tests/cli/drive.h"
 
+#include <lcms2.h>
+#include <math.h>
 #include <png.h>
 #include <string.h>
 // After stdio.h, which png.h brings.
@@ -31,6 +33,23 @@ Test(pictures, a_fine_chequer_shrinks_to_its_mean_light_by_a_fit_or_by_a_warp) {
         for (uint32_t at = 3; at < 167; at += 7)
             cr_expect_leq(abs((int)(pixel_at("small.png", 170, 170, at, 170 - at) & 255) - 188), 1, "%s", fields[i]);
     }
+}
+
+static void empty_store(void *store) { still_store_empty(store); }
+
+static ir_asset open_still(const char *path) {
+    still_store *store = arena_own(&test_memory, ARENA_NEW(&test_memory, still_store, 1), empty_store);
+    ir_asset asset = {.path = path};
+    const char *fault = still_open(&test_memory, store, &asset);
+    cr_assert_null(fault, "%s: %s", path, fault);
+    return asset;
+}
+
+// The texel at that place, when the picture is painted at that size.
+static const uint16_t *texel_of(const ir_asset *asset, uint32_t width, uint32_t height, uint32_t x, uint32_t y) {
+    uint16_t *texels = ARENA_NEW(&test_memory, uint16_t, (size_t)4 * width * height);
+    asset->paint(asset->subject, &test_memory, &(ir_view){width, height}, texels);
+    return texels + (size_t)4 * (y * width + x);
 }
 
 // Red in its top left quarter and green in its top right, as stored.
@@ -65,14 +84,90 @@ Test(pictures, all_eight_exif_orientations) {
     static const uint32_t corners[8][2] = {{0, 1}, {1, 0}, {3, 2}, {2, 3}, {0, 2}, {1, 3}, {3, 1}, {2, 0}};
     for (uint8_t i = 0; i < 8; i++) {
         write_jpeg(i + 1);
-        picture image;
-        cr_assert_null(decode_picture(&test_memory, "turned.jpg", &image, &(uint64_t){0}));
-        cr_expect_eq(image.width, i < 4 ? 64 : 32);
-        for (int c = 0; c < 2; c++)
-            cr_expect_gt(
-                picture_at(&image, corners[i][c] % 2 * (image.width - 1), corners[i][c] / 2 * (image.height - 1))[c],
-                240, "orientation %d", i + 1);
+        const ir_asset asset = open_still("turned.jpg");
+        cr_expect_eq(asset.width, i < 4 ? 64 : 32);
+        for (uint32_t shrunk = 1; shrunk <= 4; shrunk += 3) {
+            const uint32_t width = (uint32_t)asset.width / shrunk, height = (uint32_t)asset.height / shrunk;
+            for (int c = 0; c < 2; c++)
+                cr_expect_gt(texel_of(&asset, width, height, corners[i][c] % 2 * (width - 1),
+                                      corners[i][c] / 2 * (height - 1))[c],
+                             57000, "orientation %d", i + 1);
+        }
     }
+}
+
+// One pixel. `samples` are big-endian.
+static void write_png(const char *path, int type, int depth, const uint8_t *samples, cmsHPROFILE profile) {
+    FILE *file = fopen(path, "wb");
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, file);
+    png_set_IHDR(png, info, 1, 1, depth, type, 0, 0, 0);
+    uint8_t bytes[4096];
+    cmsUInt32Number length = 0;
+    if (profile && cmsSaveProfileToMem(profile, NULL, &length) && length <= sizeof bytes &&
+        cmsSaveProfileToMem(profile, bytes, &length))
+        png_set_iCCP(png, info, "profile", 0, bytes, length);
+    png_write_info(png, info);
+    png_write_row(png, samples);
+    png_write_end(png, info);
+    png_destroy_write_struct(&png, &info);
+    cr_assert_eq(fclose(file), 0);
+}
+
+static void expect_light(const char *path, const double light[3], double within) {
+    const ir_asset asset = open_still(path);
+    const uint16_t *texel = texel_of(&asset, 1, 1, 0, 0);
+    for (int c = 0; c < 3; c++)
+        cr_expect_float_eq(texel[c] / 65536.0, light[c], within, "%s: channel %d is %g", path, c, texel[c] / 65536.0);
+}
+
+Test(pictures, sixteen_bits_are_kept) {
+    write_png("deep.png", PNG_COLOR_TYPE_RGB, 16, (const uint8_t[]){0xC0, 0x70, 0xC0, 0xF0, 0x01, 0x40}, NULL);
+    expect_light("deep.png",
+                 (const double[]){pow((0xC070 / 65535.0 + 0.055) / 1.055, 2.4),
+                                  pow((0xC0F0 / 65535.0 + 0.055) / 1.055, 2.4), 0x0140 / 65535.0 / 12.92},
+                 2e-5);
+}
+
+// The rows of the matrix from Display P3 to sRGB are (1.2249, -0.2249, 0), (-0.0421, 1.0421, 0) and (-0.0196,
+// -0.0786, 1.0983).
+Test(pictures, an_icc_profile_is_honoured) {
+    cmsToneCurve *linear = cmsBuildGamma(NULL, 1);
+    const cmsCIExyY white = {0.3127, 0.3290, 1};
+    const cmsCIExyYTRIPLE p3 = {{0.68, 0.32, 1}, {0.265, 0.69, 1}, {0.15, 0.06, 1}};
+    cmsHPROFILE wide = cmsCreateRGBProfile(&white, &p3, (cmsToneCurve *[]){linear, linear, linear});
+    cmsHPROFILE grey = cmsCreateGrayProfile(&white, linear);
+    write_png("wide.png", PNG_COLOR_TYPE_RGB, 8, (const uint8_t[]){153, 51, 51}, wide);
+    write_png("deep.png", PNG_COLOR_TYPE_RGB, 16, (const uint8_t[]){153, 153, 51, 51, 51, 51}, wide);
+    write_png("grey.png", PNG_COLOR_TYPE_GRAY_ALPHA, 8, (const uint8_t[]){102, 51}, grey);
+    expect_light("wide.png", (const double[]){0.6900, 0.1832, 0.1922}, 0.005);
+    expect_light("deep.png", (const double[]){0.6900, 0.1832, 0.1922}, 0.0005);
+    expect_light("grey.png", (const double[]){0.08, 0.08, 0.08}, 0.002);
+    cmsCloseProfile(wide);
+    cmsCloseProfile(grey);
+    cmsFreeToneCurve(linear);
+}
+
+Test(pictures, gif_webp_and_bmp_open_whatever_their_names) {
+    need_tools("ffmpeg");
+    drive(0, "ffmpeg -v error -f lavfi -i color=0x2448ff:s=8x8,format=rgb24 -frames:v 1 -pix_fmt rgb8 a.gif -frames:v "
+             "1 -lossless 1 -pix_fmt bgra a.webp "
+             "-frames:v 1 a.bmp -frames:v 1 a.tiff && mv a.bmp '100%%d.png' && mv a.webp webp");
+    const char *const names[] = {"a.gif", "webp", "100%d.png"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        expect_light(names[i], (const double[]){0.0176, 0.0648, 1}, 0.01);
+    expect_refused("screen = vis.image \"a.tiff\"", "--emit wgsl -o out", "it is coded as 'tiff'");
+}
+
+Test(pictures, an_svg_is_sharp_at_any_size_and_keeps_its_alpha) {
+    save("icon.svg",
+         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 4 2'><rect width='1.5' height='2' fill='#f00'/>"
+         "<rect x='3' width='1' height='2' fill='#fff' opacity='0.5'/></svg>");
+    draw("big.png", "vis.image \"icon.svg\"", "400x200");
+    cr_expect_eq(pixel_at("big.png", 400, 200, 148, 100), 0xFFFF0000);
+    cr_expect_eq(pixel_at("big.png", 400, 200, 151, 100) >> 24, 0);
+    cr_expect_eq(pixel_at("big.png", 400, 200, 350, 100), 0x80FFFFFF);
 }
 
 static void expect_fault(const char *making, const char *cause) {
@@ -93,7 +188,8 @@ Test(pictures, a_missing_or_damaged_file_is_a_chequer_in_render_and_otherwise_an
     expect_fault("true", "No such file or directory (looked for 'it')");
     expect_fault("mkdir it", "Is a directory");
     expect_fault(": >it", "it is empty");
-    expect_fault("echo GIF89a >it", "neither a PNG nor a JPEG");
+    expect_fault("echo GIF89a >it", "it is damaged, or of an unknown kind");
+    expect_fault("mkfifo it", "it is a named pipe");
     expect_fault("head -c 1500 good.png >it", "cut short");
     expect_fault("head -c 40000 \"$ROOT\"/examples/media/sunset.jpg >it", "cut short");
 }
@@ -124,9 +220,23 @@ static void release(void *user, void *block) {
 Test(pictures, a_huge_size_is_refused_before_any_large_allocation) {
     arena memory = {.allocator = {allocate_little, release, NULL}};
     write_claim(900000);
-    cr_expect(strstr(decode_picture(&memory, "claim.png", &(picture){0}, &(uint64_t){0}), "past the limit"));
+    cr_expect(strstr(still_read(&memory, "claim.png", &(bitmap){0}), "past the limit"));
     write_claim(11000);
-    cr_expect(strstr(decode_picture(&memory, "claim.png", &(picture){0}, &(uint64_t){0}), "cannot hold"));
+    cr_expect(strstr(still_read(&memory, "claim.png", &(bitmap){0}), "cannot hold"));
+    arena_release(&memory);
+}
+
+Test(pictures, a_program_keeps_the_files_and_the_pixels_of_only_one) {
+    draw("red.png", "#f00", "1000x1000");
+    draw("blue.png", "#00f", "1000x1000");
+    arena memory = {.allocator = {allocate_little, release, NULL}};
+    still_store store = {0};
+    ir_asset red = {.path = "red.png"}, blue = {.path = "blue.png"};
+    cr_assert(!still_open(&memory, &store, &red) && !still_open(&memory, &store, &blue));
+    drive(0, "rm red.png blue.png");
+    cr_expect_eq(texel_of(&red, 10, 10, 5, 5)[0], UINT16_MAX);
+    cr_expect_eq(texel_of(&blue, 10, 10, 5, 5)[2], UINT16_MAX);
+    still_store_empty(&store);
     arena_release(&memory);
 }
 

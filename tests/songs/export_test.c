@@ -4,6 +4,7 @@
 #include "tests/cli/drive.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void start(void) {
@@ -14,9 +15,9 @@ static void start(void) {
 
 TestSuite(export, .init = start, .fini = drive_end);
 
-static sound_clip sound_of(const char *path) {
-    sound_clip clip;
-    cr_assert_null(sound_read(&test_memory, path, &clip));
+static ir_recording sound_of(const char *path) {
+    ir_recording clip;
+    cr_assert_null(sound_load(&test_memory, path, &clip));
     return clip;
 }
 
@@ -43,9 +44,9 @@ Test(export, a_part_is_that_part_of_the_whole_and_a_frame_is_its_ticks_render) {
     json_t *manifest = drive_json(0, "cat part/manifest.json");
     cr_expect(json_is_true(at(manifest, "complete")) && number_at(manifest, "firstSample") == 48048);
     cr_expect_eq(number_at(manifest, "frames.1.tick"), 62);
-    sound_clip whole = sound_of("whole/audio.wav"), part = sound_of("part/audio.wav");
-    cr_assert(whole.frames == 96096 && part.frames == 24024 && part.rate == 48000 && part.channels == 2);
-    cr_expect_arr_eq(part.samples, whole.samples + (size_t)2 * 48048, 2 * part.frames * sizeof(float));
+    ir_recording whole = sound_of("whole/audio.wav"), part = sound_of("part/audio.wav");
+    cr_assert(whole.frames == 96096 && part.frames == 24024);
+    cr_expect_arr_eq(part.stereo, whole.stereo + (size_t)2 * 48048, 2 * part.frames * sizeof(float));
 }
 
 Test(export, the_clock_does_not_drift) {
@@ -62,12 +63,12 @@ static void expect_picture_on_the_beat(const char *track) {
     drive(0,
           "echo 't = %s\nscreen = vis.grey (vis.onset t)' | voltac export - --size 1x1 --duration 2 --fps 60 -o beat",
           track);
-    sound_clip sound = sound_of("beat/audio.wav");
+    ir_recording sound = sound_of("beat/audio.wav");
     size_t heard[16], count = 0, seen = 0;
     for (size_t i = 0, quiet = 4800; i < sound.frames && count < COUNT_OF(heard); i++) {
-        if (fabsf(sound.samples[2 * i]) > 1e-3F && quiet >= 4800)
+        if (fabsf(sound.stereo[2 * i]) > 1e-3F && quiet >= 4800)
             heard[count++] = i;
-        quiet = fabsf(sound.samples[2 * i]) > 1e-3F ? 0 : quiet + 1;
+        quiet = fabsf(sound.stereo[2 * i]) > 1e-3F ? 0 : quiet + 1;
     }
     cr_assert_eq(count, 3);
     for (uint32_t frame = 0, last = 0; frame < 120; frame++) {
@@ -90,7 +91,7 @@ Test(export, the_mix_stays_under_the_ceiling_between_its_samples_too) {
     drive(0, "echo 'a = play \"lead\" !\"[c6,g7]*8\" { gain = 20dB }\nb = play \"hat\" !\"c2*16\" { gain = 20dB "
              "}\nscreen = #000' |\n"
              "voltac export - --size 1x1 --duration 0.5 --fps 2 -o loud");
-    sound_clip sound = sound_of("loud/audio.wav");
+    ir_recording sound = sound_of("loud/audio.wav");
     double peak = 0, kernel[8][128];
     for (int phase = 0; phase < 8; phase++) {
         for (int k = 0; k < 128; k++) {
@@ -102,7 +103,7 @@ Test(export, the_mix_stays_under_the_ceiling_between_its_samples_too) {
         for (int phase = 0; phase < 8; phase++) {
             double sum = 0;
             for (size_t k = 0; k < 128; k++)
-                sum += kernel[phase][k] * sound.samples[2 * (i + k)];
+                sum += kernel[phase][k] * sound.stereo[2 * (i + k)];
             peak = fmax(peak, fabs(sum));
         }
     }
@@ -114,9 +115,9 @@ Test(export, an_arranged_song_ends_with_its_last_scene) {
         0,
         "echo 't = play \"sine\" !\"a4*4\"\nscreen = #000\nset = song { arrange = arrange [[0.5, []], [1, [t]]] }' |\n"
         "voltac export - --size 1x1 --fps 2 -o song");
-    sound_clip sound = sound_of("song/audio.wav");
+    ir_recording sound = sound_of("song/audio.wav");
     size_t first = 0;
-    while (first < sound.frames && sound.samples[2 * first] == 0)
+    while (first < sound.frames && sound.stereo[2 * first] == 0)
         first++;
     cr_expect(sound.frames == 144000 && first >= 48000 && first < 48003, "%zu, from %zu", sound.frames, first);
 }
@@ -168,6 +169,36 @@ Test(export, a_complete_bundle_holds_no_earlier_frames) {
              "frame-1.png");
     drive(0, "voltac export a.volta --from 1 --duration 1 --fps 2 -o out");
     cr_expect_str_eq(drive(0, "ls out/frames").out, "frame-000002.png\nframe-000003.png\nframe-1.png\n");
+}
+
+Test(export, a_gif_keeps_time_in_a_browser) {
+    need_tools("ffmpeg ffprobe");
+    expect_out(drive(0, "voltac export a.volta --duration 1 -o a.gif"), "wrote 30 frames");
+    expect_err(drive(0, "voltac export a.volta --duration 1 --fps 60 -o b.gif"), "so 'b.gif' has 50");
+    for (const char *name = "ab"; *name; name++) {
+        const text gif = load(text_format(&test_memory, "%c.gif", *name));
+        int hundredths = 0;
+        for (const char *at = gif.bytes; at + 5 < gif.bytes + gif.length; at++)
+            if (!memcmp(at, "\x21\xF9\x04", 3))
+                hundredths += at[4] < 2 ? 10 : at[4];
+        cr_expect_leq(abs(hundredths - 100), 1, "%c.gif takes %d", *name, hundredths);
+    }
+}
+
+Test(export, alpha_goes_into_webm_and_mov_and_is_refused_for_mp4) {
+    need_tools("ffmpeg");
+    save("glow.volta", "screen = #f80 * vis.ramp\n");
+    drive(0, "voltac render glow.volta --size 64x15 --alpha -o want.png");
+    for (int i = 0; i < 2; i++) {
+        const char *video = i ? "a.mov" : "a.webm";
+        drive(0, "voltac export glow.volta --size 64x15 --duration 0.05 --alpha -o %s && echo 'screen = vis.video \"%s\" { fit = \"stretch\" }' | "
+                 "voltac render - --size 64x15 --alpha -o got.png", video, video);
+        for (uint32_t x = 8; x < 64; x += 16)
+            for (int shift = 0; shift < 32; shift += 8)
+                cr_expect_leq(abs((int)(pixel_at("got.png", 64, 15, x, 4) >> shift & 255) - (int)(pixel_at("want.png", 64, 15, x, 4) >> shift & 255)),
+                              4, "%s at %u", video, x);
+    }
+    expect_err(drive(2, "voltac export glow.volta --alpha -o a.mp4"), "cannot be transparent");
 }
 
 Test(export, a_gif_is_not_said_to_have_sound) {

@@ -42,7 +42,65 @@ Test(files, every_format_rate_and_channel_count_gives_the_same_sound) {
 
         drive(0, "head -c $(($(wc -c <%s) * 85 / 100)) %s >most", kinds[k].name, kinds[k].name);
         fault = sound_load(&test_memory, "most", &sound);
-        cr_expect_not_null(fault, "85%% of %s loads", kinds[k].name);
+        // An Ogg file does not state its length.
+        cr_expect(fault || (kinds[k].format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG, "85%% of %s loads", kinds[k].name);
+    }
+}
+
+static ir_recording recording_of(const char *path) {
+    ir_recording sound;
+    const char *fault = sound_load(&test_memory, path, &sound);
+    cr_assert_null(fault, "%s: %s", path, fault);
+    return sound;
+}
+
+static double peak_of(const ir_recording *sound, int side, double from, double to) {
+    double peak = 0;
+    for (size_t i = (size_t)(from * 48000); i < (size_t)(to * 48000) && i < sound->frames; i++)
+        peak = fmax(peak, fabsf(sound->stereo[2 * i + (size_t)side]));
+    return peak;
+}
+
+Test(files, a_file_that_does_not_state_its_length_plays_whole) {
+    need_tools("ffmpeg");
+    drive(0, "ffmpeg -v error -f lavfi -i 'aevalsrc=random(0)*lt(t\\,1)+0.5*sin(2000*t)*gt(t\\,1):d=4' "
+             "-q:a 2 -f mp3 pipe:3 -f flac pipe:4 -f wav pipe:5 a.m4a -ar 32000 -f mp3 pipe:6 3>a.mp3 4>a.flac 5>a.wav "
+             "6>b.mp3 && "
+             "cat a.mp3 b.mp3 >joined.mp3");
+    const char *const names[] = {"a.mp3", "a.flac", "a.wav", "a.m4a", "joined.mp3"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const ir_recording sound = recording_of(names[i]);
+        cr_expect_float_eq(sound.seconds, i < 4 ? 4 : 8, 0.12, "%s lasts %g s", names[i], sound.seconds);
+        cr_expect_float_eq(peak_of(&sound, 1, sound.seconds - 0.5, sound.seconds - 0.3), 0.5, 0.05, "%s", names[i]);
+    }
+    cr_expect_eq(recording_of("a.m4a").frames, 4 * 48000);
+}
+
+// Its sound starts half a second after its picture.
+Test(files, a_videos_sound_keeps_in_step_with_its_picture) {
+    need_tools("ffmpeg");
+    drive(0, "ffmpeg -v error -f lavfi -i color=s=16x16:d=1 -itsoffset 0.5 -f lavfi -i sine=d=0.5 a.mp4 a.mkv -an "
+             "silent.mp4");
+    for (int i = 0; i < 2; i++) {
+        const ir_recording sound = recording_of(i ? "a.mkv" : "a.mp4");
+        cr_expect(peak_of(&sound, 0, 0, 0.47) < 0.01 && peak_of(&sound, 0, 0.5, 0.53) > 0.1, "file %d", i);
+    }
+    cr_expect_str_eq(sound_load(&test_memory, "silent.mp4", &(ir_recording){0}), "it holds no sound");
+}
+
+// Ogg orders its channels differently from WAV. Here the centre sounds first, then the back left, and then the right.
+Test(files, surround_channels_go_to_their_own_sides) {
+    need_tools("ffmpeg");
+    drive(0, "w='0.5*sin(3000*t)*eq(floor(2*t)\\,' && ffmpeg -v error -f lavfi -i "
+             "\"aevalsrc=0|${w}2)|${w}0)|0|${w}1)|0:c=5.1:d=1.5\" a.ogg a.flac");
+    const double wanted[3][2] = {{0.354, 0.354}, {0.354, 0}, {0, 0.5}};
+    for (int i = 0; i < 2; i++) {
+        const ir_recording sound = recording_of(i ? "a.flac" : "a.ogg");
+        for (int k = 0; k < 6; k++) {
+            const int part = k / 2;
+            cr_expect_float_eq(peak_of(&sound, k % 2, 0.5 * part + 0.2, 0.5 * part + 0.3), wanted[part][k % 2], 0.03,
+                               "file %d, %d", i, k);
+        }
     }
 }
 
@@ -61,7 +119,7 @@ Test(files, a_bad_file_is_named_with_the_cause) {
     expect_refusal("touch it", "midiFile", "empty");
     expect_refusal("head -c 5000 loop.wav >it", "audioFile", "cut short");
     expect_refusal("head -c 100 tune.mid >it", "midiFile", "cut short");
-    expect_refusal("cp tune.mid it", "audioFile", "not WAV");
+    expect_refusal("cp tune.mid it", "audioFile", "it holds no sound");
     expect_refusal("cp loop.wav it", "midiFile", "not a MIDI file");
 }
 

@@ -7,6 +7,10 @@ foreach(case full_disk killed read_only closed_pipe)
   volta_script_test(writes.${case} quick writes.sh ${case} $<TARGET_FILE:bad_disk>)
 endforeach()
 
+foreach(case inputs strangers own_files rescue pipes)
+  volta_script_test(guards.${case} quick guards.sh ${case})
+endforeach()
+
 volta_test(allocations SOURCES allocations_test.c USES volta_compare volta_shader)
 target_link_options(test_allocations PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=free)
 

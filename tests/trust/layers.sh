@@ -49,12 +49,16 @@ only() {
 
 only 'xxhash|sanitizer/asan_interface' api backends compiler ir lang stdlib
 # strings.h and getopt.h only work on text, and elf.h only describes a format.
-libraries='xxhash|jansson|ffi|expat|kiss_fftr|png|zlib|jpeglib|jerror|libexif/.*|sndfile|soxr|fontconfig/.*|ft2build'
+libraries='xxhash|jansson|ffi|expat|kiss_fftr|png|zlib|jpeglib|jerror|libexif/.*|lcms2|sndfile|fontconfig/.*|ft2build'
 libraries="$libraries|hb|hb-ft|hb-ot|fribidi|SDL|rtmidi_c|lo/lo|epoxy/.*|wgpu|llvm-c/.*|xmmintrin|strings|getopt|elf"
-only "$libraries" runtime tools/jit tools/voltac
+only "$libraries|lib(av|sw)[a-z]*/.*" runtime tools/jit tools/voltac
 ! grep -rnE '\b(uv|pthread)_[a-z_]+\(' runtime tools | grep -v '^runtime/os/' || status=1
 
 # Only an instance steps an executor, and only the table of targets emits.
 ! grep -rnE 'backend->step\(' api runtime tools | grep -v '^runtime/engine/instance.c:' || status=1
 ! grep -rnE '\b(shader_emit[a-z_]*|bytecode_to_c|web_page)\(' runtime tools || status=1
+
+# Only the writer replaces or deletes a file. support.c runs while Volta is being built.
+! grep -rnE '\b(remove|rename|unlink|rmdir|mkdir)\(|O_CREAT|O_TRUNC|fopen\(.*"[wa]' api runtime tools --include=*.c |
+    grep -vE '^(runtime/os/writer|tools/voltac/support)\.c:' || status=1
 exit $status

@@ -1,4 +1,4 @@
-add_executable(voltac bench.c calibrate.c check.c compile.c destinations.c diff.c events.c export.c firmware.c flags.c help.c
+add_executable(voltac authorship.c bench.c calibrate.c check.c compile.c destinations.c diff.c events.c export.c firmware.c flags.c help.c
                       job.c junit.c main.c manifest.c play.c progress.c render.c request.c request_live.c script.c
                       session.c values.c)
 target_link_libraries(voltac PRIVATE volta_compare volta_live)

@@ -32,7 +32,7 @@ void calibrate_fit(cli_session *session, const calibrate_devices *all) {
             most = fmax(most, calibration_predict(sample, prices) / sample->ms);
         }
         const char *adapter = session_utf8(out.memory, each->adapter),
-                   *path = calibration_save(&session->ws, adapter, prices);
+                   *path = calibration_save(&session->ws, &session->writer, adapter, prices);
         if (!path)
             break;
         text_printf(&out, "calibrated %s, in %s: the estimate is now %.2f to %.2f of the measured time\n", adapter,

@@ -213,7 +213,7 @@ static void write_sheet(checking *c, const char *path) {
         captions[i] =
             text_format(job->memory, "%.2f s", job->request->start + (double)c->ticks[i] / job->program.sim_rate);
     picture sheet = sheet_compose(job->memory, c->samples, captions, SAMPLES);
-    job_write_picture(job, path, &sheet);
+    job_write_picture(job, path, &sheet, NULL);
 }
 
 static void check(cli_job *job) {

@@ -3,6 +3,7 @@
 #include "api/controls.h"
 #include "ir/dump.h"
 #include "runtime/draw/vm.h"
+#include "tools/voltac/authorship.h"
 #include "tools/voltac/commands.h"
 #include "tools/voltac/reports.h"
 
@@ -11,7 +12,7 @@
 typedef struct {
     cli_job *job;
     text out; // For standard output.
-    VEC(files_entry) files;
+    VEC(writer_entry) files;
 } compilation;
 
 // The target that the dump of passes and the report describe.
@@ -67,13 +68,14 @@ static void emit(compilation *state) {
     exec_vm_order(&layer, request->channels, job->program.alpha);
     const emit_files files =
         emit_program(&job->program, request->emit, (emit_options){path_is_stream(out) ? NULL : out, &layer});
+    const writer_authorship *author = request->emit->extension ? NULL : &authorship_of_folder(job->memory, out)->test;
     VEC_EACH (file, files) {
         const char *path = request->emit->extension ? out : path_join(job->memory, out, file->name);
         if (path != out && path_is_stream(out))
             text_printf(&state->out, "// ==== %s ====\n%s\n", file->name,
                         path_has_extension(path, ".rgba16") ? "" : (const char *)file->bytes);
         else
-            VEC_PUSH(job->memory, state->files, (files_entry){path, file->bytes, file->length});
+            VEC_PUSH(job->memory, state->files, (writer_entry){path, file->bytes, file->length, author});
     }
 }
 
@@ -96,12 +98,12 @@ static bool write_dependencies(cli_job *job) {
         }
     }
     text_put(&rule, "\n");
-    return session_write(job->session, &(files_entry){request->typed[FLAG_DEPFILE], rule.bytes, rule.length}, 1);
+    return session_write(job->session, &(writer_entry){request->typed[FLAG_DEPFILE], rule.bytes, rule.length, NULL}, 1);
 }
 
 static void write_files(compilation *state) {
     cli_job *job = state->job;
-    const files_entry *first = state->files.items;
+    const writer_entry *first = state->files.items;
     if (!session_write(job->session, first, state->files.count) || path_is_stream(first->path))
         return;
     VEC_EACH (file, state->files)
@@ -160,6 +162,9 @@ static void compile(cli_job *job) {
     job_report(job);
     if (job->ws->error_count)
         return;
+    VEC_EACH (file, state.files)
+        if (!session_may_write(job->session, file->path, file->author))
+            return;
     if (state.files.count && (!job->request->typed[FLAG_DEPFILE] || write_dependencies(job)))
         write_files(&state);
     session_say(job->session, &state.out);

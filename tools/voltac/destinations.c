@@ -4,7 +4,10 @@
 #include "runtime/os/files.h"
 #include "runtime/os/system.h"
 
+#include <ctype.h>
 #include <string.h>
+
+#define FOLDER_HINT "for a folder of that name, end it with '/'"
 
 static const flag_id destinations[] = {FLAG_OUT, FLAG_JUNIT, FLAG_SHEET, FLAG_DEPFILE};
 
@@ -12,14 +15,24 @@ static const char *spelling(workspace *ws, flag_id flag) {
     return flag == FLAG_OUT ? "-o" : text_format(&ws->memory, "--%s", cli_flags[flag].name);
 }
 
-void destinations_spare(workspace *ws, cli_request *request, const asset_set *assets) {
+void destinations_protect_inputs(const cli_request *request, file_writer *writer) {
+    static const flag_id inputs[] = {FLAG_SOURCE, FLAG_MAP, FLAG_HOST, FLAG_SCRIPT, FLAG_MIXER};
+    VEC_EACH (file, request->files)
+        writer_protect(writer, *file);
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        writer_protect(writer, request->typed[inputs[i]]);
+}
+
+bool destinations_allowed(cli_session *session) {
+    bool allowed = true;
     for (size_t i = 0; i < COUNT_OF(destinations); i++) {
-        const char **path = &request->typed[destinations[i]];
-        if (*path && !path_is_stream(*path) && assets_include(assets, *path)) {
-            MISUSE(ws, "%s would overwrite '%s', which the program reads", spelling(ws, destinations[i]), *path);
+        const char **path = &session->request.typed[destinations[i]];
+        if (*path && !session_may_write(session, *path, NULL)) {
             *path = NULL;
+            allowed = false;
         }
     }
+    return allowed;
 }
 
 bool destinations_fill_stream(const cli_request *request) {
@@ -35,15 +48,26 @@ bool destinations_takes_frames(const char *path) {
     return path_is_stream(path) || files_is_device(path) || path_has_extension(path, ".png");
 }
 
-// A folder's name may have a dot in it, as in take.2, so only extensions that someone might expect of us count.
+// Whether the name looks like a file's. A folder's may have a dot and a number, as in take.2.
 static bool names_a_format(const char *path) {
-    static const char *const extensions[] = {".png",  ".jpg",  ".jpeg", ".gif",  ".webp", ".bmp",
-                                             ".ppm",  ".exr",  ".mp4",  ".mov",  ".mkv",  ".webm",
-                                             ".wgsl", ".glsl", ".frag", ".vert", ".vbc"};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (path_has_extension(path, extensions[i]))
-            return true;
-    return false;
+    const char *name = path_name(path), *dot = strrchr(name, '.');
+    bool has_letter = false;
+    for (const char *at = dot && dot != name ? dot + 1 : ""; *at; at++) {
+        if (!isalnum((unsigned char)*at))
+            return false;
+        has_letter |= isalpha((unsigned char)*at) != 0;
+    }
+    return has_letter;
+}
+
+static void check_video(workspace *ws, const cli_request *request, const char *out) {
+    if (!video_is_named(out)) {
+        MISUSE(ws, "export writes a folder, or a .mp4, .mov, .webm or .gif file, found '%s'", out);
+        diag_hint(ws, FOLDER_HINT);
+    } else if (request->typed[FLAG_ALPHA] && !video_takes_alpha(out)) {
+        MISUSE(ws, "'%s' cannot be transparent, as --alpha asks", out);
+        diag_hint(ws, "a .webm or a .mov can");
+    }
 }
 
 // That -o names a file where one is written, and a folder where several are.
@@ -51,8 +75,8 @@ static void check_kind(workspace *ws, const cli_request *request) {
     const char *out = request->typed[FLAG_OUT];
     bool render = request->command == COMMAND_RENDER;
     if (request->command == COMMAND_EXPORT) {
-        if (!video_is_named(out) && !files_is_folder(out) && names_a_format(out))
-            MISUSE(ws, "export writes a folder, or a .mp4, .mov, .webm or .gif file, found '%s'", out);
+        if (!files_is_folder(out) && names_a_format(out))
+            check_video(ws, request, out);
     } else if (request->emit && request->emit->extension) {
         if (files_is_folder(out))
             MISUSE(ws, "--emit %s writes one file, and '%s' is a folder", request->typed[FLAG_EMIT], out);
@@ -61,13 +85,12 @@ static void check_kind(workspace *ws, const cli_request *request) {
             MISUSE(ws, "'%s' can hold one tick; give -o a folder for several", out);
     } else if (names_a_format(out) && !files_is_folder(out)) {
         MISUSE(ws, "-o takes a folder%s here, found '%s'", render ? " or a .png file" : "", out);
-        if (render)
-            diag_hint(ws,
-                      video_is_named(out) ? "'voltac export' writes %s"
-                                          : "for another format, pipe '-o -' into 'ffmpeg -i - %s'",
-                      out);
+        if (render && video_is_named(out))
+            diag_hint(ws, "'voltac export' writes %s", out);
+        else if (render)
+            diag_hint(ws, "for another format, pipe '-o -' into 'ffmpeg -i - %s'; " FOLDER_HINT, out);
         else
-            diag_hint(ws, "several files are written; for a folder of that name, end it with '/'");
+            diag_hint(ws, "several files are written; " FOLDER_HINT);
     }
 }
 
@@ -103,13 +126,7 @@ static void check_destination(workspace *ws, const cli_request *request, flag_id
             MISUSE(ws, "%s and %s cannot share '%s'", spelling(ws, *earlier), name, path);
     if (path_is_stream(path) && request->typed[FLAG_JSON])
         MISUSE(ws, "'%s -' and --json cannot share standard output", name);
-    bool overwrites = path_has_extension(path, ".volta") && files_exists(path); // It may be an import.
-    overwrites |= request->typed[FLAG_SOURCE] && files_same(path, request->typed[FLAG_SOURCE]);
-    VEC_EACH (file, request->files)
-        overwrites |= files_same(path, *file);
-    if (overwrites)
-        MISUSE(ws, "%s would overwrite the program '%s'", name, path);
-    else if (flag != FLAG_OUT && files_is_folder(path))
+    if (flag != FLAG_OUT && files_is_folder(path))
         MISUSE(ws, "%s writes one file, and '%s' is a folder", name, path);
 }
 

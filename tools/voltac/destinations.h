@@ -1,14 +1,15 @@
 // Refuses a command line whose outputs would be lost, be mixed up, or not be what their paths say.
 #pragma once
 
-#include "runtime/engine/assets.h"
-#include "tools/voltac/request.h"
+#include "tools/voltac/session.h"
 
 void destinations_check(workspace *ws, const cli_request *request);
 
-// Refuses each output path that the loaded program reads. It also removes the path from the request, because diff
-// writes its report even after an error.
-void destinations_spare(workspace *ws, cli_request *request, const asset_set *assets);
+// Tells the writer of the files that the command line names for reading.
+void destinations_protect_inputs(const cli_request *request, file_writer *writer);
+// Refuses each path on the command line that the writer does not allow, and returns false if there is one. It also
+// removes the path from the request, because diff writes its report even after an error.
+bool destinations_allowed(cli_session *session);
 
 // Whether standard output carries a file other than -o's.
 bool destinations_fill_stream(const cli_request *request);

@@ -1,5 +1,6 @@
 // voltac diff: steps the reference and the back ends side by side, and puts each frame asked for before the judge.
 #include "runtime/compare/judge.h"
+#include "tools/voltac/authorship.h"
 #include "tools/voltac/commands.h"
 #include "tools/voltac/job.h"
 #include "tools/voltac/junit.h"
@@ -52,9 +53,11 @@ static bool load_frame(comparison *state, const char *folder, picture *frame) {
     const char *path = job_frame_path(state->job->scratch, folder, state->tick);
     text file = {.memory = state->job->scratch};
     picture found = {0};
-    int error = files_read(path, 16 * picture_pixels(frame) + (256 << 20), &file);
-    const char *reason =
-        error ? strerror(error) : picture_from_png(state->job->scratch, &file, frame->width, frame->height, &found);
+    const size_t most = 16 * picture_pixels(frame) + (256 << 20);
+    writer_protect(&job->session->writer, path);
+    int error = files_read(path, most, &file);
+    const char *reason = error ? files_explain(job->scratch, error, most)
+                               : picture_from_png(state->job->scratch, &file, frame->width, frame->height, &found);
     if (reason) {
         SESSION_ERROR(job->ws, "file", "cannot read the frame '%s': %s", path, reason);
         if (error)
@@ -94,7 +97,9 @@ static const char *write_illustration(comparison *state, const side *failed, con
         *space = '-';
     const char *path = path_join(job->memory, folder_for(job, FLAG_OUT), name);
     picture sheet = tolerance_illustrate(state->job->scratch, ruling->want, ruling->got, state->limits);
-    return job_write_picture(job, path, &sheet) ? path : NULL;
+    return job_write_picture(job, path, &sheet, &authorship_of_folder(job->memory, folder_for(job, FLAG_OUT))->test)
+               ? path
+               : NULL;
 }
 
 static const char *tell_fault(comparison *state, const side *failed, const judge_ruling *ruling) {
@@ -324,6 +329,6 @@ void command_diff(cli_session *session) {
     const char *report = session->request.typed[FLAG_JUNIT];
     if (report) {
         text xml = junit_text(&command.junit, clock_seconds() - session->progress.started);
-        session_write(session, &(files_entry){report, xml.bytes, xml.length}, 1);
+        session_write(session, &(writer_entry){report, xml.bytes, xml.length, NULL}, 1);
     }
 }

@@ -8,13 +8,15 @@
 #include "tools/voltac/manifest.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
     cli_job *job;
     const char *out, *bundle, *frames_folder;
-    video_request video; // Its path is NULL when only the bundle is wanted.
+    const folder_authorship *folder; // The bundle, as it was before this export.
+    bool is_video;                   // Otherwise only the bundle is wanted.
+    video_request video;
+    writer_draft video_draft, sound_draft;
     child encoder;
     int64_t first, end, done; // Frames, counted from the start of the song.
     json_t *manifest;
@@ -23,43 +25,44 @@ typedef struct {
     bool failed;
 } exporting;
 
-#define FRAME_NAME "frame-%06lld.png"
-
 static bool fail_to_write(exporting *x, const char *path, const char *reason) {
     SESSION_ERROR(x->job->ws, "write", "cannot write '%s': %s", path, reason);
     return false;
 }
 
 static const char *frame_path(arena *memory, const exporting *x, int64_t frame) {
-    return text_format(memory, "%s/" FRAME_NAME, x->frames_folder, (long long)frame);
+    return text_format(memory, "%s/" AUTHORSHIP_FRAME_NAME, x->frames_folder, (long long)frame);
 }
 
 static bool write_sound(exporting *x) {
     enum { PIECE = 4800 };
     float *stereo = ARENA_NEW(x->job->memory, float, 2 * PIECE);
     int64_t first = timeline_sample_of(x->video.rate, x->first), end = timeline_sample_of(x->video.rate, x->end);
-    const char *draft = text_format(x->job->memory, "%s.part", x->video.sound);
-    const char *fault = sound_create(draft, (size_t)(end - first), &x->wave);
+    cli_session *session = x->job->session;
+    if (!session_wrote(session, x->video.sound,
+                       writer_begin(&session->writer, x->video.sound, &x->folder->test, &x->sound_draft)))
+        return false;
+    const char *fault = sound_create(x->sound_draft.path, (size_t)(end - first), &x->wave);
     for (int64_t at = 0, count; at < end && !fault && !signals_interrupted(); at += count) {
         count = (at < first ? first : end) - at < PIECE ? (at < first ? first : end) - at : PIECE;
-        progress_show(&x->job->session->progress, "sound", "second", at / IR_SAMPLE_RATE, end / IR_SAMPLE_RATE);
+        progress_show(&session->progress, "sound", "second", at / IR_SAMPLE_RATE, end / IR_SAMPLE_RATE);
         instance_play(x->job->entrants.items[0].run, at, stereo, (size_t)count);
         fault = at < first ? NULL : sound_append(x->wave, stereo, (size_t)count);
     }
     const char *closing = sound_close(&x->wave);
-    fault = fault ? fault : closing;
-    if (!fault && !signals_interrupted() && rename(draft, x->video.sound))
-        fault = strerror(errno);
-    (void)remove(draft);
-    return !fault || fail_to_write(x, x->video.sound, fault);
+    if (fault || closing)
+        return fail_to_write(x, x->video.sound, fault ? fault : closing);
+    return signals_interrupted() ||
+           session_wrote(session, x->video.sound, writer_commit(&session->writer, &x->sound_draft));
 }
 
 static void write_frame(exporting *x, int64_t tick) {
     const char *path = frame_path(x->job->scratch, x, x->done);
     text png;
     const char *fault = picture_to_png(x->job->scratch, &x->frame, &png);
-    x->failed = fault ? !fail_to_write(x, path, fault)
-                      : !session_write(x->job->session, &(files_entry){path, png.bytes, png.length}, 1);
+    x->failed =
+        fault ? !fail_to_write(x, path, fault)
+              : !session_write(x->job->session, &(writer_entry){path, png.bytes, png.length, &x->folder->test}, 1);
     if (x->failed)
         return;
     manifest_add(x->job, x->manifest, tick, &x->frame);
@@ -82,28 +85,56 @@ static void write_frames(exporting *x) {
     }
 }
 
-// Frames of an earlier export would otherwise pass for more of this one.
-static void remove_stale_frame(void *user, const char *name) {
-    const exporting *x = user;
-    char own[40], path[FILES_PATH_BYTES];
-    const long long frame = strtoll(name + strcspn(name, "0123456789"), NULL, 10);
-    (void)snprintf(own, sizeof own, FRAME_NAME, frame);
-    if ((frame < x->first || frame >= x->end) && !strcmp(own, name) &&
-        snprintf(path, sizeof path, "%s/%s", x->frames_folder, name) < (int)sizeof path)
-        (void)remove(path);
+static bool is_planned(const exporting *x, int64_t frame) { return frame >= x->first && frame < x->end; }
+
+static bool may_write_bundle(exporting *x) {
+    cli_session *session = x->job->session;
+    if (!session_may_write(session, x->frames_folder, NULL) ||
+        !session_may_write(session, x->video.sound, &x->folder->test))
+        return false;
+    const frame_files found = authorship_list_frames(x->job->memory, x->frames_folder, AUTHORSHIP_FRAME_NAME);
+    VEC_EACH (frame, found)
+        if (is_planned(x, frame->number) && !session_may_write(session, frame->path, &x->folder->test))
+            return false;
+    return true;
+}
+
+// The frames that the earlier manifest lists would otherwise pass for more of this export.
+static void remove_frames(exporting *x, bool own_too) {
+    const frame_files found = authorship_list_frames(x->job->memory, x->frames_folder, AUTHORSHIP_FRAME_NAME);
+    VEC_EACH (frame, found)
+        if (is_planned(x, frame->number) ? own_too : authorship_lists_frame(x->folder, frame->number))
+            writer_remove(&x->job->session->writer, frame->path, &x->folder->test);
 }
 
 static void remove_bundle(exporting *x) {
-    (void)files_list(x->frames_folder, remove_stale_frame, &(exporting){.frames_folder = x->frames_folder});
-    (void)remove(x->video.sound);
-    (void)remove(path_join(x->job->memory, x->bundle, "manifest.json"));
-    files_remove_empty_folder(x->frames_folder);
-    files_remove_empty_folder(x->bundle);
+    file_writer *writer = &x->job->session->writer;
+    remove_frames(x, true);
+    writer_remove(writer, x->video.sound, &x->folder->test);
+    writer_remove(writer, path_join(x->job->memory, x->bundle, "manifest.json"), &x->folder->test);
+    writer_remove_empty_folder(x->frames_folder);
+    writer_remove_empty_folder(x->bundle);
 }
 
+// Until it is complete, the manifest lists the runs of frames that may be in the folder, for a later export to clear
+// up.
 static bool write_manifest(exporting *x, bool complete) {
     json_object_set_new(x->manifest, "complete", json_boolean(complete));
-    return manifest_write(x->job, x->manifest, x->bundle);
+    json_t *runs = json_deep_copy(x->folder->runs);
+    json_array_append_new(runs, json_pack("[II]", (json_int_t)x->first, (json_int_t)x->end));
+    json_object_set_new(x->manifest, AUTHORSHIP_RUNS_KEY, runs);
+    if (complete)
+        json_object_del(x->manifest, AUTHORSHIP_RUNS_KEY);
+    return manifest_write(x->job, x->manifest, x->folder);
+}
+
+static frame_rate choose_rate(exporting *x) {
+    const frame_rate asked = x->job->request->fps;
+    if (!x->is_video || !path_has_extension(x->out, ".gif") || asked.frames <= VIDEO_MOST_GIF_RATE * asked.seconds)
+        return asked;
+    SESSION_WARNING(x->job->ws, "usage", "browsers slow down a GIF of over %d frames a second, so '%s' has %d",
+                    VIDEO_MOST_GIF_RATE, x->out, VIDEO_MOST_GIF_RATE);
+    return (frame_rate){VIDEO_MOST_GIF_RATE, 1};
 }
 
 static bool plan_export(exporting *x) {
@@ -111,39 +142,50 @@ static bool plan_export(exporting *x) {
     const cli_request *request = job->request;
     double end =
         request->typed[FLAG_DURATION] ? request->from + request->duration : timeline_length(job->program.graph);
-    x->video.rate = request->fps;
-    x->first = x->done = timeline_frame_at(request->fps, request->from);
-    x->end = timeline_frame_at(request->fps, end);
+    x->is_video = video_is_named(x->out) && !files_is_folder(x->out);
+    const frame_rate rate = x->video.rate = choose_rate(x);
+    x->first = x->done = timeline_frame_at(rate, request->from);
+    x->end = timeline_frame_at(rate, end);
     if (x->end <= x->first) {
         MISUSE(job->ws, "there is no frame from %g s to %g s", request->from, end);
         return false;
     }
-    bool is_video = video_is_named(x->out) && !files_is_folder(x->out);
-    x->bundle = is_video ? text_format(job->memory, "%s.bundle", x->out) : x->out;
+    x->bundle = x->is_video ? text_format(job->memory, "%s.bundle", x->out) : x->out;
     x->frames_folder = path_join(job->memory, x->bundle, "frames");
     x->video.sound = path_join(job->memory, x->bundle, "audio.wav");
-    x->video.path = is_video ? path_join(job->memory, x->bundle, path_name(x->out)) : NULL;
+    x->video.alpha = job->program.alpha;
+    x->folder = authorship_of_folder(job->memory, x->bundle);
     x->manifest = manifest_new(job);
     json_object_update_new(
-        x->manifest,
-        json_pack("{ss sI sI si}", "fps", text_format(job->memory, "%u/%u", request->fps.frames, request->fps.seconds),
-                  "firstFrame", (json_int_t)x->first, "firstSample",
-                  (json_int_t)timeline_sample_of(request->fps, x->first), "sampleRate", IR_SAMPLE_RATE));
+        x->manifest, json_pack("{ss sI sI si}", "fps", text_format(job->memory, "%u/%u", rate.frames, rate.seconds),
+                               "firstFrame", (json_int_t)x->first, "firstSample",
+                               (json_int_t)timeline_sample_of(rate, x->first), "sampleRate", IR_SAMPLE_RATE));
     return true;
+}
+
+// With no ffmpeg it still returns true, and the export makes only the bundle.
+static bool start_video(exporting *x) {
+    cli_session *session = x->job->session;
+    if (!session_wrote(session, x->out, writer_begin(&session->writer, x->out, NULL, &x->video_draft)))
+        return false;
+    x->video.path = x->video_draft.path;
+    const int error = video_start(x->job->memory, &x->video, &x->encoder);
+    return !error || error == ENOENT ||
+           fail_to_write(x, x->out, text_format(x->job->memory, "ffmpeg cannot start: %s", strerror(error)));
 }
 
 // The video takes its name only when it is whole.
 static bool finish_video(exporting *x) {
-    bool encoding = x->encoder.process, encoded = child_finish(&x->encoder), whole = x->done == x->end && !x->failed;
-    if (signals_interrupted())
+    cli_session *session = x->job->session;
+    const bool encoding = x->encoder.process, encoded = child_finish(&x->encoder),
+               whole = x->done == x->end && !x->failed;
+    if (signals_interrupted()) {
         SESSION_ERROR(x->job->ws, "write", "the export was interrupted");
-    else if (!encoded || (!whole && encoding && !x->job->ws->error_count))
-        fail_to_write(x, x->out, "ffmpeg failed");
-    else if (whole && (!encoding || !rename(x->video.path, x->out) || fail_to_write(x, x->out, strerror(errno))))
-        return true;
-    if (encoding)
-        (void)remove(x->video.path);
-    return false;
+        return false;
+    }
+    if (!encoded || (!whole && encoding && !x->job->ws->error_count && session->status == STATUS_DONE))
+        return fail_to_write(x, x->out, "ffmpeg failed");
+    return whole && (!encoding || session_wrote(session, x->out, writer_commit(&session->writer, &x->video_draft)));
 }
 
 static void say_what_was_made(exporting *x, bool encoded) {
@@ -152,7 +194,7 @@ static void say_what_was_made(exporting *x, bool encoded) {
     text_printf(&line, "wrote %lld frames%s to %s (%s, %s)\n", (long long)(x->end - x->first),
                 encoded && path_has_extension(x->out, ".gif") ? "" : " and their sound", encoded ? x->out : x->bundle,
                 job_size_text(job), job->entrants.items[0].label);
-    if (x->video.path && !encoded) {
+    if (x->is_video && !encoded) {
         x->video.path = x->out;
         const char *command = video_command(job->memory, &x->video, x->frames_folder, x->first);
         text_printf(&line, "ffmpeg is not installed; with it, this makes the film:\n%s\n", command);
@@ -168,20 +210,17 @@ static void export_song(cli_job *job) {
         MISUSE(job->ws, "'%s' holds no sound; export its source, or add --source", job->program.name);
         return;
     }
-    if (!job_open_entrants(job, false, false) || !plan_export(x))
+    if (!job_open_entrants(job, false, false) || !plan_export(x) || !may_write_bundle(x))
         return;
     job_report(job);
     if (!write_manifest(x, false))
         return;
-    x->failed = !write_sound(x);
-    int error = x->video.path && !x->failed ? video_start(job->memory, &x->video, &x->encoder) : 0;
-    if (error && error != ENOENT)
-        x->failed = !fail_to_write(x, x->out, text_format(job->memory, "ffmpeg cannot start: %s", strerror(error)));
+    x->failed = !write_sound(x) || (x->is_video && !signals_interrupted() && !start_video(x));
     bool encoding = x->encoder.process;
     write_frames(x);
     bool complete = finish_video(x);
     if (complete)
-        (void)files_list(x->frames_folder, remove_stale_frame, x);
+        remove_frames(x, false);
     if (!complete && job->ws->error_count)
         diag_hint(job->ws, "the %lld frames so far are in '%s'", (long long)(x->done - x->first), x->bundle);
     if (!write_manifest(x, complete) || !complete)
@@ -197,6 +236,8 @@ void command_export(cli_session *session) {
     job_run(session, session->request.files.items[0], export_song, &state);
     (void)child_finish(&state.encoder);
     (void)sound_close(&state.wave);
+    writer_discard(&state.video_draft);
+    writer_discard(&state.sound_draft);
     json_object_update(session->document, state.manifest);
     json_decref(state.manifest);
 }

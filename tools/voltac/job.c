@@ -31,8 +31,8 @@ static void load_and_work(void *argument) {
     bool loaded = load_program(&job->assets, job->path, request->typed[FLAG_SOURCE], options);
     if (map_name)
         assets_depend_on(&job->assets, map_name);
-    destinations_spare(job->ws, &job->session->request, &job->assets);
-    if (!loaded)
+    assets_protect(&job->assets, &job->session->writer);
+    if (!destinations_allowed(job->session) || !loaded)
         return;
     job_check_source(job, FLAG_MAP);
     if (job->ws->error_count)
@@ -131,14 +131,14 @@ bool job_open_entrants(cli_job *job, bool every, bool time_passes) {
     return true;
 }
 
-bool job_write_picture(cli_job *job, const char *path, const picture *frame) {
+bool job_write_picture(cli_job *job, const char *path, const picture *frame, const writer_authorship *author) {
     text file;
     const char *reason = picture_to_png(job->scratch, frame, &file);
     if (reason) {
         SESSION_ERROR(job->ws, "write", "cannot write '%s': %s", path, reason);
         return false;
     }
-    return session_write(job->session, &(files_entry){path, file.bytes, file.length}, 1);
+    return session_write(job->session, &(writer_entry){path, file.bytes, file.length, author}, 1);
 }
 
 picture job_new_frame(cli_job *job) {
@@ -161,5 +161,5 @@ const char *job_path_taken(cli_job *job) {
 }
 
 const char *job_frame_path(arena *memory, const char *folder, int64_t tick) {
-    return path_join(memory, folder, text_format(memory, "tick-%04lld.png", (long long)tick));
+    return path_join(memory, folder, text_format(memory, JOB_FRAME_NAME, (long long)tick));
 }

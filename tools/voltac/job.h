@@ -43,7 +43,7 @@ bool job_open_entrants(cli_job *job, bool every, bool time_passes);
 // Opens one more instance, which is not an entrant.
 instance *job_open(cli_job *job, instance_options options);
 // The file is put together in `scratch`, which the caller releases.
-bool job_write_picture(cli_job *job, const char *path, const picture *frame);
+bool job_write_picture(cli_job *job, const char *path, const picture *frame, const writer_authorship *author);
 
 // Reports an error if the flag was given for an image without its source.
 void job_check_source(cli_job *job, flag_id flag);
@@ -55,5 +55,6 @@ picture job_new_frame(cli_job *job);
 const char *job_size_text(cli_job *job);
 // The first entrant's name. For cpu, it also says whether the code was compiled or interpreted.
 const char *job_path_taken(cli_job *job);
-// FOLDER/tick-NNNN.png
+#define JOB_FRAME_NAME "tick-%04lld.png"
+// That name in the folder.
 const char *job_frame_path(arena *memory, const char *folder, int64_t tick);

@@ -1,6 +1,7 @@
 // voltac: reads the command line and hands it to a command. docs/commands.md is the manual.
 #include "runtime/os/signals.h"
 #include "tools/voltac/commands.h"
+#include "tools/voltac/destinations.h"
 
 typedef struct {
     cli_session session;
@@ -17,6 +18,7 @@ static void run(void *argument) {
         session->document = json_pack("{s[]}", "diagnostics");
     if (session->ws.error_count)
         return;
+    destinations_protect_inputs(request, &session->writer);
     switch (request->typed[FLAG_HELP] || request->typed[FLAG_VERSION] ? COMMAND_HELP : request->command) {
     case COMMAND_COMPILE: command_compile(session); break;
     case COMMAND_RENDER: command_render(session); break;
@@ -37,6 +39,7 @@ int main(int count, char **arguments) {
     invocation call = {.session = {.progress.started = clock_seconds()}, .count = count, .arguments = arguments};
     session_guard(&call.session, &call.session.ws, NULL, run, &call);
     cli_status status = session_finish(&call.session);
+    writer_close(&call.session.writer);
     arena_release(&call.session.ws.memory);
     return (int)status;
 }

@@ -209,7 +209,10 @@ void command_play(cli_session *session) {
     performance job = {session, .options = describe_player(&session->ws.memory, request)};
     job.log = (live_log){report, changed, say, session};
     job.options.setup.piped = read_piped(&session->ws, &job.options);
+    job.options.setup.writer = &session->writer;
     job.script = job.options.scripted ? script_read(&session->ws, request->typed[FLAG_SCRIPT]) : NULL;
+    if (job.script)
+        job.options.saves = script_list_files(job.script, &session->writer);
     session_set(session, "changes", json_array());
     if (session->ws.error_count)
         return;

@@ -5,7 +5,7 @@
 
 typedef struct {
     json_t *manifest;
-    const char *folder; // NULL when all goes to one file or to standard output.
+    const folder_authorship *folder; // NULL when all goes to one file or to standard output.
 } rendering;
 
 static bool write_manifest(cli_job *job, const rendering *state) {
@@ -14,9 +14,11 @@ static bool write_manifest(cli_job *job, const rendering *state) {
 
 static bool render_tick(cli_job *job, int64_t tick, picture *frame) {
     const rendering *state = job->command;
-    const char *path = state->folder ? job_frame_path(job->memory, state->folder, tick) : job->request->typed[FLAG_OUT];
+    const char *path =
+        state->folder ? job_frame_path(job->memory, state->folder->path, tick) : job->request->typed[FLAG_OUT];
     instance *run = job->entrants.items[0].run;
-    if (!instance_advance(run, tick) || !instance_read(run, frame->rgba) || !job_write_picture(job, path, frame))
+    if (!instance_advance(run, tick) || !instance_read(run, frame->rgba) ||
+        !job_write_picture(job, path, frame, state->folder ? &state->folder->test : NULL))
         return false;
     manifest_add(job, state->manifest, tick, frame);
     arena_release(job->scratch);
@@ -37,9 +39,20 @@ static void say_where(cli_job *job, const rendering *state) {
         session_say(job->session, &line);
 }
 
+static bool may_write_frames(cli_job *job, const folder_authorship *folder) {
+    const frame_files found = authorship_list_frames(job->memory, folder->path, JOB_FRAME_NAME);
+    VEC_EACH (frame, found)
+        if (ticks_after(&job->request->ticks, frame->number - 1) == frame->number &&
+            !session_may_write(job->session, frame->path, &folder->test))
+            return false;
+    return true;
+}
+
 static void render(cli_job *job) {
     rendering *state = job->command;
-    if (!job_open_entrants(job, false, false))
+    const char *out = job->request->typed[FLAG_OUT];
+    state->folder = destinations_takes_frames(out) ? NULL : authorship_of_folder(job->memory, out);
+    if ((state->folder && !may_write_frames(job, state->folder)) || !job_open_entrants(job, false, false))
         return;
     job_report(job);
     picture frame = job_new_frame(job);
@@ -58,10 +71,8 @@ static void render(cli_job *job) {
 }
 
 void command_render(cli_session *session) {
-    const cli_request *request = &session->request;
-    const char *out = request->typed[FLAG_OUT];
-    rendering state = {.folder = destinations_takes_frames(out) ? NULL : out};
-    job_run(session, request->files.items[0], render, &state);
+    rendering state = {0};
+    job_run(session, session->request.files.items[0], render, &state);
     json_object_update(session->document, state.manifest);
     json_decref(state.manifest);
 }

@@ -266,8 +266,10 @@ static void check_counts(workspace *ws, const cli_request *request) {
 static void fill_defaults(arena *memory, cli_request *request) {
     if (!request->ticks.count)
         values_ticks(memory, request->command == COMMAND_DIFF ? "0-2,30,60" : "0", &request->ticks);
+    const bool is_gif = request->command == COMMAND_EXPORT && request->typed[FLAG_OUT] &&
+                        path_has_extension(request->typed[FLAG_OUT], ".gif");
     if (!request->fps.frames)
-        request->fps = (frame_rate){60, 1};
+        request->fps = (frame_rate){is_gif ? VIDEO_USUAL_GIF_RATE : 60, 1};
     if (!request->plane_limit)
         request->plane_limit = LIMIT_PLANE_BYTES;
     if (!request->typed[FLAG_JIT] && (request->command == COMMAND_DIFF || request->command == COMMAND_BENCH))

@@ -130,6 +130,17 @@ live_script *script_read(workspace *ws, const char *path) {
     return ws->error_count ? NULL : script;
 }
 
+files_names script_list_files(const live_script *script, file_writer *writer) {
+    files_names saves = {0};
+    VEC_EACH (step, script->steps) {
+        if (commands[step->action].takes == PATH)
+            writer_protect(writer, step->words);
+        if (step->action == DO_SAVE || step->action == DO_SCREENSHOT)
+            VEC_PUSH(&script->ws->memory, saves, step->words);
+    }
+    return saves;
+}
+
 // Frames fall at their own rate among the ticks, and one more shows the last.
 static bool run_ticks(live_player *player, double count) {
     const live_deck *lead = show_output(&player->show);
@@ -206,8 +217,8 @@ static bool perform(workspace *ws, const script_step *step, live_player *player)
     case DO_MIDI: inputs_receive_midi(player, 0, (const uint8_t *)step->bytes.bytes, step->bytes.length); break;
     case DO_STORE: presets_store(show, player->options.scenes, step->words, &why); break;
     case DO_RECALL: player_recall(player, step->words, &why); break;
-    case DO_SAVE: player_save(deck_frame(show_output(show)), step->words, &why); break;
-    case DO_SCREENSHOT: player_save(player_picture(player), step->words, &why); break;
+    case DO_SAVE: player_save(player, deck_frame(show_output(show)), step->words, &why); break;
+    case DO_SCREENSHOT: player_save(player, player_picture(player), step->words, &why); break;
     case DO_KEPT ... DO_IN_PLACE: check(ws, step, show->last_change); break;
     case VERBS: break;
     }

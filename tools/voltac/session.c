@@ -101,32 +101,45 @@ void session_guard(cli_session *session, workspace *ws, const char *file, void (
     }
 }
 
-bool session_write(cli_session *session, const files_entry *entries, size_t count) {
+bool session_wrote(cli_session *session, const char *path, int error) {
+    workspace *ws = &session->ws;
+    const bool is_refusal = error < 0;
+    if (!error)
+        return true;
+    fail(session, is_refusal ? STATUS_USAGE : STATUS_UNAVAILABLE);
+    session->stdout_failed |= path_is_stream(path);
+    if (is_refusal)
+        MISUSE(ws, "will not write '%s': %s", path, writer_explain(error));
+    else if (error != EPIPE) // A reader such as `head` left on purpose.
+        SESSION_ERROR(ws, "write", "cannot write %s: %s",
+                      path_is_stream(path) ? "to standard output" : text_format(&ws->memory, "'%s'", path),
+                      strerror(error));
+    if (error == WRITER_IS_FOREIGN)
+        diag_hint(ws, "give -o another folder, or move that file away");
+    return false;
+}
+
+bool session_may_write(cli_session *session, const char *path, const writer_authorship *author) {
+    return session_wrote(session, path, writer_check(&session->writer, path, author));
+}
+
+bool session_write(cli_session *session, const writer_entry *entries, size_t count) {
     progress_clear(&session->progress);
     const char *culprit = entries[0].path;
     if (path_is_stream(culprit) && session->stdout_failed)
         return false;
-    int error = files_write(entries, count, &culprit);
+    int error = writer_write(&session->writer, entries, count, &culprit);
     if (error == ENOENT) {
         const char *path = entries[0].path;
-        error = files_make_folder(arena_string(&session->ws.memory, path, (size_t)(path_name(path) - path)));
-        error = error ? error : files_write(entries, count, &culprit);
+        error = writer_make_folder(arena_string(&session->ws.memory, path, (size_t)(path_name(path) - path)));
+        error = error ? error : writer_write(&session->writer, entries, count, &culprit);
     }
-    if (!error)
-        return true;
-    fail(session, STATUS_UNAVAILABLE);
-    session->stdout_failed |= path_is_stream(culprit);
-    if (error != EPIPE) // A reader such as `head` left on purpose.
-        SESSION_ERROR(&session->ws, "write", "cannot write %s: %s",
-                      path_is_stream(culprit) ? "to standard output"
-                                              : text_format(&session->ws.memory, "'%s'", culprit),
-                      strerror(error));
-    return false;
+    return session_wrote(session, culprit, error);
 }
 
 void session_say(cli_session *session, const text *message) {
     if (!session->document && !destinations_fill_stream(&session->request) && message->length)
-        session_write(session, &(files_entry){"-", message->bytes, message->length}, 1);
+        session_write(session, &(writer_entry){"-", message->bytes, message->length, NULL}, 1);
 }
 
 void session_set(cli_session *session, const char *key, json_t *value) {
@@ -144,7 +157,7 @@ static void print_document(void *argument) {
     text printed = document_print(&session->ws.memory, session->document);
     json_decref(session->document);
     session->document = NULL; // So that a failure to print it goes to standard error.
-    session_write(session, &(files_entry){"-", printed.bytes, printed.length}, 1);
+    session_write(session, &(writer_entry){"-", printed.bytes, printed.length, NULL}, 1);
 }
 
 cli_status session_finish(cli_session *session) {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "runtime/engine/document.h"
-#include "runtime/os/files.h"
 #include "runtime/os/system.h"
+#include "runtime/os/writer.h"
 #include "tools/voltac/progress.h"
 #include "tools/voltac/request.h"
 
@@ -13,6 +13,7 @@ typedef enum { STATUS_DONE, STATUS_PROGRAM, STATUS_USAGE, STATUS_UNAVAILABLE, ST
 typedef struct {
     workspace ws; // For what concerns no one program.
     cli_request request;
+    file_writer writer;
     cli_status status;       // The lowest status of any failure so far, since that is nearest to the cause.
     const char *first_error; // The first error in the current file, or NULL.
     json_t *document;        // With --json; otherwise NULL.
@@ -38,8 +39,14 @@ void session_say(cli_session *session, const text *message);
 // The escape that gives standard output this SGR style, such as "32"; or "" where colour is not wanted.
 const char *session_style(arena *memory, const char *style);
 
-// Writes files, making the first one's folder if need be. Reports a failure, and returns false.
-bool session_write(cli_session *session, const files_entry *entries, size_t count);
+// These three report a failure, and return false.
+
+// Whether the writer's rules allow the path. A command asks this of all that it will write, before it writes any.
+bool session_may_write(cli_session *session, const char *path, const writer_authorship *author);
+// Writes files, making the first one's folder if need be.
+bool session_write(cli_session *session, const writer_entry *entries, size_t count);
+// Whether `error`, which the writer gave for that path, is 0.
+bool session_wrote(cli_session *session, const char *path, int error);
 
 // These two take ownership of the value. Without --json they just free it.
 void session_set(cli_session *session, const char *key, json_t *value);

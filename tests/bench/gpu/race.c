@@ -7,7 +7,7 @@
 #include "runtime/draw/gpu.h"
 #include "runtime/engine/instance.h"
 #include "runtime/engine/load.h"
-#include "runtime/os/files.h"
+#include "runtime/os/writer.h"
 #include "tests/bench/gpu/uniforms.h"
 
 #include <stdio.h>
@@ -162,7 +162,8 @@ static bool compare(race *r, failure *error) {
     const picture both = tolerance_illustrate(memory, &frames[0], &frames[1], tolerance_default(r->program.has_planes));
     const char *path = text_format(memory, "%s-%s.png", r->name, r->backend->name), *culprit;
     text file;
-    if (picture_to_png(memory, &both, &file) || files_write(&(files_entry){path, file.bytes, file.length}, 1, &culprit))
+    if (picture_to_png(memory, &both, &file) ||
+        writer_write(&(file_writer){0}, &(writer_entry){path, file.bytes, file.length, NULL}, 1, &culprit))
         path = "no file";
     return failure_set(error, FAILURE_REFUSED, "the pictures differ by up to %u codes, as %s shows", verdict.max, path);
 }

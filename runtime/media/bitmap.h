@@ -1,0 +1,42 @@
+// A picture or a video frame as its decoder gave it, with what is needed to show it rightly.
+#pragma once
+
+#include "ir/base/text.h"
+#include "runtime/media/colour.h"
+
+#include <stdint.h>
+
+// How to stand the stored pixels upright: first mirror them, and then swap the axes.
+typedef struct {
+    bool mirrors_columns, mirrors_rows, swaps_axes;
+} bitmap_turn;
+
+typedef struct {
+    uint32_t width, height; // As stored.
+    uint8_t *rows;          // RGBA with straight alpha, top row first.
+    size_t stride;          // The bytes from one row to the next.
+    bool deep;              // A sample has 16 bits, and not 8.
+    bool opaque;            // Every pixel is known to be.
+    colour_space space;
+    bitmap_turn turn;
+} bitmap;
+
+// The turn for an EXIF orientation from 1 to 8. Any other number gives none.
+static inline bitmap_turn bitmap_turn_of_exif(long orientation) {
+    return (bitmap_turn){orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8,
+                         orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7,
+                         orientation >= 5 && orientation <= 8};
+}
+
+// decode.c
+
+bool bitmap_is_png_or_jpeg(const text *file);
+// Decodes such a file into `memory`. Returns NULL, or why it cannot.
+const char *bitmap_decode(arena *memory, const text *file, bitmap *out);
+
+// profile.c
+
+// Converts the pixels in place from an ICC profile to sRGB. With `inks` they are CMYK, inverted as JPEG stores it, and
+// the last byte of each is left as it was. A profile that is damaged or is for other channels changes nothing, and
+// gives false.
+bool bitmap_apply_profile(bitmap *image, const void *profile, size_t length, bool inks);
