@@ -48,7 +48,7 @@ const char *font_default(int weight, font_file *out) { return LACKS_DEFAULT_FONT
 #ifdef LACKS_FFMPEG
 const char *sound_load(arena *memory, const char *path, ir_recording *out) { return LACKS_FFMPEG; }
 const char *video_decode_still(arena *memory, video_still *request, bitmap *out) { return LACKS_FFMPEG; }
-const char *video_index_file(arena *memory, const video_index **index, video_times *times, ir_asset *asset) {
+const char *video_index_file(arena *memory, const video_index **out, video_times *times, ir_asset *asset) {
     return LACKS_FFMPEG;
 }
 bool video_decode(video_decoder **decoder, const video_index *index, uint32_t frame, const ir_view *view, bitmap *out,

@@ -65,8 +65,11 @@ static bool mix(sound_reader *self, const AVFrame *frame, failure *why) {
     const int count = frame ? frame->nb_samples : 0, most = av->swr_get_out_samples(self->mixer, count);
     if (!make_room(self, (size_t)FFMAX(most, 0), why))
         return false;
-    const int made = av->swr_convert(self->mixer, &(uint8_t *){(uint8_t *)(self->stereo + 2 * self->frames)}, most,
+    float *out = self->stereo + 2 * self->frames;
+    const int made = av->swr_convert(self->mixer, &(uint8_t *){(uint8_t *)out}, most,
                                      frame ? (const uint8_t **)frame->extended_data : NULL, count);
+    for (int i = 0; i < 2 * made; i++) // A file of floats may hold a NaN.
+        out[i] = fabsf(out[i]) < 1e6F ? out[i] : 0;
     self->frames += (size_t)FFMAX(made, 0);
     return made >= 0 || ffmpeg_fail(&self->input, made, "its sound cannot be resampled", why);
 }
@@ -283,8 +286,6 @@ const char *sound_load(arena *memory, const char *path, ir_recording *out) {
         arena_release(scratch);
         return text_format(memory, "%s", why.message);
     }
-    for (float *sample = self->stereo; sample < self->stereo + 2 * self->frames; sample++)
-        *sample = fabsf(*sample) < 1e6F ? *sample : 0;
     float *stereo = self->stereo;
     self->stereo = NULL;
     *out = (ir_recording){.stereo = arena_own(memory, stereo, free), .frames = self->frames, .seconds = self->seconds};

@@ -17,7 +17,7 @@ struct video_decoder {
     const video_index *index;
     ffmpeg_input input;
     frame_converter converter;
-    bool threaded;
+    bool threaded, is_open;
     uint32_t key;         // The packet from which it last started.
     uint32_t next_packet; // The next that it will send.
     bool holds_packet;    // That packet has been read already.
@@ -82,15 +82,11 @@ static bool start_at(video_decoder *self, uint32_t key, failure *why) {
     const video_packet *goal = &self->index->packets.items[key];
     while (self->kept_count)
         drop_oldest(self);
-    const bool is_open = self->holds_packet || self->next_packet;
-    if (key && (is_open || reopen(self, 0, why)) && seek_packet(self, goal)) {
+    if (key && (self->is_open || reopen(self, 0, why)) && seek_packet(self, goal))
         self->input.av.avcodec_flush_buffers(self->input.decoder);
-    } else if (!reopen(self, key, why)) {
-        self->holds_packet = false;
-        self->next_packet = 0;
-        self->key = UINT32_MAX;
-        return false;
-    }
+    else if (!reopen(self, key, why))
+        return self->is_open = false;
+    self->is_open = true;
     self->key = self->next_packet = key;
     self->holds_packet = true;
     self->next_frame = FFMAX(goal->frame, 0);
@@ -168,7 +164,8 @@ static const AVFrame *find_frame(video_decoder *self, uint32_t wanted, failure *
     const bool backward = wanted < self->wanted;
     self->wanted = wanted;
     uint32_t key = self->index->keys[wanted], place = 0;
-    bool must_start = self->kept_count ? self->kept[0]->pts > wanted || key > self->next_packet : key != self->key;
+    bool must_start = !self->is_open ||
+                      (self->kept_count ? self->kept[0]->pts > wanted || key > self->next_packet : key != self->key);
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         if (must_start && !start_at(self, key, why))
             return NULL;
@@ -209,21 +206,17 @@ static void release(video_decoder *self) {
     ffmpeg_close(&self->input);
 }
 
-static video_decoder unstarted(const video_index *index, bool threaded) {
-    return (video_decoder){index, .threaded = threaded, .key = UINT32_MAX};
-}
-
 bool video_decode(video_decoder **decoder, const video_index *index, uint32_t frame, const ir_view *view, bitmap *out,
                   failure *why) {
     video_decoder *self = *decoder;
     if (!self && (*decoder = self = malloc(sizeof *self)))
-        *self = unstarted(index, true);
+        *self = (video_decoder){index, .threaded = true};
     if (!self)
         return failure_set(why, FAILURE_UNAVAILABLE, "there is not enough memory");
     const AVFrame *found = find_frame(self, frame, why);
     if (!found && self->threaded) { // Only a decoder on this thread can tell us what is wrong.
         release(self);
-        *self = unstarted(index, false);
+        *self = (video_decoder){.index = index};
         found = find_frame(self, frame, why);
     }
     return found &&
@@ -237,7 +230,7 @@ void video_decoder_close(video_decoder *decoder) {
 }
 
 bool video_describe_frames(const video_index *index, ir_asset *asset, failure *why) {
-    video_decoder self = unstarted(index, false);
+    video_decoder self = {.index = index};
     AVFrame *first = (AVFrame *)find_frame(&self, 0, why);
     bitmap pixels;
     const bool plays = first && frame_convert(&self.converter, &self.input, index->stream, first, 16, 16, &pixels, why);

@@ -16,7 +16,7 @@ typedef struct {
 } video_times;
 
 // Sets the asset's size and `opaque` too. Returns NULL, or why it cannot. What it allocates lasts as long as `memory`.
-const char *video_index_file(arena *memory, const video_index **index, video_times *times, ir_asset *asset);
+const char *video_index_file(arena *memory, const video_index **out, video_times *times, ir_asset *asset);
 
 typedef struct video_decoder video_decoder;
 
