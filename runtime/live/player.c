@@ -81,15 +81,22 @@ const picture *player_picture(live_player *self) {
                               : deck_frame(show_output(&self->show));
 }
 
-static bool check_destination(live_player *self, const char *path) {
-    const int error = writer_check(self->options.setup.writer, path, NULL);
+static bool is_saved_picture(const writer_authorship *test, const char *path) {
+    return (void)test, picture_is_marked(path);
+}
+
+// A show cannot know what its later programs will read, so a picture replaces only one that Volta wrote.
+static const writer_authorship saved_picture = {is_saved_picture};
+
+static bool check_destination(live_player *self, const char *path, const writer_authorship *author) {
+    const int error = writer_check(self->options.setup.writer, path, author);
     return !error || LIVE_FAIL(self->log, "usage", "will not write '%s': %s", path, writer_explain(error));
 }
 
 static bool check_destinations(live_player *self) {
-    bool allowed = !self->options.record || check_destination(self, self->options.record);
+    bool allowed = !self->options.record || check_destination(self, self->options.record, NULL);
     VEC_EACH (path, self->options.saves)
-        allowed = allowed && check_destination(self, *path);
+        allowed = allowed && check_destination(self, *path, &saved_picture);
     return allowed;
 }
 
@@ -221,8 +228,8 @@ bool player_save(live_player *self, const picture *frame, const char *path, fail
     text file;
     const char *culprit, *fault = picture_to_png(&scratch, frame, &file);
     int error = fault ? 0
-                      : writer_write(self->options.setup.writer, &(writer_entry){path, file.bytes, file.length, NULL},
-                                     1, &culprit);
+                      : writer_write(self->options.setup.writer,
+                                     &(writer_entry){path, file.bytes, file.length, &saved_picture}, 1, &culprit);
     if (fault || error)
         failure_set(why, FAILURE_UNAVAILABLE, "cannot write '%s': %s", path, fault ? fault : writer_explain(error));
     arena_release(&scratch);

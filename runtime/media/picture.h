@@ -28,10 +28,9 @@ const char *picture_to_png(arena *memory, const picture *image, text *out);
 // If the file's size is not `width` by `height`, this reads only the size, and leaves out->rgba NULL.
 const char *picture_from_png(arena *memory, const text *file, uint32_t width, uint32_t height, picture *out);
 
-// Each PNG that Volta writes has this empty private chunk after its header. The chunk's name tells an editor to drop it
-// on changing the picture.
-#define PICTURE_MARK "\0\0\0\0voLT"
-enum { PICTURE_MARK_OFFSET = 33 };
+// Whether Volta wrote the file. Each of its PNGs has a private chunk, whose name tells an editor to drop it on changing
+// the picture.
+bool picture_is_marked(const char *path);
 
 // sheet.c
 

@@ -1,11 +1,20 @@
 // Writes and reads the PNG files that hold frames.
 #include "runtime/media/picture.h"
 
+#include "runtime/os/files.h"
+
 #include <png.h>
 #include <string.h>
 #include <zlib.h>
 
-enum { MARK_BYTES = 12 }; // A chunk's length, name and checksum.
+// The mark is an empty chunk that follows the header: a length, a name, and then a checksum.
+static const char mark[] = "\0\0\0\0voLT";
+enum { MARK_OFFSET = 33, MARK_BYTES = 12 };
+
+bool picture_is_marked(const char *path) {
+    char found[sizeof mark - 1];
+    return files_peek(path, MARK_OFFSET, found, sizeof found) == sizeof found && !memcmp(found, mark, sizeof found);
+}
 
 static const uint8_t *without_alpha(arena *memory, const picture *image) {
     uint8_t *rgb = arena_allocate(memory, picture_pixels(image), 3);
@@ -15,10 +24,10 @@ static const uint8_t *without_alpha(arena *memory, const picture *image) {
 }
 
 static void insert_mark(text *file) {
-    uint8_t *mark = (uint8_t *)file->bytes + PICTURE_MARK_OFFSET;
-    memmove(mark + MARK_BYTES, mark, file->length - PICTURE_MARK_OFFSET);
-    memcpy(mark, PICTURE_MARK, sizeof PICTURE_MARK);
-    png_save_uint_32(mark + 8, (png_uint_32)crc32(0, mark + 4, 4));
+    uint8_t *chunk = (uint8_t *)file->bytes + MARK_OFFSET;
+    memmove(chunk + MARK_BYTES, chunk, file->length - MARK_OFFSET);
+    memcpy(chunk, mark, sizeof mark);
+    png_save_uint_32(chunk + 8, (png_uint_32)crc32(0, chunk + 4, 4));
     file->length += MARK_BYTES;
 }
 

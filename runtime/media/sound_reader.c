@@ -27,7 +27,8 @@ typedef struct {
     size_t frames, room;
     double origin;  // The timestamp at which the track starts, in seconds. NAN until it is known.
     double seconds; // The length so far.
-    double reached; // The latest end of any stream's packet, in seconds.
+    double reached; // The latest end of a packet, in seconds. It includes the padding that decoding drops.
+    bool has_picture;
     size_t packets, bad_packets;
     int error; // That of the last bad packet.
 } sound_reader;
@@ -210,21 +211,25 @@ static bool decode_all(sound_reader *self, failure *why) {
     ffmpeg_input *input = &self->input;
     for (AVPacket *packet = input->packet; input->av.av_read_frame(input->format, packet) >= 0;
          input->av.av_packet_unref(packet)) {
-        const double unit = av_q2d(input->format->streams[packet->stream_index]->time_base);
+        if (packet->stream_index != self->stream->index)
+            continue;
         if (packet->pts != AV_NOPTS_VALUE)
-            self->reached = fmax(self->reached, ((double)packet->pts + (double)packet->duration) * unit);
+            self->reached =
+                fmax(self->reached, ((double)packet->pts + (double)packet->duration) * av_q2d(self->stream->time_base));
         keep_last_padding(self->stream, packet);
-        if (packet->stream_index == self->stream->index && packet->size && !decode_packet(self, packet, why))
+        if (packet->size && !decode_packet(self, packet, why))
             return false;
     }
     return decode_packet(self, NULL, why) && end_at(self, exact_length(self), why);
 }
 
-// The length that the file itself states, or 0. FFmpeg's guess from the bit rate may be far out.
+// The length that the file itself states, or 0. FFmpeg's guess from the bit rate may be far out. A video's
+// does not count: its sound plays as far as it goes, as its picture does.
 static double stated_seconds(const sound_reader *self) {
     const AVFormatContext *format = self->input.format;
     const AVCodecParameters *codec = self->stream->codecpar;
-    const bool is_stated = format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM && format->duration > 0;
+    const bool is_stated =
+        !self->has_picture && format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM && format->duration > 0;
     const double padding = codec->sample_rate > 0 ? (double)codec->initial_padding / codec->sample_rate : 0;
     return is_stated ? (double)format->duration / AV_TIME_BASE - padding : 0;
 }
@@ -272,6 +277,7 @@ static bool read_sound(sound_reader *self, const char *path, failure *why) {
         return failure_set(why, FAILURE_REFUSED, "it holds no sound");
     self->stream = input->format->streams[best];
     self->origin = picture_start(input->format);
+    self->has_picture = !isnan(self->origin);
     if (!(self->frame = input->av.av_frame_alloc()))
         return failure_set(why, FAILURE_UNAVAILABLE, "there is not enough memory");
     return check_length(stated_seconds(self), why) && ffmpeg_make_decoder(input, self->stream, why) &&

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define LONGEST_GAP 10.0      // Seconds. In a broadcast stream, a longer jump forward is a new clock and not a pause.
+#define LONGEST_GAP 600.0     // Seconds. In a broadcast stream, a longer jump forward is a new clock and not a pause.
 #define LONGEST_ROUNDING 1e-3 // Seconds. WebM and Matroska round each timestamp to a millisecond.
 
 typedef struct {

@@ -16,10 +16,10 @@ void signals_survive_failed_writes(void) {
 void signals_catch_interrupt(void) {
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = (int)(SA_RESTART | SA_RESETHAND)};
     (void)sigaction(SIGINT, &action, NULL);
-    (void)sigaction(SIGTERM, &action, NULL);
-    // A closing terminal may send its signal twice, and under nohup it must stay ignored.
+    // `timeout` and a closing terminal both send their signals twice. Under nohup, SIGHUP must stay ignored.
     struct sigaction before;
     action.sa_flags = SA_RESTART;
+    (void)sigaction(SIGTERM, &action, NULL);
     if (!sigaction(SIGHUP, NULL, &before) && before.sa_handler != SIG_IGN)
         (void)sigaction(SIGHUP, &action, NULL);
 }

@@ -9,10 +9,11 @@
 #include <unistd.h>
 
 const char *writer_explain(int error) {
-    return error == WRITER_IS_INPUT     ? "the program reads it"
-           : error == WRITER_IS_SOURCE  ? "it is a Volta program"
-           : error == WRITER_IS_FOREIGN ? "a file that Volta did not write has that name"
-                                        : strerror(error);
+    return error == WRITER_IS_INPUT      ? "the program reads it"
+           : error == WRITER_JOINS_INPUT ? "the program reads its folder"
+           : error == WRITER_IS_SOURCE   ? "it is a Volta program"
+           : error == WRITER_IS_FOREIGN  ? "a file that Volta did not write has that name"
+                                         : strerror(error);
 }
 
 typedef struct {
@@ -62,21 +63,39 @@ static void index_inputs(void *writer) {
     self->is_indexed = true;
 }
 
-int writer_check(file_writer *self, const char *path, const writer_authorship *author) {
-    struct stat found;
-    if (path_is_stream(path) || stat(path, &found) || !(S_ISREG(found.st_mode) || S_ISDIR(found.st_mode)))
-        return 0;
+static int check_unread(file_writer *self, const struct stat *found) {
     if (self->is_incomplete || !(self->is_indexed || arena_guard(&self->index_memory, index_inputs, self)))
         return ENOMEM;
-    const identity key = {found.st_dev, found.st_ino};
+    const identity key = {found->st_dev, found->st_ino};
     const uint32_t place = map_get(&self->by_identity, &key, sizeof key);
     // The input may have been deleted since the index was made, and its number given to another file.
-    if (place && identify_input(self->inputs.items[place - 1]).inode == key.inode)
-        return WRITER_IS_INPUT;
+    return place && identify_input(self->inputs.items[place - 1]).inode == key.inode ? WRITER_IS_INPUT : 0;
+}
+
+// A new picture in a video's folder would become one of its frames.
+static int check_new_file(file_writer *self, const char *path) {
+    char folder[FILES_PATH_BYTES];
+    struct stat found;
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(path_name(path) - path), path);
+    const int error = path_has_extension(path, ".png") && !stat(folder, &found) ? check_unread(self, &found) : 0;
+    return error == WRITER_IS_INPUT ? WRITER_JOINS_INPUT : error;
+}
+
+int writer_check(file_writer *self, const char *path, const writer_authorship *author) {
+    struct stat found;
+    if (path_is_stream(path))
+        return 0;
+    if (stat(path, &found))
+        return check_new_file(self, path);
+    if (!S_ISREG(found.st_mode) && !S_ISDIR(found.st_mode))
+        return author && S_ISFIFO(found.st_mode) ? WRITER_IS_FOREIGN : 0;
+    const int error = check_unread(self, &found);
+    if (error || S_ISDIR(found.st_mode))
+        return error;
     // A source may be read later: it may be a folder's next program, or an import that a broken program did not reach.
-    if (S_ISREG(found.st_mode) && path_has_extension(path, ".volta"))
+    if (path_has_extension(path, ".volta"))
         return WRITER_IS_SOURCE;
-    return author && S_ISREG(found.st_mode) && found.st_size && !author->wrote(author, path) ? WRITER_IS_FOREIGN : 0;
+    return author && found.st_size && !author->wrote(author, path) ? WRITER_IS_FOREIGN : 0;
 }
 
 static bool fits(int length) { return length >= 0 && length < FILES_PATH_BYTES; }

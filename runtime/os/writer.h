@@ -7,7 +7,7 @@
 #include "ir/base/map.h"
 #include "runtime/os/files.h"
 
-enum { WRITER_IS_INPUT = -1, WRITER_IS_SOURCE = -2, WRITER_IS_FOREIGN = -3 };
+enum { WRITER_IS_INPUT = -1, WRITER_IS_SOURCE = -2, WRITER_IS_FOREIGN = -3, WRITER_JOINS_INPUT = -4 };
 
 const char *writer_explain(int error);
 
@@ -35,7 +35,7 @@ typedef struct {
     const char *path;
     const void *bytes;
     size_t length;
-    const writer_authorship *author; // NULL if the user chose the name.
+    const writer_authorship *author; // NULL if the file may be replaced whoever wrote it.
 } writer_entry;
 
 // Whether the rules let the path be written. Each function below asks this too. A command asks before its first write.

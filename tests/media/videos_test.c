@@ -93,6 +93,14 @@ Test(videos, frames_follow_their_timestamps) {
     }
 }
 
+Test(videos, a_long_pause_in_a_broadcast_stream_is_kept) {
+    drive(0, "ffmpeg -v error " COUNTING
+             " -vf 'setpts=PTS+gte(N\\,5)*12/TB' -fps_mode passthrough -c:v libx264 -qp 2 -bf 0 a.ts");
+    video *film = open_video("a.ts");
+    cr_expect_eq(number_at_time(film, 11), 4);
+    cr_expect_eq(number_at_time(film, 12.21), 6);
+}
+
 Test(videos, a_clip_trimmed_without_encoding_starts_at_its_cut) {
     drive(0, "ffmpeg -v error " COUNTING " -qp 2 -bf 0 long.mp4 && ffmpeg -v error -ss 0.5 -i long.mp4 -c copy a.mp4");
     video *film = open_video("a.mp4");

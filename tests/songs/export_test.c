@@ -148,11 +148,10 @@ Test(export, a_failure_leaves_the_frames_so_far_and_the_earlier_film) {
                "No space");
     expect_unfinished("full");
 
-    // The third frame goes into a pipe, so the export waits there until it has been sent the signal.
-    expect_err(drive(3, "mkdir -p cut/frames && mkfifo cut/frames/frame-000002.png && { voltac export a.volta "
-                        "--duration 1 -o cut & } &&\n"
-                        "while [ ! -f cut/frames/frame-000000.png ] && kill -0 $!; do sleep 0.05; done &&\n"
-                        "kill -INT $! && exec 3<>cut/frames/frame-000002.png && wait $!"),
+    // SIGTERM comes twice, as it does from `timeout`.
+    expect_err(drive(3, "{ voltac export a.volta --size 300x300 --backend ref --duration 20 -o cut & } &&\n"
+                        "while [ ! -f cut/frames/frame-000001.png ] && kill -0 $!; do sleep 0.05; done &&\n"
+                        "kill -TERM $! && kill -TERM $! && wait $!"),
                "interrupted");
     expect_unfinished("cut");
 }
@@ -191,11 +190,15 @@ Test(export, alpha_goes_into_webm_and_mov_and_is_refused_for_mp4) {
     drive(0, "voltac render glow.volta --size 64x15 --alpha -o want.png");
     for (int i = 0; i < 2; i++) {
         const char *video = i ? "a.mov" : "a.webm";
-        drive(0, "voltac export glow.volta --size 64x15 --duration 0.05 --alpha -o %s && echo 'screen = vis.video \"%s\" { fit = \"stretch\" }' | "
-                 "voltac render - --size 64x15 --alpha -o got.png", video, video);
+        drive(0,
+              "voltac export glow.volta --size 64x15 --duration 0.05 --alpha -o %s && echo 'screen = vis.video \"%s\" "
+              "{ fit = \"stretch\" }' | "
+              "voltac render - --size 64x15 --alpha -o got.png",
+              video, video);
         for (uint32_t x = 8; x < 64; x += 16)
             for (int shift = 0; shift < 32; shift += 8)
-                cr_expect_leq(abs((int)(pixel_at("got.png", 64, 15, x, 4) >> shift & 255) - (int)(pixel_at("want.png", 64, 15, x, 4) >> shift & 255)),
+                cr_expect_leq(abs((int)(pixel_at("got.png", 64, 15, x, 4) >> shift & 255) -
+                                  (int)(pixel_at("want.png", 64, 15, x, 4) >> shift & 255)),
                               4, "%s at %u", video, x);
     }
     expect_err(drive(2, "voltac export glow.volta --alpha -o a.mp4"), "cannot be transparent");

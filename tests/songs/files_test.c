@@ -85,6 +85,8 @@ Test(files, a_videos_sound_keeps_in_step_with_its_picture) {
         const ir_recording sound = recording_of(i ? "a.mkv" : "a.mp4");
         cr_expect(peak_of(&sound, 0, 0, 0.47) < 0.01 && peak_of(&sound, 0, 0.5, 0.53) > 0.1, "file %d", i);
     }
+    drive(0, "ffmpeg -v error -i a.mp4 -f avi - | cat >piped.avi"); // Its header claims a length of half an hour.
+    cr_expect_gt(recording_of("piped.avi").seconds, 0.45);
     cr_expect_str_eq(sound_load(&test_memory, "silent.mp4", &(ir_recording){0}), "it holds no sound");
 }
 

@@ -39,15 +39,22 @@ inputs() {
     refused "$reads" voltac render film.volta --size 8x8 -o soft.png
     refused "$reads" voltac check film.volta --size 8x8 --sheet hard.png
     refused "$reads" voltac render film.volta --size 8x8 --ticks 0-2 -o ticks
+    refused 'the program reads its folder' voltac render film.volta --size 8x8 -o take/frames/new.png
     cp a.volta piped.txt
     # shellcheck disable=SC2094
     refused "$reads" voltac - --emit bytecode -o piped.txt <piped.txt
 
     local victim
-    for victim in film.volta script soft.png a.volta; do
+    cp "$ROOT/examples/media/sunset.jpg" later.jpg
+    for victim in film.volta script soft.png a.volta later.jpg; do
         printf '%s\n' 'tick 1' 'save first.png' "save $victim" >script
         refused "will not write '$victim'" voltac play film.volta --size 8x8 --script script
     done
+
+    echo 'screen = vis.image "later.jpg" + unknown' >broken.volta
+    expect 1 "will not write 'later.jpg'" voltac diff broken.volta --junit later.jpg
+    voltac a.volta --emit wgsl -o kit
+    refused 'cannot share' voltac a.volta --emit wgsl -o kit --depfile kit/./plan.json
 
     "${export[@]}" still.volta --size 8x8 --duration 0.2 -o take
     [[ $(cd take/frames && echo *) == 'frame-000000.png frame-000001.png frame-000009.png' ]]
@@ -66,12 +73,13 @@ strangers() {
         rm -r out
     done
 
-    # The user has replaced one frame and the sound of an export, and has added a frame that Volta wrote elsewhere.
+    # The user has replaced two frames and the sound of an export, and has added a frame that Volta wrote elsewhere.
     "${export[@]}" a.volta --duration 0.5 -o out
     cp "$ROOT/tests/trust/stored/1/frames/tick-0000.png" out/frames/frame-000004.png
+    cp out/frames/frame-000000.png out/frames/frame-000003.png
     cp out/frames/frame-000000.png out/frames/frame-000090.png
     "${export[@]}" a.volta --duration 0.1 -o out
-    [[ $(cd out/frames && echo *) == 'frame-000000.png frame-000004.png frame-000090.png' ]]
+    [[ $(cd out/frames && echo *) == 'frame-000000.png frame-000003.png frame-000004.png frame-000090.png' ]]
     cp "$ROOT/examples/songs/loop.wav" out/audio.wav
     refused "$foreign" "${export[@]}" a.volta --duration 0.1 -o out
 
@@ -112,9 +120,9 @@ is_larger() { [[ -f $1 ]] && (($(wc -c <"$1") > $2)); }
 rescue() {
     "${stream[@]}" --record set.mp4 &
     await is_larger set.mp4.sound.wav 100000
+    await is_larger set.mp4.picture.mkv 2000
     kill -KILL $!
     wait $! || true
-    await is_larger set.mp4.picture.mkv 700
     printf '%s\n' 't = audioFile "set.mp4.sound.wav"' 'screen = vis.video "set.mp4.picture.mkv" * vis.level t' >saved.volta
     voltac saved.volta --size 8x8 --emit wgsl -o kit
     local before
@@ -139,6 +147,8 @@ pipes() {
     rm a.volta && mkfifo a.volta
     kill -TERM $!
     wait $!
+    mkdir out && mkfifo out/audio.wav
+    expect 2 'will not write' "${export[@]}" <(echo 'screen = vis.ramp') --size 8x8 -o out
     voltac <(echo 'screen = vis.ramp')
 }
 

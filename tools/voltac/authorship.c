@@ -53,11 +53,7 @@ static const char *listed_hash(const json_t *manifest, const char *name) {
     return json_string_value(json_object_get(listed, "hash"));
 }
 
-static bool wrote_picture(const folder_authorship *self, const char *path) {
-    char mark[sizeof PICTURE_MARK - 1];
-    if (files_peek(path, PICTURE_MARK_OFFSET, mark, sizeof mark) == sizeof mark &&
-        !memcmp(mark, PICTURE_MARK, sizeof mark))
-        return true;
+static bool is_as_listed(const folder_authorship *self, const char *path) {
     const char *hash = listed_hash(self->manifest, path_name(path));
     const uint32_t width = (uint32_t)integer_at(self->manifest, "width");
     const uint32_t height = (uint32_t)(integer_at(self->manifest, "height") * integer_at(self->manifest, "depth"));
@@ -94,7 +90,7 @@ static bool wrote(const writer_authorship *test, const char *path) {
     if (!strcmp(name, "plan.json"))
         return is_plan(path);
     if (path_has_extension(name, ".png"))
-        return wrote_picture(self, path);
+        return picture_is_marked(path) || is_as_listed(self, path);
     if (path_has_extension(name, ".wav"))
         return wrote_sound(self, path);
     if (path_has_extension(name, ".rgba16")) // It has nothing but texels.
@@ -102,6 +98,18 @@ static bool wrote(const writer_authorship *test, const char *path) {
     return head_has(path,
                     strcmp(name, "cover.vert") ? "// Written by voltac." : "// One triangle that covers the target");
 }
+
+static bool is_unchanged(const writer_authorship *test, const char *path) {
+    const folder_authorship *self = (const void *)((const char *)test - offsetof(folder_authorship, frame_test));
+    arena_release(self->scratch);
+    return listed_hash(self->manifest, path_name(path)) ? is_as_listed(self, path) : picture_is_marked(path);
+}
+
+static bool is_report(const writer_authorship *test, const char *path) {
+    return (void)test, head_has(path, "<testsuite");
+}
+
+const writer_authorship authorship_of_report = {is_report};
 
 // A manifest that is not complete gives its runs itself.
 static json_t *list_runs(const json_t *manifest) {
@@ -115,8 +123,8 @@ static json_t *list_runs(const json_t *manifest) {
 
 const folder_authorship *authorship_of_folder(arena *memory, const char *path) {
     const json_t *manifest = load_manifest(memory, path_join(memory, path, "manifest.json"));
-    folder_authorship *self =
-        ARENA_COPY(memory, (folder_authorship){{wrote}, path, arena_scratch(memory), .manifest = manifest});
+    folder_authorship *self = ARENA_COPY(
+        memory, (folder_authorship){{wrote}, {is_unchanged}, path, arena_scratch(memory), .manifest = manifest});
     self->runs = document_own(memory, list_runs(manifest));
     self->has_plan = is_plan(path_join(memory, path, "plan.json"));
     return self;

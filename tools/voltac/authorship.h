@@ -9,6 +9,8 @@
 
 typedef struct {
     writer_authorship test;
+    writer_authorship
+        frame_test; // A stricter one, for deleting: the frame must be the very one that the manifest lists.
     const char *path;
     arena *scratch;
     // What was in the folder when this was made.
@@ -16,6 +18,10 @@ typedef struct {
     const json_t *runs;     // The frames of exports that the manifest lists, as pairs of a first and an end.
     bool has_plan;          // It has a plan.json that Volta wrote.
 } folder_authorship;
+
+// A JUnit report is written even when a program fails before all its files are known, so it replaces only another
+// report.
+extern const writer_authorship authorship_of_report;
 
 // The folder need not exist.
 const folder_authorship *authorship_of_folder(arena *memory, const char *path);

@@ -5,6 +5,7 @@
 #include "runtime/draw/vm.h"
 #include "tools/voltac/authorship.h"
 #include "tools/voltac/commands.h"
+#include "tools/voltac/destinations.h"
 #include "tools/voltac/reports.h"
 
 #include <string.h>
@@ -101,6 +102,18 @@ static bool write_dependencies(cli_job *job) {
     return session_write(job->session, &(writer_entry){request->typed[FLAG_DEPFILE], rule.bytes, rule.length, NULL}, 1);
 }
 
+static bool may_write_files(compilation *state) {
+    cli_job *job = state->job;
+    const char *rule = job->request->typed[FLAG_DEPFILE];
+    VEC_EACH (file, state->files) {
+        if (rule && destinations_collide(job->memory, rule, file->path))
+            MISUSE(job->ws, "--depfile and --emit cannot share '%s'", rule);
+        if (job->ws->error_count || !session_may_write(job->session, file->path, file->author))
+            return false;
+    }
+    return true;
+}
+
 static void write_files(compilation *state) {
     cli_job *job = state->job;
     const writer_entry *first = state->files.items;
@@ -160,11 +173,8 @@ static void compile(cli_job *job) {
     else if (!state.out.length)
         report(&state);
     job_report(job);
-    if (job->ws->error_count)
+    if (job->ws->error_count || !may_write_files(&state))
         return;
-    VEC_EACH (file, state.files)
-        if (!session_may_write(job->session, file->path, file->author))
-            return;
     if (state.files.count && (!job->request->typed[FLAG_DEPFILE] || write_dependencies(job)))
         write_files(&state);
     session_say(job->session, &state.out);

@@ -108,8 +108,7 @@ static void check_stems_differ(workspace *ws, const words *files) {
     }
 }
 
-// Neither need exist yet. A device such as /dev/null may take any number of files.
-static bool collide(arena *memory, const char *one, const char *other) {
+bool destinations_collide(arena *memory, const char *one, const char *other) {
     if (path_is_stream(one) || path_is_stream(other))
         return !strcmp(one, other);
     return !files_is_device(one) && (!strcmp(one, other) || files_same(one, other) ||
@@ -122,7 +121,7 @@ static void check_destination(workspace *ws, const cli_request *request, flag_id
     if (!path)
         return;
     for (const flag_id *earlier = destinations; *earlier != flag; earlier++)
-        if (request->typed[*earlier] && collide(&ws->memory, request->typed[*earlier], path))
+        if (request->typed[*earlier] && destinations_collide(&ws->memory, request->typed[*earlier], path))
             MISUSE(ws, "%s and %s cannot share '%s'", spelling(ws, *earlier), name, path);
     if (path_is_stream(path) && request->typed[FLAG_JSON])
         MISUSE(ws, "'%s -' and --json cannot share standard output", name);

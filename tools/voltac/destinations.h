@@ -16,3 +16,7 @@ bool destinations_fill_stream(const cli_request *request);
 
 // Whether render's frames all go to this path itself, and not into a folder there.
 bool destinations_takes_frames(const char *path);
+
+// Whether two paths lead to one file, which need not exist yet. A device such as /dev/null may take any number of
+// files.
+bool destinations_collide(arena *memory, const char *one, const char *other);

@@ -329,6 +329,6 @@ void command_diff(cli_session *session) {
     const char *report = session->request.typed[FLAG_JUNIT];
     if (report) {
         text xml = junit_text(&command.junit, clock_seconds() - session->progress.started);
-        session_write(session, &(writer_entry){report, xml.bytes, xml.length, NULL}, 1);
+        session_write(session, &(writer_entry){report, xml.bytes, xml.length, &authorship_of_report}, 1);
     }
 }

@@ -104,7 +104,8 @@ static void remove_frames(exporting *x, bool own_too) {
     const frame_files found = authorship_list_frames(x->job->memory, x->frames_folder, AUTHORSHIP_FRAME_NAME);
     VEC_EACH (frame, found)
         if (is_planned(x, frame->number) ? own_too : authorship_lists_frame(x->folder, frame->number))
-            writer_remove(&x->job->session->writer, frame->path, &x->folder->test);
+            writer_remove(&x->job->session->writer, frame->path,
+                          is_planned(x, frame->number) ? &x->folder->test : &x->folder->frame_test);
 }
 
 static void remove_bundle(exporting *x) {

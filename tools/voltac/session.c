@@ -115,7 +115,7 @@ bool session_wrote(cli_session *session, const char *path, int error) {
                       path_is_stream(path) ? "to standard output" : text_format(&ws->memory, "'%s'", path),
                       strerror(error));
     if (error == WRITER_IS_FOREIGN)
-        diag_hint(ws, "give -o another folder, or move that file away");
+        diag_hint(ws, "write somewhere else, or move that file away");
     return false;
 }
 
