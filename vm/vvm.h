@@ -224,6 +224,7 @@ vvm_wire vvm_plain_wire(uint8_t bytes);
 
 // Writes the layer's samples for the wire, in its order and with no gaps, and returns the milliamps that they draw.
 // That is within the limit, unless dark lights alone exceed it. `frame` counts up by one for each that is shown.
+// `samples` may be written more than once, so it must not overlap the layer or be sent until the call returns.
 uint32_t vvm_correct(const vvm_layer *layer, const vvm_wire *wire, uint32_t frame, uint8_t *samples);
 
 #ifdef __cplusplus

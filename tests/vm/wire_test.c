@@ -3,6 +3,7 @@
 
 #include <criterion/criterion.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { SIDE = 4, LIGHTS = SIDE * SIDE, CHANNELS = 4, SAMPLES = LIGHTS * CHANNELS, FRAMES = 256 };
 
@@ -120,7 +121,7 @@ static void expect_within_limit(const vvm_layer *layer, const vvm_wire *wire) {
         double drawn = LIGHTS * wire->idle_microamps / 1000.0;
         for (int i = 0; i < SAMPLES; i++)
             drawn += code(wire, i) / greatest(wire) * wire->milliamps[layer->order[i % CHANNELS]];
-        if (drawn > wire->most_milliamps + 1e-9 || fabs(claimed - drawn) > 1.001 || drawn < 0.8 * wire->most_milliamps)
+        if (drawn > wire->most_milliamps + 1e-9 || claimed != ceil(drawn - 1e-9) || drawn < 0.8 * wire->most_milliamps)
             cr_assert_fail("%g mA, claimed as %u, for a limit of %u", drawn, claimed, wire->most_milliamps);
     }
 }
@@ -138,5 +139,85 @@ Test(wire, no_path_escapes_the_current_limit) {
         for (wire.dither = VVM_DITHER_TEMPORAL; wire.dither <= VVM_DITHER_NONE; wire.dither++)
             for (wire.most_milliamps = LIGHTS; wire.most_milliamps < 700; wire.most_milliamps += 97)
                 expect_within_limit(&layer, &wire);
+    }
+}
+
+// A layer of scattered samples, with a gap after each row. The caller frees its pixels.
+static vvm_layer scattered(uint16_t width, uint16_t height, uint8_t bytes, uint8_t channels) {
+    vvm_layer layer = {.stride = (size_t)width * channels * bytes + 2,
+                       .width = width,
+                       .height = height,
+                       .depth = 1,
+                       .bytes = bytes,
+                       .channels = channels,
+                       .order = {VVM_GREEN, VVM_ALPHA, VVM_RED, VVM_WHITE, VVM_BLUE}};
+    uint8_t *all = layer.pixels = malloc(layer.stride * height);
+    uint32_t seed = 1;
+    for (size_t i = 0; i < layer.stride * height; i++)
+        all[i] = (seed = seed * 1664525 + 1013904223) >> 24;
+    return layer;
+}
+
+// What a sample of a linear layer should be sent as, before it is rounded. `light` counts along the wire.
+static double unrounded(const vvm_layer *layer, const vvm_wire *wire, int light, int place) {
+    int row = light / layer->width, column = light % layer->width;
+    if (wire->serpentine && row % 2)
+        column = layer->width - 1 - column;
+    const uint8_t *samples = (const uint8_t *)layer->pixels + row * layer->stride;
+    const int i = column * layer->channels + place, channel = layer->order[place];
+    const double level = layer->bytes == 1 ? samples[i] / 255.0 : ((const uint16_t *)samples)[i] / 65535.0;
+    const double gain = wire->brightness / 65535.0 * wire->balance[channel] / 65535;
+    return greatest(wire) * level * (channel == VVM_ALPHA ? 1 : gain);
+}
+
+Test(wire, every_format_rounds_once_and_leaves_alpha_alone) {
+    enum { WIDTH = 3, HEIGHT = 4 };
+    for (int format = 0; format < 40; format++) {
+        vvm_layer layer = scattered(WIDTH, HEIGHT, 1 + format % 2, 1 + format / 8);
+        vvm_wire wire = vvm_plain_wire(format & 2 ? 2 : 1);
+        wire.serpentine = format & 4;
+        wire.dither = VVM_DITHER_NONE;
+        wire.brightness = 40000;
+        wire.balance[VVM_RED] = 50000;
+        vvm_correct(&layer, &wire, 0, sent);
+        // A gain is good to half a step of 16 bits.
+        const double most = 0.5 + 0.51 * greatest(&wire) / 65535;
+        for (int i = 0; i < WIDTH * HEIGHT * layer.channels; i++)
+            if (fabs(code(&wire, i) - unrounded(&layer, &wire, i / layer.channels, i % layer.channels)) > most)
+                cr_assert_fail("format %d sends %u as sample %d", format, code(&wire, i), i);
+        free(layer.pixels);
+    }
+}
+
+// The largest layer has more lights than a 32-bit sum of levels has room for.
+Test(wire, a_limit_that_bites_is_nearly_all_used) {
+    static const uint16_t sizes[][2] = {{300, 1}, {32, 32}, {1000, 150}};
+    for (int i = 0; i < 6; i++) {
+        vvm_layer layer = scattered(sizes[i / 2][0], sizes[i / 2][1], 2, 3);
+        layer.order[1] = VVM_BLUE;
+        vvm_wire wire = vvm_plain_wire(1 + i % 2);
+        const size_t lights = (size_t)layer.width * layer.height;
+        wire.most_milliamps = 3 * lights;
+        uint8_t *out = malloc(lights * 3 * wire.bytes);
+        for (uint32_t frame = 0; frame < 4; frame++) {
+            const uint32_t claimed = vvm_correct(&layer, &wire, frame, out);
+            double codes = 0;
+            for (size_t k = 0; k < lights * 3; k++)
+                codes += wire.bytes == 1 ? out[k] : out[2 * k] << 8 | out[2 * k + 1];
+            cr_expect_eq(claimed, lights + (size_t)ceil(20 * codes / greatest(&wire)));
+            cr_expect_leq(claimed, wire.most_milliamps);
+            cr_expect_geq(claimed - lights, 0.97 * 2 * lights);
+        }
+        free(out);
+        free(layer.pixels);
+    }
+}
+
+Test(wire, a_frame_that_just_fits_the_limit_is_not_dimmed) {
+    vvm_layer layer = filled(2, false, (unsigned[]){65535, 65535, 65535, 65535});
+    for (uint8_t bytes = 1; bytes <= 2; bytes++) {
+        vvm_wire wire = vvm_plain_wire(bytes);
+        wire.most_milliamps = LIGHTS * (1 + 20 * CHANNELS);
+        cr_expect_eq(vvm_correct(&layer, &wire, 0, sent), wire.most_milliamps);
     }
 }
