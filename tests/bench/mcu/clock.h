@@ -1,9 +1,20 @@
-// Counts instructions on a board. QEMU's clock must tick once an instruction.
+// Counts instructions on a board. QEMU's clock must tick once an instruction. The emulated RP2040 counts cycles
+// instead, and a desktop counts nothing.
 #pragma once
 
 #include <stdint.h>
 
-#if defined(__riscv)
+#if defined(RP2040)
+#include <semihost.h>
+
+static inline uint32_t instructions_since(uint32_t *mark) {
+    uint32_t before = *mark;
+    *mark = (uint32_t)sys_semihost_elapsed();
+    return *mark - before;
+}
+#elif defined(__unix__) || defined(__APPLE__)
+static inline uint32_t instructions_since(uint32_t *mark) { return *mark = 0; }
+#elif defined(__riscv)
 static inline uint32_t instructions_since(uint32_t *mark) {
     uint32_t before = *mark;
     __asm__ volatile(".option push\n.option arch, +zicsr\ncsrr %0, minstret\n.option pop" : "=r"(*mark));
