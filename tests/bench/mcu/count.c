@@ -63,10 +63,11 @@ int main(int argument_count, char **arguments) {
     if (!file ||
         vvm_prepare(image, fread(image, 1, sizeof image, file), &config, block, sizeof block, &machine) != VVM_OK)
         return 1;
-    for (size_t k = 0; k < CHANNELS && VVM_COUNT(&machine->image, TABLES); k++) {
-        by_hand.palette[k] = (const uint16_t *)machine->image.data + k * (machine->image.tables->length + 1U);
-        by_hand.palette_point = 28 - (unsigned)__builtin_ctz(machine->image.tables->length - 1U);
+    if (VVM_COUNT(&machine->image, TABLES) && machine->image.tables->length != PALETTE_LENGTH) {
+        printf("its palette is not the length that the baselines expect\n");
+        return 1;
     }
+    by_hand.palette = (const uint16_t *)machine->image.data;
     tuned_prepare();
     printf("%lu", count(machine, NULL));
     for (size_t i = 0; i < sizeof effects / sizeof *effects; i++) {

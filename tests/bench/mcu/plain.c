@@ -6,9 +6,8 @@ void plain_plasma(stage *s) {
     for (uint32_t row = 0; row < SIDE; row++) {
         for (uint32_t column = 0; column < SIDE; column++) {
             lane x = position_of(column), y = -position_of(row);
-            lane waves = fixed_sine(TURNS(x, 5) + phases[0]) + fixed_sine(TURNS(y, 4) + phases[1]) +
-                         fixed_sine(TURNS(x + y, 3) + phases[2]) +
-                         fixed_sine(TURNS(fixed_hypot(x, y, 24, 24), 6) + phases[3]);
+            lane waves = sine(TURNS(x, 5) + phases[0]) + sine(TURNS(y, 4) + phases[1]) +
+                         sine(TURNS(x + y, 3) + phases[2]) + sine(TURNS(fixed_hypot(x, y, 24, 24), 6) + phases[3]);
             paint(s, s->pixels[row][column], Q28 / 2 + lane_sar(waves, 3));
         }
     }
@@ -20,7 +19,12 @@ void plain_aurora(stage *s) {
     for (uint32_t row = 0; row < SIDE; row++) {
         for (uint32_t column = 0; column < SIDE; column++) {
             lane x = position_of(column), y = -position_of(row), radius = fixed_hypot(x, y, 24, 28);
-            paint(s, s->pixels[row][column], aurora_shade(sheets, aurora_turns(x, y, radius), radius));
+            lane turns = aurora_turns(x, y, radius), light = 0;
+            for (sheet *each = sheets; each != sheets + 3; each++) {
+                lane reach = product(radius, each->scale) << 4, angle = turns + each->turn;
+                light = lane_max(light, sheet_light(each, product(cosine(angle), reach), product(sine(angle), reach)));
+            }
+            paint(s, s->pixels[row][column], aurora_shade(light));
         }
     }
 }
