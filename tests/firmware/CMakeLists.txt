@@ -13,7 +13,7 @@ add_library(bench_mcu OBJECT ../bench/mcu/any.c ../bench/mcu/count.c ../bench/mc
 target_include_directories(bench_mcu PRIVATE ${PROJECT_SOURCE_DIR}/vm)
 
 volta_test(firmware SOURCES boards_test.c embedding_test.c USES test_drive volta_ir SLOW boards/* NOT_IN_SAMPLE boards/*)
-add_dependencies(test_firmware firmware digest)
+add_dependencies(test_firmware firmware digest bench_play)
 
 foreach(case native other_layer floats naming c_array)
   volta_script_test(engines.${case} quick engines.sh ${case} ${CMAKE_C_COMPILER})

@@ -2,8 +2,10 @@
 #include "tests/cli/drive.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define BOARD "\"$ROOT\"/examples/firmware/board.sh"
+#define BENCH(script) "\"$ROOT\"/tests/bench/mcu/" script " \"$(dirname \"$(command -v bench_play)\")\" ."
 #define ARM_TOOLS "arm-none-eabi-gcc qemu-system-arm"
 
 DRIVE_SUITE(boards);
@@ -44,6 +46,27 @@ Test(boards, cortex_m0_draws_what_the_desktop_does) { expect_examples_on("m0", A
 Test(boards, cortex_m4_draws_what_the_desktop_does) { expect_examples_on("m4", ARM_TOOLS); }
 Test(boards, rv32imc_draws_what_the_desktop_does) {
     expect_examples_on("rv32", "riscv64-unknown-elf-gcc qemu-system-riscv32");
+}
+
+// Both scripts fail unless the frames are the desktop's. The limit on the current dims noise, and does not dim scanner.
+Test(boards, correction_takes_at_most_60_instructions_a_light_on_an_m4_and_100_on_an_m0) {
+    need_tools(ARM_TOOLS);
+    drive(0, BENCH("lights.sh") " m4 m0 noise scanner >table");
+    char *next = text_format(&test_memory, "%s", drive(0, "awk '/^(noise|scanner) / { print $5 }' table").out);
+    for (int row = 0; row < 4; row++) {
+        const long instructions = strtol(next, &next, 10);
+        cr_expect(instructions > 0 && instructions <= (row < 2 ? 60 : 100), "%s", load("table").bytes);
+    }
+}
+
+Test(boards, an_rp2040_draws_what_the_desktop_does_and_counts_cycles) {
+    need_tools("arm-none-eabi-gcc node");
+    if (access(VOLTA_ROOT "/.deps/rp2040", F_OK) && !getenv("VOLTA_FULL"))
+        cr_skip_test("rp2040js is not in .deps/rp2040");
+    drive(0, "voltac \"$ROOT\"/tests/bench/lights/noise.volta --emit bytecode -o a.vbc");
+    drive(0, BENCH("rp2040.sh") " a.vbc 20x12 >report");
+    // A light's three loads and three stores take twelve cycles.
+    drive(0, "awk 'NR == 1 { sound = $1 == 240 && $3 > $10 && $10 > 12 * $1 } END { exit !sound }' report");
 }
 
 Test(boards, the_estimate_is_within_15_percent_of_an_m4s_count) {
