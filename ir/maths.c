@@ -59,7 +59,7 @@ double ir_evaluate(ir_op op, uint32_t index, uint32_t part, double a, double b, 
     case IR_NOT: return a == 0;
     case IR_SELECT: return a != 0 ? b : c;
     case IR_NOISE: return noise_part(index, part, a, b, c);
-    case IR_RANDOM: return vvm_random(index, (const double[]){a, b, c});
+    case IR_RANDOM: return vvm_random(index, (const double[]){a, b, c}, UINT32_MAX);
     case IR_ANY_SHARED_OP:
     case IR_ANY_GRAPH_OP:
     case IR_ANY_PLAN_OP: break;

@@ -40,7 +40,7 @@
     X(NOT,        "not",       1, LOGIC,   PLAIN,        IR_BOUNDED,                                NULL, 0)                 \
     X(SELECT,     "select",    3, CHOOSE,  PLAIN,        IR_TAKES_LARGE,                            NULL, 0)                 \
     X(NOISE,      "noise",     3, LATTICE, FLOAT_NOISE,  IR_BOUNDED | IR_HAS_PARTS,                 NULL, IR_LATTICE_PERIOD) \
-    X(RANDOM,     "random",    3, LATTICE, FLOAT_RANDOM, IR_BOUNDED | IR_STEPPED,                   NULL, IR_LATTICE_PERIOD)
+    X(RANDOM,     "random",    3, LATTICE, FLOAT_RANDOM, IR_BOUNDED | IR_STEPPED,                   NULL, IR_RANDOM_PERIOD)
 
 // The other ops that both the graph and the plan have. For most, `index` names an entry of a table, such as the inputs.
 #define IR_SHARED_OPS(X)                                                        \

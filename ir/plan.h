@@ -32,7 +32,9 @@ typedef struct {
 //   IR_ARGUMENT, IR_CALL     as in the graph
 //   IR_X, IR_Y               grid                  (2 column + 1 - width) pitch_x / 2, (height - 2 row - 1) pitch_y / 2
 //   IR_COLUMN, IR_ROW        grid
-//   IR_NOISE, IR_RANDOM      salt        see ir_evaluate
+//   IR_NOISE                 salt        see ir_evaluate
+//   IR_RANDOM                salt                  x, y and z. In a pass it may have a fourth: a whole tick value with
+//                                                  a byte for each axis, x lowest, that counts laps to add to it
 //   IR_LOOKUP                table       channel   position in entries, clamped; linear between them
 //   IR_SAMPLE                read        channel   x and y in texels, with (0, 0) the centre of the top left one
 //   IR_LOAD                  read        channel   whole x and y. Either may name a slice too, which must exist
@@ -41,7 +43,8 @@ typedef struct {
 typedef struct {
     ir_op op;
     uint32_t index, part;
-    plan_ref args[3];
+    plan_ref args[4];
+    uint32_t padding; // Always 0, since a value is looked up by its bytes.
     double constant;
     // The fields above identify the value. The rest follow from them or describe it.
     bool is_bool;

@@ -92,7 +92,7 @@ static const char *check_value(const ir_plan *plan, uint32_t position) {
     REQUIRE(value->loop <= plan->loops.count, "is in no such loop");
     const ir_op_info *info = ir_op_describe(value->op);
     uint32_t arity = info->arity;
-    arity += ir_op_reads_plane(value->op) && value->args[arity].index;
+    arity += (ir_op_reads_plane(value->op) || value->op == IR_RANDOM) && value->args[arity].index;
     for (uint32_t i = 0; i < COUNT_OF(value->args); i++) {
         REQUIRE((value->args[i].index != 0) == (i < arity), "has the wrong number of operands");
         REQUIRE(value->args[i].index < position, "comes before one of its operands");

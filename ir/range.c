@@ -204,11 +204,20 @@ static bool is_row_start(const ir_plan *plan, const plan_value *value) {
            is_clock(plan, plan->grids.items[row->index].height, IR_CLOCK_HEIGHT);
 }
 
+// Whether a value is the pixel's row, counted from the bottom.
+static bool is_row_from_below(const ir_plan *plan, const plan_value *value) {
+    const plan_value *last = plan_get(plan, value->args[0]), *row = plan_get(plan, value->args[1]);
+    return value->op == IR_SUB && row->op == IR_ROW && last->op == IR_SUB && plan_is_number(plan, last->args[1], 1) &&
+           plan_same(last->args[0], plan->grids.items[row->index].height);
+}
+
 plan_range range_given(const ir_plan *plan, const plan_value *value, const plan_range *known, range_envelope host) {
     if (value->is_bool && !ir_op_is_maths(value->op) && value->op != IR_CONST)
         return truth(true, true);
     if (host.pixels && !host.canvas.width && is_row_start(plan, value))
         return (plan_range){0, host.pixels - 1, true};
+    if (is_row_from_below(plan, value))
+        return (plan_range){0, look_up(plan, known, value->args[0]).high, true};
     switch (value->op) {
     case IR_ANY_MATHS_OP: return of_maths(plan, value, known);
     case IR_CONST: return (plan_range){value->constant, value->constant, value->constant == floor(value->constant)};

@@ -8,6 +8,14 @@
 #define VVM_HASH_FACTOR 0x7FEB352DU
 #define VVM_LATTICE_MASK 1023U
 
+// `random` has 2^32 cells along each axis. A float counts only to 2^24, so that many cells are a lap, and a pass is
+// told of whole laps separately.
+#define VVM_LAP_BITS 24
+
+// The number that `random` hashes for a cell. `sign` is all ones if the cell is negative, and otherwise 0. The cells
+// from -1,024 to 1,023 have the numbers that the lattice of noise gives them.
+#define VVM_CELL_CODE(cell, sign) ((cell) + ((sign) & (VVM_LATTICE_MASK + 1)))
+
 // A macro, because it serves both single numbers and lanes.
 #define VVM_HASH_MIX(h) (((h) ^ (h) >> 16) * VVM_HASH_FACTOR)
 

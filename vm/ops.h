@@ -64,7 +64,7 @@
     X(SIN,         sin,         "sin",         1, 1, 1, 28, CORE,         PURE,  POINTS,  WAVE,         0)            \
     X(COS,         cos,         "cos",         1, 1, 1, 28, CORE,         PURE,  POINTS,  WAVE,         0)            \
     X(ATAN2,       atan2,       "atan2",       1, 2, 0, 29, CORE,         PURE,  NONE,    POWER,        0)            \
-    X(RANDOM,      random,      "random",      1, 3, 5, 0,  CORE,         PURE,  POINTS,  RANDOM,       0)            \
+    X(TILED,       tiled,       "tiled",       1, 3, 5, 0,  CORE,         PURE,  POINTS,  RANDOM,       0)            \
     X(NOISE,       noise,       "noise",       1, 3, 5, 28, NOISE,        NOISE, POINTS,  NOISE,        0)            \
     X(SLOPES,      slopes,      "noiseSlopes", 4, 3, 5, 15, NOISE,        NOISE, POINTS,  SLOPES,       0)            \
     X(LOOKUP,      lookup,      "lookup",      4, 1, 2, 15, CORE,         TABLE, TABLE,   LOOKUP,       0)            \
@@ -100,10 +100,12 @@
     X(FSIN,        fsin,        "fsin",        1, 1, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_WAVE,   0)            \
     X(FCOS,        fcos,        "fcos",        1, 1, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_WAVE,   0)            \
     X(FATAN2,      fatan2,      "fatan2",      1, 2, 0, 0,  FLOAT,        PURE,  NONE,    FLOAT_POWER,  0)            \
-    X(FRANDOM,     frandom,     "frandom",     1, 3, 2, 0,  FLOAT,        PURE,  NONE,    FLOAT_RANDOM, 0)            \
+    X(FTILED,      ftiled,      "ftiled",      1, 3, 2, 0,  FLOAT,        PURE,  NONE,    FLOAT_RANDOM, 0)            \
     X(FNOISE,      fnoise,      "fnoise",      4, 3, 2, 15, FLOAT_NOISE,  NOISE, NONE,    FLOAT_NOISE,  0)            \
     X(FLOOKUP,     flookup,     "flookup",     4, 1, 1, 15, FLOAT,        TABLE, FLOATS,  FLOAT_LOOKUP, 0)            \
-    X(FSAMPLE,     fsample,     "fsample",     4, 3, 3, 15, FLOAT_PLANES, READ,  PLANE,   FLOAT_SAMPLE, 0)
+    X(FSAMPLE,     fsample,     "fsample",     4, 3, 3, 15, FLOAT_PLANES, READ,  PLANE,   FLOAT_SAMPLE, 0)            \
+    X(RANDOM,      random,      "random",      1, 4, 5, 1,  CORE,         PURE,  POINTS,  RANDOM,       0)            \
+    X(FRANDOM,     frandom,     "frandom",     1, 4, 2, 0,  FLOAT,        PURE,  NONE,    FLOAT_RANDOM, 0)
 // clang-format on
 
 #define VVM_AS_OP(id, ...) VVM_##id,

@@ -36,7 +36,8 @@ double vvm_root_by_digits(double x); // What vvm_root does on a processor that h
 
 // Puts gradient noise, which is centred on 0, in parts[0], and its slopes along x, y and z after it.
 VVM_REAL void vvm_noise(uint32_t salt, const double at[3], double parts[4]);
-VVM_REAL double vvm_random(uint32_t salt, const double at[3]);
+// Only the bits of each cell's number that are in `mask` count. It is all ones, except for the `tiled` op.
+VVM_REAL double vvm_random(uint32_t salt, const double at[3], uint32_t mask);
 
 static inline uint64_t vvm_bits_of(double x) {
     const union {

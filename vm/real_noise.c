@@ -10,20 +10,24 @@ static uint32_t hash_corner(uint32_t salt, const uint32_t below[3], unsigned cor
     return VVM_HASH_MIX(salt);
 }
 
+static uint32_t cell_of(double whole) { return vvm_exponent_of(whole) < 51 ? vvm_low_bits(whole) : 0; }
+
 static void find_cell(const double at[3], uint32_t below[3], double offsets[3]) {
     for (unsigned axis = 0; axis < 3; axis++) {
         const double whole = vvm_floor(at[axis]);
-        below[axis] = vvm_exponent_of(at[axis]) < 51 ? vvm_low_bits(whole) : 0;
+        below[axis] = cell_of(whole);
         offsets[axis] = at[axis] - whole;
     }
 }
 
 // Sixteen bits, which every back end holds exactly.
-double vvm_random(uint32_t salt, const double at[3]) {
-    uint32_t below[3];
-    double offsets[3];
-    find_cell(at, below, offsets);
-    const uint32_t hash = hash_corner(salt, below, 0);
+double vvm_random(uint32_t salt, const double at[3], uint32_t mask) {
+    static const uint32_t factors[] = {VVM_HASH_X, VVM_HASH_Y, VVM_HASH_Z};
+    for (unsigned axis = 0; axis < 3; axis++) {
+        const uint32_t cell = cell_of(vvm_floor(at[axis]));
+        salt ^= (VVM_CELL_CODE(cell, 0U - (cell >> 31)) & mask) * factors[axis];
+    }
+    const uint32_t hash = VVM_HASH_MIX(salt);
     return (VVM_HASH_MIX(hash) >> 16) / 65536.0;
 }
 

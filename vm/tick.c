@@ -1,6 +1,7 @@
 // Runs tick code. The maths is total, as docs/ops.md defines it.
 #include "tick.h"
 
+#include "lattice.h"
 #include "machine.h"
 #include "real.h"
 
@@ -15,8 +16,8 @@ static double greater(double a, double b) { return a < b ? b : a; }
 
 static double read_lattice(vvm_tick_op op, const double at[3], const uint16_t *words) {
     double parts[4];
-    if (op == VVM_TICK_RANDOM || !VVM_HAS(NOISE))
-        return vvm_random(vvm_salt(words), at);
+    if (op != VVM_TICK_NOISE || !VVM_HAS(NOISE))
+        return vvm_random(vvm_salt(words), at, op == VVM_TICK_TILED ? VVM_LATTICE_MASK : UINT32_MAX);
     vvm_noise(vvm_salt(words), at, parts);
     return parts[words[2]];
 }
@@ -59,6 +60,7 @@ static double evaluate(const vvm_tick_machine *machine, vvm_tick_op op, const do
     case VVM_TICK_NOT: return !holds;
     case VVM_TICK_SELECT: return holds ? b : c;
     case VVM_TICK_NOISE:
+    case VVM_TICK_TILED:
     case VVM_TICK_RANDOM: return read_lattice(op, in, words);
     case VVM_TICK_LOOP: // Its index starts at 0.
     case VVM_TICK_ARGUMENT:

@@ -51,6 +51,7 @@
     X(NOT,        "not",       1, 1, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
     X(SELECT,     "select",    1, 3, 0, CORE,  PURE, NONE,     TICK_PLAIN)                                                    \
     X(NOISE,      "noise",     1, 3, 3, NOISE, PURE, PART,     TICK_POWER) /* in: the salt's low and high halves, the part */ \
+    X(TILED,      "tiled",     1, 3, 2, CORE,  PURE, NONE,     TICK_CURVE) /* RANDOM with a period of 1,024 cells */          \
     X(RANDOM,     "random",    1, 3, 2, CORE,  PURE, NONE,     TICK_CURVE) /* in: the salt's halves */
 // clang-format on
 

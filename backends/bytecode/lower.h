@@ -147,6 +147,7 @@ uint32_t emit_negated(lowering *l, uint32_t reg, plan_ref like);
 
 // lower_maths.c
 fixed lower_maths(lowering *l, plan_ref ref);
+uint32_t lower_laps(lowering *l, const plan_value *random);
 code_instruction lower_lattice(lowering *l, const plan_value *value, vvm_op op);
 
 // lower_floats.c. `index` is the register of the position's column or row.

@@ -62,6 +62,8 @@ code_instruction lower_float_op(lowering *l, const plan_value *value) {
                                     .immediates = {(uint16_t)value->index, (uint16_t)(value->index >> 16)}};
     for (int i = 0; i < ir_op_describe(value->op)->arity; i++)
         instruction.operands[i] = op == VVM_SELECT && !i ? emit_at(l, value->args[0], 0) : operand(l, value, i);
+    if (op == VVM_FRANDOM)
+        instruction.operands[3] = lower_laps(l, value);
     instruction.p = op == VVM_FDIV && !range_holds(plan_get(l->plan, value->args[1])->range, 0);
     return instruction;
 }

@@ -134,6 +134,20 @@ static fixed lower_noise(lowering *l, plan_ref ref, const plan_value *value) {
     return (fixed){emit_op(l, instruction), instruction.p};
 }
 
+uint32_t lower_laps(lowering *l, const plan_value *random) {
+    return random->args[3].index ? emit_at(l, random->args[3], 0) : uniform_literal(l, 0);
+}
+
+// An x that has had laps taken out of it spans a whole lap, unless it is a constant.
+static fixed lower_random(lowering *l, const plan_value *value) {
+    code_instruction instruction = lower_lattice(l, value, VVM_RANDOM);
+    instruction.operands[3] = lower_laps(l, value);
+    const plan_range x = l->points.ranges[value->args[0].index];
+    instruction.p =
+        !instruction.immediates[0] && x.low >= 0 && x.high < IR_RANDOM_LAP - 1 && !is_uniform(l, value->args[0]);
+    return (fixed){emit_op(l, instruction), 16};
+}
+
 static fixed lower_comparison(lowering *l, const plan_value *value, vvm_op op) {
     return (fixed){lower_pair(l, value, op, meeting_point(l, value, VVM_MOST_POINT)).reg, 0};
 }
@@ -193,7 +207,7 @@ fixed lower_maths(lowering *l, plan_ref ref) {
     case IR_ATAN2: return lower_function(l, ref, VVM_ATAN2);
     case IR_HYPOT: return lower_function(l, ref, VVM_HYPOT);
     case IR_NOISE: return lower_noise(l, ref, value);
-    case IR_RANDOM: return (fixed){emit_op(l, lower_lattice(l, value, VVM_RANDOM)), 16};
+    case IR_RANDOM: return lower_random(l, value);
     case IR_ANY_SHARED_OP:
     case IR_ANY_GRAPH_OP:
     case IR_ANY_PLAN_OP: break;

@@ -272,7 +272,9 @@ expression printer_op(printer *p, const plan_value *value) {
         return choose(p, printer_operand(p, value->args[0], true), printer_operand(p, value->args[1], value->is_bool),
                       printer_operand(p, value->args[2], value->is_bool));
     case IR_NOISE: return noise(p, value);
-    case IR_RANDOM: return apply(p, "random_at", salted(p, value, 3));
+    case IR_RANDOM:
+        return value->args[3].index ? apply(p, "random_after_laps", salted(p, value, 4))
+                                    : apply(p, "random_at", salted(p, value, 3));
     case IR_CLOCK:
     case IR_INPUT:
     case IR_STATE:

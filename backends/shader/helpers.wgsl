@@ -78,8 +78,22 @@ fn face_hashes(salt: u32, x: f32, y: f32, z: f32, face: i32) -> vec4u {
     return mix_bits(corners ^ vec4u(axis_bits(z, 0xC2B2AE3Du)[face] ^ salt));
 }
 
+// One axis's share of a random value's hash. The low byte of `laps` counts 2^24 cells each.
+fn cell_bits(x: f32, laps: u32, factor: u32) -> u32 {
+    let cell: u32 = u32(i32(floor(x))) + (laps << 24u);
+    return (cell + ((cell >> 31u) << 10u)) * factor;
+}
+
+// `laps` has a byte for each axis, with x lowest.
+fn random_after_laps(salt: u32, x: f32, y: f32, z: f32, laps: f32) -> f32 {
+    let bytes: u32 = u32(laps);
+    let flat_bits: u32 = cell_bits(x, bytes, 0x9E3779B1u) ^ cell_bits(y, bytes >> 8u, 0x85EBCA77u);
+    let bits: u32 = flat_bits ^ cell_bits(z, bytes >> 16u, 0xC2B2AE3Du) ^ salt;
+    return f32(i32(mix_bits(mix_bits(vec4u(bits))).x >> 16u)) / 65536.0;
+}
+
 fn random_at(salt: u32, x: f32, y: f32, z: f32) -> f32 {
-    return f32(i32(mix_bits(face_hashes(salt, x, y, z, 0)).x >> 16u)) / 65536.0;
+    return random_after_laps(salt, x, y, z, 0.0);
 }
 
 // The slopes at four corners are their hashes, shifted and taken as signed. They are left scaled by 2^31.

@@ -98,10 +98,11 @@ function angleOf(y, x) {
 
 const mixBits = (bits) => Math.imul(bits ^ (bits >>> 16), 0x7feb352d);
 
-function hashCorner(point, salt, corner) {
+// `codeOf` takes an axis's cell, as a 32-bit integer, and the axis. It gives the number to hash for them.
+function hashCell(point, salt, codeOf) {
   const factors = [0x9e3779b1, 0x85ebca77, 0xc2b2ae3d];
-  const cell = (axis) => (exponentOf(point[axis]) < 51 ? floor(point[axis]) : 0);
-  const share = (axis) => Math.imul((cell(axis) + ((corner >> axis) & 1)) & 1023, factors[axis]);
+  const cell = (axis) => (exponentOf(point[axis]) < 51 ? floor(point[axis]) | 0 : 0);
+  const share = (axis) => Math.imul(codeOf(cell(axis), axis), factors[axis]);
   return mixBits(share(0) ^ share(1) ^ share(2) ^ salt);
 }
 
@@ -109,7 +110,7 @@ function hashCorner(point, salt, corner) {
 function noise(salt, x, y, z, part) {
   let total = 0;
   for (let corner = 0; corner < 8; corner++) {
-    const hash = hashCorner([x, y, z], salt, corner);
+    const hash = hashCell([x, y, z], salt, (cell, axis) => (cell + ((corner >> axis) & 1)) & 1023);
     let height = 0, weight = 1, along = 0, change = 1;
     [x, y, z].forEach((place, axis) => {
       const t = place - floor(place), far = (corner >> axis) & 1;
@@ -143,7 +144,7 @@ const ops = {
   atan2: angleOf,
   hypot: (a, b) => squareRoot(a * a + b * b),
   noise,
-  random: (salt, x, y, z) => (mixBits(hashCorner([x, y, z], salt, 0)) >>> 16) / 65536,
+  random: (salt, x, y, z) => (mixBits(hashCell([x, y, z], salt, (cell) => (cell < 0 ? cell + 1024 : cell))) >>> 16) / 65536,
 };
 
 function readClocks(tick, time, dt, [width, height, depth]) {

@@ -71,7 +71,7 @@ static uint32_t home_loop(const ir_plan *plan, const plan_value *value) {
 }
 
 plan_ref build_raw(builder *b, plan_value value, const plan_range *known) {
-    _Static_assert(offsetof(plan_value, is_bool) == 6 * sizeof(uint32_t) + sizeof(double), "a key has no padding");
+    _Static_assert(offsetof(plan_value, is_bool) == 8 * sizeof(uint32_t) + sizeof(double), "a key has no padding");
     const size_t key_bytes = offsetof(plan_value, is_bool) + sizeof value.is_bool;
     ir_plan *plan = b->plan;
     if (ir_op_is_maths(value.op)) {

@@ -106,6 +106,12 @@ static void reduce_periods(periods *p, builder *b, plan_value *value) {
     }
 }
 
+static void improve_random(periods *p, builder *b, plan_value *value) {
+    periods_count_laps(p, b, value);
+    for (int axis = 0; axis < 3; axis++)
+        value->args[axis] = regroup_position(b, value->args[axis]);
+}
+
 static plan_ref dot(builder *b, const plan_ref *u, const plan_ref *v) {
     plan_ref first = build_op2(b, IR_MUL, u[0], v[0]);
     return build_op2(b, IR_ADD, first, build_op2(b, IR_MUL, u[1], v[1]));
@@ -160,6 +166,8 @@ plan_ref improve_value(periods *p, builder *b, plan_value value) {
         steady_quotient(b, &value.args[0]);
     else if (ir_op_reads_plane(value.op))
         improve_read(p, b, &value);
+    else if (value.op == IR_RANDOM)
+        improve_random(p, b, &value);
     else
         reduce_periods(p, b, &value);
     plan_ref made = refine_keep(b, value);

@@ -2,6 +2,8 @@
 // periods out of it first. So a show's second month is as smooth as its first minute.
 #include "compiler/plan/planner.h"
 
+#include <math.h>
+
 enum {
     STEADY,
     FADES, // A uniform value that time may take ever closer to 0, so that its reciprocal grows.
@@ -83,6 +85,32 @@ plan_ref periods_reduce(periods *p, builder *b, plan_ref value, plan_ref period)
     plan_ref half = build_with(b, IR_MUL, period, 0.5);
     plan_ref wrapped = build_op2(b, IR_MOD, build_op2(b, IR_ADD, parts.offset, half), period);
     return build_op2(b, IR_ADD, parts.steady, build_op2(b, IR_SUB, wrapped, half));
+}
+
+// A float could not hold this number's last digits.
+static bool is_long_number(const plan_value *value) {
+    return plan_is_given(value) && !(fabs(value->constant) <= IR_RANDOM_LAP);
+}
+
+void periods_count_laps(periods *p, builder *b, plan_value *random) {
+    const double lap = IR_RANDOM_LAP, most_laps = IR_RANDOM_PERIOD / lap;
+    plan_ref packed = build_number(b, 0);
+    for (int axis = 0; axis < 3; axis++) {
+        const plan_ref place = random->args[axis];
+        const bool is_long = is_long_number(build_get(b, place));
+        if (!is_long && growth_of(p, b->plan, place) < GROWS)
+            continue;
+        const plan_ref cell = build_op1(b, IR_FLOOR, place);
+        const period_split parts = is_long ? (period_split){build_number(b, 0), cell} : split(p, b, cell, 0);
+        // What stays is within half a lap of 0, which leaves a float room for the steady part.
+        const plan_ref centred = build_with(b, IR_ADD, parts.offset, lap / 2);
+        const plan_ref rest = build_with(b, IR_SUB, build_with(b, IR_MOD, centred, lap), lap / 2);
+        const plan_ref laps = build_op1(b, IR_FLOOR, build_with(b, IR_MUL, centred, 1 / lap));
+        random->args[axis] = build_op2(b, IR_ADD, parts.steady, rest);
+        packed = build_op2(b, IR_ADD, packed,
+                           build_with(b, IR_MUL, build_with(b, IR_MOD, laps, most_laps), pow(most_laps, axis)));
+    }
+    random->args[3] = build_is(b, packed, 0) ? (plan_ref){0} : packed;
 }
 
 bool periods_grows(periods *p, const ir_plan *plan, plan_ref value) { return growth_of(p, plan, value) == GROWS; }

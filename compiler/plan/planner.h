@@ -87,6 +87,9 @@ typedef struct {
 } periods;
 // Subtracts whole periods from the part of a value that grows with time.
 plan_ref periods_reduce(periods *p, builder *b, plan_ref value, plan_ref period);
+// The same for an IR_RANDOM, whose period is too long for a float. The whole laps that it subtracts from the three
+// operands go in the fourth.
+void periods_count_laps(periods *p, builder *b, plan_value *random);
 // Whether `value` is a tick value that time or a state drives beyond any bound.
 bool periods_grows(periods *p, const ir_plan *plan, plan_ref value);
 

@@ -245,7 +245,7 @@ plan_ref build_value(builder *b, plan_value value) {
         return build_raw(b, value, NULL);
     const plan_value *x = build_get(b, value.args[0]), *y = build_get(b, value.args[1]),
                      *z = build_get(b, value.args[2]);
-    if (!(x->varies | y->varies | z->varies)) {
+    if (!(x->varies | y->varies | z->varies) && !value.args[3].index) {
         ir_rule rule = ir_op_describe(value.op)->rule;
         double folded = ir_evaluate(value.op, value.index, value.part, x->constant, y->constant, z->constant);
         bool is_bool = rule == IR_RULE_COMPARE || rule == IR_RULE_LOGIC || (rule == IR_RULE_CHOOSE && y->is_bool);

@@ -65,8 +65,26 @@ Test(maths, the_lattice_repeats_and_seeds_differ) {
         if (ir_op_describe(op)->rule != IR_RULE_LATTICE)
             continue;
         double value = ir_evaluate(op, ir_salt(3), 0, -0.25, 5.5, 1023.75);
-        cr_assert_eq(ir_evaluate(op, ir_salt(3), 0, 1023.75, 5.5 - 2048, -0.25), value);
+        cr_assert_eq(ir_evaluate(op, ir_salt(3), 0, 1023.75, 5.5 - ir_op_describe(op)->period, -0.25), value);
         cr_assert_neq(ir_evaluate(op, ir_salt(4), 0, -0.25, 5.5, 1023.75), value);
+    }
+}
+
+Test(maths, random_has_a_value_of_its_own_for_each_far_cell) {
+    for (int axis = 0; axis < 3; axis++) {
+        for (int bit = 10; bit < 32; bit++) {
+            int same = 0;
+            for (int cell = 0; cell < 64; cell++) {
+                double near[3] = {3, 4, 5}, above[3] = {3, 4, 5}, below[3] = {3, 4, 5};
+                near[axis] = cell;
+                above[axis] = cell + ldexp(1, bit);
+                below[axis] = cell - 1024 - ldexp(1, bit);
+                const double value = ir_evaluate(IR_RANDOM, 7, 0, near[0], near[1], near[2]);
+                same += value == ir_evaluate(IR_RANDOM, 7, 0, above[0], above[1], above[2]);
+                same += value == ir_evaluate(IR_RANDOM, 7, 0, below[0], below[1], below[2]);
+            }
+            cr_expect_leq(same, 1, "axis %d repeats after 2^%d cells", axis, bit);
+        }
     }
 }
 

@@ -76,11 +76,19 @@ Test(plan, what_a_loop_does_not_change_is_outside_it) {
 
 Test(plan, time_reaches_periodic_functions_as_a_small_number) {
     const ir_plan *plan =
-        plan_of("screen = vis.grey (vis.sin (3 * (vis.uv.x + vis.time)) + vis.random (vis.floor (vis.uv - vis.time))\n"
+        plan_of("screen = vis.grey (vis.sin (3 * (vis.uv.x + vis.time))\n"
                 "  + (vis.noise |> vis.translate (vis.time, 0) |> vis.rotate 1) + (vis.uv.y + vis.time) % 0.3)");
     VEC_EACH (uniform, plan->passes.items[0].uniforms) {
         plan_range range = plan_get(plan, *uniform)->range;
         cr_expect(range.low >= -512 && range.high <= 512, "a uniform spans %g to %g", range.low, range.high);
+    }
+}
+
+Test(plan, time_reaches_random_as_numbers_that_a_float_holds) {
+    const ir_plan *plan = plan_of("screen = vis.grey (vis.random (vis.uv - vis.time) + vis.hash)");
+    VEC_EACH (uniform, plan->passes.items[0].uniforms) {
+        plan_range range = plan_get(plan, *uniform)->range;
+        cr_expect(range.low >= -0x1p24 && range.high <= 0x1p24, "a uniform spans %g to %g", range.low, range.high);
     }
 }
 

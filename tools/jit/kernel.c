@@ -196,10 +196,11 @@ static void build_code(builder *b, uint32_t first, uint32_t end, open_loop *arou
         } else if (around && it->shape->role == VVM_ROLE_JUMP) {
             build_jump(b, it, around);
         } else {
-            lane operands[3] = {0};
+            lane operands[4] = {0};
             for (unsigned i = 0; i < it->shape->operands; i++)
                 operands[i] = value_of(b, it->operands[i]);
-            set(b, it->results[0], trace_op(it->op, it->p, it->immediates, operands[0], operands[1], operands[2]));
+            set(b, it->results[0],
+                trace_op(it->op, it->p, it->immediates, operands[0], operands[1], operands[2], operands[3]));
         }
     }
 }

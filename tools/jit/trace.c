@@ -137,6 +137,7 @@ static lane integer_extreme(bool least, lane a, lane b) {
 // clang-format off
 #define TRACED_OPS(X)                                                                                        \
     FLOAT_PURE_OPS(X)                                                                                        \
+    X(FRANDOM,    frandom,    4, float_random(a, b, c, d, UINT32_MAX, vvm_salt(in)))                         \
     X(SELECT,     select,     3, choose(a, b, c))                                                            \
     X(EQUAL,      equal,      2, compare_bits(LLVMIntEQ, a, b))                                              \
     X(SUB,        sub,        2, is(a, 1) && b.kind == TRACE_MASKS ? inverse(b) : bits_sub(a, b))            \
@@ -151,7 +152,7 @@ bool trace_knows(vvm_op op) {
     return known[op];
 }
 
-lane trace_op(vvm_op op, unsigned p, const uint16_t *in, lane a, lane b, lane c) {
+lane trace_op(vvm_op op, unsigned p, const uint16_t *in, lane a, lane b, lane c, lane d) {
 #define AS_BRANCH(id, name, operands, expression) \
     if (op == VVM_##id)                           \
         return expression;

@@ -34,4 +34,4 @@ lane trace_spread(LLVMValueRef number);
 LLVMValueRef trace_call(const char *intrinsic, LLVMValueRef operand);
 
 bool trace_knows(vvm_op op);
-lane trace_op(vvm_op op, unsigned p, const uint16_t *in, lane a, lane b, lane c);
+lane trace_op(vvm_op op, unsigned p, const uint16_t *in, lane a, lane b, lane c, lane d);

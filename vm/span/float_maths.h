@@ -7,6 +7,15 @@
 #define AS_FLOAT_OP(id, name, operands, expression) PLAIN_OP(name, operands, expression)
 FLOAT_PURE_OPS(AS_FLOAT_OP)
 
+LANE_FUNCTION lane pure_frandom(lane a, lane b, lane c, lane laps, unsigned p, const uint16_t *in) {
+    (void)p;
+    return float_random(a, b, c, laps, UINT32_MAX, vvm_salt(in));
+}
+SPAN_OP(frandom) {
+    const lane laps = *op->from[3].at;
+    EACH_LANE(3, pure_frandom(a, b, c, laps, 0, op->in));
+}
+
 SPAN_OP(fnoise) {
     float_lattice lattice;
     cursor xs = op->from[0], ys = op->from[1], zs = op->from[2];

@@ -123,13 +123,17 @@ LANE_SHARED lane float_atan2(lane y, lane x) {
     return float_if_less(y, FLOAT_ZERO, float_neg(angle), angle);
 }
 
-LANE_FUNCTION lane float_hash_axis(lane a, uint32_t factor) {
-    return bits_mul(bits_and(float_to_index(float_floor(a)), lane_of(VVM_LATTICE_MASK)), lane_of((int32_t)factor));
+// As random_code in random.h. `laps` has this axis's count in its low byte.
+LANE_FUNCTION lane float_hash_axis(lane a, lane laps, uint32_t mask, uint32_t factor) {
+    const lane cell = bits_add(float_to_index(float_floor(a)), bits_shl(laps, VVM_LAP_BITS));
+    const lane code = bits_add(cell, bits_and(lane_sar(cell, 31), lane_of(VVM_LATTICE_MASK + 1)));
+    return bits_mul(bits_and(code, lane_of((int32_t)mask)), lane_of((int32_t)factor));
 }
 
-LANE_FUNCTION lane float_random(lane a, lane b, lane c, uint32_t salt) {
-    lane hash = bits_xor(float_hash_axis(c, VVM_HASH_Z), lane_of((int32_t)salt));
-    hash = bits_xor(bits_xor(hash, float_hash_axis(b, VVM_HASH_Y)), float_hash_axis(a, VVM_HASH_X));
+LANE_FUNCTION lane float_random(lane a, lane b, lane c, lane laps, uint32_t mask, uint32_t salt) {
+    lane hash = bits_xor(float_hash_axis(c, bits_shr(laps, 16), mask, VVM_HASH_Z), lane_of((int32_t)salt));
+    hash = bits_xor(hash, float_hash_axis(b, bits_shr(laps, 8), mask, VVM_HASH_Y));
+    hash = bits_xor(hash, float_hash_axis(a, laps, mask, VVM_HASH_X));
     for (int round = 0; round < 2; round++)
         hash = bits_mul(bits_xor(hash, bits_shr(hash, 16)), lane_of((int32_t)VVM_HASH_FACTOR));
     return float_from_fixed(bits_shr(hash, 16), 16);
@@ -166,5 +170,5 @@ LANE_FUNCTION lane float_random(lane a, lane b, lane c, uint32_t salt) {
     X(FSIN,        fsin,        1, float_wave(a, false))                                      \
     X(FCOS,        fcos,        1, float_wave(a, true))                                       \
     X(FATAN2,      fatan2,      2, float_atan2(a, b))                                                \
-    X(FRANDOM,     frandom,     3, float_random(a, b, c, vvm_salt(in)))
+    X(FTILED,      ftiled,      3, float_random(a, b, c, FLOAT_ZERO, VVM_LATTICE_MASK, vvm_salt(in)))
 // clang-format on

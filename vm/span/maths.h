@@ -2,6 +2,7 @@
 #pragma once
 
 #include "noise.h"
+#include "random.h"
 #include "registers.h"
 
 #define ONE lane_of(1)
@@ -63,7 +64,6 @@ CALLED_OP(exp, 1, fixed_exp(a, in[0], p))
 CALLED_OP(log, 1, lane_shift_down(fixed_log(a, in[0]), 24 - p))
 CALLED_OP(pow, 2, fixed_pow(a, b, in, p))
 CALLED_OP(atan2, 2, lane_shift_down(fixed_atan2(a, b), 29 - p))
-PLAIN_OP(random, 3, noise_random(a, b, c, in))
 
 PURE_OP(floor, lane_sar(a, in[0]))
 SPAN_OP(floor) {

@@ -217,14 +217,6 @@ LANE_FUNCTION noise_reading noise_along(noise_line *line, lane a, const uint16_t
                            {slope + change * noise_steepness(x), (rise << 14) + more * x.fade}};
 }
 
-// A Q16.
-LANE_FUNCTION lane noise_random(lane a, lane b, lane c, const uint16_t *words) {
-    lane cell = noise_place(lane_sar(a, words[0]), lane_sar(b, words[1])) ^
-                (lane_sar(c, words[2]) & VVM_LATTICE_MASK) * VVM_HASH_Z ^ vvm_salt(words + 3);
-    lane hash = VVM_HASH_MIX(cell);
-    return VVM_HASH_MIX(hash) >> 16;
-}
-
 // Noise that is wanted with its slopes is usually about to be given an edge a pixel wide, where 14 bits would show. So
 // this form keeps 27 of the value, and 13 of each slope.
 typedef struct {
