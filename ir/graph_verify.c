@@ -194,7 +194,7 @@ static const char *check_meaning(const ir_graph *graph, const ir_node *node, uin
     case IR_LOOKUP: return check_lookup(graph, node, position);
     case IR_SAMPLE:
     case IR_LOAD:
-        REQUIRE(node->part <= IR_EDGE_MIRROR, "has no such edge");
+        REQUIRE(node->part <= (node->op == IR_LOAD ? IR_EDGE_RUN_ON : IR_EDGE_MIRROR), "has no such edge");
         REQUIRE(!args[2].index || has_type(graph, args[2], IR_FLOAT), typed(false));
         return typed(holds_plane(graph, args[0], node->type) && has_type(graph, args[1], IR_VEC2));
     case IR_REDUCE:

@@ -170,8 +170,9 @@ typedef enum {
     IR_FORMAT_DISPLAY,  // The output: clipped, and encoded as the host asks.
 } ir_format;
 
-// What a read beyond a plane's last texel finds.
-typedef enum { IR_EDGE_TRANSPARENT, IR_EDGE_CLAMP, IR_EDGE_REPEAT, IR_EDGE_MIRROR } ir_edge;
+// What a read beyond a plane's last texel finds. IR_EDGE_RUN_ON is only for a load from row 0: x runs on through the
+// rows that follow, and the plane is transparent before its first texel and after its last. No program names it.
+typedef enum { IR_EDGE_TRANSPARENT, IR_EDGE_CLAMP, IR_EDGE_REPEAT, IR_EDGE_MIRROR, IR_EDGE_RUN_ON } ir_edge;
 
 typedef enum { IR_REDUCE_MEAN, IR_REDUCE_MAX, IR_REDUCE_MIN } ir_reduction;
 
@@ -180,5 +181,5 @@ uint32_t ir_format_bytes(ir_format format);
 const char *ir_format_name(ir_format format);
 // The names that a program uses. Each list ends with NULL.
 extern const char *const ir_edge_names[], *const ir_reduction_names[];
-static inline const char *ir_edge_name(ir_edge edge) { return ir_edge_names[edge]; }
+static inline const char *ir_edge_name(ir_edge edge) { return edge == IR_EDGE_RUN_ON ? "run-on" : ir_edge_names[edge]; }
 static inline const char *ir_reduction_name(ir_reduction reduction) { return ir_reduction_names[reduction]; }

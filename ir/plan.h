@@ -160,6 +160,8 @@ typedef struct {
 typedef struct {
     workspace *ws;
     const ir_graph *graph; // For its inputs and its output.
+    // The back end has a load with IR_EDGE_RUN_ON, for an x that is the column plus what is the same along a row.
+    bool loads_runs;
     VEC(plan_value) values;
     VEC(plan_loop) loops;
     VEC(plan_state) states;

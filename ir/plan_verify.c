@@ -40,7 +40,8 @@ static const char *check_loop(const ir_plan *plan, const plan_loop *loop) {
 static const char *check_read(const ir_plan *plan, const plan_value *value) {
     REQUIRE(value->index < plan->reads.count, "names no read");
     const plan_read *read = &plan->reads.items[value->index];
-    REQUIRE(read->plane < plan->planes.count && read->edge <= IR_EDGE_MIRROR, "reads no such plane or edge");
+    REQUIRE(read->plane < plan->planes.count && read->edge <= IR_EDGE_RUN_ON, "reads no such plane or edge");
+    REQUIRE(read->edge != IR_EDGE_RUN_ON || (value->op == IR_LOAD && plan->loads_runs), "cannot run on from its row");
     const plan_plane *plane = &plan->planes.items[read->plane];
     REQUIRE(read->age < plane->frames, "reads a frame that its plane does not keep");
     REQUIRE(value->part < 4 && plane->channels >> value->part & 1, "reads a channel that is not stored");

@@ -53,7 +53,8 @@ static plan_range of_read(const analysis *a, const plan_value *value) {
     plan_read read = a->plan->reads.items[value->index];
     plan_range range = range_of_channel(a->plan, a->ranges, read.plane, value->part);
     range.whole &= value->op == IR_LOAD;
-    return read.edge == IR_EDGE_TRANSPARENT ? range_hull(range, (plan_range){0, 0, true}) : range;
+    const bool clear = read.edge == IR_EDGE_TRANSPARENT || read.edge == IR_EDGE_RUN_ON;
+    return clear ? range_hull(range, (plan_range){0, 0, true}) : range;
 }
 
 static plan_range of_carry(const analysis *a, const plan_value *value) {

@@ -105,7 +105,8 @@
     X(FLOOKUP,     flookup,     "flookup",     4, 1, 1, 15, FLOAT,        TABLE, FLOATS,  FLOAT_LOOKUP, 0)            \
     X(FSAMPLE,     fsample,     "fsample",     4, 3, 3, 15, FLOAT_PLANES, READ,  PLANE,   FLOAT_SAMPLE, 0)            \
     X(RANDOM,      random,      "random",      1, 4, 5, 1,  CORE,         PURE,  POINTS,  RANDOM,       0)            \
-    X(FRANDOM,     frandom,     "frandom",     1, 4, 2, 0,  FLOAT,        PURE,  NONE,    FLOAT_RANDOM, 0)
+    X(FRANDOM,     frandom,     "frandom",     1, 4, 2, 0,  FLOAT,        PURE,  NONE,    FLOAT_RANDOM, 0)            \
+    X(LOAD_RUN,    load_run,    "loadRun",     4, 1, 3, 15, PLANES,       READ,  PLANE,   LOAD_ROW,     VVM_WIDE)
 // clang-format on
 
 #define VVM_AS_OP(id, ...) VVM_##id,

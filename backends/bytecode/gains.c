@@ -343,7 +343,7 @@ static void trace_plane(tracer *t, uint32_t plane, uint32_t channel, value_gain 
 static void trace_read(tracer *t, const plan_value *value, value_gain own) {
     const plan_read read = t->plan->reads.items[value->index];
     const value_size *size = &t->sizes[t->at.index];
-    const bool wraps = read.edge == IR_EDGE_REPEAT || read.edge == IR_EDGE_MIRROR;
+    const bool wraps = read.edge >= IR_EDGE_REPEAT;
     const plan_range texels = wraps ? RANGE_ANY : between(-2, 20000);
     own = made_absolute(&own, size);
     for (size_t i = 0; i < COUNT_OF(value->args); i++)

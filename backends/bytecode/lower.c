@@ -76,6 +76,11 @@ static void lower_read(lowering *l, const plan_step *step, const plan_value *val
     instruction.operands[1] = emit_at(l, value->args[1], point);
     instruction.operands[2] =
         l->plan->grids.items[l->plan->planes.items[read.plane].grid].flat ? uniform_literal(l, 0) : slice_of(l, value);
+    if (read.edge == IR_EDGE_RUN_ON) {
+        assert(offset);
+        instruction = (code_instruction){
+            .op = VVM_LOAD_RUN, .operands = {offset}, .immediates = {(uint16_t)read.plane, (uint16_t)read.age}};
+    }
     for (uint32_t i = 0; i < COUNT_OF(step->values); i++)
         if (step->values[i].index)
             add_result(l, &instruction, packed_channel(&l->plan->planes.items[read.plane], i), step->values[i],

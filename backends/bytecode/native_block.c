@@ -139,6 +139,14 @@ static const char *read_of(block *b, const step *s) {
                        vvm_format_bytes(b->of->image->planes[s->it.immediates[0]].format), rest);
 }
 
+static const char *run_of(block *b, const step *s) {
+    text_printf(&b->before, "    const native_view view%u = native_open(span, 0, %s);\n", s->name, s->in);
+    text_printf(&b->before, "    const native_run run%u = native_find_run(span, view%u, %s);\n", s->name, s->name,
+                s->operands[0]);
+    return text_format(b->memory, "native_load_run(view%u, %u, run%u, (lane)i, %u)", s->name,
+                       vvm_format_bytes(b->of->image->planes[s->it.immediates[0]].format), s->name, s->it.p);
+}
+
 static const char *pure_of(block *b, const step *s) {
 #define AS_FUNCTION(id, function, ...) "pure_" #function,
     static const char *const functions[] = {VVM_OPS(AS_FUNCTION)};
@@ -203,7 +211,7 @@ static void put_step(block *b, const step *s) {
         break;
     case VVM_ROLE_NOISE: put_assignment(b, s, op == VVM_FNOISE ? float_noise_of(b, s) : noise_of(b, s)); break;
     case VVM_ROLE_TABLE: put_assignment(b, s, lookup_of(b, s)); break;
-    case VVM_ROLE_READ: put_assignment(b, s, read_of(b, s)); break;
+    case VVM_ROLE_READ: put_assignment(b, s, op == VVM_LOAD_RUN ? run_of(b, s) : read_of(b, s)); break;
     case VVM_ROLE_WRITE: (op == VVM_STORE ? put_store : put_show)(b, s); break;
     case VVM_ROLE_JUMP: break; // A block has none.
     }

@@ -76,7 +76,7 @@ static size_t count_read(const observed *s) {
                sample = s->it.op == VVM_SAMPLE;
     const bool quick = sample && codes && s->from[0].step && !s->from[2].step && !(s->it.p & (s->it.p + 1));
     size_t slow = 0;
-    for (size_t i = 0; i < s->lanes; i++) {
+    for (size_t i = 0; i < s->lanes && s->it.op != VVM_LOAD_RUN; i++) {
         lane x = operand_at(s, 0, i), y = operand_at(s, 1, i);
         if (s->it.op == VVM_LOAD_ROW)
             slow += x + s->span->column + (lane)i >= plane->width || (y >= plane->height && !s->it.immediates[2]);

@@ -58,7 +58,8 @@ static inline int64_t apply_edge(ir_edge edge, int64_t at, int64_t length) {
     if (at >= 0 && at < length)
         return at;
     switch (edge) {
-    case IR_EDGE_TRANSPARENT: break;
+    case IR_EDGE_TRANSPARENT:
+    case IR_EDGE_RUN_ON: break;
     case IR_EDGE_CLAMP: return at < 0 ? 0 : length - 1;
     case IR_EDGE_REPEAT: return (at % length + length) % length;
     case IR_EDGE_MIRROR: at = (at < 0 ? -1 - at : at) % (2 * length); return at < length ? at : 2 * length - 1 - at;
@@ -111,9 +112,13 @@ void plane_sample(const plane_frame *frame, ir_edge edge, const plane_span *span
 void plane_load(const plane_frame *frame, ir_edge edge, const plane_span *span, plane_places at, double *out) {
     double texel[MOST_CHANNELS] = {0};
     for (uint32_t i = 0; i < span->count; i++) {
-        fetch(frame, apply_edge(edge, (int64_t)floor(within_reach(at.x[i])), frame->size.width),
-              apply_edge(edge, (int64_t)floor(within_reach(at.y[i])), frame->size.height), (uint32_t)at.slice[i],
-              texel);
+        int64_t x = (int64_t)floor(within_reach(at.x[i])), y = (int64_t)floor(within_reach(at.y[i]));
+        if (edge == IR_EDGE_RUN_ON && x > 0) {
+            y = x / frame->size.width;
+            x %= frame->size.width;
+        }
+        fetch(frame, apply_edge(edge, x, frame->size.width), apply_edge(edge, y, frame->size.height),
+              (uint32_t)at.slice[i], texel);
         for (uint32_t c = 0; c < frame->channels; c++)
             out[c * span->stride + i] = texel[c];
     }

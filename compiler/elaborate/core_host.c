@@ -84,17 +84,30 @@ static elab_value surface(elab *e, const elab_primitive *self, const elab_value 
     return is_canvas ? args[0] : (elab_value){.kind = ELAB_OUTPUT, .index = index};
 }
 
+static uint32_t canvas_number(elab *e, const char *name) {
+    uint32_t index = 0;
+    while (index < e->program.canvas_names.count && strcmp(e->program.canvas_names.items[index], name) != 0)
+        index++;
+    elab_spend(e, index / 16.0);
+    if (index == e->program.canvas_names.count)
+        VEC_PUSH(e->memory, e->program.canvas_names, name);
+    return index;
+}
+
+static elab_value mark_canvas_image(elab *e, const elab_value *args) {
+    const uint32_t index = canvas_number(e, args[0].string);
+    *map_slot(e->memory, &e->canvas_images, &args[1].ref, sizeof args[1].ref) = index + 1;
+    return args[1];
+}
+
+static elab_value canvas_of_image(elab *e, const elab_value *args) {
+    const uint32_t found = map_get(&e->canvas_images, &args[0].ref, sizeof args[0].ref);
+    return elab_string(found ? e->program.canvas_names.items[found - 1] : "");
+}
+
 static elab_value canvas_part(elab *e, const elab_primitive *self, const elab_value *args) {
-    static const ir_type types[] = {IR_COLOR, IR_VEC2, IR_VEC2, IR_FLOAT, IR_VEC2};
-    uint32_t part = self->variant, index = 0;
-    if (part < LINK_CANVAS_RATE) {
-        while (index < e->program.canvas_names.count &&
-               strcmp(e->program.canvas_names.items[index], args[0].string) != 0)
-            index++;
-        elab_spend(e, index / 16.0);
-        if (index == e->program.canvas_names.count)
-            VEC_PUSH(e->memory, e->program.canvas_names, args[0].string);
-    }
+    static const ir_type types[] = {IR_COLOR, IR_VEC2, IR_VEC2, IR_FLOAT, IR_FLOAT, IR_VEC2};
+    const uint32_t part = self->variant, index = part < LINK_CANVAS_RATE ? canvas_number(e, args[0].string) : 0;
     ir_ref ref = elab_node(e, (ir_node){.op = IR_CANVAS, .type = types[part], .index = index, .part = part});
     return part == LINK_CANVAS_PLANE ? elab_plane(ref) : elab_field(ref);
 }
@@ -111,6 +124,9 @@ const elab_primitive elab_core_host[] = {
     {"canvasPlane", "Str", .shared = canvas_part, LINK_CANVAS_PLANE},
     {"canvasSize", "Str", .shared = canvas_part, LINK_CANVAS_SIZE},
     {"canvasPitch", "Str", .shared = canvas_part, LINK_CANVAS_PITCH},
+    {"canvasLights", "Str", .shared = canvas_part, LINK_CANVAS_LIGHTS},
+    {"ofCanvas", "Str, Field", .run = mark_canvas_image},
+    {"canvasOf", "Field", .run = canvas_of_image},
     {"simRate", "", .shared = canvas_part, LINK_CANVAS_RATE},
     {"compiledSize", "", .shared = canvas_part, LINK_COMPILED_SIZE},
     {"lightIndex", "Float", .shared = unless_mapped, LINK_LIGHT_INDEX},

@@ -40,11 +40,12 @@ struct elab {
     VEC(elab_identity_use) identity_uses;
     VEC(elab_hard_edge) hard_edges;
     VEC(const ir_asset *) assets;
-    map input_names;  // From a binding's name to the number of inputs that it has made.
-    map identities;   // From an identity to its place in `identity_uses`, plus 1.
-    map tables;       // From a table's entries to its index, plus 1, so that equal tables are one.
-    map band_limited; // The set of fields that the library has marked as free of aliasing.
-    map outlined;     // From a binding or a call to its place in the graph's outline, plus 1.
+    map input_names;   // From a binding's name to the number of inputs that it has made.
+    map identities;    // From an identity to its place in `identity_uses`, plus 1.
+    map tables;        // From a table's entries to its index, plus 1, so that equal tables are one.
+    map band_limited;  // The set of fields that the library has marked as free of aliasing.
+    map canvas_images; // From a picture of a canvas to the place of its name in the program's canvas_names, plus 1.
+    map outlined;      // From a binding or a call to its place in the graph's outline, plus 1.
     elab_place place;
     uint32_t depth, calls, steps, extern_calls, named_inputs; // Counts that ir/base/limits.h bounds.
 };

@@ -165,8 +165,9 @@ const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_option
     if (ws->error_count > errors_before || !(options->probe ? make_probe : make_display)(e, &shown))
         return NULL;
     elab_warn_of_aliasing(e);
-    ir_graph *graph = link_output(&e->program, &shown, describe_output(e, &shown),
-                                  options->probe ? IR_FORMAT_FLOAT : IR_FORMAT_DISPLAY, &options->map);
+    ir_graph *graph =
+        link_output(&e->program, &shown, describe_output(e, &shown),
+                    options->probe ? IR_FORMAT_FLOAT : IR_FORMAT_DISPLAY, &options->map, options->size.width != 0);
     if (ws->error_count > errors_before)
         return NULL;
     assert(!ir_graph_verify(graph));

@@ -1,5 +1,5 @@
-// A map of points. Each light looks its position up in a table, and the program is worked out there, exactly. Only
-// what it reads from planes comes by way of the grid.
+// The nodes that connect lights with pixels. Under a map of points, each light looks its position up in a table, and
+// the program is worked out there, exactly. Only what it reads through space comes by way of the grid.
 #include "compiler/link/parts.h"
 
 #include <math.h>
@@ -26,53 +26,58 @@ static ir_ref nearest(ir_graph *graph, ir_ref x) {
     return op1(graph, IR_FLOOR, op2(graph, IR_ADD, x, ir_number(graph, 0.5)));
 }
 
-// The points centred, and as large as fits between the grid's outermost pixels; or within 1 where it has only one.
-static uint32_t add_positions(ir_graph *graph, const compile_map *wiring, const uint32_t sides[3], double pixel) {
-    double middle[3], shrink = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        double low = INFINITY, high = -INFINITY;
-        for (uint32_t i = 0; i < wiring->count; i++) {
-            low = wiring->points[i].dark ? low : fmin(low, wiring->points[i].at[axis] / 2);
-            high = wiring->points[i].dark ? high : fmax(high, wiring->points[i].at[axis] / 2);
-        }
-        middle[axis] = low + high;
-        shrink = fmax(shrink, (high - low) / (sides[axis] > 1 ? (sides[axis] - 1) * pixel / 2 : 1));
-    }
+static ir_ref part_of(ir_graph *graph, ir_ref vector, uint32_t part) {
+    return ir_add(graph, (ir_node){.op = IR_PART, .type = IR_FLOAT, .part = part, .args = {vector}});
+}
+
+static ir_ref pair(ir_graph *graph, ir_ref x, ir_ref y) {
+    return ir_add(graph, (ir_node){.op = IR_PACK, .type = IR_VEC2, .args = {x, y}});
+}
+
+static uint32_t grid_side(const link_layout *layout, uint32_t axis) {
+    return (uint32_t)layout->clocks[IR_CLOCK_WIDTH + axis];
+}
+
+static uint32_t add_positions(ir_graph *graph, const link_layout *layout) {
     ir_table table = {0};
-    for (uint32_t i = 0; i < wiring->count; i++) {
-        ir_node entry = {.op = IR_CONST, .type = IR_VEC3};
-        for (int axis = 0; axis < 3 && shrink > 0 && !wiring->points[i].dark; axis++)
-            entry.value[axis] = (wiring->points[i].at[axis] - middle[axis]) / shrink;
+    for (uint32_t i = 0; i < layout->wiring->count; i++) {
+        const double *at = layout->points[i].at;
+        const ir_node entry = {.op = IR_CONST, .type = IR_VEC3, .value = {at[0], at[1], at[2]}};
         VEC_PUSH(&graph->ws->memory, table.entries, ir_add(graph, entry));
     }
     return VEC_PUSH(&graph->ws->memory, graph->tables, table);
 }
 
-link_lights link_place_lights(ir_graph *graph, const compile_map *wiring, ir_size grid) {
-    double clocks[IR_CLOCK_COUNT];
-    ir_read_clocks(grid, (ir_moment){0}, clocks);
-    const double pixel = clocks[IR_CLOCK_PIXEL];
-    const uint32_t sides[] = {grid.width, grid.height, grid.depth};
-    link_lights lights = {.size = {(wiring->count + grid.depth - 1) / grid.depth, 1, grid.depth},
-                          .count = ir_number(graph, wiring->count)};
-    ir_ref column = leaf(graph, IR_COLUMN), row = leaf(graph, IR_ROW);
+// Where the light with that index is: in uv units, and among the grid's texels.
+static void locate(ir_graph *graph, const link_lights *lights, ir_ref index, ir_ref parts[3], ir_ref texels[3]) {
+    const double pixel = lights->layout->clocks[IR_CLOCK_PIXEL];
+    const ir_ref point =
+        ir_add(graph, (ir_node){.op = IR_LOOKUP, .type = IR_VEC3, .index = lights->positions, .args = {index}});
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        parts[axis] = part_of(graph, point, axis);
+        texels[axis] = scaled(graph, parts[axis], (axis == 1 ? -1 : 1) / pixel,
+                              ir_number(graph, (grid_side(lights->layout, axis) - 1) / 2.0));
+    }
+}
+
+link_lights link_place_lights(ir_graph *graph, const link_layout *layout) {
+    const ir_size grid = {grid_side(layout, 0), grid_side(layout, 1), grid_side(layout, 2)};
+    const uint32_t count = layout->wiring->count;
+    const double pixel = layout->clocks[IR_CLOCK_PIXEL];
+    link_lights lights = {.layout = layout,
+                          .size = {(count + grid.depth - 1) / grid.depth, 1, grid.depth},
+                          .positions = add_positions(graph, layout),
+                          .count = ir_number(graph, count)};
+    ir_ref column = leaf(graph, IR_COLUMN), row = leaf(graph, IR_ROW), parts[3], texels[3];
     ir_ref place = grid.depth > 1 ? scaled(graph, leaf(graph, IR_SLICE), lights.size.width, column) : column;
     // The next light may be anywhere, so a floor takes away the index's slope.
-    lights.index = within(graph, op1(graph, IR_FLOOR, place), wiring->count);
-
-    ir_node lookup = {
-        .op = IR_LOOKUP, .type = IR_VEC3, .index = add_positions(graph, wiring, sides, pixel), .args = {lights.index}};
-    ir_ref point = ir_add(graph, lookup), parts[3], texels[3];
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        parts[axis] = ir_add(graph, (ir_node){.op = IR_PART, .type = IR_FLOAT, .part = axis, .args = {point}});
-        texels[axis] =
-            scaled(graph, parts[axis], (axis == 1 ? -1 : 1) / pixel, ir_number(graph, (sides[axis] - 1) / 2.0));
-    }
+    lights.index = op1(graph, IR_FLOOR, place);
+    if (grid.depth > 1) // The last slice may have pixels to spare.
+        lights.index = within(graph, lights.index, count);
+    locate(graph, &lights, lights.index, parts, texels);
     // These fractions are 0, but they have a pixel's slopes: an edge is as soft at a light as it is on the grid.
-    lights.position = ir_add(graph, (ir_node){.op = IR_PACK,
-                                              .type = IR_VEC2,
-                                              .args = {scaled(graph, op1(graph, IR_FRACT, column), pixel, parts[0]),
-                                                       scaled(graph, op1(graph, IR_FRACT, row), -pixel, parts[1])}});
+    const ir_ref x = scaled(graph, op1(graph, IR_FRACT, column), pixel, parts[0]);
+    lights.position = pair(graph, x, scaled(graph, op1(graph, IR_FRACT, row), -pixel, parts[1]));
     lights.column = within(graph, nearest(graph, texels[0]), grid.width);
     lights.row = within(graph, nearest(graph, texels[1]), grid.height);
     lights.slice = texels[2];
@@ -85,7 +90,33 @@ link_lights link_place_lights(ir_graph *graph, const compile_map *wiring, ir_siz
     return lights;
 }
 
-ir_ref link_darken_lights(ir_graph *graph, const compile_map *wiring, const link_lights *lights, ir_ref image) {
+// The plane being drawn covers the grid, but may have pixels of another size.
+ir_ref link_nearest_light(ir_graph *graph, link_lights *lights) {
+    if (lights->nearest.index)
+        return lights->nearest;
+    const link_nearest found = link_find_nearest(&graph->ws->memory, lights->layout);
+    ir_table table = {0};
+    for (uint32_t i = 0; i < found.counts[0] * found.counts[1] * found.counts[2]; i++)
+        VEC_PUSH(&graph->ws->memory, table.entries, ir_number(graph, found.lights[i]));
+    static const ir_op leaves[] = {IR_COLUMN, IR_ROW, IR_SLICE};
+    const double pixel = lights->layout->clocks[IR_CLOCK_PIXEL];
+    const ir_ref pitch = ir_add(graph, (ir_node){.op = IR_PITCH, .type = IR_VEC2});
+    ir_ref block = ir_number(graph, 0);
+    for (uint32_t axis = lights->size.depth > 1 ? 3 : 2; axis--;) {
+        ir_ref centre = op2(graph, IR_ADD, leaf(graph, leaves[axis]), ir_number(graph, 0.5));
+        centre = op2(graph, IR_MUL, centre, axis < 2 ? part_of(graph, pitch, axis) : ir_number(graph, pixel));
+        // The offset keeps a centre that is on a border from rounding either way.
+        const ir_ref along = scaled(graph, centre, 1 / (pixel * found.side), ir_number(graph, 1.0 / 1024));
+        block =
+            scaled(graph, block, found.counts[axis], within(graph, op1(graph, IR_FLOOR, along), found.counts[axis]));
+    }
+    ir_node lookup = {.op = IR_LOOKUP, .type = IR_FLOAT, .args = {block}};
+    lookup.index = VEC_PUSH(&graph->ws->memory, graph->tables, table);
+    return lights->nearest = ir_add(graph, lookup);
+}
+
+ir_ref link_darken_lights(ir_graph *graph, const link_lights *lights, ir_ref image) {
+    const compile_map *wiring = lights->layout->wiring;
     ir_table table = {0};
     bool any = false;
     for (uint32_t i = 0; i < wiring->count; i++) {
@@ -114,4 +145,59 @@ ir_ref link_read_at_lights(ir_graph *graph, const link_lights *lights, ir_node r
         blend.args[i] = ir_add(graph, read);
     }
     return ir_add(graph, blend);
+}
+
+ir_ref link_read_own_light(ir_graph *graph, ir_node read) {
+    const ir_ref column = leaf(graph, IR_COLUMN);
+    read.op = IR_LOAD;
+    read.part = IR_EDGE_CLAMP;
+    read.args[1] = pair(graph, column, leaf(graph, IR_ROW));
+    return ir_add(graph, read);
+}
+
+static ir_ref quotient(ir_graph *graph, ir_ref a, ir_ref b) { return op1(graph, IR_FLOOR, op2(graph, IR_DIV, a, b)); }
+
+static ir_ref if_equal(ir_graph *graph, ir_ref a, ir_ref b, ir_ref then, ir_ref otherwise) {
+    const ir_ref same = ir_add(graph, (ir_node){.op = IR_EQUAL, .type = IR_BOOL, .args = {a, b}});
+    return ir_add(graph,
+                  (ir_node){.op = IR_SELECT, .type = ir_get(graph, then)->type, .args = {same, then, otherwise}});
+}
+
+// The column, row and slice of a light that exists.
+static void find_texel(ir_graph *graph, const link_order *order, ir_ref light, ir_ref texel[3]) {
+    if (order->map) {
+        ir_ref parts[3];
+        locate(graph, order->map, light, parts, texel);
+        for (uint32_t axis = 0; axis < 3; axis++)
+            texel[axis] = within(graph, nearest(graph, texel[axis]), grid_side(order->map->layout, axis));
+        return;
+    }
+    const ir_ref stacked = quotient(graph, light, order->width), one = ir_number(graph, 1);
+    texel[0] = op2(graph, IR_MOD, light, order->width);
+    if (order->serpentine) {
+        const ir_ref backward = op2(graph, IR_SUB, op2(graph, IR_SUB, order->width, one), texel[0]);
+        texel[0] = if_equal(graph, op2(graph, IR_MOD, stacked, ir_number(graph, 2)), one, backward, texel[0]);
+    }
+    texel[1] = op2(graph, IR_MOD, stacked, order->height);
+    texel[2] = quotient(graph, stacked, order->height);
+}
+
+ir_ref link_load_light(ir_graph *graph, const link_order *order, ir_node read) {
+    const bool flat = graph->output.size.depth == 1;
+    if (flat && !order->map && !order->serpentine) {
+        const ir_node *height = ir_get(graph, order->height);
+        if (ir_domain_of(height) == IR_DOMAIN_CONST && height->value[0] == 1)
+            read.part = IR_EDGE_TRANSPARENT;
+        return ir_add(graph, read);
+    }
+    const ir_ref light = part_of(graph, read.args[1], 0);
+    const ir_ref last = op2(graph, IR_SUB, order->count, ir_number(graph, 1));
+    const ir_ref held = op2(graph, IR_MIN, op2(graph, IR_MAX, light, ir_number(graph, 0)), last);
+    ir_ref texel[3];
+    find_texel(graph, order, held, texel);
+    read.part = IR_EDGE_CLAMP;
+    read.args[1] = pair(graph, texel[0], texel[1]);
+    read.args[2] = flat ? (ir_ref){0} : texel[2];
+    const ir_ref value = ir_add(graph, read);
+    return if_equal(graph, held, light, value, ir_add(graph, (ir_node){.op = IR_CONST, .type = read.type}));
 }

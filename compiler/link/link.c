@@ -8,6 +8,7 @@
 
 typedef struct {
     ir_ref plane, size, pitch;
+    link_order order;
     bool linking;
 } linked_canvas;
 
@@ -16,7 +17,8 @@ typedef struct {
     arena *memory;
     const ir_graph *from;
     ir_graph *to;
-    linked_canvas *canvases;    // By surface.
+    linked_canvas *canvases; // By surface.
+    bool serpentine;
     uint32_t *externs, *inputs; // The new number of each, plus 1.
 } linker;
 
@@ -28,9 +30,10 @@ typedef struct world {
     ir_ref clocks[IR_CLOCK_COUNT]; // Or no node, where the host's own holds.
     ir_ref *nodes;
     uint32_t *loops, *tables;
-    // Under a map, what the lights show is copied again. It shares the planes and states of the copy on the grid.
-    const link_lights *lights;
-    const struct world *grid;
+    // Under a map of points the output has two copies, one for each link_home, which share their planes and states.
+    link_lights *lights; // The map, which a canvas without a size of its own has too; or NULL.
+    bool at_lights;      // This copy is worked out at the lights, and not on the grid.
+    const bool *wired;   // As in link_homes, or NULL.
 } world;
 
 static linked_canvas link_canvas(linker *l, const world *reader, const ir_node *node);
@@ -47,16 +50,12 @@ void link_list_needs(const link_program *program, const ir_node *node, ir_refs *
     }
 }
 
-static bool is_shared(const world *w, const ir_node *node) {
-    return w->grid && (ir_is_plane(node) || node->op == IR_STATE || node->op == IR_INPUT);
-}
-
 static bool *find_needed(const linker *l, const world *w) {
     bool *needed = ARENA_NEW(l->memory, bool, l->from->nodes.count);
     ir_refs waiting = {0};
     for (VEC_PUSH(l->memory, waiting, w->surface->image); waiting.count;) {
         ir_ref at = waiting.items[--waiting.count];
-        if (at.index && !needed[at.index] && !is_shared(w, ir_get(l->from, at)))
+        if (at.index && !needed[at.index])
             link_list_needs(l->program, ir_get(l->from, at), &waiting);
         needed[at.index] = true;
     }
@@ -125,6 +124,8 @@ static ir_ref copy_canvas_part(linker *l, const world *w, const ir_node *node) {
     if (node->part >= LINK_WHILE_SHOWN)
         return w->nodes[node->args[0].index];
     linked_canvas canvas = link_canvas(l, w, node);
+    if (node->part == LINK_CANVAS_LIGHTS)
+        return canvas.order.count;
     return node->part == LINK_CANVAS_PLANE ? canvas.plane : node->part == LINK_CANVAS_SIZE ? canvas.size : canvas.pitch;
 }
 
@@ -147,12 +148,64 @@ static uint32_t copy_extern(linker *l, uint32_t index) {
     return l->externs[index] - 1;
 }
 
-// What the lights have in place of a node, or no node.
-static ir_ref at_lights(linker *l, const link_lights *lights, ir_node node) {
+static ir_ref clock_of(linker *l, const world *w, ir_clock clock) {
+    const ir_node host = {.op = IR_CLOCK, .type = IR_FLOAT, .index = clock, .span = w->surface->span};
+    return w->clocks[clock].index ? w->clocks[clock] : ir_add(l->to, host);
+}
+
+static ir_ref pack_clocks(linker *l, const world *w, ir_clock first, ir_clock second) {
+    ir_node pair = {.op = IR_PACK, .type = IR_VEC2, .span = w->surface->span};
+    pair.args[0] = clock_of(l, w, first);
+    pair.args[1] = clock_of(l, w, second);
+    return ir_add(l->to, pair);
+}
+
+static ir_ref product(linker *l, ir_ref a, ir_ref b) {
+    return ir_add(l->to, (ir_node){.op = IR_MUL, .type = IR_FLOAT, .args = {a, b}});
+}
+
+// The order of the lights in a plane that has the surface's own pixels.
+static link_order order_of_surface(linker *l, const world *w) {
+    link_order order = {.width = clock_of(l, w, IR_CLOCK_WIDTH), .serpentine = l->serpentine, .map = w->lights};
+    order.height = clock_of(l, w, IR_CLOCK_HEIGHT);
+    const ir_ref slice = product(l, order.width, order.height);
+    order.count = w->lights ? w->lights->count : product(l, slice, clock_of(l, w, IR_CLOCK_DEPTH));
+    return order;
+}
+
+static link_order order_of_plane(linker *l, const world *w, ir_ref plane) {
+    if (ir_get(l->from, plane)->op == IR_CANVAS)
+        return link_canvas(l, w, ir_get(l->from, plane)).order;
+    if (!w->wired || !w->wired[plane.index])
+        return order_of_surface(l, w);
+    const ir_ref width = ir_number(l->to, w->lights->size.width);
+    return (link_order){.width = width, .height = ir_number(l->to, 1), .count = w->lights->count};
+}
+
+// The host's canvas holds the lights, so a plane that is kept at the lights has its size.
+static ir_ref size_at_lights(linker *l, const world *w) {
+    return pack_clocks(l, &(world){.surface = w->surface}, IR_CLOCK_WIDTH, IR_CLOCK_HEIGHT);
+}
+
+static ir_ref field_at_lights(linker *l, const world *w, ir_ref field) {
+    const ir_node *subject = ir_get(l->to, field);
+    if (!(subject->depends & IR_ON_UV))
+        return field;
+    return ir_add(l->to, (ir_node){.op = IR_WARP, .type = subject->type, .args = {field, w->lights->position}});
+}
+
+// What a map of points has in place of a node, or no node. `node` is `old` with its operands copied.
+static ir_ref under_map(linker *l, const world *w, const ir_node *old, ir_node node) {
+    link_lights *lights = w->lights;
+    if (node.op == IR_CANVAS && node.part == LINK_LIGHT_COUNT)
+        return lights->count;
+    if (node.op == IR_CANVAS && node.part == LINK_LIGHT_INDEX)
+        return w->at_lights ? lights->index : link_nearest_light(l->to, lights);
+    if (!w->at_lights)
+        return (ir_ref){0};
     if (ir_op_reads_plane(node.op))
-        return link_read_at_lights(l->to, lights, node);
-    if (node.op == IR_CANVAS && node.part >= LINK_LIGHT_INDEX)
-        return node.part == LINK_LIGHT_INDEX ? lights->index : lights->count;
+        return w->wired[old->args[0].index] ? link_read_own_light(l->to, node)
+                                            : link_read_at_lights(l->to, lights, node);
     return node.op == IR_COLUMN  ? lights->column
            : node.op == IR_ROW   ? lights->row
            : node.op == IR_SLICE ? lights->slice
@@ -165,7 +218,11 @@ static ir_ref copy_node(linker *l, world *w, const ir_node *old, uint32_t *memor
     for (size_t i = 0; i < COUNT_OF(node.args); i++)
         node.args[i] = w->nodes[old->args[i].index];
 
-    ir_ref replaced = w->lights ? at_lights(l, w->lights, node) : (ir_ref){0};
+    if (node.op == IR_LOAD && node.part == IR_EDGE_RUN_ON) {
+        const link_order order = order_of_plane(l, w, old->args[0]);
+        return link_load_light(l->to, &order, node);
+    }
+    ir_ref replaced = w->lights ? under_map(l, w, old, node) : (ir_ref){0};
     if (replaced.index)
         return replaced;
     if (node.op == IR_CANVAS)
@@ -192,6 +249,10 @@ static ir_ref copy_node(linker *l, world *w, const ir_node *old, uint32_t *memor
     } else if (node.op == IR_STORE) {
         node.index = memories[node.index];
         node.part = resolve_format(w->profile, node.part);
+        if (w->at_lights) {
+            node.args[0] = field_at_lights(l, w, node.args[0]);
+            node.args[1] = node.args[3] = size_at_lights(l, w);
+        }
     } else if (node.op == IR_INPUT) {
         node.index = copy_input(l, old->index);
         l->to->inputs.items[node.index].signal = w->nodes[l->from->inputs.items[old->index].signal.index];
@@ -210,49 +271,57 @@ static void close_memory(linker *l, const world *w, const ir_node *old, ir_memor
     memory->identity = qualify(l, w, memory->identity);
     memory->store = w->nodes[memory->store.index];
     memory->init = w->nodes[memory->init.index];
+    if (w->at_lights)
+        memory->init = field_at_lights(l, w, memory->init);
     memory->rounds = w->nodes[memory->rounds.index];
 }
 
-static ir_ref copy_image(linker *l, world *w) {
-    arena *memory = l->memory;
-    const ir_graph *from = l->from;
-    const bool *needed = find_needed(l, w);
-    uint32_t *memories = ARENA_NEW(memory, uint32_t, from->memories.count + 1);
-    w->nodes = ARENA_NEW(memory, ir_ref, from->nodes.count);
-    w->loops = ARENA_NEW(memory, uint32_t, from->loops.count);
-    w->tables = ARENA_NEW(memory, uint32_t, from->tables.count);
-    for (uint32_t i = 1; i < from->nodes.count; i++)
-        if (needed[i])
-            w->nodes[i] = is_shared(w, &from->nodes.items[i]) ? w->grid->nodes[i]
-                                                              : copy_node(l, w, &from->nodes.items[i], memories);
-
-    for (uint32_t i = 1; i < from->nodes.count && !w->grid; i++) {
-        const ir_node *old = &from->nodes.items[i];
-        uint32_t index = ir_get(l->to, w->nodes[i])->index;
-        if (needed[i] && old->op == IR_STATE) {
-            ir_state *state = &l->to->states.items[index];
-            *state = (ir_state){.identity = qualify(l, w, state->identity), .next = w->nodes[state->next.index]};
-        } else if (needed[i] && old->op == IR_HISTORY) {
-            close_memory(l, w, old, &l->to->memories.items[index]);
-        }
+static void close_node(linker *l, const world *w, uint32_t i) {
+    const ir_node *old = &l->from->nodes.items[i];
+    const uint32_t index = ir_get(l->to, w->nodes[i])->index;
+    if (old->op == IR_STATE) {
+        ir_state *state = &l->to->states.items[index];
+        *state = (ir_state){.identity = qualify(l, w, state->identity), .next = w->nodes[state->next.index]};
+    } else if (old->op == IR_HISTORY) {
+        close_memory(l, w, old, &l->to->memories.items[index]);
     }
-    if (!w->grid)
-        link_suspend_hidden(l->program, w->surface->image, l->to, w->nodes);
-    return w->nodes[w->surface->image.index];
 }
 
-static ir_ref pack_clocks(linker *l, const world *w, ir_clock first, ir_clock second) {
-    ir_node pair = {.op = IR_PACK, .type = IR_VEC2, .span = w->surface->span};
-    for (int i = 0; i < 2; i++) {
-        ir_clock clock = i ? second : first;
-        ir_node host = {.op = IR_CLOCK, .type = IR_FLOAT, .index = clock, .span = pair.span};
-        pair.args[i] = w->clocks[clock].index ? w->clocks[clock] : ir_add(l->to, host);
+// Copies the nodes that each of one surface's `count` worlds needs, in their order, since each world may read the
+// other's planes. Returns the last world's image.
+static ir_ref copy_worlds(linker *l, world *worlds, bool *const *needed, uint32_t count) {
+    arena *memory = l->memory;
+    const ir_graph *from = l->from;
+    uint32_t *memories = ARENA_NEW(memory, uint32_t, from->memories.count + 1);
+    ir_ref *copies = ARENA_NEW(memory, ir_ref, from->nodes.count); // Any one copy of each node.
+    for (world *w = worlds; w < worlds + count; w++) {
+        w->nodes = ARENA_NEW(memory, ir_ref, from->nodes.count);
+        w->loops = ARENA_NEW(memory, uint32_t, from->loops.count);
+        w->tables = ARENA_NEW(memory, uint32_t, from->tables.count);
     }
-    return ir_add(l->to, pair);
+    for (uint32_t i = 1; i < from->nodes.count; i++) {
+        for (uint32_t k = 0; k < count; k++)
+            if (needed[k][i])
+                copies[i] = worlds[k].nodes[i] = copy_node(l, &worlds[k], &from->nodes.items[i], memories);
+        for (uint32_t k = 0; k < count && link_is_shared(&from->nodes.items[i]); k++)
+            worlds[k].nodes[i] = copies[i];
+    }
+    for (uint32_t i = 1; i < from->nodes.count; i++)
+        for (uint32_t k = 0; k < count; k++)
+            if (needed[k][i])
+                close_node(l, &worlds[k], i);
+    link_suspend_hidden(l->program, worlds->surface->image, l->to, copies);
+    return worlds[count - 1].nodes[worlds->surface->image.index];
+}
+
+static ir_ref copy_image(linker *l, world *w) {
+    bool *needed = find_needed(l, w);
+    return copy_worlds(l, w, &needed, 1);
 }
 
 static linked_canvas store_surface(linker *l, const world *w, ir_ref image, ir_format format) {
-    linked_canvas made = {.size = pack_clocks(l, w, IR_CLOCK_WIDTH, IR_CLOCK_HEIGHT)};
+    linked_canvas made = {.size =
+                              w->at_lights ? size_at_lights(l, w) : pack_clocks(l, w, IR_CLOCK_WIDTH, IR_CLOCK_HEIGHT)};
     made.pitch = pack_clocks(l, w, IR_CLOCK_PIXEL, IR_CLOCK_PIXEL);
     made.plane = ir_add(l->to, (ir_node){.op = IR_STORE,
                                          .type = ir_get(l->to, image)->type,
@@ -280,9 +349,7 @@ static _Noreturn void refuse_cycle(linker *l, const world *reader, const link_su
     arena_abandon(l->memory);
 }
 
-static void fix_size(linker *l, world *w, ir_size size) {
-    double clocks[IR_CLOCK_COUNT];
-    ir_read_clocks(size, (ir_moment){0}, clocks);
+static void fix_size(linker *l, world *w, const double clocks[IR_CLOCK_COUNT]) {
     for (int clock = IR_CLOCK_WIDTH; clock < IR_CLOCK_COUNT; clock++)
         w->clocks[clock] = ir_number(l->to, clocks[clock]);
 }
@@ -304,40 +371,47 @@ static linked_canvas link_canvas(linker *l, const world *reader, const ir_node *
         top = top->reader;
     world w = {.reader = reader, .surface = surface, .profile = surface->profile ? surface->profile : top->profile};
     memcpy(w.clocks, top->clocks, sizeof w.clocks);
-    if (surface->size.width)
-        fix_size(l, &w, (ir_size){surface->size.width, surface->size.height, 1});
+    if (surface->size.width) {
+        double clocks[IR_CLOCK_COUNT];
+        ir_read_clocks((ir_size){surface->size.width, surface->size.height, 1}, (ir_moment){0}, clocks);
+        fix_size(l, &w, clocks);
+    } else {
+        w.lights = top->lights;
+    }
     w.clocks[IR_CLOCK_DEPTH] = top->clocks[IR_CLOCK_DEPTH];
     canvas->linking = true;
     ir_ref image = copy_image(l, &w);
     *canvas = store_surface(l, &w, image, resolve_format(w.profile, LINK_FORMAT_FINE));
+    canvas->order = order_of_surface(l, &w);
     return *canvas;
 }
 
 // The host's canvas holds the lights, so the grid has constants for its size.
-static ir_ref link_at_lights(linker *l, world *grid, ir_format format, const compile_map *wiring) {
-    fix_size(l, grid, l->to->output.size);
-    copy_image(l, grid);
-    link_lights lights = link_place_lights(l->to, wiring, l->to->output.size);
-    world w = *grid;
-    w.lights = &lights;
-    w.grid = grid;
-    ir_ref image = copy_image(l, &w);
-    image =
-        ir_add(l->to, (ir_node){.op = IR_WARP, .type = ir_get(l->to, image)->type, .args = {image, lights.position}});
-    image = link_darken_lights(l->to, wiring, &lights, image);
-    w.clocks[IR_CLOCK_WIDTH] = w.clocks[IR_CLOCK_HEIGHT] = (ir_ref){0};
+static ir_ref link_at_lights(linker *l, world grid, ir_format format, const compile_map *wiring, bool size_is_given) {
+    const link_homes homes = link_find_homes(l->program, grid.surface->image);
+    link_layout layout = link_fit_map(l->memory, wiring, l->to->output.size);
+    if (homes.uses_grid)
+        link_suit_grid(&layout, !size_is_given);
+    fix_size(l, &grid, layout.clocks);
+    link_lights lights = link_place_lights(l->to, &layout);
+    grid.lights = &lights;
+    grid.wired = homes.wired;
+    world worlds[LINK_HOME_COUNT] = {grid, grid}, *w = &worlds[LINK_AT_LIGHTS];
+    w->at_lights = true;
+    const ir_ref image = field_at_lights(l, w, copy_worlds(l, worlds, homes.needed, LINK_HOME_COUNT));
     l->to->output.size = lights.size;
-    return store_surface(l, &w, image, format).plane;
+    return store_surface(l, w, link_darken_lights(l->to, &lights, image), format).plane;
 }
 
 ir_graph *link_output(const link_program *program, const link_surface *shown, ir_output output, ir_format format,
-                      const compile_map *wiring) {
+                      const compile_map *wiring, bool size_is_given) {
     const ir_graph *from = program->graph;
     arena *memory = &from->ws->memory;
     linker l = {.program = program, .memory = memory, .from = from, .to = ir_graph_new(from->ws)};
     l.canvases = ARENA_NEW(memory, linked_canvas, program->surfaces.count);
     l.externs = ARENA_NEW(memory, uint32_t, from->externs.count);
     l.inputs = ARENA_NEW(memory, uint32_t, from->inputs.count);
+    l.serpentine = wiring->serpentine;
     l.to->output = output;
     l.to->tempo = from->tempo;
     l.to->bars = from->bars;
@@ -350,7 +424,7 @@ ir_graph *link_output(const link_program *program, const link_surface *shown, ir
     world w = {.surface = shown, .profile = output.profile};
     if (output.size.depth == 1)
         w.clocks[IR_CLOCK_DEPTH] = ir_number(l.to, 1);
-    l.to->output.store = wiring->count ? link_at_lights(&l, &w, format, wiring)
+    l.to->output.store = wiring->count ? link_at_lights(&l, w, format, wiring, size_is_given)
                                        : store_surface(&l, &w, copy_image(&l, &w), format).plane;
     link_check_signals(l.to);
     return l.to;

@@ -26,6 +26,7 @@ enum {
     LINK_CANVAS_PLANE,  // The picture of the canvas whose name is canvas_names[index].
     LINK_CANVAS_SIZE,   // That canvas's size in pixels.
     LINK_CANVAS_PITCH,  // The size of that canvas's pixels in uv units.
+    LINK_CANVAS_LIGHTS, // The number of that canvas's lights.
     LINK_CANVAS_RATE,   // The output's ticks a second.
     LINK_COMPILED_SIZE, // The size, as a constant, of the surface that the node is copied into.
     LINK_LAYER_GAIN,    // The gain of layers[index] at the time that its operand gives.
@@ -58,8 +59,9 @@ typedef struct {
 } link_program;
 
 // Returns the graph that draws `shown` into a plane of `format`, with no unused node. Errors go to the workspace.
+// Under a map of points, the grid may be made coarser than the output's size unless `size_is_given`.
 ir_graph *link_output(const link_program *program, const link_surface *shown, ir_output output, ir_format format,
-                      const compile_map *wiring);
+                      const compile_map *wiring, bool size_is_given);
 
 // Returns NULL if no output or canvas has the name.
 const link_surface *link_find_surface(const link_program *program, const char *name);

@@ -3,19 +3,62 @@
 
 #include "compiler/link/link.h"
 
-// lights.c. Under a map of points, these nodes stand in for the pixel's position, column, row and slice.
+// homes.c. Under a map of points, a plane's home is either a grid of pixels or the lights themselves.
+typedef enum { LINK_ON_GRID, LINK_AT_LIGHTS, LINK_HOME_COUNT } link_home;
 typedef struct {
-    ir_size size; // The output's size: the lights in wiring order, in one row for each slice of the grid.
+    bool *wired;                   // By node: it is a store or a history that has one texel for each light.
+    bool *needed[LINK_HOME_COUNT]; // By node: it is to be copied for that home.
+    bool uses_grid;                // Some plane on the grid takes its size from the output's.
+} link_homes;
+link_homes link_find_homes(const link_program *program, ir_ref image);
+// Whether both homes use one copy of the node.
+bool link_is_shared(const ir_node *node);
+
+// grid.c. A map of points, fitted to an output.
+typedef struct {
+    const compile_map *wiring;
+    compile_point *points;         // In uv units.
+    double clocks[IR_CLOCK_COUNT]; // The measures of the grid.
+} link_layout;
+link_layout link_fit_map(arena *memory, const compile_map *wiring, ir_size size);
+// Changes a flat grid that does not cover the lights, or with `may_coarsen` one that is far finer than they are.
+void link_suit_grid(link_layout *layout, bool may_coarsen);
+// Divides the grid into blocks, and gives the number of the light nearest to each, in row order.
+typedef struct {
+    uint32_t counts[3]; // Of blocks along x, y and z.
+    uint32_t side;      // Of a block, in pixels.
+    uint32_t *lights;
+} link_nearest;
+link_nearest link_find_nearest(arena *memory, const link_layout *layout);
+
+// lights.c. At the lights, these nodes stand in for the pixel's position, column, row and slice.
+typedef struct {
+    const link_layout *layout;
+    ir_size size;       // The output's size: the lights in wiring order, in one row for each slice of the grid.
+    uint32_t positions; // The table of the lights' positions.
     ir_ref index, count, position;
     ir_ref column, row;           // The grid's nearest pixel to the light.
     ir_ref slice;                 // The light's depth in slices. It may be a fraction, or beyond the grid.
     ir_ref below, above, between; // The two slices around the light, and how far it is from the first.
+    ir_ref nearest;               // On the grid, the index of the nearest light. No node until something needs it.
 } link_lights;
-link_lights link_place_lights(ir_graph *graph, const compile_map *wiring, ir_size grid);
+link_lights link_place_lights(ir_graph *graph, const link_layout *layout);
+ir_ref link_nearest_light(ir_graph *graph, link_lights *lights);
 // Returns the image with black at each light that the map marks as dark.
-ir_ref link_darken_lights(ir_graph *graph, const compile_map *wiring, const link_lights *lights, ir_ref image);
-// Adds an IR_SAMPLE or IR_LOAD that reads at the light's own depth.
+ir_ref link_darken_lights(ir_graph *graph, const link_lights *lights, ir_ref image);
+// Adds an IR_SAMPLE or IR_LOAD of a plane on the grid that reads at the light's own depth.
 ir_ref link_read_at_lights(ir_graph *graph, const link_lights *lights, ir_node read);
+// Turns a read of a plane that is kept at the lights into a load of the light's own texel.
+ir_ref link_read_own_light(ir_graph *graph, ir_node read);
+
+// How a plane's texels are numbered as lights.
+typedef struct {
+    ir_ref width, height, count;
+    bool serpentine;
+    const link_lights *map; // If this is set, each light has the texel that is nearest to it on the map's grid.
+} link_order;
+// Turns a load with IR_EDGE_RUN_ON, whose x is a light's number, into a load of that light's texel.
+ir_ref link_load_light(ir_graph *graph, const link_order *order, ir_node read);
 
 // media.c. Adds an IR_MEDIA. The node's operands and the media's signals must already be nodes of the linked graph.
 ir_ref link_media(ir_graph *graph, ir_media media, ir_node node);

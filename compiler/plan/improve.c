@@ -7,6 +7,8 @@
 // Spreading a larger factor over a sum could make each term overflow the VM's numbers where the sum does not.
 #define LARGEST_SPREAD_FACTOR 64.0
 
+enum { DEEPEST_SHIFT = 16 }; // The most sums that a column is looked for under.
+
 static bool is_coordinate(const builder *b, plan_ref ref) {
     return build_get(b, ref)->op == IR_X || build_get(b, ref)->op == IR_Y;
 }
@@ -73,6 +75,41 @@ static plan_ref floor_of_texel(builder *b, plan_ref position) {
             return build_with(b, IR_ADD, own, floor(shift));
     }
     return (plan_ref){0};
+}
+
+// If a value is the pixel's column plus something that is the same along a row, returns that something, and puts the
+// column in `column`. Otherwise returns no value.
+static plan_ref beyond_column(builder *b, plan_ref ref, plan_ref *column, int depth) {
+    const plan_value value = *build_get(b, ref);
+    if (value.op == IR_COLUMN) {
+        *column = ref;
+        return build_number(b, 0);
+    }
+    if (depth == DEEPEST_SHIFT || (value.op != IR_ADD && value.op != IR_SUB && value.op != IR_FLOOR))
+        return (plan_ref){0};
+    const bool swap = value.op == IR_ADD && build_get(b, value.args[1])->varies & PLAN_BY_COLUMN;
+    const plan_ref other = value.args[!swap];
+    if (build_get(b, other)->varies & PLAN_BY_COLUMN)
+        return (plan_ref){0};
+    const plan_ref rest = beyond_column(b, value.args[swap], column, depth + 1);
+    return rest.index ? build_op2(b, value.op, rest, other) : rest;
+}
+
+// A load that runs on through the rows stays one if the back end can copy its texels as a run. Otherwise it becomes an
+// ordinary load of a column and a row.
+static void improve_run(periods *p, builder *b, plan_value *value) {
+    plan_read read = b->plan->reads.items[value->index];
+    plan_ref column = {0};
+    const plan_ref number = value->args[0], width = b->plan->grids.items[b->plan->planes.items[read.plane].grid].width;
+    const plan_ref shift = b->plan->loads_runs ? beyond_column(b, number, &column, 0) : (plan_ref){0};
+    if (shift.index) {
+        value->args[0] = build_op2(b, IR_ADD, column, shift);
+        return;
+    }
+    read.edge = IR_EDGE_TRANSPARENT;
+    value->index = build_read(b, read);
+    value->args[0] = improve_value(p, b, (plan_value){.op = IR_MOD, .args = {number, width}});
+    value->args[1] = improve_value(p, b, (plan_value){.op = IR_FLOOR, .args = {build_op2(b, IR_DIV, number, width)}});
 }
 
 static void improve_read(periods *p, builder *b, plan_value *value) {
@@ -164,6 +201,8 @@ plan_ref improve_value(periods *p, builder *b, plan_value value) {
         return texel;
     if (value.op == IR_FLOOR)
         steady_quotient(b, &value.args[0]);
+    else if (value.op == IR_LOAD && b->plan->reads.items[value.index].edge == IR_EDGE_RUN_ON)
+        improve_run(p, b, &value);
     else if (ir_op_reads_plane(value.op))
         improve_read(p, b, &value);
     else if (value.op == IR_RANDOM)

@@ -172,6 +172,7 @@ static void add_passes(fuser *f, uint32_t first, uint32_t end) {
 ir_plan *fuse_graph(const ir_graph *graph, compile_target target) {
     fuser f = {.b = build_start(graph), .graph = graph, .target = target};
     f.b.deriving = true;
+    f.b.plan->loads_runs = target == COMPILE_FOR_VM;
     f.d.b = &f.b;
     f.planes = ARENA_NEW(f.b.memory, uint32_t, graph->nodes.count);
     f.set_aside = ARENA_NEW(f.b.memory, bool, graph->nodes.count);

@@ -101,6 +101,9 @@ plan_ref refine_keep(builder *b, plan_value value);
 // improve.c
 plan_ref improve_value(periods *p, builder *b, plan_value value);
 
+// reuse.c
+void reuse_stored(builder *b);
+
 // cautions.c
 void cautions_report(const ir_plan *plan);
 

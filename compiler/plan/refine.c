@@ -269,6 +269,7 @@ static void copy_pass(refiner *r, plan_pass pass) {
 builder refine_plan(const ir_plan *from, periods *improving) {
     refiner r = {.from = from, .b = build_start(from->graph), .improving = improving};
     arena *memory = r.b.memory;
+    r.b.plan->loads_runs = from->loads_runs;
     r.ranges = range_analyse(from, range_any_host());
     r.alive = ARENA_NEW(memory, bool, from->values.count);
     r.values = ARENA_NEW(memory, plan_ref, from->values.count);

@@ -134,6 +134,35 @@ LANE_FUNCTION lane_parts native_load(const vvm_span *span, native_view view, uns
     return found;
 }
 
+// The row of a plane in which most of a loadRun's texels lie, and the column in it of the span's first pixel.
+typedef struct {
+    lane column, row;
+} native_run;
+
+LANE_FUNCTION native_run native_find_run(const vvm_span *span, native_view view, lane offset) {
+    const lane first = span->column + offset, width = view.last_column + 1;
+    const lane row = lane_min(lane_max(first + span->count / 2, 0) / width, view.last_row);
+    return (native_run){first - row * width, row};
+}
+
+LANE_FUNCTION lane_parts native_load_run(native_view view, unsigned bytes, native_run run, lane i, unsigned p) {
+    lane_parts found = {{0}};
+    lane x = run.column + i;
+    const uint8_t *texel = view.texels + (size_t)run.row * view.stride * bytes;
+    if (__builtin_expect(x > view.last_column, 0)) {
+        const lane width = view.last_column + 1, number = run.row * width + x, y = number / width;
+        if (y > view.last_row)
+            return found;
+        x = number - y * width;
+        texel = view.texels + (size_t)y * view.stride * bytes;
+    }
+#pragma GCC unroll 4
+    for (unsigned k = 0; k < 4; k++, texel += view.channel_bytes)
+        if (p >> k & 1)
+            found.of[k] = decode(lane_load(texel + (size_t)x * bytes, bytes), bytes);
+    return found;
+}
+
 // At a clamped edge the texel to the right is read and has no weight. Every plane has room for that.
 LANE_FUNCTION lane_parts native_sample(const vvm_span *span, native_view view, unsigned bytes, lane x, lane y, lane z,
                                        unsigned p, const uint16_t *in) {

@@ -2,6 +2,7 @@
 #include "blocks.h"
 #include "float_maths.h"
 #include "float_texels.h"
+#include "runs.h"
 #include "show.h"
 #include "splat.h"
 
