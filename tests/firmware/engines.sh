@@ -29,7 +29,7 @@ check_native() {
 
 native() {
     local emit=() compile=(-O1)
-    check_native "$ROOT"/examples/{led/*,tunnel,julia}.volta
+    check_native "$ROOT"/examples/{led/*,tunnel,julia}.volta "$ROOT/tests/firmware/shifts.volta"
 }
 
 # Code that is tuned for one layer stays within its block on another.
