@@ -42,3 +42,11 @@ Test(randomness, static_does_not_loop) {
     drive(0, "voltac render static.volta --size 4x4 --ticks 1027 -o late.png");
     drive(1, "cmp -s early.png late.png");
 }
+
+// Its three channels are the ops that repeat after 1,024 cells: in fixed point, in floats and in tick code.
+Test(randomness, a_stored_image_keeps_its_frames) {
+    drive(0, "voltac render \"$ROOT\"/tests/trust/stored/2/tiled.vbc -o a.png");
+    const uint32_t wanted[] = {0xFFE4D614, 0xFFF7D714, 0xFF54CD14, 0xFF9A3E14};
+    for (uint32_t i = 0; i < COUNT_OF(wanted); i++)
+        cr_expect_eq(pixel_at("a.png", 4, 1, i, 0), wanted[i], "light %u", i);
+}

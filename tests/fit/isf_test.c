@@ -21,6 +21,9 @@ static void save_effects(void) {
     save("spots.volta", "use vis\nspots = iterate 0 3 (\\v i -> v + random (floor (9 * uv.x), i) / 4)\n"
                         "screen = rgb spots (mean (feedback \"f\" (\\p -> 0.9 * p + 0.02) { init = spots })) (smooth "
                         "(fract (3 * time)))\n");
+    save("far.volta",
+         "use vis\nscreen = srgb (random (999 * column - 70000, -30001 * row)) (random (index, 20260101, tick))\n"
+         "  (atIndex hash (index - 1))\n");
     save("filter.volta", "screen = vis.input \"inputImage\"");
     drive(0, "cd \"$ROOT\" && cp tests/bench/trails.volta tests/bench/glow.volta tests/shader/cases/settling.volta "
              "tests/shader/cases/edges.volta "
@@ -54,7 +57,7 @@ static void expect_inputs(const char *host) {
 static void check_stand_in(const char *host) {
     save_effects();
     save("counter.json", "{\"resized\": 5}");
-    expect_reference(host, "counter seeded cloud tinted echo spots trails glow settling edges");
+    expect_reference(host, "counter seeded cloud tinted echo spots far trails glow settling edges");
     expect_inputs(host);
     drive(0, "for file in *.frag; do (echo '#version 120'; grep -v ^precision \"$file\") | glslangValidator --stdin -S "
              "frag && glslangValidator \"$file\" || exit; done");
