@@ -106,6 +106,9 @@ function hashCell(point, salt, codeOf) {
   return mixBits(share(0) ^ share(1) ^ share(2) ^ salt);
 }
 
+// As VVM_CELL_CODE in vm/lattice.h.
+const randomCode = (cell) => (cell < 0 ? cell + 1024 : cell);
+
 // Part 0 is the noise, and parts 1 to 3 are its slopes.
 function noise(salt, x, y, z, part) {
   let total = 0;
@@ -144,7 +147,7 @@ const ops = {
   atan2: angleOf,
   hypot: (a, b) => squareRoot(a * a + b * b),
   noise,
-  random: (salt, x, y, z) => (mixBits(hashCell([x, y, z], salt, (cell) => (cell < 0 ? cell + 1024 : cell))) >>> 16) / 65536,
+  random: (salt, x, y, z) => (mixBits(hashCell([x, y, z], salt, randomCode)) >>> 16) / 65536,
 };
 
 function readClocks(tick, time, dt, [width, height, depth]) {
