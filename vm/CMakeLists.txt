@@ -1,5 +1,6 @@
 # The VM: as part of Volta, as an ESP-IDF component, or as the target `volta_vm` of any other project.
-set(sources image.c inherit.c notes.c prepare.c real.c real_noise.c real_root.c scalar.c step.c tick.c verify.c wire.c)
+set(sources image.c inherit.c notes.c prepare.c real.c real_noise.c real_root.c scalar.c step.c tick.c verify.c wire.c
+            work.c)
 # The span loops are unrolled by hand, so -Os costs little. Contraction would change the last bits of tick code.
 # GCC's scheduling spills registers in the span loops, and its loop passes and inlining cost a kilobyte for 2% of the speed.
 set(gcc_options -fno-schedule-insns -fno-tree-loop-optimize -fno-inline-functions-called-once)

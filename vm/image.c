@@ -4,9 +4,10 @@
 #include "machine.h"
 #include "real.h"
 
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "The VM reads an image in place, so it needs a little-endian processor."
-#endif
+_Static_assert(sizeof(vvm_header) == 112 && sizeof(vvm_plane) == 20 && sizeof(vvm_table) == 8 &&
+                   sizeof(vvm_pass) == 32 && sizeof(vvm_input_record) == 10 && sizeof(vvm_extern_record) == 4 &&
+                   sizeof(vvm_watch) == 12,
+               "The Volta VM reads an image in place, so it needs structures with no added padding.");
 
 bool vvm_image_open(vvm_image *image, const void *bytes) {
 #define AS_LAYOUT(id, name, item) {offsetof(vvm_image, name), sizeof(item)},

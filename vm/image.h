@@ -1,6 +1,7 @@
 // The layout of an image, for the VM and the compiler. docs/bytecode.md describes it. All is little-endian.
 #pragma once
 
+#include "target.h"
 #include "tick.h"
 
 #include <stddef.h>

@@ -65,8 +65,9 @@ struct vvm {
     vvm_image image;
     vvm_config config;
     double clocks[VVM_CLOCKS];
-    double *inputs, *states, *tick_registers;
-    uint32_t *uniforms; // Each is repeated to fill the engine's lanes, as every narrow register is.
+    double *inputs, *states,
+        *tick_registers; // After the states comes a copy, from which a cancelled step restores them.
+    uint32_t *uniforms;  // Each is repeated to fill the engine's lanes, as every narrow register is.
     vvm_plane_state *planes;
     vvm_pass_state *passes;
     uint8_t *scratch;
@@ -102,12 +103,28 @@ struct vvm_engine {
 
 extern const vvm_engine vvm_engine_scalar, vvm_engine_avx2, vvm_engine_avx512, vvm_engine_neon;
 
+// Sets the clocks that tell the size of the machine's layer.
+void vvm_set_canvas(vvm *machine);
+// These need only a machine's image, layer, engine and clocks. The first runs the setup code, to find a plane's
+// greatest size, and the second calls the first.
+vvm_plane_state vvm_measure_plane(const vvm *machine, uint32_t index);
+double vvm_tick_work(const vvm *machine);
+// A bound on the work of the setup code in all that verifying, measuring or preparing does.
+double vvm_setup_work(const vvm_image *image);
+
 // Gives a machine that has just been laid out its literals, and its first inputs and states.
 void vvm_start(vvm *machine);
 // Brings the watched inputs up to a tick that lasts `dt`.
 void vvm_hear_notes(vvm *machine, double dt);
-// The part of a step before its passes, which sets the uniforms and the planes' sizes.
+// The part of a step before its passes, which sets the uniforms and the planes' sizes, and ages the planes' frames.
 void vvm_run_tick_code(vvm *machine, double tick, double time, double dt);
+
+// A microcontroller may have no atomic instructions, and reads an int whole without them.
+static inline __attribute__((always_inline)) bool vvm_is_set(const volatile int *flag) {
+    return flag && (UINTPTR_MAX > UINT32_MAX ? __atomic_load_n(flag, __ATOMIC_RELAXED) : *flag);
+}
+
+#define VVM_CANCELLED(machine) vvm_is_set((machine)->config.cancel)
 
 static inline bool vvm_same_name(const char *a, const char *b) {
     while (*a && *a == *b)

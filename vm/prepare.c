@@ -1,5 +1,6 @@
 // Lays a machine out in the caller's block, for one canvas. The same steps measure a block and fill one.
 #include "machine.h"
+#include "real.h"
 
 enum { MOST_WORKERS = 1024, CACHE_LINE = 64 };
 _Static_assert(VVM_LEAST_STEP >= VVM_BLOCK_LANES, "a cache's rows have room for a compiled block");
@@ -26,6 +27,15 @@ static uint16_t shortest_side(const vvm_layer *layer) {
         if (sides[i] > 1 && (shortest == 1 || sides[i] < shortest))
             shortest = sides[i];
     return shortest;
+}
+
+void vvm_set_canvas(vvm *machine) {
+    const vvm_layer *layer = &machine->config.layer;
+    double shortest = shortest_side(layer);
+    const double clocks[VVM_CLOCKS] = {
+        0,           0, 0, layer->width, layer->height, layer->depth, layer->width / shortest, layer->height / shortest,
+        2 / shortest};
+    VVM_COPY(machine->clocks, clocks, sizeof clocks);
 }
 
 static vvm_status check_config(const vvm_header *header, const vvm_config *config) {
@@ -55,7 +65,7 @@ static void note_side(void *user, uint16_t slot, double value) {
         query->sides[slot % 2] = (uint16_t)(int)(value < VVM_MOST_SIDE ? value : VVM_MOST_SIDE);
 }
 
-static vvm_plane_state measure_plane(const vvm *machine, uint32_t index) {
+vvm_plane_state vvm_measure_plane(const vvm *machine, uint32_t index) {
     const vvm_plane *plane = &machine->image.planes[index];
     if (VVM_HAS(PLANES) && plane->kind == VVM_PLANE_STILL)
         return (vvm_plane_state){NULL, 0, plane->width, plane->width, plane->height, plane->width, plane->height, 0};
@@ -64,7 +74,7 @@ static vvm_plane_state measure_plane(const vvm *machine, uint32_t index) {
         double registers[VVM_SETUP_REGISTERS] = {0};
         vvm_tick_program setup = vvm_image_setup(&machine->image);
         query.sides[0] = query.sides[1] = 1;
-        vvm_tick_run(&setup, &(vvm_tick_machine){machine->clocks, NULL, registers, NULL, note_side, &query, NULL});
+        vvm_tick_run(&setup, &(vvm_tick_machine){machine->clocks, .registers = registers, .export = note_side, &query});
     }
     return (vvm_plane_state){.stride = round_up(query.sides[0], machine->config.engine->lanes),
                              .most_width = query.sides[0],
@@ -79,7 +89,7 @@ static void place_planes(layout *l) {
     vvm *machine = &l->machine;
     for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PLANES) && l->used <= l->room; i++) {
         const vvm_plane *plane = &machine->image.planes[i];
-        vvm_plane_state state = measure_plane(machine, i);
+        vvm_plane_state state = vvm_measure_plane(machine, i);
         uint64_t channel_bytes = texel_count(machine, i, &state) * vvm_format_bytes(plane->format);
         state.channel_bytes = (size_t)channel_bytes;
         // Texels are gathered four bytes at a time, so the last one needs some after it.
@@ -117,7 +127,7 @@ static void place_caches(layout *l, bool positions) {
     for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PASSES); i++) {
         const vvm_pass *pass = &machine->image.passes[i];
         vvm_pass_state measured, *state = machine->passes ? &machine->passes[i] : &measured;
-        vvm_plane_state target = measure_plane(machine, pass->plane);
+        vvm_plane_state target = vvm_measure_plane(machine, pass->plane);
         state->stride = target.stride = round_up(target.stride, VVM_LEAST_STEP * machine->config.engine->lanes);
         if (positions) {
             uint64_t each = texel_count(machine, pass->plane, &target) * sizeof(uint32_t);
@@ -131,8 +141,19 @@ static void place_caches(layout *l, bool positions) {
     }
 }
 
+// Clang's -ffp-contract=fast overrides target.h's pragma, and defines no macro that would show it.
+static bool fuses(void) {
+#ifdef __clang__
+    const volatile float single = 1 + 0x1p-13F;
+    const volatile double twice = 1 + 0x1p-30;
+    return single * single - (1 + 0x1p-12F) != 0 || twice * twice - (1 + 0x1p-29) != 0;
+#else
+    return false;
+#endif
+}
+
 static vvm_status start_layout(layout *l, const void *image, size_t bytes, const vvm_config *config) {
-    vvm_status status = vvm_verify(image, bytes, NULL);
+    vvm_status status = fuses() ? VVM_BAD_BUILD : vvm_verify(image, bytes, NULL);
     if (status != VVM_OK)
         return status;
     *l = (layout){.machine.config = *config, .room = UINT64_MAX / 2};
@@ -146,14 +167,13 @@ static vvm_status start_layout(layout *l, const void *image, size_t bytes, const
 #endif
     machine->config.workers += !config->workers;
     l->alignment = machine->config.engine->lanes > 1 || config->workers > 1 ? CACHE_LINE : sizeof(double);
-
-    const vvm_layer *layer = &config->layer;
-    double shortest = shortest_side(layer);
-    const double clocks[VVM_CLOCKS] = {
-        0,           0, 0, layer->width, layer->height, layer->depth, layer->width / shortest, layer->height / shortest,
-        2 / shortest};
-    VVM_COPY(machine->clocks, clocks, sizeof clocks);
-    return check_config(machine->image.header, config);
+    vvm_set_canvas(machine);
+    if (!vvm_is_not_zero(config->budget))
+        machine->config.budget = VVM_USUAL_BUDGET(machine->clocks[3] * machine->clocks[4] * machine->clocks[5]);
+    // The setup code is about to run, and it is the image's too. A small budget for ticks does not lower its allowance.
+    const double setup = vvm_setup_work(&machine->image);
+    return setup > VVM_USUAL_BUDGET(0) && setup > machine->config.budget ? VVM_OVER_BUDGET
+                                                                         : check_config(machine->image.header, config);
 }
 
 static void place_layer(layout *l) {
@@ -171,7 +191,7 @@ static vvm *place_essentials(layout *l, const vvm_layer *asked, uint8_t sample_b
     machine->config.layer.bytes = sample_bytes;
     machine->config.layer.srgb = asked->bytes ? asked->srgb : sample_bytes == 1;
     machine->inputs = take(l, VVM_COUNT(image, INPUTS) * sizeof(double));
-    machine->states = take(l, VVM_COUNT(image, STATES) * sizeof(double));
+    machine->states = take(l, VVM_COUNT(image, STATES) * (2 * sizeof(double)));
     machine->externs = take(l, VVM_COUNT(image, EXTERNS) * sizeof(const vvm_extern *));
     machine->notes = take(l, VVM_HAS(NOTES) && VVM_COUNT(image, WATCHES) ? VVM_MOST_NOTES * sizeof(vvm_heard) : 0);
     machine->tick_registers = take(l, image->header->tick_registers * sizeof(double));
@@ -208,6 +228,7 @@ vvm_status vvm_measure(const void *image, size_t bytes, const vvm_config *config
         place_caches(&l, true);
     }
     needs->most = l.used + l.alignment - 1;
+    needs->work = vvm_tick_work(&l.machine);
     return VVM_OK;
 }
 
@@ -245,6 +266,8 @@ vvm_status vvm_prepare(const void *image, size_t bytes, const vvm_config *config
     if (layer->pixels && (layer->stride < (size_t)layer->width * layer->channels * layer->bytes ||
                           ((uintptr_t)layer->pixels | layer->stride) % layer->bytes))
         return VVM_BAD_CONFIG;
+    if (vvm_tick_work(&l.machine) > l.machine.config.budget)
+        return VVM_OVER_BUDGET;
     size_t skipped = -(uintptr_t)block % l.alignment;
     if (!block || block_bytes < skipped || !choose_fit(&l, layer, block_bytes - skipped))
         return VVM_OUT_OF_MEMORY;

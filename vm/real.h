@@ -6,6 +6,8 @@
 #ifndef VOLTA_VM_REAL_H
 #define VOLTA_VM_REAL_H
 
+#include "target.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -94,7 +94,7 @@ static void draw_row(vvm_span *span, unsigned worker) {
     span->column = 0;
     span->count = 1;
     machine->config.engine->run(span, code, pass->row_words);
-    for (; span->column < target->width; span->column += machine->span) {
+    for (; span->column < target->width && !VVM_CANCELLED(machine); span->column += machine->span) {
         span->count = target->width - span->column < machine->span ? target->width - span->column : machine->span;
         for (size_t i = 0; caches->columns && i < pass->columns; i++)
             columns[i] = caches->columns + (worker * (size_t)pass->columns + i) * caches->stride + span->column - lanes;
@@ -121,7 +121,8 @@ static void draw_share(void *argument, unsigned worker) {
     span.filled = caches->filled ? (uint16_t)(((1U << caches->cached_positions) - 1) << 1) : 0;
     uint32_t height = machine->planes[span.pass->plane].height;
     uint32_t rows = height * vvm_slices(machine, &machine->image.planes[span.pass->plane]);
-    for (uint32_t band = worker * VVM_BAND_ROWS; band < rows; band = band_after(machine, band)) {
+    for (uint32_t band = worker * VVM_BAND_ROWS; band < rows && !VVM_CANCELLED(machine);
+         band = band_after(machine, band)) {
         for (uint32_t row = band; row < rows && row < band + VVM_BAND_ROWS; row++) {
             span.slice = row / height;
             span.row = row % height;
@@ -165,8 +166,9 @@ void vvm_run_tick_code(vvm *machine, double tick, double time, double dt) {
     machine->clocks[1] = time;
     machine->clocks[2] = dt;
     vvm_tick_program program = vvm_image_tick(image);
-    vvm_tick_run(&program, &(vvm_tick_machine){machine->clocks, machine->inputs, machine->tick_registers,
-                                               machine->states, export_uniform, machine, call_extern});
+    vvm_tick_run(&program,
+                 &(vvm_tick_machine){machine->clocks, machine->inputs, machine->tick_registers, machine->states,
+                                     export_uniform, machine, call_extern, machine->config.cancel});
 
     for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++) {
         vvm_plane_state *state = &machine->planes[i];
@@ -182,7 +184,7 @@ static void run_pass(vvm *machine, uint32_t index) {
     const vvm_config *config = &machine->config;
     const vvm_pass *pass = &machine->image.passes[machine->pass = index];
     void (*share)(void *, unsigned) = draw_share;
-    if (!get_uniform(machine, pass->guard))
+    if (!get_uniform(machine, pass->guard) || VVM_CANCELLED(machine))
         return;
     if (TAKES_FREE_BANDS)
         machine->free_band = config->workers * VVM_BAND_ROWS;
@@ -196,12 +198,23 @@ static void run_pass(vvm *machine, uint32_t index) {
         config->parallel(config->pool, share, machine);
     else
         share(machine, 0);
-    machine->passes[index].filled = true;
+    machine->passes[index].filled |= !VVM_CANCELLED(machine);
     if (config->pass_ended)
         config->pass_ended(config->user, index);
 }
 
-void vvm_step(vvm *machine, double tick, double time, double dt) {
+// Makes each plane's last whole frame its newest again.
+static void drop_newest_frames(vvm *machine) {
+    for (uint32_t i = 0; VVM_HAS(PLANES) && i < VVM_COUNT(&machine->image, PLANES); i++) {
+        vvm_plane_state *state = &machine->planes[i];
+        state->newest = (uint16_t)((state->newest ? state->newest : machine->image.planes[i].frames) - 1);
+    }
+}
+
+bool vvm_step(vvm *machine, double tick, double time, double dt) {
+    const size_t states = VVM_COUNT(&machine->image, STATES);
+    if (machine->config.cancel)
+        VVM_COPY(machine->states + states, machine->states, states * sizeof(double));
     if (VVM_HAS(NOTES))
         vvm_hear_notes(machine, dt);
     vvm_run_tick_code(machine, tick, time, dt);
@@ -209,12 +222,17 @@ void vvm_step(vvm *machine, double tick, double time, double dt) {
         const vvm_pass *pass = &machine->image.passes[last];
         run_pass(machine, last);
         int32_t rounds = VVM_HAS(PLANES) && pass->kind == VVM_PASS_REPEAT ? get_uniform(machine, pass->source) : 1;
-        for (rounds = side_within(rounds, VVM_MOST_ROUNDS); --rounds;) {
+        for (rounds = side_within(rounds, VVM_MOST_ROUNDS); --rounds && !VVM_CANCELLED(machine);) {
             machine->planes[pass->plane].newest ^= 1;
             for (uint32_t index = pass->second; index <= last; index++)
                 run_pass(machine, index);
         }
     }
+    if (!VVM_CANCELLED(machine))
+        return true;
+    VVM_COPY(machine->states, machine->states + states, states * sizeof(double));
+    drop_newest_frames(machine);
+    return false;
 }
 
 bool vvm_find_feed(const vvm *machine, const char *name, vvm_feed *feed) {
@@ -233,10 +251,11 @@ bool vvm_find_feed(const vvm *machine, const char *name, vvm_feed *feed) {
     return false;
 }
 
-void vvm_advance(vvm *machine, uint32_t microseconds) {
+bool vvm_advance(vvm *machine, uint32_t microseconds) {
     // The first tick is at time 0, and has no last one to be measured from.
     machine->microseconds += machine->ticks ? microseconds : 0;
     double dt =
         machine->ticks ? microseconds / 1e6 : 1 / vvm_image_constant(&machine->image, machine->image.header->sim_rate);
-    vvm_step(machine, (double)machine->ticks++, (double)machine->microseconds / 1e6, dt < LONGEST_DT ? dt : LONGEST_DT);
+    return vvm_step(machine, (double)machine->ticks++, (double)machine->microseconds / 1e6,
+                    dt < LONGEST_DT ? dt : LONGEST_DT);
 }

@@ -109,6 +109,8 @@ void vvm_tick_run(const vvm_tick_program *program, const vvm_tick_machine *machi
         } else if (op == VVM_TICK_UNTIL && vvm_is_not_zero(in[0])) {
             at = vvm_loop_leave(&loops);
         } else if (op == VVM_TICK_NEXT) {
+            if (vvm_is_set(machine->cancel))
+                return;
             vvm_loop *loop = &loops.open[loops.depth - 1];
             at = vvm_loop_next(&loops);
             machine->registers[loop->index_register] = loop->index;

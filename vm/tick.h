@@ -90,6 +90,7 @@ typedef struct {
     void (*export)(void *user, uint16_t slot, double value);
     void *user;
     double (*call)(void *user, uint16_t function, const double *arguments);
+    const volatile int *cancel; // As in vvm_config: once it is set, the run ends at a loop's next step. May be NULL.
 } vvm_tick_machine;
 
 // Resets every state, so that the next run gives each its first value.

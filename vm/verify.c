@@ -273,6 +273,14 @@ static bool header_is_valid(const vvm_image *image) {
            VVM_COUNT(image, PASSES);
 }
 
+static double work_at_own_size(const vvm_image *image) {
+    static const vvm_engine one_lane = {.lanes = 1};
+    const vvm_header *header = image->header;
+    vvm machine = {*image, .config = {{.width = header->width, header->height, header->depth}, .engine = &one_lane}};
+    vvm_set_canvas(&machine);
+    return vvm_setup_work(image) > VVM_USUAL_BUDGET(0) ? __builtin_inf() : vvm_tick_work(&machine);
+}
+
 static vvm_info describe(const vvm_image *image, unsigned families) {
     const vvm_header *header = image->header;
     bool has_state = VVM_COUNT(image, STATES);
@@ -295,7 +303,8 @@ static vvm_info describe(const vvm_image *image, unsigned families) {
                       .has_state = has_state,
                       .alpha = header->alpha,
                       .families = (uint8_t)families,
-                      .most_pixels = vvm_most_pixels(header)};
+                      .most_pixels = vvm_most_pixels(header),
+                      .work = work_at_own_size(image)};
 }
 
 vvm_status vvm_verify(const void *image, size_t bytes, vvm_info *info) {

@@ -39,7 +39,9 @@ extern "C" {
     X(LACKS_NOISE,    "this VM lacks the family noise")             \
     X(LACKS_PLANES,   "this VM lacks the family planes")            \
     X(LACKS_SPLAT,    "this VM lacks the family splat")             \
-    X(LACKS_NOTES,    "this VM lacks the family notes")
+    X(LACKS_NOTES,    "this VM lacks the family notes")             \
+    X(OVER_BUDGET,    "its work could pass the budget")              \
+    X(BAD_BUILD,      "this VM fuses multiply-adds")
 // clang-format on
 
 // The families of ops, in the order of the statuses above. A VM has them all, unless its sources are compiled with
@@ -76,10 +78,13 @@ typedef struct {
     bool alpha;
     uint8_t families;     // The families of ops that the image needs.
     uint32_t most_pixels; // The most pixels that one slice of the canvas may have.
+    // A bound on the work of one tick at the size above, found from the code. A unit is one fixed-point op on one
+    // pixel. It is infinite if even finding the planes' sizes would pass the usual budget.
+    double work;
 } vvm_info;
 
 // Checks a whole image. One that passes cannot touch memory outside its block and layer, and its work for each tick
-// is bounded. `info` may be NULL.
+// has a bound. `info` may be NULL.
 vvm_status vvm_verify(const void *image, size_t bytes, vvm_info *info);
 
 // A colour control takes four slots in a row with one name: premultiplied linear red, green, blue and alpha.
@@ -127,6 +132,11 @@ typedef struct {
     void *user;
 } vvm_extern;
 
+// The budget of a config that names none, for a layer of this many pixels. A 64-bit processor counts as a desktop's.
+#define VVM_DEVICE_BUDGET(pixels) (3e7 + 2e3 * (pixels))
+#define VVM_DESKTOP_BUDGET(pixels) (4e9 + 1e6 * (pixels))
+#define VVM_USUAL_BUDGET(pixels) (UINTPTR_MAX > UINT32_MAX ? VVM_DESKTOP_BUDGET(pixels) : VVM_DEVICE_BUDGET(pixels))
+
 // All but the layer may be left zero.
 typedef struct {
     vvm_layer layer;
@@ -139,12 +149,18 @@ typedef struct {
     void *pool;
     void (*pass_ended)(void *user, uint32_t pass);
     void *user;
+    // The most work that a tick may take, in the units of vvm_info. vvm_prepare refuses an image that could take more.
+    double budget;
+    // A flag of the host's, which an interrupt, a signal handler or another thread may set. While it is not 0, a step
+    // ends early and returns false. The host clears it, and only between steps.
+    const volatile int *cancel;
 } vvm_config;
 
 // The bytes that a machine needs. Memory beyond `least` goes to caches, the most useful first. They change the speed
 // and never the picture.
 typedef struct {
     uint64_t least, most;
+    double work; // The bound on a tick's work for this layer, which vvm_prepare holds to the budget.
 } vvm_needs;
 
 // Finds how large a block the image needs, including the layer if that has no pixels. vvm_measure and vvm_prepare both
@@ -187,10 +203,11 @@ typedef struct {
 bool vvm_find_feed(const vvm *machine, const char *name, vvm_feed *feed);
 
 // Draws the next tick, `microseconds` after the last. The difference of two readings of a 32-bit clock serves, even
-// across its wrap.
-void vvm_advance(vvm *machine, uint32_t microseconds);
+// across its wrap. Returns false if the step was cancelled. The layer is then partly drawn, and states and feedbacks
+// are as they were before the step.
+bool vvm_advance(vvm *machine, uint32_t microseconds);
 // Draws a tick for a host that keeps the time itself. `time` and `dt` are in seconds.
-void vvm_step(vvm *machine, double tick, double time, double dt);
+bool vvm_step(vvm *machine, double tick, double time, double dt);
 
 // Declares the two functions that a file from `voltac --emit c -o NAME.c` defines. They are vvm_measure and vvm_prepare
 // for that file's own image and compiled code.

@@ -33,15 +33,18 @@ uint32_t bytecode_identity(const char *identity);
 // Compiles tick code that exports value i of `exports` to slot i. It also advances the plan's states.
 vvm_tick_program bytecode_tick_program(const ir_plan *plan, const plan_refs *exports);
 
-// About how many instructions a Cortex-M4 would spend on each pixel of a tick, with the layer and the caches that this
-// machine was given. The machine is not run. Returns 0 if memory runs out.
-double bytecode_estimate(const vvm *machine);
+// Counts how much of each kind of work a microcontroller would do in a tick, with the layer and the caches that this
+// machine was given. The machine is not run. Returns false if memory runs out.
+bool bytecode_count_work(const vvm *machine, double work[WORK_KINDS]);
 
 // How long a busy tick will take: every layer that time or a control could show is counted, and a few notes are
 // playing. `image` is the plan's, just compiled; or NULL to count in floats, as for a GPU. This takes a few
 // milliseconds at any size, and fails only if memory runs out.
 cost_estimate cost_of_plan(const ir_plan *plan, const bytecode_image *image, ir_size size, cost_device device,
                            unsigned threads);
+
+// The same for a machine whose image has no plan, because it came from a file. The machine is not run.
+cost_estimate cost_of_machine(arena *memory, const vvm *machine, cost_device device);
 
 // The image's words, as the initialiser of a C array of uint32_t.
 void bytecode_put_words(bytecode_image compiled, text *out);

@@ -63,7 +63,7 @@ static void put_jump(translation *t, const decoded *jump, int depth) {
         text_printf(out, "if (*span->registers[%u]) {\n", jump->operands[0]);
     else
         text_printf(out,
-                    "for (lane i%d = 0, n%d = native_count(*span->registers[%u], %u); i%d < n%d; i%d++) {\n"
+                    "for (lane i%d = 0, n%d = native_count(*span->registers[%u], %u); i%d < n%d && RUNNING; i%d++) {\n"
                     "%*s*span->registers[%u] = i%d;\n",
                     depth, depth, jump->operands[0], jump->immediates[0], depth, depth, depth, 4 * depth + 4, "",
                     jump->results[0], depth);

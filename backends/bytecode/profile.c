@@ -13,6 +13,7 @@ enum {
     WHOLE_TEXELS = 4096, // A plane with more keeps only one row, which all its rows share.
     START_EFFORT = 8,    // Starting and counting an instruction takes about as long as this many of its numbers do.
     BOARD_SPAN = 64,     // A microcontroller's VVM_SPAN.
+    MOST_PLAYED = 256,   // Notes, on all tracks together.
     WARP = 16,           // About how many neighbouring pixels leave a loop together on a GPU.
 };
 
@@ -33,7 +34,8 @@ typedef struct {
     bool is_gpu;             // It hoists nothing, caches nothing and skips no gated step.
     unsigned threads;        // Those that share a pass.
     const vvm *board;        // If not NULL, the device has only the caches that this machine has.
-    const ir_plan *plan;     // If not NULL, whatever is hidden now but could be shown later is counted too.
+    bool is_busy;            // Whatever is hidden now but could be shown later is counted too.
+    const ir_plan *plan;     // NULL if the image came from a file. Any uniform that tick code sets may then change.
     const plan_ref *exports; // The plan's value for each uniform that tick code sets.
     cost_pass *passes;       // The tallies.
     uint32_t *spans_drawn;   // For each plane, how many of its spans the last sample had.
@@ -43,8 +45,8 @@ typedef struct {
 static int32_t uniform(const profiler *p, uint32_t index) { return (int32_t)p->machine.uniforms[index]; }
 
 static bool may_hold_later(const profiler *p, uint32_t guard) {
-    return p->plan && guard < VVM_COUNT(&p->machine.image, POINTS) &&
-           plan_get(p->plan, p->exports[guard])->varies & PLAN_BY_TIME;
+    return p->is_busy && guard < VVM_COUNT(&p->machine.image, POINTS) &&
+           (!p->plan || plan_get(p->plan, p->exports[guard])->varies & PLAN_BY_TIME);
 }
 
 // On what share of the rows an instruction runs once the first tick is over. The first row fills the column caches.
@@ -215,7 +217,8 @@ static void start_machine(profiler *p, const void *bytes, vvm_layer layer) {
     vvm *machine = &p->machine;
     const vvm_image *image = &machine->image;
     vvm_image_open(&machine->image, bytes);
-    machine->config = (vvm_config){.layer = layer, .engine = &vvm_engine_scalar};
+    machine->config =
+        (vvm_config){.layer = layer, .engine = &vvm_engine_scalar, .cancel = p->board ? p->board->config.cancel : NULL};
     ir_read_clocks((ir_size){layer.width, layer.height, layer.depth}, (ir_moment){0}, machine->clocks);
     machine->inputs = ARENA_NEW(p->memory, double, VVM_COUNT(image, INPUTS));
     machine->states = ARENA_NEW(p->memory, double, VVM_COUNT(image, STATES));
@@ -226,8 +229,10 @@ static void start_machine(profiler *p, const void *bytes, vvm_layer layer) {
     for (uint32_t i = 0; i < VVM_COUNT(image, EXTERNS); i++)
         machine->externs[i] = &absent;
     machine->planes = ARENA_NEW(p->memory, vvm_plane_state, VVM_COUNT(image, PLANES));
-    for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++)
-        machine->planes[i].most_width = machine->planes[i].most_height = VVM_MOST_SIDE;
+    for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++) {
+        machine->planes[i].most_width = p->board ? p->board->planes[i].most_width : VVM_MOST_SIDE;
+        machine->planes[i].most_height = p->board ? p->board->planes[i].most_height : VVM_MOST_SIDE;
+    }
     p->spans_drawn = ARENA_NEW(p->memory, uint32_t, VVM_COUNT(image, PLANES));
     vvm_start(machine);
 }
@@ -236,8 +241,9 @@ static void start_machine(profiler *p, const void *bytes, vvm_layer layer) {
 // that the program allows, since that many seldom sound at once.
 static void play_notes(vvm *machine) {
     const vvm_image *image = &machine->image;
+    int left = MOST_PLAYED;
     for (const vvm_watch *watch = image->watches; watch < image->watches + VVM_COUNT(image, WATCHES); watch++) {
-        for (int i = 0; watch->role == VVM_WATCH_LIVE && i * i < watch->most; i++) {
+        for (int i = 0; watch->role == VVM_WATCH_LIVE && i * i < watch->most && left; i++, left--) {
             vvm_note(machine, image->names + watch->track, (uint8_t)(48 + i * 7 % 36), 100);
             vvm_hear_notes(machine, 0.05);
         }
@@ -255,8 +261,9 @@ static void count_tick_code(const vvm_image *image, double *work) {
         work[kinds[*at]] += repeats[depth];
         if (*at == VVM_TICK_LOOP)
             repeats[depth + 1] =
-                repeats[depth] *
-                (at[2] >= VVM_TICK_CONSTANT ? vvm_image_constant(image, at[2] & (VVM_TICK_CONSTANT - 1)) : at[3]);
+                repeats[depth] * (at[2] >= VVM_TICK_CONSTANT
+                                      ? fmin(fmax(vvm_image_constant(image, at[2] & (VVM_TICK_CONSTANT - 1)), 0), at[3])
+                                      : at[3]);
         depth += (unsigned)(*at == VVM_TICK_LOOP) - (*at == VVM_TICK_NEXT);
     }
 }
@@ -272,32 +279,55 @@ static void run_ticks(profiler *p) {
     }
 }
 
-typedef struct {
-    const vvm *board;
-    arena memory;
-    double instructions;
-} board_job;
-
-static void profile_board(void *argument) {
-    board_job *job = argument;
-    const vvm *board = job->board;
+// Runs the image of a prepared machine. The work that is done once a tick goes to the last pass.
+static void profile_machine(void *argument) {
+    profiler *p = argument;
+    const vvm *board = p->board;
     const uint32_t count = VVM_COUNT(&board->image, PASSES);
-    profiler p = {.memory = &job->memory, .sample = THOROUGH, .threads = 1, .board = board};
-    p.span_pixels = board->span < BOARD_SPAN ? board->span : BOARD_SPAN;
-    p.passes = ARENA_NEW(&job->memory, cost_pass, count);
-    start_machine(&p, board->image.header, board->config.layer);
-    run_ticks(&p);
-    count_tick_code(&board->image, p.passes[0].work);
-    for (uint32_t i = 0; i < count; i++)
-        job->instructions += cost_of_work(p.passes[i].work, cost_usual_prices(COST_CORTEX_M4));
+    p->passes = p->passes ? p->passes : ARENA_NEW(p->memory, cost_pass, count);
+    start_machine(p, board->image.header, board->config.layer);
+    if (p->is_busy)
+        play_notes(&p->machine);
+    run_ticks(p);
+    count_tick_code(&board->image, p->passes[count - 1].work);
 }
 
-double bytecode_estimate(const vvm *machine) {
-    board_job job = {.board = machine};
-    arena_guard(&job.memory, profile_board, &job);
-    arena_release(&job.memory);
+bool bytecode_count_work(const vvm *machine, double work[WORK_KINDS]) {
+    arena memory = {0};
+    profiler p = {.memory = &memory, .sample = THOROUGH, .threads = 1, .board = machine};
+    p.span_pixels = machine->span < BOARD_SPAN ? machine->span : BOARD_SPAN;
+    const bool counted = arena_guard(&memory, profile_machine, &p);
+    for (work_kind kind = 0; kind < WORK_KINDS; kind++) {
+        work[kind] = 0;
+        for (uint32_t i = 0; counted && i < VVM_COUNT(&machine->image, PASSES); i++)
+            work[kind] += p.passes[i].work[kind];
+    }
+    arena_release(&memory);
+    return counted;
+}
+
+cost_estimate cost_of_machine(arena *memory, const vvm *machine, cost_device device) {
+    const uint32_t count = VVM_COUNT(&machine->image, PASSES), threads = machine->config.workers;
     const vvm_layer *layer = &machine->config.layer;
-    return job.instructions / layer->width / layer->height / layer->depth;
+    cost_estimate all = {device, 0, ARENA_NEW(memory, cost_pass, count), count};
+    arena scratch = {.allocator = memory->allocator};
+    profiler p = {.memory = &scratch,
+                  .sample = QUICK,
+                  .span_pixels = machine->span,
+                  .threads = threads,
+                  .board = machine,
+                  .is_busy = true,
+                  .passes = all.passes};
+    const bool counted = arena_guard(&scratch, profile_machine, &p);
+    arena_release(&scratch);
+    if (!counted)
+        arena_exhaust(memory);
+    for (uint32_t i = 0; i < count; i++)
+        all.passes[i].name = machine->image.names + machine->image.passes[i].name;
+    all.passes[count - 1].work[WORK_TICK] = 1;
+    all.passes[count - 1].work[WORK_OUTPUT] = (double)layer->width * layer->height * layer->depth / threads;
+    cost_price(&all, cost_usual_prices(device));
+    return all;
 }
 
 typedef struct {
@@ -353,7 +383,12 @@ cost_estimate cost_of_plan(const ir_plan *plan, const bytecode_image *image, ir_
     // A limit of the VM's that the plan passes is no error here, so it is reported to a workspace that is thrown away.
     workspace scratch = {.memory.allocator = plan->ws->memory.allocator, .files = plan->ws->files};
     plan_job job = {*plan, image, size, .once = all.passes[merged].work};
-    job.p = (profiler){.memory = &scratch.memory, .sample = QUICK, .is_gpu = is_gpu, .threads = threads, .plan = plan};
+    job.p = (profiler){.memory = &scratch.memory,
+                       .sample = QUICK,
+                       .is_gpu = is_gpu,
+                       .threads = threads,
+                       .is_busy = true,
+                       .plan = plan};
     job.p.span_pixels = is_gpu ? WARP : VVM_SPAN;
     job.p.passes = all.passes;
     job.plan.ws = &scratch;

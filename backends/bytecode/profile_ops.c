@@ -154,13 +154,16 @@ void profile_capsules(const vvm_span *span, profile_weight weight) {
     const vvm *machine = span->machine;
     const vvm_pass *pass = span->pass;
     const vvm_plane_state *from = &machine->planes[pass->source], *target = &machine->planes[pass->plane];
+    const vvm_plane_state *to = &machine->planes[pass->second];
+    if (to->width != from->width || to->height != from->height || to->channel_bytes != from->channel_bytes)
+        return; // The verifier cannot check that an image's two sources match.
     const size_t gap = from->channel_bytes / sizeof(int32_t), first = span->row * from->stride + span->column;
     const int32_t *starts = (const int32_t *)vvm_texels(machine, pass->source, 0, span->slice) + first,
                   *ends = (const int32_t *)vvm_texels(machine, pass->second, 0, span->slice) + first;
     const bool is_float = vvm_holds_floats(&machine->image.planes[pass->plane]);
     const double each = weight.runs * weight.pixels / span->count;
     weight.work[WORK_CAPSULE] += weight.runs * weight.pixels;
-    for (size_t i = 0; i < span->count && machine->planes[pass->second].channel_bytes == from->channel_bytes; i++) {
+    for (size_t i = 0; i < span->count; i++) {
         if (starts[i + 2 * gap] <= 0) // It has no weight.
             continue;
         capsule c;

@@ -46,8 +46,9 @@ typedef struct {
     ir_size size;              // The size of the plane being drawn.
     plane_span span;           // Its stride is the length of a register.
     double *registers;
-    const term_trait *traits; // One for each term.
-    uint32_t nudge;           // The seed of the errors to make, or 0 for none.
+    const term_trait *traits;   // One for each term.
+    uint32_t nudge;             // The seed of the errors to make, or 0 for none.
+    const volatile int *cancel; // As in reference_options.
 } kernel_machine;
 
 static inline double *kernel_register(const kernel_machine *machine, uint32_t number) {

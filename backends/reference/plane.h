@@ -37,4 +37,10 @@ double plane_reduce(const plane_frame *frame, ir_reduction reduction);
 // splat.c
 
 // All three are of IR_FORMAT_FLOAT. The target has one channel, and the others three.
-void splat_draw(const plane_frame *target, const plane_frame *starts, const plane_frame *ends);
+void splat_draw(const plane_frame *target, const plane_frame *starts, const plane_frame *ends,
+                const volatile int *cancel);
+
+// Reads the flag of reference_options.cancel.
+static inline bool plane_is_cancelled(const volatile int *cancel) {
+    return cancel && __atomic_load_n(cancel, __ATOMIC_RELAXED);
+}

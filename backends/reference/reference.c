@@ -52,6 +52,7 @@ static kernel_machine start_machine(const reference *self, const kernel *code, d
     machine.span.stride = stride;
     machine.traits = self->traits;
     machine.nudge = self->nudge;
+    machine.cancel = self->options.cancel;
     kernel_start(code, &machine);
     return machine;
 }
@@ -66,7 +67,8 @@ static void draw_rows(void *argument, unsigned worker) {
     for (uint32_t row = pass->next_row++; row < size.height * size.depth; row = pass->next_row++) {
         span->row = row % size.height;
         span->slice = row / size.height;
-        for (span->column = 0; span->column < size.width; span->column += span->count) {
+        for (span->column = 0; span->column < size.width && !plane_is_cancelled(machine.cancel);
+             span->column += span->count) {
             uint32_t left = size.width - span->column;
             span->count = left < span->stride ? left : (uint32_t)span->stride;
             kernel_run(pass->code, &machine);
@@ -157,7 +159,8 @@ static void run_job(reference *self, uint32_t number) {
         draw_further_rounds(self, number);
         break;
     case JOB_SPLAT:
-        splat_draw(job_frame(self, task), &self->frames[2 * task->ends[0]], &self->frames[2 * task->ends[1]]);
+        splat_draw(job_frame(self, task), &self->frames[2 * task->ends[0]], &self->frames[2 * task->ends[1]],
+                   self->options.cancel);
         break;
     case JOB_REDUCE:
         self->slots[task->slot] =

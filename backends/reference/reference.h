@@ -17,6 +17,7 @@ typedef struct {
     // Returns the result of the graph's extern number `function`. May be NULL if there are no externs.
     double (*call)(void *user, uint32_t function, const double *arguments);
     void *user;
+    const volatile int *cancel; // Once this is not 0, drawing ends early and leaves the frames wrong. May be NULL.
 } reference_options;
 
 typedef struct reference reference;

@@ -134,7 +134,7 @@ static void run_loop(const kernel_machine *machine, const kernel_loop *loop) {
     for (uint32_t index = 0; index < loop->limit && index < count; index++) {
         fill(kernel_register(machine, loop->index), machine->span.count, index);
         run_steps(machine, &loop->body);
-        if (!advance(machine, loop))
+        if (!advance(machine, loop) || plane_is_cancelled(machine->cancel))
             break;
     }
 }

@@ -31,13 +31,14 @@ static void add_capsule(float *texels, const plane_frame *target, const float *s
     }
 }
 
-void splat_draw(const plane_frame *target, const plane_frame *starts, const plane_frame *ends) {
+void splat_draw(const plane_frame *target, const plane_frame *starts, const plane_frame *ends,
+                const volatile int *cancel) {
     memset(target->codes, 0, plane_frame_bytes(target));
     for (size_t slice = 0; slice < starts->size.depth; slice++) {
         float *texels = (float *)target->codes + slice * target->most.height * target->most.width;
         for (size_t row = 0; row < starts->size.height; row++) {
             size_t at = 3 * (slice * starts->most.height + row) * starts->most.width;
-            for (uint32_t column = 0; column < starts->size.width; column++, at += 3)
+            for (uint32_t column = 0; column < starts->size.width && !plane_is_cancelled(cancel); column++, at += 3)
                 if (((const float *)starts->codes)[at + 2] > 0)
                     add_capsule(texels, target, (const float *)starts->codes + at, (const float *)ends->codes + at);
         }

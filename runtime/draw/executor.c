@@ -20,3 +20,7 @@ void exec_end_pass(void *user, uint32_t pass) {
     self->passes[pass].seconds += now - self->pass_began;
     self->pass_began = now;
 }
+
+bool exec_goes_on(const volatile int *cancel, failure *error) {
+    return !cancel || !__atomic_load_n(cancel, __ATOMIC_RELAXED) || failure_set(error, FAILURE_REFUSED, "%s", "");
+}

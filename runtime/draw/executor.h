@@ -21,6 +21,8 @@ typedef struct {
     unsigned threads;        // At least 1. Software GPU drivers are held to it too.
     size_t most_plane_bytes; // Opening fails if the planes need more.
     bool time_passes;        // Fill in exec_pass.seconds, even if that slows a tick.
+    // Once this flag is not 0, a tick ends early and fails with no message. May be NULL.
+    const volatile int *cancel;
     // One for each of the program's, in its order. They must outlive the executor.
     const vvm_extern *externs;
     unsigned extern_count;
@@ -83,7 +85,7 @@ struct executor {
     unsigned threads;          // How many threads cpu or vm really uses. 0 for other back ends.
     bool compiled;             // The cpu back end has moved from its interpreter to compiled code.
     const vvm_layer *layer;    // vm's output buffer. NULL for other back ends.
-    // The reference and a loaded image have no plan, and leave the remaining fields zero.
+    // The reference and a loaded image have no plan, and leave the remaining fields zero. See exec_vm_estimate.
     const ir_plan *plan;
     cost_estimate estimate;
     struct {
@@ -109,5 +111,7 @@ const exec_backend *exec_find(const char *name);
 
 // Adds the time since `pass_began` to a pass, and starts timing the next. `user` is the executor.
 void exec_end_pass(void *user, uint32_t pass);
+// Returns true if the flag of exec_options.cancel is clear, and otherwise fails with no message.
+bool exec_goes_on(const volatile int *cancel, failure *error);
 // `self` must be an executor of exec_reference.
 reference *exec_reference_drawer(executor *self);

@@ -20,8 +20,8 @@ void gpu_run_tick_code(gpu_executor *gpu, ir_moment now, const double *inputs) {
     double clocks[IR_CLOCK_COUNT];
     ir_read_clocks(gpu->size, now, clocks);
     ir_hold_inputs(gpu->layout->plan->graph, inputs, gpu->inputs);
-    vvm_tick_run(&gpu->tick,
-                 &(vvm_tick_machine){clocks, gpu->inputs, gpu->registers, gpu->states, take_export, gpu, call_extern});
+    vvm_tick_run(&gpu->tick, &(vvm_tick_machine){clocks, gpu->inputs, gpu->registers, gpu->states, take_export, gpu,
+                                                 call_extern, gpu->cancel});
 }
 
 uint32_t gpu_texture_of(const gpu_executor *gpu, uint32_t plane, uint32_t age) {
@@ -65,6 +65,8 @@ static bool is_due(const gpu_executor *gpu, uint32_t index) {
 
 // Timing is by the wall clock, since Mesa's timer queries are wrong.
 static bool run_pass(gpu_executor *gpu, uint32_t index, failure *error) {
+    if (!exec_goes_on(gpu->cancel, error))
+        return false;
     if (!is_due(gpu, index) || gpu_is_merged(gpu, index))
         return true;
     double start = clock_seconds();

@@ -95,6 +95,7 @@ struct gpu_executor {
 
     // A gpu_api does not use the rest.
     ir_size size;
+    const volatile int *cancel;
     bool time_passes, owns_device;
     uint64_t *turns;             // For each plane, how often its frames have aged.
     uint64_t *serials;           // For each plane, the serial of the feed that it holds.

@@ -146,6 +146,7 @@ executor *gpu_open(const gpu_api *api, const exec_options *options, failure *err
                           .device = (gpu_device *)device,
                           .memory = &options->graph->ws->memory,
                           .size = options->size,
+                          .cancel = options->cancel,
                           .time_passes = options->time_passes,
                           .owns_device = !options->device};
     memcpy(gpu->base.adapter, device->adapter, sizeof device->adapter);

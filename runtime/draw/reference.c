@@ -14,6 +14,7 @@ typedef struct {
     reference *drawer;
     size_t frame_bytes;
     const vvm_extern *externs;
+    const volatile int *cancel;
 } reference_executor;
 
 static double call_extern(void *user, uint32_t function, const double *arguments) {
@@ -37,6 +38,7 @@ static bool prepare(reference_executor *self, const exec_options *options, failu
     if (!options->graph)
         return failure_set(error, FAILURE_REFUSED, "the reference draws a source file, not a VM image");
     self->externs = options->externs;
+    self->cancel = options->cancel;
     self->pool = pool_open(options->threads);
     if (!self->pool)
         return failure_set(error, FAILURE_UNAVAILABLE, "cannot start %u threads", options->threads);
@@ -49,7 +51,8 @@ static bool prepare(reference_executor *self, const exec_options *options, failu
                                                                        .workers = options->threads,
                                                                        .pass_ended = exec_end_pass,
                                                                        .call = call_extern,
-                                                                       .user = self});
+                                                                       .user = self,
+                                                                       .cancel = options->cancel});
     if (!self->drawer)
         return options->graph->ws->error_count > errors_before ? failure_set(error, FAILURE_REFUSED, "%s", "")
                                                                : lack_memory(error);
@@ -84,15 +87,13 @@ static reference *resume(executor *base) {
 }
 
 static bool step_reference(executor *base, const ir_tick *tick, failure *error) {
-    (void)error;
     reference_step(resume(base), tick);
-    return true;
+    return exec_goes_on(((reference_executor *)base)->cancel, error);
 }
 
 static bool finish_reference(executor *base, failure *error) {
-    (void)error;
     reference_frame(resume(base));
-    return true;
+    return exec_goes_on(((reference_executor *)base)->cancel, error);
 }
 
 static bool read_reference(executor *base, uint8_t *rgba, failure *error) {

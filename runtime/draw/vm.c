@@ -12,6 +12,7 @@
 #include "vm/machine.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,17 +51,20 @@ static bool lack_memory(failure *error) {
     return failure_set(error, FAILURE_UNAVAILABLE, "there is not enough memory for the VM");
 }
 
+static cost_device device_of(const vm_executor *self) {
+    return self->config.engine->lanes == 1 ? COST_SCALAR_VM : is_cpu(self) ? COST_CPU : COST_VECTOR_VM;
+}
+
 static void compile_image(void *argument) {
     vm_executor *self = argument;
     const ir_plan *plan = compile_plan(self->graph, COMPILE_FOR_VM);
     if (!plan)
         return;
     const vvm_layer *layer = &self->config.layer;
-    cost_device kind = self->config.engine->lanes == 1 ? COST_SCALAR_VM : is_cpu(self) ? COST_CPU : COST_VECTOR_VM;
     keep_attach(&self->base, plan);
     self->image = (is_cpu(self) ? bytecode_compile_floats : bytecode_compile)(plan);
-    self->base.estimate = cost_of_plan(plan, &self->image, (ir_size){layer->width, layer->height, layer->depth}, kind,
-                                       self->config.workers);
+    self->base.estimate = cost_of_plan(plan, &self->image, (ir_size){layer->width, layer->height, layer->depth},
+                                       device_of(self), self->config.workers);
 }
 
 static bool load_image(vm_executor *self, const exec_options *options, failure *error) {
@@ -171,16 +175,19 @@ static bool prepare(vm_executor *self, const exec_options *given, failure *error
         own.simd = "off";
         own.threads = 1;
     }
-    self->config = (vvm_config){.layer = {.width = (uint16_t)own.size.width,
-                                          .height = (uint16_t)own.size.height,
-                                          .depth = (uint16_t)own.size.depth},
-                                .externs = options->externs,
-                                .extern_count = options->extern_count,
-                                .workers = options->threads,
-                                .parallel = is_cpu(self) ? flush_run : pool_run,
-                                .pool = pool_open(options->threads),
-                                .pass_ended = options->time_passes ? exec_end_pass : NULL,
-                                .user = self};
+    self->config = (vvm_config){
+        .layer = {.width = (uint16_t)own.size.width,
+                  .height = (uint16_t)own.size.height,
+                  .depth = (uint16_t)own.size.depth},
+        .externs = options->externs,
+        .extern_count = options->extern_count,
+        .workers = options->threads,
+        .parallel = is_cpu(self) ? flush_run : pool_run,
+        .pool = pool_open(options->threads),
+        .pass_ended = options->time_passes ? exec_end_pass : NULL,
+        .user = self,
+        .budget = INFINITY, // An offline tick may take any time, and the live player has a budget of its own.
+        .cancel = options->cancel};
     if (!self->config.pool)
         return failure_set(error, FAILURE_UNAVAILABLE, "cannot start %u threads", options->threads);
     if (!choose_engine(self, options->simd, error) || !load_image(self, options, error) ||
@@ -240,7 +247,6 @@ static void take_feeds(vm_executor *self, const ir_tick *tick) {
 }
 
 static bool step_vm(executor *base, const ir_tick *tick, failure *error) {
-    (void)error;
     vm_executor *self = (vm_executor *)base;
     for (uint16_t slot = 0; slot < self->info.input_count; slot++)
         vvm_set_input(self->machine, slot, tick->inputs[slot]);
@@ -251,7 +257,7 @@ static bool step_vm(executor *base, const ir_tick *tick, failure *error) {
     vvm_step(self->machine, tick->now.tick, tick->now.time, tick->now.dt);
     self->interpreted += clock_seconds() - began;
     base->compiled = self->jit && jit_poll(self->jit, false);
-    return true;
+    return exec_goes_on(self->config.cancel, error);
 }
 
 static bool finish_vm(executor *base, failure *error) {
@@ -318,6 +324,13 @@ static bool begin_vm(executor *base, executor *previous, failure *error) {
     return true;
 }
 
+double exec_vm_most_work(const executor *opened) { return ((const vm_executor *)opened)->needs.work; }
+
+void exec_vm_estimate(executor *opened, arena *memory) {
+    const vm_executor *self = (vm_executor *)opened;
+    opened->estimate = cost_of_machine(memory, self->machine, device_of(self));
+}
+
 bool exec_vm_footprint(const exec_options *options, exec_footprint *out, failure *error) {
     exec_options device = *options;
     device.simd = "off";
@@ -331,9 +344,11 @@ bool exec_vm_footprint(const exec_options *options, exec_footprint *out, failure
                             .least = (size_t)self->needs.least,
                             .most = (size_t)self->needs.most,
                             .bits = 8U * layer->bytes,
-                            .instructions = bytecode_estimate(self->machine)};
+                            .channels = layer->channels,
+                            .most_work = self->needs.work};
+    const bool counted = bytecode_count_work(self->machine, out->work);
     close_vm(&self->base);
-    return true;
+    return counted || lack_memory(error);
 }
 
 #define VM_BACKEND(name, open) \

@@ -9,12 +9,18 @@ bool exec_vm_order(vvm_layer *layer, const char *channels, bool alpha);
 // The sizes are bytes, and include the layer. A 32-bit device, with its smaller pointers, needs a few hundred fewer.
 typedef struct {
     size_t used, layer, least, most;
-    unsigned bits;
-    double instructions; // For each pixel of a tick.
+    unsigned bits, channels;
+    double work[WORK_KINDS]; // How much of each kind a tick does, without output correction.
+    double most_work;        // The VM's own bound, as in vvm_needs.
 } exec_footprint;
 
 // Measures the program as a microcontroller would run it: on one thread, without SIMD.
 bool exec_vm_footprint(const exec_options *options, exec_footprint *out, failure *error);
+
+// These two take an executor of exec_vm that was given an image. The first returns the VM's bound on a tick's work, as
+// in vvm_needs. The second fills in the executor's estimate, and must run inside a guard on `memory`.
+double exec_vm_most_work(const executor *opened);
+void exec_vm_estimate(executor *opened, arena *memory);
 
 // vm_pixels.c
 

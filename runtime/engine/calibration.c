@@ -82,7 +82,7 @@ const char *calibration_save(workspace *ws, file_writer *writer, const char *ada
 }
 
 void calibration_apply(workspace *ws, executor *opened) {
-    const char *folder = opened->plan ? settings_folder(&ws->memory) : NULL;
+    const char *folder = opened->estimate.pass_count ? settings_folder(&ws->memory) : NULL;
     if (!folder)
         return;
     const char *path = path_join(&ws->memory, folder, "costs.json");

@@ -1,18 +1,21 @@
 #include "runtime/live/build.h"
 
 #include "api/controls.h"
+#include "runtime/draw/vm.h"
 #include "runtime/engine/calibration.h"
 #include "runtime/engine/load.h"
 #include "runtime/lights/map.h"
 #include "runtime/os/system.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
 enum { COSTLIEST_NAMED = 3 };
 #define USUAL_SHARE 0.72 // Of a tick's period: 12 ms at 60 a second.
+#define USUAL_BUDGET_MS (USUAL_SHARE * 1000 / 60)
 
 const char *const build_mixers[] = {"fade", "add", "luma", "wipe", "iris", "dissolve", NULL};
 
@@ -67,12 +70,33 @@ static int by_cost(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
+// An estimate comes from the first ticks, and an image from elsewhere may save its work for later ones. So an image is
+// also held to the VM's usual budget for its worst tick, which grows with a frame budget that is longer than usual.
+static bool has_bounded_work(live_build *build, double budget) {
+    compiled_program *program = &build->program;
+    const double most = exec_vm_most_work(build->instance.executor),
+                 pixels = (double)program->size.width * program->size.height * program->size.depth,
+                 allowed = VVM_DESKTOP_BUDGET(pixels) * fmax(budget / USUAL_BUDGET_MS, 1);
+    if (most <= allowed)
+        return true;
+    diag_error(&program->ws, (volta_span){0}, "frame-budget",
+               "frame budget: a tick of '%s' at %ux%u could take %.3g units of work, and may take %.3g", program->name,
+               program->size.width, program->size.height, most, allowed);
+    diag_hint(&program->ws, "give its loops and simulations fewer steps, lower --size, or allow more with --budget");
+    return false;
+}
+
 static bool is_within_budget(live_build *build, double asked) {
     compiled_program *program = &build->program;
-    calibration_apply(&program->ws, build->instance.executor);
     cost_estimate *estimate = &build->instance.executor->estimate;
     double own = program->graph ? program->graph->output.budget : 0;
     double budget = asked > 0 ? asked : own > 0 ? own : USUAL_SHARE * 1000 / program->sim_rate;
+    if (program->image.bytes) {
+        if (!has_bounded_work(build, budget))
+            return false;
+        exec_vm_estimate(build->instance.executor, &program->ws.memory);
+    }
+    calibration_apply(&program->ws, build->instance.executor);
     if (estimate->ms <= budget)
         return true;
     qsort(estimate->passes, estimate->pass_count, sizeof *estimate->passes, by_cost);

@@ -1,12 +1,11 @@
 #include "runtime/os/signals.h"
 
 #include <signal.h>
-#include <stdatomic.h>
 #include <stddef.h>
 
-static atomic_int interrupted;
+static volatile int interrupted; // The VM reads it too, and a freestanding build may have no atomic_int.
 
-static void note_interrupt(int number) { interrupted = number; }
+static void note_interrupt(int number) { __atomic_store_n(&interrupted, number, __ATOMIC_RELAXED); }
 
 void signals_survive_failed_writes(void) {
     (void)signal(SIGPIPE, SIG_IGN);
@@ -24,4 +23,6 @@ void signals_catch_interrupt(void) {
         (void)sigaction(SIGHUP, &action, NULL);
 }
 
-bool signals_interrupted(void) { return interrupted; }
+bool signals_interrupted(void) { return __atomic_load_n(&interrupted, __ATOMIC_RELAXED); }
+
+const volatile int *signals_interrupt_flag(void) { return &interrupted; }

@@ -9,3 +9,5 @@ void signals_survive_failed_writes(void);
 // second Ctrl-C ends the process at once.
 void signals_catch_interrupt(void);
 bool signals_interrupted(void);
+// The flag behind signals_interrupted, for exec_options.cancel.
+const volatile int *signals_interrupt_flag(void);

@@ -51,6 +51,7 @@ void fuzz_target(workspace *ws, const text *input) {
                                    .srgb = choice >> 11 & 1},
                          .externs = &host,
                          .extern_count = 1,
+                         .budget = 1e9,
                          .engine = vvm_engine_available((choice >> 12 & 3) % 3)};
     vvm_layer *layer = &config.layer;
     if (choice >> 15 & 1) {
@@ -65,11 +66,12 @@ void fuzz_target(workspace *ws, const text *input) {
     for (int i = 0; i < 2; i++) {
         void *block = arena_allocate(&ws->memory, bytes, 1);
         const vvm_status status = vvm_prepare(header, input->length, &config, block, bytes, &machines[i]);
-        if (status == VVM_UNBOUND_EXTERN) // A mutation has renamed it.
+        if (status == VVM_UNBOUND_EXTERN || status == VVM_OVER_BUDGET) // A mutation has renamed it, or raised a count.
             return;
         if (status != VVM_OK)
             abort();
     }
+    cost_of_machine(&ws->memory, machines[0], COST_SCALAR_VM); // The live player estimates images from anywhere.
     play(machines[0], input, &info);
     vvm_inherit(machines[1], machines[0]);
 }

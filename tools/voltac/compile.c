@@ -45,10 +45,11 @@ static void dump_stages(compilation *state) {
         bytecode_list(program_image(&job->program), &listing);
 
     text_printf(&state->out, "%s%s%s", text_string(&graph), text_string(&plan), text_string(&listing));
-    if (typed[FLAG_DUMP_PASSES] && chosen_target(job->request) == COMPILE_FOR_VM)
+    const bool for_device =
+        typed[FLAG_BOARD] || (typed[FLAG_DUMP_PASSES] && chosen_target(job->request) == COMPILE_FOR_VM);
+    if (for_device)
         firmware_report(job, program_image(&job->program), &state->out);
-    if (job->program.graph &&
-        (typed[FLAG_DUMP_BYTECODE] || (typed[FLAG_DUMP_PASSES] && chosen_target(job->request) == COMPILE_FOR_VM)))
+    if (job->program.graph && (typed[FLAG_DUMP_BYTECODE] || for_device))
         firmware_explain_floats(job, program_image(&job->program), &state->out);
     if (json && plan.length)
         merge_dump(job, &plan);

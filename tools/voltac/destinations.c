@@ -134,7 +134,7 @@ void destinations_check(workspace *ws, const cli_request *request) {
     const char *extension = request->emit ? request->emit->extension : NULL;
     bool binary = request->emit == &emit_targets[VOLTA_BYTECODE] || request->command == COMMAND_RENDER;
     bool dumps = request->typed[FLAG_DUMP_GRAPH] || request->typed[FLAG_DUMP_PASSES] ||
-                 request->typed[FLAG_DUMP_BYTECODE] || request->typed[FLAG_DUMP_EVENTS];
+                 request->typed[FLAG_DUMP_BYTECODE] || request->typed[FLAG_DUMP_EVENTS] || request->typed[FLAG_BOARD];
     bool streams = out && path_is_stream(out);
     if (request->command == COMMAND_EXPORT && (!out || streams)) {
         MISUSE(ws, "export needs -o VIDEO.mp4 or -o DIR");

@@ -5,6 +5,27 @@
 
 #include <math.h>
 
+// A WS2812 takes 800,000 bits a second, and recent ones need a pause of 280 microseconds after each frame.
+#define WS2812_BIT_SECONDS 1.25e-6
+#define WS2812_PAUSE_SECONDS 280e-6
+
+static const char *rate_text(text *out, double rate) {
+    return text_format(out->memory, rate < 10 ? "%.2g" : "%.0f", rate);
+}
+
+// `instructions` and `samples` are those of one frame.
+static json_t *report_rate(const cost_board *board, double instructions, double samples, text *out) {
+    const double rate = board->megahertz * 1e6 / (instructions * board->cycles);
+    const double wire_rate = 1 / (8 * samples * WS2812_BIT_SECONDS + WS2812_PAUSE_SECONDS);
+    text_printf(out,
+                "  frame rate    about %s a second on %s, assuming one core at %g MHz and %g cycles an instruction\n"
+                "  wire          at most %s frames a second if the lights are WS2812s on one pin%s\n",
+                rate_text(out, rate), board->name, board->megahertz, board->cycles, rate_text(out, wire_rate),
+                wire_rate < rate ? ", which is the limit" : "");
+    return json_pack("{ss sf sf sf sf}", "name", board->name, "megahertz", board->megahertz, "cyclesPerInstruction",
+                     board->cycles, "framesPerSecond", rate, "wireFramesPerSecond", wire_rate);
+}
+
 void firmware_report(cli_job *job, bytecode_image image, text *out) {
     exec_options options = job_options(job, &exec_vm).exec;
     options.graph = job->program.graph;
@@ -19,18 +40,29 @@ void firmware_report(cli_job *job, bytecode_image image, text *out) {
         text_printf(out, "\nimage: %zu bytes; %s\n", image.size, error.message);
         return;
     }
+    const double lights = (double)options.size.width * options.size.height * options.size.depth;
+    const cost_board *board = job->request->board;
+    const double *prices = cost_usual_prices(board ? board->device : COST_CORTEX_M4);
+    cost.work[WORK_CORRECT] = lights;
+    const double instructions = cost_of_work(cost.work, prices), budget = VVM_DEVICE_BUDGET(lights);
     text_printf(out,
                 "\non a microcontroller at %s:\n"
                 "  image         %zu bytes\n"
                 "  RAM           %zu bytes, of which %zu are the %u-bit layer; %zu at least, %zu with every cache\n"
-                "  instructions  about %.0f a pixel on a Cortex-M4\n",
-                job_size_text(job), image.size, cost.used, cost.layer, cost.bits, cost.least, cost.most,
-                cost.instructions);
-    session_set(job->session, "device",
-                json_pack("{sI sI sI si sI sI sf}", "imageBytes", (json_int_t)image.size, "ramBytes",
-                          (json_int_t)cost.used, "layerBytes", (json_int_t)cost.layer, "width", (int)cost.bits,
-                          "leastRamBytes", (json_int_t)cost.least, "mostRamBytes", (json_int_t)cost.most,
-                          "instructionsPerPixel", round(cost.instructions)));
+                "  work          at most %.0f units a tick, %s the usual budget of %.0f\n"
+                "  instructions  about %.0f a pixel on %s %s, of which %.0f are output correction\n",
+                job_size_text(job), image.size, cost.used, cost.layer, cost.bits, cost.least, cost.most, cost.most_work,
+                cost.most_work > budget ? "so vvm_prepare will refuse it under" : "within", budget,
+                instructions / lights, board && board->device == COST_RV32 ? "an" : "a",
+                board ? board->processor : "Cortex-M4", prices[WORK_CORRECT]);
+    json_t *device = json_pack("{sI sI sI si sI sI sf sf sf sf}", "imageBytes", (json_int_t)image.size, "ramBytes",
+                               (json_int_t)cost.used, "layerBytes", (json_int_t)cost.layer, "width", (int)cost.bits,
+                               "leastRamBytes", (json_int_t)cost.least, "mostRamBytes", (json_int_t)cost.most,
+                               "instructionsPerPixel", round(instructions / lights), "correctionPerPixel",
+                               prices[WORK_CORRECT], "mostWork", cost.most_work, "usualBudget", budget);
+    if (board)
+        json_object_set_new(device, "board", report_rate(board, instructions, lights * cost.channels, out));
+    session_set(job->session, "device", device);
 }
 
 void firmware_explain_floats(cli_job *job, bytecode_image image, text *out) {

@@ -12,10 +12,12 @@ const flag_info cli_flags[FLAG_COUNT] = {CLI_FLAGS(AS_INFO)};
 enum { HELP_COLUMN = 29 };
 
 #define AS_BACKEND(variable, name) ", " name
+#define AS_BOARD(name, ...) ", " name
 #define AS_TARGET(id, name, ...) ", " name
 
 const char *flags_choices(flag_id flag) {
     static const char *const choices[FLAG_COUNT] = {[FLAG_BACKEND] = &EXEC_BACKENDS(AS_BACKEND)[2],
+                                                    [FLAG_BOARD] = &COST_BOARDS(AS_BOARD)[2],
                                                     [FLAG_JIT] = "auto, first, off", // In exec_jit's order.
                                                     [FLAG_SIMD] = "off, avx2, avx512, neon, best",
                                                     [FLAG_EMIT] = &EMIT_TARGETS(AS_TARGET)[2],

@@ -42,6 +42,7 @@ enum {
     X(DUMP_PASSES,   "dump-passes",      0,   NULL,         FOR_COMPILE,  "print the plan, as made for --backend")       \
     X(DUMP_BYTECODE, "dump-bytecode",    0,   NULL,         FOR_COMPILE,  "print the VM's code; FILE may be a .vbc")     \
     X(DUMP_EVENTS,   "dump-events",      0,   "CYCLES",     FOR_COMPILE,  "print the notes of the first CYCLES cycles")  \
+    X(BOARD,         "board",            0,   "NAME",       FOR_COMPILE,  "estimate the frame rate on rp2040, esp32c3 or m4") \
     X(EMIT,          "emit",             0,   "KIND",       FOR_COMPILE,  "wgsl or glsl; bytecode, c-array, c; web or isf")  \
     X(DEPFILE,       "depfile",          0,   "FILE",       FOR_COMPILE,  "list what --emit read, for Make or Ninja")    \
     X(OUT,           "out",              'o', "PATH",       FOR_COMPILE | FOR_FRAMES | FOR_EXPORT,                       \

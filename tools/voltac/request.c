@@ -4,6 +4,7 @@
 #include "ir/base/limits.h"
 #include "ir/base/suggest.h"
 #include "runtime/os/files.h"
+#include "runtime/os/signals.h"
 #include "runtime/os/system.h"
 #include "tools/voltac/destinations.h"
 
@@ -83,6 +84,7 @@ static const char *read_value(workspace *ws, flag_id flag, const char *typed, cl
     case FLAG_SIMD: read_choices(ws, flag, typed, &out->simd); return NULL;
     case FLAG_ALLOW: read_choices(ws, flag, typed, &out->allowed); return NULL;
     case FLAG_EMIT: out->emit = &emit_targets[read_place(ws, flag, typed)]; return NULL;
+    case FLAG_BOARD: out->board = &cost_boards[read_place(ws, flag, typed)]; return NULL;
     case FLAG_JIT: out->jit = read_place(ws, flag, typed); return NULL;
     case FLAG_DITHER: out->live.dither = read_place(ws, flag, typed); return NULL;
     case FLAG_PROFILE: out->profile = read_choice(ws, flag, typed); return NULL;
@@ -313,6 +315,7 @@ bool request_means_vm(const cli_request *request) {
 exec_options request_exec_options(const cli_request *request) {
     return (exec_options){.threads = request->threads,
                           .most_plane_bytes = request->plane_limit,
+                          .cancel = signals_interrupt_flag(),
                           .jit = request->jit,
                           .simd = strcmp(request->simd.items[0], "best") ? request->simd.items[0] : NULL,
                           .channels = request->channels,

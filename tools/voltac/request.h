@@ -24,6 +24,7 @@ typedef struct {
     // Parsed values, for flags that hold more than a name or a path. A flag that was not given has its default.
     words backends, simd, settings, allowed;
     const emit_target *emit;
+    const cost_board *board;
     const char *profile, *up, *channels;
     ir_size size;
     tick_set ticks;

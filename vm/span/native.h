@@ -20,6 +20,7 @@
     const lane *const u = span->machine->uniforms; \
     lane *const n = span->first_wide > (first_narrow) ? span->registers[first_narrow] : NULL
 #define SPAN_OF(index) (span->registers[index] + 1)
+#define RUNNING (!VVM_CANCELLED(span->machine))
 #define IN(...) ((const uint16_t[]){__VA_ARGS__})
 
 // Outside a loop over pixels, whether any of these caches has yet to be filled; and the same within one.

@@ -23,7 +23,7 @@ static __attribute__((noinline)) const uint16_t *run_jump(const vvm_span *span, 
         return vvm_loop_enter(loops, words + 2, words[0], count);
     }
     const vvm_loop *loop = &loops->open[loops->depth - 1];
-    after = vvm_loop_next(loops);
+    after = VVM_CANCELLED(span->machine) ? vvm_loop_leave(loops) : vvm_loop_next(loops);
     *(lane *)span->registers[loop->index_register] = lane_of(loop->index);
     return after;
 }

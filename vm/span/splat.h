@@ -76,7 +76,7 @@ static __attribute__((unused)) void run_splat(void *argument, unsigned worker) {
         return;
     for (size_t line = 0; line < (size_t)source->height * machine->config.layer.depth; line++) {
         uint32_t *slice = (uint32_t *)target->texels + line / source->height * target->height * target->stride;
-        for (size_t at = line * source->stride, last = at + source->width; at < last; at++) {
+        for (size_t at = line * source->stride, last = at + source->width; at < last && !VVM_CANCELLED(machine); at++) {
             capsule c;
             if (starts[at + 2 * gap] <= 0)
                 continue;
