@@ -167,6 +167,10 @@ typedef struct {
 // verify the image.
 vvm_status vvm_measure(const void *image, size_t bytes, const vvm_config *config, vvm_needs *needs);
 
+// The most stack that any function here takes on a 32-bit microcontroller, when built by GCC with -Os. The host's
+// externs and interrupts need theirs besides.
+enum { VVM_STACK_BYTES = 2560 };
+
 typedef struct vvm vvm;
 
 // Makes a machine in `block`. The block, the image, the externs and the layer must last as long as the machine is used.

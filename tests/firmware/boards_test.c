@@ -1,4 +1,4 @@
-// The example firmware on three emulated processors.
+// The example firmware on emulated processors.
 #include "tests/cli/drive.h"
 
 #include <string.h>
@@ -7,6 +7,8 @@
 #define BOARD "\"$ROOT\"/examples/firmware/board.sh"
 #define BENCH(script) "\"$ROOT\"/tests/bench/mcu/" script " \"$(dirname \"$(command -v bench_play)\")\" ."
 #define ARM_TOOLS "arm-none-eabi-gcc qemu-system-arm"
+// With this, a firmware fails if the VM takes more than VVM_STACK_BYTES.
+#define MEASURE_STACK "\"$ROOT\"/tests/firmware/stack.c -Wl,--wrap=vvm_prepare,--wrap=vvm_advance,--wrap=vvm_correct"
 
 DRIVE_SUITE(boards);
 
@@ -23,7 +25,10 @@ static void expect_same_frames(const char *board, const char *source, const char
 
 static void expect_examples_on(const char *board, const char *tools) {
     need_tools(tools);
-    drive(0, BOARD " build %s firmware.elf \"$ROOT\"/examples/firmware/main.c && cp \"$ROOT\"/examples/led/* .", board);
+    drive(0,
+          BOARD " build %s firmware.elf \"$ROOT\"/examples/firmware/main.c " MEASURE_STACK
+                " && cp \"$ROOT\"/examples/led/* .",
+          board);
     char *sources = text_format(&test_memory, "%s", drive(0, "ls *.volta").out), *rest;
     unsigned flat = 0, volumes = 0;
     for (char *source = strtok_r(sources, "\n", &rest); source; source = strtok_r(NULL, "\n", &rest), flat++) {
@@ -40,10 +45,27 @@ static void expect_examples_on(const char *board, const char *tools) {
     drive(0, "cp \"$ROOT\"/tests/floats/bits/* .");
     for (size_t i = 0; i < COUNT_OF(floats); i++)
         expect_same_frames(board, floats[i], "--size 19x11");
+    save("sparks.volta",
+         "screen = vis.particles \"p\" { count = 9 } |> vis.particleEmit (0, 0) (0, 1) 1 600 |> vis.particleTrail\n");
+    expect_same_frames(board, "sparks.volta", "--size 12x9");
+    save("heavy.volta", "screen = vis.grey (vis.iterate vis.ramp 65000 (\\v i -> vis.noiseAt (9 * v)))\n");
+    drive(0, "voltac heavy.volta --size 16x16 --emit bytecode -o a.vbc");
+    expect_out(drive(1, BOARD " run %s firmware.elf a.vbc board.ppm 16 16 1 8 1 2>&1", board), "budget");
 }
 
 Test(boards, cortex_m0_draws_what_the_desktop_does) { expect_examples_on("m0", ARM_TOOLS); }
 Test(boards, cortex_m4_draws_what_the_desktop_does) { expect_examples_on("m4", ARM_TOOLS); }
+Test(boards, xtensa_draws_what_the_desktop_does) {
+    expect_examples_on("xtensa", "xtensa-lx106-elf-gcc qemu-system-xtensa");
+}
+
+// board.sh leaves GCC to its default, which is to fuse. Frames of 16 bits would seldom show a double's last bit, so the
+// code is searched too.
+Test(boards, cortex_m7_uses_its_fpu_and_never_fuses) {
+    expect_examples_on("m7", ARM_TOOLS);
+    drive(0, "arm-none-eabi-objdump -d firmware.elf.vm.o >code && grep -q vmul.f64 code && ! grep -E 'vfn?m[as]' code");
+}
+
 Test(boards, rv32imc_draws_what_the_desktop_does) {
     expect_examples_on("rv32", "riscv64-unknown-elf-gcc qemu-system-riscv32");
 }
@@ -69,15 +91,35 @@ Test(boards, an_rp2040_draws_what_the_desktop_does_and_counts_cycles) {
     drive(0, "awk 'NR == 1 { sound = $1 == 240 && $3 > $10 && $10 > 12 * $1 } END { exit !sound }' report");
 }
 
-Test(boards, the_estimate_is_within_15_percent_of_an_m4s_count) {
-    need_tools(ARM_TOOLS);
-    drive(0, BOARD " build m4 any.elf \"$ROOT\"/tests/bench/mcu/any.c && cp \"$ROOT\"/examples/led/* .");
+static void expect_close_estimates(const char *board, const char *name) {
+    drive(0, BOARD " build %s count.elf \"$ROOT\"/tests/bench/mcu/prices_count.c && cp \"$ROOT\"/examples/led/* .",
+          board);
+    save("list", "a.vbc\n");
     char *sources = text_format(&test_memory, "%s", drive(0, "ls *.volta").out), *rest;
     for (char *source = strtok_r(sources, "\n", &rest); source; source = strtok_r(NULL, "\n", &rest)) {
-        json_t *report = drive_json(0, "voltac %s --dump-passes --emit bytecode -o a.vbc --json", source);
-        double counted = strtod(drive(0, BOARD " run m4 any.elf a.vbc 2>&1 | tail -n 1").out, NULL);
-        cr_expect_float_eq(number_at(report, "device.instructionsPerPixel") / counted, 1, 0.15, "%s", source);
+        json_t *size = drive_json(0, "voltac %s --json", source);
+        json_t *device =
+            at(drive_json(0, "voltac %s --board %s --emit bytecode -o a.vbc --json", source, name), "device");
+        const double drawing = number_at(device, "instructionsPerPixel") - number_at(device, "correctionPerPixel");
+        const double counted = strtod(drive(0, BOARD " run %s count.elf list 2>&1 | tail -n 1", board).out, NULL) /
+                               number_at(size, "width") / number_at(size, "height") / number_at(size, "depth");
+        cr_expect_float_eq(drawing / counted, 1, 0.15, "%s: %g, not %g", source, drawing, counted);
     }
+}
+
+Test(boards, the_estimate_is_within_15_percent_of_an_m4s_count) {
+    need_tools(ARM_TOOLS);
+    expect_close_estimates("m4", "m4");
+}
+
+Test(boards, the_estimate_is_within_15_percent_of_an_m0s_count) {
+    need_tools(ARM_TOOLS);
+    expect_close_estimates("m0", "rp2040");
+}
+
+Test(boards, the_estimate_is_within_15_percent_of_an_rv32s_count) {
+    need_tools("riscv64-unknown-elf-gcc qemu-system-riscv32");
+    expect_close_estimates("rv32", "esp32c3");
 }
 
 static long flash_of(const char *families) {

@@ -34,3 +34,28 @@ Test(embedding, the_report_follows_the_memory) {
     cr_expect(number_at(tight, "width") == 8 && number_at(tight, "ramBytes") <= 16384);
     cr_expect_gt(number_at(tight, "instructionsPerPixel"), number_at(roomy, "instructionsPerPixel"));
 }
+
+Test(embedding, a_boards_frame_rate_follows_from_what_it_assumes) {
+    const char *command = "voltac \"$ROOT\"/examples/led/fire.volta --size 300x1 --board";
+    json_t *device = at(drive_json(0, "%s rp2040 --json", command), "device");
+    const double cycles =
+        300 * number_at(device, "instructionsPerPixel") * number_at(device, "board.cyclesPerInstruction");
+    cr_expect_float_eq(number_at(device, "board.framesPerSecond") * cycles / 133e6, 1, 0.01);
+    cr_expect_float_eq(number_at(device, "board.wireFramesPerSecond"), 1e6 / (300 * 30 + 280), 0.01);
+    expect_out(drive(0, "%s esp32c3", command), "160 MHz");
+    expect_err(drive(2, "%s rp2004", command), "did you mean 'rp2040'");
+}
+
+static double instructions_of(const char *source) {
+    save("a.volta", source);
+    return number_at(drive_json(0, "voltac a.volta --size 32x32 --dump-passes --json"), "device.instructionsPerPixel");
+}
+
+Test(embedding, the_estimate_counts_repeats_and_correction) {
+#define SPREAD(steps) \
+    "use vis\nscreen = grey (simulate \"s\" ramp (\\t -> t + 0.1 * laplacian t) { steps = " #steps " })\n"
+    const double ten = instructions_of(SPREAD(10)), twenty = instructions_of(SPREAD(20));
+    cr_expect_float_eq((instructions_of(SPREAD(40)) - twenty) / (twenty - ten), 2, 0.1);
+    const double flat = instructions_of("screen = #f00\n");
+    cr_expect_gt(flat, number_at(drive_json(0, "voltac a.volta --dump-passes --json"), "device.correctionPerPixel"));
+}

@@ -66,6 +66,37 @@ END
     ./a.out
 }
 
+# A signal stops native code in the middle of a loop. The tick is one span.
+cancelled() {
+    {
+        echo 'step v i = vis.noiseAt (vis.vec2 (9 * v + vis.time) i)'
+        echo 'screen = vis.grey (vis.iterate vis.ramp 20000 step)'
+    } | voltac - --size 64x1 --emit c -o effect.c
+    cat >main.c <<'END'
+#include <signal.h>
+#include <sys/time.h>
+#include <time.h>
+#include <vvm.h>
+VVM_NATIVE(effect);
+static volatile int stop;
+static void note(int number) { stop = number; }
+int main(void) {
+    static uint8_t block[65536];
+    vvm *vm;
+    vvm_config config = {.layer = {.width = 64, .height = 1, .depth = 1, .channels = 1}, .cancel = &stop};
+    if (effect_prepare(&config, block, sizeof block, &vm) || !vvm_advance(vm, 0))
+        return 1;
+    const clock_t whole = clock();
+    signal(SIGVTALRM, note);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_usec = 1000}, 0);
+    return vvm_advance(vm, 0) || clock() - whole > whole / 2;
+}
+END
+    find "$vm" -maxdepth 1 -name '*.c' ! -name scalar.c ! -name engines.c -print0 |
+        xargs -0 "$cc" -DVVM_NO_INTERPRETER -I"$vm" main.c effect.c
+    ./a.out
+}
+
 # A CMake project takes the VM as a library, and an image as a C array.
 c_array() {
     echo 'screen = vis.rgb 1 0.5 0' | voltac - --emit c-array -o '2 lamps.h'
