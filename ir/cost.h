@@ -24,81 +24,81 @@ typedef enum {
 //    id                  name                wt   scalar  vector  cpu      Mesa    GPU      M4     M0     RV32
 #define WORK_KINDS_OF(X)                                                                                               \
     /* Counted for each pixel that an op works out. A read is counted for each channel too. */                         \
-    X(PLAIN,              "plain",            1,   0.977,  0.0566, 0.00803, 0.0524, 5.04e-6, 12.2,  16.4,  10.1)       \
-    X(CLAMP,              "clamp",            1,   0.89,   0.0609, 0.00917, 0.08,   4.93e-6, 17.6,  30.3,  16.2)       \
-    X(SUM,                "sum",              1,   0.246,  0.0307, 0.01,    0.0506, 4.24e-6, 2.55,  4.06,  2.76)       \
-    X(SATURATE,           "saturate",         1,   1.5,    0.0606, 0,       0,      0,       27.8,  30.3,  20.7)       \
-    X(HIGH,               "high",             2,   0.344,  0.068,  0,       0,      0,       3.39,  22.9,  3.59)       \
-    X(PRODUCT,            "product",          2,   1.36,   0.109,  0,       0,      0,       31,    122,   44.8)       \
-    X(ROOT,               "root",             12,  12.2,   1.33,   0,       0,      0,       105,   599,   161)        \
-    X(WAVE,               "wave",             12,  2.55,   0.319,  0,       0,      0,       33.5,  338,   40.6)       \
-    X(CURVE,              "curve",            12,  5.04,   0.586,  0,       0,      0,       66.1,  220,   111)        \
-    X(POWER,              "power",            25,  19.8,   2.11,   0,       0,      0,       125,   513,   168)        \
-    X(RANDOM,             "random",           6,   3.09,   0.336,  0,       0,      0,       29.8,  53.6,  27.1)       \
-    X(NOISE,              "noise",            40,  11.8,   2.57,   0,       0,      0,       92.1,  219,   104)        \
-    X(SLOPES,             "slopes",           100, 103,    8.07,   0,       0,      0,       1130,  2410,  1980)       \
-    X(LOOKUP,             "lookup",           12,  3.42,   0.837,  0,       0,      0,       51.3,  215,   61.9)       \
-    X(SAMPLE,             "sample",           12,  2.22,   0.732,  0,       0,      0,       20.9,  63.1,  26.7)       \
-    X(LOAD,               "load",             12,  2.06,   0.743,  0.663,   0.735,  8.89e-4, 17,    25.1,  19.6)       \
-    X(LOAD_ROW,           "loadRow",          12,  0.541,  0.201,  0.139,   1.15,   8.42e-4, 11.1,  25.7,  11.4)       \
-    X(STORE,              "store",            12,  0.545,  0.0913, 0.133,   0.377,  0,       4.42,  8.05,  3.87)       \
-    X(FLOAT,              "float",            1,   0.611,  0.0539, 0.00745, 0.0725, 3.28e-5, 54.2,  93.3,  104)        \
-    X(FLOAT_ROOT,         "floatRoot",        6,   2.02,   0.339,  0.251,   0.119,  1.23e-4, 196,   569,   287)        \
-    X(FLOAT_WAVE,         "floatWave",        9,   4.86,   0.384,  0.289,   0.68,   5.56e-4, 959,   2580,  1970)       \
-    X(FLOAT_CURVE,        "floatCurve",       8,   4.7,    0.371,  0.281,   2.68,   0.00139, 937,   2390,  1480)       \
-    X(FLOAT_POWER,        "floatPower",       16,  10.6,   0.869,  1.03,    2.71,   0.00179, 1170,  2640,  2110)       \
-    X(FLOAT_RANDOM,       "floatRandom",      8,   4,      0.3,    0.327,   0.621,  7.41e-4, 195,   565,   309)        \
-    X(FLOAT_NOISE,        "floatNoise",       40,  19.4,   1.28,   1.76,    3.84,   0.0033,  3030,  5970,  7310)       \
-    X(FLOAT_LOOKUP,       "floatLookup",      12,  1.9,    0.374,  0.452,   0.786,  2.17e-4, 138,   404,   216)        \
-    X(FLOAT_SAMPLE,       "floatSample",      12,  4.27,   0.467,  0.52,    4.69,   0.00297, 477,   1120,  976)        \
+    X(PLAIN,              "plain",            1,   0.977,  0.0566, 0.00803, 0.0524, 5.04e-6, 14.3,  18.1,  11.4)       \
+    X(CLAMP,              "clamp",            1,   0.89,   0.0609, 0.00917, 0.08,   4.93e-6, 14.6,  26.8,  12.9)       \
+    X(SUM,                "sum",              1,   0.246,  0.0307, 0.01,    0.0506, 4.24e-6, 2.16,  3.53,  2.29)       \
+    X(SATURATE,           "saturate",         1,   1.5,    0.0606, 0,       0,      0,       29.4,  24.2,  23.6)       \
+    X(HIGH,               "high",             2,   0.344,  0.068,  0,       0,      0,       3.04,  24.2,  2.96)       \
+    X(PRODUCT,            "product",          2,   1.36,   0.109,  0,       0,      0,       31.2,  129,   45)         \
+    X(ROOT,               "root",             12,  12.2,   1.33,   0,       0,      0,       92.7,  529,   137)        \
+    X(WAVE,               "wave",             12,  2.55,   0.319,  0,       0,      0,       38.3,  390,   42.2)       \
+    X(CURVE,              "curve",            12,  5.04,   0.586,  0,       0,      0,       67.1,  242,   113)        \
+    X(POWER,              "power",            25,  19.8,   2.11,   0,       0,      0,       127,   706,   176)        \
+    X(RANDOM,             "random",           6,   3.09,   0.336,  0,       0,      0,       28.3,  68.2,  25.5)       \
+    X(NOISE,              "noise",            40,  11.8,   2.57,   0,       0,      0,       93.9,  218,   104)        \
+    X(SLOPES,             "slopes",           100, 103,    8.07,   0,       0,      0,       1100,  2390,  2000)       \
+    X(LOOKUP,             "lookup",           12,  3.42,   0.837,  0,       0,      0,       49.8,  186,   56.2)       \
+    X(SAMPLE,             "sample",           12,  2.22,   0.732,  0,       0,      0,       19.5,  52.1,  22.9)       \
+    X(LOAD,               "load",             12,  2.06,   0.743,  0.663,   0.735,  8.89e-4, 16.8,  25.3,  19.4)       \
+    X(LOAD_ROW,           "loadRow",          12,  0.541,  0.201,  0.139,   1.15,   8.42e-4, 11.4,  24.8,  11.8)       \
+    X(STORE,              "store",            12,  0.545,  0.0913, 0.133,   0.377,  0,       4.61,  8.06,  3.93)       \
+    X(FLOAT,              "float",            1,   0.611,  0.0539, 0.00745, 0.0725, 3.28e-5, 53.8,  92.2,  108)        \
+    X(FLOAT_ROOT,         "floatRoot",        6,   2.02,   0.339,  0.251,   0.119,  1.23e-4, 199,   553,   251)        \
+    X(FLOAT_WAVE,         "floatWave",        9,   4.86,   0.384,  0.289,   0.68,   5.56e-4, 751,   2410,  1690)       \
+    X(FLOAT_CURVE,        "floatCurve",       8,   4.7,    0.371,  0.281,   2.68,   0.00139, 1010,  2500,  1520)       \
+    X(FLOAT_POWER,        "floatPower",       16,  10.6,   0.869,  1.03,    2.71,   0.00179, 1220,  2620,  2190)       \
+    X(FLOAT_RANDOM,       "floatRandom",      8,   4,      0.3,    0.327,   0.621,  7.41e-4, 192,   560,   303)        \
+    X(FLOAT_NOISE,        "floatNoise",       40,  19.4,   1.28,   1.76,    3.84,   0.0033,  3160,  6000,  7300)       \
+    X(FLOAT_LOOKUP,       "floatLookup",      12,  1.9,    0.374,  0.452,   0.786,  2.17e-4, 132,   392,   206)        \
+    X(FLOAT_SAMPLE,       "floatSample",      12,  4.27,   0.467,  0.52,    4.69,   0.00297, 454,   1070,  993)        \
     /* Counted for each pixel that takes one of an op's other paths. profile_ops.c says when each is taken. */         \
-    X(ODD_WIDTHS,         "oddWidths",        0,   0.307,  0,      0,       0,      0,       9.92,  19.1,  11.1)       \
-    X(DISC,               "disc",             0,   14.6,   2,      0,       0,      0,       206,   602,   320)        \
-    X(NOISE_CALL,         "noiseCall",        0,   2.6,    0.268,  0,       0,      0,       30.8,  58.6,  38.3)       \
-    X(NOISE_ALONG,        "noiseAlong",       0,   5.9,    1.76,   0,       0,      0,       49.2,  52.7,  53.9)       \
-    X(NOISE_DEPTH,        "noiseDepth",       0,   6.91,   0.741,  0,       0,      0,       54.2,  105,   71.4)       \
-    X(SLOPES_ALONG,       "slopesAlong",      0,   6.58,   1.88,   0,       0,      0,       84,    213,   82.9)       \
-    X(FLAT_SLOPES,        "flatSlopes",       0,   21.1,   3.29,   0,       0,      0,       196,   345,   227)        \
-    X(ENTRY,              "entry",            0,   2.29,   0.402,  0,       0,      0,       27.4,  47.1,  31.7)       \
-    X(SLOW_CODE,          "slowCode",         0,   4.62,   0.695,  0,       0,      0,       61,    114,   75.2)       \
-    X(SLOW_NUMBER,        "slowNumber",       0,   6.12,   1.04,   0,       0,      0,       76.3,  193,   83.9)       \
-    X(SLOW_PLACE,         "slowPlace",        0,   5.71,   0.364,  0.225,   0,      0,       88.7,  117,   97.7)       \
-    X(WRAPPED_PLACE,      "wrappedPlace",     0,   8.01,   1,      0.5,     0.5,    0,       260,   542,   332)        \
-    X(ENCODE,             "encode",           0,   1.5,    0.2,    0,       0,      0,       18.4,  32.4,  21.3)       \
-    X(FLOAT_SLOPE,        "floatSlope",       0,   9.44,   0.989,  0.67,    0.75,   0.00117, 900,   3100,  1740)       \
-    X(FLOAT_NOISE_DEPTH,  "floatNoiseDepth",  0,   10,     0.7,    0.581,   0.585,  0,       3950,  9760,  7300)       \
-    X(FLOAT_PLACE,        "floatPlace",       0,   5.01,   0.464,  0.321,   1.12,   0,       240,   610,   387)        \
+    X(ODD_WIDTHS,         "oddWidths",        0,   0.307,  0,      0,       0,      0,       9.55,  19.4,  10.8)       \
+    X(DISC,               "disc",             0,   14.6,   2,      0,       0,      0,       204,   590,   314)        \
+    X(NOISE_CALL,         "noiseCall",        0,   2.6,    0.268,  0,       0,      0,       31.3,  61,    39.9)       \
+    X(NOISE_ALONG,        "noiseAlong",       0,   5.9,    1.76,   0,       0,      0,       48.4,  43.1,  52.7)       \
+    X(NOISE_DEPTH,        "noiseDepth",       0,   6.91,   0.741,  0,       0,      0,       56,    110,   78.7)       \
+    X(SLOPES_ALONG,       "slopesAlong",      0,   6.58,   1.88,   0,       0,      0,       94.4,  270,   91.9)       \
+    X(FLAT_SLOPES,        "flatSlopes",       0,   21.1,   3.29,   0,       0,      0,       193,   342,   222)        \
+    X(ENTRY,              "entry",            0,   2.29,   0.402,  0,       0,      0,       27,    45.9,  31.1)       \
+    X(SLOW_CODE,          "slowCode",         0,   4.62,   0.695,  0,       0,      0,       65.9,  116,   80.8)       \
+    X(SLOW_NUMBER,        "slowNumber",       0,   6.12,   1.04,   0,       0,      0,       76.3,  248,   85.2)       \
+    X(SLOW_PLACE,         "slowPlace",        0,   5.71,   0.364,  0.225,   0,      0,       86.1,  118,   98.6)       \
+    X(WRAPPED_PLACE,      "wrappedPlace",     0,   8.01,   1,      0.5,     0.5,    0,       239,   579,   324)        \
+    X(ENCODE,             "encode",           0,   1.5,    0.2,    0,       0,      0,       18.1,  32.1,  20.8)       \
+    X(FLOAT_SLOPE,        "floatSlope",       0,   9.44,   0.989,  0.67,    0.75,   0.00117, 828,   2870,  1710)       \
+    X(FLOAT_NOISE_DEPTH,  "floatNoiseDepth",  0,   10,     0.7,    0.581,   0.585,  0,       3660,  9610,  7590)       \
+    X(FLOAT_PLACE,        "floatPlace",       0,   5.01,   0.464,  0.321,   1.12,   0,       227,   577,   362)        \
     /* Counted for each span: an op's start, its operands, a jump, an op that a cache saves, each channel */           \
     /* of a plane or table that is opened, and each cell of the noise lattice that is entered. */                      \
-    X(START,              "start",            0,   10.4,   10.9,   1.4,     0,      0,       84,    113,   93.4)       \
-    X(OPERAND,            "operand",          0,   0.974,  1.07,   0,       0,      0,       14.8,  22.7,  18.4)       \
-    X(JUMP,               "jump",             1,   9.36,   8.03,   4.13,    0.111,  4.82e-6, 36,    61.3,  48.1)       \
-    X(CACHED,             "cached",           0,   2.14,   3.43,   1.31,    0,      0,       17.2,  30.4,  19.6)       \
-    X(OPEN,               "open",             0,   7.24,   6.6,    13.9,    0,      0,       79.8,  129,   87)         \
-    X(NOISE_CELL,         "noiseCell",        0,   10.5,   0,      0,       0,      0,       145,   256,   206)        \
-    X(NOISE_LINE,         "noiseLine",        0,   25.6,   0,      0,       0,      0,       239,   404,   317)        \
-    X(SPAN,               "span",             0,   19,     16.9,   19.2,    0,      0,       130,   228,   151)        \
+    X(START,              "start",            0,   10.4,   10.9,   1.4,     0,      0,       90.2,  132,   105)        \
+    X(OPERAND,            "operand",          0,   0.974,  1.07,   0,       0,      0,       14,    21.3,  17.5)       \
+    X(JUMP,               "jump",             1,   9.36,   8.03,   4.13,    0.111,  4.82e-6, 32.5,  53.7,  44.4)       \
+    X(CACHED,             "cached",           0,   2.14,   3.43,   1.31,    0,      0,       16.2,  30.2,  18.5)       \
+    X(OPEN,               "open",             0,   7.24,   6.6,    13.9,    0,      0,       79.4,  128,   88.7)       \
+    X(NOISE_CELL,         "noiseCell",        0,   10.5,   0,      0,       0,      0,       144,   243,   206)        \
+    X(NOISE_LINE,         "noiseLine",        0,   25.6,   0,      0,       0,      0,       238,   422,   325)        \
+    X(SPAN,               "span",             0,   19,     16.9,   19.2,    0,      0,       128,   231,   152)        \
     /* Counted for each row, pass or tick; and for each pixel of a plane, the output or a reduction's source. */       \
-    X(ROW,                "row",              0,   18.9,   18.8,   21.3,    0,      0,       53.6,  94.7,  61.9)       \
-    X(PASS,               "pass",             0,   1500,   1470,   2050,    15800,  13000,   882,   1390,  910)        \
+    X(ROW,                "row",              0,   18.9,   18.8,   21.3,    0,      0,       52.5,  94.2,  60.4)       \
+    X(PASS,               "pass",             0,   1500,   1470,   2050,    15800,  13000,   1110,  1570,  1030)       \
     X(TICK,               "tick",             0,   1420,   1420,   1210,    12400,  18700,   0,     0,     0)          \
     X(PIXEL,              "pixel",            0,   0.572,  0.344,  0.736,   9.4,    0.0036,  0,     0,     0)          \
     X(OUTPUT,             "output",           0,   0.468,  0.169,  0.874,   7.92,   0.00476, 0,     0,     0)          \
-    X(REDUCE,             "reduce",           0,   1.27,   1.23,   1.49,    10.8,   0.013,   18,    33.6,  20.5)       \
+    X(REDUCE,             "reduce",           0,   1.27,   1.23,   1.49,    10.8,   0.013,   17.8,  34.5,  20.3)       \
     /* Counted for each light: what vvm_correct takes with brightness, dithering and a current limit. */               \
     X(CORRECT,            "correct",          0,   0,      0,      0,       0,      0,       55,    95,    55)         \
     /* Counted for each capsule of a splat, for each one with any weight, and for each texel near that one. */         \
     X(CAPSULE,            "capsule",          0,   24.1,   22.9,   18.9,    291,    125,     0,     0,     0)          \
-    X(STROKE,             "stroke",           0,   98,     77.3,   36.9,    192,    0,       1050,  3100,  1660)       \
-    X(STROKE_TEXEL,       "strokeTexel",      0,   15,     2,      0,       0,      0,       224,   660,   355)        \
-    X(FLOAT_STROKE_TEXEL, "floatStrokeTexel", 0,   17.8,   1.92,   1.73,    2.93,   0,       3800,  8290,  7780)       \
+    X(STROKE,             "stroke",           0,   98,     77.3,   36.9,    192,    0,       1040,  3100,  1630)       \
+    X(STROKE_TEXEL,       "strokeTexel",      0,   15,     2,      0,       0,      0,       220,   655,   347)        \
+    X(FLOAT_STROKE_TEXEL, "floatStrokeTexel", 0,   17.8,   1.92,   1.73,    2.93,   0,       4290,  9380,  8130)       \
     /* Counted for each op of tick code. */                                                                            \
-    X(TICK_PLAIN,         "tickPlain",        0,   5.98,   5.94,   6.28,    5.98,   6,       76.8,  199,   116)        \
-    X(TICK_SUM,           "tickSum",          0,   5.97,   5.99,   6.59,    5.93,   6,       208,   397,   389)        \
-    X(TICK_EXPORT,        "tickExport",       0,   12,     11.9,   13.1,    11.9,   12,      308,   692,   417)        \
-    X(TICK_CURVE,         "tickCurve",        0,   25,     25,     25.2,    24.9,   25,      1070,  2170,  1600)       \
-    X(TICK_WAVE,          "tickWave",         0,   29.9,   30,     31,      29.8,   30,      2800,  12300, 7420)       \
-    X(TICK_POWER,         "tickPower",        0,   79.8,   79.3,   80,      79.5,   80,      14600, 44600, 39700)
+    X(TICK_PLAIN,         "tickPlain",        0,   5.98,   5.94,   6.28,    5.98,   6,       75.2,  194,   114)        \
+    X(TICK_SUM,           "tickSum",          0,   5.97,   5.99,   6.59,    5.93,   6,       196,   330,   362)        \
+    X(TICK_EXPORT,        "tickExport",       0,   12,     11.9,   13.1,    11.9,   12,      326,   650,   430)        \
+    X(TICK_CURVE,         "tickCurve",        0,   25,     25,     25.2,    24.9,   25,      954,   1710,  1400)       \
+    X(TICK_WAVE,          "tickWave",         0,   29.9,   30,     31,      29.8,   30,      3290,  14500, 9360)       \
+    X(TICK_POWER,         "tickPower",        0,   79.8,   79.3,   80,      79.5,   80,      8510,  25900, 20100)
 // clang-format on
 #define WORK_AS_KIND(id, ...) WORK_##id,
 typedef enum { WORK_KINDS_OF(WORK_AS_KIND) WORK_KINDS } work_kind;

@@ -109,7 +109,8 @@ void vvm_set_canvas(vvm *machine);
 // greatest size, and the second calls the first.
 vvm_plane_state vvm_measure_plane(const vvm *machine, uint32_t index);
 double vvm_tick_work(const vvm *machine);
-// A bound on the work of the setup code in all that verifying, measuring or preparing does.
+// A bound on the work of the setup code in all that verifying, measuring or preparing does. A VM without planes
+// never runs it.
 double vvm_setup_work(const vvm_image *image);
 
 // Gives a machine that has just been laid out its literals, and its first inputs and states.

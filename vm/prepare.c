@@ -171,7 +171,7 @@ static vvm_status start_layout(layout *l, const void *image, size_t bytes, const
     if (!vvm_is_not_zero(config->budget))
         machine->config.budget = VVM_USUAL_BUDGET(machine->clocks[3] * machine->clocks[4] * machine->clocks[5]);
     // The setup code is about to run, and it is the image's too. A small budget for ticks does not lower its allowance.
-    const double setup = vvm_setup_work(&machine->image);
+    const double setup = VVM_HAS(PLANES) ? vvm_setup_work(&machine->image) : 0;
     return setup > VVM_USUAL_BUDGET(0) && setup > machine->config.budget ? VVM_OVER_BUDGET
                                                                          : check_config(machine->image.header, config);
 }

@@ -278,7 +278,7 @@ static double work_at_own_size(const vvm_image *image) {
     const vvm_header *header = image->header;
     vvm machine = {*image, .config = {{.width = header->width, header->height, header->depth}, .engine = &one_lane}};
     vvm_set_canvas(&machine);
-    return vvm_setup_work(image) > VVM_USUAL_BUDGET(0) ? __builtin_inf() : vvm_tick_work(&machine);
+    return VVM_HAS(PLANES) && vvm_setup_work(image) > VVM_USUAL_BUDGET(0) ? __builtin_inf() : vvm_tick_work(&machine);
 }
 
 static vvm_info describe(const vvm_image *image, unsigned families) {

@@ -21,7 +21,7 @@ shift 3
 
 # The ESP8266 has some of GCC's arithmetic in its ROM, so its compiler lacks that. This builds it from GCC's source.
 build_rom_routines() {
-    routines=$elf.rom/all.o script=$elf.rom/picolibc.ld
+    routines=$elf.rom/all.a script=$elf.rom/picolibc.ld
     [ ! -f "$routines" ] || return 0
     mkdir -p "$elf.rom"
     tar -xf /usr/src/gcc-12/gcc-12*.tar.xz -C "$elf.rom" --strip-components=4 --wildcards '*/libgcc/config/xtensa/*.S'
@@ -32,8 +32,8 @@ build_rom_routines() {
         fixunsdfsi floatsidf truncdfsf2 extendsfdf2; do
         $cc -c -DL_$name -o "$elf.rom/$name.o" "$elf.rom/lib1funcs.S"
     done
-    $cc --specs="$specs" -Os -c -o "$elf.rom/simulator.o" "$here/xtensa.c"
-    $cc -nostdlib -r -o "$routines" "$elf.rom"/*.o
+    $cc --specs="$specs" -Os -ffunction-sections -fdata-sections -c -o "$elf.rom/simulator.o" "$here/xtensa.c"
+    xtensa-lx106-elf-ar rc "$routines" "$elf.rom"/*.o
 }
 
 case $board in
@@ -71,13 +71,14 @@ build)
     # shellcheck disable=SC2086 # $host is several words.
     exec $cc --specs="$specs" -O2 -I"$vm" $host -DPICOLIBC_INTEGER_PRINTF_SCANF \
         -Wl,--defsym=__flash=$flash,--defsym=__flash_size=0x400000,--defsym=__ram=$ram,--defsym=__ram_size=0x400000 \
-        -Wl,--defsym=__stack_size=0x4000 -T "$script" -o "$elf" "$elf.vm.o" "$@" ${routines:+"$routines"}
+        -Wl,--defsym=__stack_size=0x4000 -T "$script" -o "$elf" "$elf.vm.o" "$@" \
+        ${routines:+"-Wl,--whole-archive,$routines,--no-whole-archive"}
     ;;
 size)
     # Every function of the header is kept, and nothing else that they do not need.
     kept=$(grep -o 'vvm_[a-z_]*(' "$vm/vvm.h" | sed 's/\(.*\)(/,--require-defined=\1/' | tr -d '\n')
     $vm_cc --specs="$specs" -nostartfiles -Wl,--defsym=__flash_size=0x400000,--entry=vvm_step"$kept" \
-        -T "$script" -o "$elf" "$vm"/*.c ${routines:+"$routines"}
+        -T "$script" -o "$elf" "$vm"/*.c ${routines:+"-Wl,--whole-archive,$routines,--no-whole-archive"}
     "${cc%%gcc *}size" "$elf" | awk 'NR == 2 { print $1 + $2 }'
     ;;
 *)

@@ -10,7 +10,8 @@
 enum { EXIT = 1, READ = 3, WRITE = 4, OPEN = 5, CLOSE = 6, SEEK = 19, ARGC = 1000, ARGV_BYTES = 1001, ARGV = 1002 };
 enum { HOST_READ = 0, HOST_REPLACE = 01101 };
 
-__asm__(".text\n.literal_position\n.align 4\n.global reset\nreset: movi a1, __stack\ncall0 _start");
+__asm__(".pushsection .text.reset, \"ax\"\n.literal_position\n.align 4\n.global reset\n"
+        "reset: movi a1, __stack\ncall0 _start\n.popsection");
 
 static int ask(int request, intptr_t first, intptr_t second, intptr_t third) {
     register intptr_t a2 __asm__("a2") = request, a3 __asm__("a3") = first;
@@ -37,16 +38,16 @@ static int put(char letter, FILE *stream) {
     return write(STDERR_FILENO, &letter, 1) == 1 ? (unsigned char)letter : EOF;
 }
 static FILE terminal = FDEV_SETUP_STREAM(put, NULL, NULL, _FDEV_SETUP_WRITE);
-FILE *const stdout = &terminal, *const stderr = &terminal;
+FILE *const stdin = &terminal, *const stdout = &terminal, *const stderr = &terminal;
 
 int __real_main(int count, char **arguments);
 
 int __wrap_main(void) {
-    static char *arguments[256]; // The pointers, and then their strings.
-    if (ask(ARGV_BYTES, 0, 0, 0) > (int)sizeof arguments)
+    static char *arguments[256] = {"firmware"}; // The simulator adds the other pointers, and then their strings.
+    if (ask(ARGV_BYTES, 0, 0, 0) > (int)(sizeof arguments - sizeof *arguments))
         return 2;
-    ask(ARGV, (intptr_t)arguments, 0, 0);
-    return __real_main(ask(ARGC, 0, 0, 0), arguments);
+    ask(ARGV, (intptr_t)(arguments + 1), 0, 0);
+    return __real_main(1 + ask(ARGC, 0, 0, 0), arguments);
 }
 
 uint64_t __udivmoddi4(uint64_t a, uint64_t b, uint64_t *rest);

@@ -24,7 +24,7 @@ static void expect_proportion(const char *format) {
 
 Test(work, grows_with_all_that_can_repeat) {
     expect_proportion("screen = vis.iterate vis.ramp %d (\\v i -> vis.sin (v + i))");
-    expect_proportion("screen = vis.iterate vis.ramp %d (\\v i -> vis.iterate v 3 (\\w k -> vis.min (w + 0.001) 1))");
+    expect_proportion("screen = vis.iterate vis.time %d (\\v i -> vis.iterate v 9 (\\w k -> vis.sin (w + i)))");
     expect_proportion("screen = vis.iterate vis.time (9 * %d) (\\v i -> vis.sin (v + i))");
     expect_proportion("screen = vis.simulate \"s\" vis.ramp (\\t -> vis.sin t) { steps = %d }");
     expect_proportion("screen = vis.canvas \"c\" [vis.noise] { width = 100, height = 8 * %d }");
@@ -166,6 +166,6 @@ Test(work, a_signal_ends_tick_code) {
 
 Test(work, a_signal_ends_a_splat) {
     expect_prompt_end("use vis\nscreen = particles \"p\" { count = 512 } |> particleEmit (0, 0) (0, 1) 1 1e6 |> "
-                      "particleTrail { size = 1 }",
+                      "particleTrail { width = 1 }",
                       128, 128);
 }
