@@ -3,12 +3,11 @@
 #pragma once
 
 #include <float.h>
-#include <limits.h>
 #include <stdint.h>
 
 #if !defined(__GNUC__) && !defined(__clang__)
 #error "The Volta VM needs GCC or Clang."
-#elif INT_MAX != 0x7FFFFFFF || SIZE_MAX < 0xFFFFFFFF || CHAR_BIT != 8
+#elif __INT_MAX__ != 0x7FFFFFFF || SIZE_MAX < 0xFFFFFFFF || __CHAR_BIT__ != 8
 #error "The Volta VM needs a 32-bit or 64-bit processor. It cannot run on an AVR, such as the Arduino Uno's or Mega's."
 #elif FLT_RADIX != 2 || FLT_MANT_DIG != 24 || DBL_MANT_DIG != 53 || DBL_MAX_EXP != 1024
 #error "The Volta VM needs float and double to be IEEE 754 numbers of 32 and 64 bits."
