@@ -17,9 +17,8 @@ static uint32_t weight_of(unsigned families) {
 
 // The work of one run of tick code, or of span code for one pixel.
 static double code_work(const uint16_t *at, uint32_t words, bool is_tick) {
-    uint32_t runs[VVM_LOOP_DEPTH + 1], *run = runs;
+    uint32_t runs[VVM_LOOP_DEPTH + 1] = {1}, *run = runs;
     uint64_t work = 0;
-    *run = 1;
     for (const uint16_t *end = at + words; at != end;) {
         const unsigned op = *at & 0xFF;
         const vvm_shape *shape = is_tick ? vvm_tick_shape_of(*at) : &vvm_shapes[op];
@@ -49,8 +48,8 @@ static double pass_work(const vvm *machine, const vvm_pass *pass) {
     const vvm_image *image = &machine->image;
     const uint32_t registers = image->uniforms + pass->narrow + pass->wide + pass->columns;
     // Row code is counted for every pixel, and so is pointing each cached column at its span.
-    double each = code_work(image->code + pass->start, pass->row_words + pass->span_words, false) +
-                  (1U + pass->columns / VVM_LEAST_SPAN);
+    const uint32_t upkeep = 1U + pass->columns / VVM_LEAST_SPAN;
+    double each = code_work(image->code + pass->start, pass->row_words + pass->span_words, false) + upkeep;
     const double texels = texels_of(machine, pass->plane);
     if (VVM_HAS(PLANES) && pass->kind > VVM_PASS_REPEAT) {
         // Any capsule of a splat may cover the whole of its slice.

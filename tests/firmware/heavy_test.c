@@ -48,8 +48,9 @@ static void expect_to_end(int status, const char *signal, const char *arguments)
 }
 
 Test(heavy, a_signal_ends_a_stream_within_a_tick) {
-    expect_to_end(0, "INT",
-                  text_format(&test_memory, "stream heavy.vbc --size 8x8 --budget 1e5 --to ddp://127.0.0.1:%u", controller.port));
+    expect_to_end(
+        0, "INT",
+        text_format(&test_memory, "stream heavy.vbc --size 8x8 --budget 1e5 --to ddp://127.0.0.1:%u", controller.port));
 }
 
 Test(heavy, a_signal_ends_an_export_within_a_tick) {
