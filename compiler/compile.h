@@ -53,13 +53,14 @@ typedef struct {
     // Likewise.
     const char *(*open)(void *user, const compile_asset *wanted, ir_asset *out);
     void *user;
-    bool placeholders;   // An asset that cannot be opened is a warning, and something stands in for it.
-    const char *output;  // The output or canvas to show; NULL for the first output.
-    const char *profile; // Overrides the output's, unless NULL.
-    ir_size size;        // Overrides the output's, unless zero.
-    double sim_rate;     // Likewise.
-    bool alpha;          // Keeps transparency, by leaving out a background that the program does not ask for.
-    bool editable;       // As in ir_output.
+    bool placeholders;       // An asset that cannot be opened is a warning, and something stands in for it.
+    const char *output;      // The output or canvas to show; NULL for the first output.
+    const char *profile;     // Overrides the output's, unless NULL.
+    ir_size size;            // Overrides the output's, unless zero.
+    double sim_rate;         // Likewise.
+    bool alpha;              // Keeps transparency, by leaving out a background that the program does not ask for.
+    bool editable;           // As in ir_output.
+    uint8_t lacked_families; // Likewise.
     compile_map map;
     // For tests: the output is this top-level binding's value as it is, in a plane of IR_FORMAT_FLOAT.
     const char *probe;

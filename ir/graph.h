@@ -129,8 +129,9 @@ typedef struct {
     double sim_rate;
     double budget; // The milliseconds that a tick may take in live play, or 0 for the default.
     const char *profile;
-    bool alpha;    // The store holds straight colour and its alpha; otherwise alpha is 1.
-    bool editable; // Memories keep the channels that nothing reads, since the next edit may.
+    bool alpha;              // The store holds straight colour and its alpha; otherwise alpha is 1.
+    bool editable;           // Memories keep the channels that nothing reads, since the next edit may.
+    uint8_t lacked_families; // The families of the VM's ops that an image must do without.
 } ir_output;
 
 // A binding or a call in the user's source, and what it evaluated to. One inside a function may be evaluated many

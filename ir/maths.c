@@ -19,7 +19,7 @@ uint32_t ir_salt(double seed) {
 }
 
 __attribute__((flatten)) void ir_noise(uint32_t salt, double x, double y, double z, double out[4]) {
-    vvm_noise(salt, (const double[]){x, y, z}, out);
+    vvm_noise(salt, (const double[]){x, y, z}, out, 4);
 }
 
 static double noise_part(uint32_t salt, uint32_t part, double x, double y, double z) {

@@ -218,6 +218,9 @@ plan_range range_given(const ir_plan *plan, const plan_value *value, const plan_
         return (plan_range){0, host.pixels - 1, true};
     if (is_row_from_below(plan, value))
         return (plan_range){0, look_up(plan, known, value->args[0]).high, true};
+    if (host.pixels && !host.canvas.width && value->op == IR_MUL && is_clock(plan, value->args[0], IR_CLOCK_WIDTH) &&
+        is_clock(plan, value->args[1], IR_CLOCK_HEIGHT))
+        return (plan_range){1, host.pixels, true};
     switch (value->op) {
     case IR_ANY_MATHS_OP: return of_maths(plan, value, known);
     case IR_CONST: return (plan_range){value->constant, value->constant, value->constant == floor(value->constant)};

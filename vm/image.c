@@ -2,7 +2,7 @@
 #include "image.h"
 
 #include "machine.h"
-#include "real.h"
+#include "tick_maths.h"
 
 _Static_assert(sizeof(vvm_header) == 112 && sizeof(vvm_plane) == 20 && sizeof(vvm_table) == 8 &&
                    sizeof(vvm_pass) == 32 && sizeof(vvm_input_record) == 10 && sizeof(vvm_extern_record) == 4 &&
@@ -50,14 +50,28 @@ double vvm_image_constant(const vvm_image *image, uint16_t index) {
     return value;
 }
 
+int64_t vvm_scaled(double x, int point) {
+    const uint64_t bits = vvm_bits_of(x), digits = (bits << 12 >> 12) | (uint64_t)1 << 52;
+    const int up = vvm_exponent_of(x) + point - 52;
+    const int64_t whole = bits >> 63 ? -(int64_t)digits : (int64_t)digits;
+    if (!vvm_is_not_zero(x) || up > 63)
+        return 0;
+    return up < 0 ? whole >> (up < -63 ? 63 : -up) : (int64_t)((uint64_t)whole << up);
+}
+
 int32_t vvm_encode(double value, int point) {
     if (VVM_HAS(FLOAT) && point == VVM_FLOAT) {
         const double size = __builtin_fabs(value), largest = 0x1.fffffep127; // Not every processor has subnormals.
         return (int32_t)vvm_float_bits(
             size >= 0x1p-126 ? (float)(size < largest ? value : __builtin_copysign(largest, value)) : 0);
     }
-    const double scaled = vvm_floor(value * vvm_power_of_two(point) + 0.5);
-    return __builtin_fabs(scaled) <= INT32_MAX ? (int32_t)scaled : INT32_MAX * ((scaled > 0) - (scaled < 0));
+    const int exponent = vvm_exponent_of(value);
+    if (exponent > 1023 && vvm_bits_of(value) << 12) // NaN.
+        return 0;
+    const int64_t rounded = (vvm_scaled(value, point + 1) + 1) >> 1;
+    if (exponent + point > 30 || (uint64_t)rounded + INT32_MAX > 2U * INT32_MAX)
+        return vvm_bits_of(value) >> 63 ? -INT32_MAX : INT32_MAX;
+    return (int32_t)rounded;
 }
 
 double vvm_decode(int32_t bits, int point) {
@@ -114,7 +128,7 @@ unsigned vvm_families_used(const vvm_image *image) {
 }
 
 #define SHAPE(head, results, operands, immediates, most_p, families, check, role) \
-    {results, operands, immediates, most_p, (head) + (results) + (operands) + (immediates), families, check, role},
+    {results, operands, immediates, most_p, (head) + (results) + (operands) + (immediates), check, role, families},
 #define AS_SHAPE(id, function, name, results, operands, immediates, most_p, families, role, check, ...)    \
     SHAPE(VVM_HEAD_WORDS, results, operands, immediates, most_p, VVM_FAMILY_##families, VVM_CHECK_##check, \
           VVM_ROLE_##role)
@@ -123,15 +137,13 @@ unsigned vvm_families_used(const vvm_image *image) {
 #define AS_TEXT(id, text) text "\0"
 
 const vvm_shape vvm_shapes[] = {VVM_OPS(AS_SHAPE)};
+const vvm_shape vvm_tick_shapes[] = {VVM_TICK_OPS(AS_TICK_SHAPE)};
 
 const vvm_shape *vvm_shape_of(unsigned op) {
     return op < sizeof vvm_shapes / sizeof *vvm_shapes ? &vvm_shapes[op] : NULL;
 }
 
-const vvm_shape *vvm_tick_shape_of(unsigned op) {
-    static const vvm_shape shapes[] = {VVM_TICK_OPS(AS_TICK_SHAPE)};
-    return op < sizeof shapes / sizeof *shapes ? &shapes[op] : NULL;
-}
+const vvm_shape *vvm_tick_shape_of(unsigned op) { return op < VVM_TICK_OP_COUNT ? &vvm_tick_shapes[op] : NULL; }
 
 const char *vvm_explain(vvm_status status) {
     const char *text = VVM_STATUSES(AS_TEXT); // One after another, which spares a table of pointers.

@@ -140,12 +140,15 @@ static inline uint32_t vvm_slices(const vvm *machine, const vvm_plane *plane) {
 }
 
 // The first texel of channel 0 in a plane's frame and slice.
-static inline uint8_t *vvm_texels(const vvm *machine, uint32_t index, uint32_t age, uint32_t slice) {
-    const vvm_plane *plane = &machine->image.planes[index];
-    const vvm_plane_state *state = &machine->planes[index];
+static inline __attribute__((always_inline)) uint8_t *
+vvm_texels_of(const vvm_plane *plane, const vvm_plane_state *state, uint32_t age, uint32_t slice) {
     size_t frame = state->newest + (state->newest < age ? plane->frames : 0U) - age;
     size_t above = plane->kind ? 0 : (size_t)slice * state->height * state->stride;
     return state->texels + frame * plane->channels * state->channel_bytes + above * vvm_format_bytes(plane->format);
+}
+
+static inline uint8_t *vvm_texels(const vvm *machine, uint32_t index, uint32_t age, uint32_t slice) {
+    return vvm_texels_of(&machine->image.planes[index], &machine->planes[index], age, slice);
 }
 
 // The previous machine's plane that can stand for this one, or -1.

@@ -34,12 +34,12 @@
     X(SUB,         sub,         "sub",         1, 2, 0, 0,  CORE,         PURE,  NONE,    SUM,          0)            \
     X(ADD_SAT,     add_sat,     "addSat",      1, 2, 0, 0,  CORE,         PURE,  NONE,    SATURATE,     0)            \
     X(SUB_SAT,     sub_sat,     "subSat",      1, 2, 0, 0,  CORE,         PURE,  NONE,    SATURATE,     0)            \
-    X(MUL,         mul,         "mul",         1, 2, 0, 32, CORE,         PURE,  NONE,    PRODUCT,      0)            \
+    X(MUL,         mul,         "mul",         1, 2, 0, 32, CORE,         PURE,  NONE,    PRODUCT,      VVM_COMMUTES) \
     X(MUL_SAT,     mul_sat,     "mulSat",      1, 2, 0, 32, CORE,         PURE,  NONE,    PRODUCT,      0)            \
-    X(MUL_ADD,     mul_add,     "mulAdd",      1, 3, 0, 32, CORE,         PURE,  NONE,    PRODUCT,      0)            \
-    X(HIGH,        high,        "high",        1, 2, 0, 4,  CORE,         PURE,  NONE,    HIGH,         VVM_COMMUTES) \
-    X(HIGH_ADD,    high_add,    "highAdd",     1, 3, 0, 4,  CORE,         PURE,  NONE,    HIGH,         VVM_COMMUTES) \
-    X(RAMP,        ramp,        "ramp",        1, 3, 1, 4,  CORE,         PURE,  POINTS,  HIGH,         VVM_COMMUTES) \
+    X(MUL_ADD,     mul_add,     "mulAdd",      1, 3, 0, 32, CORE,         PURE,  NONE,    PRODUCT,      VVM_COMMUTES) \
+    X(HIGH,        high,        "high",        1, 2, 0, 16, CORE,         PURE,  NONE,    HIGH,         VVM_COMMUTES) \
+    X(HIGH_ADD,    high_add,    "highAdd",     1, 3, 0, 16, CORE,         PURE,  NONE,    HIGH,         VVM_COMMUTES) \
+    X(RAMP,        ramp,        "ramp",        1, 3, 1, 16, CORE,         PURE,  POINTS,  HIGH,         VVM_COMMUTES) \
     X(MIX,         mix,         "mix",         1, 3, 0, 32, CORE,         PURE,  NONE,    PRODUCT,      0)            \
     X(DIV,         div,         "div",         1, 2, 2, 30, CORE,         PURE,  POINTS,  ROOT,         0)            \
     X(MOD,         mod,         "mod",         1, 2, 0, 0,  CORE,         PURE,  NONE,    ROOT,         0)            \
@@ -106,7 +106,22 @@
     X(FSAMPLE,     fsample,     "fsample",     4, 3, 3, 15, FLOAT_PLANES, READ,  PLANE,   FLOAT_SAMPLE, 0)            \
     X(RANDOM,      random,      "random",      1, 4, 5, 1,  CORE,         PURE,  POINTS,  RANDOM,       0)            \
     X(FRANDOM,     frandom,     "frandom",     1, 4, 2, 0,  FLOAT,        PURE,  NONE,    FLOAT_RANDOM, 0)            \
-    X(LOAD_RUN,    load_run,    "loadRun",     4, 1, 3, 15, PLANES,       READ,  PLANE,   LOAD_ROW,     VVM_WIDE)
+    X(LOAD_RUN,    load_run,    "loadRun",     4, 1, 3, 15, PLANES,       READ,  PLANE,   LOAD_ROW,     VVM_WIDE)     \
+    X(SHORT_SIN,   short_sin,   "shortSin",    1, 1, 2, 0,  SPEED,        PURE,  POINTS,  SHORT_WAVE,   0)            \
+    X(SHORT_DIV,   short_div,   "shortDiv",    1, 2, 2, 30, SPEED,        PURE,  POINTS,  SHORT_ROOT,   0)            \
+    X(SHORT_HYPOT, short_hypot, "shortHypot",  1, 2, 1, 30, SPEED,        PURE,  POINTS,  SHORT_ROOT,   VVM_COMMUTES) \
+    X(SOLID_NOISE, solid_noise, "solidNoise",  1, 3, 5, 28, NOISE,        NOISE, POINTS,  SOLID_NOISE,  0)            \
+    X(TABLE_SIN,   table_sin,   "tableSin",    1, 1, 1, 0,  SPEED,        PURE,  NONE,    TABLE_WAVE,   0)
+// clang-format on
+
+// The ops that have a quick form in span/quick.h or span/quick_texels.h.
+// clang-format off
+#define VVM_QUICK_OPS(X)                                                                                               \
+    X(COLUMN, column) X(ROW, row) X(SHIFT_DOWN, shift_down) X(SHIFT_UP, shift_up) X(ADD, add) X(SUB, sub)              \
+    X(ADD_SAT, add_sat) X(MUL, mul) X(MUL_ADD, mul_add) X(HIGH, high) X(HIGH_ADD, high_add) X(RAMP, ramp) X(ABS, abs)  \
+    X(MIN, min) X(MAX, max) X(CLAMP, clamp) X(FLOOR, floor) X(FRACT, fract) X(LESS, less) X(LESS_EQUAL, less_equal)    \
+    X(EQUAL, equal) X(SELECT, select) X(LOOKUP, lookup) X(LOAD_ROW, load_row) X(STORE, store) X(SHOW, show)            \
+    X(SHORT_SIN, short_sin) X(TABLE_SIN, table_sin) X(SHORT_DIV, short_div) X(SHORT_HYPOT, short_hypot)
 // clang-format on
 
 #define VVM_AS_OP(id, ...) VVM_##id,
@@ -121,7 +136,8 @@ typedef enum {
     VVM_ROLE_NOISE, // Keeps the current lattice cell from one pixel to the next.
     VVM_ROLE_TABLE, // Reads the table that an immediate names.
     VVM_ROLE_READ,  // Reads the plane that an immediate names.
-    VVM_ROLE_WRITE, // Writes pixels to the pass's plane or to the layer.
+    VVM_ROLE_WRITE, // Writes pixels to the pass's plane or to the layer. In tick code, it sets a state or calls the
+                    // host.
 } vvm_role;
 
 // What the verifier requires of a span op's immediates.
@@ -157,19 +173,24 @@ enum {
 
 enum { VVM_HEAD_WORDS = 2, VVM_COLUMN_CACHES = 1, VVM_SLOPES_POINT = 27, VVM_SMOOTH_POINT = 28, VVM_MOST_POINT = 30 };
 
+// SHORT_SIN takes an angle with at least so many fraction bits. It and TABLE_SIN give a result with exactly so many.
+enum { VVM_SHORT_SIN_LEAST_POINT = 15, VVM_SHORT_SIN_POINT = 30 };
+
+#define VVM_TURNS_IN_RADIAN 0x28BE60DB9391054AU // 1 / tau, as a Q64.
+
 // The p of a SLOPES that asks only for the slopes along x and y, which is much cheaper.
 enum { VVM_FLAT_SLOPES = 6 };
 
 // The columns of an op that the VM needs at run time, in span code or in tick code.
 typedef struct {
     uint8_t results, operands, immediates, most_p;
-    uint8_t words; // Its whole length.
-    uint8_t families : 5;
+    uint8_t words;     // Its whole length.
     uint8_t check : 3; // A vvm_check, or in tick code a vvm_tick_check.
-    uint8_t role;
+    uint8_t role : 3;
+    uint8_t families;
 } vvm_shape;
 
-extern const vvm_shape vvm_shapes[];
+extern const vvm_shape vvm_shapes[], vvm_tick_shapes[];
 
 // NULL for an op that does not exist.
 const vvm_shape *vvm_shape_of(unsigned op);

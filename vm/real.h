@@ -36,10 +36,12 @@ VVM_REAL double vvm_power_of_two(int exponent); // From -1022 to 1023.
 VVM_REAL double vvm_root(double x);
 double vvm_root_by_digits(double x); // What vvm_root does on a processor that has no instruction for it.
 
-// Puts gradient noise, which is centred on 0, in parts[0], and its slopes along x, y and z after it.
-VVM_REAL void vvm_noise(uint32_t salt, const double at[3], double parts[4]);
+// Puts gradient noise, which is centred on 0, in parts[0], and its slopes along x, y and z after it. Only the first
+// `count` parts are worked out.
+VVM_REAL void vvm_noise(uint32_t salt, const double at[3], double parts[4], unsigned count);
 // Only the bits of each cell's number that are in `mask` count. It is all ones, except for the `tiled` op.
 VVM_REAL double vvm_random(uint32_t salt, const double at[3], uint32_t mask);
+VVM_REAL double vvm_random_of_cell(uint32_t salt, const uint32_t cells[3], uint32_t mask);
 
 static inline uint64_t vvm_bits_of(double x) {
     const union {

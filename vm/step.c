@@ -1,6 +1,6 @@
 // Runs one tick: the tick code, and then each pass, a row at a time, shared among the workers.
 #include "machine.h"
-#include "real.h"
+#include "tick_maths.h"
 
 // The compiler chooses precisions for ticks of up to a second. After a longer stall, time jumps and nothing else does.
 #define LONGEST_DT 1.0
@@ -60,24 +60,28 @@ void vvm_start(vvm *machine) {
 }
 
 // Points each register at its place in the worker's scratch memory.
-static vvm_span start_worker(const vvm *machine, unsigned worker) {
+static void start_worker(vvm_span *span, const vvm *machine, unsigned worker) {
     const vvm_pass *pass = &machine->image.passes[machine->pass];
-    uint32_t lanes = machine->config.engine->lanes, uniforms = machine->image.uniforms;
-    uint32_t first_wide = uniforms + pass->narrow, count = first_wide + pass->wide + pass->columns + pass->positions;
+    const size_t lanes = machine->config.engine->lanes, uniforms = machine->image.uniforms;
+    span->machine = machine;
+    span->pass = pass;
+    span->first_wide = (uint32_t)uniforms + pass->narrow;
+    span->first_cached = span->first_wide + pass->wide;
+    const size_t count = (size_t)span->first_cached + pass->columns + pass->positions, first_wide = span->first_wide;
     uint8_t *scratch = machine->scratch + worker * machine->scratch_bytes;
-    uint32_t **registers = (uint32_t **)(scratch + machine->scratch_bytes) - count, *next = (uint32_t *)scratch;
-    uint8_t *wide = (uint8_t *)registers - count;
-    for (uint32_t i = 0; i < count; i++) {
-        registers[i] = i < uniforms ? machine->uniforms + (size_t)i * lanes : next;
-        next += i < uniforms ? 0 : i < first_wide ? lanes : lanes + machine->span;
-        wide[i] = i >= first_wide;
+    uint32_t **registers = span->registers = (uint32_t **)(scratch + machine->scratch_bytes) - count;
+    uint8_t *wide = span->wide = (uint8_t *)registers - count;
+    uint32_t *next = machine->uniforms;
+    for (uint32_t **const end = registers + uniforms; registers != end; next += lanes) {
+        *registers++ = next;
+        *wide++ = false;
     }
-    return (vvm_span){.machine = machine,
-                      .pass = pass,
-                      .registers = registers,
-                      .wide = wide,
-                      .first_wide = first_wide,
-                      .first_cached = first_wide + pass->wide};
+    next = (uint32_t *)scratch;
+    for (size_t i = uniforms; i < count; i++) {
+        *registers++ = next;
+        next += i < first_wide ? lanes : lanes + machine->span;
+        *wide++ = i >= first_wide;
+    }
 }
 
 // A cached register is not copied: it points into its cache, whether the span is about to fill it or read it.
@@ -117,7 +121,8 @@ static uint32_t band_after(vvm *machine, uint32_t band) {
 static void draw_share(void *argument, unsigned worker) {
     vvm *machine = argument;
     const vvm_pass_state *caches = &machine->passes[machine->pass];
-    vvm_span span = start_worker(machine, worker);
+    vvm_span span;
+    start_worker(&span, machine, worker);
     span.filled = caches->filled ? (uint16_t)(((1U << caches->cached_positions) - 1) << 1) : 0;
     uint32_t height = machine->planes[span.pass->plane].height;
     uint32_t rows = height * vvm_slices(machine, &machine->image.planes[span.pass->plane]);
@@ -251,11 +256,15 @@ bool vvm_find_feed(const vvm *machine, const char *name, vvm_feed *feed) {
     return false;
 }
 
+static double seconds_of(uint64_t microseconds) {
+    return VVM_HAS(SPEED) ? vvm_quick_seconds(microseconds) : (double)microseconds / 1e6;
+}
+
 bool vvm_advance(vvm *machine, uint32_t microseconds) {
     // The first tick is at time 0, and has no last one to be measured from.
     machine->microseconds += machine->ticks ? microseconds : 0;
-    double dt =
-        machine->ticks ? microseconds / 1e6 : 1 / vvm_image_constant(&machine->image, machine->image.header->sim_rate);
-    return vvm_step(machine, (double)machine->ticks++, (double)machine->microseconds / 1e6,
+    double dt = machine->ticks ? seconds_of(microseconds)
+                               : 1 / vvm_image_constant(&machine->image, machine->image.header->sim_rate);
+    return vvm_step(machine, (double)machine->ticks++, seconds_of(machine->microseconds),
                     dt < LONGEST_DT ? dt : LONGEST_DT);
 }

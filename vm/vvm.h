@@ -40,7 +40,8 @@ extern "C" {
     X(LACKS_PLANES,   "this VM lacks the family planes")            \
     X(LACKS_SPLAT,    "this VM lacks the family splat")             \
     X(LACKS_NOTES,    "this VM lacks the family notes")             \
-    X(OVER_BUDGET,    "its work could pass the budget")              \
+    X(LACKS_SPEED,    "this VM lacks the family speed")             \
+    X(OVER_BUDGET,    "its work could pass the budget")             \
     X(BAD_BUILD,      "this VM fuses multiply-adds")
 // clang-format on
 
@@ -53,7 +54,9 @@ enum {
     VVM_FAMILY_PLANES = 4, // Feedbacks, filters, pictures and reductions.
     VVM_FAMILY_SPLAT = 8,  // Particles and scans, which need planes too.
     VVM_FAMILY_NOTES = 16, // vvm_note.
-    VVM_FAMILY_ALL = 31,
+    VVM_FAMILY_SPEED =
+        32, // Unrolled loops, and cheaper forms of some maths ops. It makes drawing about three times as fast.
+    VVM_FAMILY_ALL = 63,
 };
 #ifndef VVM_FAMILIES
 #define VVM_FAMILIES VVM_FAMILY_ALL

@@ -12,6 +12,7 @@ enum {
 };
 
 static uint32_t weight_of(unsigned families) {
+    families &= ~(unsigned)VVM_FAMILY_SPEED;
     return (families & VVM_FAMILY_FLOAT ? FLOAT_FACTOR : 1U) * (families > VVM_FAMILY_FLOAT ? FAMILY_FACTOR : 1U);
 }
 

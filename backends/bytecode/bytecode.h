@@ -23,9 +23,14 @@ typedef struct {
 
 // The plan must have been made with COMPILE_FOR_VM. bytecode_compile holds each value in fixed point unless that would
 // change the picture, which suits a microcontroller. bytecode_compile_floats holds them all as floats, which suits a
-// desktop.
+// desktop. If the image needs a family of ops that the output lacks, the first reports that and returns no bytes.
 bytecode_image bytecode_compile(const ir_plan *plan);
 bytecode_image bytecode_compile_floats(const ir_plan *plan);
+
+// The names of the VM's families of ops other than the core, in the order of their bits.
+#define BYTECODE_FAMILIES "float, noise, planes, splat, notes, speed"
+// Writes the names of those in `families`, each after ", ".
+void bytecode_put_families(unsigned families, text *out);
 
 // The hash that identifies a memory or a state in an image.
 uint32_t bytecode_identity(const char *identity);

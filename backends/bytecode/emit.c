@@ -54,20 +54,35 @@ fixed emit_held(lowering *l, plan_ref ref, int point) {
                                         : ref.index];
 }
 
+// A choice between uniforms is just made again at the new point. A shift up that cannot overflow is a product, which a
+// sum can take in.
+static uint32_t convert(lowering *l, plan_ref ref, int point) {
+    const plan_value *value = plan_get(l->plan, ref);
+    const fixed held = emit_held(l, ref, point);
+    if (held.point >= point || point == VVM_FLOAT || points_fitting(l->points.ranges[ref.index], point) != point)
+        return emit_shift(l, held, point);
+    if (value->op == IR_SELECT && !plan_on_device(plan_get(l->plan, value->args[1])) &&
+        !plan_on_device(plan_get(l->plan, value->args[2])))
+        return lower_choice(l, value, point).reg;
+    return emit_op(
+        l, (code_instruction){.op = VVM_MUL, .operands = {held.reg, uniform_literal(l, 1 << (point - held.point))}});
+}
+
 // A shift varies with what it shifts, and not with its user, so that it is hoisted as far.
 uint32_t emit_at(lowering *l, plan_ref ref, int point) {
     const plan_value *value = plan_get(l->plan, ref);
     if (!plan_on_device(value))
         return uniform_of(l, ref, point);
     const uint32_t key[] = {ref.index, (uint32_t)point, l->scope};
-    uint32_t *known = map_slot(l->memory, &l->conversions, key, sizeof key);
-    if (!*known) {
+    uint32_t known = map_get(&l->conversions, key, sizeof key);
+    if (!known) {
         uint8_t varies = l->context.varies;
         l->context.varies = value->varies;
-        *known = emit_shift(l, emit_held(l, ref, point), point);
+        known = convert(l, ref, point);
+        *map_slot(l->memory, &l->conversions, key, sizeof key) = known;
         l->context.varies = varies;
     }
-    return *known;
+    return known;
 }
 
 uint32_t emit_negated(lowering *l, uint32_t reg, plan_ref like) {

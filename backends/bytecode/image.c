@@ -11,7 +11,7 @@
 
 // An image serves every canvas up to these, or up to the one that it was compiled for. Each doubling costs a bit.
 enum { USUAL_SIDE = 1024, USUAL_EXTENT = 8, USUAL_DEPTH = 256 };
-// What grows with a light's index would need floats on a million lights, which no strip has.
+// What grows with a light's index would need floats on a million lights, which no strip or matrix has.
 enum { STRIP_PIXELS = 16384 };
 
 _Static_assert((int)VVM_EDGE_MIRROR == (int)IR_EDGE_MIRROR && (int)VVM_LOOP_DEPTH == (int)LIMIT_LOOP_DEPTH &&
@@ -72,6 +72,13 @@ static range_envelope choose_envelope(writer *w, const ir_plan *plan) {
     return (range_envelope){w->header.most_side, w->header.most_depth, 1.99 * extent, 1, {0}, 0};
 }
 
+static bool narrows_any_range(const point_map *narrow, const point_map *wide) {
+    for (uint32_t i = 1; i < narrow->plan->values.count; i++)
+        if (narrow->ranges[i].high < wide->ranges[i].high)
+            return true;
+    return false;
+}
+
 static point_map choose_numbers(writer *w, const ir_plan *plan, bool all_floats) {
     point_map points = points_choose(plan, choose_envelope(w, plan));
     const ir_size size = plan->graph->output.size;
@@ -82,12 +89,16 @@ static point_map choose_numbers(writer *w, const ir_plan *plan, bool all_floats)
         return points;
     }
     precision_choose(&points, w->header.most_pixels);
-    if ((size.width > 1 && size.height > 1) || size.depth > 1 || !reasons_list(&points).count)
+    const bool is_strip = size.width == 1 || size.height == 1;
+    if (size.depth > 1 || !reasons_list(&points).count)
         return points;
-    for (uint32_t pixels = STRIP_PIXELS; pixels >= w->header.most_side; pixels /= 4) {
+    for (uint32_t pixels = STRIP_PIXELS; pixels >= w->header.most_side && pixels >= size.width * size.height;
+         pixels /= 4) {
         range_envelope smaller = points.envelope;
         smaller.pixels = pixels;
         point_map strip = points_choose(plan, smaller);
+        if (!is_strip && !narrows_any_range(&strip, &points)) // Nothing counts along the wire.
+            break;
         strip.canvas_extent = points.canvas_extent;
         precision_choose(&strip, pixels);
         if (!reasons_list(&strip).count) {
@@ -355,9 +366,26 @@ static bytecode_image assemble(writer *w, vvm_tick_program setup, vvm_tick_progr
     return (bytecode_image){bytes, size, reasons_list(&w->l.points), w->l.exports.items};
 }
 
+static bool has_its_families(const ir_plan *plan, bytecode_image image) {
+    const unsigned lacked = ((const vvm_header *)image.bytes)->families & plan->graph->output.lacked_families;
+    if (!lacked)
+        return true;
+    text names = {.memory = &plan->ws->memory};
+    bytecode_put_families(lacked, &names);
+    const bool is_for_floats = lacked & VVM_FAMILY_FLOAT && image.floats.count;
+    diag_error(plan->ws, is_for_floats ? image.floats.items[0].span : (volta_span){0}, "family",
+               "this program needs ops that the VM lacks: %s", names.bytes + strlen(", "));
+    if (is_for_floats)
+        diag_hint(plan->ws, "this needs floats because %s", image.floats.items[0].why);
+    return false;
+}
+
 static bytecode_image compile(const ir_plan *plan, bool all_floats, bool only_counted) {
     arena *memory = &plan->ws->memory;
-    writer w = {.l = {.plan = plan, .memory = memory, .only_counted = only_counted},
+    writer w = {.l = {.plan = plan,
+                      .memory = memory,
+                      .only_counted = only_counted,
+                      .has_speed = !all_floats && !(plan->graph->output.lacked_families & VVM_FAMILY_SPEED)},
                 .ws = plan->ws,
                 .names = {.memory = memory}};
     w.l.points = choose_numbers(&w, plan, all_floats);
@@ -384,8 +412,9 @@ static bytecode_image compile(const ir_plan *plan, bool all_floats, bool only_co
     for (uint32_t i = 0; i < w.passes.count; i++)
         encode_kernel(&w, &w.kernels.items[i], &w.passes.items[i]);
 
-    vvm_tick_program setup = tick_compile(plan, &sides, false, &w.pool);
-    vvm_tick_program tick = tick_compile(plan, &w.l.exports, true, &w.pool);
+    vvm_tick_program setup = tick_compile(plan, &sides, false, NULL, &w.pool);
+    vvm_tick_program tick =
+        tick_compile(plan, &w.l.exports, true, w.l.has_speed ? tick_find_waves(&w.l) : NULL, &w.pool);
     if (setup.register_count > VVM_SETUP_REGISTERS && !only_counted)
         diag_limit(w.ws, (volta_span){0}, "the planes of a VM image may have about %d different widths and heights",
                    VVM_SETUP_REGISTERS);
@@ -393,7 +422,7 @@ static bytecode_image compile(const ir_plan *plan, bool all_floats, bool only_co
     add_states(&w, plan);
     bytecode_image image = assemble(&w, setup, tick);
     assert(only_counted || vvm_verify(image.bytes, image.size, NULL) == VVM_OK);
-    return image;
+    return all_floats || has_its_families(plan, image) ? image : (bytecode_image){0};
 }
 
 bytecode_image bytecode_compile(const ir_plan *plan) { return compile(plan, false, false); }

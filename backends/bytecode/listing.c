@@ -7,6 +7,8 @@
 
 enum { OPERAND_COLUMN = 30, NOTE_COLUMN = 70 };
 
+#include <string.h>
+
 static void list_tick_code(const vvm_image *image, bool is_setup, text *out) {
     static const char *const names[] = {VVM_TICK_OPS(AS_NAME)};
     const vvm_tick_program program = is_setup ? vvm_image_setup(image) : vvm_image_tick(image);
@@ -118,9 +120,17 @@ static void list_pass(const vvm_image *image, uint32_t index, text *out) {
     list_span_code(image, pass, image->code + pass->start + pass->row_words, pass->span_words, out);
 }
 
+void bytecode_put_families(unsigned families, text *out) {
+    for (const char *name = BYTECODE_FAMILIES; families; families >>= 1) {
+        const size_t length = strcspn(name, ",");
+        if (families & 1)
+            text_printf(out, ", %.*s", (int)length, name);
+        name += length + strspn(name + length, ", ");
+    }
+}
+
 void bytecode_list(bytecode_image compiled, text *out) {
     static const char *const formats[] = {"32 bits", "16 bits", "8 bits", "the layer", "uniforms"};
-    static const char *const families[] = {"float", "noise", "planes", "splat", "notes"};
     vvm_image image;
     vvm_image_open(&image, compiled.bytes);
     const vvm_header *header = image.header;
@@ -130,9 +140,7 @@ void bytecode_list(bytecode_image compiled, text *out) {
     if (vvm_most_pixels(header) < (uint32_t)header->most_side * header->most_side)
         text_printf(out, "at most %u pixels\n", vvm_most_pixels(header));
     text_put(out, "families: core");
-    for (unsigned bit = 0; bit < COUNT_OF(families); bit++)
-        if (vvm_families_used(&image) >> bit & 1)
-            text_printf(out, ", %s", families[bit]);
+    bytecode_put_families(vvm_families_used(&image), out);
     text_put(out, "\n");
     for (uint32_t i = 0; i < VVM_COUNT(&image, INPUTS); i++) {
         vvm_input input = vvm_describe_input(compiled.bytes, (uint16_t)i);

@@ -249,8 +249,16 @@ static void lower_step(lowering *l, const plan_step *step) {
         emit_instruction(l, (code_instruction){.op = VVM_UNTIL, .operands = {emit_at(l, loop->until, 0)}});
 }
 
-// A colour's channel with at least the 16 fraction bits that a code is cut from.
+static bool only_clips(const lowering *l, const plan_value *value) {
+    return (value->op == IR_MIN && plan_is_number(l->plan, value->args[1], 1)) ||
+           (value->op == IR_MAX && plan_is_number(l->plan, value->args[1], 0));
+}
+
+// A colour's channel with at least the 16 fraction bits that a code is cut from. Cutting clamps it from 0 to 1 anyway.
 static fixed with_code_bits(lowering *l, plan_ref ref) {
+    for (const plan_value *value;
+         value = plan_get(l->plan, ref), plan_on_device(value) && only_clips(l, value) && !l->points.floats[ref.index];)
+        ref = value->args[0];
     int point = plan_on_device(plan_get(l->plan, ref)) ? emit_held(l, ref, 0).point : 24;
     point = point == VVM_FLOAT ? 24 : point > 16 ? point : 16;
     return (fixed){emit_at(l, ref, point), point};

@@ -29,6 +29,9 @@ typedef struct {
     bool *meet_badly;   // Each operand suits fixed point, but no one binary point suits them all.
     bool *floats;       // The value's op works in floats.
     bool *fine;         // The value is fixed point, but needs the more precise form of noise or of a palette.
+    // An error in the value that would not show, even beside others like it. A cheaper op may use it up.
+    double *leeway;
+    double *relative_leeway; // The same, divided by the largest size at which the value matters.
     bool *float_planes, *float_tables;
 } point_map;
 
@@ -84,6 +87,7 @@ typedef struct {
     const ir_plan *plan;
     arena *memory;
     bool only_counted; // The image will draw nothing: it stands in for a GPU's shaders in the profiler.
+    bool has_speed;    // The image may use the cheaper ops of the family `speed`.
     point_map points;
     code_registers registers;
     // The uniforms.
@@ -148,6 +152,7 @@ uint32_t emit_negated(lowering *l, uint32_t reg, plan_ref like);
 // lower_maths.c
 fixed lower_maths(lowering *l, plan_ref ref);
 uint32_t lower_laps(lowering *l, const plan_value *random);
+fixed lower_choice(lowering *l, const plan_value *select, int point);
 code_instruction lower_lattice(lowering *l, const plan_value *value, vvm_op op);
 
 // lower_floats.c. `index` is the register of the position's column or row.
@@ -161,6 +166,8 @@ fixed lower_edge(lowering *l, const plan_value *product);
 // lower_waves.c: emits the sine or cosine of a + b from those of a and b, if they can all be hoisted or cached.
 // Otherwise returns no register.
 fixed lower_angle_sum(lowering *l, plan_ref wave);
+// Emits a cheaper form of a sine or cosine, if its error would not show. Otherwise returns no register.
+fixed lower_short_wave(lowering *l, plan_ref wave);
 // Whether a wave's angle is such a sum. The term that is the same along a row goes in terms[1].
 bool lower_parts_angle(const lowering *l, const plan_value *wave, plan_ref terms[2]);
 // Emits one term's sine or cosine, or reuses it. A term that is a uniform is exported with `point`.
@@ -175,6 +182,16 @@ void peephole_run(lowering *l);
 // caches.c: chooses the values that are kept for each column and each position, and counts them.
 void caches_choose(lowering *l, uint16_t *columns, uint16_t *positions);
 
+// How a tick value is worked out, if by the op `wave`: it is sin(tau (angle rate + phase)) scale + offset.
+typedef struct {
+    plan_ref angle; // Or no value.
+    double rate, phase, scale, offset;
+    bool is_taken_in; // The value is a step on the way to another's wave, and so needs no code.
+} tick_wave;
+
+// tick_waves.c: returns one for each value. Every export must have been made.
+tick_wave *tick_find_waves(const lowering *l);
+
 // tick.c: tick code for an image, whose two programs share one pool of constants.
 
 typedef struct {
@@ -186,5 +203,6 @@ uint16_t tick_constant(workspace *ws, tick_constants *pool, double value);
 
 // As bytecode_tick_program, with constants in `pool`. An export that is no value leaves its slot unchanged. The
 // returned program sees only the constants that the pool has so far. Without `keeps_state` it advances no state, which
-// suits values that depend only on the canvas's size.
-vvm_tick_program tick_compile(const ir_plan *plan, const plan_refs *exports, bool keeps_state, tick_constants *pool);
+// suits values that depend only on the canvas's size. `waves` may be NULL.
+vvm_tick_program tick_compile(const ir_plan *plan, const plan_refs *exports, bool keeps_state, const tick_wave *waves,
+                              tick_constants *pool);

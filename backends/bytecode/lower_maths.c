@@ -4,7 +4,9 @@
 #include <assert.h>
 #include <math.h>
 
-enum { LONGEST_SHIFT = 32, FINEST_FACTOR = 60, FINE_ENOUGH = 22 };
+#define SHORT_ERROR 1.25e-4 // Of a short quotient or length, relative to its size.
+
+enum { LONGEST_SHIFT = 32, FINEST_FACTOR = 60, FINE_ENOUGH = 22, USUAL_LOSS = 4, PRODUCTS_IN_A_CHAIN = 4 };
 
 static int least(int a, int b) { return a < b ? a : b; }
 static int most(int a, int b) { return a > b ? a : b; }
@@ -58,42 +60,102 @@ static fixed lower_sum(lowering *l, plan_ref ref, const plan_value *value) {
                       point);
 }
 
+// The fewest fraction bits to which a value may be rounded down. The choice of floats allows for the usual number.
+static int bits_needed(const lowering *l, plan_ref ref, int point) {
+    const int usual = most(l->points.for_sampling[ref.index] ? SAMPLE_POINT : FINE_ENOUGH, point - USUAL_LOSS);
+    const double leeway = l->points.leeway[ref.index] / PRODUCTS_IN_A_CHAIN;
+    return leeway > 0 ? least(usual, -ilogb(leeway)) : usual;
+}
+
 // The high half of a product is one instruction on most processors. It serves wherever it keeps enough bits, except in
 // a loop, which could magnify what it drops.
-static fixed multiply(lowering *l, fixed a, fixed b, int point, bool may_overflow, int fine_enough) {
+static fixed multiply(lowering *l, fixed a, fixed b, int point, bool may_overflow, int bits) {
     int shift = a.point + b.point - point, lost = LONGEST_SHIFT - shift;
-    if (!may_overflow && !l->depth && lost <= vvm_shape_of(VVM_HIGH)->most_p && point - lost >= fine_enough)
+    if (!may_overflow && !l->depth && shift && lost <= vvm_shape_of(VVM_HIGH)->most_p && point - lost >= bits)
         return simple(l, VVM_HIGH, lost, point, a.reg, b.reg, 0);
     return simple(l, may_overflow ? VVM_MUL_SAT : VVM_MUL, shift, point, a.reg, b.reg, 0);
 }
 
+// Whether the uniform has no bits beyond that point, and fits it. The product is then exact, and needs no high half.
+static bool is_exact_at(const lowering *l, plan_ref ref, int point) {
+    const plan_value *value = plan_get(l->plan, ref);
+    const double steps = ldexp(value->constant, point);
+    return point >= 0 && fits(l, ref, point) &&
+           (value->op == IR_CONST ? steps == floor(steps) : l->points.ranges[ref.index].whole);
+}
+
+static fixed as_factor(lowering *l, plan_ref ref, int other_point, int point) {
+    if (!is_uniform(l, ref))
+        return emit_any(l, ref);
+    const plan_value *factor = plan_get(l->plan, ref);
+    const int room = factor->op == IR_CONST ? most(points_fitting(factor->range, FINEST_FACTOR), 0)
+                                            : points_room(&l->points, ref, FINEST_FACTOR);
+    const int own = is_exact_at(l, ref, point - other_point) ? point - other_point
+                                                             : least(room, LONGEST_SHIFT + point - other_point);
+    return (fixed){uniform_of(l, ref, own), own};
+}
+
+// A Cortex-M0 multiplies twice as fast by a constant whose low half is 0, so the constant loses that if it can.
+static fixed shortened(lowering *l, plan_ref product, fixed factor) {
+    const plan_value *value = plan_get(l->plan, product), *constant = plan_get(l->plan, value->args[1]);
+    const double rounded = ldexp(round(ldexp(constant->constant, factor.point - 16)), 16);
+    const double error = fabs(ldexp(rounded, -factor.point) / constant->constant - 1);
+    if (constant->op != IR_CONST || l->depth || !(fabs(rounded) < INT32_MAX) ||
+        !(error <= l->points.relative_leeway[product.index]))
+        return factor;
+    return (fixed){uniform_literal(l, (int32_t)rounded), factor.point};
+}
+
 static fixed lower_product(lowering *l, plan_ref ref, const plan_value *value) {
     const plan_value *factor = plan_get(l->plan, value->args[1]);
-    fixed a = emit_any(l, value->args[0]), b;
+    const fixed a = emit_any(l, value->args[0]);
     int point = l->points.wished[ref.index], exponent;
-    if (factor->op == IR_CONST && frexp(factor->constant, &exponent) == 0.5) { // Only the point moves.
-        int moved = a.point + 1 - exponent;
-        if (fits(l, value->args[0], a.point) && moved >= 0 && moved <= VVM_MOST_POINT)
-            return (fixed){a.reg, moved};
+    if (factor->op == IR_CONST && fabs(frexp(factor->constant, &exponent)) == 0.5) { // Only the point moves.
+        const int moved = a.point + 1 - exponent;
+        if ((exponent > 0 || fits(l, value->args[0], a.point)) && moved >= 0 && moved <= VVM_MOST_POINT &&
+            (factor->constant > 0 || !fits(l, ref, point)))
+            return (fixed){factor->constant > 0 ? a.reg : emit_negated(l, a.reg, ref), moved};
     }
-    if (is_uniform(l, value->args[1])) {
-        int room = factor->op == IR_CONST ? most(points_fitting(factor->range, FINEST_FACTOR), 0)
-                                          : points_room(&l->points, value->args[1], FINEST_FACTOR);
-        b.point = least(room, LONGEST_SHIFT + point - a.point);
-        b.reg = uniform_of(l, value->args[1], b.point);
-    } else {
-        b = emit_any(l, value->args[1]);
-    }
+    const fixed b = shortened(l, ref, as_factor(l, value->args[1], a.point, point));
     point = most(least(point, a.point + b.point), a.point + b.point - LONGEST_SHIFT);
     return multiply(l, a, b, point, !fits(l, ref, point) && a.point + b.point - point < LONGEST_SHIFT,
-                    l->points.for_sampling[ref.index] ? SAMPLE_POINT : FINE_ENOUGH);
+                    bits_needed(l, ref, point));
+}
+
+// a + (b - a) t takes one product where the op takes two. If `a` and `t` are the same along the row, it is a - a t + b
+// t, which leaves only one instruction for each pixel.
+static fixed mix_by_one_product(lowering *l, plan_ref ref, const plan_value *value, int point) {
+    const plan_range *ranges = l->points.ranges, start = ranges[value->args[0].index];
+    const plan_range change =
+        range_sum(ranges[value->args[1].index], (plan_range){-start.high, -start.low, start.whole});
+    const int bits = bits_needed(l, ref, point) + 1;
+    if (l->depth || points_fitting(change, point) != point || range_magnitude(ranges[value->args[2].index]) > 1 ||
+        !fits(l, ref, point) || !(l->points.leeway[ref.index] > ldexp(4, -point)))
+        return (fixed){0};
+    const uint8_t own = l->context.varies, a_varies = plan_get(l->plan, value->args[0])->varies;
+    const uint8_t rest_varies = a_varies | plan_get(l->plan, value->args[2])->varies | PLAN_BY_DEVICE;
+    const fixed a = {emit_at(l, value->args[0], point), point}, b = {emit_at(l, value->args[1], point), point};
+    const fixed t = as_factor(l, value->args[2], point, point);
+    if (t.point > LONGEST_SHIFT)
+        return (fixed){0};
+    const bool rest_is_narrow = !(rest_varies & PLAN_BY_COLUMN) && own & PLAN_BY_COLUMN;
+    l->context.varies =
+        rest_is_narrow ? rest_varies : a_varies | plan_get(l->plan, value->args[1])->varies | PLAN_BY_DEVICE;
+    const fixed difference = rest_is_narrow ? simple(l, VVM_MIX, t.point, point, a.reg, uniform_literal(l, 0), t.reg)
+                                            : simple(l, VVM_SUB, 0, point, b.reg, a.reg, 0);
+    l->context.varies = own;
+    const fixed product = multiply(l, rest_is_narrow ? b : difference, t, point, false, bits);
+    return simple(l, VVM_ADD, 0, point, product.reg, rest_is_narrow ? difference.reg : a.reg, 0);
 }
 
 static fixed lower_mix(lowering *l, plan_ref ref, const plan_value *value) {
-    fixed t = emit_any(l, value->args[2]);
     int point = l->points.wished[ref.index];
     for (int i = 0; i < 2; i++)
         point = least(point, points_room(&l->points, value->args[i], VVM_MOST_POINT));
+    const fixed cheaper = mix_by_one_product(l, ref, value, point);
+    if (cheaper.reg)
+        return cheaper;
+    fixed t = emit_any(l, value->args[2]);
     uint32_t a = emit_at(l, value->args[0], point), b = emit_at(l, value->args[1], point);
     plan_range weight = l->points.ranges[value->args[2].index];
     if (fits(l, ref, point) || (weight.low >= 0 && weight.high <= 1))
@@ -117,6 +179,20 @@ static fixed lower_function(lowering *l, plan_ref ref, vvm_op op) {
     return (fixed){emit_op(l, instruction), point};
 }
 
+// A value that only the position changes is cached, and so costs nothing anyway.
+static bool may_be_short(const lowering *l, plan_ref ref) {
+    const uint8_t varies = plan_get(l->plan, ref)->varies;
+    return l->has_speed && varies & PLAN_BY_COLUMN && varies & PLAN_BY_TIME &&
+           l->points.relative_leeway[ref.index] >= SHORT_ERROR;
+}
+
+// The short form takes no signs, and gives a division by 0 a result that is only large.
+static bool suits_short_division(lowering *l, plan_ref ref, const plan_value *value) {
+    const plan_range top = l->points.ranges[value->args[0].index], bottom = l->points.ranges[value->args[1].index];
+    return may_be_short(l, ref) && is_uniform(l, value->args[0]) && top.low > 0 && bottom.low >= 0 &&
+           (bottom.low > 0 || ldexp(top.low, point_of(l, value->args[1])) > IR_QUOTIENT_BY_ZERO);
+}
+
 code_instruction lower_lattice(lowering *l, const plan_value *value, vvm_op op) {
     code_instruction instruction = {.op = (uint8_t)op,
                                     .immediates = {[3] = (uint16_t)value->index, (uint16_t)(value->index >> 16)}};
@@ -129,7 +205,8 @@ code_instruction lower_lattice(lowering *l, const plan_value *value, vvm_op op) 
 }
 
 static fixed lower_noise(lowering *l, plan_ref ref, const plan_value *value) {
-    code_instruction instruction = lower_lattice(l, value, VVM_NOISE);
+    code_instruction instruction = lower_lattice(
+        l, value, plan_get(l->plan, value->args[2])->varies & PLAN_BY_COLUMN ? VVM_SOLID_NOISE : VVM_NOISE);
     instruction.p = l->points.wished[ref.index];
     return (fixed){emit_op(l, instruction), instruction.p};
 }
@@ -152,10 +229,13 @@ static fixed lower_comparison(lowering *l, const plan_value *value, vvm_op op) {
     return (fixed){lower_pair(l, value, op, meeting_point(l, value, VVM_MOST_POINT)).reg, 0};
 }
 
-static fixed lower_select(lowering *l, const plan_value *value) {
-    int point = meeting_point(l, value, VVM_MOST_POINT);
-    uint32_t condition = emit_at(l, value->args[0], 0), then = emit_at(l, value->args[1], point);
-    return simple(l, VVM_SELECT, 0, point, condition, then, emit_at(l, value->args[2], point));
+// A Bool is 0 or 1, so a choice between a value and 0 is a product, which a sum can take in.
+fixed lower_choice(lowering *l, const plan_value *select, int point) {
+    const uint32_t condition = emit_at(l, select->args[0], 0), then = emit_at(l, select->args[1], point);
+    if (plan_is_number(l->plan, select->args[2], 0) && plan_get(l->plan, select->args[0])->varies & PLAN_BY_COLUMN &&
+        is_uniform(l, select->args[1]))
+        return simple(l, VVM_MUL, 0, point, condition, then, 0);
+    return simple(l, VVM_SELECT, 0, point, condition, then, emit_at(l, select->args[2], point));
 }
 
 static fixed lower_unary(lowering *l, const plan_value *value) {
@@ -187,13 +267,13 @@ fixed lower_maths(lowering *l, plan_ref ref) {
     case IR_MOD: return lower_pair(l, value, VVM_MOD, meeting_point(l, value, VVM_MOST_POINT));
     case IR_MIN: return lower_pair(l, value, VVM_MIN, meeting_point(l, value, VVM_MOST_POINT));
     case IR_MAX: return lower_pair(l, value, VVM_MAX, meeting_point(l, value, VVM_MOST_POINT));
-    case IR_AND: return lower_pair(l, value, VVM_MIN, 0);
+    case IR_AND: return lower_pair(l, value, l->has_speed ? VVM_MUL : VVM_MIN, 0); // A product needs no comparison.
     case IR_OR: return lower_pair(l, value, VVM_MAX, 0);
     case IR_LESS: return lower_comparison(l, value, VVM_LESS);
     case IR_LESS_EQUAL: return lower_comparison(l, value, VVM_LESS_EQUAL);
     case IR_EQUAL: return lower_comparison(l, value, VVM_EQUAL);
-    case IR_SELECT: return lower_select(l, value);
-    case IR_DIV: return lower_function(l, ref, VVM_DIV);
+    case IR_SELECT: return lower_choice(l, value, meeting_point(l, value, VVM_MOST_POINT));
+    case IR_DIV: return lower_function(l, ref, suits_short_division(l, ref, value) ? VVM_SHORT_DIV : VVM_DIV);
     case IR_SQRT: return lower_function(l, ref, VVM_SQRT);
     case IR_CBRT: return lower_function(l, ref, VVM_CBRT);
     case IR_EXP: return lower_function(l, ref, VVM_EXP);
@@ -201,11 +281,12 @@ fixed lower_maths(lowering *l, plan_ref ref) {
     case IR_POW: return lower_function(l, ref, VVM_POW);
     case IR_SIN:
     case IR_COS: {
-        fixed parted = lower_angle_sum(l, ref);
-        return parted.reg ? parted : lower_function(l, ref, value->op == IR_SIN ? VVM_SIN : VVM_COS);
+        fixed cheaper = lower_angle_sum(l, ref);
+        cheaper = cheaper.reg ? cheaper : lower_short_wave(l, ref);
+        return cheaper.reg ? cheaper : lower_function(l, ref, value->op == IR_SIN ? VVM_SIN : VVM_COS);
     }
     case IR_ATAN2: return lower_function(l, ref, VVM_ATAN2);
-    case IR_HYPOT: return lower_function(l, ref, VVM_HYPOT);
+    case IR_HYPOT: return lower_function(l, ref, may_be_short(l, ref) ? VVM_SHORT_HYPOT : VVM_HYPOT);
     case IR_NOISE: return lower_noise(l, ref, value);
     case IR_RANDOM: return lower_random(l, value);
     case IR_ANY_SHARED_OP:

@@ -45,6 +45,22 @@ static void find_crossings(translation *t, const uint16_t *at, const uint16_t *e
     }
 }
 
+// Jumps and shows read their operands from memory.
+static void find_columns(translation *t, const uint16_t *at, const uint16_t *end) {
+    bool *is_stored = ARENA_NEW(t->run.memory, bool, native_register_count(&t->pass));
+    while (at < end) {
+        const decoded it = decode_instruction(at);
+        for (unsigned i = 0; i < it.shape->operands; i++)
+            is_stored[it.operands[i]] |= it.shape->role == VVM_ROLE_JUMP || it.op == VVM_SHOW;
+        for (unsigned i = 0; i < it.shape->results; i++)
+            if (it.wanted >> i & 1)
+                (it.op == VVM_COLUMN ? t->pass.is_column : is_stored)[it.results[i]] = true;
+        at = it.end;
+    }
+    for (uint32_t i = 0; i < native_register_count(&t->pass); i++)
+        t->pass.is_column[i] &= !is_stored[i];
+}
+
 static void put_code(translation *t, const uint16_t *at, const uint16_t *end, int depth);
 
 static void put_jump(translation *t, const decoded *jump, int depth) {
@@ -93,7 +109,9 @@ static void put_pass(translation *t, uint32_t index) {
     const vvm_pass *pass = t->pass.pass = &image->passes[index];
     const uint16_t *row = image->code + pass->start, *span = row + pass->row_words, *end = span + pass->span_words;
     t->pass.crosses = ARENA_NEW(t->run.memory, bool, native_register_count(&t->pass));
+    t->pass.is_column = ARENA_NEW(t->run.memory, bool, native_register_count(&t->pass));
     find_crossings(t, span, end);
+    find_columns(t, row, end);
     text_printf(&t->run, "    case %u: // ", index);
     text_quoted(&t->run, image->names + pass->name);
     text_printf(&t->run, "\n        if (start < %td) {\n", span - image->code);
@@ -125,6 +143,8 @@ void bytecode_to_c(bytecode_image compiled, const char *name, const vvm_layer *u
     bytecode_put_words(compiled, out);
     text_put(out, "};\n");
     put_layer(usual, out);
+    // A strip has only a first row, which is the one that fills the column caches.
+    text_printf(out, "enum { USUALLY_EMPTY = %d };\n", image.header->height == 1 ? VVM_COLUMN_CACHES : 0);
 
     translation t = {.pass.image = &image, .blocks = out, .run.memory = out->memory};
     bool has_splats = false;

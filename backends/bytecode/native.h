@@ -7,6 +7,7 @@ typedef struct {
     const vvm_image *image;
     const vvm_pass *pass;
     bool *crosses; // For each register, whether a block or a jump reads it before writing it, so it must be in memory.
+    bool *is_column; // For each register, whether it only ever holds the pixel's column, and so needs no storage.
 } native_pass;
 
 // Marks the registers that the instructions from `start` to `end` read before they write them.

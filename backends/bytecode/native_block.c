@@ -37,6 +37,8 @@ void native_find_inputs(arena *memory, const native_pass *pass, const uint16_t *
 
 static const char *name_of(block *b, uint32_t index) {
     code_register found = find(b->of, index);
+    if (b->of->is_column[index])
+        return "(column + (lane)i)";
     b->touched[index] = true;
     if (found.bank == BANK_LITERAL)
         return text_format(b->memory, "%uU", (uint32_t)b->of->image->literals[found.number]);
@@ -69,6 +71,12 @@ static step read_step(block *b, const uint16_t *at) {
 static const char *noise_of(block *b, const step *s) {
     const char *const *at = s->operands;
     bool sloped = s->it.op == VVM_SLOPES;
+    if (s->it.op == VVM_SOLID_NOISE) {
+        text_printf(&b->before, "    solid_cell noise%u;\n    solid_enter(&noise%u, 0, 0, 0, vvm_salt(%s + 3));\n",
+                    s->name, s->name, s->in);
+        return text_format(b->memory, "lane_sar(solid_value(&noise%u, %s, %s, %s, %s), %u)", s->name, at[0], at[1],
+                           at[2], s->in, 28 - s->it.p);
+    }
     if (sloped && s->it.p != VVM_FLAT_SLOPES)
         return text_format(b->memory, "noise_parts(noise_with_slopes(%s, %s, %s, %s))", at[0], at[1], at[2], s->in);
     const char *start =
@@ -124,6 +132,29 @@ static const char *float_noise_of(block *b, const step *s) {
     return s->steady[2] ? value : text_format(b->memory, "(%s, %s)", start, value);
 }
 
+static const char *plane_of(block *b, unsigned index) {
+    const vvm_plane *plane = &b->of->image->planes[index];
+    return text_format(b->memory, "(vvm_plane){.format = %u, .channels = %u, .kind = %u, .frames = %u}", plane->format,
+                       plane->channels, plane->kind, plane->frames);
+}
+
+static unsigned texel_bytes(const block *b, unsigned index) {
+    return vvm_format_bytes(b->of->image->planes[index].format);
+}
+
+static void open_view(block *b, const step *s, const char *slice) {
+    text_printf(&b->before, "    const native_view view%u = native_open(span, %s, %s, %s);\n", s->name,
+                plane_of(b, s->it.immediates[0]), slice, s->in);
+}
+
+// A read along a row needs no test of its place in the usual loop. `anywhere` is the same read at any place.
+static const char *along_row(block *b, const step *s, const char *run, const char *anywhere) {
+    text_printf(&b->before, "    const native_run run%u = %s;\n    native_keep_inside(&inside, view%u, run%u);\n",
+                s->name, run, s->name, s->name);
+    return text_format(b->memory, "USUAL ? native_texel(view%u, %u, run%u, i, %u) : %s", s->name,
+                       texel_bytes(b, s->it.immediates[0]), s->name, s->it.p, anywhere);
+}
+
 static const char *read_of(block *b, const step *s) {
     bool sample = s->it.op == VVM_SAMPLE;
     const char *const *at = s->operands;
@@ -134,17 +165,19 @@ static const char *read_of(block *b, const step *s) {
         return text_format(b->memory, "native_fsample(span, %s)", rest);
     if (!s->steady[2])
         return text_format(b->memory, "native_read(span, %s, %s)", sample ? "VVM_SAMPLE" : "VVM_LOAD", rest);
-    text_printf(&b->before, "    const native_view view%u = native_open(span, %s, %s);\n", s->name, at[2], s->in);
-    return text_format(b->memory, "native_%s(span, view%u, %u, %s)", sample ? "sample" : "load", s->name,
-                       vvm_format_bytes(b->of->image->planes[s->it.immediates[0]].format), rest);
+    open_view(b, s, at[2]);
+    const char *anywhere = text_format(b->memory, "native_%s(span, view%u, %u, %s)", sample ? "sample" : "load",
+                                       s->name, texel_bytes(b, s->it.immediates[0]), rest);
+    if (s->it.op != VVM_LOAD_ROW || !s->steady[0] || !s->steady[1])
+        return anywhere;
+    return along_row(b, s, text_format(b->memory, "{column + %s, %s}", at[0], at[1]), anywhere);
 }
 
 static const char *run_of(block *b, const step *s) {
-    text_printf(&b->before, "    const native_view view%u = native_open(span, 0, %s);\n", s->name, s->in);
-    text_printf(&b->before, "    const native_run run%u = native_find_run(span, view%u, %s);\n", s->name, s->name,
-                s->operands[0]);
-    return text_format(b->memory, "native_load_run(view%u, %u, run%u, (lane)i, %u)", s->name,
-                       vvm_format_bytes(b->of->image->planes[s->it.immediates[0]].format), s->name, s->it.p);
+    open_view(b, s, "0");
+    return along_row(b, s, text_format(b->memory, "native_find_run(span, view%u, %s)", s->name, s->operands[0]),
+                     text_format(b->memory, "native_load_run(view%u, %u, run%u, (lane)i, %u)", s->name,
+                                 texel_bytes(b, s->it.immediates[0]), s->name, s->it.p));
 }
 
 static const char *pure_of(block *b, const step *s) {
@@ -177,9 +210,10 @@ static void put_assignment(block *b, const step *s, const char *value) {
 }
 
 static void put_store(block *b, const step *s) {
-    unsigned bytes = vvm_format_bytes(b->of->image->planes[b->of->pass->plane].format);
-    text_printf(&b->before, "    uint8_t *const texels%u = store_start(span, %u, %u);\n", s->name, s->it.immediates[0],
-                bytes);
+    const vvm_pass *pass = b->of->pass;
+    const unsigned bytes = texel_bytes(b, pass->plane);
+    text_printf(&b->before, "    uint8_t *const texels%u = native_store_start(span, %s, %u, %u, %u);\n", s->name,
+                plane_of(b, pass->plane), pass->plane, pass->age, s->it.immediates[0]);
     text_printf(&b->loop, "        store_lane(texels%u + i * %u, %s, %u, %u);\n", s->name, bytes, s->operands[0],
                 s->it.p, bytes);
 }
@@ -207,6 +241,8 @@ static void put_step(block *b, const step *s) {
     switch ((vvm_role)s->it.shape->role) {
     case VVM_ROLE_PURE: put_assignment(b, s, op == VVM_DISC ? disc_of(b, s) : pure_of(b, s)); break;
     case VVM_ROLE_PLACE:
+        if (b->of->is_column[s->it.results[0]])
+            break;
         put_assignment(b, s, op == VVM_COLUMN ? "column + (lane)i" : op == VVM_ROW ? "span->row" : "span->slice");
         break;
     case VVM_ROLE_NOISE: put_assignment(b, s, op == VVM_FNOISE ? float_noise_of(b, s) : noise_of(b, s)); break;
@@ -234,7 +270,7 @@ static void put_loop(block *b, const bool *inputs, text *out) {
         if (is_variable && leaves)
             text_printf(&last, "        s%u[i] = r%u;\n", found.number, found.number);
     }
-    text_printf(out, "    EACH_PIXEL(!EMPTY(%u)%s, %s%s,\n%s%s%s    )\n", b->caches, text_string(&b->usual),
+    text_printf(out, "    EACH_PIXEL(%u, true%s, %s%s,\n%s%s%s    )\n", b->caches, text_string(&b->usual),
                 b->missed.length ? "true" : "false", text_string(&b->missed), text_string(&first),
                 text_string(&b->loop), text_string(&last));
 }

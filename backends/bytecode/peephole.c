@@ -83,9 +83,9 @@ static int32_t literal_in(const lowering *l, uint32_t reg) {
     return held.bank == BANK_LITERAL ? l->literals.items[held.number] : -1;
 }
 
-// For one number, starting an op costs more than a product does. `one` is the register of the literal 1.
-static void merge_shift(const lowering *l, const register_facts *facts, code_instruction *user, uint32_t one) {
-    for (int i = 0; i < 2 && user->op == VVM_ADD && l->registers.items[user->results[0]].bank == BANK_NARROW; i++) {
+// A product by 1 is a shift, and the VM does it as one. `one` is the register of that literal.
+static void merge_shift(const register_facts *facts, code_instruction *user, uint32_t one) {
+    for (int i = 0; i < 2 && user->op == VVM_ADD; i++) {
         code_instruction *source = sole_source(facts, user, i, VVM_SHIFT_DOWN);
         if (!source || !source->p)
             continue;
@@ -154,7 +154,7 @@ void peephole_run(lowering *l) {
     VEC_EACH (instruction, l->code) {
         merge(facts, instruction);
         merge_products(facts, instruction);
-        merge_shift(l, facts, instruction, one);
+        merge_shift(facts, instruction, one);
         merge_ramp(l, facts, instruction);
         put_wide_first(l, instruction);
     }

@@ -138,6 +138,8 @@ point_map points_choose(const ir_plan *plan, range_envelope envelope) {
                         .meet_badly = ARENA_NEW(memory, bool, count),
                         .floats = ARENA_NEW(memory, bool, count),
                         .fine = ARENA_NEW(memory, bool, count),
+                        .leeway = ARENA_NEW(memory, double, count),
+                        .relative_leeway = ARENA_NEW(memory, double, count),
                         .float_planes = ARENA_NEW(memory, bool, plan->planes.count),
                         .float_tables = ARENA_NEW(memory, bool, plan->tables.count)};
     for (uint32_t i = 1; i < count; i++) {

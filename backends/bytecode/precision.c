@@ -22,6 +22,8 @@
 #define SLOPE_ERROR 1.5e-4
 #define CODE_ERROR 0x1p-17
 #define SPLAT_ERROR 1e-3
+#define LEEWAY_CODES 0.25
+#define MOST_LEEWAY 2e-4     // Ranges leave room for a value to stray by a thousandth.
 #define THINNED_GAIN 13000.0 // A palette may lose entries if it is shown at no more than four times its strength.
 
 typedef struct {
@@ -134,10 +136,22 @@ static bool meet_badly(const survey *s, const plan_value *value) {
 // A uniform factor is given as many fraction bits as its product can use.
 static bool is_factor(const plan_value *user, size_t arg) { return user->op == IR_MUL && arg == 1; }
 
+static void narrow_leeway(const survey *s, plan_ref ref) {
+    const value_gain *gain = &s->gains[ref.index];
+    // A tick value that no gain has reached is read in some other way, such as through a table.
+    const bool is_exact = gain->softens || s->sizes[ref.index].range.whole ||
+                          (!plan_on_device(plan_get(s->plan, ref)) && gain->matters.low > gain->matters.high);
+    const double leeway = is_exact ? 0 : LEEWAY_CODES / gain_of(s, ref);
+    s->points->leeway[ref.index] = fmin(s->points->leeway[ref.index], leeway);
+    s->points->relative_leeway[ref.index] =
+        fmin(s->points->relative_leeway[ref.index], is_exact ? 0 : leeway / reach_of(s, ref));
+}
+
 static void judge_value(const survey *s, plan_ref ref) {
     const plan_value *value = plan_get(s->plan, ref);
     if (overflows(s, ref))
         need_float(s, ref, isinf(reach_of(s, ref)) ? FLOAT_UNBOUNDED : FLOAT_LARGE);
+    narrow_leeway(s, ref);
     if (!plan_on_device(value))
         return;
     if (shows(s, ref, error_of(s, ref)))
@@ -238,6 +252,24 @@ static void spread_floats(point_map *points, bool all) {
                                                 points->needs[carry->init.index].cause;
 }
 
+// A divisor's relative error becomes its quotient's, however small the divisor is.
+static void widen_divisors_leeway(point_map *points) {
+    const ir_plan *plan = points->plan;
+    uint32_t *uses = ARENA_NEW(&plan->ws->memory, uint32_t, plan->values.count);
+    VEC_EACH (value, plan->values)
+        for (size_t i = 0; i < COUNT_OF(value->args); i++)
+            uses[value->args[i].index]++;
+    VEC_EACH (pass, plan->passes)
+        for (size_t i = 0; i < COUNT_OF(pass->results); i++)
+            uses[pass->results[i].index]++;
+    for (uint32_t i = plan->values.count; --i;) {
+        const plan_value *value = &plan->values.items[i];
+        const uint32_t divisor = value->args[1].index;
+        if (value->op == IR_DIV && uses[divisor] == 1 && !plan->loops.count)
+            points->relative_leeway[divisor] = fmax(points->relative_leeway[divisor], points->relative_leeway[i]);
+    }
+}
+
 void precision_all_floats(point_map *points) { spread_floats(points, true); }
 
 // The longest strip, the largest square, the widest canvas both ways, and the smallest, whose pixels are the largest.
@@ -253,7 +285,10 @@ void precision_choose(point_map *points, uint32_t most_pixels) {
                                {narrow * extent, narrow, 1},
                                {narrow, narrow * extent, 1},
                                {4, 4, own.depth > 1 ? 4 : 1}};
+    for (uint32_t i = 0; i < points->plan->values.count; i++)
+        points->leeway[i] = points->relative_leeway[i] = MOST_LEEWAY;
     for (size_t i = 0; i < COUNT_OF(corners); i++)
         survey_canvas(points, corners[i]);
+    widen_divisors_leeway(points);
     spread_floats(points, false);
 }

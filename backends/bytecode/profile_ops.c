@@ -34,7 +34,7 @@ static size_t count_float_noise(const observed *s) {
 
 static size_t count_noise(const observed *s) {
     const bool sloped = s->it.op == VVM_SLOPES, own_depth = s->from[2].step;
-    if (sloped && s->it.p != VVM_FLAT_SLOPES)
+    if (s->it.op == VVM_SOLID_NOISE || (sloped && s->it.p != VVM_FLAT_SLOPES))
         return s->lanes;
     const bool along = s->it.operands[1] < s->span->first_wide && s->it.operands[2] < s->span->first_wide;
     size_t cells = 1;
@@ -108,14 +108,18 @@ static size_t count_show(const observed *s) {
     return s->lanes * layer->channels;
 }
 
-// Sums and high products have unrolled loops for two mixes of wide and narrow operands.
+static bool has_quick_form(vvm_op op) {
+#define AS_TEST(id, function) || op == VVM_##id
+    return false VVM_QUICK_OPS(AS_TEST);
+}
+
+// A choice that is the same along the span, or a sum with 0, at most copies an operand.
 static size_t count_pure(const observed *s) {
-    const vvm_op op = s->it.op;
-    const unsigned first = op == VVM_SUB ? WIDE_B : WIDE_A;
-    const unsigned second = op == VVM_HIGH_ADD ? WIDE_A | WIDE_C : op == VVM_RAMP ? WIDE_A : WIDE_AB;
-    if ((code_work(op) == WORK_SUM || code_work(op) == WORK_HIGH) && s->widths != first && s->widths != second)
-        add_lanes(s, WORK_ODD_WIDTHS, s->lanes);
-    return s->lanes;
+    const bool chooses_once = s->it.op == VVM_SELECT && !(s->widths & WIDE_A);
+    const bool adds_nothing =
+        s->it.op == VVM_ADD && (s->widths == WIDE_A || s->widths == WIDE_B) && !operand_at(s, s->widths == WIDE_A, 0);
+    add_lanes(s, WORK_COPY, chooses_once || adds_nothing ? s->lanes : 0);
+    return chooses_once || adds_nothing ? 0 : s->lanes;
 }
 
 static size_t count_op(const observed *s) {
@@ -145,6 +149,7 @@ size_t profile_instruction(const vvm_span *span, decoded it, profile_weight weig
     s.lanes = wide ? span->count : 1;
     s.per_lane = weight.runs * (wide || !weight.hoists ? weight.pixels / (double)s.lanes : 1);
     add_runs(&s, WORK_START, !jumps);
+    add_runs(&s, WORK_SLOW_START, !jumps && !has_quick_form(it.op));
     add_runs(&s, WORK_OPERAND, it.shape->operands);
     add_lanes(&s, code_work(it.op), count_op(&s));
     return s.lanes;

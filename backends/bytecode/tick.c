@@ -9,6 +9,7 @@ typedef struct {
     const ir_plan *plan;
     arena *memory;
     tick_constants *pool;
+    const tick_wave *waves;
     code_registers registers;
     code_list code;
     uint32_t *held;    // The register of each value.
@@ -25,6 +26,10 @@ uint16_t tick_constant(workspace *ws, tick_constants *pool, double value) {
 
 static uint32_t fresh(tick_compiler *c) { return code_new_register(c->memory, &c->registers, BANK_NARROW, 0); }
 
+static uint32_t constant(tick_compiler *c, double value) {
+    return code_new_register(c->memory, &c->registers, BANK_LITERAL, tick_constant(c->plan->ws, c->pool, value));
+}
+
 static uint32_t operand(tick_compiler *c, plan_ref ref) {
     const plan_value *value = plan_get(c->plan, ref);
     if (value->op == IR_LOOP_INDEX)
@@ -32,8 +37,7 @@ static uint32_t operand(tick_compiler *c, plan_ref ref) {
     if (value->op == IR_LOOP)
         return c->held[c->plan->loops.items[value->index].carries.items[value->part].var.index];
     if (ref.index && plan_is_given(value) && !c->held[ref.index])
-        c->held[ref.index] = code_new_register(c->memory, &c->registers, BANK_LITERAL,
-                                               tick_constant(c->plan->ws, c->pool, value->constant));
+        c->held[ref.index] = constant(c, value->constant);
     return c->held[ref.index];
 }
 
@@ -65,8 +69,27 @@ static void compile_call(tick_compiler *c, plan_ref ref) {
                 .op = VVM_TICK_CALL, .results = {c->held[ref.index]}, .immediates = {(uint16_t)call->index}});
 }
 
+static uint32_t apply(tick_compiler *c, vvm_tick_op op, uint32_t a, uint32_t b, uint32_t third) {
+    const uint32_t result = fresh(c);
+    emit(c, (code_instruction){.op = (uint8_t)op, .results = {result}, .operands = {a, b, third}});
+    return result;
+}
+
+static uint32_t compile_wave(tick_compiler *c, const tick_wave *wave) {
+    uint32_t turns = apply(c, VVM_TICK_MUL, operand(c, wave->angle), constant(c, wave->rate), 0);
+    if (wave->phase)
+        turns = apply(c, VVM_TICK_ADD, turns, constant(c, wave->phase), 0);
+    const uint32_t scale = constant(c, wave->scale);
+    return apply(c, VVM_TICK_WAVE, turns, scale, constant(c, wave->offset));
+}
+
 static void compile_value(tick_compiler *c, plan_ref ref) {
     const plan_value *value = plan_get(c->plan, ref);
+    const tick_wave *wave = c->waves ? &c->waves[ref.index] : &(tick_wave){0};
+    if (wave->angle.index)
+        c->held[ref.index] = compile_wave(c, wave);
+    if (wave->angle.index || wave->is_taken_in)
+        return;
     if (value->op == IR_CALL)
         compile_call(c, ref);
     if (value->op == IR_CALL || value->op == IR_ARGUMENT)
@@ -130,9 +153,10 @@ static code_words encode(tick_compiler *c) {
     return words;
 }
 
-vvm_tick_program tick_compile(const ir_plan *plan, const plan_refs *exports, bool keeps_state, tick_constants *pool) {
+vvm_tick_program tick_compile(const ir_plan *plan, const plan_refs *exports, bool keeps_state, const tick_wave *waves,
+                              tick_constants *pool) {
     workspace *ws = plan->ws;
-    tick_compiler c = {.plan = plan, .memory = &ws->memory, .pool = pool};
+    tick_compiler c = {.plan = plan, .memory = &ws->memory, .pool = pool, .waves = waves};
     c.held = ARENA_NEW(c.memory, uint32_t, plan->values.count);
     c.indices = ARENA_NEW(c.memory, uint32_t, plan->loops.count);
     uint16_t states = keeps_state ? code_word(ws, plan->states.count, "states") : 0;
@@ -169,5 +193,5 @@ vvm_tick_program tick_compile(const ir_plan *plan, const plan_refs *exports, boo
 }
 
 vvm_tick_program bytecode_tick_program(const ir_plan *plan, const plan_refs *exports) {
-    return tick_compile(plan, exports, true, &(tick_constants){0});
+    return tick_compile(plan, exports, true, NULL, &(tick_constants){0});
 }

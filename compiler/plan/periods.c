@@ -77,11 +77,24 @@ static period_split split(periods *p, builder *b, plan_ref ref, int depth) {
     return out;
 }
 
+static plan_ref in_turns(builder *b, plan_ref radians) {
+    const plan_value value = *build_get(b, radians), factor = *build_get(b, value.args[1]);
+    return value.op == IR_MUL && factor.op == IR_CONST ? build_with(b, IR_MUL, value.args[0], factor.constant / IR_TAU)
+                                                       : build_with(b, IR_MUL, radians, 1 / IR_TAU);
+}
+
 plan_ref periods_reduce(periods *p, builder *b, plan_ref value, plan_ref period) {
     if (growth_of(p, b->plan, value) < GROWS || !build_is_uniform(b, period))
         return value;
     // The offset stays within half a period of 0, where floats are finest.
     period_split parts = split(p, b, value, 0);
+    if (build_is(b, period, IR_TAU)) { // No angle is exactly a whole turn, so this can do without a division.
+        const plan_ref turns = build_with(b, IR_ADD, in_turns(b, parts.offset), 0.5);
+        const plan_value angle = {
+            .op = IR_MIX,
+            .args = {build_number(b, -IR_TAU / 2), build_number(b, IR_TAU / 2), build_op1(b, IR_FRACT, turns)}};
+        return build_op2(b, IR_ADD, parts.steady, build_value(b, angle));
+    }
     plan_ref half = build_with(b, IR_MUL, period, 0.5);
     plan_ref wrapped = build_op2(b, IR_MOD, build_op2(b, IR_ADD, parts.offset, half), period);
     return build_op2(b, IR_ADD, parts.steady, build_op2(b, IR_SUB, wrapped, half));
@@ -108,7 +121,7 @@ void periods_count_laps(periods *p, builder *b, plan_value *random) {
         const plan_ref laps = build_op1(b, IR_FLOOR, build_with(b, IR_MUL, centred, 1 / lap));
         random->args[axis] = build_op2(b, IR_ADD, parts.steady, rest);
         packed = build_op2(b, IR_ADD, packed,
-                           build_with(b, IR_MUL, build_with(b, IR_MOD, laps, most_laps), pow(most_laps, axis)));
+                           build_with(b, IR_MUL, build_with(b, IR_MOD, laps, most_laps), ldexp(1, 8 * axis)));
     }
     random->args[3] = build_is(b, packed, 0) ? (plan_ref){0} : packed;
 }

@@ -63,6 +63,8 @@ static void compile_image(void *argument) {
     const vvm_layer *layer = &self->config.layer;
     keep_attach(&self->base, plan);
     self->image = (is_cpu(self) ? bytecode_compile_floats : bytecode_compile)(plan);
+    if (!self->image.bytes)
+        return;
     self->base.estimate = cost_of_plan(plan, &self->image, (ir_size){layer->width, layer->height, layer->depth},
                                        device_of(self), self->config.workers);
 }

@@ -75,6 +75,7 @@ static void plant(const char *from, const char *to, vvm_op right, vvm_op wrong) 
 }
 
 Test(image, diff_catches_a_wrong_op_against_the_source) {
+    drive(0, "voltac a.volta --families noise,planes --emit bytecode -o a.vbc"); // So that its sine is a plain one.
     plant("a.vbc", "wrong.vbc", VVM_SIN, VVM_COS);
     drive(0, "voltac diff a.vbc --source a.volta");
     expect_err(drive(4, "voltac diff wrong.vbc --source a.volta"), "on vm differs from the reference, first at tick 0");
@@ -84,7 +85,7 @@ Test(image, diff_catches_a_wrong_op_against_golden_frames) {
     static const vvm_op swaps[][2] = {{VVM_SIN, VVM_COS}, {VVM_MIN, VVM_MAX}, {VVM_SQRT, VVM_CBRT}};
     save("waves.volta", "use vis\nscreen = grey (sqrt (min (0.5 + 0.4 * sin (3 * uv.x * uv.y + time)) rampY))\n");
     drive(0, "voltac render waves.volta --backend ref --size 32x32 -o gold");
-    drive(0, "voltac waves.volta --emit bytecode -o right.vbc");
+    drive(0, "voltac waves.volta --families core --emit bytecode -o right.vbc");
     drive(0, "voltac diff right.vbc --size 32x32 --ticks 0 --golden gold");
     for (size_t i = 0; i < COUNT_OF(swaps); i++) {
         plant("right.vbc", "wrong.vbc", swaps[i][0], swaps[i][1]);

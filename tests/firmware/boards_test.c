@@ -45,6 +45,10 @@ static void expect_examples_on(const char *board, const char *tools) {
     drive(0, "cp \"$ROOT\"/tests/floats/bits/* .");
     for (size_t i = 0; i < COUNT_OF(floats); i++)
         expect_same_frames(board, floats[i], "--size 19x11");
+    static const char *const shorts[] = {"metaballs.volta", "ocean.volta", "polar.volta"};
+    drive(0, "cp \"$ROOT\"/tests/bench/lights/[mop]* .");
+    for (size_t i = 0; i < COUNT_OF(shorts); i++)
+        expect_same_frames(board, shorts[i], "--size 19x5");
     save("sparks.volta",
          "screen = vis.particles \"p\" { count = 9 } |> vis.particleEmit (0, 0) (0, 1) 1 600 |> vis.particleTrail\n");
     expect_same_frames(board, "sparks.volta", "--size 12x9");

@@ -29,7 +29,7 @@ check_native() {
 
 native() {
     local emit=() compile=(-O1)
-    check_native "$ROOT"/examples/{led/*,tunnel,julia}.volta "$ROOT/tests/firmware/shifts.volta"
+    check_native "$ROOT"/examples/{led/*,tunnel,julia}.volta "$ROOT"/tests/{firmware/shifts,bench/lights/{fire,polar}}.volta
 }
 
 # Code that is tuned for one layer stays within its block on another.
@@ -133,17 +133,30 @@ families() {
         [float]='vis.grey (vis.sqrt (vis.dot (400 * vis.uv) (400 * vis.uv)) / 600)'
         [noise]='vis.grey (vis.ramp * vis.noiseAt vis.time)'
         [planes]='vis.trails (vis.grey vis.ramp)'
+        [speed]='vis.grey (vis.sin (vis.sin vis.time * vis.uv.x * vis.uv.y))'
         [notes]='vis.grey (vis.ramp * vis.onset (play "sine" !"c4"))'
     )
-    for family in core float noise planes notes; do
+    for family in core float noise planes notes speed; do
         "$cc" -O1 "${strict[@]}" -DVVM_FAMILIES="VVM_FAMILY_${family^^}" "${digest[@]}" -o $family
-        interpret - --size 32x32 <<<"screen = ${programs[$family]}"
+        interpret - --size 32x32 --families $family <<<"screen = ${programs[$family]}"
         ./$family a.vbc scalar | cmp - expected
         [[ $family == core ]] || expect 1 $family ./core a.vbc scalar
     done
     "$cc" -O1 -DVVM_FAMILIES='VVM_FAMILY_ALL&~VVM_FAMILY_SPLAT' "${digest[@]}" -o most
     interpret - --size 32x32 <<<'screen = vis.particles "p" { count = 9 } |> vis.particleEmit (0, 0) (0, 1) 1 600 |> vis.particleTrail'
     expect 1 splat ./most a.vbc scalar
+}
+
+# The quick loops give the same bits as the general ones, which a VM without them and the vector engines run.
+quick() {
+    local source
+    "$cc" -O1 -DVVM_FAMILIES='VVM_FAMILY_ALL&~VVM_FAMILY_SPEED' "${digest[@]}" -o general
+    for source in "$ROOT"/{examples/led,tests/bench/lights,tests/floats/idioms}/*.volta; do
+        interpret "$source" --size 64x32 --families float,noise,planes,splat,notes
+        ./general a.vbc scalar | cmp - expected
+        interpret "$source" --size 64x32
+        digest a.vbc | cmp - expected
+    done
 }
 
 neon() {

@@ -56,6 +56,39 @@ Test(choice, a_strip_gives_up_a_million_lights_to_stay_in_fixed_point) {
     expect_err(drive(1, "voltac render a.vbc --size 129x128 -o a.png"), "16384 pixels");
 }
 
+Test(choice, so_does_a_matrix_whose_effect_follows_the_wire) {
+    drive(0, "cp \"$ROOT\"/tests/bench/lights/ocean.volta a.volta && voltac diff a.volta --size 32x32 --backend vm");
+    const outcome listing = drive(0, "voltac a.volta --size 32x32 --dump-bytecode");
+    cr_expect(strstr(listing.out, "\nat most ") && !strstr(listing.out, "float"));
+}
+
+// Returns whether the image's tick code has the op `wave`. The picture must be right either way.
+static bool has_wave(const char *level) {
+    save("a.volta", text_format(&test_memory, "use vis\nscreen = grey (ramp * (%s))", level));
+    drive(0, "voltac diff a.volta --size 16x4 --ticks 0,1,30,60,300 --backend vm --strict");
+    return strstr(drive(0, "voltac a.volta --size 16x4 --dump-bytecode").out, "= wave ");
+}
+
+Test(choice, tick_code_has_a_rough_sine_only_where_it_cannot_show) {
+    cr_expect(has_wave("mix 0.2 0.9 (0.5 + 0.5 * cos (3 * time + 1))"));
+    cr_expect(has_wave("fract (integrate (0.6 + 0.3 * sin time))"));
+    cr_expect(has_wave("0.5 + 0.4 * sin (2 * sin time - 1)"));
+    cr_expect_not(has_wave("if sin (tau * time) > 0 then 1 else 0.2"));
+    cr_expect_not(has_wave("(1 - cos (1e-5 * time)) * 1e9"));
+    cr_expect_not(has_wave("state 0.3 (\\x -> sin (pi * x))"));
+    cr_expect_not(has_wave("state 0.3 (\\x -> (3.9 + 0.01 * integrate (sin time)) * x * (1 - x))"));
+}
+
+Test(choice, an_image_keeps_to_the_families_that_it_is_given) {
+    save("a.volta", "use vis\nscreen = grey (sin (sin time * uv.x * uv.y))");
+    expect_out(drive(0, "voltac a.volta --dump-bytecode"), "families: core, speed\n");
+    expect_out(drive(0, "voltac a.volta --families core --dump-bytecode"), "families: core\n");
+    drive(0, "voltac diff a.volta --families core --size 32x32 --backend vm");
+    save("a.volta", "use vis\nq = uv * 400\nscreen = grey (noise * sqrt (dot q q) / 600)");
+    expect_err(drive(1, "voltac a.volta --families planes,speed --emit bytecode -o a.vbc"), "lacks: float, noise");
+    expect_err(drive(1, "voltac render a.volta --families noise -o a.png"), "a.volta:3:");
+}
+
 Test(choice, a_loop_ends_once_a_step_changes_nothing) {
     save("a.volta", "screen = vis.grey (vis.iterate (1 + vis.rampR) 60000 (\\v i -> vis.max (0.5 * v) vis.ramp))");
     expect_out(drive(0, "voltac a.volta --dump-bytecode"), "until");

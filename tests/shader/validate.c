@@ -11,7 +11,7 @@ DRIVE_SUITE(validate);
 static void emit_every_program(const char *language) {
     drive(0,
           "(cd \"$ROOT\" && find tests examples -name '*.volta') | while read -r source; do\n"
-          "  voltac \"$ROOT/$source\" --emit %s -o \"$(echo \"$source\" | tr / -)\" >log 2>&1\n"
+          "  voltac \"$ROOT/$source\" --emit %s -o \"$(echo \"$source\" | tr / -)/\" >log 2>&1\n"
           "  case $?:$source in 1:tests/shader/* | [!01]* | 1?*:*) cat log; exit 1 ;; esac\n"
           "done && test -d tests-shader-cases-names.volta",
           language);

@@ -219,7 +219,7 @@ Test(verify, span_code) {
     BREAK(PASS(LAST(PASSES)).span_words--, BAD_OP);
     BREAK(span_op(VVM_ADD)[2] = 0, BAD_OPERAND);
     BREAK(span_op(VVM_ADD)[3] = UINT16_MAX, BAD_OPERAND);
-    BREAK(span_op(VVM_SIN)[4] = VVM_MOST_POINT + 1, BAD_OPERAND);
+    BREAK(span_op(VVM_NOISE)[6] = VVM_MOST_POINT + 1, BAD_OPERAND);
     BREAK(span_op(VVM_ROW)[0] = VVM_COLUMN, BAD_OPERAND); // A span, in a register that holds one number.
     BREAK(span_op(VVM_ROW)[0] = VVM_STORE, BAD_OP);
     BREAK(span_op(VVM_LOOP)[2] = span_op(VVM_UNTIL)[2], BAD_OPERAND);

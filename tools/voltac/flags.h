@@ -83,6 +83,7 @@ enum {
     X(SIMD,          "simd",             0,   "PATH",       FOR_DRAWING,  "off, avx2, avx512, neon or best; or a list") \
     X(WIDTH,         "width",            0,   "8|16",       FOR_PROGRAMS, "bits a channel in the VM's layer")            \
     X(CHANNELS,      "channels",         0,   "ORDER",      FOR_PROGRAMS, "the layer's channels, such as grb or rgbw")   \
+    X(FAMILIES,      "families",         0,   "LIST",       FOR_PROGRAMS, "the families of ops that the VM has (all)")   \
     X(RAM,           "ram",              0,   "BYTES",      FOR_PROGRAMS, "the memory that the VM may use, such as 48k") \
     X(PLANE_LIMIT,   "plane-limit",      0,   "BYTES",      FOR_PROGRAMS, "the most memory for planes (1GiB)")           \
     X(LIVE,          "live",             0,   NULL,         FOR_FRAMES | FOR_BENCH, "draw as play does, with numbers as uniforms")\

@@ -19,6 +19,7 @@ static void load_and_work(void *argument) {
                                .profile = request->profile,
                                .size = request->size,
                                .editable = request->typed[FLAG_LIVE],
+                               .lacked_families = request->lacked_families,
                                .alpha = request->typed[FLAG_ALPHA] != NULL};
     options.placeholders = request->command == COMMAND_RENDER || request->command == COMMAND_BENCH ||
                            (request->command == COMMAND_COMPILE && !request->emit);

@@ -63,6 +63,15 @@ static void read_choices(workspace *ws, flag_id flag, const char *typed, words *
     }
 }
 
+static uint8_t read_lacked_families(workspace *ws, const char *typed) {
+    words named = {0};
+    unsigned has = 0;
+    read_choices(ws, FLAG_FAMILIES, typed, &named);
+    VEC_EACH (name, named)
+        has |= 1U << read_place(ws, FLAG_FAMILIES, *name) >> 1; // The core comes first, and has no bit.
+    return (uint8_t)(VVM_FAMILY_ALL & ~has);
+}
+
 static const char *read_whole(arena *memory, const char *typed, unsigned low, unsigned high, unsigned *out) {
     return values_whole(typed, low, high, out) ? NULL : text_format(memory, "a whole number from %u to %u", low, high);
 }
@@ -83,6 +92,7 @@ static const char *read_value(workspace *ws, flag_id flag, const char *typed, cl
     case FLAG_BACKEND: read_choices(ws, flag, typed, &out->backends); return NULL;
     case FLAG_SIMD: read_choices(ws, flag, typed, &out->simd); return NULL;
     case FLAG_ALLOW: read_choices(ws, flag, typed, &out->allowed); return NULL;
+    case FLAG_FAMILIES: out->lacked_families = read_lacked_families(ws, typed); return NULL;
     case FLAG_EMIT: out->emit = &emit_targets[read_place(ws, flag, typed)]; return NULL;
     case FLAG_BOARD: out->board = &cost_boards[read_place(ws, flag, typed)]; return NULL;
     case FLAG_JIT: out->jit = read_place(ws, flag, typed); return NULL;
@@ -309,7 +319,8 @@ void request_parse(workspace *ws, int count, char **arguments, cli_request *out)
 }
 
 bool request_means_vm(const cli_request *request) {
-    return request->typed[FLAG_SIMD] || request->ram || request->bits || request->channels;
+    return request->typed[FLAG_SIMD] || request->typed[FLAG_FAMILIES] || request->ram || request->bits ||
+           request->channels;
 }
 
 exec_options request_exec_options(const cli_request *request) {

@@ -25,6 +25,7 @@ typedef struct {
     words backends, simd, settings, allowed;
     const emit_target *emit;
     const cost_board *board;
+    uint8_t lacked_families;
     const char *profile, *up, *channels;
     ir_size size;
     tick_set ticks;

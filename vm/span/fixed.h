@@ -150,7 +150,7 @@ LANE_FUNCTION lane fixed_pow(lane a, lane power, const uint16_t *in, unsigned po
 
 // Radians as Q32 turns, which wrap. The factor is 1 / tau, as a whole number and a signed fraction.
 LANE_FUNCTION lane fixed_turns(lane radians, unsigned in) {
-    uint64_t factor = 0x28BE60DB9391054AU >> in;
+    uint64_t factor = VVM_TURNS_IN_RADIAN >> in;
     return radians * (uint32_t)((factor + SIGN_BIT) >> 32) + lane_high(radians, lane_of((int32_t)factor));
 }
 

@@ -41,12 +41,21 @@
 
 #define LANE_ZERO lane_of(0)
 
+// The low 16 bits, with their sign.
+LANE_FUNCTION lane lane_low_half(lane a) {
+#if VVM_LANES == 1
+    return (lane)(int16_t)a;
+#else
+    return lane_sar(a << 16, 16);
+#endif
+}
+
 // Two signed 16-bit numbers, packed where one instruction can take their dot product.
 #ifdef LANE_PACKS_PAIRS
 typedef lane lane_pair;
 LANE_FUNCTION lane_pair lane_pair_of(lane x, lane y) { return x << 16 | (y & 0xFFFF); }
 LANE_FUNCTION lane lane_pair_x(lane_pair pair) { return lane_sar(pair, 16); }
-LANE_FUNCTION lane lane_pair_y(lane_pair pair) { return lane_sar(pair << 16, 16); }
+LANE_FUNCTION lane lane_pair_y(lane_pair pair) { return lane_low_half(pair); }
 LANE_FUNCTION lane_pair lane_halves(lane bits) { return bits; }
 #else
 typedef struct {
@@ -55,7 +64,7 @@ typedef struct {
 LANE_FUNCTION lane_pair lane_pair_of(lane x, lane y) { return (lane_pair){x, y}; }
 LANE_FUNCTION lane lane_pair_x(lane_pair pair) { return pair.x; }
 LANE_FUNCTION lane lane_pair_y(lane_pair pair) { return pair.y; }
-LANE_FUNCTION lane_pair lane_halves(lane bits) { return (lane_pair){lane_sar(bits, 16), lane_sar(bits << 16, 16)}; }
+LANE_FUNCTION lane_pair lane_halves(lane bits) { return (lane_pair){lane_sar(bits, 16), lane_low_half(bits)}; }
 LANE_FUNCTION lane lane_dot(lane_pair a, lane_pair b, lane addend) { return a.x * b.x + a.y * b.y + addend; }
 #endif
 
@@ -135,15 +144,33 @@ LANE_FUNCTION lane lane_code(lane a) {
 }
 #endif
 
+// A lane_factor is a number that has been made ready for several products. lane_high_short is lane_high by a 16-bit
+// number times 65536.
+#ifdef LANE_LACKS_LONG_PRODUCT
+LANE_FUNCTION lane lane_high_short(lane a, int32_t b) {
+    return lane_sar(a, 16) * (lane)b + lane_sar((a & 0xFFFF) * (lane)b, 16);
+}
+#else
+typedef lane lane_factor;
+LANE_FUNCTION lane_factor lane_factor_of(lane b) { return b; }
+LANE_FUNCTION lane lane_high_by(lane a, lane_factor b) { return lane_high(a, b); }
+LANE_FUNCTION lane lane_high_short(lane a, int32_t b) { return lane_high(a, lane_of(b * 65536)); }
+#endif
+
+// Keeps the C compiler from seeing how a number was made, so that it holds the number in a register and does not build
+// it again from pieces at each pixel.
+LANE_FUNCTION lane lane_hidden(lane a) {
+#ifdef LANE_HAS_HIGH
+    __asm__("" : "+r"(a));
+#endif
+    return a;
+}
+
 // A left shift that is done as a multiplication, for a result that is then added to something. A Cortex-M4 multiplies
 // and adds in one instruction, as long as the compiler does not see that the factor is a power of two.
 typedef unsigned lane_scale;
 #ifdef LANE_HAS_HIGH
-LANE_FUNCTION lane_scale lane_scale_of(unsigned shift) {
-    lane_scale factor = 1U << shift;
-    __asm__("" : "+r"(factor));
-    return factor;
-}
+LANE_FUNCTION lane_scale lane_scale_of(unsigned shift) { return lane_hidden(1U << shift); }
 LANE_FUNCTION lane lane_scaled(lane a, lane_scale up) { return a * up; }
 #else
 LANE_FUNCTION lane_scale lane_scale_of(unsigned shift) { return shift; }
@@ -160,6 +187,8 @@ LANE_FUNCTION lane lane_shift_down(lane a, unsigned shift) {
 }
 
 LANE_FUNCTION lane lane_clamp(lane a, lane low, lane high) { return lane_min(lane_max(a, low), high); }
+
+LANE_FUNCTION lane lane_at_least_0(lane a) { return a & ~lane_sar(a, 31); }
 
 // Clamps from 0 to `top`, most quickly when `a` is within already.
 LANE_FUNCTION lane lane_up_to(lane a, lane top) {

@@ -12,15 +12,51 @@ LANE_FUNCTION lane lane_if_equal(lane a, lane b, lane x, lane y) { return a == b
 LANE_FUNCTION lane lane_min(lane a, lane b) { return lane_if_less(a, b, a, b); }
 LANE_FUNCTION lane lane_max(lane a, lane b) { return lane_if_less(a, b, b, a); }
 LANE_FUNCTION lane lane_min_unsigned(lane a, lane b) { return a < b ? a : b; }
-LANE_FUNCTION lane lane_abs(lane a) { return lane_if_less(a, 0, -a, a); }
+LANE_FUNCTION lane lane_abs(lane a) { return (a ^ lane_sar(a, 31)) - lane_sar(a, 31); }
 LANE_FUNCTION bool lane_all_below(lane a, lane b) { return a < b; }
 
-LANE_FUNCTION lane lane_product(lane a, lane b, uint32_t addend, unsigned n) {
-    return (lane)((uint64_t)((int64_t)(int32_t)a * (int32_t)b + addend) >> n);
+// A Cortex-M0 and an ESP8266 multiply only into 32 bits, and the C compiler's routine for more takes 45 instructions.
+#if defined(__ARM_ARCH_6M__) || defined(__XTENSA_CALL0_ABI__)
+#define LANE_LACKS_LONG_PRODUCT
+typedef struct {
+    lane low, high;
+} lane_factor;
+LANE_FUNCTION lane_factor lane_factor_of(lane b) { return (lane_factor){b & 0xFFFF, lane_sar(b, 16)}; }
+
+LANE_FUNCTION lane lane_high_by(lane a, lane_factor b) {
+    const lane low = a & 0xFFFF, high = lane_sar(a, 16), middle = high * b.low + (low * b.low >> 16);
+    return lane_sar((middle & 0xFFFF) + low * b.high, 16) + lane_sar(middle, 16) + high * b.high;
 }
 
+LANE_FUNCTION lane lane_product(lane a, lane b, uint32_t addend, unsigned n) {
+    const lane low = a * b + addend;
+    if (!n)
+        return low;
+    const lane high = lane_high_by(a, lane_factor_of(b)) + (low < addend);
+    return n == 32 ? high : high << (32 - n) | low >> n;
+}
+#else
+LANE_FUNCTION lane lane_product(lane a, lane b, uint32_t addend, unsigned n) {
+    if (__builtin_constant_p(n) && !n)
+        return a * b + addend;
+    return (lane)((uint64_t)((int64_t)(int32_t)a * (int32_t)b + addend) >> n);
+}
+#endif
+
 LANE_FUNCTION lane lane_leading_zeros(lane a) {
+#ifdef __ARM_ARCH_6M__ // It has no instruction for this, and the search takes half as long as a call.
+    lane zeros = 0;
+#pragma GCC unroll 4
+    for (unsigned step = 16; step > 1; step /= 2) {
+        if (!(a >> (32 - step))) {
+            a <<= step;
+            zeros += step;
+        }
+    }
+    return zeros + 1 - (a >> 31);
+#else
     return (lane)__builtin_clzl(a) - (lane)(8 * (sizeof(unsigned long) - sizeof a));
+#endif
 }
 
 // A Cortex-M4 has an instruction for each of these, which GCC does not find by itself.
@@ -49,10 +85,22 @@ LANE_FUNCTION lane lane_high_add(lane a, lane b, lane addend) {
 
 LANE_FUNCTION lane lane_code(lane a) { return (lane)__builtin_arm_usat((int32_t)a, 16); }
 
+// Each moves its pointer on by two.
+#define LANE_MOVES_COUPLES
+#define LANE_LOAD_COUPLE(from, first, second) \
+    __asm__ volatile("ldrd %0, %1, [%2], #8" : "=r"(first), "=r"(second), "+r"(from) : : "memory")
+#define LANE_STORE_COUPLE(to, first, second) \
+    __asm__ volatile("strd %1, %2, [%0], #8" : "+r"(to) : "r"(first), "r"(second) : "memory")
+
 #define LANE_PACKS_PAIRS
 LANE_FUNCTION lane lane_dot(lane a, lane b, lane addend) {
     return (lane)__builtin_arm_smlad((int32_t)a, (int32_t)b, (int32_t)addend);
 }
+#endif
+
+#ifndef LANE_MOVES_COUPLES
+#define LANE_LOAD_COUPLE(from, first, second) ((first) = (from)[0], (second) = (from)[1], (from) += 2)
+#define LANE_STORE_COUPLE(to, first, second) ((to)[0] = (first), (to)[1] = (second), (to) += 2)
 #endif
 
 LANE_FUNCTION lane lane_load(const void *texels, unsigned bytes) {

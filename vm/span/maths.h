@@ -4,6 +4,8 @@
 #include "noise.h"
 #include "random.h"
 #include "registers.h"
+#include "short.h"
+#include "solid.h"
 
 #define ONE lane_of(1)
 
@@ -13,19 +15,22 @@
         (void)b, (void)c, (void)p, (void)in;                                                 \
         return expression;                                                                   \
     }
-// A plain op has one loop for any widths. A binary one has loops for the widths that the compiler gives it most.
+#define LANE_OP(name, expression)                                                          \
+    PURE_OP(name, expression)                                                              \
+    LANE_FUNCTION lane of_##name(lane a, lane b, lane c, unsigned p, const uint16_t *in) { \
+        return pure_##name(a, b, c, p, in);                                                \
+    }
+// A called op shares one loop with the others in the scalar engine, whose quick loops are in quick.h. A plain op has a
+// loop of its own. In a vector engine, a binary op has loops for the widths that the compiler gives it most.
+#define CALLED_OP(name, operands, expression) \
+    LANE_OP(name, expression)                 \
+    SPAN_OP(name) { each_call(op, operands, of_##name); }
 #define PLAIN_OP(name, operands, expression)                  \
     PURE_OP(name, expression)                                 \
     SPAN_OP(name) {                                           \
         const unsigned p = op->p;                             \
         EACH_LANE(operands, pure_##name(a, b, c, p, op->in)); \
     }
-#define LANE_OP(name, expression) \
-    PURE_OP(name, expression)     \
-    LANE_FUNCTION lane of_##name(lane a, lane b, unsigned p, const uint16_t *in) { return pure_##name(a, b, b, p, in); }
-#define CALLED_OP(name, operands, expression) \
-    LANE_OP(name, expression)                 \
-    SPAN_OP(name) { each_call(op, operands, of_##name); }
 #define BINARY_OP(name, widths, expression)               \
     LANE_OP(name, expression)                             \
     SPAN_OP(name) {                                       \
@@ -35,28 +40,29 @@
         each_call(op, 2, of_##name);                      \
     }
 
-PLAIN_OP(shift_down, 1, lane_shift_down(a, p))
+CALLED_OP(shift_down, 1, lane_shift_down(a, p))
 CALLED_OP(shift_up, 1, fixed_shift_up(a, p))
 BINARY_OP(sub, WIDE_B, a - b)
 BINARY_OP(add, WIDE_A, a + b)
 CALLED_OP(add_sat, 2, fixed_add_saturating(a, b))
 CALLED_OP(sub_sat, 2, fixed_add_saturating(a, -b))
-PLAIN_OP(mul, 2, lane_mul(a, b, p))
+CALLED_OP(mul, 2, lane_mul(a, b, p))
 CALLED_OP(mul_sat, 2, fixed_mul_saturating(a, b, p))
-PLAIN_OP(mul_add, 3, lane_mul(a, b, p) + c)
+CALLED_OP(mul_add, 3,
+          (__builtin_constant_p(b) && lane_first(b) == 1 && p < 32 ? lane_shift_down(a, p) : lane_mul(a, b, p)) + c)
 BINARY_OP(high, WIDE_A, lane_high(a, b) << p)
 PLAIN_OP(mix, 3, fixed_mix(a, b, c, p))
 CALLED_OP(div, 2, fixed_divide(a, b, (int)p + in[1] - in[0], p))
 CALLED_OP(mod, 2, fixed_mod(a, b))
-PLAIN_OP(abs, 1, lane_abs(a))
-PLAIN_OP(min, 2, lane_min(a, b))
-PLAIN_OP(max, 2, lane_max(a, b))
-PLAIN_OP(clamp, 3, lane_clamp(a, b, c))
-PLAIN_OP(fract, 1, a &((1U << p) - 1))
-PLAIN_OP(less, 2, lane_if_less(a, b, ONE, LANE_ZERO))
-PLAIN_OP(less_equal, 2, lane_if_less(b, a, LANE_ZERO, ONE))
-PLAIN_OP(equal, 2, lane_if_equal(a, b, ONE, LANE_ZERO))
-PLAIN_OP(select, 3, lane_if_equal(a, LANE_ZERO, c, b))
+CALLED_OP(abs, 1, lane_abs(a))
+CALLED_OP(min, 2, lane_min(a, b))
+CALLED_OP(max, 2, lane_max(a, b))
+CALLED_OP(clamp, 3, __builtin_constant_p(b) && !lane_first(b) ? lane_min(lane_at_least_0(a), c) : lane_clamp(a, b, c))
+CALLED_OP(fract, 1, a &((1U << p) - 1))
+CALLED_OP(less, 2, lane_if_less(a, b, ONE, LANE_ZERO))
+CALLED_OP(less_equal, 2, lane_if_less(b, a, LANE_ZERO, ONE))
+CALLED_OP(equal, 2, lane_if_equal(a, b, ONE, LANE_ZERO))
+CALLED_OP(select, 3, lane_if_equal(a, LANE_ZERO, c, b))
 CALLED_OP(sqrt, 1, fixed_sqrt(a, lane_of(in[0]), p))
 CALLED_OP(cbrt, 1, fixed_cbrt(a, in[0], p))
 CALLED_OP(hypot, 2, fixed_hypot(a, b, in[0], p))
@@ -64,12 +70,11 @@ CALLED_OP(exp, 1, fixed_exp(a, in[0], p))
 CALLED_OP(log, 1, lane_shift_down(fixed_log(a, in[0]), 24 - p))
 CALLED_OP(pow, 2, fixed_pow(a, b, in, p))
 CALLED_OP(atan2, 2, lane_shift_down(fixed_atan2(a, b), 29 - p))
-
-PURE_OP(floor, lane_sar(a, in[0]))
-SPAN_OP(floor) {
-    const uint16_t point = op->in[0];
-    EACH_LANE(1, pure_floor(a, b, c, 0, &point));
-}
+CALLED_OP(short_sin, 1, short_sine(short_turns(a, short_angle_of(in[0], in[1]))))
+CALLED_OP(table_sin, 1, table_sine(a + ((uint32_t)in[0] << 30)))
+CALLED_OP(short_div, 2, short_divide(short_dividend_of(a, (int)p + in[1] - in[0]), b))
+CALLED_OP(short_hypot, 2, short_hypot(a, b, (int)p - in[0]))
+CALLED_OP(floor, 1, lane_sar(a, in[0]))
 
 PURE_OP(smooth, fixed_smooth(a, in[0]))
 SPAN_OP(smooth) {
@@ -100,22 +105,22 @@ LANE_FUNCTION lane pure_position(lane index, lane count, lane pitch, lane pitch_
 
 SPAN_OP(position) { EACH_LANE(3, pure_position(a, b, c, *op->from[3].at, op->p, op->in)); }
 
-PURE_OP(high_add, p ? (lane_high(a, b) << p) + c : lane_high_add(a, b, c))
+LANE_OP(high_add, p ? (lane_high(a, b) << p) + c : lane_high_add(a, b, c))
 SPAN_OP(high_add) {
     const unsigned p = op->p;
     const lane_scale up = lane_scale_of(p);
     IF_WIDTHS(3, WIDE_A, lane_scaled(lane_high(a, b), up) + c)
     IF_WIDTHS(3, WIDE_A | WIDE_C, lane_scaled(lane_high(a, b), up) + c)
-    EACH_LANE(3, (lane_high(a, b) << p) + c);
+    each_call(op, 3, of_high_add);
 }
 
-PURE_OP(ramp, lane_up_to(pure_high_add(a, b, c, p, in), lane_of(1 << in[0])))
+LANE_OP(ramp, lane_up_to(pure_high_add(a, b, c, p, in), lane_of(1 << in[0])))
 SPAN_OP(ramp) {
     const unsigned p = op->p;
     const lane one = lane_of(1 << op->in[0]);
     const lane_scale up = lane_scale_of(p);
     IF_WIDTHS(3, WIDE_A, lane_up_to(lane_scaled(lane_high(a, b), up) + c, one))
-    EACH_LANE(3, lane_clamp((lane_high(a, b) << p) + c, LANE_ZERO, one));
+    each_call(op, 3, of_ramp);
 }
 
 // A sine's last bits are below its accuracy, so they are dropped and not rounded.
@@ -209,6 +214,15 @@ SPAN_OP(noise) {
             noise_start(&cell, xs.at[i * xs.step], zs.at[i * zs.step], op->in);
         run_across(op, &cell, i, i + run);
     }
+}
+
+SPAN_OP(solid_noise) {
+    const uint16_t in[] = {op->in[0], op->in[1], op->in[2], op->in[3], op->in[4]};
+    const unsigned down = 28 - op->p;
+    solid_cell cell;
+    solid_enter(&cell, lane_sar(*op->from[0].at, in[0]), lane_sar(*op->from[1].at, in[1]),
+                lane_sar(*op->from[2].at, in[2]), vvm_salt(in + 3));
+    EACH_LANE(3, lane_sar(solid_value(&cell, a, b, c, in), down));
 }
 
 SPAN_OP(gradient) {

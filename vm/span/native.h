@@ -17,6 +17,7 @@
 #define NATIVE_BLOCK(name) static __attribute__((noinline)) void name(const vvm_span *span)
 #define NATIVE_REGISTERS(first_narrow)             \
     const lane column = span->column;              \
+    native_part inside = {0, span->count};         \
     const lane *const u = span->machine->uniforms; \
     lane *const n = span->first_wide > (first_narrow) ? span->registers[first_narrow] : NULL
 #define SPAN_OF(index) (span->registers[index] + 1)
@@ -25,26 +26,37 @@
 
 // Outside a loop over pixels, whether any of these caches has yet to be filled; and the same within one.
 #define EMPTY(caches) ((caches) & ~(unsigned)span->filled)
-#define FILLING(caches) (!USUAL && (caches)&empty)
+#define FILLING(caches) ((caches) & (USUAL ? USUALLY_EMPTY : empty))
 
-// Each loop is compiled three times. The first copy is for the usual case, in which every cache is filled and the layer
-// has the format that voltac was given. The second is for that case in a row that every disc misses. The third is for
-// any other case.
-#define NATIVE_LOOP(usual, missed, ...)          \
-    enum { USUAL = (usual), MISSED = (missed) }; \
-    size_t i = 0;                                \
-    const size_t pixels = span->count;           \
-    do {                                         \
-        __VA_ARGS__                              \
-    } while (++i < pixels)
-#define EACH_PIXEL(usual, missed, ...)              \
-    const unsigned empty = ~(unsigned)span->filled; \
-    if (!(usual)) {                                 \
-        NATIVE_LOOP(0, 0, __VA_ARGS__);             \
-    } else if (missed) {                            \
-        NATIVE_LOOP(1, 1, __VA_ARGS__);             \
-    } else {                                        \
-        NATIVE_LOOP(1, 0, __VA_ARGS__);             \
+// Some pixels of a span, counted from its first.
+typedef struct {
+    size_t first, end;
+} native_part;
+
+// Each loop is compiled three times. The first copy is for the usual case: only the caches of the file's USUALLY_EMPTY
+// have yet to be filled, the layer has the format that voltac was given, and the pixel is `inside`, where no read along
+// a row passes an edge. The second is for that case in a row that every disc misses. The third is for any other case.
+#define NATIVE_LOOP(usual, missed, end, ...)         \
+    {                                                \
+        enum { USUAL = (usual), MISSED = (missed) }; \
+        do {                                         \
+            __VA_ARGS__                              \
+        } while (++i < (end));                       \
+    }
+#define EACH_PIXEL(caches, usual, missed, ...)                                        \
+    const unsigned empty = ~(unsigned)span->filled;                                   \
+    const size_t pixels = span->count;                                                \
+    if ((empty ^ USUALLY_EMPTY) & (caches) || !(usual) || inside.first >= inside.end) \
+        inside.first = pixels;                                                        \
+    for (size_t i = 0, stop = inside.first;; stop = pixels) {                         \
+        if (__builtin_expect(i < stop, 0))                                            \
+            NATIVE_LOOP(0, 0, stop, __VA_ARGS__)                                      \
+        if (i == pixels)                                                              \
+            break;                                                                    \
+        if (missed)                                                                   \
+            NATIVE_LOOP(1, 1, inside.end, __VA_ARGS__)                                \
+        else                                                                          \
+            NATIVE_LOOP(1, 0, inside.end, __VA_ARGS__)                                \
     }
 
 LANE_FUNCTION uint32_t native_count(lane count, uint32_t limit) { return lane_clamp(count, 0, limit); }
@@ -62,13 +74,15 @@ LANE_FUNCTION lane_parts native_slopes(lane_codes slopes) { return (lane_parts){
 LANE_FUNCTION lane_parts native_lookup(const void *first, vvm_table table, lane position, unsigned p, unsigned point) {
     const bool codes = table.format == VVM_FORMAT_U16;
     const lane last = last_position(table, point), at = lane_up_to(position, last);
+    const palette_mix by = palette_mix_of(fixed_fraction(at, point) >> 20);
     lane_parts found = {{0}};
 #pragma GCC unroll 4
     for (size_t k = 0; k < 4; k++) {
         const void *entries = (const uint8_t *)first + k * (table.length + 1U) * vvm_format_bytes(table.format);
         if (p >> k & 1)
-            found.of[k] = codes && __builtin_popcount(p) == 3 ? between_codes(entries, at, last, point)
-                                                              : between_entries(entries, at, last, point, 1, codes);
+            found.of[k] = codes && __builtin_popcount(p) == 3
+                              ? palette_mixed((const uint16_t *)entries + (at >> point), by)
+                              : between_entries(entries, at, last, point, 1, codes);
     }
     return found;
 }
@@ -80,12 +94,46 @@ typedef struct {
     uint32_t stride, last_column, last_row;
 } native_view;
 
-LANE_FUNCTION native_view native_open(const vvm_span *span, lane slice, const uint16_t *in) {
-    const vvm *machine = span->machine;
-    const vvm_plane_state *state = &machine->planes[in[0]];
-    slice = lane_clamp(slice, 0, vvm_slices(machine, &machine->image.planes[in[0]]) - 1);
-    return (native_view){vvm_texels(machine, in[0], in[1], slice), state->channel_bytes, state->stride,
+// `plane` is the image's record of it, which the C compiler then sees as constants.
+LANE_FUNCTION native_view native_open(const vvm_span *span, vvm_plane plane, lane slice, const uint16_t *in) {
+    const vvm_plane_state *state = &span->machine->planes[in[0]];
+    if (!__builtin_constant_p(slice) || slice)
+        slice = lane_clamp(slice, 0, vvm_slices(span->machine, &plane) - 1);
+    return (native_view){vvm_texels_of(&plane, state, in[1], slice), state->channel_bytes, state->stride,
                          state->width - 1U, state->height - 1U};
+}
+
+LANE_FUNCTION uint8_t *native_store_start(const vvm_span *span, vvm_plane plane, unsigned index, unsigned age,
+                                          unsigned channel) {
+    const vvm_plane_state *state = &span->machine->planes[index];
+    return vvm_texels_of(&plane, state, age, span->slice) + channel * state->channel_bytes +
+           ((size_t)span->row * state->stride + span->column) * vvm_format_bytes(plane.format);
+}
+
+// A row of a plane, and the column in it that the span's first pixel reads.
+typedef struct {
+    lane column, row;
+} native_run;
+
+// Narrows `inside` to the pixels that read within the plane.
+LANE_FUNCTION void native_keep_inside(native_part *inside, native_view view, native_run run) {
+    const int32_t column = (int32_t)run.column;
+    if (run.row > view.last_row || column > (int32_t)view.last_column || column < -VVM_MOST_SIDE) {
+        inside->end = 0;
+        return;
+    }
+    inside->first = lane_max((lane)inside->first, -run.column);
+    inside->end = lane_min((lane)inside->end, view.last_column + 1 - run.column);
+}
+
+LANE_FUNCTION lane_parts native_texel(native_view view, unsigned bytes, native_run run, size_t i, unsigned p) {
+    const uint8_t *texel = view.texels + ((size_t)run.row * view.stride + (size_t)(int32_t)run.column + i) * bytes;
+    lane_parts found = {{0}};
+#pragma GCC unroll 4
+    for (unsigned k = 0; k < 4; k++, texel += view.channel_bytes)
+        if (p >> k & 1)
+            found.of[k] = decode(lane_load(texel, bytes), bytes);
+    return found;
 }
 
 // An instruction whose results go to `found`.
@@ -126,42 +174,19 @@ LANE_FUNCTION lane_parts native_load(const vvm_span *span, native_view view, uns
         x = lane_clamp(x, 0, view.last_column);
         y = lane_clamp(y, 0, view.last_row);
     }
-    const uint8_t *texel = view.texels + ((size_t)y * view.stride + x) * bytes;
-    lane_parts found = {{0}};
-#pragma GCC unroll 4
-    for (unsigned k = 0; k < 4; k++, texel += view.channel_bytes)
-        if (p >> k & 1)
-            found.of[k] = decode(lane_load(texel, bytes), bytes);
-    return found;
+    return native_texel(view, bytes, (native_run){x, y}, 0, p);
 }
 
-// The row of a plane in which most of a loadRun's texels lie, and the column in it of the span's first pixel.
-typedef struct {
-    lane column, row;
-} native_run;
-
+// The row in which most of a loadRun's texels lie.
 LANE_FUNCTION native_run native_find_run(const vvm_span *span, native_view view, lane offset) {
     const lane first = span->column + offset, width = view.last_column + 1;
-    const lane row = lane_min(lane_max(first + span->count / 2, 0) / width, view.last_row);
+    const lane row = view.last_row ? lane_min(lane_max(first + span->count / 2, 0) / width, view.last_row) : 0;
     return (native_run){first - row * width, row};
 }
 
 LANE_FUNCTION lane_parts native_load_run(native_view view, unsigned bytes, native_run run, lane i, unsigned p) {
-    lane_parts found = {{0}};
-    lane x = run.column + i;
-    const uint8_t *texel = view.texels + (size_t)run.row * view.stride * bytes;
-    if (__builtin_expect(x > view.last_column, 0)) {
-        const lane width = view.last_column + 1, number = run.row * width + x, y = number / width;
-        if (y > view.last_row)
-            return found;
-        x = number - y * width;
-        texel = view.texels + (size_t)y * view.stride * bytes;
-    }
-#pragma GCC unroll 4
-    for (unsigned k = 0; k < 4; k++, texel += view.channel_bytes)
-        if (p >> k & 1)
-            found.of[k] = decode(lane_load(texel + (size_t)x * bytes, bytes), bytes);
-    return found;
+    const lane width = view.last_column + 1, number = run.row * width + run.column + i, y = number / width;
+    return y > view.last_row ? (lane_parts){{0}} : native_texel(view, bytes, (native_run){number - y * width, y}, 0, p);
 }
 
 // At a clamped edge the texel to the right is read and has no weight. Every plane has room for that.

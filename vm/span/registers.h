@@ -72,36 +72,27 @@ static __attribute__((unused)) bool all_are(const vvm_span *span, uint16_t index
         } while (to != end);                                                                               \
     } while (0)
 
-// In the scalar engine a simple op would spend more on its loop than on its work, so the loop is unrolled this many
-// times. A wide register has room for the overrun.
-#if VVM_LANES == 1
-enum { GROUP = VVM_LEAST_STEP };
-#else
-enum { GROUP = 1 };
-#endif
-
-// If the operands have the widths `wide`, does EACH_LANE with the narrow ones read once, and returns from the op.
+// If the operands have the widths `wide`, does EACH_LANE with the narrow ones read once, and returns from the op. The
+// scalar engine has quick.h instead.
 #define IF_WIDTHS(operands, wide, expression)                                                                          \
-    if (op->widths == (wide)) {                                                                                        \
+    if (VVM_LANES > 1 && op->widths == (wide)) {                                                                       \
         lane *to = op->to[0], *end = to + op->lanes;                                                                   \
         const lane *as = op->from[0].at, *bs = op->from[(operands) > 1].at, *cs = op->from[(operands) > 2 ? 2 : 0].at; \
         const lane narrow[] = {*as, *bs, *cs};                                                                         \
         do {                                                                                                           \
-            _Pragma("GCC unroll 4") for (int i = 0; i < GROUP; i++) {                                                  \
-                __attribute__((unused)) lane a = (wide)&WIDE_A ? *as++ : narrow[0],                                    \
-                                             b = (wide)&WIDE_B ? *bs++ : narrow[1],                                    \
-                                             c = (wide)&WIDE_C ? *cs++ : narrow[2];                                    \
-                *to++ = (expression);                                                                                  \
-            }                                                                                                          \
+            __attribute__((unused)) lane a = (wide)&WIDE_A ? *as++ : narrow[0], b = (wide)&WIDE_B ? *bs++ : narrow[1], \
+                                         c = (wide)&WIDE_C ? *cs++ : narrow[2];                                        \
+            *to++ = (expression);                                                                                      \
         } while (to < end);                                                                                            \
         return;                                                                                                        \
     }
 
 // In the scalar engine, ops that are long or seldom wide share one loop that calls them, to save flash.
-typedef lane lane_op(lane a, lane b, unsigned p, const uint16_t *in);
+typedef lane lane_op(lane a, lane b, lane c, unsigned p, const uint16_t *in);
 
 LANE_SHARED void each_call(const instruction *op, unsigned operands, lane_op *function) {
-    EACH_LANE(operands, function(a, b, op->p, op->in));
+    const unsigned p = op->p;
+    EACH_LANE(operands, function(a, b, c, p, op->in));
 }
 
 // For an instruction with four results, the next wanted one after `channel`. Start from -1.

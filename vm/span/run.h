@@ -5,6 +5,9 @@
 #include "runs.h"
 #include "show.h"
 #include "splat.h"
+#if VVM_LANES == 1
+#include "quick_texels.h"
+#endif
 
 // Runs a jump, and returns the next instruction; `after` is the one that follows it.
 static __attribute__((noinline)) const uint16_t *run_jump(const vvm_span *span, vvm_loops *loops, const uint16_t *head,
@@ -63,39 +66,55 @@ LANE_FUNCTION void find_results(instruction *op, const vvm_span *span, unsigned 
     op->lanes = wide ? span_lanes(span) : 1;
 }
 
-static void run_span(const vvm_span *span, const uint16_t *code, uint32_t words) {
-    const vvm_span own = *span; // No store can change this one, so its fields stay in registers.
-    const vvm_block *const *blocks = VVM_LANES > 1 ? __atomic_load_n(&own.machine->blocks, __ATOMIC_ACQUIRE) : NULL;
-    vvm_loops loops;
+LANE_SHARED void run_instruction(const vvm_span *span, const uint16_t *head) {
+    const vvm_op name = head[0] & 0xFF;
+    const vvm_shape *shape = &vvm_shapes[name];
     instruction op;
-    loops.depth = 0;
     op.span = span;
+    op.p = head[0] >> 8;
+    op.words = head + VVM_HEAD_WORDS;
+    op.in = head + shape->words - shape->immediates;
+    find_operands(&op, span, shape->operands);
+    const bool wide = op.widths || vvm_op_is(name, VVM_WIDE);
+    if (shape->results == 1)
+        find_results(&op, span, 1, wide);
+    else
+        find_results(&op, span, shape->results ? op.p : 0, wide);
+    span_ops[name](&op);
+}
+
+#if VVM_LANES == 1
+#define AS_QUICK(id, function) [VVM_##id] = quick_##function,
+
+LANE_FUNCTION bool run_quickly(const vvm_span *span, const uint16_t *head, vvm_op name) {
+    static quick_op *const quick_ops[VVM_OP_COUNT] = {VVM_QUICK_OPS(AS_QUICK)};
+    return VVM_HAS(SPEED) && quick_ops[name] && quick_ops[name](span, head);
+}
+#else
+#define run_quickly(span, head, name) false
+#endif
+
+static void run_span(const vvm_span *span, const uint16_t *code, uint32_t words) {
+    const vvm *machine = span->machine;
+    const vvm_block *const *blocks = VVM_LANES > 1 ? __atomic_load_n(&machine->blocks, __ATOMIC_ACQUIRE) : NULL;
+    const unsigned empty = ~(unsigned)span->filled;
+    vvm_loops loops;
+    loops.depth = 0;
     for (const uint16_t *at = code, *end = code + words; at != end;) {
-        const vvm_block *block = blocks ? blocks[at - own.machine->image.code] : NULL;
-        if (block && !(block->skips & ~own.filled) && (!block->caches || block->caches & ~own.filled)) {
-            run_block(&own, block);
+        const vvm_block *block = blocks ? blocks[at - machine->image.code] : NULL;
+        if (block && !(block->skips & empty) && (!block->caches || block->caches & empty)) {
+            run_block(span, block);
             at += block->words;
             continue;
         }
         const uint16_t *head = at;
-        vvm_op name = head[0] & 0xFF;
-        const vvm_shape *shape = &vvm_shapes[name];
-        at += shape->words;
-        if (head[1] && !(head[1] & ~own.filled))
+        const vvm_op name = head[0] & 0xFF;
+        at += vvm_shapes[name].words;
+        if ((head[1] && !(head[1] & empty)) || run_quickly(span, head, name))
             continue;
-        if (shape->role == VVM_ROLE_JUMP) {
+        if (vvm_shapes[name].role == VVM_ROLE_JUMP)
             at = run_jump(span, &loops, head, at);
-            continue;
-        }
-        op.p = head[0] >> 8;
-        op.words = head + VVM_HEAD_WORDS;
-        op.in = at - shape->immediates;
-        find_operands(&op, &own, shape->operands);
-        bool wide = op.widths || vvm_op_is(name, VVM_WIDE);
-        if (shape->results == 1)
-            find_results(&op, &own, 1, wide);
         else
-            find_results(&op, &own, shape->results ? op.p : 0, wide);
-        span_ops[name](&op);
+            run_instruction(span, head);
     }
 }

@@ -59,17 +59,14 @@ LANE_FUNCTION void show_sample(showing *row, lane value, unsigned bytes, bool sr
 }
 
 LANE_FUNCTION void show_row(showing row, unsigned bytes, bool srgb) {
-    for (; bytes == 2 && !srgb && row.from.step && row.count >= GROUP; row.count -= GROUP) {
-#pragma GCC unroll 4
-        for (int i = 0; i < GROUP; i++)
-            show_sample(&row, *row.from.at++, bytes, srgb);
-    }
     for (; row.count; row.count--)
         show_sample(&row, cursor_read(&row.from), bytes, srgb);
 }
 
 static void show_channel(const showing *row, unsigned bytes, bool srgb) {
-    if (bytes == 2 && !srgb)
+    if (!VVM_HAS(SPEED))
+        show_row(*row, bytes, srgb);
+    else if (bytes == 2 && !srgb)
         show_row(*row, 2, false);
     else if (bytes == 2)
         show_row(*row, 2, true);

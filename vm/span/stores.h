@@ -14,11 +14,6 @@ LANE_FUNCTION void store_lane(uint8_t *texels, lane value, unsigned extra_bits, 
 }
 
 LANE_FUNCTION void store_row(uint8_t *texels, cursor from, size_t lanes, unsigned extra_bits, unsigned bytes) {
-    for (; bytes == 2 && from.step && lanes >= GROUP; lanes -= GROUP) {
-#pragma GCC unroll 4
-        for (int i = 0; i < GROUP; i++, texels += (size_t)VVM_LANES * bytes)
-            store_lane(texels, *from.at++, extra_bits, bytes);
-    }
     for (; lanes; lanes--, texels += (size_t)VVM_LANES * bytes)
         store_lane(texels, cursor_read(&from), extra_bits, bytes);
 }

@@ -87,11 +87,6 @@ SPAN_OP(load) {
 }
 
 LANE_FUNCTION void copy_row(lane *to, const uint8_t *texels, uint32_t lanes, unsigned bytes) {
-    for (; bytes == 2 && lanes >= GROUP; lanes -= GROUP) {
-#pragma GCC unroll 4
-        for (int i = 0; i < GROUP; i++, texels += (size_t)VVM_LANES * bytes)
-            *to++ = decode(lane_load(texels, bytes), bytes);
-    }
     for (const lane *end = to + lanes; to != end; texels += (size_t)VVM_LANES * bytes)
         *to++ = decode(lane_load(texels, bytes), bytes);
 }
@@ -236,6 +231,25 @@ LANE_FUNCTION lane between_codes(const void *codes, lane at, lane last, unsigned
     lane_codes pair = lane_fetch_among(codes, (uint32_t)(lane_first(last) >> point) + 2, at >> point);
     return (pair.first << 12) + (pair.second - pair.first) * (fixed_fraction(at, point) >> 20);
 }
+
+#if VVM_LANES == 1
+// The same from the pair of codes, once the position's 12 bits of fraction have been made ready. A Cortex-M4 loads both
+// codes at once, and takes their dot product with the weights. That is signed, so each code is first lowered by 32768.
+#if defined(LANE_PACKS_PAIRS) && defined(__ARM_FEATURE_UNALIGNED)
+typedef lane palette_mix;
+LANE_FUNCTION palette_mix palette_mix_of(lane along) { return (along << 16) - along + 4096; }
+LANE_FUNCTION lane palette_mixed(const uint16_t *pair, palette_mix by) {
+    typedef lane __attribute__((may_alias, aligned(2))) both_codes;
+    return lane_dot(*(const both_codes *)pair ^ 0x80008000U, by, 1U << 27);
+}
+#else
+typedef lane palette_mix;
+LANE_FUNCTION palette_mix palette_mix_of(lane along) { return along; }
+LANE_FUNCTION lane palette_mixed(const uint16_t *pair, palette_mix by) {
+    return ((lane)pair[0] << 12) + ((lane)pair[1] - pair[0]) * by;
+}
+#endif
+#endif
 
 // A channel of any table at a position within it. Its entries are `spacing` apart.
 LANE_FUNCTION lane between_entries(const void *entries, lane at, lane last, unsigned point, unsigned spacing,

@@ -6,6 +6,7 @@
 #define LANE_INLINE_ALL // The baselines spend flash on speed wherever they can.
 #include "real.h"
 #include "span/noise.h"
+#include "span/short.h"
 #include "span/show.h"
 #include "span/texels.h"
 
@@ -31,6 +32,8 @@ void tuned_plasma(stage *s), tuned_aurora(stage *s), tuned_trails(stage *s), tun
 // The baselines get their sines and products here, so that they can be given the cheapest that the VM has. A sine is a
 // Q28, from Q32 turns. A product is the high half of the whole one.
 LANE_FUNCTION lane sine(lane turns) { return fixed_sine(turns); }
+// Plasma can take the short sine, which the compiler gives it too.
+LANE_FUNCTION lane rough_sine(lane turns) { return lane_sar(short_sine(turns), 2); }
 LANE_FUNCTION lane cosine(lane turns) { return sine(turns + (1U << 30)); }
 LANE_FUNCTION lane product(lane a, lane b) { return lane_high(a, b); }
 LANE_FUNCTION lane product_add(lane a, lane b, lane addend) { return lane_high_add(a, b, addend); }
@@ -44,10 +47,11 @@ static inline lane phase_of(double turns) { return (lane)((turns - vvm_floor(tur
 #define TURNS(q24, factor) lane_product(q24, FIXED((factor) / TAU, 30), 0, 22)
 
 LANE_FUNCTION void paint(const stage *s, uint16_t *pixel, lane shade) {
-    lane at = lane_up_to(shade, Q28);
+    const lane at = lane_up_to(shade, Q28) >> (PALETTE_POINT - 12);
+    const palette_mix by = palette_mix_of(at & 4095);
 #pragma GCC unroll 3
     for (size_t k = 0; k < CHANNELS; k++)
-        pixel[k] = (uint16_t)(between_codes(s->palette + k * (PALETTE_LENGTH + 1), at, Q28, PALETTE_POINT) >> 12);
+        pixel[k] = (uint16_t)(palette_mixed(s->palette + k * (PALETTE_LENGTH + 1) + (at >> 12), by) >> 12);
 }
 
 // A noise of the program's, with its coordinates' points and its seed's salt. It keeps its cell from call to call.

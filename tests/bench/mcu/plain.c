@@ -6,8 +6,9 @@ void plain_plasma(stage *s) {
     for (uint32_t row = 0; row < SIDE; row++) {
         for (uint32_t column = 0; column < SIDE; column++) {
             lane x = position_of(column), y = -position_of(row);
-            lane waves = sine(TURNS(x, 5) + phases[0]) + sine(TURNS(y, 4) + phases[1]) +
-                         sine(TURNS(x + y, 3) + phases[2]) + sine(TURNS(fixed_hypot(x, y, 24, 24), 6) + phases[3]);
+            lane waves = rough_sine(TURNS(x, 5) + phases[0]) + rough_sine(TURNS(y, 4) + phases[1]) +
+                         rough_sine(TURNS(x + y, 3) + phases[2]) +
+                         rough_sine(TURNS(fixed_hypot(x, y, 24, 24), 6) + phases[3]);
             paint(s, s->pixels[row][column], Q28 / 2 + lane_sar(waves, 3));
         }
     }

@@ -14,7 +14,7 @@ mkdir -p "$work"
 # image is left out if it is estimated at over 6 million instructions a tick, or needs more memory than the board has.
 number=0
 for source in "$root"/examples/*.volta "$root"/examples/led/*.volta "$root"/examples/simulations/*.volta "$here"/../*.volta \
-    "$here"/../costs/*.volta "$here"/../pieces/*.volta "$root"/tests/floats/bits/*.volta "$@"; do
+    "$here"/../lights/*.volta "$here"/../costs/*.volta "$here"/../pieces/*.volta "$root"/tests/floats/bits/*.volta "$@"; do
     for size in 8x6 150x1 32x16; do
         name=$((number += 1))-$(basename "$source" .volta)-$size.vbc
         "$build/voltac" "$source" --size $size --board m4 --emit bytecode -o "$work/$name" 2>/dev/null |

@@ -27,7 +27,7 @@ done
 printf '\n%-14s %8s %8s %8s\n' "m4" counted estimate ratio
 for source in "$here"/../../../examples/led/*.volta "$here"/../plasma.volta "$here"/../aurora.volta "$here"/../trails.volta; do
     "$voltac" "$source" --emit bytecode -o "$work/any.vbc" >/dev/null
-    estimate=$("$voltac" "$source" --dump-passes | sed -n 's/.*about \([0-9]*\) a pixel.*/\1/p')
+    estimate=$("$voltac" "$source" --dump-passes | awk '/ a pixel on / { print $3 - $(NF - 3) }') # Less correction.
     "$board" run m4 "$work/any.elf" "$work/any.vbc" 2>&1 | tail -n 1 |
         awk -v name="${source##*../}" -v estimate="$estimate" '{ gsub(/^examples.|.volta$/, "", name)
             printf "%-14s %8d %8d %8.2f\n", name, $1, estimate, estimate / $1 }'
@@ -45,7 +45,7 @@ done
 
 echo
 for name in m0 m4 rv32; do
-    for families in core float noise planes planes,splat notes float,noise,planes,splat,notes; do
+    for families in core float noise planes planes,splat notes speed all; do
         echo "$name: $(FAMILIES=$families "$board" size $name "$work/vm.elf") bytes of flash with $families"
     done
 done

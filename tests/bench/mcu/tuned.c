@@ -42,11 +42,11 @@ void tuned_plasma(stage *s) {
         arrow slant;
     } columns[SIDE];
     for (uint32_t column = 0; column < SIDE; column++) {
-        columns[column].wave = Q28 / 2 + lane_sar(sine(TURNS(position_of(column), 5) + phases[0]), 3);
+        columns[column].wave = Q28 / 2 + lane_sar(rough_sine(TURNS(position_of(column), 5) + phases[0]), 3);
         columns[column].slant = plasma_slants[column];
     }
     for (uint32_t row = 0; row < SIDE; row++) {
-        const lane y = -position_of(row), down = lane_sar(sine(TURNS(y, 4) + phases[1]), 3);
+        const lane y = -position_of(row), down = lane_sar(rough_sine(TURNS(y, 4) + phases[1]), 3);
         const arrow diagonal = long_arrow_at(TURNS(y, 3) + phases[2], Q28, 29);
         for (uint32_t column = 0; column < SIDE; column++) {
             lane shade = add_sine(columns[column].wave + down, columns[column].slant, diagonal);
