@@ -62,6 +62,9 @@ fixed_rules points_rules(ir_op op);
 void precision_all_floats(point_map *points);
 void precision_choose(point_map *points, uint32_t most_pixels);
 
+// leeway.c
+void leeway_correct(point_map *points);
+
 // reasons.c
 bytecode_reasons reasons_list(const point_map *points);
 

@@ -252,24 +252,6 @@ static void spread_floats(point_map *points, bool all) {
                                                 points->needs[carry->init.index].cause;
 }
 
-// A divisor's relative error becomes its quotient's, however small the divisor is.
-static void widen_divisors_leeway(point_map *points) {
-    const ir_plan *plan = points->plan;
-    uint32_t *uses = ARENA_NEW(&plan->ws->memory, uint32_t, plan->values.count);
-    VEC_EACH (value, plan->values)
-        for (size_t i = 0; i < COUNT_OF(value->args); i++)
-            uses[value->args[i].index]++;
-    VEC_EACH (pass, plan->passes)
-        for (size_t i = 0; i < COUNT_OF(pass->results); i++)
-            uses[pass->results[i].index]++;
-    for (uint32_t i = plan->values.count; --i;) {
-        const plan_value *value = &plan->values.items[i];
-        const uint32_t divisor = value->args[1].index;
-        if (value->op == IR_DIV && uses[divisor] == 1 && !plan->loops.count)
-            points->relative_leeway[divisor] = fmax(points->relative_leeway[divisor], points->relative_leeway[i]);
-    }
-}
-
 void precision_all_floats(point_map *points) { spread_floats(points, true); }
 
 // The longest strip, the largest square, the widest canvas both ways, and the smallest, whose pixels are the largest.
@@ -289,6 +271,6 @@ void precision_choose(point_map *points, uint32_t most_pixels) {
         points->leeway[i] = points->relative_leeway[i] = MOST_LEEWAY;
     for (size_t i = 0; i < COUNT_OF(corners); i++)
         survey_canvas(points, corners[i]);
-    widen_divisors_leeway(points);
+    leeway_correct(points);
     spread_floats(points, false);
 }

@@ -79,6 +79,13 @@ Test(choice, tick_code_has_a_rough_sine_only_where_it_cannot_show) {
     cr_expect_not(has_wave("state 0.3 (\\x -> (3.9 + 0.01 * integrate (sin time)) * x * (1 - x))"));
 }
 
+Test(choice, what_feeds_a_simulation_is_not_cheapened) {
+    save("a.volta", "use vis\nring = aa (sdfRing (0.348 * (0.812 + 0.995 * noise)) 0.121)\n"
+                    "screen = reactionDiffusion \"r\" { resolution = 72, steps = 40 } |> rdSeed ring (1 - tick)\n"
+                    "  |> rdAmount |> smoothThreshold 0.4 0.595");
+    drive(0, "voltac diff a.volta --size 27x50 --ticks 0-5 --backend vm --strict");
+}
+
 Test(choice, an_image_keeps_to_the_families_that_it_is_given) {
     save("a.volta", "use vis\nscreen = grey (sin (sin time * uv.x * uv.y))");
     expect_out(drive(0, "voltac a.volta --dump-bytecode"), "families: core, speed\n");

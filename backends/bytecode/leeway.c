@@ -1,0 +1,83 @@
+// Corrects each value's leeway for what the gains do not see. Needs the leeways that the gains gave.
+#include "backends/bytecode/lower.h"
+
+#include <math.h>
+
+// A divisor's relative error becomes its quotient's, however small the divisor is.
+static void widen_for_divisors(point_map *points) {
+    const ir_plan *plan = points->plan;
+    uint32_t *uses = ARENA_NEW(&plan->ws->memory, uint32_t, plan->values.count);
+    VEC_EACH (value, plan->values)
+        for (size_t i = 0; i < COUNT_OF(value->args); i++)
+            uses[value->args[i].index]++;
+    VEC_EACH (pass, plan->passes)
+        for (size_t i = 0; i < COUNT_OF(pass->results); i++)
+            uses[pass->results[i].index]++;
+    VEC_EACH (loop, plan->loops) {
+        VEC_EACH (carry, loop->carries) {
+            uses[carry->init.index]++;
+            uses[carry->next.index]++;
+        }
+    }
+    for (uint32_t i = plan->values.count; --i;) {
+        const plan_value *value = &plan->values.items[i];
+        const uint32_t divisor = value->args[1].index;
+        if (value->op == IR_DIV && uses[divisor] == 1)
+            points->relative_leeway[divisor] = fmax(points->relative_leeway[divisor], points->relative_leeway[i]);
+    }
+}
+
+typedef struct {
+    point_map *points;
+    bool *values, *planes; // Those that reach a simulation.
+    plan_refs waiting;
+} search;
+
+static void reach(search *s, plan_ref ref) {
+    if (ref.index && !s->values[ref.index])
+        VEC_PUSH(&s->points->plan->ws->memory, s->waiting, ref);
+    s->values[ref.index] = true;
+}
+
+static void reach_plane(search *s, uint32_t plane) {
+    if (s->planes[plane])
+        return;
+    s->planes[plane] = true;
+    VEC_EACH (pass, s->points->plan->passes) {
+        uint32_t sources[2];
+        for (uint32_t i = pass->plane == plane ? plan_pass_sources(pass, sources) : 0; i--;)
+            reach_plane(s, sources[i]);
+        for (size_t i = 0; pass->plane == plane && i < COUNT_OF(pass->results); i++)
+            reach(s, pass->results[i]);
+    }
+}
+
+// A memory of numbers may be a simulation that magnifies the least error, so what reaches one has no leeway.
+static void withhold_from_simulations(point_map *points) {
+    const ir_plan *plan = points->plan;
+    search s = {points, ARENA_NEW(&plan->ws->memory, bool, plan->values.count),
+                ARENA_NEW(&plan->ws->memory, bool, plan->planes.count), .waiting = {0}};
+    for (uint32_t i = 0; i < plan->planes.count; i++)
+        if (plan->planes.items[i].frames > 1 && plan->planes.items[i].format == IR_FORMAT_FLOAT)
+            reach_plane(&s, i);
+    while (s.waiting.count) {
+        const plan_ref ref = s.waiting.items[--s.waiting.count];
+        const plan_value *value = plan_get(plan, ref);
+        points->leeway[ref.index] = points->relative_leeway[ref.index] = 0;
+        for (size_t i = 0; i < COUNT_OF(value->args) && plan_on_device(value); i++)
+            reach(&s, value->args[i]);
+        if (ir_op_reads_plane(value->op))
+            reach_plane(&s, plan->reads.items[value->index].plane);
+        if (value->op != IR_LOOP)
+            continue;
+        VEC_EACH (carry, plan->loops.items[value->index].carries) {
+            reach(&s, carry->init);
+            reach(&s, carry->next);
+        }
+    }
+}
+
+void leeway_correct(point_map *points) {
+    widen_for_divisors(points);
+    withhold_from_simulations(points);
+}
