@@ -107,7 +107,8 @@ static const char *find_or_open(asset_set *assets, const compile_asset *wanted, 
     const bool is_video = wanted->kind == IR_MEDIA_FILM;
     *out = (opened_file){.asset.path = locate(assets, wanted->from, wanted->path)};
     out->key = text_format(memory, "%d %a %s", (int)wanted->kind, wanted->rate, out->asset.path);
-    const char *reason = is_video ? open_once(assets, open_video, wanted, wanted->path, out) : open_once(assets, open_picture, assets->stills, wanted->path, out);
+    const char *reason = is_video ? open_once(assets, open_video, wanted, wanted->path, out)
+                                  : open_once(assets, open_picture, assets->stills, wanted->path, out);
     if (is_video && !reason)
         VEC_PUSH(memory, assets->videos, out->asset.subject);
     return explain(assets, wanted->from, wanted->path, reason);

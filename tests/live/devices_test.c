@@ -158,7 +158,8 @@ Test(devices, ticks_follow_the_speakers) {
 
 Test(devices, a_camera_starts_only_when_asked_may_come_late_and_may_lack_mjpeg) {
     save("a.volta", "screen = vis.camera 3 { fit = \"fill\", edge = \"clamp\" }\n");
-    save("ffmpeg", "#!/bin/sh\necho \"$*\" >>asked\necho '[v4l2 @ 0x1] No such device' >&2\ncase $* in *mjpeg*) exit 1; esac\ntest -e plugged && tr '\\0' '\\377' </dev/zero | head -c 3686400 && "
+    save("ffmpeg", "#!/bin/sh\necho \"$*\" >>asked\necho '[v4l2 @ 0x1] No such device' >&2\ncase $* in *mjpeg*) exit "
+                   "1; esac\ntest -e plugged && tr '\\0' '\\377' </dev/zero | head -c 3686400 && "
                    "exec sleep 60\n");
     drive(0,
           "chmod +x ffmpeg && PATH=$PWD:$PATH voltac stream a.volta --size 16x9 --to ddp://127.0.0.1:%u --duration 0.1 "
