@@ -4,6 +4,7 @@
 set -euo pipefail
 shopt -s inherit_errexit
 build=$1 work=$2 here=$(dirname "$0") boards=() sources=()
+# shellcheck source=tests/bench/mcu/players.sh
 source "$here/players.sh"
 mkdir -p "$work"
 for word in "${@:3}"; do
@@ -44,7 +45,7 @@ instructions() {
 cycles() {
     printf '\n%s at 32x32: cycles a frame, and frames a second at %d MHz with correction\n' "$1" $((rp2040_hertz / 1000000))
     printf '%-10s %9s %9s %11s %13s %11s\n' effect bytecode native correction 'bytecode fps' 'native fps'
-    awk -v hertz=$rp2040_hertz '{ printf "%-10s %9d %9d %11d %13.0f %11.0f\n", $1, $3, $6, $4, hertz / ($3 + $4), hertz / ($6 + $7) }'
+    awk -v hertz="$rp2040_hertz" '{ printf "%-10s %9d %9d %11d %13.0f %11.0f\n", $1, $3, $6, $4, hertz / ($3 + $4), hertz / ($6 + $7) }'
 }
 
 # The boards are measured side by side, and each is reported as soon as those before it have been.
@@ -54,8 +55,13 @@ for name in "${boards[@]}"; do
     jobs+=($!)
 done
 for i in "${!boards[@]}"; do
-    name=${boards[i]} report=instructions
-    [[ $name != rp2040 ]] || report=cycles
-    if wait "${jobs[i]}"; then $report "$name" <"$work/$name.txt"; else status=1; fi
+    name=${boards[i]} results=$work/${boards[i]}.txt
+    if ! wait "${jobs[i]}"; then
+        status=1
+    elif [[ $name == rp2040 ]]; then
+        cycles "$name" <"$results"
+    else
+        instructions "$name" <"$results"
+    fi
 done
 exit $status

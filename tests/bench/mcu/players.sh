@@ -1,3 +1,4 @@
+# shellcheck shell=bash disable=SC2154,SC2034 # The includer sets some variables, and reads others.
 # Shell functions that build play.c for the boards and run it. The includer sets $here, $build and $work.
 board=$here/../../../examples/firmware/board.sh
 

@@ -3,6 +3,7 @@
 set -euo pipefail
 [[ $# -ge 3 && ${4:-1x1} =~ ^[1-9][0-9]*x[1-9][0-9]*$ ]] || { echo "usage: ./run bench rp2040 FILE.vbc [WxH]" >&2 && exit 2; }
 build=$1 work=$2 size=${4:-0x0} here=$(dirname "$0")
+# shellcheck source=tests/bench/mcu/players.sh
 source "$here/players.sh"
 mkdir -p "$work"
 
