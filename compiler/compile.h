@@ -9,11 +9,19 @@ typedef struct {
     bool dark;    // It is on the wire but nowhere in the picture.
 } compile_point;
 
+// A run of lights that the map's file names, such as one model of an xLights layout.
+typedef struct {
+    const char *name;
+    uint32_t first, count;
+} compile_part;
+
 // Where the lights are, and the order of their wiring. All zeros is the canvas's own pixels, row by row.
 typedef struct {
     bool serpentine;
     const compile_point *points;
     uint32_t count; // At most LIMIT_LIGHTS.
+    const compile_part *parts;
+    uint32_t part_count;
 } compile_map;
 
 // A sound or MIDI file that the source file `from` names.
