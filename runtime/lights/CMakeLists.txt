@@ -1,3 +1,3 @@
-volta_library(volta_lights SOURCES map.c map_json.c map_table.c outlet.c packets.c preview.c target.c
+volta_library(volta_lights SOURCES map.c map_json.c map_table.c outlet.c packets.c playlist.c preview.c target.c
   USES volta_compiler volta_media volta_vm volta_absent PkgConfig::JANSSON)
 volta_optional(volta_lights XML map_model.c)

@@ -17,4 +17,5 @@ typedef VEC(playlist_entry) playlist;
 // Whether the path ends in .playlist.
 bool playlist_is_named(const char *path);
 // Call this inside an arena_guard on the workspace's memory. On failure it adds diagnostics, and returns false.
+// `out` then still has the entries of the lines that are right.
 bool playlist_load(workspace *ws, const char *path, playlist *out);

@@ -9,7 +9,7 @@ function(volta_fuzz name)
            ${CMAKE_CURRENT_SOURCE_DIR}/seeds.sh $<TARGET_FILE:voltac> ${name} $<TARGET_FILE:fuzz_${name}>)
 endfunction()
 
-foreach(name image map midi pattern source)
+foreach(name image map midi pattern playlist source)
   volta_fuzz(${name})
 endforeach()
 volta_fuzz(script ${PROJECT_SOURCE_DIR}/tools/voltac/script.c ${PROJECT_SOURCE_DIR}/tools/voltac/values.c)

@@ -1,6 +1,7 @@
 #include "tools/voltac/values.h"
 
 #include "ir/base/limits.h"
+#include "ir/base/seconds.h"
 #include "ir/base/text.h"
 
 #include <ctype.h>
@@ -94,26 +95,8 @@ bool values_bytes(const char *typed, size_t *out) {
 }
 
 bool values_seconds(const char *typed, double *out) {
-    static const struct {
-        const char *suffix;
-        double seconds;
-    } units[] = {{"ms", 0.001}, {"min", 60}, {"m", 60}, {"s", 1}, {"h", 3600}, {"d", 86400}};
-    if (!take_amount(&typed, out))
-        return false;
-    int colons = 0;
-    while (take_word(&typed, ":")) {
-        double part = 0;
-        if (++colons > 2 || !take_amount(&typed, &part) || part >= 60)
-            return false;
-        *out = 60 * *out + part;
-    }
-    for (size_t i = 0; i < COUNT_OF(units) && !colons; i++) {
-        if (take_word(&typed, units[i].suffix)) {
-            *out *= units[i].seconds;
-            break;
-        }
-    }
-    return !*typed;
+    const char *end = seconds_read_length(typed, out);
+    return end && !end[strspn(end, SPACES)];
 }
 
 bool values_rate(arena *memory, const char *typed, frame_rate *out) {
