@@ -1,5 +1,6 @@
 // Output correction: from a layer's samples to a wire's, through a curve, brightness, white balance and a limit on the
 // current, with one rounding at the end. A level is a sample as 16 bits of light, and a code is what the wire gets.
+#include "target.h"
 #include "vvm.h"
 
 enum { CHANNELS = VVM_WHITE + 1, FULL = 65535 };
