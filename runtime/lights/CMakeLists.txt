@@ -1,3 +1,5 @@
 volta_library(volta_lights SOURCES map.c map_json.c map_table.c outlet.c packets.c playlist.c preview.c target.c
   USES volta_compiler volta_media volta_vm volta_absent PkgConfig::JANSSON)
+target_sources(volta_lights PRIVATE board.c board_link.c)
+target_link_libraries(volta_lights PUBLIC volta_player)
 volta_optional(volta_lights XML map_model.c)

@@ -11,5 +11,7 @@ void command_bench(cli_session *session);
 void command_check(cli_session *session);
 // Also streams.
 void command_play(cli_session *session);
+void command_upload(cli_session *session);
+void command_device(cli_session *session);
 // Also answers --help and --version.
 void command_help(cli_session *session);

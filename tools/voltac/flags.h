@@ -14,6 +14,8 @@
     X(CHECK,   "check",  "check FILE...",          "find flat, still or flashing pictures, and dead controls")\
     X(PLAY,    "play",   "play FILE [FILE2]",      "a window with sound, reloading on save; or a folder")\
     X(STREAM,  "stream", "stream FILE --to URL",   "send lights over DDP, Art-Net or sACN")          \
+    X(UPLOAD,  "upload", "upload FILE --to PORT",  "compile for a board or for WLED, and send the effect")\
+    X(DEVICE,  "device", "device --to PORT [ACTION]", "list, play, next, set, remove, order or note")    \
     X(HELP,    "help",   "help [NAME]",            "explain a command or a library name; 'help vis' lists them")
 
 #define CLI_AS_COMMAND(id, ...) COMMAND_##id,
@@ -32,7 +34,9 @@ enum {
     FOR_LIVE = FOR_PLAY | FOR_STREAM,
     FOR_DRAWING = FOR_FRAMES | FOR_BENCH | FOR_EXPORT | FOR_CHECK | FOR_LIVE,
     FOR_PROGRAMS = FOR_DRAWING | FOR_COMPILE,
-    FOR_ALL = FOR_PROGRAMS | 1 << COMMAND_HELP,
+    FOR_UPLOAD = 1 << COMMAND_UPLOAD,
+    FOR_BOARDS = FOR_UPLOAD | 1 << COMMAND_DEVICE,
+    FOR_ALL = FOR_PROGRAMS | FOR_BOARDS | 1 << COMMAND_HELP,
 };
 
 //    id             name                letter value         commands      help
@@ -48,7 +52,8 @@ enum {
     X(OUT,           "out",              'o', "PATH",       FOR_COMPILE | FOR_FRAMES | FOR_EXPORT,                       \
                                                                           "where to write; - is standard output")        \
     X(BACKEND,       "backend",          0,   "NAME",       FOR_PROGRAMS, "ref, cpu, vm, gl or wgpu; or a list")         \
-    X(SIZE,          "size",             0,   "WxH[xD]",    FOR_PROGRAMS, "override the output's size")                  \
+    X(SIZE,          "size",             0,   "WxH[xD]",    FOR_PROGRAMS | FOR_UPLOAD,                                   \
+                                                                          "override the output's size")                  \
     X(TICKS,         "ticks",            0,   "LIST",       FOR_FRAMES,   "such as 0,30,60 or 0-59")                     \
     X(START,         "start",            0,   "SECONDS",    FOR_FRAMES | FOR_BENCH | FOR_CHECK | FOR_LIVE,               \
                                                                           "start there with fresh state, as tick 0")     \
@@ -57,14 +62,20 @@ enum {
                                                                           "how long to run")                             \
     X(FPS,           "fps",              0,   "RATE",       FOR_EXPORT | FOR_LIVE,                                       \
                                                                           "such as 24, 29.97 or 30000/1001")             \
-    X(SET,           "set",              0,   "NAME=VALUE", FOR_DRAWING,  "a control's value; repeatable")               \
-    X(OUTPUT,        "output",           0,   "NAME",       FOR_PROGRAMS, "the output or canvas to show")                \
-    X(PROFILE,       "profile",          0,   "NAME",       FOR_PROGRAMS, "wide, portable, hdr or exact")                \
+    X(SET,           "set",              0,   "NAME=VALUE", FOR_DRAWING | FOR_UPLOAD,                                    \
+                                                                          "a control's value; repeatable")               \
+    X(OUTPUT,        "output",           0,   "NAME",       FOR_PROGRAMS | FOR_UPLOAD,                                   \
+                                                                          "the output or canvas to show")                \
+    X(PROFILE,       "profile",          0,   "NAME",       FOR_PROGRAMS | FOR_UPLOAD,                                   \
+                                                                          "wide, portable, hdr or exact")                \
     X(ALPHA,         "alpha",            0,   NULL,         FOR_PROGRAMS & ~FOR_LIVE,                                    \
                                                                           "keep transparency")                           \
-    X(MAP,           "map",              0,   "serpentine|FILE", FOR_PROGRAMS, "the lights' wiring, or their positions") \
-    X(UP,            "up",               0,   "y|z",        FOR_PROGRAMS, "the axis that points up in the map's file")   \
-    X(ASSETS,        "assets",           0,   "DIR",        FOR_PROGRAMS, "where to look for media not beside the source")\
+    X(MAP,           "map",              0,   "serpentine|FILE", FOR_PROGRAMS | FOR_UPLOAD,                              \
+                                                                          "the lights' wiring, or their positions")      \
+    X(UP,            "up",               0,   "y|z",        FOR_PROGRAMS | FOR_UPLOAD,                                   \
+                                                                          "the axis that points up in the map's file")   \
+    X(ASSETS,        "assets",           0,   "DIR",        FOR_PROGRAMS | FOR_UPLOAD,                                   \
+                                                                          "where to look for media not beside the source")\
     X(HOST,          "host",             0,   "LIB",        FOR_DRAWING,  "the shared library with the extern functions")\
     X(SOURCE,        "source",           0,   "FILE",       FOR_DRAWING,  "a .vbc's source, for its sound and reference")\
     X(GOLDEN,        "golden",           0,   "DIR",        FOR_DIFF,     "frames to use in place of the reference")     \
@@ -83,16 +94,22 @@ enum {
     X(SIMD,          "simd",             0,   "PATH",       FOR_DRAWING,  "off, avx2, avx512, neon or best; or a list") \
     X(WIDTH,         "width",            0,   "8|16",       FOR_PROGRAMS, "bits a channel in the VM's layer")            \
     X(CHANNELS,      "channels",         0,   "ORDER",      FOR_PROGRAMS, "the layer's channels, such as grb or rgbw")   \
-    X(FAMILIES,      "families",         0,   "LIST",       FOR_PROGRAMS, "the families of ops that the VM has (all)")   \
+    X(FAMILIES,      "families",         0,   "LIST",       FOR_PROGRAMS | FOR_UPLOAD,                                   \
+                                                                          "the families of ops that the VM has (all)")   \
     X(RAM,           "ram",              0,   "BYTES",      FOR_PROGRAMS, "the memory that the VM may use, such as 48k") \
     X(PLANE_LIMIT,   "plane-limit",      0,   "BYTES",      FOR_PROGRAMS, "the most memory for planes (1GiB)")           \
     X(LIVE,          "live",             0,   NULL,         FOR_FRAMES | FOR_BENCH, "draw as play does, with numbers as uniforms")\
-    X(TO,            "to",               0,   "URL",        FOR_LIVE,     "ddp://HOST[:PORT][#FIRST-LAST], artnet:// or sacn://")\
+    X(TO,            "to",               0,   "URL",        FOR_LIVE | FOR_BOARDS,                                       \
+                                                                          "ddp://HOST[:PORT][#FIRST-LAST], artnet:// or sacn://")\
     X(UNIVERSE,      "universe",         0,   "N",          FOR_LIVE,     "the first, unless a URL has its own /N")      \
-    X(BRIGHTNESS,    "brightness",       0,   "SHARE",      FOR_LIVE,     "of the lights, such as 0.5 or 50%")           \
+    X(BRIGHTNESS,    "brightness",       0,   "SHARE",      FOR_LIVE | FOR_BOARDS,                                       \
+                                                                          "of the lights, such as 0.5 or 50%")           \
     X(MAX_AMPS,      "max-amps",         0,   "AMPS",       FOR_LIVE,     "dim any frame that would draw more")          \
     X(GAMMA,         "gamma",            0,   "G",          FOR_LIVE,     "send sRGB to this power, not linear light")   \
     X(DITHER,        "dither",           0,   "KIND",       FOR_LIVE,     "temporal, ordered or none")                   \
+    X(WATCH,         "watch",            0,   NULL,         FOR_UPLOAD,   "send it again at each save")                  \
+    X(NAME,          "name",             0,   "NAME",       FOR_UPLOAD,   "what the board calls the effect (the file's stem)")\
+    X(BAUD,          "baud",             0,   "RATE",       FOR_BOARDS,   "of the serial port (115200)")                 \
     X(DISCOVER,      "discover",         0,   NULL,         FOR_STREAM,   "list the Art-Net nodes that answer at --to")  \
     X(FULLSCREEN,    "fullscreen",       0,   NULL,         FOR_PLAY,     "fill the display")                            \
     X(DISPLAY,       "display",          0,   "N",          FOR_PLAY,     "where the window opens, from 0")              \
@@ -106,8 +123,10 @@ enum {
     X(CAMERA,        "camera",           0,   "N",          FOR_LIVE,     "start the camera of vis.camera N; repeatable")\
     X(MIXER,         "mixer",            0,   "NAME|FILE",  FOR_LIVE,     "fade, add, luma, wipe, iris, dissolve or your own")\
     X(SCENES,        "scenes",           0,   "FILE",       FOR_LIVE,     "where scenes are kept (scenes.json beside FILE)")\
-    X(EVERY,         "every",            0,   "SECONDS",    FOR_LIVE,     "between a folder's programs (30)")            \
-    X(FADE,          "fade",             0,   "SECONDS",    FOR_LIVE,     "from one of them to the next (3)")            \
+    X(EVERY,         "every",            0,   "SECONDS",    FOR_LIVE | FOR_BOARDS,                                       \
+                                                                          "between a folder's programs (30)")            \
+    X(FADE,          "fade",             0,   "SECONDS",    FOR_LIVE | FOR_BOARDS,                                       \
+                                                                          "from one of them to the next (3)")            \
     X(RECORD,        "record",           0,   "VIDEO",      FOR_LIVE,     "write a .mp4 or .mov as it plays")            \
     X(BUDGET,        "budget",           0,   "MS",         FOR_LIVE,     "the most that a tick may be expected to take")\
     X(SCRIPT,        "script",           0,   "FILE",       FOR_LIVE,     "replay ticks, edits and expectations; no window")\

@@ -2,6 +2,7 @@
 
 #include "api/controls.h"
 #include "runtime/lights/map.h"
+#include "runtime/os/files.h"
 #include "runtime/os/signals.h"
 #include "tools/voltac/destinations.h"
 
@@ -27,11 +28,15 @@ static void load_and_work(void *argument) {
     job->scratch = arena_scratch(job->memory);
     assets_attach(&job->assets, &job->program);
     const char *map_name = request->typed[FLAG_MAP];
+    if (map_name)
+        session_note_file(job->session, map_name, files_stamp(map_name));
     if (map_name && !map_load(job->ws, map_name, request->up, &options.map))
         return;
     bool loaded = load_program(&job->assets, job->path, request->typed[FLAG_SOURCE], options);
     if (map_name)
         assets_depend_on(&job->assets, map_name);
+    VEC_EACH (file, job->assets.dependencies)
+        session_note_file(job->session, file->path, file->stamp);
     assets_protect(&job->assets, &job->session->writer);
     if (!destinations_allowed(job->session) || !loaded)
         return;
@@ -43,7 +48,7 @@ static void load_and_work(void *argument) {
         values_assignment(job->memory, *setting, &name, &value);
         controls_set(&job->program, name, value);
     }
-    if (request->command != COMMAND_COMPILE)
+    if (FOR_DRAWING & 1U << request->command)
         load_externs(&job->program, request->typed[FLAG_HOST]);
     if (!job->ws->error_count)
         job->work(job);

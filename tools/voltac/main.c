@@ -28,6 +28,8 @@ static void run(void *argument) {
     case COMMAND_CHECK: command_check(session); break;
     case COMMAND_PLAY:
     case COMMAND_STREAM: command_play(session); break;
+    case COMMAND_UPLOAD: command_upload(session); break;
+    case COMMAND_DEVICE: command_device(session); break;
     case COMMAND_HELP:
     case COMMAND_COUNT: command_help(session); break;
     }

@@ -16,6 +16,7 @@ enum {
     MOST_THREADS = 256,
     MOST_FRAMES = 1000000, // bench keeps every sample.
     MOST_CYCLES = 100000,
+    MOST_BAUD = 2000000,
 };
 
 // Reports a word that is none of the choices.
@@ -85,6 +86,12 @@ static bool read_channels(arena *memory, const char *typed, const char **out) {
     return *order;
 }
 
+// The command is not settled yet, but it is the first word that is no flag.
+static bool names_a_port(const cli_request *request, const char *typed) {
+    return request->files.count && FOR_BOARDS & 1U << flags_find_command(request->files.items[0]) &&
+           !strstr(typed, "://");
+}
+
 // Returns NULL, or what the flag takes if that is not what it got.
 static const char *read_value(workspace *ws, flag_id flag, const char *typed, cli_request *out) {
     arena *memory = &ws->memory;
@@ -100,6 +107,8 @@ static const char *read_value(workspace *ws, flag_id flag, const char *typed, cl
     case FLAG_PROFILE: out->profile = read_choice(ws, flag, typed); return NULL;
     case FLAG_UP: out->up = read_choice(ws, flag, typed); return NULL;
     case FLAG_DUMP_EVENTS: return read_whole(memory, typed, 1, MOST_CYCLES, &out->cycles);
+    case FLAG_BAUD: return read_whole(memory, typed, 1, MOST_BAUD, &out->baud);
+    case FLAG_TO: return names_a_port(out, typed) ? NULL : request_read_live(memory, flag, typed, &out->live);
     case FLAG_FRAMES: return read_whole(memory, typed, 1, MOST_FRAMES, &out->frames);
     case FLAG_THREADS: return read_whole(memory, typed, 1, MOST_THREADS, &out->threads);
     case FLAG_MAX: return read_whole(memory, typed, 0, 255, &out->gate.max);
@@ -257,9 +266,11 @@ static void hint_extra_word(workspace *ws, const cli_request *request, const cha
 static void check_counts(workspace *ws, const cli_request *request) {
     const char *usage = cli_commands[request->command].usage;
     bool lists = request->command == COMMAND_DIFF || request->command == COMMAND_BENCH;
-    bool takes_many = lists || (request->command == COMMAND_CHECK && !request->typed[FLAG_SHEET]);
+    bool takes_many = lists || FOR_BOARDS & 1U << request->command ||
+                      (request->command == COMMAND_CHECK && !request->typed[FLAG_SHEET]);
     uint32_t most = FOR_LIVE & 1U << request->command ? 2 : 1;
-    if (!request->files.count && request->command != COMMAND_HELP && !request->typed[FLAG_DISCOVER]) {
+    if (!request->files.count && request->command != COMMAND_HELP && request->command != COMMAND_DEVICE &&
+        !request->typed[FLAG_DISCOVER]) {
         MISUSE(ws, "'voltac %s' needs a file", usage);
         diag_hint(ws, "voltac --help lists the commands");
     } else if (request->files.count > most && !takes_many) {
@@ -315,6 +326,8 @@ void request_parse(workspace *ws, int count, char **arguments, cli_request *out)
         destinations_check(ws, out);
     if (!ws->error_count && FOR_LIVE & 1U << out->command)
         request_settle_live(ws, out);
+    if (!ws->error_count && FOR_BOARDS & 1U << out->command)
+        request_settle_boards(ws, out);
     fill_defaults(&ws->memory, out);
 }
 

@@ -31,7 +31,7 @@ typedef struct {
     tick_set ticks;
     double start, from, duration;
     frame_rate fps;
-    unsigned cycles, frames, threads, bits;
+    unsigned cycles, frames, threads, bits, baud;
     exec_jit jit;
     size_t ram, plane_limit;
     tolerance gate;
@@ -55,3 +55,6 @@ tolerance request_tolerance(const cli_request *request, bool has_planes);
 const char *request_read_live(arena *memory, flag_id flag, const char *typed, live_request *out);
 // Checks that they make sense together, and fills in those that were not given.
 void request_settle_live(workspace *ws, cli_request *request);
+void request_fill_live_defaults(cli_request *request);
+// request_boards.c does the same for upload and device.
+void request_settle_boards(workspace *ws, cli_request *request);

@@ -79,13 +79,18 @@ static void settle_targets(workspace *ws, cli_request *request) {
     }
 }
 
+void request_fill_live_defaults(cli_request *request) {
+    live_request *live = &request->live;
+    live->brightness = request->typed[FLAG_BRIGHTNESS] ? live->brightness : 1;
+    live->every = request->typed[FLAG_EVERY] ? live->every : USUAL_EVERY;
+    live->fade = request->typed[FLAG_FADE] ? live->fade : USUAL_FADE;
+}
+
 void request_settle_live(workspace *ws, cli_request *request) {
     live_request *live = &request->live;
     const char *const *typed = request->typed;
     const char *backend = request->backends.count ? request->backends.items[0] : "vm";
-    live->brightness = typed[FLAG_BRIGHTNESS] ? live->brightness : 1;
-    live->every = typed[FLAG_EVERY] ? live->every : USUAL_EVERY;
-    live->fade = typed[FLAG_FADE] ? live->fade : USUAL_FADE;
+    request_fill_live_defaults(request);
     settle_targets(ws, request);
     if (!strcmp(backend, "ref"))
         MISUSE(ws, "the reference does not play live; --backend takes cpu, vm, gl or wgpu here");

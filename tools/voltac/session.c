@@ -14,6 +14,12 @@ unsigned session_bit_of(const exec_backend *backend) {
     return 1U << place;
 }
 
+void session_note_file(cli_session *session, const char *path, uint64_t stamp) {
+    noted_files *noted = &session->noted;
+    if (noted->memory)
+        VEC_PUSH(noted->memory, noted->files, (asset_dependency){text_format(noted->memory, "%s", path), stamp});
+}
+
 static bool takes_colour(FILE *stream) {
     const char *refusal = getenv("NO_COLOR");
     return progress_takes_escapes(stream) && !(refusal && *refusal);

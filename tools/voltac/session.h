@@ -2,6 +2,7 @@
 // of the errors decide the exit status.
 #pragma once
 
+#include "runtime/engine/assets.h"
 #include "runtime/engine/document.h"
 #include "runtime/os/system.h"
 #include "runtime/os/writer.h"
@@ -9,6 +10,12 @@
 #include "tools/voltac/request.h"
 
 typedef enum { STATUS_DONE, STATUS_PROGRAM, STATUS_USAGE, STATUS_UNAVAILABLE, STATUS_MISMATCH } cli_status;
+
+// The files that have been read, for a command that watches them. Nothing is noted while `memory` is NULL.
+typedef struct {
+    arena *memory;
+    VEC(asset_dependency) files;
+} noted_files;
 
 typedef struct {
     workspace ws; // For what concerns no one program.
@@ -20,9 +27,13 @@ typedef struct {
     bool stdout_failed;
     unsigned opened, lacking; // The back ends that have been tried, as session_bit_of gives them.
     cli_progress progress;
+    noted_files noted;
 } cli_session;
 
 unsigned session_bit_of(const exec_backend *backend);
+
+// `stamp` is from just before the file was read.
+void session_note_file(cli_session *session, const char *path, uint64_t stamp);
 
 #define SESSION_ERROR(ws, code, ...) diag_error(ws, (volta_span){0}, code, __VA_ARGS__)
 #define SESSION_WARNING(ws, code, ...) diag_warning(ws, (volta_span){0}, code, __VA_ARGS__)

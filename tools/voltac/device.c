@@ -1,0 +1,235 @@
+// voltac device: lists and changes what a board's player holds.
+#include "api/controls.h"
+#include "ir/base/suggest.h"
+#include "tools/voltac/boards.h"
+#include "tools/voltac/commands.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { NAME_COLUMN = 20, USUAL_VELOCITY = 100, HIGHEST_MIDI = 127 };
+
+// Finds every name before anything is changed.
+static bool find_effects(cli_board *board, words names, board_effects *all) {
+    workspace *ws = &board->session->ws;
+    if (!boards_list(board, all))
+        return false;
+    VEC_EACH (name, names) {
+        if (boards_find(all, *name))
+            continue;
+        suggestion nearest = {.typed = *name};
+        VEC_EACH (effect, *all)
+            suggest_offer(&nearest, effect->name);
+        MISUSE(ws, "the board has no effect '%s'", *name);
+        if (nearest.best)
+            diag_hint(ws, "did you mean '%s'?", nearest.best);
+    }
+    return !ws->error_count;
+}
+
+static bool act_play(cli_board *board, words names) {
+    board_effects all;
+    if (!names.count)
+        return boards_check(board, board_play_list(&board->link, true));
+    return find_effects(board, names, &all) && boards_check(board, board_play(&board->link, names.items[0]));
+}
+
+static bool act_next(cli_board *board, words none) {
+    (void)none;
+    return boards_check(board, board_play_list(&board->link, false));
+}
+
+static bool act_remove(cli_board *board, words names) {
+    board_effects all;
+    bool done = find_effects(board, names, &all);
+    VEC_EACH (effect, all)
+        VEC_EACH (name, names)
+            if (done && !strcmp(*name, effect->name)) {
+                done = boards_check(board, board_remove(&board->link, *name));
+                break;
+            }
+    return done;
+}
+
+static bool act_order(cli_board *board, words names) {
+    board_effects all;
+    bool done = find_effects(board, names, &all);
+    for (uint32_t i = names.count; done && i--;)
+        done = boards_check(board, board_move(&board->link, names.items[i], 0)) &&
+               boards_apply_timing(board, boards_find(&all, names.items[i]));
+    return done;
+}
+
+// Reads NAME=VALUE into that control, and returns it; or NULL after an error.
+static board_control *read_setting(cli_board *board, const board_controls *controls, const char *setting) {
+    workspace *ws = &board->session->ws;
+    const char *name, *typed;
+    values_assignment(&ws->memory, setting, &name, &typed);
+    text known = {.memory = &ws->memory};
+    VEC_EACH (control, *controls) {
+        text_printf(&known, "%s%s", known.length ? ", " : "", control->name);
+        if (strcmp(control->name, name) != 0)
+            continue;
+        const char *wanted = controls_read(control->type, typed, control->values);
+        const double nearest = fmin(fmax(control->values[0], control->min), control->max);
+        if (wanted)
+            MISUSE(ws, "the control '%s' takes %s, found '%s'", name, wanted, typed);
+        else if (control->type == IR_FLOAT && nearest != control->values[0])
+            SESSION_WARNING(ws, "clamped", CONTROLS_CLAMPED, name, control->min, control->max, typed, nearest);
+        return wanted ? NULL : control;
+    }
+    if (*board->facts.playing)
+        MISUSE(ws, "'%s' has no control '%s'; it has %s", board->facts.playing, name,
+               known.length ? known.bytes : "none");
+    else
+        MISUSE(ws, "no effect is playing, so there is no control '%s'", name);
+    return NULL;
+}
+
+static bool act_set(cli_board *board, words settings) {
+    board_controls controls = {0};
+    if (!boards_check(board, board_list_controls(&board->link, board->scratch, &controls)))
+        return false;
+    board_control **changed = ARENA_NEW(board->scratch, board_control *, settings.count);
+    bool done = true;
+    for (uint32_t i = 0; i < settings.count; i++)
+        done &= (changed[i] = read_setting(board, &controls, settings.items[i])) != NULL;
+    for (uint32_t i = 0; done && i < settings.count; i++)
+        done = boards_check(board, board_set(&board->link, board->facts.playing, changed[i]->name, changed[i]->values,
+                                             ir_type_width(changed[i]->type)));
+    return done;
+}
+
+static bool act_note(cli_board *board, words parts) {
+    unsigned midi = 0, velocity = USUAL_VELOCITY;
+    if (values_whole(parts.items[1], 0, HIGHEST_MIDI, &midi) &&
+        (parts.count < 3 || values_whole(parts.items[2], 0, HIGHEST_MIDI, &velocity)))
+        return boards_check(board, board_note(&board->link, parts.items[0], midi, velocity));
+    MISUSE(&board->session->ws, "a note and its velocity are whole numbers from 0 to %d", HIGHEST_MIDI);
+    return false;
+}
+
+static const char *clock_text(arena *memory, unsigned minute) {
+    return text_format(memory, "%02u:%02u", minute / 60, minute % 60);
+}
+
+static json_t *describe_effect(const cli_board *board, const board_effect *effect, text *out) {
+    const bool is_playing = !strcmp(effect->name, board->facts.playing), has_hours = effect->from != effect->until;
+    const char *from = clock_text(out->memory, effect->from), *until = clock_text(out->memory, effect->until);
+    text_printf(out, "%c %-*s %6zu bytes", is_playing ? '>' : ' ', NAME_COLUMN, effect->name, effect->bytes);
+    if (effect->seconds)
+        text_printf(out, "  for %gs fade %gs", effect->seconds, effect->fade);
+    if (has_hours)
+        text_printf(out, "  from %s until %s", from, until);
+    text_printf(out, "%s%s\n", *effect->fault ? "  cannot play: " : "", effect->fault);
+    return json_pack("{ss sI sb sf sf ss? ss? ss?}", "name", session_utf8(out->memory, effect->name), "bytes",
+                     (json_int_t)effect->bytes, "playing", is_playing, "seconds", effect->seconds, "fade", effect->fade,
+                     "from", has_hours ? from : NULL, "until", has_hours ? until : NULL, "fault",
+                     *effect->fault ? session_utf8(out->memory, effect->fault) : NULL);
+}
+
+static const char *colour_text(arena *memory, const double values[4]) {
+    text out = {.memory = memory};
+    text_put(&out, "#");
+    for (size_t i = 0; i < 3 || (i == 3 && values[3] < 1); i++) {
+        const double level = i == 3 ? values[3] : values[3] > 0 ? ir_srgb_encode(values[i] / values[3]) : 0;
+        text_printf(&out, "%02lx", lround(255 * fmin(fmax(level, 0), 1)));
+    }
+    return out.bytes;
+}
+
+static json_t *describe_control(const board_control *control, text *out) {
+    const char *name = session_utf8(out->memory, control->name);
+    text_printf(out, "  %-*s ", NAME_COLUMN, control->name);
+    if (control->type == IR_FLOAT) {
+        text_printf(out, "%g, from %g to %g\n", control->values[0], control->min, control->max);
+        return json_pack("{ss so? so? so?}", "name", name, "value", json_real(control->values[0]), "min",
+                         json_real(control->min), "max", json_real(control->max));
+    }
+    const bool is_on = control->values[0] != 0;
+    const char *colour = control->type == IR_COLOR ? colour_text(out->memory, control->values) : NULL;
+    text_printf(out, "%s\n", colour ? colour : is_on ? "true" : "false");
+    return json_pack("{ss so}", "name", name, "value", colour ? json_string(colour) : json_boolean(is_on));
+}
+
+static json_t *describe_board(const board_facts *facts, text *out) {
+    text families = {.memory = out->memory};
+    text_put(&families, "core");
+    bytecode_put_families(facts->families & VVM_FAMILY_ALL, &families);
+    text_printf(out, "%s: %ux%u", facts->name, facts->size.width, facts->size.height);
+    if (facts->size.depth > 1)
+        text_printf(out, "x%u", facts->size.depth);
+    text_printf(out, " lights%s, at %.0f%% brightness%s\n", facts->is_serpentine ? ", serpentine" : "",
+                100 * facts->brightness, facts->is_following ? ", following a leader" : "");
+    text_printf(out, "%zu bytes of memory for an effect, and %zu of storage free; families: %s\n", facts->memory,
+                facts->free_storage, families.bytes);
+    return json_pack("{ss si si si si sb sb sf sI sI ss sf}", "name", session_utf8(out->memory, facts->name), "width",
+                     (int)facts->size.width, "height", (int)facts->size.height, "depth", (int)facts->size.depth,
+                     "channels", (int)facts->channels, "serpentine", facts->is_serpentine, "following",
+                     facts->is_following, "brightness", facts->brightness, "memoryBytes", (json_int_t)facts->memory,
+                     "freeBytes", (json_int_t)facts->free_storage, "families", families.bytes, "frameMs",
+                     1e3 * facts->frame_seconds);
+}
+
+static void describe(cli_board *board) {
+    board_effects effects;
+    board_controls controls = {0};
+    if (!boards_list(board, &effects) ||
+        !boards_check(board, board_list_controls(&board->link, board->scratch, &controls)))
+        return;
+    text out = {.memory = board->scratch};
+    session_set(board->session, "board", describe_board(&board->facts, &out));
+    session_set(board->session, "effects", json_array());
+    session_set(board->session, "controls", json_array());
+    text_put(&out, effects.count ? "\n" : "\nIt has no effects; 'voltac upload' sends one.\n");
+    VEC_EACH (effect, effects)
+        session_append(board->session, "effects", describe_effect(board, effect, &out));
+    if (*board->facts.playing)
+        text_printf(&out, "\n%s draws a frame in %.1f ms%s\n", board->facts.playing, 1e3 * board->facts.frame_seconds,
+                    controls.count ? ", with these controls:" : "");
+    VEC_EACH (control, controls)
+        session_append(board->session, "controls", describe_control(control, &out));
+    session_say(board->session, &out);
+}
+
+typedef struct {
+    const char *word, *usage;
+    uint32_t least, most; // Of the words that follow it.
+    bool (*act)(cli_board *board, words rest);
+} device_action;
+
+static const device_action *find_action(workspace *ws, const cli_request *request) {
+    static const device_action actions[] = {{"list", "list", 0, 0, NULL},
+                                            {"play", "play [NAME]", 0, 1, act_play},
+                                            {"next", "next", 0, 0, act_next},
+                                            {"set", "set NAME=VALUE...", 1, UINT32_MAX, act_set},
+                                            {"remove", "remove NAME...", 1, UINT32_MAX, act_remove},
+                                            {"order", "order NAME...", 1, UINT32_MAX, act_order},
+                                            {"note", "note TRACK NOTE [VELOCITY]", 2, 3, act_note}};
+    const uint32_t count = request->files.count ? request->files.count - 1 : 0;
+    const char *word = request->files.count ? request->files.items[0] : "list";
+    text usages = {.memory = &ws->memory};
+    for (const device_action *action = actions; action < actions + COUNT_OF(actions); action++) {
+        text_printf(&usages, "%s%s", usages.length ? ", " : "", action->usage);
+        if (!text_same_word(word, action->word))
+            continue;
+        if (count < action->least || count > action->most)
+            MISUSE(ws, "that action is written as 'voltac device --to PORT %s'", action->usage);
+        else if ((request->typed[FLAG_EVERY] || request->typed[FLAG_FADE]) && action->act != act_order)
+            MISUSE(ws, "--every and --fade go with 'order' here");
+        return ws->error_count ? NULL : action;
+    }
+    MISUSE(ws, "'%s' is not an action; 'voltac device' takes %s", word, usages.bytes);
+    return NULL;
+}
+
+void command_device(cli_session *session) {
+    const words *all = &session->request.files;
+    const device_action *action = find_action(&session->ws, &session->request);
+    cli_board *board = action ? boards_open(session) : NULL;
+    if (!board || !boards_greet(board))
+        return;
+    const words rest = all->count ? (words){.items = all->items + 1, .count = all->count - 1} : *all;
+    if ((!action->act || action->act(board, rest)) && boards_finish(board))
+        describe(board);
+}

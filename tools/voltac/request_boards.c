@@ -1,0 +1,43 @@
+// Checks that the flags of upload and device make sense together.
+#include "tools/voltac/request.h"
+
+#include "ir/base/path.h"
+#include "runtime/lights/board.h"
+#include "runtime/lights/playlist.h"
+
+#include <string.h>
+
+enum { USUAL_BAUD = 115200 };
+
+static void settle_upload(workspace *ws, const cli_request *request) {
+    const char *const *typed = request->typed;
+    VEC_EACH (file, request->files) {
+        if (playlist_is_named(*file) && (request->files.count > 1 || typed[FLAG_SET] || typed[FLAG_NAME]))
+            MISUSE(ws, "a playlist is uploaded by itself, and has its own names and settings");
+        if (path_is_stream(*file) && (!typed[FLAG_NAME] || typed[FLAG_WATCH]))
+            MISUSE(ws, "standard input needs --name, and cannot be watched");
+    }
+    if (typed[FLAG_NAME] && request->files.count > 1)
+        MISUSE(ws, "--name goes with one file, found %u", request->files.count);
+    if (typed[FLAG_WATCH] && typed[FLAG_JSON])
+        MISUSE(ws, "--watch never ends, so it cannot go with --json");
+    if (typed[FLAG_MAP] && path_is_stream(typed[FLAG_MAP]))
+        MISUSE(ws, "a map is read for each effect, so --map takes a file here, and not standard input");
+}
+
+void request_settle_boards(workspace *ws, cli_request *request) {
+    const char *to = request->typed[FLAG_TO];
+    request->baud = request->baud ? request->baud : USUAL_BAUD;
+    request_fill_live_defaults(request);
+    if (!to) {
+        MISUSE(ws, "'voltac %s' needs the board's port", cli_commands[request->command].usage);
+        diag_hint(ws,
+                  "add --to /dev/ttyACM0 or /dev/ttyUSB0; 'ls /dev/serial/by-id' lists the boards that are plugged in");
+    } else if (strstr(to, "://")) {
+        MISUSE(ws, "--to takes a serial port here, found '%s'", to);
+    }
+    if (request->live.every > BOARD_LONGEST_SECONDS || request->live.fade > BOARD_LONGEST_SECONDS)
+        MISUSE(ws, "on a board, --every and --fade are at most %.0f seconds", BOARD_LONGEST_SECONDS);
+    if (request->command == COMMAND_UPLOAD)
+        settle_upload(ws, request);
+}
