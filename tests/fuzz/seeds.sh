@@ -26,6 +26,17 @@ image)
         rm "$source"
     done
     ;;
+player)
+    # Two uploads, and then requests that schedule, set, play, list, move and remove, with a beat and some waits.
+    for source in "$root"/examples/led/*.volta; do
+        {
+            printf '\2\150\0\2\150\1\17\5\350\3\0\0\364\1\0\0\0\0\0\0a\0\21\12\1\0\0\0\0\0\0\340\77\0speed\0'
+            printf '\4\10\0a\0\2\4\1\3\11\0\0\4\6\1a\0\3\145\377\17\5\16\0\1\2\3\3\145\377\14'
+            printf '\27\177\1\2\3\0\0\0\0\0\1\0\0\0\0\0\0\0\0\0\0\0b\0\3\145\377\14\3\7b\0\1\146\0'
+            "$voltac" "$source" --size 4x2 --emit bytecode -o - 2>/dev/null
+        } >"$folder/$(basename "$source" .volta)"
+    done
+    ;;
 pattern)
     cat "$root"/docs/*.md "$root"/examples/songs/*.volta | grep -o '!"[^"]*"' | sort -u |
         awk -v folder="$folder" '{ file = folder "/" NR; printf "%s", substr($0, 3, length($0) - 3) >file; close(file) }'
