@@ -39,6 +39,7 @@ typedef struct {
     VEC(vvm_extern_record) externs;
     VEC(vvm_watch) watches;
     map track_names;
+    measurement_list measurements;
     VEC(uint32_t) states;
     code_words code;
 } writer;
@@ -296,9 +297,14 @@ static void add_watch(writer *w, const ir_graph *graph, const ir_input *input) {
     vvm_watch watch;
     if (!watch_of_input(graph, input, &watch))
         return;
-    const char *track = graph->tracks.items[graph->bridges.items[input->bridge].track].name;
+    const ir_track *source = &graph->tracks.items[graph->bridges.items[input->bridge].track];
+    const char *track = watch_track_name(w->l.memory, graph, source);
     uint32_t *name = map_slot(w->l.memory, &w->track_names, track, strlen(track));
-    *name = *name ? *name : add_name(w, track);
+    if (!*name) {
+        *name = add_name(w, track);
+        if (source->origin == IR_TRACK_AUDIO_IN)
+            measurements_add_onsets(w->l.memory, &w->measurements, track, (uint16_t)*name);
+    }
     watch.track = (uint16_t)*name;
     VEC_PUSH(w->l.memory, w->watches, watch);
 }
@@ -317,6 +323,23 @@ static void describe_output(writer *w, const ir_output *output) {
     header->sim_rate = tick_constant(w->ws, &w->pool, output->sim_rate);
     header->output = add_name(w, output->name);
     header->profile = add_name(w, output->profile);
+}
+
+// The data section holds the tables, then the stills, and then any measurements of live sound.
+static size_t data_bytes(const writer *w) {
+    const size_t bytes = w->l.data.count + w->l.still_bytes;
+    if (!w->measurements.count)
+        return bytes;
+    return (bytes + 3) / 4 * 4 + w->measurements.count * sizeof(vvm_measurement) + sizeof(vvm_measurements_end);
+}
+
+static void write_measurements(const writer *w, uint8_t *data_section) {
+    if (!w->measurements.count)
+        return;
+    const vvm_measurements_end end = {w->measurements.count, VVM_MEASUREMENTS_MAGIC};
+    const size_t bytes = end.count * sizeof(vvm_measurement);
+    uint8_t *last = memcpy(data_section + data_bytes(w) - sizeof end, &end, sizeof end);
+    memcpy(last - bytes, w->measurements.items, bytes);
 }
 
 static bytecode_image assemble(writer *w, vvm_tick_program setup, vvm_tick_program tick) {
@@ -345,7 +368,7 @@ static bytecode_image assemble(writer *w, vvm_tick_program setup, vvm_tick_progr
     };
     size_t starts[VVM_SECTION_COUNT], size = sizeof w->header;
     for (int i = 0; i < VVM_SECTION_COUNT; i++) {
-        const size_t count = sections[i].count + (i == VVM_SECTION_DATA ? w->l.still_bytes : 0);
+        const size_t count = i == VVM_SECTION_DATA ? data_bytes(w) : sections[i].count;
         w->header.counts[i] = (uint32_t)count;
         starts[i] = size;
         size += (count * item_bytes[i] + 3) / 4 * 4;
@@ -359,6 +382,7 @@ static bytecode_image assemble(writer *w, vvm_tick_program setup, vvm_tick_progr
         if (sections[i].count)
             memcpy(bytes + starts[i], sections[i].items, sections[i].count * item_bytes[i]);
     uniform_paint_stills(&w->l, bytes + starts[VVM_SECTION_DATA]);
+    write_measurements(w, bytes + starts[VVM_SECTION_DATA]);
     vvm_image opened;
     vvm_image_open(&opened, bytes);
     header->families = vvm_families_used(&opened);
@@ -399,6 +423,7 @@ static bytecode_image compile(const ir_plan *plan, bool all_floats, bool only_co
         add_input(&w, input);
         add_watch(&w, plan->graph, input);
     }
+    measurements_add_signals(memory, &w.measurements, plan->graph);
     VEC_EACH (function, plan->graph->externs) {
         vvm_extern_record record = {.name = add_name(&w, function->name)};
         record.types = add_name(&w, function->types);

@@ -1,6 +1,7 @@
 // An image as text.
 #include "backends/bytecode/bytecode.h"
 #include "backends/bytecode/decode.h"
+#include "vm/player/listener_image.h"
 
 #define AS_NAME(id, name, ...) name,
 #define AS_SPAN_NAME(id, function, name, ...) name,
@@ -46,6 +47,21 @@ static void list_tick_code(const vvm_image *image, bool is_setup, text *out) {
         word += shape->immediates;
         depth += op == VVM_TICK_LOOP;
         text_put(out, "\n");
+    }
+}
+
+static void list_measurements(const vvm_image *image, text *out) {
+#define AS_MEASUREMENT(id, name) name,
+    static const char *const kinds[] = {VVM_MEASUREMENTS(AS_MEASUREMENT)};
+    const vvm_measurement *all = NULL;
+    for (uint32_t i = 0, count = vvm_find_measurements(image, &all); i < count; i++) {
+        text_printf(out, "microphone: %s", kinds[all[i].kind]);
+        if (all[i].kind == VVM_MEASURE_ONSETS)
+            text_printf(out, " as the notes of %s\n", image->names + all[i].track);
+        else if (all[i].count == 1)
+            text_printf(out, " to input %u\n", all[i].slot);
+        else
+            text_printf(out, " to inputs %u to %d\n", all[i].slot, all[i].slot + all[i].count - 1);
     }
 }
 
@@ -146,6 +162,7 @@ void bytecode_list(bytecode_image compiled, text *out) {
         vvm_input input = vvm_describe_input(compiled.bytes, (uint16_t)i);
         text_printf(out, "input %u %s = %g, from %g to %g\n", i, input.name, input.initial, input.min, input.max);
     }
+    list_measurements(&image, out);
     for (uint32_t i = 0; i < VVM_COUNT(&image, PLANES); i++) {
         const vvm_plane *plane = &image.planes[i];
         text_printf(out, "plane %u: %s, channels %u, ", i, vvm_holds_floats(plane) ? "floats" : formats[plane->format],

@@ -4,7 +4,7 @@
 #include "backends/bytecode/bytecode.h"
 #include "backends/bytecode/code.h"
 #include "ir/range.h"
-#include "vm/image.h"
+#include "vm/player/listener_image.h"
 
 enum { SAMPLE_POINT = 16, CAPSULE_POINT = 16 };
 
@@ -135,6 +135,16 @@ void uniform_paint_stills(const lowering *l, uint8_t *data_section);
 
 // watches.c: if the input follows a track's notes, fills in all of `out` but its track, and returns true.
 bool watch_of_input(const ir_graph *graph, const ir_input *input, vvm_watch *out);
+// The name by which firmware plays a track's notes. Tracks that are written inside one binding share its name. Live
+// sound is then renamed, so that its onsets are not taken for the notes of another track.
+const char *watch_track_name(arena *memory, const ir_graph *graph, const ir_track *track);
+
+// measurements.c. What does not fit in VVM_MOST_MEASUREMENTS is left out.
+typedef VEC(vvm_measurement) measurement_list;
+// Has the microphone's onsets played on a track. `name` is the offset of `track` in the image's names.
+void measurements_add_onsets(arena *memory, measurement_list *list, const char *track, uint16_t name);
+// Adds each follower, level, set of bands and spectrum that a device can take from its microphone.
+void measurements_add_signals(arena *memory, measurement_list *list, const ir_graph *graph);
 
 // emit.c
 // Emits an instruction with one result, in a new register, which it returns.

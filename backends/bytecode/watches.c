@@ -4,6 +4,15 @@
 #include "ir/base/limits.h"
 
 #include <math.h>
+#include <string.h>
+
+const char *watch_track_name(arena *memory, const ir_graph *graph, const ir_track *track) {
+    VEC_EACH (other, graph->tracks)
+        if (track->origin == IR_TRACK_AUDIO_IN && other->origin != IR_TRACK_AUDIO_IN &&
+            !strcmp(other->name, track->name))
+            return text_format(memory, "%s.audioIn", track->name);
+    return track->name;
+}
 
 bool watch_of_input(const ir_graph *graph, const ir_input *input, vvm_watch *out) {
     static const vvm_watch_role fields[] = {[IR_NOTE_VELOCITY] = VVM_WATCH_VELOCITY,
