@@ -27,6 +27,10 @@ volta_library(volta_player SOURCES ${player_sources} USES volta_vm)
 # A desktop's first-level cache holds a kernel's registers at this length, and dispatch all but vanishes.
 target_compile_definitions(volta_vm PUBLIC VVM_SPAN=256)
 
+volta_library(volta_listener
+  SOURCES player/listener.c player/listener_microphone.c player/listener_spectrum.c player/listener_transform.c
+  USES volta_vm)
+
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   target_sources(volta_vm PRIVATE span/avx2.c span/avx512.c)
   target_compile_definitions(volta_vm PRIVATE VVM_X86_ENGINES)

@@ -56,7 +56,7 @@ static int32_t field_of(const vvm_heard *note, unsigned role) {
            : role == VVM_WATCH_AGE      ? note->age
            : role == VVM_WATCH_DURATION ? (note->length == HELD ? note->age : note->length)
            : role == VVM_WATCH_SEED     ? note->seed
-                                        : note->midi * SECOND;
+                                        : (note->midi == VVM_NO_PITCH ? -1 : note->midi) * SECOND;
 }
 
 void vvm_hear_notes(vvm *machine, double dt) {

@@ -191,6 +191,7 @@ int vvm_find_input(const vvm *machine, const char *name);
 void vvm_set_input(vvm *machine, int slot, double value);
 
 enum { VVM_MOST_NOTES = 32 }; // A machine forgets older ones.
+enum { VVM_NO_PITCH = 255 };  // In place of a MIDI note, for a sound such as a clap.
 
 // Starts a note of the track that has this binding, or with a velocity of 0 ends it, as in MIDI. The next tick's
 // `onset`, `count`, `held`, `voice` and `emit` see it. Returns false if the image watches no such track.

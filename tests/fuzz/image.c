@@ -4,12 +4,31 @@
 #include "tests/fuzz/fuzz.h"
 #include "vm/engines.h"
 #include "vm/machine.h"
+#include "vm/player/listener.h"
 
 #include <stdlib.h>
 
 enum { MOST_BLOCK_BYTES = 1 << 17, MOST_NAMES = 8 };
 
 static double answer(void *user, const double arguments[VVM_MOST_ARGUMENTS]) { return user ? 0 : 1 / arguments[0]; }
+
+// The verifier does not check what an image measures of live sound, so the listener must.
+static void hear(arena *memory, vvm *machine, uint32_t choice) {
+    enum { SAMPLES = 700 };
+    vvm_microphone *microphone = ARENA_NEW(memory, vvm_microphone, 1);
+    vvm_microphone_start(microphone, VVM_LOWEST_SAMPLE_RATE + (choice >> 16) % 40001);
+    vvm_listener listener;
+    vvm_listener_start(&listener, machine);
+    for (uint32_t frame = 0; frame < 3; frame++) {
+        vvm_listener_update(&listener, microphone, machine, frame == 2 ? UINT32_MAX : frame * 16667);
+        int16_t samples[SAMPLES];
+        for (size_t i = 0; i < SAMPLES; i++) {
+            choice = choice * 1664525 + 1013904223;
+            samples[i] = choice >> 31 ? INT16_MAX : INT16_MIN;
+        }
+        vvm_microphone_hear(microphone, samples, SAMPLES);
+    }
+}
 
 static void play(vvm *machine, const text *image, const vvm_info *info) {
     vvm_image parts;
@@ -72,6 +91,8 @@ void fuzz_target(workspace *ws, const text *input) {
             abort();
     }
     cost_of_machine(&ws->memory, machines[0], COST_SCALAR_VM); // The live player estimates images from anywhere.
+    hear(&ws->memory, machines[0], choice);
     play(machines[0], input, &info);
+    hear(&ws->memory, machines[0], ~choice); // Its controls are now at their greatest.
     vvm_inherit(machines[1], machines[0]);
 }

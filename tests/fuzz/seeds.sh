@@ -19,7 +19,7 @@ source)
     ;;
 image)
     library "$folder"
-    cp "$root"/examples/led/*.volta "$folder"
+    cp "$root"/examples/led/*.volta "$root"/tests/listener/*.volta "$folder"
     printf 'extern knob : Int -> Float\nscreen = vis.ramp * knob 1\n' >"$folder/extern.volta"
     for source in "$folder"/*.volta; do
         "$voltac" "$source" --size 8x4 --emit bytecode -o "${source%.volta}.vbc" >/dev/null 2>&1 || [ $? = 1 ]
