@@ -1,7 +1,8 @@
 # The VM: as part of Volta, as an ESP-IDF component, or as the target `volta_vm` of any other project.
 set(sources image.c inherit.c notes.c prepare.c real.c real_noise.c real_root.c scalar.c step.c tick.c verify.c wire.c
             work.c)
-set(player_sources beats.c decks.c list.c player.c protocol.c requests.c settings.c store.c uploads.c)
+set(player_sources beats.c decks.c list.c listener.c listener_microphone.c listener_spectrum.c listener_transform.c
+                   player.c protocol.c requests.c settings.c store.c uploads.c)
 list(TRANSFORM player_sources PREPEND player/)
 # The span loops are unrolled by hand, so -Os costs little. Contraction would change the last bits of tick code.
 # GCC's scheduling spills registers in the span loops, and its loop passes and inlining cost a kilobyte for 2% of the speed.
@@ -26,10 +27,6 @@ volta_library(volta_vm SOURCES ${sources} engines.c)
 volta_library(volta_player SOURCES ${player_sources} USES volta_vm)
 # A desktop's first-level cache holds a kernel's registers at this length, and dispatch all but vanishes.
 target_compile_definitions(volta_vm PUBLIC VVM_SPAN=256)
-
-volta_library(volta_listener
-  SOURCES player/listener.c player/listener_microphone.c player/listener_spectrum.c player/listener_transform.c
-  USES volta_vm)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   target_sources(volta_vm PRIVATE span/avx2.c span/avx512.c)

@@ -82,6 +82,20 @@ Test(list, an_effect_hears_notes_and_the_time_of_day) {
     EXPECT_LIGHT(rig, 191, 51, 0, 0);
 }
 
+Test(list, an_effect_hears_the_microphone) {
+    test_rig *rig = effects_new_rig();
+    rig->board.samples_a_second = 16000;
+    rig_restart(rig);
+    effects_add(rig, "meter", "", "rgb (peak (tapLive audioIn)) (vis.count audioIn / 5) 0");
+    for (int millisecond = 0; millisecond < 400; millisecond++, rig_run(rig, 0.001)) {
+        const int16_t height = millisecond < 200 ? 0 : 16384,
+                      square[] = {height, height, (int16_t)-height, (int16_t)-height};
+        for (int i = 0; i < 4; i++)
+            vvm_player_hear(rig->player, square, COUNT_OF(square));
+    }
+    EXPECT_LIGHT(rig, 128, 51, 0, 2);
+}
+
 Test(list, a_follower_shows_its_leaders_effect_and_time_though_its_crystal_is_fast) {
     test_rig *leader = red_then_blue(0), *follower = red_then_blue(0);
     static const char *const quick = "rgb (fract time) (fract (tick / 240)) 1"; // A tick is four codes of red.

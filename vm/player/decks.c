@@ -45,25 +45,30 @@ vvm_verdict vvm_decks_prepare(vvm_player *player, uint32_t bytes, unsigned layou
         vvm_prepare(deck->memory, bytes, &config, deck->memory + bytes, player->deck_bytes - bytes, &deck->machine);
     if (status == VVM_OUT_OF_MEMORY && !vvm_measure(deck->memory, bytes, &config, &needs))
         return VVM_VERDICT_OVER(NO_MEMORY, at_most_32_bits(needs.least + bytes), at_most_32_bits(player->deck_bytes));
+    if (status)
+        return verdict_of(status);
+    vvm_listener_start(&deck->listener, deck->machine);
     deck->is_serpentine = has_own_size ? layout & VVM_UPLOAD_SERPENTINE : board->wire.serpentine;
     deck->rate = info.sim_rate >= 1 && info.sim_rate <= MOST_RATE ? info.sim_rate : USUAL_RATE;
     deck->slot = -1;
     deck->ticks = 0;
-    deck->time_input = status ? -1 : vvm_find_input(deck->machine, "timeOfDay");
-    return verdict_of(status);
+    deck->time_input = vvm_find_input(deck->machine, "timeOfDay");
+    return VVM_VERDICT(DONE);
 }
 
 // Draws the frame of a later slot. Returns false if that was cancelled. As on a desktop, time moves in whole ticks.
 static bool step(vvm_player *player, vvm_deck *deck, int64_t slot) {
-    const double dt = (double)(slot - deck->slot) / deck->rate;
+    const double passed = (double)(slot - deck->slot) / deck->rate, dt = passed < 1 ? passed : 1;
     if (player->knows_time && deck->time_input >= 0)
         vvm_set_input(deck->machine, deck->time_input, vvm_player_day_milliseconds(player) / 3.6e6);
     vvm_player_read_clock(player);
     const int64_t start = player->now;
+    if (player->microphone)
+        vvm_listener_update(&deck->listener, player->microphone, deck->machine, (uint32_t)(dt * VVM_SECOND + 0.5));
     player->draw_start = player->last_reading;
     player->cancel = false;
     player->is_drawing = true;
-    const bool is_whole = vvm_step(deck->machine, (double)deck->ticks, (double)slot / deck->rate, dt < 1 ? dt : 1);
+    const bool is_whole = vvm_step(deck->machine, (double)deck->ticks, (double)slot / deck->rate, dt);
     player->is_drawing = false;
     vvm_player_read_clock(player);
     player->frame_microseconds = (uint32_t)(player->now - start);

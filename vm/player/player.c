@@ -25,7 +25,8 @@ vvm_player *vvm_player_start(const vvm_board *board, void *memory, size_t bytes)
         return NULL;
     const size_t light_bytes = (size_t)board->layer.channels * board->wire.bytes;
     const size_t frame_bytes = rounded_up((vvm_layer_lights(&board->layer) + VVM_SPARE_LIGHTS) * light_bytes);
-    const size_t skipped = -(uintptr_t)memory % PLAYER_ALIGNMENT, own = rounded_up(sizeof(vvm_player));
+    const size_t skipped = -(uintptr_t)memory % PLAYER_ALIGNMENT, player_bytes = rounded_up(sizeof(vvm_player));
+    const size_t own = player_bytes + (board->samples_a_second ? rounded_up(sizeof(vvm_microphone)) : 0);
     const size_t fixed = skipped + own + 2 * frame_bytes;
     if (bytes < fixed + (size_t)2 * LEAST_DECK_BYTES)
         return NULL;
@@ -37,6 +38,10 @@ vvm_player *vvm_player_start(const vvm_board *board, void *memory, size_t bytes)
     for (size_t i = 0; i < 2; i++) {
         player->samples[i] = start + own + i * frame_bytes;
         player->decks[i].memory = start + own + 2 * frame_bytes + i * player->deck_bytes;
+    }
+    if (board->samples_a_second) {
+        player->microphone = (vvm_microphone *)(start + player_bytes);
+        vvm_microphone_start(player->microphone, board->samples_a_second);
     }
     player->front = &player->decks[0];
     player->back = &player->decks[1];
@@ -109,4 +114,9 @@ bool vvm_player_note(vvm_player *player, const char *track, uint8_t midi, uint8_
     for (size_t i = 0; i < 2; i++)
         is_followed |= player->decks[i].machine && vvm_note(player->decks[i].machine, track, midi, velocity);
     return is_followed;
+}
+
+void vvm_player_hear(vvm_player *player, const int16_t *samples, size_t count) {
+    if (player->microphone)
+        vvm_microphone_hear(player->microphone, samples, count);
 }

@@ -50,7 +50,7 @@ typedef struct {
     void (*write_followers)(void *user, const uint8_t *bytes, size_t count);
     size_t (*read_leader)(void *user, uint8_t *bytes, size_t room);
     uint32_t most_frame_microseconds; // An effect that takes longer to draw is refused. 0 stands for the usual.
-    uint32_t samples_a_second;        // Those of vvm_player_hear.
+    uint32_t samples_a_second;        // Those of vvm_player_hear, from 8,000 to 48,000.
     const vvm_extern *externs;
     unsigned extern_count;
     double budget; // As in vvm_config.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../machine.h"
+#include "listener.h"
 #include "player.h"
 #include "protocol.h"
 
@@ -52,6 +53,7 @@ typedef struct {
     int64_t slot; // The time of its last frame, in ticks' lengths. That runs ahead of `ticks` if frames are late.
     uint64_t ticks;
     int time_input; // The slot of its control timeOfDay, or -1.
+    vvm_listener listener;
 } vvm_deck;
 
 // A refusal with what is needed to explain it.
@@ -73,6 +75,8 @@ struct vvm_player {
     uint32_t last_reading;
     int64_t midnight; // The start of some day.
     bool knows_time;
+
+    vvm_microphone *microphone; // NULL if the board has none.
 
     vvm_catalogue catalogue;
     int64_t save_due; // 0 if nothing is unsaved.
