@@ -39,6 +39,7 @@ volta_part(SOUND_FILES "writing sound files"     "install libsndfile1-dev" sndfi
 volta_part(FFT         "spectra"                 "install libkissfft-dev" kissfft-float)
 volta_part(FFI         "host libraries"          "install libffi-dev" libffi)
 volta_part(XML         "xLights models"          "install libexpat1-dev" expat)
+volta_part(HTTP        "asking WLED controllers" "install libcurl4-openssl-dev" libcurl>=7.63)
 volta_part(SDL         "windows or sound cards"  "install libsdl2-dev" sdl2)
 volta_part(RTMIDI      "MIDI ports"              "install librtmidi-dev" rtmidi>=5)
 volta_part(OSC         "OSC"                     "install liblo-dev" liblo)

@@ -70,6 +70,8 @@ typedef struct {
     bool editable;           // As in ir_output.
     uint8_t lacked_families; // Likewise.
     compile_map map;
+    // Unless NULL, the output is this top-level binding's number as a grey. A fixture's pan is drawn that way.
+    const char *fixture_channel;
     // For tests: the output is this top-level binding's value as it is, in a plane of IR_FORMAT_FLOAT.
     const char *probe;
     bool probe_fixed; // Every pixel holds the value at probe_at.

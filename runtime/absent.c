@@ -7,6 +7,7 @@
 #include "runtime/devices/window.h"
 #include "runtime/draw/executor.h"
 #include "runtime/engine/externs.h"
+#include "runtime/lights/http.h"
 #include "runtime/lights/map_reader.h"
 #include "runtime/media/deflate.h"
 #include "runtime/media/picture.h"
@@ -84,6 +85,11 @@ bool map_read_model(map_reader *r, const char *content) {
     diag_error(r->ws, (volta_span){0}, "unavailable", "cannot read '%s': " LACKS_XML, r->path);
     return false;
 }
+#endif
+
+#ifdef LACKS_HTTP
+bool http_check(failure *why) { return failure_set(why, FAILURE_UNAVAILABLE, LACKS_HTTP); }
+bool http_exchange(const http_request *request, http_reply *reply, failure *why) { return http_check(why); }
 #endif
 
 #ifdef LACKS_SDL

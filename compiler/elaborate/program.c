@@ -133,6 +133,25 @@ static bool make_probe(elab *e, link_surface *shown) {
     return true;
 }
 
+static bool show_fixture_channel(elab *e, link_surface *shown) {
+    const char *name = e->options->fixture_channel;
+    const elab_binding *binding = elab_own_binding(e->entry, name);
+    if (!binding) {
+        diag_error(e->ws, (volta_span){0}, "unknown-name",
+                   "a fixture has the channel '%s', and the program has no such binding", name);
+        return false;
+    }
+    e->place.site = binding->declaration->span;
+    elab_value value = binding->value;
+    if (elab_is(e, value, IR_BOOL))
+        value = elab_choose(e, value, elab_number(e, 1), elab_number(e, 0));
+    value = elab_as(e, value, "Float", text_format(e->memory, "the fixture's channel '%s'", name));
+    if (value.kind == ELAB_ERROR)
+        return false;
+    shown->image = elab_pack(e, IR_COLOR, (ir_ref[]){value.ref, value.ref, value.ref, ir_number(e->graph, 1)});
+    return true;
+}
+
 static bool make_display(elab *e, link_surface *shown) {
     const char *name = e->options->output;
     const link_surface *chosen = name ? link_find_surface(&e->program, name) : first_output(e);
@@ -143,7 +162,7 @@ static bool make_display(elab *e, link_surface *shown) {
     *shown = *chosen;
     e->place.site = chosen->span;
     shown->image = flatten(e, chosen->image);
-    return true;
+    return !e->options->fixture_channel || show_fixture_channel(e, shown);
 }
 
 const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_options *options) {

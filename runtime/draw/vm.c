@@ -326,6 +326,8 @@ static bool begin_vm(executor *base, executor *previous, failure *error) {
     return true;
 }
 
+const vvm_layer *exec_vm_layer(const executor *opened) { return &((const vm_executor *)opened)->config.layer; }
+
 double exec_vm_most_work(const executor *opened) { return ((const vm_executor *)opened)->needs.work; }
 
 void exec_vm_estimate(executor *opened, arena *memory) {

@@ -22,6 +22,9 @@ bool exec_vm_footprint(const exec_options *options, exec_footprint *out, failure
 double exec_vm_most_work(const executor *opened);
 void exec_vm_estimate(executor *opened, arena *memory);
 
+// The output buffer of an executor of exec_vm or exec_cpu. That of exec_cpu has 16-bit linear samples.
+const vvm_layer *exec_vm_layer(const executor *opened);
+
 // vm_pixels.c
 
 // The texels are as in ir_feed: floats for a beam, and otherwise 16-bit codes.

@@ -2,4 +2,6 @@ volta_library(volta_lights SOURCES map.c map_json.c map_table.c outlet.c packets
   USES volta_compiler volta_media volta_vm volta_absent PkgConfig::JANSSON)
 target_sources(volta_lights PRIVATE board.c board_link.c)
 target_link_libraries(volta_lights PUBLIC volta_player)
+target_sources(volta_lights PRIVATE encoder.c wled.c wled_layout.c wled_session.c)
+volta_optional(volta_lights HTTP HEADERS http.c)
 volta_optional(volta_lights XML map_model.c)

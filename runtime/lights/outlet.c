@@ -13,6 +13,14 @@
 enum { RETRY_SECONDS = 2, TERMINATIONS = 3 };
 #define SACN_GROUPS 0xEFFF0000 // 239.255.0.0, to which a universe's number is added.
 
+// The samples of one packet: a universe, or a run of a DDP frame.
+typedef struct {
+    size_t place; // The universe, or DDP's offset in bytes.
+    size_t length;
+    uint8_t samples[PACKET_DDP_SAMPLES];
+    bool taken[PACKET_DMX_SAMPLES]; // The channels of a universe that a target has written.
+} parcel;
+
 struct light_outlet {
     light_target target;
     bool multicast;
@@ -22,7 +30,10 @@ struct light_outlet {
     bool closing;
     uint8_t source[PACKET_SOURCE_BYTES];
     uint64_t frames, packets;
-    light_frame last; // Its samples are gone.
+    parcel *parcels;
+    size_t parcel_count, parcel_room;
+    bool sent;         // The parcels are those of a frame that has been sent.
+    unsigned channels; // The bytes of one light, which a DDP packet declares.
     const char *fault;
     bool told;
 };
@@ -76,42 +87,87 @@ static void transmit(light_outlet *self, const uint8_t *packet, size_t length, u
     }
 }
 
+bool outlet_serves(const light_outlet *self, const light_target *target) {
+    return target_has_universes(target->protocol) && target->protocol == self->target.protocol &&
+           target->port == self->target.port && !strcasecmp(target->host, self->target.host);
+}
+
+// Looks among the first `searched` parcels, and otherwise adds one. Returns NULL if memory runs out.
+static parcel *parcel_at(light_outlet *self, size_t place, size_t searched) {
+    for (size_t i = 0; i < searched; i++)
+        if (self->parcels[i].place == place)
+            return &self->parcels[i];
+    if (self->parcel_count == self->parcel_room) {
+        parcel *more = realloc(self->parcels, (2 * self->parcel_room + 1) * sizeof *more);
+        if (!more)
+            return NULL;
+        self->parcels = more;
+        self->parcel_room = 2 * self->parcel_room + 1;
+    }
+    parcel *added = &self->parcels[self->parcel_count++];
+    *added = (parcel){.place = place};
+    return added;
+}
+
+static size_t least(size_t one, size_t other) { return one < other ? one : other; }
+
+const char *outlet_put(light_outlet *self, const light_target *target, const light_frame *frame) {
+    const bool dmx = target_has_universes(target->protocol);
+    const size_t lit = frame->lit * frame->channels, total = frame->lights * frame->channels;
+    self->parcel_count = self->sent ? 0 : self->parcel_count;
+    self->sent = false;
+    self->channels = frame->channels;
+    const size_t earlier = self->parcel_count;
+    const char *fault = total ? NULL : "it starts past the last light";
+    size_t universe = (size_t)target->universe;
+    for (size_t done = 0, start = target->skipped; done < total; universe++, start = 0) {
+        if (dmx && universe > target_last_universe(target->protocol))
+            return "its lights run past the last universe";
+        const size_t room = (dmx ? PACKET_DMX_SAMPLES : PACKET_DDP_SAMPLES) - start,
+                     length = least(total - done, room / frame->channels * frame->channels);
+        if (!length)
+            return "its address leaves no room for a light";
+        parcel *into = parcel_at(self, dmx ? universe : done, earlier);
+        if (!into)
+            return "there is not enough memory";
+        if (done < lit)
+            memcpy(into->samples + start, frame->samples + done, least(lit - done, length));
+        if (dmx && memchr(into->taken + start, true, length))
+            fault = "it overwrites channels of an earlier --to; give it another universe or address";
+        if (dmx)
+            memset(into->taken + start, true, length);
+        into->length = start + length > into->length ? start + length : into->length;
+        done += length;
+    }
+    return fault;
+}
+
 // Every universe has one packet in each frame, so the frame's number is each one's own sequence.
-static void send_lights(light_outlet *self, const light_frame *frame, bool terminates) {
-    const light_target *target = &self->target;
-    const bool ddp = target->protocol == TARGET_DDP;
-    const size_t most = (ddp ? PACKET_DDP_SAMPLES : PACKET_DMX_SAMPLES) / frame->channels * frame->channels;
-    const size_t start = (size_t)target->first * frame->channels, all = frame->lights * frame->channels;
-    const size_t lit = all > start ? all - start : 0,
-                 total = target->count ? (size_t)target->count * frame->channels : lit;
-    if (!total)
-        self->fault = "it starts past the last light";
-    uint8_t samples[PACKET_DDP_SAMPLES], packet[PACKET_MOST_BYTES];
-    packet_content content = {samples, .channels = frame->channels, .universe = (unsigned)target->universe,
-                              .source = self->source};
-    for (; content.offset < total; content.offset += content.length, content.universe++) {
-        if (!ddp && content.universe > target_last_universe(target->protocol)) {
-            self->fault = "its lights run past the last universe";
-            break;
-        }
-        content.length = total - content.offset < most ? total - content.offset : most;
-        memset(samples, 0, content.length);
-        if (frame->samples && content.offset < lit)
-            memcpy(samples, frame->samples + start + content.offset,
-                   lit - content.offset < content.length ? lit - content.offset : content.length);
-        content.sequence = ddp ? self->packets++ : self->frames;
-        content.last = ddp ? content.offset + content.length == total : terminates;
-        size_t length = (ddp                               ? packet_ddp
-                         : target->protocol == TARGET_SACN ? packet_sacn
-                                                           : packet_artnet)(packet, &content);
+static void send_parcels(light_outlet *self, bool terminates) {
+    const bool ddp = !target_has_universes(self->target.protocol);
+    uint8_t packet[PACKET_MOST_BYTES];
+    for (size_t i = 0; i < self->parcel_count; i++) {
+        const parcel *each = &self->parcels[i];
+        const packet_content content = {each->samples,
+                                        each->length,
+                                        self->channels,
+                                        .offset = each->place,
+                                        .universe = (unsigned)each->place,
+                                        .sequence = ddp ? self->packets++ : self->frames,
+                                        .last = ddp ? i + 1 == self->parcel_count : terminates,
+                                        .source = self->source};
+        size_t length = (ddp                                    ? packet_ddp
+                         : self->target.protocol == TARGET_SACN ? packet_sacn
+                                                                : packet_artnet)(packet, &content);
         transmit(self, packet, length, content.universe);
     }
     self->frames++;
 }
 
-void outlet_send(light_outlet *self, const light_frame *frame) {
-    send_lights(self, frame, false);
-    self->last = (light_frame){NULL, frame->lights, frame->channels};
+void outlet_send(light_outlet *self) {
+    if (!self->sent)
+        send_parcels(self, false);
+    self->sent = true;
 }
 
 void outlet_sync(light_outlet *self) {
@@ -136,8 +192,9 @@ void outlet_close(light_outlet *self) {
     thread_join(&self->finder);
     monitor_close(&self->lock);
     for (int i = 0; i < TERMINATIONS && self->target.protocol == TARGET_SACN && self->frames; i++)
-        send_lights(self, &self->last, true);
+        send_parcels(self, true);
     port_close(self->socket);
+    free(self->parcels);
     free(self);
 }
 

@@ -57,10 +57,15 @@ static bool compile(live_build *build, const live_setup *setup) {
             return false;
     }
     options.map = build->wiring;
+    options.fixture_channel = build->fixture_channel;
     if (!load_program(&build->assets, build->request.path, setup->source, options))
         return false;
     if (program->image.bytes && build->wiring.count)
         diag_error(&program->ws, (volta_span){0}, "usage", "a map of points needs a source, and '%s' is compiled",
+                   program->name);
+    if (program->image.bytes && setup->fixture_channel_count)
+        diag_error(&program->ws, (volta_span){0}, "usage",
+                   "a fixture's channel '%s' needs a source, and '%s' is compiled", setup->fixture_channels[0],
                    program->name);
     return !program->ws.error_count;
 }
@@ -131,6 +136,11 @@ static void load_guarded(void *argument) {
     assets_attach(&build->assets, program);
     instance_options options = {.backend = setup->backend, .exec = setup->exec};
     options.exec.live = true;
+    if (build->fixture_channel) { // The VM's fixed point is accurate enough for colours, but not for a 16-bit pan.
+        options.backend = &exec_cpu;
+        options.exec.threads = 1;
+        options.exec.jit = EXEC_JIT_OFF;
+    }
     if (!compile(build, setup) || !load_externs(program, setup->host) ||
         !instance_open(&build->instance, program, &options) ||
         !(build->request.is_mixer || build->request.skip_budget_check || is_within_budget(build, setup->budget)))
@@ -140,12 +150,14 @@ static void load_guarded(void *argument) {
     build->ready = true;
 }
 
-live_build *build_load(const live_setup *setup, const build_request *request, asset_cache *cache) {
+static live_build *load_part(const live_setup *setup, const build_request *request, asset_cache *cache,
+                             const char *fixture_channel) {
     live_build *build = calloc(1, sizeof *build);
     if (!build)
         return NULL;
     build->setup = setup;
     build->request = *request;
+    build->fixture_channel = fixture_channel;
     build->noticed = clock_seconds();
     build->program.name = build->request.path;
     build->assets =
@@ -154,9 +166,43 @@ live_build *build_load(const live_setup *setup, const build_request *request, as
     return build;
 }
 
+void build_repeat_errors(live_build *build, const live_build *channel) {
+    workspace *ws = &build->program.ws;
+    const bool same_files =
+        channel->program.ws.files.count == ws->files.count && source_hash(&channel->program.ws) == source_hash(ws);
+    VEC_EACH (entry, channel->program.ws.diagnostics)
+        if (entry->severity == DIAG_ERROR)
+            diag_error(ws, same_files ? entry->span : (volta_span){0}, entry->code, "%s", entry->message);
+}
+
+static void report_last_channel(void *argument) {
+    live_build *build = argument, *last = build;
+    while (last->next)
+        last = last->next;
+    if (last == build || last->ready || last->program.ws.memory.exhausted)
+        arena_exhaust(&build->program.ws.memory);
+    build_repeat_errors(build, last);
+}
+
+live_build *build_load(const live_setup *setup, const build_request *request, asset_cache *cache) {
+    live_build *build = load_part(setup, request, cache, NULL), *last = build;
+    if (!build || !build->ready || request->is_mixer)
+        return build;
+    for (uint32_t i = 0; i < setup->fixture_channel_count && build->ready; i++) {
+        last = last->next = load_part(setup, request, cache, setup->fixture_channels[i]);
+        build->ready = last && last->ready;
+        build->program.remembers |= build->ready && last->program.remembers;
+    }
+    if (!build->ready)
+        arena_guard(&build->program.ws.memory, report_last_channel, build);
+    return build;
+}
+
 void build_close(live_build *build) {
-    if (!build)
-        return;
-    arena_release(&build->program.ws.memory);
-    free(build);
+    while (build) {
+        live_build *next = build->next;
+        arena_release(&build->program.ws.memory);
+        free(build);
+        build = next;
+    }
 }

@@ -15,6 +15,8 @@ typedef struct {
     uint64_t cameras;                              // Bit n is set if camera n was asked for.
     file_writer *writer; // It is told of each file that a program reads. The loader's thread must not use it.
     double budget;       // Milliseconds a tick, or 0 to use each program's own.
+    const char *const *fixture_channels; // The bindings that fixtures read, such as "pan".
+    uint32_t fixture_channel_count;
 } live_setup;
 
 typedef struct {
@@ -32,7 +34,7 @@ typedef struct {
     uint64_t serial;
 } live_feed;
 
-typedef struct {
+typedef struct live_build {
     const live_setup *setup;
     build_request request;
     double noticed; // When the work on it began.
@@ -44,7 +46,14 @@ typedef struct {
     uint64_t shape;         // A hash that is equal for two programs that differ only in their numbers.
     live_feed *feeds;       // One for each of the graph's media.
     struct live_show *show; // NULL until the build is put on a deck.
+    // Each of the setup's fixture channels is a further build of the same source, which shows that binding as a grey
+    // and runs in step with the picture. They follow the picture's build in a list, in the setup's order.
+    struct live_build *next;
+    const char *fixture_channel; // NULL for the picture's own build.
 } live_build;
+
+// Visits a build and then those of its fixture channels. Accepts NULL.
+#define BUILD_EACH(part, build) for (live_build *part = (build); (part); (part) = (part)->next)
 
 // The names of the built-in mixers, ending with NULL.
 extern const char *const build_mixers[];
@@ -52,5 +61,7 @@ bool build_is_mixer_name(const char *name);
 
 // Returns NULL only if there is no memory at all.
 live_build *build_load(const live_setup *setup, const build_request *request, asset_cache *cache);
+// Only the picture's build is reported, so this copies a channel's errors to it. It needs a guard on that workspace.
+void build_repeat_errors(live_build *build, const live_build *channel);
 // Accepts NULL.
 void build_close(live_build *build);

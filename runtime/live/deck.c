@@ -1,6 +1,7 @@
 #include "runtime/live/deck.h"
 
 #include "runtime/draw/inherit.h"
+#include "runtime/live/fixture_channels.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -63,6 +64,7 @@ json_t *deck_commit(live_deck *deck, live_build *build, double start, double now
     deck_frame(deck);
     if (!instance_inherit(&build->instance, previous ? &previous->instance : NULL, start, (double)(next - 1) / rate))
         return NULL;
+    fixture_channels_inherit(build, previous, build->instance.options.start, (double)(next - 1) / rate);
     deck->build = build;
     deck->tick = next;
     deck->drawn = false;
@@ -78,9 +80,11 @@ json_t *deck_commit(live_deck *deck, live_build *build, double start, double now
 }
 
 json_t *deck_forget(live_deck *deck, bool all) {
-    executor *drawer = deck->build->instance.executor;
-    keep_mark_persistent(drawer, !all);
-    drawer->backend->forget(drawer);
+    BUILD_EACH (part, deck->build) {
+        executor *drawer = part->instance.executor;
+        keep_mark_persistent(drawer, !all);
+        drawer->backend->forget(drawer);
+    }
     return describe_change(deck, NULL);
 }
 

@@ -132,8 +132,10 @@ static bool start(live_player *self) {
     for (const player_setting *each = options->settings; each->name; each++)
         show->skip_budget_check |= strstr(each->name, "/density") != NULL;
     mix_open(&self->mix, false);
+    if (!wire_open(&self->wire, &options->wire, self->log) || !controllers_prepare(self->wire.controllers, show))
+        return false;
     if (!choose_backend(self) || !show_open(show) || !load_programs(self) || !apply_settings(self) ||
-        !check_destinations(self) || !inputs_open(self) || !wire_open(&self->wire, &options->wire, self->log))
+        !check_destinations(self) || !inputs_open(self))
         return false;
     show->started = true;
     if (!options->rate.frames)

@@ -1,6 +1,7 @@
 #include "runtime/live/show.h"
 
 #include "api/controls.h"
+#include "runtime/live/fixture_channels.h"
 #include "runtime/live/knobs.h"
 #include "runtime/os/system.h"
 
@@ -11,15 +12,12 @@
 
 const char *const show_deck_names[SHOW_DECKS] = {"a", "b", "mixer"};
 
-static audio_engine *listener_of(const live_show *show, unsigned deck) {
-    return show->decks[deck].build ? show->decks[deck].build->instance.listener : NULL;
-}
-
 static void pass_key(void *user, int channel, int key, double velocity) {
     live_show *show = user;
     for (unsigned i = 0; i < SHOW_DECKS; i++)
-        if (listener_of(show, i))
-            audio_key(listener_of(show, i), channel, key, velocity);
+        BUILD_EACH (part, show->decks[i].build)
+            if (part->instance.listener)
+                audio_key(part->instance.listener, channel, key, velocity);
     for (unsigned i = 0; i < SHOW_MIXES; i++)
         if (show->mixes[i])
             mix_key(show->mixes[i], channel, key, velocity);
@@ -31,8 +29,9 @@ static void pass_controller(void *user, int number, int before, int after) {
 
 void show_hear(live_show *show, const float *samples, size_t frames, int channels) {
     for (unsigned i = 0; i < SHOW_DECKS; i++)
-        if (listener_of(show, i))
-            audio_hear(listener_of(show, i), samples, frames, channels);
+        BUILD_EACH (part, show->decks[i].build)
+            if (part->instance.listener)
+                audio_hear(part->instance.listener, samples, frames, channels);
     for (unsigned i = 0; i < SHOW_MIXES; i++)
         if (show->mixes[i])
             mix_hear(show->mixes[i], samples, frames, channels);
@@ -190,7 +189,8 @@ static bool commit_build(live_show *show, unsigned index, live_build *build) {
     json_t *change = build->ready ? deck_commit(deck, build, show->start, show->now) : NULL;
     report_build(show, deck, build);
     if (change) {
-        feeds_attach(build, show);
+        BUILD_EACH (part, build)
+            feeds_attach(part, show);
         change_mixes(show, index, !build->request.is_new_program);
         json_object_set_new(change, "ms", json_real(1000 * (clock_seconds() - build->noticed)));
     }
@@ -232,7 +232,7 @@ static void tick_guarded(void *argument) {
     if (fader)
         build->instance.inputs[fader->slot] = fader->min + show->fader * (fader->max - fader->min);
     deck_move(job->deck, show->start);
-    job->failed = job->draws && !deck_draw(job->deck);
+    job->failed = (job->draws && !deck_draw(job->deck)) || !fixture_channels_tick(build, moment, job->draws);
     if (build->program.ws.diagnostics.count)
         show->log->report(show->log->user, &build->program.ws, build->program.name, false);
 }
@@ -294,8 +294,9 @@ void show_seek(live_show *show, double start, bool all) {
     for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++) {
         deck->tick = 0;
         deck->lead = 0;
-        if (deck->build && !instance_restart_sound(&deck->build->instance, start))
-            LIVE_WARNING(show->log, "memory", "there is not enough memory to move the sound");
+        BUILD_EACH (part, deck->build)
+            if (!instance_restart_sound(&part->instance, start))
+                LIVE_WARNING(show->log, "memory", "there is not enough memory to move the sound");
     }
     for (unsigned i = 0; i < SHOW_MIXES; i++)
         if (show->mixes[i])

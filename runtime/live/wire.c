@@ -5,26 +5,15 @@
 #include <stdlib.h>
 
 bool wire_open(live_wire *wire, const wire_options *options, const live_log *log) {
-    *wire = (live_wire){.options = *options, .correction = vvm_plain_wire(1)};
-    wire->correction.brightness = (uint16_t)lround(UINT16_MAX * options->brightness);
+    *wire = (live_wire){.options = *options};
+    wire->correction = encoder_wire(options->brightness, options->gamma, options->dither, wire->curve);
     wire->correction.most_milliamps = (uint32_t)ceil(1000 * options->most_amps);
-    wire->correction.dither = options->dither;
-    wire->correction.curve = options->gamma > 0 ? wire->curve : NULL;
-    for (size_t i = 0; i < COUNT_OF(wire->curve); i++)
-        wire->curve[i] = (uint16_t)lround(UINT16_MAX * pow(ir_srgb_encode((double)i / 256), options->gamma));
-    wire->outlets = (light_outlet **)calloc(options->target_count + 1, sizeof(light_outlet *));
-    bool opened = wire->outlets;
-    for (uint32_t i = 0; i < options->target_count && opened; i++) {
-        wire->outlets[i] = outlet_open(&options->targets[i]);
-        opened = wire->outlets[i];
-    }
-    return opened || LIVE_LACK_MEMORY(log);
+    wire->controllers = controllers_open(&wire->options, log);
+    return wire->controllers;
 }
 
 void wire_close(live_wire *wire) {
-    for (light_outlet **outlet = wire->outlets; outlet && *outlet; outlet++)
-        outlet_close(*outlet);
-    free((void *)wire->outlets);
+    controllers_close(wire->controllers);
     free(wire->samples);
     free(wire->preview.rgba);
 }
@@ -63,25 +52,19 @@ static void correct(live_wire *wire, live_show *show) {
     }
     wire->layer = layer;
     wire->correction.serpentine = show_pattern(show)->wiring.serpentine;
-    if (wire->samples)
-        vvm_correct(&layer, &wire->correction, wire->frames++, wire->samples);
+    if (!wire->samples)
+        return;
+    vvm_correct(&layer, &wire->correction, wire->frames, wire->samples);
+    const size_t mapped = show_pattern(show)->wiring.count, all = lights_of(&layer);
+    const size_t lights = mapped && mapped < all ? mapped : all;
+    controllers_take(wire->controllers, show, &layer, &(light_frame){wire->samples, lights, lights, layer.channels},
+                     wire->frames++);
 }
 
 void wire_send(live_wire *wire, live_show *show) {
     correct(wire, show);
-    if (!wire->samples)
-        return;
-    const size_t mapped = show_pattern(show)->wiring.count, all = lights_of(&wire->layer);
-    const light_frame frame = {wire->samples, mapped && mapped < all ? mapped : all, wire->layer.channels};
-    for (uint32_t i = 0; wire->outlets[i]; i++)
-        outlet_send(wire->outlets[i], &frame);
-    for (uint32_t i = 0; wire->outlets[i]; i++) {
-        outlet_sync(wire->outlets[i]);
-        const char *fault = outlet_new_fault(wire->outlets[i]);
-        if (fault)
-            LIVE_WARNING(show->log, "unreachable", "cannot reach %s, and will keep trying: %s",
-                         wire->options.targets[i].url, fault);
-    }
+    if (wire->samples)
+        controllers_send(wire->controllers, show->log);
 }
 
 const picture *wire_preview(live_wire *wire, const live_show *show, double seconds) {

@@ -1,22 +1,13 @@
-// The show's picture as samples for lights: corrected once, and then sent to each controller and drawn as a preview.
+// The show's picture as samples for lights: corrected by the global flags, then sent and drawn as a preview.
 #pragma once
 
-#include "runtime/lights/outlet.h"
-#include "runtime/live/show.h"
+#include "runtime/live/controllers.h"
 
 enum { WIRE_PREVIEW_WIDTH = 960, WIRE_PREVIEW_HEIGHT = 720 };
 
 typedef struct {
-    const light_target *targets;
-    uint32_t target_count;
-    double brightness, most_amps; // most_amps is 0 for no limit.
-    double gamma;                 // Or 0, for linear light.
-    vvm_dither dither;
-} wire_options;
-
-typedef struct {
     wire_options options;
-    light_outlet **outlets;
+    live_controllers *controllers;
     vvm_wire correction;
     uint16_t curve[257];
     uint32_t frames;

@@ -38,5 +38,6 @@ expect 3 libexpat1-dev voltac plain.volta --map a.xmodel
 expect 3 libepoxy-dev voltac check plain.volta --backend gl
 expect 3 'built without the wgpu back end' voltac check plain.volta --backend wgpu
 expect 3 libsdl2-dev voltac play plain.volta
+expect 3 libcurl4-openssl-dev "${stream[@]}" --to wled://127.0.0.1:9
 expect 3 liblo-dev "${stream[@]}" --osc 9
 expect 0 librtmidi-dev "${stream[@]}" --midi all

@@ -1,5 +1,5 @@
 volta_library(test_receiver SOURCES receiver.c)
-volta_test(live SOURCES decks_test.c devices_test.c edits_test.c midi_test.c stream_test.c
+volta_test(live SOURCES controllers_test.c decks_test.c devices_test.c edits_test.c midi_test.c stream_test.c
   USES test_drive test_receiver volta_media volta_ir
   SLOW *wgpu devices/the_window_* stream/tshark_*)
 

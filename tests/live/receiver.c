@@ -29,6 +29,11 @@ datagram receiver_next(receiver *self, int milliseconds) {
     return got;
 }
 
+void receiver_drain(receiver *self) {
+    while (receiver_next(self, 0).length)
+        continue;
+}
+
 void receiver_send(const receiver *self, unsigned port, const void *bytes, size_t length) {
     const struct sockaddr_in address = loopback(port);
     if (sendto(self->socket, bytes, length, 0, (const struct sockaddr *)&address, sizeof address) < 0)

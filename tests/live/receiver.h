@@ -16,6 +16,8 @@ typedef struct {
 
 receiver receiver_open(void);
 datagram receiver_next(receiver *self, int milliseconds);
+// Discards the datagrams that have come, such as the dark frames at the end of an earlier stream.
+void receiver_drain(receiver *self);
 void receiver_send(const receiver *self, unsigned port, const void *bytes, size_t length);
 // A port that nothing listens on.
 unsigned receiver_closed_port(void);

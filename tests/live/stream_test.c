@@ -59,16 +59,17 @@ Test(stream, art_net_fills_universes_with_whole_lights_and_then_syncs) {
         expect_lights(second.bytes + 18, 170, 130);
         EXPECT_BYTES(next(14).bytes + 8, 0x00, 0x52, 0, 14, 0, 0);
     }
+    receiver_drain(&controller);
     drive(0, "voltac stream a.volta --to artnet://127.0.0.1:%u/7#0-0 --script one", controller.port);
     EXPECT_BYTES(next(22).bytes + 14, 7, 0, 0, 4);
 }
 
-Test(stream, sacn_numbers_each_universe_and_terminates_three_times) {
+Test(stream, sacn_numbers_each_universe_and_goes_dark_and_terminates_three_times) {
     drive(0, "voltac stream a.volta --to sacn://127.0.0.1:%u --dither none --script two", controller.port);
-    for (uint8_t frame = 0; frame < 5; frame++) {
+    for (uint8_t frame = 0; frame < 8; frame++) {
         datagram first = next(126 + 510), second = next(126 + 390);
-        EXPECT_BYTES(first.bytes + 111, frame, frame < 2 ? 0 : 0x40, 0, 1);
-        EXPECT_BYTES(second.bytes + 111, frame, frame < 2 ? 0 : 0x40, 0, 2);
+        EXPECT_BYTES(first.bytes + 111, frame, frame < 5 ? 0 : 0x40, 0, 1);
+        EXPECT_BYTES(second.bytes + 111, frame, frame < 5 ? 0 : 0x40, 0, 2);
         EXPECT_BYTES(first.bytes + 123, 0x01, 0xFF, 0);
         expect_lights(first.bytes + 126, 0, frame < 2 ? 170 : 0);
         expect_lights(second.bytes + 126, 170, frame < 2 ? 130 : 0);
@@ -105,6 +106,7 @@ Test(stream, tshark_decodes_art_net_and_sacn) {
 }
 
 static datagram corrected(const char *flags) {
+    receiver_drain(&controller);
     drive(0, "voltac stream a.volta --to ddp://127.0.0.1:%u#0-0 --dither none --script one %s", controller.port, flags);
     return next(13);
 }

@@ -49,7 +49,7 @@ only() {
 
 only 'xxhash|sanitizer/asan_interface' api backends compiler ir lang stdlib
 # strings.h and getopt.h only work on text, and elf.h only describes a format.
-libraries='xxhash|jansson|ffi|expat|kiss_fftr|png|zlib|jpeglib|jerror|libexif/.*|lcms2|sndfile|fontconfig/.*|ft2build'
+libraries='xxhash|jansson|ffi|expat|curl/curl|kiss_fftr|png|zlib|jpeglib|jerror|libexif/.*|lcms2|sndfile|fontconfig/.*|ft2build'
 libraries="$libraries|hb|hb-ft|hb-ot|fribidi|SDL|rtmidi_c|lo/lo|epoxy/.*|wgpu|llvm-c/.*|xmmintrin|strings|getopt|elf"
 only "$libraries|lib(av|sw)[a-z]*/.*" runtime tools/jit tools/voltac
 ! grep -rnE '\b(uv|pthread)_[a-z_]+\(' runtime tools | grep -v '^runtime/os/' || status=1

@@ -65,7 +65,7 @@ static void settle_targets(workspace *ws, cli_request *request) {
     VEC_EACH (target, live->targets) {
         const unsigned first = target_first_universe(target->protocol), last = target_last_universe(target->protocol);
         const unsigned usual = request->typed[FLAG_UNIVERSE] ? live->universe : first;
-        if (target->universe < 0 && target->protocol != TARGET_DDP && (usual < first || usual > last))
+        if (target->universe < 0 && target_has_universes(target->protocol) && (usual < first || usual > last))
             MISUSE(ws, "--universe is from %u to %u for %s, found %u", first, last, target->url, usual);
         target->universe = target->universe < 0 ? (int)usual : target->universe;
         if (request->typed[FLAG_DISCOVER] && target->protocol != TARGET_ARTNET)
@@ -73,9 +73,11 @@ static void settle_targets(workspace *ws, cli_request *request) {
     }
     if (request->command == COMMAND_STREAM && !live->targets.count) {
         MISUSE(ws, "stream sends nothing without --to");
-        diag_hint(ws, request->typed[FLAG_DISCOVER]
-                          ? "name the network's broadcast address, as in --to artnet://192.168.1.255"
-                          : "add --to ddp://HOST, artnet://HOST or sacn://HOST; 'voltac play' previews the lights");
+        diag_hint(
+            ws,
+            request->typed[FLAG_DISCOVER]
+                ? "name the network's broadcast address, as in --to artnet://192.168.1.255"
+                : "add --to wled://HOST, ddp://HOST, artnet://HOST or sacn://HOST; 'voltac play' previews the lights");
     }
 }
 

@@ -1,0 +1,180 @@
+#include "runtime/lights/wled_layout.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const light_target *target;
+    const atomic_bool *cancel;
+    failure *why;
+    json_t *info, *config, *state;
+    wled_info whole;
+} asking;
+
+static json_t *get(const asking *job, const char *path, bool optional) {
+    return wled_get(job->target, path, optional, job->cancel, job->why);
+}
+
+static bool is_set(const json_t *document, const char *path) {
+    return json_is_true(wled_at(document, path)) || wled_whole(document, path);
+}
+
+// In its automatic modes WLED discards the white that it is sent, and a strip without white could not show it.
+static bool takes_white(const json_t *config) {
+    enum { MANUAL = 0, DUAL = 3, EACH_OWN = 255 };
+    static const uint8_t types_with_white[] = {18, 19, 21, 28, 29, 30, 31, 32, 34, 41, 42, 44, 45, 88, 89};
+    const json_t *strips = wled_at(config, "hw.led.ins");
+    const unsigned shared = wled_at(config, "hw.led.rgbwm") ? wled_whole(config, "hw.led.rgbwm") : EACH_OWN;
+    for (size_t i = 0; i < json_array_size(strips); i++) {
+        const json_t *strip = json_array_get(strips, i);
+        const unsigned mode = shared == EACH_OWN ? wled_whole(strip, "rgbwm") : shared;
+        if (!memchr(types_with_white, (int)wled_whole(strip, "type"), sizeof types_with_white) ||
+            (mode != MANUAL && mode != DUAL))
+            return false;
+    }
+    return json_array_size(strips);
+}
+
+// Numbers a panel's lights along its wire, from `next`. A gap of 0 is a light that is not used, and one of -1 is
+// missing.
+static unsigned place_panel(const json_t *panel, const json_t *gaps, const wled_info *whole, unsigned next,
+                            uint16_t *places) {
+    const bool vertical = is_set(panel, "v"), serpentine = is_set(panel, "s");
+    const bool from_right = is_set(panel, "r"), from_bottom = is_set(panel, "b");
+    const unsigned left = wled_whole(panel, "x"), top = wled_whole(panel, "y");
+    const unsigned width = wled_whole(panel, "w"), height = wled_whole(panel, "h"), run = vertical ? height : width;
+    if (left + width > whole->width || top + height > whole->height)
+        return next;
+    for (unsigned i = 0; i < width * height; i++) {
+        const unsigned line = i / run, along = serpentine && line % 2 ? run - 1 - i % run : i % run;
+        const unsigned x = vertical ? line : along, y = vertical ? along : line;
+        const size_t pixel =
+            (size_t)(top + (from_bottom ? height - 1 - y : y)) * whole->width + left + (from_right ? width - 1 - x : x);
+        const json_int_t gap = gaps ? json_integer_value(json_array_get(gaps, pixel)) : 1;
+        if (gap > 0)
+            places[pixel] = (uint16_t)next;
+        next += gap >= 0;
+    }
+    return next;
+}
+
+static bool place_panels(const asking *job, uint16_t *places) {
+    const json_t *panels = wled_at(job->config, "hw.led.matrix.panels");
+    const size_t area = (size_t)job->whole.width * job->whole.height;
+    if (!json_array_size(panels) || !wled_at(job->info, "leds.matrix"))
+        return true;
+    json_t *gaps = get(job, "/2d-gaps.json", true);
+    if (!gaps)
+        return false;
+    for (size_t i = 0; i < area; i++)
+        places[i] = WLED_NO_LIGHT;
+    for (unsigned i = 0, next = 0; i < json_array_size(panels) && next < WLED_NO_LIGHT; i++)
+        next = place_panel(json_array_get(panels, i), json_array_size(gaps) >= area ? gaps : NULL, &job->whole, next,
+                           places);
+    json_decref(gaps);
+    return true;
+}
+
+// A ledmap takes the place of the 2D set-up. Lights past the end of a ledmap stay where they are.
+static bool place_lights(const asking *job, uint16_t *places) {
+    const unsigned number = wled_whole(job->state, "ledmap");
+    char path[32];
+    (void)snprintf(path, sizeof path, "/ledmap%.0u.json", number); // The first has no number.
+    json_t *file = get(job, path, true);
+    if (!file)
+        return false;
+    const json_t *map = wled_at(file, "map");
+    for (unsigned i = 0; i < job->whole.lights; i++) {
+        const json_int_t place = i < json_array_size(map) ? json_integer_value(json_array_get(map, i)) : i;
+        places[i] = place >= 0 && place < WLED_NO_LIGHT ? (uint16_t)place : WLED_NO_LIGHT;
+    }
+    const bool placed = !json_is_null(file) || place_panels(job, places);
+    json_decref(file);
+    return placed;
+}
+
+static bool read_map(const asking *job, wled_layout *out) {
+    uint16_t *places = out->places = calloc(job->whole.lights, sizeof *places);
+    if (!places)
+        return failure_set(job->why, FAILURE_UNAVAILABLE, "there is not enough memory");
+    if (!place_lights(job, places))
+        return false;
+    bool moves = false;
+    for (unsigned i = 0; i < job->whole.lights; i++)
+        moves |= places[i] != i;
+    // Before version 0.15 there is no such setting, and WLED always applies its map.
+    out->rearranges = moves && !json_is_false(wled_at(job->config, "if.live.rlm"));
+    if (out->rearranges || !moves) {
+        free(places);
+        out->places = NULL;
+    }
+    return true;
+}
+
+// The pixels that an effect has along one side of a segment.
+static unsigned segment_side(const json_t *segment, unsigned lights, const char *mirror) {
+    const unsigned group = wled_whole(segment, "grp") + wled_whole(segment, "spc");
+    const unsigned side = group > 1 ? (lights + group - 1) / group : lights;
+    return is_set(segment, mirror) ? (side + 1) / 2 : side;
+}
+
+static bool read_segment(const asking *job, wled_layout *out) {
+    const json_t *segments = wled_at(job->state, "seg"), *segment = NULL;
+    for (size_t i = 0; i < json_array_size(segments); i++)
+        if (wled_whole(json_array_get(segments, i), "id") == wled_whole(job->info, "liveseg"))
+            segment = json_array_get(segments, i);
+    const unsigned width = wled_whole(segment, "stop") - wled_whole(segment, "start");
+    const unsigned height =
+        wled_at(segment, "stopY") ? wled_whole(segment, "stopY") - wled_whole(segment, "startY") : 1;
+    if (!width || !height || (uint64_t)width * height > job->whole.lights)
+        return failure_set(job->why, FAILURE_UNAVAILABLE, "its /json/state does not describe its main segment");
+    const bool is_flat = width > 1 && height > 1, turned = is_flat && is_set(segment, "tp");
+    out->width = segment_side(segment, !is_flat ? width * height : turned ? height : width, "mi");
+    out->height = is_flat ? segment_side(segment, turned ? width : height, "mY") : 1;
+    out->lights = out->width * out->height;
+    out->is_part = width * height < job->whole.lights;
+    // Before version 16, whose number is the first without a leading 0, a stream is expanded as a 1D effect is.
+    if (is_flat && wled_whole(segment, "m12") && job->whole.version[0] == '0')
+        return failure_set(
+            job->why, FAILURE_REFUSED,
+            "its main segment would expand the stream as a 1D effect; set the segment's \"Expand 1D FX\" to Pixels");
+    return !out->places || failure_set(job->why, FAILURE_REFUSED,
+                                       "it shows streams on its main segment only, without its own map; turn on "
+                                       "\"Respect LED Maps\" in its Sync settings");
+}
+
+static bool read_layout(asking *job, wled_layout *out) {
+    const json_t *live = wled_at(job->config, "if.live");
+    const double gamma = json_number_value(wled_at(job->config, "light.gc.col"));
+    *out = (wled_layout){job->whole.lights, job->whole.width, job->whole.height, .white = takes_white(job->config),
+                         .gamma = json_is_false(wled_at(live, "no-gc")) && gamma >= 0.1 && gamma != 1 ? gamma : 0};
+    const json_t *segment = wled_at(job->info, "liveseg"); // It is -1 unless "Use main segment only" is on.
+    const bool segment_only = json_is_integer(segment) && json_integer_value(segment) >= 0;
+    const size_t channels = job->target->fixture.count ? job->target->fixture.count : out->white ? 4 : 3;
+    const double shift =
+        (double)(size_t)(wled_whole(live, "dmx.addr") / channels) + json_number_value(wled_at(live, "offset"));
+    if (shift != 0)
+        return failure_set(job->why, FAILURE_REFUSED,
+                           "it would shift the picture by %g lights; in its Sync settings, set the DMX start address "
+                           "to 1 and the realtime LED offset to 0",
+                           shift);
+    return read_map(job, out) && (!segment_only || read_segment(job, out));
+}
+
+bool wled_ask_layout(const light_target *target, const atomic_bool *cancel, wled_layout *out, failure *why) {
+    asking job = {target, cancel, why, .info = NULL};
+    *out = (wled_layout){0};
+    job.info = get(&job, "/json/info", false);
+    job.config = job.info && wled_read_info(job.info, &job.whole, why) ? get(&job, "/json/cfg", false) : NULL;
+    job.state = job.config ? get(&job, "/json/state", false) : NULL;
+    const bool read = job.state && read_layout(&job, out);
+    json_decref(job.info);
+    json_decref(job.config);
+    json_decref(job.state);
+    if (!read) {
+        free(out->places);
+        *out = (wled_layout){0};
+    }
+    return read;
+}
