@@ -32,7 +32,7 @@ json_t *wled_get(const light_target *target, const char *path, bool optional, co
     http_reply reply;
     if (!exchange(target, (http_request){.path = path, .seconds = ASK_SECONDS, .cancel = cancel}, &reply, why))
         return NULL;
-    json_t *document = reply.status == OK                      ? json_loadb(reply.bytes, reply.length, 0, NULL)
+    json_t *document = reply.status == OK ? json_loadb(reply.bytes, reply.length, JSON_DISABLE_EOF_CHECK, NULL)
                        : reply.status == NOT_FOUND && optional ? json_null()
                                                                : NULL;
     free(reply.bytes);

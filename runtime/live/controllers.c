@@ -30,31 +30,12 @@ struct live_controllers {
     bool any_has_settings; // Otherwise all get the same samples, and no encoder runs.
     bool size_is_given;    // By --size or --map.
     bool size_is_wleds;
-    const char *order; // The value of --channels, or NULL.
-    arena memory;
-    VEC(const char *) names; // The bindings that fixtures read.
-    encoder_binding *bindings;
+    const char *order;         // The value of --channels, or NULL.
+    encoder_binding *bindings; // One for each of the show's fixture channels, and then a zeroed one.
     uint8_t *levels;
     size_t lights, channels; // Of `levels`.
-    controller *list, *end;
+    controller *end, list[];
 };
-
-static void list_bindings(void *argument) {
-    live_controllers *self = argument;
-    for (uint32_t i = 0; i < self->options->target_count; i++) {
-        VEC_EACH (channel, self->options->targets[i].fixture) {
-            bool skipped = channel->kind != FIXTURE_BINDING;
-            VEC_EACH (name, self->names)
-                skipped |= !strcmp(*name, channel->name);
-            if (!skipped)
-                VEC_PUSH(&self->memory, self->names, channel->name);
-        }
-    }
-    self->bindings = ARENA_NEW(&self->memory, encoder_binding, self->names.count + 1);
-    for (uint32_t i = 0; i < self->names.count; i++)
-        self->bindings[i].name = self->names.items[i];
-    self->list = self->end = ARENA_NEW(&self->memory, controller, self->options->target_count + 1);
-}
 
 static bool add_controller(live_controllers *self, const light_target *target) {
     const wire_options *options = self->options;
@@ -82,10 +63,12 @@ live_controllers *controllers_open(const wire_options *options, const live_log *
             return NULL;
         }
     }
-    live_controllers *self = calloc(1, sizeof *self);
-    if (self)
+    live_controllers *self = calloc(1, sizeof *self + options->target_count * sizeof(controller));
+    bool opened = self;
+    if (opened) {
         self->options = options;
-    bool opened = self && arena_guard(&self->memory, list_bindings, self);
+        self->end = self->list;
+    }
     for (uint32_t i = 0; i < options->target_count && opened; i++)
         opened = add_controller(self, &options->targets[i]);
     if (opened)
@@ -136,8 +119,11 @@ static void warn_unreachable(const controller *each, const live_log *log, const 
 bool controllers_prepare(live_controllers *self, live_show *show) {
     live_setup *setup = &show->setup;
     self->size_is_given = show->size.width || setup->map;
-    setup->fixture_channels = self->names.items;
-    setup->fixture_channel_count = self->names.count;
+    self->bindings = calloc(setup->fixture_channel_count + 1, sizeof *self->bindings);
+    if (!self->bindings)
+        return LIVE_LACK_MEMORY(show->log);
+    for (uint32_t i = 0; i < setup->fixture_channel_count; i++)
+        self->bindings[i].name = setup->fixture_channels[i];
     if (self->any_has_settings) { // Each controller then picks its own channels from a picture that has them all.
         self->order = setup->exec.channels;
         setup->exec.channels = self->order && strchr(self->order, 'a') ? "rgba" : "rgb";
@@ -289,9 +275,9 @@ void controllers_close(live_controllers *self) {
         wled_session_close(each->session);
         encoder_close(&each->encoder);
     }
-    for (uint32_t i = 0; self->bindings && i < self->names.count; i++)
-        free(self->bindings[i].values);
+    for (encoder_binding *binding = self->bindings; binding && binding->name; binding++)
+        free(binding->values);
+    free(self->bindings);
     free(self->levels);
-    arena_release(&self->memory);
     free(self);
 }

@@ -17,8 +17,9 @@ typedef struct live_controllers live_controllers;
 // Starts to ask each WLED controller what it expects. The options must outlive the result. Returns NULL after
 // reporting why.
 live_controllers *controllers_open(const wire_options *options, const live_log *log);
-// Before the show loads its programs: waits for the WLED controllers' first answers, and gives the show the size, the
-// channels and the fixtures' bindings that the controllers need. Returns false after reporting why one is unusable.
+// Before the show loads its programs: waits for the WLED controllers' first answers, and gives the show the size and
+// the channels that the controllers need. The show's setup must list each binding that a fixture reads. Returns false
+// after reporting why a controller is unusable.
 bool controllers_prepare(live_controllers *self, live_show *show);
 // Takes the next picture. `samples` are its lights as the global flags correct them.
 void controllers_take(live_controllers *self, live_show *show, const vvm_layer *layer, const light_frame *samples,

@@ -85,6 +85,8 @@ static live_setup describe_setup(const cli_request *request) {
                         .source = typed[FLAG_SOURCE],
                         .map = typed[FLAG_MAP],
                         .up = request->up,
+                        .fixture_channels = request->live.fixture_channels.items,
+                        .fixture_channel_count = request->live.fixture_channels.count,
                         .cameras = request->live.cameras,
                         .budget = request->live.budget};
 }

@@ -11,6 +11,7 @@
 typedef struct {
     VEC(light_target) targets;
     words mappings;
+    words fixture_channels; // The bindings that the targets' fixtures read, each once.
     unsigned universe, display;
     uint64_t cameras; // Bit n is set for --camera n.
     double brightness, most_amps, gamma, budget, av_offset_ms, every, fade;

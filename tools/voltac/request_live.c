@@ -60,6 +60,16 @@ const char *request_read_live(arena *memory, flag_id flag, const char *typed, li
     }
 }
 
+static void list_fixture_channels(arena *memory, const light_target *target, words *out) {
+    VEC_EACH (channel, target->fixture) {
+        bool skipped = channel->kind != FIXTURE_BINDING;
+        VEC_EACH (name, *out)
+            skipped |= !strcmp(*name, channel->name);
+        if (!skipped)
+            VEC_PUSH(memory, *out, channel->name);
+    }
+}
+
 static void settle_targets(workspace *ws, cli_request *request) {
     live_request *live = &request->live;
     VEC_EACH (target, live->targets) {
@@ -68,6 +78,7 @@ static void settle_targets(workspace *ws, cli_request *request) {
         if (target->universe < 0 && target_has_universes(target->protocol) && (usual < first || usual > last))
             MISUSE(ws, "--universe is from %u to %u for %s, found %u", first, last, target->url, usual);
         target->universe = target->universe < 0 ? (int)usual : target->universe;
+        list_fixture_channels(&ws->memory, target, &live->fixture_channels);
         if (request->typed[FLAG_DISCOVER] && target->protocol != TARGET_ARTNET)
             MISUSE(ws, "--discover polls Art-Net nodes, and %s is not one", target->url);
     }
