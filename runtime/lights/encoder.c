@@ -57,7 +57,7 @@ static bool make_room(light_encoder *self, size_t lights) {
     self->colours.stride = width * self->colours.channels * sizeof(uint16_t);
     const size_t samples = padded_lights(self) * self->colours.channels;
     self->colours.pixels = calloc(samples + 1, sizeof(uint16_t));
-    self->samples = calloc(samples + 1, sizeof(uint16_t));
+    self->samples = calloc(samples + 1, self->correction.bytes);
     self->bytes = self->colours.pixels && self->samples ? calloc(lights + 1, self->channels) : NULL;
     self->lights = self->bytes ? lights : 0;
     return self->bytes;

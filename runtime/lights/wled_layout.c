@@ -20,6 +20,12 @@ static bool is_set(const json_t *document, const char *path) {
     return json_is_true(wled_at(document, path)) || wled_whole(document, path);
 }
 
+// A map is written by hand or by a script, and WLED takes 3.0 or "3" for 3.
+static double entry_of(const json_t *list, size_t index) {
+    const json_t *entry = json_array_get(list, index);
+    return json_is_string(entry) ? text_to_double(json_string_value(entry), &(char *){NULL}) : json_number_value(entry);
+}
+
 // In its automatic modes WLED discards the white that it is sent, and a strip without white could not show it.
 static bool takes_white(const json_t *config) {
     enum { MANUAL = 0, DUAL = 3, EACH_OWN = 255 };
@@ -51,7 +57,7 @@ static unsigned place_panel(const json_t *panel, const json_t *gaps, const wled_
         const unsigned x = vertical ? line : along, y = vertical ? along : line;
         const size_t pixel =
             (size_t)(top + (from_bottom ? height - 1 - y : y)) * whole->width + left + (from_right ? width - 1 - x : x);
-        const json_int_t gap = gaps ? json_integer_value(json_array_get(gaps, pixel)) : 1;
+        const double gap = gaps ? entry_of(gaps, pixel) : 1;
         if (gap > 0)
             places[pixel] = (uint16_t)next;
         next += gap >= 0;
@@ -86,7 +92,7 @@ static bool place_lights(const asking *job, uint16_t *places) {
         return false;
     const json_t *map = wled_at(file, "map");
     for (unsigned i = 0; i < job->whole.lights; i++) {
-        const json_int_t place = i < json_array_size(map) ? json_integer_value(json_array_get(map, i)) : i;
+        const double place = i < json_array_size(map) ? entry_of(map, i) : i;
         places[i] = place >= 0 && place < WLED_NO_LIGHT ? (uint16_t)place : WLED_NO_LIGHT;
     }
     const bool placed = !json_is_null(file) || place_panels(job, places);

@@ -80,7 +80,7 @@ Test(wled, a_map_is_applied_exactly_once) {
     save("wled/2d-gaps.json", "[]");
     expect_reds("", "13 3 2 12 1 11");
     serve("json/state", "'ledmap': 2");
-    serve("ledmap2.json", "'map': [2, -1, 0, 99]");
+    serve("ledmap2.json", "'map': [2.0, -1, 0, '99']");
     expect_reds("", "3 0 1 0 12 13");
 }
 
