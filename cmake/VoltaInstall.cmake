@@ -38,7 +38,7 @@ Libs: -L${pcfiledir}/.. -l@name@
 endforeach()
 
 install(DIRECTORY tools/editors/vim/ DESTINATION ${CMAKE_INSTALL_DATADIR}/vim/vimfiles)
-install(DIRECTORY tools/editors/vscode vm DESTINATION ${CMAKE_INSTALL_DATADIR}/volta)
+install(DIRECTORY tools/editors/vscode ports vm DESTINATION ${CMAKE_INSTALL_DATADIR}/volta)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/volta USE_SOURCE_PERMISSIONS)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/volta)
 if(HAS_DEFAULT_FONT)

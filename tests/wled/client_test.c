@@ -211,3 +211,18 @@ Test(wled, an_upload_is_stored_or_says_why_not) {
     serve("json/info", MATRIX ", 'fs': {'u': 980, 't': 983}");
     expect_upload_refused("fire", "3000 are free");
 }
+
+Test(wled, voltac_upload_compiles_for_it_and_sends_only_what_it_can_play) {
+    expect_err(drive(1, "voltac upload a.volta --to '%s'", target.url), "lacks Volta's usermod");
+    serve("json/info", MATRIX ", 'fs': {'u': 20, 't': 983}, "
+                              "'volta': {'memory': 49152, 'image': 32768, 'budget': 3000000, 'families': 7}");
+    save("a.volta", "screen = vis.grey (vis.sin (vis.sin vis.time * vis.uv.x))\n");
+    expect_out(drive(0, "voltac upload a.volta --to '%s'", target.url), "sent a (");
+    drive(0,
+          "voltac a.volta --size 3x2 --families float,noise,planes --emit bytecode -o a.vbc && cmp a.vbc wled/a.vbc");
+    save("a.volta", "screen = vis.canvas \"c\" [vis.trails vis.rampR] { width = 256, height = 256 }\n");
+    expect_err(drive(1, "voltac upload a.volta --to '%s'", target.url), "and it has 49152");
+    drive(0, "cmp a.vbc wled/a.vbc");
+    expect_err(drive(2, "voltac upload a.volta --to '%s' --every 5", target.url), "own settings");
+    expect_err(drive(2, "voltac device --to '%s'", target.url), "one serial port");
+}

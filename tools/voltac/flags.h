@@ -100,7 +100,7 @@ enum {
     X(PLANE_LIMIT,   "plane-limit",      0,   "BYTES",      FOR_PROGRAMS, "the most memory for planes (1GiB)")           \
     X(LIVE,          "live",             0,   NULL,         FOR_FRAMES | FOR_BENCH, "draw as play does, with numbers as uniforms")\
     X(TO,            "to",               0,   "URL",        FOR_LIVE | FOR_BOARDS,                                       \
-                                                                          "ddp://HOST[?SETTINGS][#FIRST-LAST], wled://, artnet:// or sacn://")\
+                                                                          "ddp://HOST, wled://, artnet://, sacn://; or a serial port")\
     X(UNIVERSE,      "universe",         0,   "N",          FOR_LIVE,     "the first, unless a URL has its own /N")      \
     X(BRIGHTNESS,    "brightness",       0,   "SHARE",      FOR_LIVE | FOR_BOARDS,                                       \
                                                                           "of the lights, such as 0.5 or 50%")           \

@@ -25,6 +25,23 @@ static void settle_upload(workspace *ws, const cli_request *request) {
         MISUSE(ws, "a map is read for each effect, so --map takes a file here, and not standard input");
 }
 
+// A --to that is a URL has been read as a controller's.
+static void settle_wled(workspace *ws, const cli_request *request) {
+    static const flag_id players[] = {FLAG_SET, FLAG_MAP, FLAG_EVERY, FLAG_FADE, FLAG_BRIGHTNESS, FLAG_BAUD};
+    const light_target *target = request->live.targets.items;
+    if (request->command != COMMAND_UPLOAD || target->protocol != TARGET_WLED || request->live.targets.count > 1) {
+        MISUSE(ws, "--to takes one serial port here%s, found '%s'",
+               request->command == COMMAND_UPLOAD ? ", or one wled://HOST" : "", request->typed[FLAG_TO]);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(players); i++)
+        if (request->typed[players[i]])
+            MISUSE(ws, "--%s is for Volta's own player; WLED has its own settings for that",
+                   cli_flags[players[i]].name);
+    if (playlist_is_named(request->files.items[0]))
+        MISUSE(ws, "WLED has playlists of its own, so upload the programs themselves");
+}
+
 void request_settle_boards(workspace *ws, cli_request *request) {
     const char *to = request->typed[FLAG_TO];
     request->baud = request->baud ? request->baud : USUAL_BAUD;
@@ -33,8 +50,8 @@ void request_settle_boards(workspace *ws, cli_request *request) {
         MISUSE(ws, "'voltac %s' needs the board's port", cli_commands[request->command].usage);
         diag_hint(ws,
                   "add --to /dev/ttyACM0 or /dev/ttyUSB0; 'ls /dev/serial/by-id' lists the boards that are plugged in");
-    } else if (strstr(to, "://")) {
-        MISUSE(ws, "--to takes a serial port here, found '%s'", to);
+    } else if (request->live.targets.count) {
+        settle_wled(ws, request);
     }
     if (request->live.every > BOARD_LONGEST_SECONDS || request->live.fade > BOARD_LONGEST_SECONDS)
         MISUSE(ws, "on a board, --every and --fade are at most %.0f seconds", BOARD_LONGEST_SECONDS);

@@ -5,6 +5,7 @@
 #include "tools/voltac/boards.h"
 #include "tools/voltac/commands.h"
 #include "tools/voltac/parcels.h"
+#include "tools/voltac/upload_wled.h"
 #include "vm/image.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ typedef struct {
     // By place on the command line: the checksum of the image that was last sent.
     uint32_t sent[VVM_MOST_EFFECTS];
     bool has_sent[VVM_MOST_EFFECTS];
-    bool is_unreached; // The last round could not reach the board.
+    failure *error; // Why the last round failed at the board, if it did.
 } uploader;
 
 static void report_sent(uploader *u, const parcel *each, double frame_seconds) {
@@ -74,18 +75,27 @@ static bool time_effects(uploader *u, const parcel_set *set) {
     return done;
 }
 
+static bool send_to_wled(uploader *u, const parcel *each) {
+    const bool done = upload_wled_send(u->session, each, u->error);
+    if (done)
+        report_sent(u, each, -1);
+    return done;
+}
+
+// An effect that has not changed since it was last sent is left alone.
 static bool send_all(uploader *u, const parcel_set *set) {
     for (uint32_t i = 0; i < set->all.count; i++) {
         const parcel *each = &set->all.items[i];
         const uint32_t checksum = ((const vvm_header *)each->image)->checksum;
         if (!set->is_playlist && u->has_sent[i] && u->sent[i] == checksum)
             continue;
-        u->has_sent[i] = send_to_player(u, each, set->is_playlist);
+        u->has_sent[i] = u->board ? send_to_player(u, each, set->is_playlist) : send_to_wled(u, each);
         u->sent[i] = checksum;
         if (!u->has_sent[i])
             return false;
     }
-    return (set->is_playlist ? arrange_playlist(u, set) : time_effects(u, set)) && boards_finish(u->board);
+    return !u->board ||
+           ((set->is_playlist ? arrange_playlist(u, set) : time_effects(u, set)) && boards_finish(u->board));
 }
 
 // Nothing is sent unless everything compiles.
@@ -93,14 +103,14 @@ static void upload_once(uploader *u) {
     arena_release(u->round);
     u->session->noted = (noted_files){.memory = u->round};
     parcel_set set = {.memory = u->round};
-    u->is_unreached = false;
+    u->error->kind = FAILURE_NONE;
     if (!parcels_gather(u->session, &set))
         return;
-    u->board->link.error.kind = FAILURE_NONE;
-    if (boards_greet(u->board) && parcels_compile(u->session, &set, &u->board->facts))
+    if (u->board ? boards_greet(u->board) && parcels_compile(u->session, &set, &u->board->facts)
+                 : upload_wled_compile(u->session, &set, u->error))
         send_all(u, &set);
-    u->is_unreached = u->board->link.error.kind == FAILURE_UNAVAILABLE;
-    board_link_release(&u->board->link);
+    if (u->board)
+        board_link_release(&u->board->link);
 }
 
 // 0 if every file is as it was read.
@@ -114,6 +124,8 @@ static uint64_t sum_of_changes(const noted_files *noted) {
 // This keeps the board's list still. Returns whether the board answered.
 static bool greet_quietly(uploader *u) {
     cli_board *board = u->board;
+    if (!board)
+        return false;
     arena_release(board->scratch);
     const bool answered = board_link_claim(&board->link) && board_greet(&board->link, board->scratch, &board->facts);
     board_link_release(&board->link);
@@ -123,6 +135,7 @@ static bool greet_quietly(uploader *u) {
 // Returns after a save, after a board that was missing has come, or after Ctrl-C.
 static void await_change(uploader *u, file_watch *watcher) {
     const noted_files *noted = &u->session->noted;
+    const bool is_unreached = u->error->kind == FAILURE_UNAVAILABLE;
     file_watch_clear(watcher);
     VEC_EACH (file, noted->files)
         file_watch_add(watcher, file->path);
@@ -137,7 +150,7 @@ static void await_change(uploader *u, file_watch *watcher) {
         file_watch_wait(watcher, GREETING_PAUSE / 4);
         if (clock_seconds() < greeting_due)
             continue;
-        if (greet_quietly(u) && u->is_unreached)
+        if (greet_quietly(u) && is_unreached)
             return;
         greeting_due = clock_seconds() + GREETING_PAUSE;
     }
@@ -162,7 +175,10 @@ static void upload_at_each_save(uploader *u) {
 }
 
 void command_upload(cli_session *session) {
-    uploader u = {.session = session, .board = boards_open(session), .round = arena_scratch(&session->ws.memory)};
+    failure wled_error = {0};
+    uploader u = {.session = session, .round = arena_scratch(&session->ws.memory)};
+    u.board = session->request.live.targets.count ? NULL : boards_open(session);
+    u.error = u.board ? &u.board->link.error : &wled_error;
     if (session->request.typed[FLAG_WATCH])
         upload_at_each_save(&u);
     else
