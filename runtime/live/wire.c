@@ -55,10 +55,14 @@ static void correct(live_wire *wire, live_show *show) {
     if (!wire->samples)
         return;
     vvm_correct(&layer, &wire->correction, wire->frames, wire->samples);
-    const size_t mapped = show_pattern(show)->wiring.count, all = lights_of(&layer);
+    const light_frame frame = wire_frame(wire, show);
+    controllers_take(wire->controllers, show, &layer, &frame, wire->frames++);
+}
+
+light_frame wire_frame(const live_wire *wire, const live_show *show) {
+    const size_t mapped = show_pattern(show)->wiring.count, all = lights_of(&wire->layer);
     const size_t lights = mapped && mapped < all ? mapped : all;
-    controllers_take(wire->controllers, show, &layer, &(light_frame){wire->samples, lights, lights, layer.channels},
-                     wire->frames++);
+    return (light_frame){wire->samples, lights, lights, wire->layer.channels};
 }
 
 void wire_send(live_wire *wire, live_show *show) {

@@ -23,5 +23,7 @@ void wire_close(live_wire *wire);
 
 // Corrects the show's picture and sends it. Just after an edit, when there is none yet, it resends the last one.
 void wire_send(live_wire *wire, live_show *show);
+// The samples that were sent last. They are NULL if there are none.
+light_frame wire_frame(const live_wire *wire, const live_show *show);
 // Draws the samples that were sent last as separate lights. Returns NULL if there are none.
 const picture *wire_preview(live_wire *wire, const live_show *show, double seconds);
