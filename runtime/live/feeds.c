@@ -70,6 +70,31 @@ static void convert(const picture *frame, const ir_view *view, bool in_order, ui
     }
 }
 
+// The VM's own output, if it has 16 bits and each of its pixels is one of the view's texels. Otherwise NULL.
+static const vvm_layer *exact_layer(const live_deck *deck, const ir_view *view) {
+    const vvm_layer *layer = deck && deck->drawn ? deck->build->instance.executor->layer : NULL;
+    if (!layer || layer->bytes != 2)
+        return NULL;
+    const bool same_size = layer->width == view->width && (uint32_t)layer->height * layer->depth == view->height;
+    return same_size || deck->build->wiring.count ? layer : NULL;
+}
+
+// White goes back into the other three channels, from which the mixer's own layer takes it again.
+static void copy_layer(const vvm_layer *layer, const ir_view *view, uint16_t *texels) {
+    const size_t pixels = (size_t)layer->width * layer->height * layer->depth,
+                 room = (size_t)view->width * view->height;
+    const uint16_t *sample = layer->pixels;
+    for (size_t left = pixels < room ? pixels : room; left--; texels += IR_MEDIA_CHANNELS) {
+        uint32_t levels[VVM_WHITE + 1] = {0};
+        for (size_t i = 0; i < layer->channels; i++)
+            levels[layer->order[i]] = *sample++;
+        for (int i = VVM_RED; i <= VVM_BLUE; i++)
+            texels[i] =
+                (uint16_t)(levels[i] + levels[VVM_WHITE] < UINT16_MAX ? levels[i] + levels[VVM_WHITE] : UINT16_MAX);
+        texels[3] = UINT16_MAX;
+    }
+}
+
 // A second size of one input has a '#' and a number after its name.
 static live_deck *deck_named(live_show *show, const char *name) {
     return (*name == 'a' || *name == 'b') && strchr("#", name[1]) ? &show->decks[*name - 'a'] : NULL;
@@ -84,10 +109,13 @@ static ir_feed supply(void *user, uint32_t index) {
     if (!feed->texels)
         return (ir_feed){0};
     uint64_t serial = deck ? deck->serial : 0;
-    const picture *frame = deck ? deck_frame(deck) : NULL;
+    const vvm_layer *layer = exact_layer(deck, &media->view);
+    const picture *frame = deck && !layer ? deck_frame(deck) : NULL;
     if (media->kind == IR_MEDIA_CAMERA)
         frame = show->camera(show->camera_user, media->asset->camera, &serial);
-    if (serial != feed->serial && frame)
+    if (serial != feed->serial && layer)
+        copy_layer(layer, &media->view, feed->texels);
+    else if (serial != feed->serial && frame)
         convert(frame, &media->view, deck && deck->build->wiring.count, feed->texels);
     else if (serial != feed->serial)
         memset(feed->texels, 0, sizeof *feed->texels * IR_MEDIA_CHANNELS * media->view.width * media->view.height);
