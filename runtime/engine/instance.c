@@ -225,7 +225,9 @@ static bool carry_sound_on(instance *self, audio_engine *previous, double start,
     return fresh || !self->listener;
 }
 
-bool instance_restart_sound(instance *self, double start) { return carry_sound_on(self, NULL, start, -1); }
+bool instance_restart_sound(instance *self, double start, double elapsed) {
+    return carry_sound_on(self, NULL, start, elapsed);
+}
 
 // A new decoder would have to start from a keyframe, which could hold the show up.
 static void inherit_video(instance *self, uint32_t index, instance *previous) {

@@ -72,5 +72,6 @@ bool instance_draw(instance *self);
 // Before the first draw: takes over the memories, states, sounding notes and open videos of `previous`, which can then
 // only be closed. That may be NULL. On failure, `previous` is as it was.
 bool instance_inherit(instance *self, instance *previous, double start, double elapsed);
-// Starts the sound again as if tick 0 were at `start` seconds. Returns false, unreported, if there is no memory.
-bool instance_restart_sound(instance *self, double start);
+// Starts the sound again as if tick 0 were at `start` seconds, and the last tick `elapsed` seconds after that. A
+// negative `elapsed` makes tick 0 the next. Returns false, unreported, if there is no memory.
+bool instance_restart_sound(instance *self, double start, double elapsed);

@@ -1,4 +1,4 @@
-volta_library(volta_lights SOURCES map.c map_json.c map_table.c outlet.c packets.c playlist.c preview.c target.c
+volta_library(volta_lights SOURCES fseq.c map.c map_json.c map_table.c outlet.c packets.c playlist.c preview.c target.c
   USES volta_compiler volta_media volta_vm volta_absent PkgConfig::JANSSON)
 target_sources(volta_lights PRIVATE board.c board_link.c)
 target_link_libraries(volta_lights PUBLIC volta_player)

@@ -43,10 +43,18 @@ static bool load_mixer(live_build *build, compile_options options) {
     return false;
 }
 
+static bool load_dark(compiled_program *program, compile_options options) {
+    text source = {.memory = &program->ws.memory};
+    text_put(&source, "screen = #000\n");
+    options.output = NULL;
+    return program_compile(program, BUILD_DARK, &source, options);
+}
+
 static bool compile(live_build *build, const live_setup *setup) {
     compiled_program *program = &build->program;
     compile_options options = build->request.is_mixer ? (compile_options){0} : setup->compile;
-    options.placeholders = options.editable = true;
+    options.placeholders = !setup->is_offline;
+    options.editable = true;
     options.size = build->request.size;
     options.sim_rate = build->request.sim_rate;
     if (build->request.is_mixer)
@@ -57,6 +65,8 @@ static bool compile(live_build *build, const live_setup *setup) {
             return false;
     }
     options.map = build->wiring;
+    if (!strcmp(build->request.path, BUILD_DARK))
+        return load_dark(program, options);
     options.fixture_channel = build->fixture_channel;
     if (!load_program(&build->assets, build->request.path, setup->source, options))
         return false;
@@ -143,7 +153,8 @@ static void load_guarded(void *argument) {
     }
     if (!compile(build, setup) || !load_externs(program, setup->host) ||
         !instance_open(&build->instance, program, &options) ||
-        !(build->request.is_mixer || build->request.skip_budget_check || is_within_budget(build, setup->budget)))
+        !(build->request.is_mixer || build->request.skip_budget_check || setup->is_offline ||
+          is_within_budget(build, setup->budget)))
         return;
     if (program->graph)
         describe_graph(build, program->graph);
@@ -163,6 +174,7 @@ static live_build *load_part(const live_setup *setup, const build_request *reque
     build->assets =
         (asset_set){.folder = setup->assets, .cache = cache, .piped = setup->piped, .cameras = setup->cameras};
     arena_guard(&build->program.ws.memory, load_guarded, build);
+    build->took = clock_seconds() - build->noticed;
     return build;
 }
 

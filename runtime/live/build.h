@@ -15,12 +15,16 @@ typedef struct {
     uint64_t cameras;                              // Bit n is set if camera n was asked for.
     file_writer *writer; // It is told of each file that a program reads. The loader's thread must not use it.
     double budget;       // Milliseconds a tick, or 0 to use each program's own.
+    bool is_offline;     // The frames go to a file, so there is no budget, and missing media are errors.
     const char *const *fixture_channels; // The bindings that fixtures read, such as "pan".
     uint32_t fixture_channel_count;
 } live_setup;
 
+// In place of a path, this names a built-in program that is black. Its fixture channels are all 0.
+#define BUILD_DARK "(dark)"
+
 typedef struct {
-    char path[FILES_PATH_BYTES]; // May also name a built-in mixer. Empty to clear the deck.
+    char path[FILES_PATH_BYTES]; // May also name a built-in mixer, or be BUILD_DARK. Empty to clear the deck.
     ir_size size;                // Zeros leave the program its own size.
     double sim_rate;             // 0 leaves the program its own rate.
     double density;              // The deck's density, from which the size was worked out.
@@ -38,6 +42,7 @@ typedef struct live_build {
     const live_setup *setup;
     build_request request;
     double noticed; // When the work on it began.
+    double took;    // Seconds that the work took.
     compiled_program program;
     asset_set assets;
     compile_map wiring;

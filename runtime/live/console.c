@@ -84,7 +84,7 @@ void console_press(live_player *player, window_key key) {
     case 's': take_screenshot(player); break;
     case 'l': player->previews = !player->previews; break;
     case 'm': next_mixer(&player->show); break;
-    case 'n': rotation_hurry(&player->rotation); break;
+    case 'n': rotation_hurry(&player->rotation, &player->show); break;
     case '1' ... '9': use_scene(player, key); break;
     default: break;
     }

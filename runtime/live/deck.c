@@ -7,8 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Seconds from the deck's tick 0 to that tick.
+static double age_at(const live_deck *deck, int64_t tick) { return (double)tick / deck->build->program.sim_rate; }
+
 double deck_moment_of(const live_deck *deck, int64_t tick) {
-    return deck->build ? (double)tick / deck->build->program.sim_rate : INFINITY;
+    return deck->build ? deck->origin + age_at(deck, tick) : INFINITY;
 }
 
 static bool lists(const json_t *list, const char *name) {
@@ -60,7 +63,9 @@ json_t *deck_commit(live_deck *deck, live_build *build, double start, double now
     live_build *previous = build->request.is_new_program ? NULL : deck->build;
     const double rate = build->program.sim_rate;
     const bool same_rate = deck->build && deck->build->program.sim_rate == rate;
-    const int64_t next = same_rate ? deck->tick : now < 0 ? 0 : (int64_t)floor(now * rate + 1e-6) + 1;
+    const int64_t next = same_rate            ? deck->tick
+                         : now < deck->origin ? 0
+                                              : (int64_t)floor((now - deck->origin) * rate + 1e-6) + 1;
     deck_frame(deck);
     if (!instance_inherit(&build->instance, previous ? &previous->instance : NULL, start, (double)(next - 1) / rate))
         return NULL;
@@ -89,12 +94,12 @@ json_t *deck_forget(live_deck *deck, bool all) {
 }
 
 void deck_set_speed(live_deck *deck, double speed) {
-    deck->lead += deck->build && deck->tick ? (deck->speed - speed) * deck_moment_of(deck, deck->tick - 1) : 0;
+    deck->lead += deck->build && deck->tick ? (deck->speed - speed) * age_at(deck, deck->tick - 1) : 0;
     deck->speed = speed;
 }
 
 void deck_move(live_deck *deck, double start) {
-    const double elapsed = deck_moment_of(deck, deck->tick - 1);
+    const double elapsed = age_at(deck, deck->tick - 1);
     const ir_moment now = {(double)(deck->tick - 1), fmax(start + deck->lead + deck->speed * elapsed, 0),
                            fmin(deck->speed / deck->build->program.sim_rate, 1)};
     instance_move(&deck->build->instance, now, elapsed);

@@ -14,7 +14,7 @@ void fixture_channels_inherit(live_build *build, live_build *previous, double st
 
 typedef struct {
     live_build *picture, *part;
-    double elapsed;
+    double moment, origin;
     bool draws, done;
 } ticking;
 
@@ -28,15 +28,15 @@ static void tick_guarded(void *argument) {
         if (input->kind == IR_INPUT_CONTROL && input->slot + width <= job->picture->program.slot_count)
             memcpy(own->inputs + input->slot, leader->inputs + input->slot, width * sizeof *own->inputs);
         else if (input->kind == IR_INPUT_MIDI)
-            own->inputs[input->slot] = midi_value_of(&job->picture->show->midi, input->midi, job->elapsed);
+            own->inputs[input->slot] = midi_value_of(&job->picture->show->midi, input->midi, job->moment);
     }
-    instance_move(own, leader->given.now, job->elapsed);
+    instance_move(own, leader->given.now, job->moment - job->origin);
     job->done = !job->draws || instance_draw(own);
 }
 
-bool fixture_channels_tick(live_build *build, double elapsed, bool draws) {
+bool fixture_channels_tick(live_build *build, double moment, double origin, bool draws) {
     BUILD_EACH (part, build->next) {
-        ticking job = {build, part, elapsed, draws, false};
+        ticking job = {build, part, moment, origin, draws, false};
         if (!arena_guard(&part->program.ws.memory, tick_guarded, &job))
             arena_exhaust(&build->program.ws.memory);
         if (!job.done) {

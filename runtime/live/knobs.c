@@ -106,6 +106,27 @@ bool knobs_set(live_show *show, const char *name, const char *typed, failure *wh
     return check_name(show, name, why);
 }
 
+bool knobs_set_control(live_show *show, unsigned deck, knob_setting setting, failure *why) {
+    char known[sizeof why->message / 2] = "";
+    for (live_knob knob = {.deck = deck, .place = OWN_PLACES}; knobs_next(show, &knob) && knob.deck == deck;) {
+        const size_t length = strlen(known);
+        (void)snprintf(known + length, sizeof known - length, "%s%.60s", length ? ", " : "", knob.short_name);
+        if (strcmp(knob.short_name, setting.name) != 0)
+            continue;
+        double value[4];
+        const char *wanted = controls_read(knob.type, setting.value, value);
+        if (wanted)
+            return failure_set(why, FAILURE_REFUSED, "the control '%s' takes %s, found '%s'", setting.name, wanted,
+                               setting.value);
+        knobs_put(show, &knob, value);
+        return knob.type != IR_FLOAT || *knob.value == *value ||
+               failure_set(why, FAILURE_REFUSED, CONTROLS_CLAMPED, setting.name, knob.min, knob.max, setting.value,
+                           *knob.value);
+    }
+    return failure_set(why, FAILURE_REFUSED, "the program has no control '%s'; it has %s", setting.name,
+                       *known ? known : "none");
+}
+
 void knobs_check_range(live_show *show, const char *name, const char *typed) {
     for (live_knob knob = {0}; knobs_next(show, &knob);) {
         double value[4];

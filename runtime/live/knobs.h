@@ -6,6 +6,10 @@
 
 typedef enum { KNOB_FADER, KNOB_SPEED, KNOB_DENSITY, KNOB_CONTROL } knob_kind;
 
+typedef struct {
+    const char *name, *value;
+} knob_setting;
+
 // It is valid until the next show_commit.
 typedef struct {
     unsigned deck, place; // Where the search has got to.
@@ -25,6 +29,8 @@ void knobs_put(live_show *show, const live_knob *knob, const double *value);
 
 // Sets knobs from text. The name "mixer" chooses a built-in mixer. Returns false, with the reason in `why`.
 bool knobs_set(live_show *show, const char *name, const char *typed, failure *why);
+// Sets one control of one deck's program from text. It also returns false if the value had to be clamped.
+bool knobs_set_control(live_show *show, unsigned deck, knob_setting setting, failure *why);
 // Warns of each knob of that name whose range does not reach the value.
 void knobs_check_range(live_show *show, const char *name, const char *typed);
 // Assigns a MIDI controller to the knobs of that name, overriding any that their programs name.

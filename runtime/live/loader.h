@@ -3,13 +3,13 @@
 
 #include "runtime/live/build.h"
 
-enum { LOADER_SLOTS = 3 };
+enum { LOADER_SLOTS = 4 }; // One for each deck and the mixer, and one for a program that is compiled ahead of its turn.
 
 typedef struct live_loader live_loader;
 
 // The setup must outlive it. Returns NULL if there is no memory or thread for it.
 live_loader *loader_open(const live_setup *setup);
-// A slot serves one deck. A request cancels whatever the slot was working on.
+// A request cancels whatever the slot was working on.
 void loader_request(live_loader *self, unsigned slot, const build_request *request);
 // Hands the caller the slot's newest build, even one that failed. Returns NULL if there is none.
 live_build *loader_collect(live_loader *self, unsigned slot);

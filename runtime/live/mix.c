@@ -1,6 +1,9 @@
 #include "runtime/live/mix.h"
 
 #define FADER_STEP (1.0 / 480) // The most that the gains move in a sample, so that a jump does not click.
+// The sound is mixed a little ahead of the picture. A new song that would lose no more than this plays from its very
+// start, and so keeps its first notes.
+#define MOST_LATE_SECONDS 0.1
 
 // Both decks are at their full level in the middle.
 static void mix_frame(void *user, float frame[2]) {
@@ -31,28 +34,33 @@ static audio_engine *open_engine(const ir_graph *graph, double start) {
 static audio_engine *put_engine(live_mix *mix, unsigned deck, audio_engine *engine, bool carries_on) {
     audio_engine *previous = mix->engines[deck];
     if (engine)
-        audio_carry_on(engine, carries_on ? previous : NULL, (double)mix->played / AUDIO_RATE);
+        audio_carry_on(engine, carries_on ? previous : NULL, (double)mix->played / AUDIO_RATE - mix->origins[deck]);
     mix->engines[deck] = engine;
     return previous;
 }
 
-void mix_place(live_mix *mix, const ir_graph *const graphs[MIX_DECKS], double start, double elapsed) {
-    audio_engine *engines[] = {open_engine(graphs[0], start), open_engine(graphs[1], start)};
+void mix_place(live_mix *mix, const mix_song songs[MIX_DECKS], double start, double elapsed) {
+    audio_engine *engines[] = {open_engine(songs[0].graph, start), open_engine(songs[1].graph, start)};
     monitor_enter(&mix->lock);
     mix->start = start;
     mix->played = mix->given = llround(elapsed * AUDIO_RATE);
     mix->heard_fader = mix->fader;
-    for (unsigned deck = 0; deck < MIX_DECKS; deck++)
+    for (unsigned deck = 0; deck < MIX_DECKS; deck++) {
+        mix->origins[deck] = songs[deck].origin;
         engines[deck] = put_engine(mix, deck, engines[deck], false);
+    }
     master_start_from(&mix->limiter, mix_frame, mix);
     monitor_leave(&mix->lock);
     audio_close(engines[0]);
     audio_close(engines[1]);
 }
 
-void mix_change(live_mix *mix, unsigned deck, const ir_graph *graph, bool carries_on) {
-    audio_engine *engine = open_engine(graph, mix->start);
+void mix_change(live_mix *mix, unsigned deck, mix_song song, bool carries_on) {
+    audio_engine *engine = open_engine(song.graph, mix->start);
     monitor_enter(&mix->lock);
+    const double now = (double)mix->played / AUDIO_RATE;
+    if (!carries_on)
+        mix->origins[deck] = now - song.origin < MOST_LATE_SECONDS ? now : song.origin;
     engine = put_engine(mix, deck, engine, carries_on);
     monitor_leave(&mix->lock);
     audio_close(engine);

@@ -1,18 +1,22 @@
 #include "runtime/live/player.h"
 
+#include "ir/base/seconds.h"
 #include "runtime/lights/preview.h"
 #include "runtime/live/knobs.h"
 #include "runtime/live/presets.h"
 #include "runtime/os/files.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_FRAMES = 120, PATIENT_TICKS = 3 };
-#define POLL_SECONDS 0.002 // The time between looks at MIDI ports and microphones.
-#define IDLE_SECONDS 0.05  // The same for keys and OSC.
-#define SLEW 0.05          // Of the gap between the clock and the sound, that each look at the speakers closes.
-#define LOST_SECONDS 0.1   // A wider gap is closed at once.
+enum { LEAST_ROTATION_RATE = 60 }; // Ticks a second, so that a slow first entry does not hold the others to its rate.
+#define POLL_SECONDS 0.002         // The time between looks at MIDI ports and microphones.
+#define IDLE_SECONDS 0.05          // The same for keys and OSC.
+#define SLEW 0.05                  // Of the gap between the clock and the sound, that each look at the speakers closes.
+#define LOST_SECONDS 0.1           // A wider gap is closed at once.
+#define STEP_SECONDS 1.0           // A shared clock that jumps by more than this has been set, or has begun a new day.
 
 // A GPU that is only software is slower than the cpu back end.
 static bool choose_backend(live_player *self) {
@@ -33,21 +37,33 @@ static bool choose_backend(live_player *self) {
     return true;
 }
 
+// A folder's programs are unrelated, so --set is for its first. On a shared clock, there is no first.
+static bool sets_every_entry(const player_options *options) {
+    return playlist_is_named(options->files[0]) || (options->shares_clock && files_is_folder(options->files[0]));
+}
+
+static bool start_rotation(live_player *self) {
+    const player_options *options = &self->options;
+    const rotation_options asked = {{options->files[0], options->every, options->fade, options->setup.is_offline},
+                                    sets_every_entry(options) ? options->settings : NULL,
+                                    options->scripted};
+    self->show.least_rate = LEAST_ROTATION_RATE;
+    self->show.started = true;
+    const bool playing = rotation_start(&self->rotation, &asked, &self->show);
+    self->show.started = false;
+    return playing;
+}
+
 static bool load_programs(live_player *self) {
     const player_options *options = &self->options;
     live_show *show = &self->show;
-    if (files_is_folder(options->files[0])) {
-        self->rotation = (live_rotation){.folder = options->files[0], .every = options->every, .fade = options->fade};
-        show->started = true;
-        if (!rotation_start(&self->rotation, show))
-            return false;
-        show->started = false;
-    } else {
+    if (!lineup_is_named(options->files[0]))
         show_load(show, DECK_A, options->files[0], true);
-    }
+    else if (!start_rotation(self))
+        return false;
     if (!show_commit(show, true)) // The first program gives the others their size.
         return false;
-    show->mixing = self->rotation.folder || options->files[1] || options->mixer;
+    show->mixing = self->rotation.lineup || options->files[1] || options->mixer;
     if (options->files[1])
         show_load(show, DECK_B, options->files[1], true);
     if (show->mixing)
@@ -59,11 +75,14 @@ static bool apply_settings(live_player *self) {
     failure why = {0};
     const bool skipped_budget_check = self->show.skip_budget_check;
     self->show.skip_budget_check = false;
-    for (const player_setting *each = self->options.settings; each->name && !why.kind; each++) {
+    for (const knob_setting *each = self->options.settings; each->name && !why.kind; each++) {
         knobs_check_range(&self->show, each->name, each->value);
-        knobs_set(&self->show, each->name, each->value, &why);
+        if (knobs_set(&self->show, each->name, each->value, &why) || !sets_every_entry(&self->options))
+            continue;
+        LIVE_WARNING(self->log, "usage", "in the first entry, %s", why.message);
+        why = (failure){0};
     }
-    for (const player_setting *each = self->options.mappings; each->name && !why.kind; each++)
+    for (const knob_setting *each = self->options.mappings; each->name && !why.kind; each++)
         knobs_map(&self->show, each->name, (int)strtol(each->value, NULL, 10), &why);
     if (skipped_budget_check)
         show_reload(&self->show);
@@ -128,8 +147,9 @@ static bool start(live_player *self) {
     show->log = self->log;
     show->size = options->setup.compile.size;
     show->start = options->start;
-    show->drives_lights = options->wire.target_count || options->setup.map;
-    for (const player_setting *each = options->settings; each->name; each++)
+    show->drives_lights = options->wire.target_count || options->setup.map || options->setup.is_offline;
+    show->shares_clock = options->shares_clock;
+    for (const knob_setting *each = options->settings; each->name; each++)
         show->skip_budget_check |= strstr(each->name, "/density") != NULL;
     mix_open(&self->mix, false);
     if (!wire_open(&self->wire, &options->wire, self->log) || !controllers_prepare(self->wire.controllers, show))
@@ -139,8 +159,7 @@ static bool start(live_player *self) {
         return false;
     show->started = true;
     if (!options->rate.frames)
-        options->rate =
-            (frame_rate){(uint32_t)lround(1000 * fmin(show_pattern(show)->program.sim_rate, MOST_FRAMES)), 1000};
+        options->rate = (frame_rate){(uint32_t)lround(1000 * fmin(show_usual_rate(show), MOST_FRAMES)), 1000};
     if (options->speakers)
         self->speakers = sound_device_new(
             &(sound_options){options->speakers, play_mix, &self->mix, .witness = inputs_witness(self)});
@@ -160,6 +179,7 @@ live_player *player_open(const player_options *options, live_window *window, con
     self->log = log;
     self->window = window;
     self->previews = true;
+    self->first_day = SECONDS_A_DAY / 2.0;
     self->inputs.osc = -1;
     self->console.mode = options->window.full_screen ? CONSOLE_HIDDEN : CONSOLE_ERRORS;
     if (start(self))
@@ -176,20 +196,30 @@ void player_close(live_player *self) {
     wire_close(&self->wire);
     recorder_close(self->recorder);
     mix_close(&self->mix);
+    rotation_close(&self->rotation);
     show_close(&self->show);
     if (self->show.setup.exec.device)
         self->show.setup.backend->disconnect(self->show.setup.exec.device);
     free(self);
 }
 
+static double within_day(double seconds) { return seconds - SECONDS_A_DAY * floor(seconds / SECONDS_A_DAY); }
+
+static double time_of_day_now(const live_player *self) {
+    return self->options.shares_clock ? within_day(self->options.clock_origin + self->elapsed)
+           : self->options.scripted   ? within_day(self->first_day + self->earlier + self->elapsed)
+                                      : clock_time_of_day();
+}
+
+void player_set_time_of_day(live_player *self, double day) { self->first_day = day - self->earlier - self->elapsed; }
+
 bool player_frame(live_player *self, double elapsed, double patience) {
     self->elapsed = elapsed;
-    if (self->rotation.folder)
-        rotation_tend(&self->rotation, &self->show, self->earlier + elapsed);
+    rotation_tend(&self->rotation, &self->show, elapsed, time_of_day_now(self));
     show_commit(&self->show, self->options.scripted);
     if (!show_advance(&self->show, elapsed, patience))
         return false;
-    if (self->options.wire.target_count || shows_lights(self))
+    if (self->options.wire.target_count || self->options.setup.is_offline || shows_lights(self))
         wire_send(&self->wire, &self->show);
     const picture *frame = self->window || self->recorder ? player_picture(self) : NULL;
     if (frame && self->window)
@@ -209,8 +239,10 @@ void player_pause(live_player *self, bool paused) {
 void player_seek(live_player *self, double start, bool forgets_all) {
     const bool paused = self->paused;
     player_pause(self, true);
-    self->earlier +=
+    const double played =
         self->elapsed + (self->show.now < 0 ? 0 : (double)self->options.rate.seconds / self->options.rate.frames);
+    self->earlier += played;
+    rotation_rewind(&self->rotation, &self->show, played);
     self->elapsed = 0;
     show_seek(&self->show, start, forgets_all);
     player_pause(self, paused);
@@ -219,7 +251,7 @@ void player_seek(live_player *self, double start, bool forgets_all) {
 bool player_recall(live_player *self, const char *scene, failure *why) {
     if (!presets_recall(&self->show, self->options.scenes, scene, why))
         return false;
-    rotation_hold(&self->rotation, self->earlier + self->elapsed);
+    rotation_hold(&self->rotation, &self->show, self->elapsed);
     return true;
 }
 
@@ -238,53 +270,89 @@ bool player_save(live_player *self, const picture *frame, const char *path, fail
     return !fault && !error;
 }
 
-static bool has_sound(const live_show *show) {
-    for (unsigned i = 0; i < MIX_DECKS; i++) {
-        const ir_graph *graph = show_graph(show, i);
-        for (uint32_t k = 0; graph && k < graph->tracks.count; k++)
-            if (graph->tracks.items[k].origin != IR_TRACK_AUDIO_IN)
-                return true;
+static void place_speakers(live_player *self) {
+    if (!self->options.shares_clock) {
+        show_place_mix(&self->show, &self->mix, self->elapsed);
+        player_pause(self, self->paused);
+        return;
     }
-    return false;
+    const double elapsed = isnan(self->origin) ? self->elapsed : clock_seconds() - self->origin;
+    show_place_mix(&self->show, &self->mix, fmax(elapsed + self->options.av_offset, 0));
+    sound_device_pause(self->speakers, self->paused);
 }
 
 // The clock runs on by itself, and is drawn toward the speakers whenever they have played.
 static void follow_speakers(live_player *self) {
-    if (!self->speakers || !(self->show.mixes[0] || has_sound(&self->show)))
+    if (!self->speakers || !(self->show.mixes[0] || show_has_sound(&self->show)))
         return;
     if (sound_device_tend(self->speakers)) {
         self->show.mixes[0] = &self->mix;
-        show_place_mix(&self->show, &self->mix, self->elapsed);
-        player_pause(self, self->paused);
+        place_speakers(self);
     }
     const double heard = sound_device_origin(self->speakers) + self->options.av_offset, gap = heard - self->origin;
+    if (self->options.shares_clock) { // The sound must then follow the clock instead.
+        if (fabs(gap) > LOST_SECONDS && !self->paused)
+            place_speakers(self);
+        return;
+    }
     if (!isnan(heard))
         self->origin = fabs(gap) < LOST_SECONDS && self->following ? self->origin + SLEW * gap : heard;
     self->following = !isnan(self->origin) && (self->following || !isnan(heard));
 }
 
+// These two return how long it is until the next frame. If that is 0, they have set *elapsed to the frame's moment.
+
 // A frame shows the moment for which it was due, so that one that is a little late is no different.
+static double await_own_clock(live_player *self, double period, double *due, double *elapsed) {
+    const double now = clock_seconds();
+    if (now < *due)
+        return *due - now;
+    *due += period * floor((now - *due) / period);
+    self->origin = isnan(self->origin) && !self->paused ? *due - self->elapsed : self->origin;
+    *elapsed = self->paused ? self->elapsed : fmax(*due - self->origin, self->elapsed);
+    *due += period;
+    return 0;
+}
+
+// Frames are counted from the clock's origin, so every process shows the same moments, and dithers them alike.
+static double await_shared_clock(live_player *self, double period, double *elapsed) {
+    const double exact = within_day(clock_time_of_day() - self->options.clock_origin), frame = floor(exact / period),
+                 origin = clock_seconds() - exact;
+    *elapsed = frame * period;
+    if (!(fabs(origin - self->origin) < STEP_SECONDS)) {
+        player_seek(self, self->options.start, true);
+        self->earlier -= *elapsed;
+        self->elapsed = *elapsed;
+        for (unsigned i = 0; i < SHOW_MIXES; i++)
+            if (self->show.mixes[i])
+                show_place_mix(&self->show, self->show.mixes[i], *elapsed);
+    } else if (*elapsed <= self->elapsed) {
+        return fmax(self->elapsed + period - exact, DBL_MIN);
+    }
+    self->origin = origin;
+    self->wire.frames = (uint32_t)frame;
+    return 0;
+}
+
 void player_run(live_player *self) {
     const player_options *options = &self->options;
     const double period = (double)options->rate.seconds / options->rate.frames;
     self->origin = NAN;
-    for (double due = clock_seconds(); !signals_interrupted() && !self->leaving;) {
+    for (double due = clock_seconds(), elapsed = 0; !signals_interrupted() && !self->leaving;) {
         inputs_poll(self);
         follow_speakers(self);
         for (window_key key; self->window && window_next_key(self->window, &key);)
             console_press(self, key);
-        const double now = clock_seconds();
-        if (now < due) {
-            clock_sleep(fmin(due - now, self->inputs.midi || self->inputs.microphone ? POLL_SECONDS : IDLE_SECONDS));
+        const double wait = options->shares_clock && !self->paused ? await_shared_clock(self, period, &elapsed)
+                                                                   : await_own_clock(self, period, &due, &elapsed);
+        if (wait > 0) {
+            clock_sleep(fmin(wait, self->inputs.midi || self->inputs.microphone ? POLL_SECONDS : IDLE_SECONDS));
             continue;
         }
-        due += period * floor((now - due) / period);
-        self->origin = isnan(self->origin) && !self->paused ? due - self->elapsed : self->origin;
-        const double elapsed = self->paused ? self->elapsed : fmax(due - self->origin, self->elapsed);
         if (options->duration > 0 && self->earlier + elapsed > options->duration - 1e-6)
             break;
-        if (!player_frame(self, elapsed, period + PATIENT_TICKS / show_pattern(&self->show)->program.sim_rate))
+        const double patience = period + PATIENT_TICKS / show_pattern(&self->show)->program.sim_rate;
+        if (!player_frame(self, elapsed, options->shares_clock ? INFINITY : patience))
             break;
-        due += period;
     }
 }

@@ -12,22 +12,21 @@
 #include "runtime/os/system.h"
 
 typedef struct {
-    const char *name, *value;
-} player_setting;
-
-typedef struct {
     live_setup setup;     // With no back end, a GPU is used if the picture is for a screen and there is a real one.
-    const char *files[2]; // The first may be a folder, and the second NULL.
+    const char *files[2]; // The first may be a playlist or a folder, and the second NULL.
     const char *mixer, *scenes, *record;
-    files_names saves;                         // The pictures that a script will write.
-    const player_setting *settings, *mappings; // Each ends with a zeroed one.
+    files_names saves;                       // The pictures that a script will write.
+    const knob_setting *settings, *mappings; // Each ends with a zeroed one.
     wire_options wire;
     input_options inputs;
     window_options window;
     const char *speakers; // Or NULL.
     bool scripted;
+    // The show's time is then the time since the system clock last read `clock_origin`, in seconds since midnight.
+    bool shares_clock;
+    double clock_origin;
     double start, duration; // A duration of 0 means no end.
-    double every, fade;     // As in live_rotation.
+    double every, fade;     // As in a schedule.
     double av_offset;       // Seconds by which the picture is held back.
     frame_rate rate;        // The frame rate. Zeros give one frame for each tick.
 } player_options;
@@ -45,11 +44,12 @@ typedef struct live_player {
     sound_device *speakers;
     live_mix mix;
     bool paused, leaving;
-    bool previews;  // The window draws an LED program as separate lights.
-    double elapsed; // Seconds played since the last seek.
-    double earlier; // Seconds played before that seek.
-    double origin;  // When `elapsed` was 0, by clock_seconds; NAN until the next frame settles it.
-    bool following; // `origin` is being kept in step with the speakers.
+    bool previews;    // The window draws an LED program as separate lights.
+    double elapsed;   // Seconds played since the last seek.
+    double earlier;   // Seconds played before that seek.
+    double origin;    // When `elapsed` was 0, by clock_seconds; NAN until the next frame settles it.
+    bool following;   // `origin` is being kept in step with the speakers.
+    double first_day; // For a script, the time of day at which the show began, in seconds since midnight.
 } live_player;
 
 // `window` comes from window_host, or is NULL for a show without one. Returns NULL after reporting why.
@@ -60,6 +60,8 @@ void player_close(live_player *self);
 
 // Runs the ticks up to `elapsed`, as show_advance does, and gives every output a frame.
 bool player_frame(live_player *self, double elapsed, double patience);
+// Sets a script's time of day, in seconds since midnight. It is noon when the script begins.
+void player_set_time_of_day(live_player *self, double day);
 void player_pause(live_player *self, bool paused);
 void player_seek(live_player *self, double start, bool forgets_all);
 bool player_recall(live_player *self, const char *scene, failure *why);

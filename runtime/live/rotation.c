@@ -1,82 +1,257 @@
 #include "runtime/live/rotation.h"
 
+#include "ir/base/seconds.h"
 #include "runtime/os/files.h"
+#include "runtime/os/system.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
-typedef struct {
-    const char *last;
-    char next[ROTATION_NAME_BYTES]; // The first name after `last`. If there is none, the first of all.
-    int count;
-} search;
+#define LOOK_SECONDS 0.2 // Between looks at the playlist. A save counts once two looks agree, so it is read whole.
+#define LATE_SECONDS 1.0 // A turn that is later than this begins now, and not when it should have.
+#define RETRY_SECONDS 10
+#define JUST_BEFORE 1e-4 // Less than any entry lasts.
 
-static void offer_name(void *user, const char *name) {
-    search *found = user;
-    if (path_has_extension(name, ".volta") && (!found->count++ || (files_compare_names(found->next, found->last) <= 0 &&
-                                                                   files_compare_names(name, found->last) > 0)))
-        (void)snprintf(found->next, sizeof found->next, "%s", name);
+static const schedule *plan_of(const live_rotation *self) { return &self->lineup->plan; }
+
+static const char *path_of(const live_rotation *self, int entry) {
+    return entry == SCHEDULE_NOTHING ? BUILD_DARK : plan_of(self)->entries.items[entry].path;
 }
 
-// The folder is read each time, so programs may come and go. Returns false once all of them have been tried.
-static bool order_next(live_rotation *self, live_show *show, unsigned deck) {
-    search found = {.last = self->last};
-    (void)files_list(self->folder, offer_name, &found);
-    if (self->tries++ >= found.count)
+static bool is_on_deck(const live_rotation *self, const live_show *show, int entry) {
+    const live_deck *deck = &show->decks[self->shown];
+    return deck->build && !deck->awaits && !strcmp(deck->build->request.path, path_of(self, entry));
+}
+
+static void report_skipped(live_rotation *self, const live_show *show, int entry) {
+    lineup_warn(self->lineup, show->log, entry, "this entry cannot play, so it is skipped");
+    self->lineup->warned[entry] = true;
+}
+
+bool rotation_start(live_rotation *self, const rotation_options *options, live_show *show) {
+    const char *path = options->source.path;
+    *self = (live_rotation){.options = *options, .stamp = files_stamp(path), .is_fresh = true, .retry = INFINITY};
+    self->lineup = lineup_read(&options->source, show->log, false);
+    if (!self->lineup)
         return false;
-    char path[FILES_PATH_BYTES];
-    memcpy(self->last, found.next, sizeof self->last);
-    (void)snprintf(path, sizeof path, "%s%s%s", self->folder, *path_name(self->folder) ? "/" : "", self->last);
-    json_object_clear(show->decks[deck].settings);
-    show_load(show, deck, path, true);
-    return true;
-}
-
-bool rotation_start(live_rotation *self, live_show *show) {
-    while (order_next(self, show, DECK_A))
+    VEC_EACH (entry, plan_of(self)->entries)
+        writer_protect(show->setup.writer, entry->path);
+    for (; self->playing < (int)plan_of(self)->entries.count; self->playing++) {
+        show_load(show, DECK_A, path_of(self, self->playing), true);
         if (show_commit(show, true))
             return true;
-    return LIVE_FAIL(show->log, "file", "the folder '%s' has no .volta file that plays", self->folder);
+        report_skipped(self, show, self->playing);
+    }
+    return LIVE_FAIL(show->log, "file", "'%s' has no .volta file that plays", path);
 }
 
-void rotation_hurry(live_rotation *self) { self->since = self->stage == ROTATION_SHOWING ? -INFINITY : self->since; }
+void rotation_close(live_rotation *self) { lineup_close(self->lineup); }
 
-void rotation_hold(live_rotation *self, double now) {
-    self->stage = ROTATION_SHOWING;
-    self->since = now;
+static void set_control(live_rotation *self, live_show *show, const char *setting) {
+    char name[sizeof(live_knob){0}.name];
+    const char *equals = strchr(setting, '=');
+    failure why = {0};
+    (void)snprintf(name, sizeof name, "%.*s", (int)(equals - setting), setting);
+    if (!knobs_set_control(show, self->shown, (knob_setting){name, equals + 1}, &why))
+        lineup_warn(self->lineup, show->log, self->playing, why.message);
 }
 
-static void tend_loading(live_rotation *self, live_show *show, double now) {
-    const live_deck *hidden = &show->decks[!self->shown];
-    if (hidden->build && !hidden->error[0] && !strcmp(hidden->build->request.path, hidden->request.path)) {
-        self->stage = ROTATION_FADING;
-        self->since = now;
-    } else if (hidden->error[0] && !order_next(self, show, !self->shown)) {
+static void set_controls(live_rotation *self, live_show *show) {
+    if (self->playing == SCHEDULE_NOTHING)
+        return;
+    for (const knob_setting *each = self->options.common; each && each->name; each++)
+        knobs_set_control(show, self->shown, *each, &(failure){0});
+    VEC_EACH (setting, plan_of(self)->entries.items[self->playing].settings)
+        set_control(self, show, *setting);
+    self->lineup->warned[self->playing] = true;
+}
+
+// The show fades up from darkness at its start only if the first entry asks for that.
+static double fade_of(const live_rotation *self, int entry, bool opens_show) {
+    if (entry == SCHEDULE_NOTHING)
+        return 0;
+    const double own = plan_of(self)->entries.items[entry].fade;
+    return fmin(own >= 0     ? own
+                : opens_show ? 0
+                             : plan_of(self)->fade,
+                schedule_length(plan_of(self), entry, self->day));
+}
+
+static void begin_turn(live_rotation *self, schedule_turn turn) {
+    self->turn = turn;
+    self->playing = turn.entry;
+    self->is_loading = true;
+    self->failures = 0;
+    self->retry = INFINITY;
+}
+
+// The entry's program is on the deck `shown`.
+static void arrive(live_rotation *self, live_show *show) {
+    const int next = schedule_next(plan_of(self), self->turn.entry, self->day);
+    set_controls(self, show);
+    self->is_fading = true;
+    self->fade_began = self->turn.begins;
+    self->fade_length = fade_of(self, self->playing, self->is_fresh);
+    if (self->is_fresh)
         show_load(show, !self->shown, "", true);
-        rotation_hold(self, now);
+    self->is_loading = self->is_fresh = false;
+    if (isfinite(schedule_length(plan_of(self), self->turn.entry, self->day)))
+        show_prepare(show, !self->shown, path_of(self, next));
+}
+
+// A shared clock's turns cannot move, so there the next entry that works stands in for a broken one.
+static void skip_entry(live_rotation *self, const live_show *show, double now) {
+    uint32_t due = 0;
+    bool shown_is_due = false;
+    for (int i = 0; i < (int)plan_of(self)->entries.count; i++) {
+        due += schedule_is_due(plan_of(self), i, self->day);
+        shown_is_due |= schedule_is_due(plan_of(self), i, self->day) && is_on_deck(self, show, i);
+    }
+    if (self->playing != SCHEDULE_NOTHING)
+        report_skipped(self, show, self->playing);
+    if (++self->failures < due) {
+        self->playing = schedule_next(plan_of(self), self->playing, self->day);
+        self->turn.entry = show->shares_clock ? self->turn.entry : self->playing;
+        return;
+    }
+    // A program that was broken by an edit goes on playing as it was, for as long as it is due.
+    self->is_loading = !shown_is_due && self->playing != SCHEDULE_NOTHING;
+    self->playing = SCHEDULE_NOTHING;
+    self->is_fresh &= self->is_loading;
+    self->retry = now + RETRY_SECONDS;
+}
+
+static void tend_loading(live_rotation *self, live_show *show, double now, bool waits) {
+    while (self->is_loading) {
+        if (self->is_fresh && is_on_deck(self, show, self->playing)) {
+            show_set_origin(show, self->shown, self->turn.begins);
+            arrive(self, show);
+            return;
+        }
+        show_prepare(show, !self->shown, path_of(self, self->playing));
+        switch (show_bring_in(show, !self->shown, self->turn.begins, waits)) {
+        case SHOW_COMPILING: return;
+        case SHOW_BROKEN: skip_entry(self, show, now); break;
+        case SHOW_ARRIVED:
+            self->shown = !self->shown;
+            arrive(self, show);
+            break;
+        }
     }
 }
 
-void rotation_tend(live_rotation *self, live_show *show, double now) {
-    if (self->stage == ROTATION_SHOWING) { // A scene or a hand may have moved the fader, but never to an empty deck.
+static void follow_shared_clock(live_rotation *self, live_show *show, double now) {
+    const schedule_turn due = schedule_turn_at(plan_of(self), now, self->day);
+    const double before = due.begins - JUST_BEFORE, day = self->day;
+    // The other processes may still be fading from the turn before.
+    if (self->is_fresh && before > 0 && now < due.begins + fade_of(self, due.entry, false)) {
+        self->day = fmod(day - (now - before) + SECONDS_A_DAY, SECONDS_A_DAY);
+        begin_turn(self, schedule_turn_at(plan_of(self), before, self->day));
+        tend_loading(self, show, before, true);
+        self->day = day;
+    }
+    if (self->is_fresh || due.entry != self->turn.entry || fabs(due.begins - self->turn.begins) > JUST_BEFORE ||
+        now >= self->retry)
+        begin_turn(self, due);
+}
+
+static void follow_own_clock(live_rotation *self, double now, double last_day) {
+    const schedule *plan = plan_of(self);
+    const double ends = self->turn.begins + fmin(schedule_length(plan, self->turn.entry, self->day), DBL_MAX);
+    if (self->is_fresh) // rotation_start has reported the entries before `playing`.
+        begin_turn(self, (schedule_turn){schedule_next(plan, self->playing - 1, self->day), now});
+    else if (!schedule_is_unchanged(plan, self->day, last_day) || now >= self->retry)
+        begin_turn(self, (schedule_turn){schedule_next(plan, SCHEDULE_NOTHING, self->day), now});
+    else if (self->is_loading) // An entry that is slow to compile still starts at its time 0.
+        self->turn.begins = now;
+    else if (now + SCHEDULE_ON_TIME >= ends)
+        begin_turn(self, (schedule_turn){schedule_next(plan, self->turn.entry, self->day),
+                                         now - ends < LATE_SECONDS ? ends : now});
+}
+
+// The entry that is playing goes on if the new list still has it, and takes its new length and controls.
+static void adopt_lineup(live_rotation *self, live_show *show, live_lineup *lineup, double now) {
+    const int former = self->turn.entry;
+    const int kept = lineup_find(lineup, path_of(self, self->playing), self->playing);
+    const bool is_steady = !self->is_loading && self->playing == former;
+    lineup_close(self->lineup);
+    self->lineup = lineup;
+    if (is_steady && kept != SCHEDULE_NOTHING && schedule_is_due(plan_of(self), kept, self->day)) {
+        self->turn.entry = self->playing = kept;
+        if (playlist_is_named(self->options.source.path) && is_on_deck(self, show, kept)) {
+            json_object_clear(show->decks[self->shown].settings);
+            deck_apply_settings(&show->decks[self->shown]);
+            set_controls(self, show);
+        }
+    } else {
+        const int after = former > 0 && former < (int)lineup->plan.entries.count ? former - 1 : SCHEDULE_NOTHING;
+        begin_turn(self, (schedule_turn){schedule_next(plan_of(self), after, self->day), now});
+    }
+}
+
+static void look_for_save(live_rotation *self, live_show *show, double now) {
+    if (self->options.is_scripted || self->is_fresh || clock_seconds() < self->looked + LOOK_SECONDS)
+        return;
+    const uint64_t stamp = files_stamp(self->options.source.path), seen = self->seen_stamp;
+    self->looked = clock_seconds();
+    self->seen_stamp = stamp;
+    if (stamp == self->stamp || stamp != seen)
+        return;
+    self->stamp = stamp;
+    live_lineup *lineup = lineup_read(&self->options.source, show->log, true);
+    if (lineup && playlist_is_named(self->options.source.path))
+        live_say(show->log, "%s: %u entr%s", self->options.source.path, lineup->plan.entries.count,
+                 lineup->plan.entries.count == 1 ? "y" : "ies");
+    if (lineup)
+        adopt_lineup(self, show, lineup, now);
+}
+
+static void tend_fade(live_rotation *self, live_show *show, double now) {
+    const double done = self->fade_length > 0 ? fmin(fmax(now - self->fade_began, 0) / self->fade_length, 1) : 1;
+    show->fader = self->shown ? done : 1 - done;
+    self->is_fading = done < 1;
+    if (!self->is_fading)
+        show_load(show, !self->shown, "", true);
+}
+
+void rotation_tend(live_rotation *self, live_show *show, double now, double day) {
+    if (!self->lineup)
+        return;
+    if (!self->is_fading) { // A scene or a hand may have moved the fader, but never to an empty deck.
         const bool has_a = *show->decks[DECK_A].request.path, has_b = *show->decks[DECK_B].request.path;
         show->fader = has_a && has_b ? show->fader : has_b;
         self->shown = show->fader > 0.5;
     }
-    if (self->stage == ROTATION_SHOWING && now >= self->since + self->every) {
-        self->tries = 0;
-        self->since = now;
-        self->stage = order_next(self, show, !self->shown) ? ROTATION_LOADING : ROTATION_SHOWING;
-    } else if (self->stage == ROTATION_LOADING) {
-        tend_loading(self, show, now);
+    look_for_save(self, show, now);
+    const bool waits = self->options.is_scripted || self->is_fresh;
+    const double last_day = self->day;
+    self->day = day;
+    if (show->shares_clock)
+        follow_shared_clock(self, show, now);
+    else
+        follow_own_clock(self, now, last_day);
+    tend_loading(self, show, now, waits);
+    if (self->is_fading)
+        tend_fade(self, show, now);
+}
+
+void rotation_rewind(live_rotation *self, const live_show *show, double now) {
+    self->turn.begins -= now;
+    self->fade_began -= now;
+    self->retry -= now;
+    self->is_fresh |= show->shares_clock;
+}
+
+void rotation_hold(live_rotation *self, const live_show *show, double now) {
+    self->is_loading = self->is_fading = false;
+    if (!show->shares_clock) {
+        self->turn.begins = now;
+        self->is_fresh = false;
     }
-    if (self->stage != ROTATION_FADING)
-        return;
-    const double done = self->fade > 0 ? fmin((now - self->since) / self->fade, 1) : 1;
-    show->fader = self->shown ? 1 - done : done;
-    if (done < 1)
-        return;
-    show_load(show, self->shown, "", true);
-    self->shown = !self->shown;
-    self->stage = ROTATION_SHOWING;
+}
+
+void rotation_hurry(live_rotation *self, const live_show *show) {
+    if (!show->shares_clock && !self->is_loading && !self->is_fading)
+        self->turn.begins = -INFINITY;
 }

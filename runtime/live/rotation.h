@@ -1,26 +1,45 @@
-// The automatic mode: plays a folder's programs in turn, each loaded on the hidden deck and then faded to.
+// Plays a playlist's or a folder's programs in turn. Each is compiled ahead of its turn, put on the hidden deck at its
+// own time 0, and then faded to. Every time here is in seconds into the show.
 #pragma once
 
-#include "runtime/live/show.h"
+#include "runtime/live/knobs.h"
+#include "runtime/live/lineup.h"
 
-enum { ROTATION_NAME_BYTES = 256 };
-
-// A zeroed one with its first three fields filled in is ready.
 typedef struct {
-    const char *folder;
-    double every, fade; // Seconds between changes, and the length of a crossfade.
-    enum { ROTATION_SHOWING, ROTATION_LOADING, ROTATION_FADING } stage;
-    unsigned shown;                 // The deck on screen. During a fade, the one that is fading out.
-    double since;                   // When the last change began.
-    char last[ROTATION_NAME_BYTES]; // The name of the latest file requested.
-    int tries;                      // Programs that have failed in a row.
+    lineup_source source;
+    const knob_setting *common; // Controls for every entry that has them. It ends with a zeroed one, and may be NULL.
+    bool is_scripted;           // It waits for each program to compile, and does not look for a saved playlist.
+} rotation_options;
+
+// A zeroed one is idle, and ignores all but rotation_start.
+typedef struct {
+    rotation_options options;
+    live_lineup *lineup;
+    uint64_t stamp, seen_stamp; // Of the playlist or the folder: when it was read, and at the last look.
+    double looked;              // When that look was, by clock_seconds.
+    double day;                 // The time of day at the last frame.
+
+    bool is_fresh;      // No frame has been shown yet, so there is nothing to fade from.
+    schedule_turn turn; // The current turn. On the show's own clock, skipping or holding an entry changes it.
+    int playing;        // The entry that fills the turn. It is a later one if the turn's own entry is broken.
+    bool is_loading;    // That entry is not on a deck yet.
+    uint32_t failures;  // Entries that have failed to load in this turn.
+    double retry;       // When to try again after every entry has failed. Infinite otherwise.
+
+    unsigned shown; // The deck that is on screen, or that is fading in.
+    bool is_fading;
+    double fade_began, fade_length;
 } live_rotation;
 
-// Loads the first program that works, or reports that none does.
-bool rotation_start(live_rotation *self, live_show *show);
-// `now` is in seconds, and never goes back.
-void rotation_tend(live_rotation *self, live_show *show, double now);
-// Ends any change, and leaves what is showing for a whole period.
-void rotation_hold(live_rotation *self, double now);
-// Has the next change begin at once.
-void rotation_hurry(live_rotation *self);
+// Reads the entries and loads the first program that works, which gives the show its size. Reports it if none does.
+bool rotation_start(live_rotation *self, const rotation_options *options, live_show *show);
+void rotation_close(live_rotation *self);
+
+// Call this before each frame. `day` is the time of day, in seconds since midnight.
+void rotation_tend(live_rotation *self, live_show *show, double now, double day);
+// Follows a seek, which made the time `now` the show's time 0. On a shared clock, the current turn is found afresh.
+void rotation_rewind(live_rotation *self, const live_show *show, double now);
+// Ends any change, and leaves what is showing for a whole turn. On a shared clock, the turn still ends on time.
+void rotation_hold(live_rotation *self, const live_show *show, double now);
+// Has the next turn begin at once, unless the clock is shared.
+void rotation_hurry(live_rotation *self, const live_show *show);

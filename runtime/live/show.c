@@ -7,8 +7,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define ON_TIME 1e-7 // Seconds by which a tick may be early.
+// On a shared clock, a deck with state draws the ticks that it has missed if they are estimated to take no longer than
+// this. Otherwise it draws only the last few seconds of them, which is enough for trails and flames to build up.
+#define MOST_CATCH_UP_MS 20000
+#define LEAST_TICK_MS 0.01 // The estimate leaves out what it costs to start a tick.
+#define SETTLING_SECONDS 10
 
 const char *const show_deck_names[SHOW_DECKS] = {"a", "b", "mixer"};
 
@@ -45,8 +51,9 @@ bool show_open(live_show *show) {
     show->midi.controller = pass_controller;
     show->midi.user = show;
     for (unsigned i = 0; i < SHOW_DECKS; i++)
-        show->decks[i] =
-            (live_deck){.settings = json_object(), .speed = 1, .density = 1, .request.is_mixer = i == DECK_MIXER};
+        show->decks[i] = (live_deck){
+            .settings = json_object(), .speed = 1, .density = 1, .slot = i, .request.is_mixer = i == DECK_MIXER};
+    show->spare_slot = SHOW_DECKS;
     show->loader = loader_open(&show->setup);
     return show->loader || LIVE_LACK_MEMORY(show->log);
 }
@@ -69,6 +76,8 @@ const live_build *show_pattern(const live_show *show) {
     return show->decks[DECK_A].build ? show->decks[DECK_A].build : show->decks[DECK_B].build;
 }
 
+double show_usual_rate(const live_show *show) { return fmax(show_pattern(show)->program.sim_rate, show->least_rate); }
+
 static uint32_t thinned(uint32_t side, double density) { return side ? (uint32_t)fmax(round(side * density), 1) : 0; }
 
 // A mixer sees a volume's slices stacked, and a map's lights as they are laid out.
@@ -87,15 +96,29 @@ const ir_graph *show_graph(const live_show *show, unsigned deck) {
     return show->decks[deck].build ? show->decks[deck].build->program.graph : NULL;
 }
 
+bool show_has_sound(const live_show *show) {
+    for (unsigned i = 0; i < MIX_DECKS; i++) {
+        const ir_graph *graph = show_graph(show, i);
+        for (uint32_t k = 0; graph && k < graph->tracks.count; k++)
+            if (graph->tracks.items[k].origin != IR_TRACK_AUDIO_IN)
+                return true;
+    }
+    return false;
+}
+
+static mix_song song_of(const live_show *show, unsigned deck) {
+    return (mix_song){show_graph(show, deck), show->decks[deck].origin};
+}
+
 static void change_mixes(live_show *show, unsigned deck, bool carries_on) {
     for (unsigned i = 0; i < SHOW_MIXES && deck < MIX_DECKS; i++)
         if (show->mixes[i])
-            mix_change(show->mixes[i], deck, show_graph(show, deck), carries_on);
+            mix_change(show->mixes[i], deck, song_of(show, deck), carries_on);
 }
 
 void show_place_mix(live_show *show, live_mix *mix, double elapsed) {
     mix_fade(mix, show->fader);
-    mix_place(mix, (const ir_graph *[]){show_graph(show, DECK_A), show_graph(show, DECK_B)}, show->start, elapsed);
+    mix_place(mix, (const mix_song[]){song_of(show, DECK_A), song_of(show, DECK_B)}, show->start, elapsed);
 }
 
 static void empty_deck(live_show *show, unsigned index) {
@@ -110,21 +133,26 @@ static void empty_deck(live_show *show, unsigned index) {
     build_close(previous);
 }
 
+static build_request describe_request(live_show *show, unsigned deck, const char *path) {
+    const bool follows_decks =
+        deck == DECK_MIXER && build_is_mixer_name(path) && show_pattern(show) && !(show->sim_rate > 0);
+    build_request request = {.size = size_for(show, deck),
+                             .sim_rate = follows_decks ? show_usual_rate(show) : show->sim_rate,
+                             .density = show->decks[deck].density,
+                             .is_mixer = deck == DECK_MIXER,
+                             .skip_budget_check = show->skip_budget_check};
+    (void)snprintf(request.path, sizeof request.path, "%s", path);
+    return request;
+}
+
 void show_load(live_show *show, unsigned deck, const char *path, bool is_new_program) {
     live_deck *loaded = &show->decks[deck];
-    const bool follows_decks = deck == DECK_MIXER && build_is_mixer_name(path) && show_pattern(show);
-    build_request request = {.size = size_for(show, deck),
-                             .sim_rate = follows_decks && !(show->sim_rate > 0) ? show_pattern(show)->program.sim_rate
-                                                                                : show->sim_rate,
-                             .density = loaded->density,
-                             .is_mixer = deck == DECK_MIXER,
-                             .skip_budget_check = show->skip_budget_check,
-                             .is_new_program = is_new_program || loaded->awaits};
+    build_request request = describe_request(show, deck, path);
+    request.is_new_program = is_new_program || loaded->awaits;
     loaded->awaits = request.is_new_program && *path;
-    (void)snprintf(request.path, sizeof request.path, "%s", path);
-    show->decks[deck].request = request;
-    show->decks[deck].error[0] = '\0';
-    loader_request(show->loader, deck, &request);
+    loaded->request = request;
+    loaded->error[0] = '\0';
+    loader_request(show->loader, loaded->slot, &request);
     if (!*request.path)
         empty_deck(show, deck);
 }
@@ -133,6 +161,7 @@ void show_reload(live_show *show) {
     for (unsigned i = 0; i < SHOW_DECKS; i++)
         if (*show->decks[i].request.path)
             show_load(show, i, show->decks[i].request.path, false);
+    show->upcoming.path[0] = '\0';
 }
 
 static void remember_change(live_show *show, json_t *change) {
@@ -175,7 +204,8 @@ static void fall_back(live_show *show, unsigned index, const build_request *fail
     show_load(show, index, deck->build->request.path, false);
 }
 
-static bool commit_build(live_show *show, unsigned index, live_build *build) {
+// `now` is as in deck_commit.
+static bool commit_build(live_show *show, unsigned index, live_build *build, double now) {
     live_deck *deck = &show->decks[index];
     live_build *previous = deck->build;
     deck->awaits = false;
@@ -186,7 +216,7 @@ static bool commit_build(live_show *show, unsigned index, live_build *build) {
     }
     json_decref(deck->coming);
     deck->coming = NULL;
-    json_t *change = build->ready ? deck_commit(deck, build, show->start, show->now) : NULL;
+    json_t *change = build->ready ? deck_commit(deck, build, show->start, now) : NULL;
     report_build(show, deck, build);
     if (change) {
         BUILD_EACH (part, build)
@@ -208,10 +238,54 @@ bool show_commit(live_show *show, bool waits) {
     if (waits)
         loader_settle(show->loader);
     for (unsigned i = 0; i < SHOW_DECKS; i++) {
-        live_build *build = loader_collect(show->loader, i);
-        all_good &= !build || commit_build(show, i, build);
+        live_build *build = loader_collect(show->loader, show->decks[i].slot);
+        all_good &= !build || commit_build(show, i, build, show->now);
     }
     return all_good;
+}
+
+void show_prepare(live_show *show, unsigned deck, const char *path) {
+    if (!strcmp(show->upcoming.path, path) && show->upcoming.density == show->decks[deck].density)
+        return;
+    show->upcoming = describe_request(show, deck, path);
+    loader_request(show->loader, show->spare_slot, &show->upcoming);
+}
+
+void show_set_origin(live_show *show, unsigned deck, double origin) {
+    show->decks[deck].origin = origin;
+    show->decks[deck].lead = 0;
+    change_mixes(show, deck, false);
+}
+
+// The deck and the spare trade slots, so that the deck goes on watching the files of its new program.
+show_arrival show_bring_in(live_show *show, unsigned deck, double origin, bool waits) {
+    live_deck *taker = &show->decks[deck];
+    if (waits)
+        loader_settle(show->loader);
+    live_build *build = loader_collect(show->loader, show->spare_slot);
+    if (!build)
+        return SHOW_COMPILING;
+    show->upcoming.path[0] = '\0';
+    if (!build->ready) {
+        assets_protect(&build->assets, show->setup.writer);
+        report_build(show, taker, build);
+        build_close(build);
+        return SHOW_BROKEN;
+    }
+    show_load(show, deck, "", true);
+    const unsigned idle_slot = taker->slot;
+    taker->slot = show->spare_slot;
+    show->spare_slot = idle_slot;
+    build->request.is_new_program = true;
+    build->noticed = clock_seconds() - build->took; // Waiting for its turn is no part of its time.
+    taker->request = build->request;
+    json_object_clear(taker->settings);
+    json_object_clear(taker->coming);
+    show_set_origin(show, deck, origin);
+    if (commit_build(show, deck, build, -INFINITY))
+        return SHOW_ARRIVED;
+    show_load(show, deck, "", true);
+    return SHOW_BROKEN;
 }
 
 typedef struct {
@@ -232,7 +306,8 @@ static void tick_guarded(void *argument) {
     if (fader)
         build->instance.inputs[fader->slot] = fader->min + show->fader * (fader->max - fader->min);
     deck_move(job->deck, show->start);
-    job->failed = (job->draws && !deck_draw(job->deck)) || !fixture_channels_tick(build, moment, job->draws);
+    job->failed =
+        (job->draws && !deck_draw(job->deck)) || !fixture_channels_tick(build, moment, job->deck->origin, job->draws);
     if (build->program.ws.diagnostics.count)
         show->log->report(show->log->user, &build->program.ws, build->program.name, false);
 }
@@ -257,8 +332,37 @@ static live_deck *next_due(live_show *show, double seconds) {
 
 static bool remembers(const live_deck *deck) { return deck->build && deck->build->program.remembers; }
 
+// Makes that tick the deck's next, without playing the sound that comes before it.
+static void jump_to(live_show *show, live_deck *deck, int64_t tick) {
+    deck->tick = tick;
+    BUILD_EACH (part, deck->build)
+        if (!instance_restart_sound(&part->instance, show->start, (double)(tick - 1) / part->program.sim_rate))
+            LIVE_WARNING(show->log, "memory", "there is not enough memory to move the sound");
+}
+
+// Skips the ticks that a deck is behind by, unless its state needs them and it can afford them.
+static void close_gap(live_show *show, live_deck *deck, double seconds) {
+    const compiled_program *program = &deck->build->program;
+    const bool has_state = program->remembers && !deck->build->request.is_mixer;
+    const double behind = floor((seconds - deck_moment_of(deck, deck->tick)) * program->sim_rate),
+                 affordable = floor(MOST_CATCH_UP_MS / (deck->build->instance.executor->estimate.ms + LEAST_TICK_MS)),
+                 settling = has_state ? fmin(ceil(SETTLING_SECONDS * program->sim_rate), affordable) : 0;
+    if (behind <= (has_state ? affordable : ceil(program->sim_rate)))
+        return;
+    if (has_state)
+        LIVE_WARNING(
+            show->log, "clock",
+            "'%s' has missed %.0f seconds, which would take too long to draw; until it starts again, its state "
+            "may differ from that of the other processes",
+            program->name, behind / program->sim_rate);
+    jump_to(show, deck, deck->tick + (int64_t)(behind - settling));
+}
+
 bool show_advance(live_show *show, double seconds, double patience) {
     const live_deck *mixer = &show->decks[DECK_MIXER];
+    for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS && show->shares_clock; deck++)
+        if (deck->build)
+            close_gap(show, deck, seconds);
     for (unsigned i = 0; i < SHOW_MIXES; i++)
         if (show->mixes[i])
             mix_fade(show->mixes[i], show->fader);
@@ -292,11 +396,8 @@ void show_seek(live_show *show, double start, bool all) {
     show->start = start;
     show->now = -1;
     for (live_deck *deck = show->decks; deck < show->decks + SHOW_DECKS; deck++) {
-        deck->tick = 0;
-        deck->lead = 0;
-        BUILD_EACH (part, deck->build)
-            if (!instance_restart_sound(&part->instance, start))
-                LIVE_WARNING(show->log, "memory", "there is not enough memory to move the sound");
+        deck->origin = deck->lead = 0;
+        jump_to(show, deck, 0);
     }
     for (unsigned i = 0; i < SHOW_MIXES; i++)
         if (show->mixes[i])

@@ -16,12 +16,16 @@ typedef struct live_show {
     const live_log *log;
     live_loader *loader;
     live_deck decks[SHOW_DECKS];
+    build_request upcoming; // What show_prepare asked for. Its path is empty if there is nothing.
+    unsigned spare_slot;    // The loader's slot that compiles it.
     bool mixing;
+    bool shares_clock;      // Other processes show the same ticks, so a deck draws those that it has missed.
     bool drives_lights;     // Its decks must then stay at full density.
     bool skip_budget_check; // As in build_request.
     bool started;           // Once this is set, a program that fails to build does not end the show.
     ir_size size;           // A deck's size at full density. Zeros let each program choose.
     double sim_rate;        // 0 lets each program choose.
+    double least_rate;      // A built-in mixer ticks at least this often, whatever the first deck does.
     double start;           // The song's time at tick 0.
     double now;             // Seconds played since tick 0; negative before any tick.
     double fader;
@@ -45,6 +49,15 @@ void show_reload(live_show *show);
 // Puts finished builds on their decks. With `waits`, it first waits for every request. Returns false if one failed.
 bool show_commit(live_show *show, bool waits);
 
+// Has a new program compiled for a deck, which goes on playing until show_bring_in. Asking twice compiles it once.
+void show_prepare(live_show *show, unsigned deck, const char *path);
+// Puts that program on the deck, with its tick 0 due at `origin`. A broken one is reported, and leaves the deck as it
+// was.
+typedef enum { SHOW_COMPILING, SHOW_BROKEN, SHOW_ARRIVED } show_arrival;
+show_arrival show_bring_in(live_show *show, unsigned deck, double origin, bool waits);
+// The same start for the program that is on the deck already, and has not run a tick.
+void show_set_origin(live_show *show, unsigned deck, double origin);
+
 // Runs the ticks up to `seconds`. Ticks that are more than `patience` seconds late are not drawn. Returns false if
 // the device fails.
 bool show_advance(live_show *show, double seconds, double patience);
@@ -56,8 +69,12 @@ void show_forget(live_show *show, bool all);
 live_deck *show_output(live_show *show);
 // NULL for a deck that is empty, or that has an image alone.
 const ir_graph *show_graph(const live_show *show, unsigned deck);
+// Whether a deck's program makes sound of its own.
+bool show_has_sound(const live_show *show);
 // The build whose size and wiring the output has.
 const live_build *show_pattern(const live_show *show);
+// The ticks a second of that build, or `least_rate` if that is more.
+double show_usual_rate(const live_show *show);
 
 // Starts a mix at this moment, and keeps it playing what the decks play.
 void show_place_mix(live_show *show, live_mix *mix, double elapsed);

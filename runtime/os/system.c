@@ -3,9 +3,18 @@
 #include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 #include <uv.h>
 
 double clock_seconds(void) { return 1e-9 * (double)uv_hrtime(); }
+
+double clock_time_of_day(void) {
+    struct timespec now = {0};
+    struct tm local = {0};
+    (void)timespec_get(&now, TIME_UTC);
+    (void)localtime_r(&now.tv_sec, &local);
+    return 3600.0 * local.tm_hour + 60.0 * local.tm_min + local.tm_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 // uv_sleep counts whole milliseconds, which is too coarse to pace frames.
 void clock_sleep(double seconds) {

@@ -202,6 +202,15 @@ int writer_begin(file_writer *self, const char *path, const writer_authorship *a
     return error ? error : pour(open_draft(path, out), &(writer_entry){0});
 }
 
+int writer_put(const writer_draft *draft, uint64_t offset, const void *bytes, size_t length) {
+    const int descriptor = open(draft->path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0 || lseek(descriptor, (off_t)offset, SEEK_SET) >= 0)
+        return pour(descriptor, &(writer_entry){.bytes = bytes, .length = length});
+    const int error = errno;
+    (void)close(descriptor);
+    return error;
+}
+
 // A live program may have been edited to read the target while the draft was being written.
 int writer_commit(file_writer *self, writer_draft *draft) {
     const int error = writer_check(self, draft->asked, draft->author);

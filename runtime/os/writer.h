@@ -54,6 +54,8 @@ typedef struct {
 } writer_draft;
 
 int writer_begin(file_writer *self, const char *path, const writer_authorship *author, writer_draft *out);
+// Writes bytes at that place in the draft, for a file that is too large to put together in memory.
+int writer_put(const writer_draft *draft, uint64_t offset, const void *bytes, size_t length);
 int writer_commit(file_writer *self, writer_draft *draft);
 // Deletes a draft that was not committed. Accepts a zeroed one.
 void writer_discard(writer_draft *draft);

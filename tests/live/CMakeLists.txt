@@ -1,6 +1,7 @@
 volta_library(test_receiver SOURCES receiver.c)
-volta_test(live SOURCES controllers_test.c decks_test.c devices_test.c edits_test.c midi_test.c stream_test.c
-  USES test_drive test_receiver volta_media volta_ir
+volta_test(live SOURCES controllers_test.c decks_test.c devices_test.c edits_test.c midi_test.c
+                        playlist_test.c sequence_test.c shows_test.c stream_test.c
+  USES test_drive test_receiver volta_lights volta_media volta_ir
   SLOW *wgpu devices/the_window_* stream/tshark_*)
 
 # Stands in for RtMidi, with one port that is there while a file is.

@@ -102,7 +102,7 @@ Test(decks, scenes_that_cannot_be_understood_are_left_alone) {
 }
 
 Test(decks, a_folder_plays_in_natural_order_and_skips_what_is_broken) {
-    save("script", "tick 55\nsave 0.png\ntick 23\nsave fading.png\ntick 39\nsave 1.png\ntick 60\nsave 2.png\n");
+    save("script", "tick 55\nsave 0.png\ntick 21\nsave fading.png\ntick 41\nsave 1.png\ntick 60\nsave 2.png\n");
     drive(0,
           "mkdir set && cp a.volta set/2.volta && cp b.volta set/10.volta && echo '(' | tee set/1.volta >set/3.volta");
     expect_err(drive(0, "voltac play set --every 1 --fade 500ms --script script"), "set/3.volta:1");

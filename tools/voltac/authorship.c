@@ -64,10 +64,16 @@ static bool is_as_listed(const folder_authorship *self, const char *path) {
            !strcmp(hash, manifest_hash(self->scratch, &frame));
 }
 
+static bool is_marked_sound(const writer_authorship *test, const char *path) {
+    return (void)test, head_has(path, SOUND_SOFTWARE " (libsndfile");
+}
+
+const writer_authorship authorship_of_sound = {is_marked_sound};
+
 // The sound of a bundle from release 1 has no mark. It has that release's header, and exactly the manifest's length.
 static bool wrote_sound(const folder_authorship *self, const char *path) {
     enum { UNMARKED_HEADER_BYTES = 88 };
-    if (head_has(path, SOUND_SOFTWARE " (libsndfile"))
+    if (is_marked_sound(&self->test, path))
         return true;
     char *slash, last[2];
     const char *fps = json_string_value(json_object_get(self->manifest, "fps"));

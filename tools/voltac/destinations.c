@@ -62,7 +62,7 @@ static bool names_a_format(const char *path) {
 
 static void check_video(workspace *ws, const cli_request *request, const char *out) {
     if (!video_is_named(out)) {
-        MISUSE(ws, "export writes a folder, or a .mp4, .mov, .webm or .gif file, found '%s'", out);
+        MISUSE(ws, "export writes a folder, or a .mp4, .mov, .webm, .gif or .fseq file, found '%s'", out);
         diag_hint(ws, FOLDER_HINT);
     } else if (request->typed[FLAG_ALPHA] && !video_takes_alpha(out)) {
         MISUSE(ws, "'%s' cannot be transparent, as --alpha asks", out);
@@ -75,7 +75,7 @@ static void check_kind(workspace *ws, const cli_request *request) {
     const char *out = request->typed[FLAG_OUT];
     bool render = request->command == COMMAND_RENDER;
     if (request->command == COMMAND_EXPORT) {
-        if (!files_is_folder(out) && names_a_format(out))
+        if (!files_is_folder(out) && names_a_format(out) && !request_is_sequence(request))
             check_video(ws, request, out);
     } else if (request->emit && request->emit->extension) {
         if (files_is_folder(out))

@@ -8,11 +8,11 @@
 #define CLI_COMMANDS(X)                                                                              \
     X(COMPILE, "",       "FILE",                   "compile and report, dump a stage, or emit code") \
     X(RENDER,  "render", "render FILE -o DIR",     "write tick-NNNN.png and manifest.json")          \
-    X(EXPORT,  "export", "export FILE -o VIDEO",   "write a video with sound, or a folder of frames")\
+    X(EXPORT,  "export", "export FILE -o VIDEO",   "write a video with sound, frames, or a .fseq")   \
     X(DIFF,    "diff",   "diff FILE...",           "compare back ends with the reference")           \
     X(BENCH,   "bench",  "bench FILE...",          "time each tick and each pass")                   \
     X(CHECK,   "check",  "check FILE...",          "find flat, still or flashing pictures, and dead controls")\
-    X(PLAY,    "play",   "play FILE [FILE2]",      "a window with sound, reloading on save; or a folder")\
+    X(PLAY,    "play",   "play FILE [FILE2]",      "a window with sound, reloading on save; or a playlist")\
     X(STREAM,  "stream", "stream FILE --to URL",   "send lights over DDP, Art-Net or sACN")          \
     X(UPLOAD,  "upload", "upload FILE --to PORT",  "compile for a board or for WLED, and send the effect")\
     X(DEVICE,  "device", "device --to PORT [ACTION]", "list, play, next, set, remove, order or note")    \
@@ -32,6 +32,7 @@ enum {
     FOR_PLAY = 1 << COMMAND_PLAY,
     FOR_STREAM = 1 << COMMAND_STREAM,
     FOR_LIVE = FOR_PLAY | FOR_STREAM,
+    FOR_SHOWS = FOR_LIVE | FOR_EXPORT, // Export takes these flags only when it writes a sequence.
     FOR_DRAWING = FOR_FRAMES | FOR_BENCH | FOR_EXPORT | FOR_CHECK | FOR_LIVE,
     FOR_PROGRAMS = FOR_DRAWING | FOR_COMPILE,
     FOR_UPLOAD = 1 << COMMAND_UPLOAD,
@@ -102,11 +103,11 @@ enum {
     X(TO,            "to",               0,   "URL",        FOR_LIVE | FOR_BOARDS,                                       \
                                                                           "ddp://HOST, wled://, artnet://, sacn://; or a serial port")\
     X(UNIVERSE,      "universe",         0,   "N",          FOR_LIVE,     "the first, unless a URL has its own /N")      \
-    X(BRIGHTNESS,    "brightness",       0,   "SHARE",      FOR_LIVE | FOR_BOARDS,                                       \
+    X(BRIGHTNESS,    "brightness",       0,   "SHARE",      FOR_SHOWS | FOR_BOARDS,                                      \
                                                                           "of the lights, such as 0.5 or 50%")           \
-    X(MAX_AMPS,      "max-amps",         0,   "AMPS",       FOR_LIVE,     "dim any frame that would draw more")          \
-    X(GAMMA,         "gamma",            0,   "G",          FOR_LIVE,     "send sRGB to this power, not linear light")   \
-    X(DITHER,        "dither",           0,   "KIND",       FOR_LIVE,     "temporal, ordered or none")                   \
+    X(MAX_AMPS,      "max-amps",         0,   "AMPS",       FOR_SHOWS,    "dim any frame that would draw more")          \
+    X(GAMMA,         "gamma",            0,   "G",          FOR_SHOWS,    "send sRGB to this power, not linear light")   \
+    X(DITHER,        "dither",           0,   "KIND",       FOR_SHOWS,    "temporal, ordered or none")                   \
     X(WATCH,         "watch",            0,   NULL,         FOR_UPLOAD,   "send it again at each save")                  \
     X(NAME,          "name",             0,   "NAME",       FOR_UPLOAD,   "what the board calls the effect (the file's stem)")\
     X(BAUD,          "baud",             0,   "RATE",       FOR_BOARDS,   "of the serial port (115200)")                 \
@@ -121,12 +122,13 @@ enum {
     X(CC,            "cc",               0,   "NAME=N",     FOR_LIVE,     "turn a control with a MIDI controller; repeatable")\
     X(OSC,           "osc",              0,   "[ADDRESS:]PORT", FOR_LIVE,     "listen for OSC, by default on loopback")  \
     X(CAMERA,        "camera",           0,   "N",          FOR_LIVE,     "start the camera of vis.camera N; repeatable")\
-    X(MIXER,         "mixer",            0,   "NAME|FILE",  FOR_LIVE,     "fade, add, luma, wipe, iris, dissolve or your own")\
+    X(MIXER,         "mixer",            0,   "NAME|FILE",  FOR_SHOWS,    "fade, add, luma, wipe, iris, dissolve or your own")\
     X(SCENES,        "scenes",           0,   "FILE",       FOR_LIVE,     "where scenes are kept (scenes.json beside FILE)")\
-    X(EVERY,         "every",            0,   "SECONDS",    FOR_LIVE | FOR_BOARDS,                                       \
-                                                                          "between a folder's programs (30)")            \
-    X(FADE,          "fade",             0,   "SECONDS",    FOR_LIVE | FOR_BOARDS,                                       \
-                                                                          "from one of them to the next (3)")            \
+    X(EVERY,         "every",            0,   "SECONDS",    FOR_SHOWS | FOR_BOARDS,                                      \
+                                                                          "how long each entry of a show plays (30)")    \
+    X(FADE,          "fade",             0,   "SECONDS",    FOR_SHOWS | FOR_BOARDS,                                      \
+                                                                          "from one entry to the next (3)")              \
+    X(CLOCK,         "clock",            0,   "wall|TIME",  FOR_LIVE,     "keep in step with other players, by the time of day")\
     X(RECORD,        "record",           0,   "VIDEO",      FOR_LIVE,     "write a .mp4 or .mov as it plays")            \
     X(BUDGET,        "budget",           0,   "MS",         FOR_LIVE,     "the most that a tick may be expected to take")\
     X(SCRIPT,        "script",           0,   "FILE",       FOR_LIVE,     "replay ticks, edits and expectations; no window")\

@@ -22,7 +22,7 @@ static void run(void *argument) {
     switch (request->typed[FLAG_HELP] || request->typed[FLAG_VERSION] ? COMMAND_HELP : request->command) {
     case COMMAND_COMPILE: command_compile(session); break;
     case COMMAND_RENDER: command_render(session); break;
-    case COMMAND_EXPORT: command_export(session); break;
+    case COMMAND_EXPORT: (request_is_sequence(request) ? command_export_sequence : command_export)(session); break;
     case COMMAND_DIFF: command_diff(session); break;
     case COMMAND_BENCH: command_bench(session); break;
     case COMMAND_CHECK: command_check(session); break;

@@ -1,4 +1,6 @@
 // voltac play and voltac stream: one player, which the second runs with no window and no speakers.
+#include "tools/voltac/play.h"
+
 #include "ir/base/limits.h"
 #include "runtime/os/signals.h"
 #include "tools/voltac/commands.h"
@@ -63,18 +65,40 @@ static void report(void *user, workspace *ws, const char *file, bool survives) {
     session->status = survives ? before : session->status;
 }
 
-static const player_setting *split_settings(arena *memory, const words *typed) {
-    player_setting *settings = ARENA_NEW(memory, player_setting, typed->count + 1);
+static const knob_setting *split_settings(arena *memory, const words *typed) {
+    knob_setting *settings = ARENA_NEW(memory, knob_setting, typed->count + 1);
     for (uint32_t i = 0; i < typed->count; i++)
         values_assignment(memory, typed->items[i], &settings[i].name, &settings[i].value);
     return settings;
 }
 
+typedef struct {
+    workspace ws;
+    const char *path;
+    bool found;
+} image_search;
+
+static void search_playlist(void *argument) {
+    image_search *search = argument;
+    playlist entries;
+    playlist_load(&search->ws, search->path, &entries);
+    VEC_EACH (entry, entries)
+        search->found |= path_has_extension(entry->path, ".vbc");
+}
+
+// A playlist's mistakes are left for the player to report.
+static bool plays_image(const char *file) {
+    image_search search = {.path = file, .found = path_has_extension(file, ".vbc")};
+    if (playlist_is_named(file))
+        arena_guard(&search.ws.memory, search_playlist, &search);
+    arena_release(&search.ws.memory);
+    return search.found;
+}
+
 static live_setup describe_setup(const cli_request *request) {
     const char *const *typed = request->typed;
     const char *file = request->files.items[0];
-    const bool needs_vm =
-        request->command == COMMAND_STREAM || request_means_vm(request) || path_has_extension(file, ".vbc");
+    const bool needs_vm = request->command != COMMAND_PLAY || request_means_vm(request) || plays_image(file);
     return (live_setup){.backend = request->backends.count ? exec_find(request->backends.items[0])
                                    : needs_vm              ? &exec_vm
                                                            : NULL,
@@ -116,6 +140,8 @@ static player_options describe_player(arena *memory, const cli_request *request)
                     : typed[FLAG_AUDIO_OUT] || !plays        ? typed[FLAG_AUDIO_OUT]
                                                              : "default",
         .scripted = typed[FLAG_SCRIPT],
+        .shares_clock = typed[FLAG_CLOCK],
+        .clock_origin = live->clock_origin,
         .start = request->start,
         .duration = request->duration,
         .every = live->every,
@@ -202,16 +228,21 @@ static const text *read_piped(workspace *ws, const player_options *options) {
     return bytes;
 }
 
+player_options play_describe(cli_session *session) {
+    player_options options = describe_player(&session->ws.memory, &session->request);
+    options.setup.piped = read_piped(&session->ws, &options);
+    options.setup.writer = &session->writer;
+    return options;
+}
+
 void command_play(cli_session *session) {
     const cli_request *request = &session->request;
     if (request->typed[FLAG_DISCOVER]) {
         discover(session);
         return;
     }
-    performance job = {session, .options = describe_player(&session->ws.memory, request)};
+    performance job = {session, .options = play_describe(session)};
     job.log = (live_log){report, changed, say, session};
-    job.options.setup.piped = read_piped(&session->ws, &job.options);
-    job.options.setup.writer = &session->writer;
     job.script = job.options.scripted ? script_read(&session->ws, request->typed[FLAG_SCRIPT]) : NULL;
     if (job.script)
         job.options.saves = script_list_files(job.script, &session->writer);

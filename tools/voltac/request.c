@@ -328,7 +328,14 @@ void request_parse(workspace *ws, int count, char **arguments, cli_request *out)
         request_settle_live(ws, out);
     if (!ws->error_count && FOR_BOARDS & 1U << out->command)
         request_settle_boards(ws, out);
+    if (!ws->error_count && out->command == COMMAND_EXPORT)
+        request_settle_export(ws, out);
     fill_defaults(&ws->memory, out);
+}
+
+bool request_is_sequence(const cli_request *request) {
+    const char *out = request->typed[FLAG_OUT];
+    return request->command == COMMAND_EXPORT && out && path_has_extension(out, ".fseq") && !files_is_folder(out);
 }
 
 bool request_means_vm(const cli_request *request) {

@@ -15,6 +15,7 @@ typedef struct {
     unsigned universe, display;
     uint64_t cameras; // Bit n is set for --camera n.
     double brightness, most_amps, gamma, budget, av_offset_ms, every, fade;
+    double clock_origin; // Seconds since midnight.
     vvm_dither dither;
 } live_request;
 
@@ -42,6 +43,8 @@ typedef struct {
 // Reports each mistake to `ws` with the code `usage`.
 void request_parse(workspace *ws, int count, char **arguments, cli_request *out);
 
+// Whether it is an export to a .fseq file.
+bool request_is_sequence(const cli_request *request);
 // Whether one of the VM's own flags was given, which chooses it where --backend does not say.
 bool request_means_vm(const cli_request *request);
 // The flags that concern an executor, with the first of --simd's paths.
@@ -59,3 +62,5 @@ void request_settle_live(workspace *ws, cli_request *request);
 void request_fill_live_defaults(cli_request *request);
 // request_boards.c does the same for upload and device.
 void request_settle_boards(workspace *ws, cli_request *request);
+// The same for export, which takes some of those flags when it writes a sequence.
+void request_settle_export(workspace *ws, cli_request *request);

@@ -1,7 +1,9 @@
 // The flags that only play and stream have.
 #include "tools/voltac/request.h"
 
+#include "ir/base/seconds.h"
 #include "runtime/engine/assets.h"
+#include "runtime/live/lineup.h"
 #include "runtime/live/recorder.h"
 #include "runtime/os/files.h"
 
@@ -26,6 +28,13 @@ static const char *read_mapping(arena *memory, const char *typed, words *out) {
     values_assignment(memory, typed, &name, &value);
     VEC_PUSH(memory, *out, typed);
     return values_whole(value, 0, 127, &controller) ? NULL : "NAME=NUMBER, with a controller from 0 to 127";
+}
+
+// Lights are least likely to be watched at noon, when the show's time goes back to 0.
+static const char *read_clock(const char *typed, double *origin) {
+    return values_time_of_day(text_same_word(typed, "wall") ? "noon" : typed, origin)
+               ? NULL
+               : "wall, or a time of day such as 17:30 or 5:30pm";
 }
 
 const char *request_read_live(arena *memory, flag_id flag, const char *typed, live_request *out) {
@@ -54,6 +63,7 @@ const char *request_read_live(arena *memory, flag_id flag, const char *typed, li
     case FLAG_GAMMA: return read_number(memory, typed, 0.1, 5, &out->gamma);
     case FLAG_BUDGET: return read_number(memory, typed, 0.001, 1e5, &out->budget);
     case FLAG_AV_OFFSET: return read_number(memory, typed, -5000, 5000, &out->av_offset_ms);
+    case FLAG_CLOCK: return read_clock(typed, &out->clock_origin);
     case FLAG_CC: return read_mapping(memory, typed, &out->mappings);
     case FLAG_RECORD: return recorder_takes(typed) ? NULL : "a .mp4 or .mov file";
     default: return *typed || !cli_flags[flag].value ? NULL : cli_flags[flag].value;
@@ -115,11 +125,39 @@ void request_settle_live(workspace *ws, cli_request *request) {
         MISUSE(
             ws,
             "a script always gives the same result, so --script cannot go with --camera, --midi, --osc or --audio-in");
+    if (typed[FLAG_SCRIPT] && typed[FLAG_CLOCK])
+        MISUSE(ws, "a script has a clock of its own, so --script cannot go with --clock");
     if (typed[FLAG_MAP] && path_is_stream(typed[FLAG_MAP]))
         MISUSE(ws, "a map is read again at each edit, so --map takes a file here, and not standard input");
-    const bool rotates = request->files.count && files_is_folder(request->files.items[0]);
+    const bool rotates = request->files.count && lineup_is_named(request->files.items[0]);
     if ((typed[FLAG_EVERY] || typed[FLAG_FADE]) && !rotates)
-        MISUSE(ws, "--every and --fade go with a folder of programs");
+        MISUSE(ws, "--every and --fade go with a playlist or a folder of programs");
     if (rotates && request->files.count > 1)
-        MISUSE(ws, "a folder plays on both decks, so '%s' cannot follow it", request->files.items[1]);
+        MISUSE(ws, "a playlist or a folder plays on both decks, so '%s' cannot follow it", request->files.items[1]);
+    if (request->files.count > 1 && lineup_is_named(request->files.items[1]))
+        MISUSE(ws, "a playlist or a folder plays on both decks, so '%s' cannot come before it",
+               request->files.items[0]);
+}
+
+void request_settle_export(workspace *ws, cli_request *request) {
+    const char *const *typed = request->typed;
+    if (request_is_sequence(request)) {
+        if (typed[FLAG_ALPHA])
+            MISUSE(ws, "a sequence cannot be transparent, as --alpha asks");
+        else if (request->backends.count && strcmp(request->backends.items[0], "vm") != 0)
+            MISUSE(ws, "lights are drawn by the VM, so a sequence cannot go with --backend %s",
+                   request->backends.items[0]);
+        else
+            request_settle_live(ws, request);
+        return;
+    }
+    static const flag_id for_shows[] = {FLAG_BRIGHTNESS, FLAG_MAX_AMPS, FLAG_GAMMA, FLAG_DITHER,
+                                        FLAG_MIXER,      FLAG_EVERY,    FLAG_FADE};
+    for (const flag_id *flag = for_shows; flag < for_shows + COUNT_OF(for_shows); flag++)
+        if (typed[*flag])
+            MISUSE(ws, "--%s goes with a .fseq file, and not with '%s'", cli_flags[*flag].name, typed[FLAG_OUT]);
+    if (playlist_is_named(request->files.items[0])) {
+        MISUSE(ws, "a playlist is exported to a .fseq file, and not to '%s'", typed[FLAG_OUT]);
+        diag_hint(ws, "for a video, use 'voltac play' with --record");
+    }
 }

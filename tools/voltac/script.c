@@ -11,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-typedef enum { NOTHING, COUNT, SECONDS, SIZE, RATE, BYTES, PATH, NAME, SETTING } operand;
+typedef enum { NOTHING, COUNT, SECONDS, TIME_OF_DAY, SIZE, RATE, BYTES, PATH, NAME, SETTING } operand;
 
 // clang-format off
 #define SCRIPT_COMMANDS(X)                                                                               \
@@ -19,7 +19,7 @@ typedef enum { NOTHING, COUNT, SECONDS, SIZE, RATE, BYTES, PATH, NAME, SETTING }
     X(PAUSE, "pause", NOTHING)   X(RESUME, "resume", NOTHING)   X(RESET, "reset", NOTHING)               \
     X(EDIT, "edit", PATH)        X(EDIT_B, "edit-b", PATH)      X(EDIT_MIXER, "edit-mixer", PATH)        \
     X(SIZE, "size", SIZE)        X(RATE, "rate", RATE)          X(FPS, "fps", RATE)                      \
-    X(SET, "set", SETTING)       X(MIDI, "midi", BYTES)                                                  \
+    X(SET, "set", SETTING)       X(MIDI, "midi", BYTES)         X(TIME, "time", TIME_OF_DAY)             \
     X(STORE, "store", NAME)      X(RECALL, "recall", NAME)                                               \
     X(SAVE, "save", NAME)        X(SCREENSHOT, "screenshot", NAME)                                       \
     X(KEPT, "expect-kept", NAME) X(WAS_RESET, "expect-reset", NAME)                                      \
@@ -73,6 +73,7 @@ static const char *read_operand(workspace *ws, script_step *step) {
         return values_seconds(typed, &step->number) && step->number <= VALUES_LATEST_START
                    ? NULL
                    : "a time such as 90 or 1:30";
+    case TIME_OF_DAY: return values_time_of_day(typed, &step->number) ? NULL : "a time of day such as 18:30";
     case SIZE: return values_size(typed, &step->size) ? NULL : "a size such as 640x360";
     case RATE: return values_rate(&ws->memory, typed, &step->rate) ? NULL : "1 to 1000 a second";
     case BYTES: return read_bytes(typed, &step->bytes) ? NULL : "bytes in hexadecimal, such as 90 3c 7f";
@@ -212,6 +213,7 @@ static bool perform(workspace *ws, const script_step *step, live_player *player)
         break;
     case DO_SIZE:
     case DO_RATE: reorder(player, step); break;
+    case DO_TIME: player_set_time_of_day(player, step->number); break;
     case DO_FPS: player->options.rate = step->rate; break;
     case DO_SET: knobs_set(show, step->words, step->value, &why); break;
     case DO_MIDI: inputs_receive_midi(player, 0, (const uint8_t *)step->bytes.bytes, step->bytes.length); break;

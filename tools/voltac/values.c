@@ -99,6 +99,13 @@ bool values_seconds(const char *typed, double *out) {
     return end && !end[strspn(end, SPACES)];
 }
 
+bool values_time_of_day(const char *typed, double *out) {
+    time_of_day read = {0};
+    const char *end = seconds_read_time_of_day(typed, &read);
+    *out = 60.0 * read.minute;
+    return end && !end[strspn(end, SPACES)];
+}
+
 bool values_rate(arena *memory, const char *typed, frame_rate *out) {
     enum { FASTEST = 1000, FINEST = 10000 };
     const char *slash = strchr(typed, '/');

@@ -27,6 +27,8 @@ bool values_whole(const char *typed, unsigned low, unsigned high, unsigned *out)
 bool values_bytes(const char *typed, size_t *out);
 // "90", "90s", "500ms", "2min", "1:30" or "1:02:30.5".
 bool values_seconds(const char *typed, double *out);
+// "18:30" or "6:30pm", as seconds since midnight.
+bool values_time_of_day(const char *typed, double *out);
 // "24", "12.5" or "30000/1001". A value near an NTSC rate, such as "29.97", gives that exact rate.
 bool values_rate(arena *memory, const char *typed, frame_rate *out);
 // A share such as "0.5%" or "0.005", or a whole count; the other comes back as 0.
