@@ -13,7 +13,7 @@
 // On a shared clock, a deck with state draws the ticks that it has missed if they are estimated to take no longer than
 // this. Otherwise it draws only the last few seconds of them, which is enough for trails and flames to build up.
 #define MOST_CATCH_UP_MS 20000
-#define LEAST_TICK_MS 0.01 // The estimate leaves out what it costs to start a tick.
+#define LEAST_TICK_MS 0.005 // The estimate leaves out what it costs to start a tick.
 #define SETTLING_SECONDS 10
 
 const char *const show_deck_names[SHOW_DECKS] = {"a", "b", "mixer"};
