@@ -447,8 +447,8 @@ value_gain *gains_find(const ir_plan *plan, const value_size *sizes) {
                 ARENA_NEW(memory, double, plan->loops.count), .in_loop = true};
     VEC_EACH (value, plan->values)
         for (int i = 0; i < 2 && (value->op == IR_MIN || value->op == IR_MAX); i++)
-            *map_slot(memory, &t.extremes, (const plan_ref[3]){value->args[i], value->args[!i]}, sizeof value->args) =
-                1;
+            *map_slot(memory, &t.extremes, (const plan_ref[COUNT_OF(value->args)]){value->args[i], value->args[!i]},
+                      sizeof value->args) = 1;
     for (uint32_t i = plan->loops.count; i--;) // Inner loops come later.
         t.growths[i] = plan->loops.items[i].varies & PLAN_BY_DEVICE ? growth_of_loop(&t, i) : 1;
     clear_gains(&t);
