@@ -104,6 +104,19 @@ Test(shows, hours_may_pass_midnight_and_the_lights_are_dark_outside_them) {
     EXPECT_LIGHT(seen, 30, 0);
 }
 
+Test(shows, a_fixtures_channels_follow_the_entry_and_are_zero_in_the_dark) {
+    save("a.volta",
+         "pan = 0.2 + vis.time * 60 / 255\ntilt = 0.4\nscreen = vis.output [#f00] { width = 1, height = 1 }\n");
+    save("a.playlist", "a.volta for 0.05 until 13:00\n");
+    save("script", "tick 5\ntime 13:00\ntick 1\n");
+    drive(0, "voltac stream a.playlist --fade 0 --to 'ddp://127.0.0.1:%u?fixture=pan,tilt,r' --script script",
+          controller.port);
+    const watched seen = receive_all(&controller);
+    EXPECT_LIGHT(seen, 2, 0x3566FF);
+    EXPECT_LIGHT(seen, 4, 0x3466FF);
+    EXPECT_LIGHT(seen, 5, 0);
+}
+
 // The offset from UTC of a time zone in which it is now that many seconds past midnight.
 static int zone_at(int seconds) {
     return (int)((seconds + SECONDS_A_DAY - time(NULL) % SECONDS_A_DAY) % SECONDS_A_DAY);
