@@ -76,8 +76,7 @@ Test(sequence, it_holds_the_bytes_that_are_streamed) {
         while (receiver_next(&controller, 0).length) {
         }
     }
-    drive(0, "voltac export %s -o a.fseq && cmp a.fseq new/a.fseq && test $(ls -A new) = a.fseq",
-          cases[2].flags);
+    drive(0, "voltac export %s -o a.fseq && cmp a.fseq new/a.fseq && test $(ls -A new) = a.fseq", cases[2].flags);
 }
 
 Test(sequence, a_step_is_whole_milliseconds_and_keeps_time) {
