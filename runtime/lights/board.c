@@ -1,12 +1,12 @@
 #include "runtime/lights/board.h"
 
 #include "ir/base/limits.h"
+#include "runtime/os/system.h"
 #include "vm/vvm.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 static unsigned get(board_link *link, unsigned bytes) { return (unsigned)vvm_message_get(&link->reply, bytes); }
 
@@ -178,9 +178,7 @@ bool board_note(board_link *link, const char *track, unsigned midi, unsigned vel
 }
 
 bool board_set_time(board_link *link) {
-    const struct tm local = *localtime(&(time_t){time(NULL)});
-    const int seconds = (local.tm_hour * 60 + local.tm_min) * 60 + local.tm_sec;
-    vvm_message_put(board_link_request(link, VVM_ASK_TIME), 1000 * (uint64_t)seconds, 4);
+    vvm_message_put(board_link_request(link, VVM_ASK_TIME), (uint64_t)(1000 * clock_time_of_day()), 4);
     return board_link_ask(link, "take the time");
 }
 
