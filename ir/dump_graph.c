@@ -62,11 +62,11 @@ static void put_operand(const ir_graph *graph, const char *before, ir_ref ref, t
     }
 }
 
-static void put_table(const ir_graph *graph, const ir_refs *entries, text *out) {
+static void put_table(const ir_graph *graph, const ir_table *table, text *out) {
     enum { MOST_SHOWN = 6 };
     uint32_t changing = 0;
-    text_printf(out, " in %u entries", entries->count);
-    VEC_EACH (entry, *entries)
+    text_printf(out, " in %u entries", table->packed_length ? table->packed_length : table->entries.count);
+    VEC_EACH (entry, table->entries)
         if (!is_constant(ir_get(graph, *entry)) && changing++ < MOST_SHOWN)
             put_operand(graph, changing > 1 ? " " : ", among them ", *entry, out);
     text_put(out, changing > MOST_SHOWN ? " ..." : "");
@@ -90,7 +90,7 @@ static void put_loop(const ir_graph *graph, const ir_node *node, text *out) {
 // What a node's `index` stands for.
 static void put_details(const ir_graph *graph, const ir_node *node, text *out) {
     if (node->op == IR_LOOKUP) {
-        put_table(graph, &graph->tables.items[node->index].entries, out);
+        put_table(graph, &graph->tables.items[node->index], out);
     } else if (ir_op_names_loop(node->op)) {
         put_loop(graph, node, out);
     } else if (node->op == IR_STATE) {

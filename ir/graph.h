@@ -79,8 +79,12 @@ typedef struct {
 } ir_memory;
 
 // IR_LOOKUP reads one of these. The entries are const or tick nodes of one type, with no binders.
+// A packed table holds plain numbers, because a node for each light of a map would be too slow. Its `entries` are then
+// only a summary that has the same range: the least numbers, the greatest, and a fraction if there is one.
 typedef struct {
     ir_refs entries;
+    uint32_t packed_length;  // 0 unless the table is packed.
+    const double *packed[4]; // The numbers of each component.
 } ir_table;
 
 typedef enum { IR_INPUT_CONTROL, IR_INPUT_FOLLOW, IR_INPUT_BRIDGE, IR_INPUT_MIDI } ir_input_kind;

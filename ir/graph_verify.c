@@ -88,6 +88,7 @@ static const char *check_lookup(const ir_graph *graph, const ir_node *node, uint
     REQUIRE(has_type(graph, node->args[0], IR_FLOAT), "has an operand of the wrong type");
     const ir_refs *entries = &graph->tables.items[node->index].entries;
     REQUIRE(entries->count && entries->count <= LIMIT_TABLE_ENTRIES, "has a table that is empty or too long");
+    REQUIRE(graph->tables.items[node->index].packed_length <= LIMIT_PACKED_ENTRIES, "has a table that is too long");
     VEC_EACH (entry, *entries) {
         REQUIRE(entry->index < position, "comes before an entry of its table");
         REQUIRE(has_type(graph, *entry, node->type), "has an entry of the wrong type");

@@ -80,10 +80,12 @@ typedef struct {
 } plan_state;
 
 // Entry i of channel c is entries.items[i * channels + c]. Tick code works out those that are not constants.
+// A packed table is constant, and its `entries` are only a summary, as in ir_table. Use plan_table_number to read it.
 typedef struct {
     uint32_t length, channels;
-    bool constant;
+    bool constant, is_packed;
     plan_refs entries;
+    const double *packed[4]; // The numbers of each channel, or NULL for zeros.
 } plan_table;
 
 // The shape of a plane. Tick code works out all six values. `most_width` and `most_height` bound the size, and depend
@@ -180,6 +182,13 @@ static inline bool plan_on_device(const plan_value *value) { return value->varie
 // Whether `ref` is that constant. False for no value.
 static inline bool plan_is_number(const ir_plan *plan, plan_ref ref, double number) {
     return ref.index && plan_get(plan, ref)->op == IR_CONST && plan_get(plan, ref)->constant == number;
+}
+
+// One number of a constant table.
+static inline double plan_table_number(const ir_plan *plan, const plan_table *table, uint32_t entry, uint32_t channel) {
+    if (table->is_packed)
+        return table->packed[channel] ? table->packed[channel][entry] : 0;
+    return plan_get(plan, table->entries.items[entry * table->channels + channel])->constant;
 }
 
 // The input that holds a slot, which must be one of the graph's.

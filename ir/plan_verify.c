@@ -112,7 +112,8 @@ static const char *check_value(const ir_plan *plan, uint32_t position) {
 }
 
 static const char *check_table(const ir_plan *plan, const plan_table *table) {
-    REQUIRE(table->length && table->entries.count == table->length * table->channels, "has the wrong length");
+    REQUIRE(table->length && (table->is_packed || table->entries.count == table->length * table->channels),
+            "has the wrong length");
     VEC_EACH (entry, table->entries) {
         REQUIRE(is_tick(plan, *entry), "has an entry that tick code does not work out");
         REQUIRE(!table->constant || plan_get(plan, *entry)->op == IR_CONST, "is not constant");

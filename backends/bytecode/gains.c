@@ -312,10 +312,9 @@ static void trace_lookup(tracer *t, const plan_value *value, value_gain own) {
     const plan_range range = t->sizes[t->at.index].range;
     const bool shown = own.in_shadow && table->constant && range.low >= 0 && range.high <= 1.0001;
     double slope = table->constant ? 0 : range.high - range.low;
-    for (uint32_t i = value->part; table->constant && i + table->channels < table->entries.count;
-         i += table->channels) {
-        const double from = plan_get(t->plan, table->entries.items[i])->constant;
-        const double to = plan_get(t->plan, table->entries.items[i + table->channels])->constant;
+    for (uint32_t i = 1; table->constant && i < table->length; i++) {
+        const double from = plan_table_number(t->plan, table, i - 1, value->part);
+        const double to = plan_table_number(t->plan, table, i, value->part);
         // The sRGB curve is nowhere much steeper than a square root.
         slope = fmax(slope, shown ? fmin(fabs(sqrt(to) - sqrt(from)) * 0.7, PRECISION_SHADOW_FACTOR * fabs(to - from))
                                   : fabs(to - from));

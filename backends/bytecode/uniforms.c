@@ -45,7 +45,7 @@ static plan_range range_of_column(const lowering *l, const plan_table *table, ui
 
 // Sixteen bits do for a palette, which is a table of four channels from 0 to 1.
 static bool is_palette(const lowering *l, const plan_table *table) {
-    bool fits = table->constant && table->channels == 4;
+    bool fits = table->constant && !table->is_packed && table->channels == 4;
     for (uint32_t i = 0; i < table->channels && fits; i++)
         fits = range_of_column(l, table, i).low >= 0 && range_of_column(l, table, i).high <= 1.0001;
     return fits;
@@ -84,12 +84,13 @@ static bool is_only_shown(const lowering *l, uint32_t table) {
     return true;
 }
 
-static void add_entry(lowering *l, vvm_format format, plan_ref entry, int point) {
+static void add_entry(lowering *l, vvm_format format, const plan_table *table, uint32_t entry, uint32_t channel,
+                      int point) {
     if (format == VVM_FORMAT_UNIFORMS) {
-        add_export(l, entry, point);
+        add_export(l, table->entries.items[entry * table->channels + channel], point);
         return;
     }
-    double value = plan_get(l->plan, entry)->constant;
+    double value = plan_table_number(l->plan, table, entry, channel);
     uint32_t bits =
         (uint32_t)(format == VVM_FORMAT_U16 ? vvm_encode(fmin(value, 65535.0 / 65536), 16) : vvm_encode(value, point));
     for (unsigned byte = 0; byte < vvm_format_bytes(format); byte++)
@@ -117,9 +118,7 @@ const lowered_table *uniform_table(lowering *l, uint32_t index) {
                                              : points_fitting(range_of_column(l, table, channel), VVM_COLOUR_POINT);
         lowered->points[channel] = (uint8_t)(floats ? VVM_FLOAT : point > 16 ? point : 16);
         for (uint32_t i = 0; i <= length; i++)
-            add_entry(l, format,
-                      table->entries.items[((i - (i == length)) << lowered->thinning) * table->channels + channel],
-                      lowered->points[channel]);
+            add_entry(l, format, table, (i - (i == length)) << lowered->thinning, channel, lowered->points[channel]);
     }
     return lowered;
 }

@@ -25,13 +25,19 @@ static double place_value(const kernel_machine *machine, term_place place, doubl
     return machine->span.slice;
 }
 
+static double table_number(const kernel_machine *machine, const job *filler, size_t entry, size_t part) {
+    if (filler->packed)
+        return filler->packed->packed[part] ? filler->packed->packed[part][entry] : 0;
+    return machine->slots[filler->slot + TERM_PARTS * entry + part];
+}
+
 static void look_up(const kernel_machine *machine, const term *entry, double position, double parts[TERM_PARTS]) {
-    const double *table = &machine->slots[machine->program->jobs.items[entry->index].slot];
+    const job *filler = &machine->program->jobs.items[entry->index];
     const size_t last = entry->part - 1;
     double at = position > (double)last ? (double)last : position > 0 ? position : 0;
     size_t low = (size_t)at, high = low < last ? low + 1 : last;
     for (size_t part = 0; part < TERM_PARTS; part++) {
-        double from = table[TERM_PARTS * low + part], to = table[TERM_PARTS * high + part];
+        double from = table_number(machine, filler, low, part), to = table_number(machine, filler, high, part);
         parts[part] = from + (to - from) * (at - (double)low);
     }
 }

@@ -87,8 +87,9 @@ typedef struct {
     job_kind kind;
     ir_ref node; // The store, reduction or call.
     uint32_t plane, age, slot;
-    uint32_t ends[2]; // A splat's planes.
-    uint32_t pass;    // Its number among the jobs that draw or reduce.
+    uint32_t ends[2];       // A splat's planes.
+    uint32_t pass;          // Its number among the jobs that draw or reduce.
+    const ir_table *packed; // The packed table that it stands for, which needs no slots; or NULL.
     VEC(job_result) results;
 } job;
 

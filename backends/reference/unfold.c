@@ -137,15 +137,19 @@ static term_id answer_read(unfolding *u, const ir_node *node, question asked) {
 }
 
 static term_id answer_lookup(unfolding *u, const ir_node *node, question asked) {
-    const ir_refs *entries = &u->graph->tables.items[node->index].entries;
+    const ir_table *table = &u->graph->tables.items[node->index];
+    const ir_refs *entries = &table->entries;
     uint32_t *filler = claim(u, IR_LOOKUP, node->index, 0);
-    if (!*filler) {
+    if (!*filler && table->packed_length) {
+        *filler = add_job(u, (job){.kind = JOB_FILL, .packed = table});
+    } else if (!*filler) {
         uint32_t slot = take_slots(u, TERM_PARTS * entries->count);
         *filler = add_job(u, (job){.kind = JOB_FILL, .slot = slot});
         for (uint32_t i = 0; i < entries->count; i++)
             want(u, *filler, entries->items[i], ir_type_width(node->type), slot + TERM_PARTS * i);
     }
-    term lookup = {.kind = TERM_LOOKUP, .index = *filler, .part = entries->count};
+    term lookup = {.kind = TERM_LOOKUP, .index = *filler};
+    lookup.part = table->packed_length ? table->packed_length : entries->count;
     lookup.args[0] = ask(u, node->args[0], 0, asked.scope);
     return term_part(u, lookup, asked.part);
 }

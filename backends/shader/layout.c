@@ -248,9 +248,10 @@ const float *shader_table_texels(const shader_layout *layout) {
     float *texels = ARENA_NEW(&plan->ws->memory, float, 4 * (size_t)layout->table_width * layout->table_height);
     VEC_EACH (index, layout->constant_tables) {
         const plan_table *table = &plan->tables.items[*index];
-        for (uint32_t i = 0; i < table->entries.count; i++)
-            texels[4 * ((size_t)layout->table_start[*index] + i / table->channels) + i % table->channels] =
-                dialect_narrow(plan_get(plan, table->entries.items[i])->constant);
+        for (uint32_t i = 0; i < table->length; i++)
+            for (uint32_t channel = 0; channel < table->channels; channel++)
+                texels[4 * ((size_t)layout->table_start[*index] + i) + channel] =
+                    dialect_narrow(plan_table_number(plan, table, i, channel));
     }
     return texels;
 }

@@ -175,7 +175,7 @@ static elab_value state(elab *e, const elab_value *args) {
 static elab_value add_table(elab *e, ir_refs entries) {
     uint32_t *slot = map_slot(e->memory, &e->tables, entries.items, entries.count * sizeof(ir_ref));
     if (!*slot)
-        *slot = VEC_PUSH(e->memory, e->graph->tables, (ir_table){entries}) + 1;
+        *slot = VEC_PUSH(e->memory, e->graph->tables, (ir_table){.entries = entries}) + 1;
     return (elab_value){.kind = ELAB_TABLE, .index = *slot - 1};
 }
 

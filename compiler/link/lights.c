@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { LONGEST_ROW = 4096 }; // Of lights in the output.
+
 static ir_ref leaf(ir_graph *graph, ir_op op) { return ir_add(graph, (ir_node){.op = op, .type = IR_FLOAT}); }
 
 static ir_ref op1(ir_graph *graph, ir_op op, ir_ref a) {
@@ -38,21 +40,29 @@ static uint32_t grid_side(const link_layout *layout, uint32_t axis) {
     return (uint32_t)layout->clocks[IR_CLOCK_WIDTH + axis];
 }
 
-static uint32_t add_positions(ir_graph *graph, const link_layout *layout) {
-    ir_table table = {0};
-    for (uint32_t i = 0; i < layout->wiring->count; i++) {
-        const double *at = layout->points[i].at;
-        const ir_node entry = {.op = IR_CONST, .type = IR_VEC3, .value = {at[0], at[1], at[2]}};
-        VEC_PUSH(&graph->ws->memory, table.entries, ir_add(graph, entry));
+static link_columns add_positions(ir_graph *graph, const link_layout *layout) {
+    double *columns[3];
+    for (int axis = 0; axis < 3; axis++) {
+        columns[axis] = ARENA_NEW(&graph->ws->memory, double, layout->wiring->count);
+        for (uint32_t i = 0; i < layout->wiring->count; i++)
+            columns[axis][i] = layout->points[i].at[axis];
     }
-    return VEC_PUSH(&graph->ws->memory, graph->tables, table);
+    return link_add_columns(graph, IR_VEC3, columns, layout->wiring->count);
+}
+
+// Too many lights for one row make a square. Its width is a power of two, so that every back end divides by it exactly.
+static ir_size frame_size(uint32_t count, uint32_t depth) {
+    const uint32_t in_slice = (count + depth - 1) / depth;
+    uint32_t width = in_slice > LONGEST_ROW ? 1 : in_slice;
+    while (width * width < in_slice)
+        width *= 2;
+    return (ir_size){width, (in_slice + width - 1) / width, depth};
 }
 
 // Where the light with that index is: in uv units, and among the grid's texels.
 static void locate(ir_graph *graph, const link_lights *lights, ir_ref index, ir_ref parts[3], ir_ref texels[3]) {
     const double pixel = lights->layout->clocks[IR_CLOCK_PIXEL];
-    const ir_ref point =
-        ir_add(graph, (ir_node){.op = IR_LOOKUP, .type = IR_VEC3, .index = lights->positions, .args = {index}});
+    const ir_ref point = link_read_columns(graph, lights->positions, index);
     for (uint32_t axis = 0; axis < 3; axis++) {
         parts[axis] = part_of(graph, point, axis);
         texels[axis] = scaled(graph, parts[axis], (axis == 1 ? -1 : 1) / pixel,
@@ -65,14 +75,16 @@ link_lights link_place_lights(ir_graph *graph, const link_layout *layout) {
     const uint32_t count = layout->wiring->count;
     const double pixel = layout->clocks[IR_CLOCK_PIXEL];
     link_lights lights = {.layout = layout,
-                          .size = {(count + grid.depth - 1) / grid.depth, 1, grid.depth},
+                          .size = frame_size(count, grid.depth),
                           .positions = add_positions(graph, layout),
                           .count = ir_number(graph, count)};
     ir_ref column = leaf(graph, IR_COLUMN), row = leaf(graph, IR_ROW), parts[3], texels[3];
-    ir_ref place = grid.depth > 1 ? scaled(graph, leaf(graph, IR_SLICE), lights.size.width, column) : column;
+    const ir_size size = lights.size;
+    ir_ref place = size.height > 1 ? scaled(graph, row, size.width, column) : column;
+    place = size.depth > 1 ? scaled(graph, leaf(graph, IR_SLICE), size.width * size.height, place) : place;
     // The next light may be anywhere, so a floor takes away the index's slope.
-    lights.index = op1(graph, IR_FLOOR, place);
-    if (grid.depth > 1) // The last slice may have pixels to spare.
+    lights.index = lights.place = op1(graph, IR_FLOOR, place);
+    if (size.height * size.depth > 1) // The last row may have pixels to spare.
         lights.index = within(graph, lights.index, count);
     locate(graph, &lights, lights.index, parts, texels);
     // These fractions are 0, but they have a pixel's slopes: an edge is as soft at a light as it is on the grid.
@@ -95,9 +107,8 @@ ir_ref link_nearest_light(ir_graph *graph, link_lights *lights) {
     if (lights->nearest.index)
         return lights->nearest;
     const link_nearest found = link_find_nearest(&graph->ws->memory, lights->layout);
-    ir_table table = {0};
-    for (uint32_t i = 0; i < found.counts[0] * found.counts[1] * found.counts[2]; i++)
-        VEC_PUSH(&graph->ws->memory, table.entries, ir_number(graph, found.lights[i]));
+    const link_columns nearest_lights =
+        link_add_columns(graph, IR_FLOAT, &found.lights, found.counts[0] * found.counts[1] * found.counts[2]);
     static const ir_op leaves[] = {IR_COLUMN, IR_ROW, IR_SLICE};
     const double pixel = lights->layout->clocks[IR_CLOCK_PIXEL];
     const ir_ref pitch = ir_add(graph, (ir_node){.op = IR_PITCH, .type = IR_VEC2});
@@ -110,24 +121,27 @@ ir_ref link_nearest_light(ir_graph *graph, link_lights *lights) {
         block =
             scaled(graph, block, found.counts[axis], within(graph, op1(graph, IR_FLOOR, along), found.counts[axis]));
     }
-    ir_node lookup = {.op = IR_LOOKUP, .type = IR_FLOAT, .args = {block}};
-    lookup.index = VEC_PUSH(&graph->ws->memory, graph->tables, table);
-    return lights->nearest = ir_add(graph, lookup);
+    return lights->nearest = link_read_columns(graph, nearest_lights, block);
 }
 
+// The spare pixels of a square frame are dark too, or they would count towards a limit on current.
 ir_ref link_darken_lights(ir_graph *graph, const link_lights *lights, ir_ref image) {
     const compile_map *wiring = lights->layout->wiring;
-    ir_table table = {0};
+    const ir_size size = lights->size;
+    const bool darkens_spare = size.height > 1 && size.width * size.height * size.depth > wiring->count;
+    double *levels = ARENA_NEW(&graph->ws->memory, double, wiring->count);
     bool any = false;
     for (uint32_t i = 0; i < wiring->count; i++) {
         any |= wiring->points[i].dark;
-        VEC_PUSH(&graph->ws->memory, table.entries, ir_number(graph, !wiring->points[i].dark));
+        levels[i] = !wiring->points[i].dark;
     }
-    if (!any || ir_get(graph, image)->type != IR_COLOR)
+    if (!(any || darkens_spare) || ir_get(graph, image)->type != IR_COLOR)
         return image;
-    ir_node lookup = {.op = IR_LOOKUP, .type = IR_FLOAT, .args = {lights->index}};
-    lookup.index = VEC_PUSH(&graph->ws->memory, graph->tables, table);
-    ir_ref lit = ir_add(graph, lookup), one = ir_number(graph, 1);
+    const ir_ref one = ir_number(graph, 1);
+    ir_ref lit =
+        any ? link_read_columns(graph, link_add_columns(graph, IR_FLOAT, &levels, wiring->count), lights->index) : one;
+    if (darkens_spare)
+        lit = op2(graph, IR_MUL, lit, within(graph, op2(graph, IR_SUB, lights->count, lights->place), 2));
     ir_ref filter = ir_add(graph, (ir_node){.op = IR_PACK, .type = IR_COLOR, .args = {lit, lit, lit, one}});
     return ir_add(graph, (ir_node){.op = IR_MUL, .type = IR_COLOR, .args = {image, filter}});
 }
@@ -184,7 +198,7 @@ static void find_texel(ir_graph *graph, const link_order *order, ir_ref light, i
 
 ir_ref link_load_light(ir_graph *graph, const link_order *order, ir_node read) {
     const bool flat = graph->output.size.depth == 1;
-    if (flat && !order->map && !order->serpentine) {
+    if (flat && !order->map && !order->serpentine && !order->has_spare) {
         const ir_node *height = ir_get(graph, order->height);
         if (ir_domain_of(height) == IR_DOMAIN_CONST && height->value[0] == 1)
             read.part = IR_EDGE_TRANSPARENT;

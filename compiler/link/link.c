@@ -178,8 +178,11 @@ static link_order order_of_plane(linker *l, const world *w, ir_ref plane) {
         return link_canvas(l, w, ir_get(l->from, plane)).order;
     if (!w->wired || !w->wired[plane.index])
         return order_of_surface(l, w);
-    const ir_ref width = ir_number(l->to, w->lights->size.width);
-    return (link_order){.width = width, .height = ir_number(l->to, 1), .count = w->lights->count};
+    const ir_size size = w->lights->size;
+    link_order order = {.width = ir_number(l->to, size.width), .count = w->lights->count};
+    order.height = ir_number(l->to, size.height);
+    order.has_spare = size.width * size.height * size.depth > w->lights->layout->wiring->count;
+    return order;
 }
 
 // The host's canvas holds the lights, so a plane that is kept at the lights has its size.

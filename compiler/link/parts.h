@@ -23,19 +23,31 @@ typedef struct {
 link_layout link_fit_map(arena *memory, const compile_map *wiring, ir_size size);
 // Changes a flat grid that does not cover the lights, or with `may_coarsen` one that is far finer than they are.
 void link_suit_grid(link_layout *layout, bool may_coarsen);
-// Divides the grid into blocks, and gives the number of the light nearest to each, in row order.
+
+// nearest.c. Divides the grid into blocks, and gives the number of the light nearest to each, in row order.
 typedef struct {
     uint32_t counts[3]; // Of blocks along x, y and z.
     uint32_t side;      // Of a block, in pixels.
-    uint32_t *lights;
+    double *lights;
 } link_nearest;
 link_nearest link_find_nearest(arena *memory, const link_layout *layout);
+
+// columns.c. Constant numbers, in as many packed tables as their length needs.
+typedef struct {
+    ir_type type;
+    uint32_t first_table, length;
+} link_columns;
+// `columns` has an array for each component of the type. The arrays must last as long as the graph.
+link_columns link_add_columns(ir_graph *graph, ir_type type, double *const *columns, uint32_t length);
+// `index` is a whole number. One that is out of range reads the nearer end.
+ir_ref link_read_columns(ir_graph *graph, link_columns columns, ir_ref index);
 
 // lights.c. At the lights, these nodes stand in for the pixel's position, column, row and slice.
 typedef struct {
     const link_layout *layout;
-    ir_size size;       // The output's size: the lights in wiring order, in one row for each slice of the grid.
-    uint32_t positions; // The table of the lights' positions.
+    ir_size size; // The output's size: the lights in wiring order, in as many slices as the grid has.
+    link_columns positions;
+    ir_ref place; // The pixel's number. It is the index, except at the spare pixels after the last light.
     ir_ref index, count, position;
     ir_ref column, row;           // The grid's nearest pixel to the light.
     ir_ref slice;                 // The light's depth in slices. It may be a fraction, or beyond the grid.
@@ -55,6 +67,7 @@ ir_ref link_read_own_light(ir_graph *graph, ir_node read);
 typedef struct {
     ir_ref width, height, count;
     bool serpentine;
+    bool has_spare;         // There are texels after the last light's.
     const link_lights *map; // If this is set, each light has the texel that is nearest to it on the map's grid.
 } link_order;
 // Turns a load with IR_EDGE_RUN_ON, whose x is a light's number, into a load of that light's texel.

@@ -157,11 +157,14 @@ static fused fuse_grad(fuser *f, context where, const ir_node *node) {
 }
 
 static fused fuse_lookup(fuser *f, context where, const ir_node *node) {
-    const ir_refs *entries = &f->graph->tables.items[node->index].entries;
+    const ir_table *from = &f->graph->tables.items[node->index];
     fused at = operand(f, where, node->args[0]);
     if (!f->tables[node->index]) {
-        plan_table table = {.length = entries->count, .channels = ir_type_width(node->type), .constant = true};
-        VEC_EACH (entry, *entries) {
+        plan_table table = {.channels = ir_type_width(node->type), .constant = true, .is_packed = from->packed_length};
+        table.length = table.is_packed ? from->packed_length : from->entries.count;
+        for (uint32_t i = 0; i < table.channels; i++)
+            table.packed[i] = from->packed[i];
+        VEC_EACH (entry, from->entries) {
             const ir_node *source = ir_get(f->graph, *entry);
             fused value =
                 ir_domain_of(source) == IR_DOMAIN_CONST ? fuse_constant(f, source) : operand(f, where, *entry);

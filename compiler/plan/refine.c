@@ -139,7 +139,10 @@ static uint32_t copy_plane(refiner *r, uint32_t index) {
 static uint32_t copy_table(refiner *r, uint32_t index) {
     if (!r->tables[index]) {
         const plan_table *old = &r->from->tables.items[index];
-        plan_table table = {.length = old->length, .channels = old->channels, .constant = true};
+        plan_table table = {
+            .length = old->length, .channels = old->channels, .constant = true, .is_packed = old->is_packed};
+        for (uint32_t i = 0; i < old->channels; i++)
+            table.packed[i] = r->columns[index] >> i & 1 ? old->packed[i] : NULL;
         for (uint32_t i = 0; i < old->entries.count; i++) {
             bool lives = r->columns[index] >> i % old->channels & 1;
             plan_ref entry = lives ? r->values[old->entries.items[i].index] : build_number(&r->b, 0);

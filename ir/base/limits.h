@@ -17,8 +17,9 @@ enum {
     LIMIT_PICTURE_PIXELS = 1 << 27, // A picture is decoded in memory, at four or eight bytes a pixel.
     LIMIT_TRACKS = 256,
     LIMIT_SONG_SECONDS = 86400,
-    LIMIT_SOUND_SECONDS = 3600,         // A sound file is held in memory.
-    LIMIT_LIGHTS = LIMIT_TABLE_ENTRIES, // The lights in a map of points.
+    LIMIT_SOUND_SECONDS = 3600,   // A sound file is held in memory.
+    LIMIT_LIGHTS = 262144,        // The lights in a map of points.
+    LIMIT_PACKED_ENTRIES = 65535, // A table in a VM image has a 16-bit length.
     LIMIT_EXTERN_ARGUMENTS = 8,
     LIMIT_EXTERN_CALLS = 256,
     LIMIT_SIM_RATE = 48000, // One tick for each sample of sound.

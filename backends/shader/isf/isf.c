@@ -73,9 +73,7 @@ static const char *table_entry(const isf_effect *effect, uint32_t index, uint32_
                            (effect->layout->table_start[index] - shader_first_row(effect->layout)) / 4 + entry);
     text code = {.memory = effect->memory};
     for (uint32_t c = 0; c < 4; c++) {
-        const double value = c < table->channels
-                                 ? plan_get(effect->plan, table->entries.items[entry * table->channels + c])->constant
-                                 : 0;
+        const double value = c < table->channels ? plan_table_number(effect->plan, table, entry, c) : 0;
         text_printf(&code, "%s%s", c ? ", " : "vec4(", isf_number(effect, value));
     }
     text_put(&code, ")");
