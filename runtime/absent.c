@@ -81,8 +81,8 @@ void externs_bind(compiled_program *program, const char *path) {
 #endif
 
 #ifdef LACKS_XML
-bool map_read_model(map_reader *r, const char *content) {
-    diag_error(r->ws, (volta_span){0}, "unavailable", "cannot read '%s': " LACKS_XML, r->path);
+bool map_read_xlights(map_reader *r, const char *content) {
+    diag_error(r->ws, (volta_span){0}, "unavailable", "cannot read '%s': " LACKS_XML, r->request->name);
     return false;
 }
 #endif

@@ -25,6 +25,8 @@ void assets_depend_on(asset_set *assets, const char *path) {
     VEC_PUSH(&assets->program->ws.memory, assets->dependencies, (asset_dependency){path, files_stamp(path)});
 }
 
+void assets_note_map(void *assets, const char *path) { assets_depend_on(assets, path); }
+
 void assets_protect(const asset_set *assets, file_writer *writer) {
     VEC_EACH (seen, assets->dependencies)
         writer_protect(writer, seen->path);

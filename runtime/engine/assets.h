@@ -37,5 +37,7 @@ const char *assets_open_font(asset_set *assets, uint32_t source, const char *pat
                              asset_cache_opener *opener, opened_file *out);
 
 void assets_depend_on(asset_set *assets, const char *path);
+// The same, in the form that a map_request takes.
+void assets_note_map(void *assets, const char *path);
 // Tells the writer of every file that the program reads.
 void assets_protect(const asset_set *assets, file_writer *writer);

@@ -1,6 +1,7 @@
 #include "runtime/lights/map.h"
 
 #include "ir/base/limits.h"
+#include "ir/base/map.h"
 #include "runtime/lights/map_reader.h"
 #include "runtime/os/files.h"
 
@@ -9,23 +10,79 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_FILE_BYTES = 4 << 20 };
+enum { MOST_FILE_BYTES = 64 << 20 };
 
 bool map_fail(map_reader *r, const char *format, ...) {
-    text reason = {.memory = &r->ws->memory};
+    text reason = {.memory = r->memory};
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(&reason, format, arguments);
     va_end(arguments);
-    diag_error(r->ws, (volta_span){0}, "map", "cannot use the map '%s': %s", r->path, reason.bytes);
+    if (!r->failed)
+        diag_error(r->ws, (volta_span){0}, "map", "cannot use the map '%s': %s", r->request->name, reason.bytes);
+    r->failed = true;
     return false;
+}
+
+bool map_fail_too_many(map_reader *r) { return map_fail(r, "it has more than the limit of %d lights", LIMIT_LIGHTS); }
+
+void map_warn(map_reader *r, const char *format, ...) {
+    text words = {.memory = r->memory};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&words, format, arguments);
+    va_end(arguments);
+    diag_warning(r->ws, (volta_span){0}, "map", "the map '%s' %s", r->request->name, words.bytes);
 }
 
 bool map_add(map_reader *r, map_light light) {
     if (r->lights.count == LIMIT_LIGHTS)
-        return map_fail(r, "it has more than the limit of %d lights", LIMIT_LIGHTS);
-    VEC_PUSH(&r->ws->memory, r->lights, light);
+        return map_fail_too_many(r);
+    VEC_PUSH(r->memory, r->lights, light);
     return true;
+}
+
+// Returns an errno value. EILSEQ means that the file is not text.
+static int read_text(map_reader *r, const char *path, char **content) {
+    if (r->request->depend_on)
+        r->request->depend_on(r->request->user, path);
+    text file = {.memory = r->memory};
+    const int error = files_read(path, MOST_FILE_BYTES, &file);
+    if (error || strlen(text_string(&file)) != file.length)
+        return error ? error : EILSEQ;
+    *content = file.length ? file.bytes + text_mark_length(file.bytes) : arena_string(r->memory, "", 0);
+    return 0;
+}
+
+static const char *explain(int error) {
+    if (error == EILSEQ)
+        return "it is not UTF-8 text";
+    return error == EFBIG ? "it is larger than the limit of 64 MiB" : strerror(error);
+}
+
+bool map_read_beside(map_reader *r, const char *name, char **content) {
+    *content = NULL;
+    const int error = read_text(r, path_beside(&r->ws->memory, r->request->name, name), content);
+    return !error || error == ENOENT || map_fail(r, "cannot read %s beside it: %s", name, explain(error));
+}
+
+// Rows such as "[0, 1]" start as JSON does, but nothing encloses them.
+static bool is_json(const char *start) {
+    if (*start != '[' && *start != '{')
+        return false;
+    const char *end = start + 1 + strspn(start + 1, "0123456789+-.eE,; \t");
+    return (*end != ']' && *end != '}') || !end[1 + strspn(end + 1, " \t\r\n")];
+}
+
+static bool read_lights(map_reader *r) {
+    char *content = NULL;
+    const int error = read_text(r, r->request->name, &content);
+    if (!content)
+        return map_fail(r, "%s", explain(error));
+    const char *start = content + strspn(content, " \t\r\n");
+    if (*start == '<')
+        return map_read_xlights(r, content);
+    return is_json(start) ? map_read_json(r, content) : map_read_table(r, content);
 }
 
 static int by_number(const void *a, const void *b) {
@@ -33,86 +90,100 @@ static int by_number(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-// One channel may drive several bulbs of a model, and then it is placed among them.
-static void merge_repeats(map_reader *r) {
-    map_light *lights = r->lights.items;
-    uint32_t kept = 0, repeated = 0, bulbs = 1;
-    double first = 0;
-    for (uint32_t i = 1; i < r->lights.count; i++) {
-        bulbs = lights[i].number == lights[kept].number ? bulbs + 1 : 1;
-        if (bulbs == 1)
-            lights[++kept] = lights[i];
-        for (int axis = 0; axis < 3; axis++)
-            lights[kept].at[axis] += (lights[i].at[axis] - lights[kept].at[axis]) / bulbs;
-        if (bulbs == 2 && !repeated++)
-            first = lights[i].number;
-    }
-    r->lights.count = kept + 1;
-    if (repeated)
-        diag_warning(r->ws, (volta_span){0}, "map",
-                     "the map '%s' lists %u of its lights more than once, the first being %g; each is placed in the "
-                     "middle of its places",
-                     r->path, repeated, first);
-}
-
 static bool put_in_order(map_reader *r) {
-    if (!r->lights.count)
+    bool any = false;
+    VEC_EACH (light, r->lights)
+        any |= !light->dark;
+    if (!any)
         return map_fail(r, "it has no lights; write x, y and perhaps z, a line for each");
     map_light *lights = r->lights.items;
     qsort(lights, r->lights.count, sizeof *lights, by_number);
-    if (r->kind == MAP_MODEL)
-        merge_repeats(r);
-    r->first = r->kind == MAP_MODEL || (r->kind == MAP_TABLE && lights[0].number > 0);
-    for (uint32_t i = 0; i < r->lights.count; i++) {
-        if (i && lights[i].number == lights[i - 1].number)
+    for (uint32_t i = 1; i < r->lights.count; i++)
+        if (lights[i].number == lights[i - 1].number)
             return map_fail(r, "two lights have the number %g", lights[i].number);
-        if (r->kind == MAP_TABLE && lights[i].number != r->first + i)
-            return map_fail(r, "light %u is missing: the next has the number %g", r->first + i, lights[i].number);
-    }
-    return lights[r->lights.count - 1].number - r->first < LIMIT_LIGHTS ||
-           map_fail(r, "it has more than the limit of %d lights", LIMIT_LIGHTS);
+    return lights[r->lights.count - 1].number - r->first < LIMIT_LIGHTS || map_fail_too_many(r);
 }
 
 // Open Pixel Control's panels stand in x and z.
-static bool stands_in_z(const map_reader *r) {
+static const char *find_up(const map_reader *r) {
+    if (r->request->up || r->up)
+        return r->request->up ? r->request->up : r->up;
     bool varies[3] = {0};
+    const map_light *first = NULL;
+    VEC_EACH (light, r->lights) {
+        first = first || light->dark ? first : light;
+        for (int axis = 0; axis < 3 && !light->dark; axis++)
+            varies[axis] |= light->at[axis] != first->at[axis];
+    }
+    return !varies[1] && varies[2] ? "z" : "y";
+}
+
+// The points are turned, and never mirrored.
+static compile_point stand_up(const double at[3], const char *up) {
+    const double sign = *up == '-' ? -1 : 1;
+    switch (up[*up == '-']) {
+    case 'x': return (compile_point){.at = {-sign * at[1], sign * at[0], at[2]}};
+    case 'z': return (compile_point){.at = {at[0], sign * at[2], -sign * at[1]}};
+    default: return (compile_point){.at = {at[0], sign * at[1], sign * at[2]}};
+    }
+}
+
+// A name whose lights are not one run gets a count of 0.
+static void gather_parts(map_reader *r) {
+    map places = {0};
+    const char *previous = NULL;
+    VEC_EACH (light, r->lights) {
+        if (light->part) {
+            const uint32_t number = (uint32_t)light->number - r->first;
+            uint32_t *place = map_slot(r->memory, &places, light->part, strlen(light->part));
+            if (!*place)
+                *place = VEC_PUSH(r->memory, r->parts, (compile_part){light->part, number, 1}) + 1;
+            compile_part *part = &r->parts.items[*place - 1];
+            const bool runs_on = number == part->first || (part->count && previous && !strcmp(previous, light->part));
+            part->count = runs_on ? number - part->first + 1 : 0;
+        }
+        previous = light->part || !light->dark ? light->part : previous;
+    }
+}
+
+static void keep_parts(map_reader *r, compile_map *out) {
+    compile_part *parts = ARENA_NEW(&r->ws->memory, compile_part, r->parts.count);
+    const char *scattered = NULL;
+    VEC_EACH (part, r->parts) {
+        if (part->count)
+            parts[out->part_count++] =
+                (compile_part){arena_string(&r->ws->memory, part->name, strlen(part->name)), part->first, part->count};
+        else if (!scattered)
+            scattered = part->name;
+    }
+    out->parts = parts;
+    if (scattered)
+        map_warn(r, "has other lights in among those of '%s'; only an unbroken run of lights can be a part", scattered);
+}
+
+static void keep_points(const map_reader *r, compile_map *out) {
+    const char *up = find_up(r);
+    out->count = (uint32_t)r->lights.items[r->lights.count - 1].number - r->first + 1;
+    compile_point *points = ARENA_NEW(&r->ws->memory, compile_point, out->count);
+    for (uint32_t i = 0; i < out->count; i++)
+        points[i].dark = true;
     VEC_EACH (light, r->lights)
-        for (int axis = 0; axis < 3; axis++)
-            varies[axis] |= light->at[axis] != r->lights.items[0].at[axis];
-    return r->kind != MAP_MODEL && !varies[1] && varies[2];
+        if (!light->dark)
+            points[(uint32_t)light->number - r->first] = stand_up(light->at, up);
+    out->points = points;
 }
 
-static bool read_lights(map_reader *r) {
-    text file = {.memory = &r->ws->memory};
-    int error = files_read(r->path, MOST_FILE_BYTES, &file);
-    if (error)
-        return map_fail(r, "%s", error == EFBIG ? "it is larger than the limit of 4 MiB" : strerror(error));
-    if (strlen(text_string(&file)) != file.length)
-        return map_fail(r, "it is not UTF-8 text");
-    char *content = arena_string(file.memory, text_string(&file), file.length);
-    content += text_mark_length(content);
-    char first = content[strspn(content, " \t\r\n")];
-    if (first == '<')
-        return map_read_model(r, content);
-    return first == '[' || first == '{' ? map_read_json(r, content) : map_read_table(r, content);
-}
-
-bool map_load(workspace *ws, const char *name, const char *up, compile_map *out) {
-    *out = (compile_map){.serpentine = !strcasecmp(name, "serpentine")};
+bool map_load(workspace *ws, const map_request *request, compile_map *out) {
+    *out = (compile_map){.serpentine = !strcasecmp(request->name, "serpentine")};
     if (out->serpentine)
         return true;
-    map_reader r = {.ws = ws, .path = name};
-    if (!read_lights(&r) || !put_in_order(&r))
-        return false;
-    bool z_up = up ? !strcmp(up, "z") : stands_in_z(&r);
-    uint32_t count = (uint32_t)r.lights.items[r.lights.count - 1].number - r.first + 1;
-    compile_point *points = ARENA_NEW(&ws->memory, compile_point, count);
-    for (uint32_t i = 0; i < count; i++)
-        points[i].dark = true;
-    VEC_EACH (light, r.lights) {
-        const double *at = light->at;
-        points[(uint32_t)light->number - r.first] = (compile_point){.at = {at[0], at[1 + z_up], z_up ? -at[1] : at[2]}};
+    map_reader r = {.ws = ws, .memory = arena_scratch(&ws->memory), .request = request};
+    const bool loaded = read_lights(&r) && put_in_order(&r);
+    if (loaded) {
+        keep_points(&r, out);
+        gather_parts(&r);
+        keep_parts(&r, out);
     }
-    *out = (compile_map){.points = points, .count = count};
-    return true;
+    arena_release(r.memory);
+    return loaded;
 }

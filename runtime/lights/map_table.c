@@ -7,16 +7,24 @@
 #include <string.h>
 #include <strings.h>
 
-enum { NUMBER_COLUMN = 3, KNOWN_COLUMNS, ABSENT = -1 };
+typedef enum { X, Y, Z, NUMBER, PART, U, V, NORMAL, UNUSED, UNKNOWN } column_kind;
+enum { ABSENT = -1, FEWEST_COUNTED = 8 };
 
 typedef VEC(char *) cells;
 
 typedef struct {
+    unsigned line;
+    const char *words;
+} title;
+
+typedef struct {
     map_reader *r;
     unsigned line;
-    bool has_header;
-    int columns[KNOWN_COLUMNS]; // Of x, y, z and the light's number.
-    uint32_t width;             // Without a header, of the first light's row.
+    cells row, header;
+    VEC(title) titles;    // The lines of words before the first light.
+    int columns[UNKNOWN]; // Where each kind of column is.
+    bool is_camera;       // The positions are u and v in a camera's picture.
+    uint32_t width;       // Without a header, of the first light's row.
 } table;
 
 static char *trimmed(char *cell) {
@@ -24,6 +32,17 @@ static char *trimmed(char *cell) {
     for (size_t length = strlen(cell); length && strchr(" \t\"", cell[length - 1]);)
         cell[--length] = 0;
     return cell;
+}
+
+// A row that was copied from a program is in brackets, and may have a comma and a comment after them.
+static char *unbracketed(char *line) {
+    char *start = line + strspn(line, " \t");
+    char *end = *start && strchr("[({", *start) ? strpbrk(start, "])}") : NULL;
+    const char *rest = end ? end + 1 + strspn(end + 1, ",; \t") : NULL;
+    if (!rest || (*rest && *rest != '#' && strncmp(rest, "//", 2) != 0))
+        return line;
+    *end = 0;
+    return start + 1;
 }
 
 // A comma comes late, since beside any of the others it is a decimal one.
@@ -35,8 +54,8 @@ static char separator_of(const char *line) {
 }
 
 // Empty cells at the end are left out.
-static cells split(arena *memory, char *line, char separator) {
-    cells row = {0};
+static void split(arena *memory, char *line, char separator, cells *row) {
+    row->count = 0;
     for (bool more = true; more;) {
         char *start = line;
         for (bool quoted = false; *line && (quoted || *line != separator); line++)
@@ -44,99 +63,248 @@ static cells split(arena *memory, char *line, char separator) {
         more = *line;
         *line++ = 0;
         if (*start || separator != ' ')
-            VEC_PUSH(memory, row, trimmed(start));
+            VEC_PUSH(memory, *row, trimmed(start));
     }
-    while (row.count && !*row.items[row.count - 1])
-        row.count--;
-    return row;
+    while (row->count && !*row->items[row->count - 1])
+        row->count--;
 }
 
-static bool read_number(arena *memory, const char *cell, double *out) {
-    char *copy = arena_string(memory, cell, strlen(cell)), *comma = strchr(copy, ','), *end;
+static bool read_number(char *cell, double *out) {
+    char *comma = strchr(cell, ','), *end;
     if (comma)
         *comma = '.';
-    *out = strtod(copy, &end);
-    return end != copy && !*end && isfinite(*out);
+    *out = strtod(cell, &end);
+    if (comma)
+        *comma = ',';
+    return end != cell && !*end && isfinite(*out);
 }
+
+static bool is_number(char *cell) { return read_number(cell, &(double){0}); }
 
 // A heading may go on after its name, as in "X (mm)".
-static int column_named(const char *heading) {
-    static const char *const names[] = {"x",     "y",  "z", "index", "led",    "light",
-                                        "pixel", "id", "n", "no",    "number", "#"};
-    for (int i = 0; i < (int)COUNT_OF(names); i++)
-        if (!strncasecmp(heading, names[i], strlen(names[i])) && !isalnum((unsigned char)heading[strlen(names[i])]))
-            return i < NUMBER_COLUMN ? i : NUMBER_COLUMN;
-    return ABSENT;
+static bool is_among(const char *heading, const char *names) {
+    for (size_t length; *names; names += length + (names[length] != 0)) {
+        length = strcspn(names, " ");
+        if (!strncasecmp(heading, names, length) && !isalnum((unsigned char)heading[length]))
+            return true;
+    }
+    return false;
 }
 
-static void read_if_header(table *t, cells row) {
-    int columns[KNOWN_COLUMNS] = {ABSENT, ABSENT, ABSENT, ABSENT};
-    for (uint32_t i = row.count; i--;)
-        if (column_named(row.items[i]) != ABSENT)
-            columns[column_named(row.items[i])] = (int)i;
-    t->has_header = columns[0] != ABSENT && columns[1] != ABSENT;
-    if (t->has_header)
-        memcpy(t->columns, columns, sizeof columns);
+#define INDEX_HEADINGS "index idx i"
+
+static column_kind kind_of(const char *heading) {
+    static const char *const names[UNKNOWN] = {
+        [X] = "x",
+        [Y] = "y",
+        [Z] = "z",
+        [NUMBER] = (INDEX_HEADINGS " led light pixel id n no number #"),
+        [PART] = "part name model",
+        [U] = "u",
+        [V] = "v",
+        [NORMAL] = "xn yn zn nx ny nz",
+        [UNUSED] = "error confidence brightness size r g b red green blue note notes comment comments",
+    };
+    column_kind kind = X;
+    while (kind < UNKNOWN && !is_among(heading, names[kind]))
+        kind++;
+    return kind;
 }
 
-static bool assume_columns(table *t, cells row) {
-    if (row.count != 2 && row.count != 3)
-        return map_fail(t->r, "line %u has %u values; write two or three, or name the columns x, y and z in a header",
-                        t->line, row.count);
-    if (t->width && row.count != t->width)
-        return map_fail(t->r, "line %u has %u values, and the lines before it have %u", t->line, row.count, t->width);
-    t->width = row.count;
-    memcpy(t->columns, (int[]){0, 1, row.count == 3 ? 2 : ABSENT, ABSENT}, sizeof t->columns);
+// NumPy writes its header as a comment: "# x,y".
+static char *uncommented(char *heading) {
+    char *rest = heading + strspn(heading, "# ");
+    return *heading == '#' && kind_of(rest) != UNKNOWN ? rest : heading;
+}
+
+static void find_columns(table *t, cells headings) {
+    for (int kind = X; kind < UNKNOWN; kind++)
+        t->columns[kind] = ABSENT;
+    for (uint32_t i = headings.count; i--;)
+        if (kind_of(uncommented(headings.items[i])) != UNKNOWN)
+            t->columns[kind_of(uncommented(headings.items[i]))] = (int)i;
+    t->is_camera = t->columns[X] == ABSENT && t->columns[Y] == ABSENT;
+    if (t->is_camera) {
+        t->columns[X] = t->columns[U];
+        t->columns[Y] = t->columns[V];
+    }
+}
+
+static bool read_if_header(table *t) {
+    find_columns(t, t->row);
+    if (t->columns[X] == ABSENT || t->columns[Y] == ABSENT)
+        return false;
+    t->header = t->row;
+    t->row = (cells){0};
     return true;
 }
 
-static bool read_light(table *t, cells row) {
-    double values[KNOWN_COLUMNS] = {[NUMBER_COLUMN] = t->r->lights.count};
-    for (int i = 0; i < KNOWN_COLUMNS; i++) {
-        const char *cell = t->columns[i] != ABSENT && t->columns[i] < (int)row.count ? row.items[t->columns[i]] : "";
-        if (t->columns[i] != ABSENT && !read_number(&t->r->ws->memory, cell, &values[i]))
-            return map_fail(t->r, "line %u has '%.40s' in column %d, which is not a number", t->line, cell,
-                            t->columns[i] + 1);
+#define KNOWN_HEADINGS "name the columns x, y and perhaps z and index, or index, u and v for a camera's scan"
+
+// A column of numbers that has an unknown heading may be the z or the index that the table seems to lack.
+static bool check_header(table *t, char separator) {
+    if (separator == ' ' && !strcmp(t->header.items[0], "#") && t->header.count > t->row.count) {
+        t->header = (cells){t->header.items + 1, t->header.count - 1, 0};
+        find_columns(t, t->header);
     }
-    return map_add(t->r, (map_light){values[NUMBER_COLUMN], {values[0], values[1], values[2]}});
+    const bool is_complete = t->columns[NUMBER] != ABSENT && (t->columns[Z] != ABSENT || t->is_camera);
+    for (uint32_t i = 0; i < t->header.count; i++) {
+        const char *heading = uncommented(t->header.items[i]);
+        const column_kind kind = kind_of(heading);
+        if (kind <= Z && t->columns[kind] != (int)i)
+            return map_fail(t->r, "its header has two columns for %c", "xyz"[kind]);
+        if (kind == UNKNOWN && !is_complete && i < t->row.count && is_number(t->row.items[i]))
+            return map_fail(t->r, "column %u has the unknown heading '%.40s'; remove it, or " KNOWN_HEADINGS, i + 1,
+                            heading);
+    }
+    return true;
+}
+
+// A title that divides into columns as the lights do is a header.
+static bool check_titles(table *t, char separator) {
+    cells words = {0};
+    VEC_EACH (line, t->titles) {
+        split(t->r->memory, arena_string(t->r->memory, line->words, strlen(line->words)), separator, &words);
+        if (separator == ' ' ? words.count == t->row.count : words.count > 1)
+            return map_fail(t->r,
+                            "line %u has the unknown header '%.60s'; " KNOWN_HEADINGS ", and start a title with #",
+                            line->line, line->words);
+    }
+    return true;
+}
+
+static bool assume_columns(table *t) {
+    const uint32_t count = t->row.count;
+    if (count != 2 && count != 3)
+        return map_fail(t->r, "line %u has %u values; write two or three, or name the columns x, y and z in a header",
+                        t->line, count);
+    if (t->width && count != t->width)
+        return map_fail(t->r, "line %u has %u values, and the lines before it have %u", t->line, count, t->width);
+    t->width = count;
+    t->is_camera = false;
+    memcpy(t->columns, (int[]){[X] = 0, [Y] = 1, [Z] = count == 3 ? 2 : ABSENT, [NUMBER] = ABSENT, [PART] = ABSENT},
+           sizeof(int[PART + 1]));
+    return true;
+}
+
+// An empty cell is NULL.
+static char *cell_of(const table *t, column_kind kind) {
+    const int column = t->columns[kind];
+    return column != ABSENT && column < (int)t->row.count && *t->row.items[column] ? t->row.items[column] : NULL;
+}
+
+static bool has_no_position(const table *t) {
+    for (column_kind axis = X; axis <= Z; axis++)
+        if (cell_of(t, axis) && !is_among(cell_of(t, axis), "nan none null"))
+            return false;
+    return true;
+}
+
+static bool read_light(table *t) {
+    double values[NUMBER + 1] = {[NUMBER] = t->r->lights.count};
+    const bool dark = has_no_position(t);
+    for (column_kind kind = dark ? NUMBER : X; kind <= NUMBER; kind++) {
+        char *cell = cell_of(t, kind);
+        if (t->columns[kind] != ABSENT && !(cell && read_number(cell, &values[kind])))
+            return map_fail(t->r, "line %u has '%.40s' in column %d, which is not a number", t->line, cell ? cell : "",
+                            t->columns[kind] + 1);
+    }
+    if (values[NUMBER] < 0 || values[NUMBER] != floor(values[NUMBER]))
+        return map_fail(t->r, "line %u has the light %g, which is not a whole number from 0", t->line, values[NUMBER]);
+    return map_add(t->r, (map_light){values[NUMBER], {values[X], values[Y], values[Z]}, dark, cell_of(t, PART)});
 }
 
 // A spreadsheet's errors, such as #N/A and #REF!, are no comments.
 static bool is_comment(const char *cell) {
-    return *cell == '#' && !(isupper((unsigned char)cell[1]) && strpbrk(cell, "/!?"));
+    return !strncmp(cell, "//", 2) || (*cell == '#' && !(isupper((unsigned char)cell[1]) && strpbrk(cell, "/!?")));
 }
 
-// A first light with one bad value must not pass for a title, or every light after it would move up.
-static bool is_title(arena *memory, cells row, char separator) {
-    uint32_t numbers = 0;
-    double unused;
-    VEC_EACH (cell, row)
-        numbers += read_number(memory, *cell, &unused);
+// A first light with one bad value, or with no position, must not pass for a title. Every light after it would move up.
+static bool is_title(cells row, char separator) {
+    uint32_t numbers = 0, missing = 0;
+    VEC_EACH (cell, row) {
+        numbers += is_number(*cell);
+        missing += is_among(*cell, "nan none null");
+    }
+    if (missing > 1 && numbers + missing == row.count)
+        return false;
     return !numbers || numbers + 1 < row.count ||
            (numbers == 1 && separator == ' ' && isalpha((unsigned char)*row.items[0]));
 }
 
 static bool read_row(table *t, char *line) {
-    const char separator = separator_of(line);
-    cells row = split(&t->r->ws->memory, line, separator);
-    bool is_note = !row.count || is_comment(row.items[0]);
-    if (!t->has_header && !t->r->lights.count && row.count) {
-        read_if_header(t, row);
-        is_note |= t->has_header || is_title(&t->r->ws->memory, row, separator);
+    const bool is_first = !t->r->lights.count;
+    const char *whole = is_first ? arena_string(t->r->memory, line, strlen(line)) : NULL,
+               separator = separator_of(line);
+    split(t->r->memory, line, separator, &t->row);
+    if (!t->row.count || (is_first && !t->header.count && read_if_header(t)) || is_comment(t->row.items[0]))
+        return true;
+    if (t->header.count)
+        return (!is_first || check_header(t, separator)) && read_light(t);
+    if (is_first && is_title(t->row, separator)) {
+        VEC_PUSH(t->r->memory, t->titles, (title){t->line, whole});
+        return true;
     }
-    return is_note || ((t->has_header || assume_columns(t, row)) && read_light(t, row));
+    return (!is_first || check_titles(t, separator)) && assume_columns(t) && read_light(t);
+}
+
+// Some camera mappers write an index, u and v with no header.
+static bool check_unnamed(const table *t) {
+    const map_reader *r = t->r;
+    bool counts = t->width == 3 && r->lights.count >= FEWEST_COUNTED, varies[3] = {0};
+    for (uint32_t i = 0; i < r->lights.count && counts; i++) {
+        counts = r->lights.items[i].at[X] == i + (r->lights.items[0].at[X] == 1);
+        for (int axis = Y; axis <= Z; axis++)
+            varies[axis] |= r->lights.items[i].at[axis] != r->lights.items[0].at[axis];
+    }
+    return !(counts && varies[Y] && varies[Z]) ||
+           map_fail(t->r, "its first column counts the lines, so it may be an index or x; add a first line that says "
+                          "which: index,u,v for a camera's scan, index,x,y or x,y,z");
+}
+
+// A scan counts from 0, even if it missed the first lights. Other tables may count from 1.
+static bool find_first(const table *t) {
+    map_reader *r = t->r;
+    double least = INFINITY, greatest = 0;
+    VEC_EACH (light, r->lights) {
+        least = fmin(least, light->number);
+        greatest = fmax(greatest, light->number);
+    }
+    if (least == 0 || t->is_camera || t->columns[NORMAL] != ABSENT)
+        return true;
+    const bool is_index = is_among(uncommented(t->header.items[t->columns[NUMBER]]), INDEX_HEADINGS);
+    r->first = least == 1 && (!is_index || greatest <= r->lights.count);
+    return r->first || (is_index && least > 1) ||
+           map_fail(r,
+                    "its lights start at %g and some are missing, so it may count from 0 or from 1; count from 0, and "
+                    "give light 0 a line with no position",
+                    least);
+}
+
+// A scan in whole pixels gives 0,0 for a light that it did not see. In a grid, other lights would be in line with that.
+static void darken_unseen(map_reader *r) {
+    VEC_EACH (light, r->lights)
+        if ((light->at[X] == 0) != (light->at[Y] == 0) || light->at[X] != floor(light->at[X]))
+            return;
+    VEC_EACH (light, r->lights)
+        light->dark |= light->at[X] == 0;
 }
 
 bool map_read_table(map_reader *r, char *content) {
     table t = {.r = r};
-    r->kind = MAP_TABLE;
     for (char *line = content, *next; *line; line = next) {
         char *end = line + strcspn(line, "\r\n");
         next = end + (*end != 0) + !strncmp(end, "\r\n", 2);
         *end = 0;
         t.line++;
-        if (!read_row(&t, line))
+        if (!read_row(&t, unbracketed(line)))
             return false;
     }
-    return true;
+    if (!r->lights.count)
+        return true;
+    if (t.is_camera) {
+        r->up = "-y";
+        darken_unseen(r);
+    }
+    return t.header.count ? find_first(&t) : check_unnamed(&t);
 }

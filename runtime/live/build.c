@@ -59,11 +59,9 @@ static bool compile(live_build *build, const live_setup *setup) {
     options.sim_rate = build->request.sim_rate;
     if (build->request.is_mixer)
         return load_mixer(build, options);
-    if (setup->map) {
-        assets_depend_on(&build->assets, setup->map);
-        if (!map_load(&program->ws, setup->map, setup->up, &build->wiring))
-            return false;
-    }
+    const map_request wanted = {setup->map, setup->up, options.size, assets_note_map, &build->assets};
+    if (setup->map && !map_load(&program->ws, &wanted, &build->wiring))
+        return false;
     options.map = build->wiring;
     if (!strcmp(build->request.path, BUILD_DARK))
         return load_dark(program, options);

@@ -1,14 +1,68 @@
-// A map that is read can be compiled for.
+// A map that is read can be compiled for. What follows a form feed in the input is the file that lies beside the map.
 #include "runtime/lights/map.h"
+#include "ir/base/path.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_COMPILED = 5000 }; // Enough for a frame of several rows. More would only slow the search.
+
+typedef struct {
+    text content[2]; // Of the map, and of the file beside it.
+    const char *paths[2];
+    size_t saved;
+} files;
+
+static char folder[] = "/tmp/volta-fuzz-XXXXXX";
+
+static void remove_folder(void) { rmdir(folder); }
+
+// The reader names each file just before it looks for it.
+static void save(void *user, const char *path) {
+    files *given = user;
+    const text *content = &given->content[given->saved];
+    if (!content->bytes)
+        return;
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(content->bytes, 1, content->length, file) != content->length || fclose(file))
+        abort();
+    given->paths[given->saved++] = path;
+}
+
+static void check(const compile_map *loaded) {
+    for (const compile_point *point = loaded->points; point < loaded->points + loaded->count; point++)
+        if (!isfinite(point->at[0]) || !isfinite(point->at[1]) || !isfinite(point->at[2]))
+            abort();
+    for (uint32_t i = 0; i < loaded->part_count; i++)
+        if (!loaded->parts[i].count || (uint64_t)loaded->parts[i].first + loaded->parts[i].count > loaded->count)
+            abort();
+}
 
 void fuzz_target(workspace *ws, const text *input) {
-    static const char source[] = "screen = vis.rgb vis.xyz.x vis.xyz.z vis.index";
-    compile_options options = {0};
-    if (map_load(ws, fuzz_file(input), NULL, &options.map))
-        compile_graph(ws, source_add(ws, "a.volta", source, sizeof source - 1, false), &options);
-    else if (!ws->error_count)
+    static const char source[] = "screen = vis.rgb vis.xyz.x vis.xyz.z (vis.mean vis.index)";
+    static bool started;
+    if (!started && (!mkdtemp(folder) || atexit(remove_folder)))
         abort();
+    started = true;
+    files given = {.content = {*input}};
+    char *feed = memchr(input->bytes, '\f', input->length);
+    if (feed) {
+        given.content[0].length = (size_t)(feed - input->bytes);
+        given.content[1] = (text){.bytes = feed + 1, .length = input->length - given.content[0].length - 1};
+    }
+    compile_options options = {.size = {4, 2, 1}};
+    const map_request request = {path_join(&ws->memory, folder, "map"), NULL, options.size, save, &given};
+    const bool loaded = map_load(ws, &request, &options.map);
+    while (given.saved)
+        unlink(given.paths[--given.saved]);
+    if (loaded == (ws->error_count > 0))
+        abort();
+    if (loaded)
+        check(&options.map);
+    if (loaded && options.map.count <= MOST_COMPILED)
+        compile_graph(ws, source_add(ws, "a.volta", source, sizeof source - 1, false), &options);
 }

@@ -73,7 +73,7 @@ enum {
                                                                           "keep transparency")                           \
     X(MAP,           "map",              0,   "serpentine|FILE", FOR_PROGRAMS | FOR_UPLOAD,                              \
                                                                           "the lights' wiring, or their positions")      \
-    X(UP,            "up",               0,   "y|z",        FOR_PROGRAMS | FOR_UPLOAD,                                   \
+    X(UP,            "up",               0,   "AXIS",       FOR_PROGRAMS | FOR_UPLOAD,                                   \
                                                                           "the axis that points up in the map's file")   \
     X(ASSETS,        "assets",           0,   "DIR",        FOR_PROGRAMS | FOR_UPLOAD,                                   \
                                                                           "where to look for media not beside the source")\

@@ -27,16 +27,13 @@ static void load_and_work(void *argument) {
     job->assets.folder = request->typed[FLAG_ASSETS];
     job->scratch = arena_scratch(job->memory);
     assets_attach(&job->assets, &job->program);
-    const char *map_name = request->typed[FLAG_MAP];
-    if (map_name)
-        session_note_file(job->session, map_name, files_stamp(map_name));
-    if (map_name && !map_load(job->ws, map_name, request->up, &options.map))
-        return;
-    bool loaded = load_program(&job->assets, job->path, request->typed[FLAG_SOURCE], options);
-    if (map_name)
-        assets_depend_on(&job->assets, map_name);
+    const map_request wanted = {request->typed[FLAG_MAP], request->up, request->size, assets_note_map, &job->assets};
+    const bool mapped = !wanted.name || map_load(job->ws, &wanted, &options.map);
+    bool loaded = mapped && load_program(&job->assets, job->path, request->typed[FLAG_SOURCE], options);
     VEC_EACH (file, job->assets.dependencies)
         session_note_file(job->session, file->path, file->stamp);
+    if (!mapped)
+        return;
     assets_protect(&job->assets, &job->session->writer);
     if (!destinations_allowed(job->session) || !loaded)
         return;
