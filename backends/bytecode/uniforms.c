@@ -114,9 +114,11 @@ const lowered_table *uniform_table(lowering *l, uint32_t index) {
     lowered->record = (vvm_table){(uint8_t)format, (uint8_t)channels, (uint16_t)length,
                                   table->constant ? l->data.count : l->exports.count};
     for (uint32_t channel = 0; channel < channels; channel++) {
-        int point = format == VVM_FORMAT_U16 ? VVM_COLOUR_POINT
-                                             : points_fitting(range_of_column(l, table, channel), VVM_COLOUR_POINT);
-        lowered->points[channel] = (uint8_t)(floats ? VVM_FLOAT : point > 16 ? point : 16);
+        const plan_range range = range_of_column(l, table, channel);
+        int point = format == VVM_FORMAT_U16 ? VVM_COLOUR_POINT : points_fitting(range, VVM_COLOUR_POINT);
+        // Whole numbers, such as the indices of a large map's lights, need no fraction bits, and must not saturate.
+        const int least = range.whole && point >= 0 ? 0 : 16;
+        lowered->points[channel] = (uint8_t)(floats ? VVM_FLOAT : point > least ? point : least);
         for (uint32_t i = 0; i <= length; i++)
             add_entry(l, format, table, (i - (i == length)) << lowered->thinning, channel, lowered->points[channel]);
     }

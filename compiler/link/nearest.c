@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     double at[3];
     double least; // The square of the distance to the nearest light so far.
-    uint32_t nearest;
+    const sorted_light *nearest;
 } search;
 
 static int by_curve(const void *a, const void *b) {
@@ -99,7 +99,7 @@ static double square_to(const double at[3], const double low[3], const double hi
 
 // Of two lights that are equally near, the first on the wire wins.
 static bool is_better(const search *s, double square, uint32_t number) {
-    return square < s->least || (square == s->least && number < s->nearest);
+    return square < s->least || (square == s->least && number < s->nearest->number);
 }
 
 static void visit(const tree *t, search *s, size_t index, uint32_t start, uint32_t end) {
@@ -108,7 +108,7 @@ static void visit(const tree *t, search *s, size_t index, uint32_t start, uint32
             const double square = square_to(s->at, light->at, light->at);
             if (is_better(s, square, light->number)) {
                 s->least = square;
-                s->nearest = light->number;
+                s->nearest = light;
             }
         }
         return;
@@ -149,14 +149,15 @@ link_nearest link_find_nearest(arena *memory, const link_layout *layout) {
     const uint32_t count = sort_lights(layout, axes, t.lights);
     t.boxes = ARENA_NEW(scratch, box, 4 * (size_t)(count / LEAF_LIGHTS + 1));
     bound(&t, 1, 0, count);
+    search s = {.nearest = t.lights};
     for (uint32_t block = 0; block < blocks; block++) {
-        search s = {.least = INFINITY};
         uint32_t rest = block;
         for (int axis = 0; axis < axes; rest /= found.counts[axis++])
             s.at[axis] =
                 ((rest % found.counts[axis] + 0.5) * found.side - sides[axis] / 2) * (axis == 1 ? -pixel : pixel);
+        s.least = square_to(s.at, s.nearest->at, s.nearest->at); // The last block's light rules out most boxes.
         visit(&t, &s, 1, 0, count);
-        found.lights[block] = s.nearest;
+        found.lights[block] = s.nearest->number;
     }
     arena_release(scratch);
     return found;

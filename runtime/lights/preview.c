@@ -3,8 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SIDE = 128, UNLIT = 22, GROUND = 6, TURN_SECONDS = 20, STRIP_ROW = 64 };
-#define TILT 0.3 // Radians that the eye is above a turning model.
+enum { MOST_SIDE = 128, UNLIT = 22, GROUND = 6, TURN_SECONDS = 20, STRIP_ROW = 64, MANY_LIGHTS = 16384 };
+#define TILT 0.3        // Radians that the eye is above a turning model.
+#define DENSE_PITCH 1.2 // Lights that are closer than this many pixels are drawn as squares, which is much quicker.
 
 bool preview_suits(const compile_map *wiring, ir_size size) {
     return wiring->count || wiring->serpentine || size.depth > 1 || size.height == 1 || size.width == 1 ||
@@ -30,6 +31,7 @@ static compile_point place_of(const preview_subject *subject, size_t light) {
 
 typedef struct {
     double middle[3], scale, radius;
+    bool is_dense;
     double across[3], up[3]; // The screen's axes among the lights'.
 } viewpoint;
 
@@ -38,8 +40,8 @@ static viewpoint frame_lights(const preview_subject *subject, double seconds, co
     for (size_t i = 0; i < count_of(subject); i++) {
         compile_point point = place_of(subject, i);
         for (int axis = 0; axis < 3 && !point.dark; axis++) {
-            low[axis] = fmin(low[axis], point.at[axis]);
-            high[axis] = fmax(high[axis], point.at[axis]);
+            low[axis] = point.at[axis] < low[axis] ? point.at[axis] : low[axis];
+            high[axis] = point.at[axis] > high[axis] ? point.at[axis] : high[axis];
         }
     }
     viewpoint view = {0};
@@ -55,6 +57,7 @@ static viewpoint frame_lights(const preview_subject *subject, double seconds, co
     pitch = pitch > 0 ? pitch : 1;
     view.scale = 0.94 * fmin(out->width / (wide + pitch), out->height / (tall + pitch));
     view.radius = fmax((deep && !subject->wiring->count ? 0.22 : 0.42) * pitch * view.scale, 0.7);
+    view.is_dense = count > MANY_LIGHTS && pitch * view.scale < DENSE_PITCH;
     memcpy(view.across, (const double[]){cos(turn), 0, sin(turn)}, sizeof view.across);
     memcpy(view.up, (const double[]){sin(tilt) * sin(turn), cos(tilt), -sin(tilt) * cos(turn)}, sizeof view.up);
     return view;
@@ -71,21 +74,37 @@ static void colour_of(const preview_subject *subject, size_t light, const uint8_
         memset(rgb, UNLIT, 3);
 }
 
-// Where two overlap the brighter shows, so they need no sorting.
+// Where two lights overlap the brighter shows, so they need no sorting.
+static void brighten(uint8_t *pixel, const uint8_t rgb[3]) {
+    for (int i = 0; i < 3; i++)
+        pixel[i] = rgb[i] > pixel[i] ? rgb[i] : pixel[i];
+}
+
+// Rounds down to a whole number from 0 to `most`.
+static uint32_t clipped(double place, uint32_t most) { return place >= most ? most : place > 0 ? (uint32_t)place : 0; }
+
 static void draw_disc(const picture *out, double x, double y, double radius, const uint8_t rgb[3]) {
     const double reach = radius + 0.5;
-    const uint32_t right = (uint32_t)fmax(fmin(x + reach + 1, out->width), 0),
-                   bottom = (uint32_t)fmax(fmin(y + reach + 1, out->height), 0);
-    for (uint32_t row = (uint32_t)fmin(fmax(y - reach, 0), bottom); row < bottom; row++) {
-        for (uint32_t column = (uint32_t)fmin(fmax(x - reach, 0), right); column < right; column++) {
-            double dx = column + 0.5 - x, dy = row + 0.5 - y, cover = reach - sqrt(dx * dx + dy * dy);
-            uint8_t *pixel = picture_at(out, column, row);
-            for (int i = 0; i < 3 && cover > 0; i++) {
-                uint8_t code = (uint8_t)(cover < 1 ? rgb[i] * cover : rgb[i]);
-                pixel[i] = code > pixel[i] ? code : pixel[i];
-            }
+    const uint32_t right = clipped(x + reach + 1, out->width), bottom = clipped(y + reach + 1, out->height);
+    for (uint32_t row = clipped(y - reach, bottom); row < bottom; row++) {
+        for (uint32_t column = clipped(x - reach, right); column < right; column++) {
+            const double dx = column + 0.5 - x, dy = row + 0.5 - y, square = dx * dx + dy * dy;
+            if (!(square < reach * reach))
+                continue;
+            const double cover = reach - sqrt(square);
+            uint8_t covered[3];
+            for (int i = 0; i < 3; i++)
+                covered[i] = (uint8_t)(cover < 1 ? rgb[i] * cover : rgb[i]);
+            brighten(picture_at(out, column, row), covered);
         }
     }
+}
+
+// It is two pixels across, so that a dense matrix has no gaps.
+static void draw_square(const picture *out, double x, double y, const uint8_t rgb[3]) {
+    const uint32_t left = clipped(x - 0.5, out->width - 2), top = clipped(y - 0.5, out->height - 2);
+    for (uint32_t corner = 0; corner < 4; corner++)
+        brighten(picture_at(out, left + corner % 2, top + corner / 2), rgb);
 }
 
 void preview_draw(const preview_subject *subject, double seconds, const picture *out) {
@@ -104,7 +123,9 @@ void preview_draw(const preview_subject *subject, double seconds, const picture 
         }
         uint8_t rgb[3];
         colour_of(subject, light, codes, rgb);
-        if (!point.dark)
+        if (!point.dark && view.is_dense)
+            draw_square(out, x, y, rgb);
+        else if (!point.dark)
             draw_disc(out, x, y, view.radius, rgb);
     }
 }
