@@ -166,6 +166,7 @@ static void join_plain_strings(xlights_model *m, const model_kind *kind) {
     const char *type = xlights_text(m->element, "StringType");
     if (!*type || strstr(type, "Node") || !m->nodes || kind->read == xlights_custom || kind->read == xlights_arches)
         return;
+    m->is_plain = true;
     const uint32_t length = m->string_starts ? m->nodes : m->nodes / m->strings;
     VEC_EACH (bulb, m->bulbs)
         bulb->node /= length;

@@ -301,7 +301,7 @@ static bool number_lights(layout *l, wired_bulbs bulbs) {
     for (const wired_bulb *at = bulbs.items, *end = at + bulbs.count, *next; at < end; at = next) {
         map_light light = {0};
         next = find_centre(at, end, light.at);
-        if (next > at + 1 && at->owner->model.is_alone && !repeated++)
+        if (next > at + 1 && at->owner->model.is_alone && !at->owner->model.is_plain && !repeated++)
             first_repeated = at->bulb->node + 1;
         const int64_t width = at->owner->model.node_channels;
         for (; passed < l->outputs.count && l->outputs.items[passed].first <= at->channel; passed++) {

@@ -31,6 +31,7 @@ typedef struct {
     const char *title; // What a message calls it.
     bool is_alone;     // The file is one exported model, and not a layout.
     bool is_known;     // Volta knows its shape. If not, it has no bulbs, and no nodes unless those can be counted.
+    bool is_plain;     // Each string is plain bulbs on one node.
     uint32_t strings, nodes, node_channels;
     const uint32_t *string_starts; // The first node of each string, or NULL if the strings are equally long.
     VEC(xlights_bulb) bulbs;

@@ -62,18 +62,53 @@ Test(maps, a_file_that_could_be_misread_is_refused_with_the_reason) {
     expect_refusal("1,2\n2,3,4\n", "line 2 has 3 values");
     expect_refusal("0,1,2,3\n", "name the columns");
     expect_refusal("1,2\nnan,3\n", "line 2 has 'nan'");
-    expect_refusal("led,x,y\n0,1,1\n2,1,2\n", "light 1 is missing");
     expect_refusal("{\"map\": [0, 0]}", "two lights have the number 0");
-    expect_refusal("{\"map\": [0, 4096]}", "4096 lights");
-    expect_refusal("<model name='arch'/>", "no custom model");
-    expect_refusal("<a><m CustomModel='1'/><m CustomModel='1'/></a>", "2 custom models");
+    expect_refusal("{\"map\": [0, 262144]}", "262144 lights");
+    expect_refusal("<model name='arch'/>", "does not know this kind of model");
     expect_refusal("<custommodel CustomModel='1,x'/>", "has 'x'");
     expect_refusal("<custommodel CustomModelCompressed='1,0'/>", "node 1");
     expect_refusal("<a>\n<custommodel CustomModel='1", "line 2");
     expect_refusal("[[1, 2], [3]]", "point 2");
     expect_refusal("[[1, 2],\n[3", "line 2");
-    drive(0, "seq 4096 | sed 's/$/,1/' >long.csv && voltac place.volta --map long.csv && echo 0,0 >>long.csv");
-    expect_err(drive(1, "voltac place.volta --map long.csv"), "4096 lights");
+}
+
+Test(maps, a_map_may_have_262144_lights) {
+    drive(0, "seq 262144 | sed 's/$/,1/' >long.csv");
+    expect_out(drive(0, "voltac place.volta --map long.csv"), "512x512");
+    expect_err(drive(1, "echo 0,0 >>long.csv && voltac place.volta --map long.csv"), "limit of 262144 lights");
+}
+
+// A serpentine wall of that many rows of 512 lights, which on a grid of its own size has a light at each pixel.
+static void save_wall(unsigned rows) {
+    save("wall.xmodel",
+         text_format(&test_memory, "<matrixmodel parm1='1' parm2='%u' parm3='%u' StartSide='T'/>", 512 * rows, rows));
+}
+
+// The colour is a light's column and row, and the index that the grid finds there.
+static void expect_wall_is_drawn(const char *backend) {
+    need_backend(backend);
+    save_wall(130); // This takes two tables.
+    save("wall.volta", "use vis\nnear = canvas \"near\" [grey (floor (index / 512) / 255)]\n"
+                       "screen = output [srgb (column % 256 / 255) (row / 255) (red (canvasImage \"near\"))]\n");
+    drive(0, "voltac render wall.volta --map wall.xmodel --size 512x130 --backend %s -o a.png", backend);
+    for (uint32_t row = 126; row < 130; row++)
+        for (uint32_t nth = 510; nth < 512; nth++)
+            cr_expect_eq(pixel_at("a.png", 512, 130, nth, row),
+                         0xFF000000 | (row % 2 ? 511 - nth : nth % 256) << 16 | row << 8 | row, "light %u of row %u",
+                         nth, row);
+}
+
+TEST_EACH_BACKEND(maps, a_large_map_is_drawn, expect_wall_is_drawn)
+Test(maps, a_large_map_is_drawn_by_the_reference) { expect_wall_is_drawn("ref"); }
+
+Test(maps, past_4096_lights_the_frame_has_rows_and_ends_in_black) {
+    drive(0, "seq 4096 | sed 's/$/,1/' >long.csv");
+    expect_out(drive(0, "voltac place.volta --map long.csv"), "4096x1 ");
+    save("next.volta", "use vis\nscreen = srgb (red (atIndex (trails #fff) (index + 1))) 1 0\n");
+    drive(0, "echo 0,0 >>long.csv && voltac render next.volta --map long.csv -o a.png");
+    cr_expect_eq(pixel_at("a.png", 128, 33, 127, 31), 0xFFFFFF00);
+    cr_expect_eq(pixel_at("a.png", 128, 33, 0, 32), 0xFF00FF00);
+    cr_expect_eq(pixel_at("a.png", 128, 33, 1, 32), 0xFF000000);
 }
 
 Test(maps, up_z_stands_a_model_upright) {

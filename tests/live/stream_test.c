@@ -159,6 +159,18 @@ Test(stream, lights_that_a_ledmap_leaves_out_stay_dark) {
     EXPECT_BYTES(next(16).bytes + 10, 255, 255, 255, 0, 0, 0);
 }
 
+Test(stream, the_last_lights_of_the_largest_map_are_sent_and_previewed) {
+    save("wall.xmodel", "<matrixmodel parm1='512' parm2='512' StartSide='T'/>");
+    save("b.volta", "screen = vis.rgb (vis.column % 256 / 255) (vis.row % 256 / 255) 1\n");
+    save("shot", "tick 1\nscreenshot a.png\n");
+    drive(0,
+          "voltac stream b.volta --map wall.xmodel --size 512x512 --dither none --script shot "
+          "--to ddp://127.0.0.1:%u#262142-262143",
+          controller.port);
+    EXPECT_BYTES(next(16).bytes + 10, 254, 255, 255, 255, 255, 255);
+    cr_expect_eq(pixel_at("a.png", 960, 720, 817, 697), 0xFFFFFFFF);
+}
+
 Test(stream, the_preview_shows_what_the_wire_carries) {
     save("shot", "tick 1\nscreenshot a.png\n");
     save("b.volta", "screen = vis.rgb vis.column 0.4 0\n");
