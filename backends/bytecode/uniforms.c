@@ -116,9 +116,10 @@ const lowered_table *uniform_table(lowering *l, uint32_t index) {
     for (uint32_t channel = 0; channel < channels; channel++) {
         const plan_range range = range_of_column(l, table, channel);
         int point = format == VVM_FORMAT_U16 ? VVM_COLOUR_POINT : points_fitting(range, VVM_COLOUR_POINT);
-        // Whole numbers, such as the indices of a large map's lights, need no fraction bits, and must not saturate.
-        const int least = range.whole && point >= 0 ? 0 : 16;
-        lowered->points[channel] = (uint8_t)(floats ? VVM_FLOAT : point > least ? point : least);
+        // Whole numbers past 32,767 would saturate with 16 fraction bits. A packed table is read only at its entries,
+        // so its whole numbers never need any.
+        const bool has_no_fraction = range.whole && (table->is_packed || (point >= 0 && point < 16));
+        lowered->points[channel] = (uint8_t)(floats ? VVM_FLOAT : has_no_fraction ? 0 : point > 16 ? point : 16);
         for (uint32_t i = 0; i <= length; i++)
             add_entry(l, format, table, (i - (i == length)) << lowered->thinning, channel, lowered->points[channel]);
     }
