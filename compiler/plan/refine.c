@@ -141,7 +141,7 @@ static uint32_t copy_table(refiner *r, uint32_t index) {
         const plan_table *old = &r->from->tables.items[index];
         plan_table table = {
             .length = old->length, .channels = old->channels, .constant = true, .is_packed = old->is_packed};
-        for (uint32_t i = 0; i < old->channels; i++)
+        for (uint32_t i = 0; i < COUNT_OF(table.packed); i++)
             table.packed[i] = r->columns[index] >> i & 1 ? old->packed[i] : NULL;
         for (uint32_t i = 0; i < old->entries.count; i++) {
             bool lives = r->columns[index] >> i % old->channels & 1;
