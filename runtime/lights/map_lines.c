@@ -83,7 +83,7 @@ static void trace_segment(waypoint *out, const double *from, const double *to, c
 }
 
 // A curve is its segment's number and the two handles of a cubic Bézier curve.
-static bool read_path(xlights_model *m, path *out) {
+static bool read_path(xlights_model *m, arena *memory, path *out) {
     enum { CURVE_NUMBERS = 7 };
     const xlights_numbers corners = xlights_list(m, "PointData"), curves = xlights_list(m, "cPointData");
     const uint32_t count = xlights_count(m, "NumPoints", NULL, 2);
@@ -91,7 +91,7 @@ static bool read_path(xlights_model *m, path *out) {
         map_fail(m->r, "%s needs 2 to %d points, and three numbers for each in PointData", m->title, MOST_POINTS);
         return false;
     }
-    *out = (path){ARENA_NEW(m->r->memory, waypoint, (count - 1) * CURVE_PIECES + 1), count - 1};
+    *out = (path){ARENA_NEW(memory, waypoint, (count - 1) * CURVE_PIECES + 1), count - 1};
     const double **handles = ARENA_NEW(m->r->memory, const double *, out->segments);
     for (uint32_t i = 0; i + CURVE_NUMBERS <= curves.count; i += CURVE_NUMBERS)
         if (curves.items[i] >= 0 && curves.items[i] < out->segments)
@@ -179,10 +179,7 @@ static double drop_spacing(xlights_model *m, const path *line, double longest_dr
     return 10 * xlights_number(m, "ModelHeight", 1) * (high - low < longest_drop ? 1 : scale);
 }
 
-void xlights_poly_line(xlights_model *m) {
-    path line;
-    if (!read_path(m, &line))
-        return;
+static void follow_path(xlights_model *m, path line) {
     const xlights_numbers drops = read_drops(m, (const double[]){1}, 1);
     double longest = 0, nodes = 0, scale[3];
     VEC_EACH (drop, drops)
@@ -211,4 +208,12 @@ void xlights_poly_line(xlights_model *m) {
                         top.at[2] * scale[2]);
         }
     }
+}
+
+void xlights_poly_line(xlights_model *m) {
+    arena *scratch = arena_scratch(m->r->memory); // The waypoints are far larger than their text.
+    path line;
+    if (read_path(m, scratch, &line))
+        follow_path(m, line);
+    arena_release(scratch);
 }
