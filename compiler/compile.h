@@ -66,12 +66,14 @@ typedef struct {
     const char *profile;     // Overrides the output's, unless NULL.
     ir_size size;            // Overrides the output's, unless zero.
     double sim_rate;         // Likewise.
+    ir_size frame_size;      // Stands in for `size`, except under a map of points, which decides the frame's size.
     bool alpha;              // Keeps transparency, by leaving out a background that the program does not ask for.
     bool editable;           // As in ir_output.
     uint8_t lacked_families; // Likewise.
-    compile_map map;
     // Unless NULL, the output is this top-level binding's number as a grey. A fixture's pan is drawn that way.
     const char *fixture_channel;
+    compile_map map;       // If it is all zeros, the program's own `layout` applies.
+    compile_map *used_map; // Unless NULL, receives whichever of those applied.
     // For tests: the output is this top-level binding's value as it is, in a plane of IR_FORMAT_FLOAT.
     const char *probe;
     bool probe_fixed; // Every pixel holds the value at probe_at.
@@ -80,6 +82,9 @@ typedef struct {
 
 // Returns NULL if there were errors.
 const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_options *options);
+
+// Works out the map that a source's `layout` describes. Returns false if there were errors.
+bool compile_layout(workspace *ws, uint32_t file, const compile_options *options, compile_map *out);
 
 // The last keeps the author's numbers out of the shaders, so that changing one compiles none.
 typedef enum { COMPILE_FOR_VM, COMPILE_FOR_GPU, COMPILE_FOR_LIVE_GPU } compile_target;

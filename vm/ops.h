@@ -121,7 +121,8 @@
     X(ADD_SAT, add_sat) X(MUL, mul) X(MUL_ADD, mul_add) X(HIGH, high) X(HIGH_ADD, high_add) X(RAMP, ramp) X(ABS, abs)  \
     X(MIN, min) X(MAX, max) X(CLAMP, clamp) X(FLOOR, floor) X(FRACT, fract) X(LESS, less) X(LESS_EQUAL, less_equal)    \
     X(EQUAL, equal) X(SELECT, select) X(LOOKUP, lookup) X(LOAD_ROW, load_row) X(STORE, store) X(SHOW, show)            \
-    X(SHORT_SIN, short_sin) X(TABLE_SIN, table_sin) X(SHORT_DIV, short_div) X(SHORT_HYPOT, short_hypot)
+    X(SHORT_SIN, short_sin) X(TABLE_SIN, table_sin) X(SHORT_DIV, short_div) X(SHORT_HYPOT, short_hypot)    \
+    X(LOAD, load)
 // clang-format on
 
 #define VVM_AS_OP(id, ...) VVM_##id,

@@ -136,6 +136,15 @@ static size_t count_op(const observed *s) {
     return s->lanes;
 }
 
+// Such a loadRun gives one number for the whole span.
+static bool misses_plane(const observed *s) {
+    if (s->it.op != VVM_LOAD_RUN)
+        return false;
+    const vvm_plane_state *plane = &s->span->machine->planes[s->it.immediates[0]];
+    const lane first = s->span->column + operand_at(s, 0, 0);
+    return first >= (lane)plane->width * plane->height && -first >= s->span->count;
+}
+
 size_t profile_instruction(const vvm_span *span, decoded it, profile_weight weight) {
     observed s = {it, span, .parts = (size_t)__builtin_popcount(it.wanted), .work = weight.work, .runs = weight.runs};
     for (unsigned i = 0; i < COUNT_OF(s.from); i++) {
@@ -144,8 +153,9 @@ size_t profile_instruction(const vvm_span *span, decoded it, profile_weight weig
         s.widths |= (unsigned)s.from[i].step << i;
     }
     const bool jumps = it.shape->role == VVM_ROLE_JUMP;
-    const bool wide = !jumps && (s.widths || vvm_op_is(it.op, VVM_WIDE) || it.shape->role == VVM_ROLE_WRITE ||
-                                 (it.wanted && it.results[__builtin_ctz(it.wanted)] >= span->first_cached));
+    const bool wide =
+        !jumps && (s.widths || (vvm_op_is(it.op, VVM_WIDE) && !misses_plane(&s)) || it.shape->role == VVM_ROLE_WRITE ||
+                   (it.wanted && it.results[__builtin_ctz(it.wanted)] >= span->first_cached));
     s.lanes = wide ? span->count : 1;
     s.per_lane = weight.runs * (wide || !weight.hoists ? weight.pixels / (double)s.lanes : 1);
     add_runs(&s, WORK_START, !jumps);

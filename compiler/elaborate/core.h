@@ -2,10 +2,11 @@
 #pragma once
 
 #include "compiler/elaborate/value.h"
+#include "compiler/link/link.h"
 
 // Each core_*.c has one table, which ends with a NULL name.
 extern const elab_primitive elab_core_fields[], elab_core_data[], elab_core_loops[], elab_core_planes[],
-    elab_core_host[], elab_core_songs[], elab_core_scenes[], elab_core_edges[], elab_core_media[];
+    elab_core_host[], elab_core_songs[], elab_core_scenes[], elab_core_edges[], elab_core_media[], elab_core_lights[];
 
 // The names of the colour profiles, ending with NULL.
 extern const char *const elab_profiles[];
@@ -20,6 +21,30 @@ elab_value elab_add_input(elab *e, ir_input input);
 const char *elab_identity(elab *e, elab_value label);
 // Whether tick code can work the node out. If it cannot, this reports why.
 bool elab_is_uniform(elab *e, ir_ref ref, const char *what);
+
+// Adds an output, a canvas or a segment, and returns its number.
+uint32_t elab_add_surface(elab *e, link_surface surface);
+// The plane of the canvas or the segment with that name.
+elab_value elab_canvas_plane(elab *e, const char *name);
+
+// A function of an index, elaborated once on a stand-in for its argument so that it is cheap to work out many times.
+typedef struct {
+    elab_value index, result; // The result is the error value after a fault.
+} elab_sweep;
+elab_sweep elab_open_sweep(elab *e, elab_value function, const char *annotation, const char *what);
+// How many nodes each index costs.
+static inline double elab_sweep_nodes(elab_sweep sweep) {
+    return sweep.result.ref.index > sweep.index.ref.index ? sweep.result.ref.index - sweep.index.ref.index : 0;
+}
+// Returns the components of the result at that index. They are good until the next call, or the next node.
+const double *elab_sweep_at(elab *e, elab_sweep sweep, uint32_t index);
+
+// core_lights.c. Puts the lights of a `vis.layout` in `wiring`. Returns false for any other value, or after an error.
+bool elab_read_layout(elab *e, elab_value layout, compile_map *wiring);
+
+// namesakes.c. Gives the controls, outputs and canvases that several files have named alike a name each, and makes each
+// read of a canvas name the one that it means.
+void elab_separate_namesakes(elab *e);
 
 // These give the warnings that need the whole program: of tracks and layers that never play, and of aliased edges.
 void elab_check_scenes(elab *e);

@@ -133,7 +133,7 @@ static elab_value inspect(elab *e, const elab_primitive *self, const elab_value 
     case ON_DEVICE: return elab_bool(e, elab_get(e, args[0])->depends & (IR_ON_PIXEL | IR_ON_REDUCED));
     case UNIT: return elab_string(elab_unit_name(args[0].unit));
     case KEEPS_ALPHA: return elab_bool(e, e->options->alpha);
-    case SERPENTINE: return elab_bool(e, e->options->map.serpentine);
+    case SERPENTINE: return elab_bool(e, e->wiring.serpentine);
     case LOOP_DEPTH: return elab_number(e, e->place.loop_depth);
     case TEMPO: return elab_number(e, elab_tempo(e));
     default: return elab_string(e->place.callee ? e->place.callee : "this call");

@@ -22,7 +22,16 @@ const char *elab_input_name(elab *e) {
 elab_value elab_add_input(elab *e, ir_input input) {
     input.span = e->place.site;
     uint32_t index = VEC_PUSH(e->memory, e->graph->inputs, input);
+    VEC_PUSH(e->memory, e->input_modules, e->place.module);
     return elab_new_field(e, (ir_node){.op = IR_INPUT, .type = input.type, .index = index});
+}
+
+// Whether the file in hand has made an input of that name. Other files' are left to elab_separate_namesakes.
+static bool has_input(const elab *e, const char *name) {
+    for (uint32_t i = 0; i < e->graph->inputs.count; i++)
+        if (e->input_modules.items[i] == e->place.module && !strcmp(e->graph->inputs.items[i].name, name))
+            return true;
+    return false;
 }
 
 static elab_value control(elab *e, const elab_value *args) {
@@ -41,7 +50,7 @@ static elab_value control(elab *e, const elab_value *args) {
     if (cc < -1 || cc > 127)
         return ELAB_FAIL(e, "out-of-range", "a MIDI controller's number is 0 to 127, found %g", cc);
     input.cc = (int)cc;
-    if (!claim_name(e))
+    if (!claim_name(e) || !has_input(e, input.name))
         return elab_add_input(e, input);
     diag_error(e->ws, e->place.site, "duplicate", "there is already a control named '%s'", input.name);
     diag_hint(e->ws, "a control is named by its binding, so give each a binding of its own");
@@ -49,6 +58,13 @@ static elab_value control(elab *e, const elab_value *args) {
 }
 
 const char *const elab_profiles[] = {"wide", "portable", "hdr", "exact", NULL};
+
+uint32_t elab_add_surface(elab *e, link_surface surface) {
+    if (e->program.surfaces.count >= LIMIT_PASSES)
+        diag_limit(e->ws, e->place.site, "a program may have %d outputs and canvases", LIMIT_PASSES);
+    VEC_PUSH(e->memory, e->surface_modules, e->place.module);
+    return VEC_PUSH(e->memory, e->program.surfaces, surface);
+}
 
 // `args` are the name, the image, the size, the tick rate and the profile, and for an output its budget. A canvas
 // may leave the size, the rate and the profile as zero and "" to take its reader's.
@@ -72,26 +88,39 @@ static elab_value surface(elab *e, const elab_primitive *self, const elab_value 
 
     const char *name = is_canvas ? args[0].string : e->place.owner;
     VEC_EACH (other, e->program.surfaces)
-        if (!strcmp(other->name, name))
+        if (!strcmp(other->name, name) &&
+            e->surface_modules.items[other - e->program.surfaces.items] == e->place.module)
             return ELAB_FAIL(e, "duplicate", "an output or canvas named \"%s\" is already declared on line %u", name,
                              source_locate(e->ws, other->span).line);
-    if (e->program.surfaces.count >= LIMIT_PASSES)
-        diag_limit(e->ws, e->place.site, "a program may have %d outputs and canvases", LIMIT_PASSES);
     ir_size size = {(uint32_t)sides[0], (uint32_t)sides[1], (uint32_t)sides[2]};
-    link_surface made = {name, is_canvas, args[1].ref,   size,
-                         rate, profile,   e->place.site, is_canvas ? 0 : elab_constant(e, args[5])};
-    uint32_t index = VEC_PUSH(e->memory, e->program.surfaces, made);
+    link_surface made = {name, is_canvas, args[1].ref, size, rate, profile, .span = e->place.site};
+    made.budget = is_canvas ? 0 : elab_constant(e, args[5]);
+    uint32_t index = elab_add_surface(e, made);
     return is_canvas ? args[0] : (elab_value){.kind = ELAB_OUTPUT, .index = index};
 }
 
+// Two files may mean different canvases by one name, so each has its own entry. The very string that core.canvasOf
+// gave means that entry in any file.
 static uint32_t canvas_number(elab *e, const char *name) {
-    uint32_t index = 0;
-    while (index < e->program.canvas_names.count && strcmp(e->program.canvas_names.items[index], name) != 0)
-        index++;
-    elab_spend(e, index / 16.0);
-    if (index == e->program.canvas_names.count)
-        VEC_PUSH(e->memory, e->program.canvas_names, name);
+    const uint32_t count = e->program.canvas_names.count;
+    uint32_t index = count;
+    elab_spend(e, count / 16.0);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *entry = e->program.canvas_names.items[i];
+        if (entry == name)
+            return i;
+        if (e->reader_modules.items[i] == e->place.module && !strcmp(entry, name))
+            index = i;
+    }
+    if (index == count) {
+        VEC_PUSH(e->memory, e->program.canvas_names, text_format(e->memory, "%s", name));
+        VEC_PUSH(e->memory, e->reader_modules, e->place.module);
+    }
     return index;
+}
+
+elab_value elab_canvas_plane(elab *e, const char *name) {
+    return elab_plane(elab_node(e, (ir_node){.op = IR_CANVAS, .type = IR_COLOR, .index = canvas_number(e, name)}));
 }
 
 static elab_value mark_canvas_image(elab *e, const elab_value *args) {
@@ -117,6 +146,11 @@ static elab_value unless_mapped(elab *e, const elab_primitive *self, const elab_
                           (ir_node){.op = IR_CANVAS, .type = IR_FLOAT, .part = self->variant, .args = {args[0].ref}});
 }
 
+static elab_value along_wire(elab *e, const elab_value *args) {
+    return elab_new_field(
+        e, (ir_node){.op = IR_CANVAS, .type = IR_FLOAT, .part = LINK_ALONG_WIRE, .args = {args[0].ref, args[1].ref}});
+}
+
 const elab_primitive elab_core_host[] = {
     {"control", "Const, Const Float, Const Float, Const Int", .run = control},
     {"output", "Str, Image, Const Vec3, Const Float, Str, Const Float", .shared = surface, false},
@@ -131,5 +165,6 @@ const elab_primitive elab_core_host[] = {
     {"compiledSize", "", .shared = canvas_part, LINK_COMPILED_SIZE},
     {"lightIndex", "Float", .shared = unless_mapped, LINK_LIGHT_INDEX},
     {"lightCount", "Float", .shared = unless_mapped, LINK_LIGHT_COUNT},
+    {"alongWire", "Float, Float", .run = along_wire},
     {0},
 };

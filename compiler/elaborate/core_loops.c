@@ -138,7 +138,9 @@ const char *elab_identity(elab *e, elab_value label) {
     if (!*slot)
         *slot = VEC_PUSH(e->memory, e->identity_uses, (elab_identity_use){e->place.site, 0}) + 1;
     elab_identity_use *use = &e->identity_uses.items[*slot - 1];
-    if (label.authored && own == label.string && memcmp(&use->site, &e->place.site, sizeof(volta_span)) != 0) {
+    // Files that were written apart may use one `@identity`, and are told apart by their order.
+    if (label.authored && own == label.string && use->site.file == e->place.site.file &&
+        memcmp(&use->site, &e->place.site, sizeof(volta_span)) != 0) {
         diag_error(e->ws, e->place.site, "duplicate-identity", "duplicate identity \"%s\", first used on line %u", base,
                    source_locate(e->ws, use->site).line);
         diag_hint(e->ws, "give each its own label, so that an edit can tell which to keep");
@@ -198,29 +200,37 @@ static elab_value table(elab *e, const elab_value *args) {
     return entries.count ? add_table(e, entries) : ELAB_FAILED;
 }
 
-// Elaborates the function once, on a stand-in for its argument, and then runs those nodes for each entry.
+elab_sweep elab_open_sweep(elab *e, elab_value function, const char *annotation, const char *what) {
+    elab_sweep sweep = {.index = open_loop(e, (ir_loop){0})};
+    sweep.result = elab_as(e, elab_apply(e, function, &sweep.index, 1), annotation, what);
+    const uint32_t own_binder = 1U << --e->place.loop_depth;
+    if (sweep.result.kind != ELAB_ERROR &&
+        (elab_get(e, sweep.result)->depends || elab_get(e, sweep.result)->binders & ~own_binder))
+        sweep.result = ELAB_FAIL(e, "domain", "%s is worked out while compiling, so it must be constant", what);
+    return sweep;
+}
+
+const double *elab_sweep_at(elab *e, elab_sweep sweep, uint32_t index) {
+    e->graph->nodes.items[sweep.index.ref.index].value[0] = index;
+    for (ir_ref ref = {sweep.index.ref.index + 1}; ref.index <= sweep.result.ref.index; ref.index++)
+        if (ir_get(e->graph, ref)->binders)
+            ir_evaluate_node(e->graph, &e->graph->nodes.items[ref.index]);
+    return elab_get(e, sweep.result)->value;
+}
+
 static elab_value tabulate(elab *e, const elab_value *args) {
     double length = elab_constant(e, args[0]);
     check_table_length(e, length);
-    elab_value at = open_loop(e, (ir_loop){0});
-    elab_value body = elab_as(e, elab_apply(e, args[1], &at, 1), "Field", "an entry of a table");
-    uint32_t own_binder = 1U << --e->place.loop_depth;
-    if (body.kind == ELAB_ERROR)
-        return body;
-    if (elab_get(e, body)->depends || elab_get(e, body)->binders & ~own_binder)
-        return ELAB_FAIL(e, "domain", "a table that is worked out while compiling must be constant");
-
+    const elab_sweep sweep = elab_open_sweep(e, args[1], "Field", "an entry of a table");
+    if (sweep.result.kind == ELAB_ERROR)
+        return sweep.result;
+    elab_spend(e, length * elab_sweep_nodes(sweep) / 8);
     ir_refs entries = {0};
     for (uint32_t i = 0; i < (uint32_t)length; i++) {
-        e->graph->nodes.items[at.ref.index].value[0] = i;
-        for (ir_ref ref = {at.ref.index + 1}; ref.index <= body.ref.index; ref.index++)
-            if (ir_get(e->graph, ref)->binders)
-                ir_evaluate_node(e->graph, &e->graph->nodes.items[ref.index]);
-        ir_node entry = {.op = IR_CONST, .type = elab_get(e, body)->type};
-        memcpy(entry.value, elab_get(e, body)->value, sizeof entry.value);
+        ir_node entry = {.op = IR_CONST, .type = elab_get(e, sweep.result)->type};
+        memcpy(entry.value, elab_sweep_at(e, sweep, i), sizeof entry.value);
         VEC_PUSH(e->memory, entries, ir_add(e->graph, entry));
     }
-    elab_spend(e, body.ref.index > at.ref.index ? length * (body.ref.index - at.ref.index) / 8 : 0);
     return add_table(e, entries);
 }
 

@@ -86,11 +86,12 @@ static elab_value sample_slice(elab *e, const elab_primitive *self, const elab_v
     return elab_new_field(e, other);
 }
 
-// The linker knows how the plane's lights are wired, and turns this into a load of the right texel.
-static elab_value load_light(elab *e, const elab_value *args) {
+// For LINK_BY_WIRE, the linker knows how the plane's lights are wired, and turns this into a load of the right texel.
+static elab_value load_by_number(elab *e, const elab_primitive *self, const elab_value *args) {
     const ir_ref place = elab_pack(e, IR_VEC2, (ir_ref[]){args[1].ref, ir_number(e->graph, 0)});
     return elab_new_field(e, (ir_node){.op = IR_LOAD,
                                        .type = elab_get(e, args[0])->type,
+                                       .index = self->variant,
                                        .part = IR_EDGE_RUN_ON,
                                        .args = {args[0].ref, place}});
 }
@@ -205,7 +206,8 @@ const elab_primitive elab_core_planes[] = {
     {"sample", "Plane, Vec2, Str", .shared = read_plane, IR_SAMPLE},
     {"sampleSlice", "Plane, Vec2, Str, Float", .shared = sample_slice, IR_SAMPLE},
     {"load", "Plane, Vec2, Str", .shared = read_plane, IR_LOAD},
-    {"loadLight", "Plane, Float", .run = load_light},
+    {"loadLight", "Plane, Float", .shared = load_by_number, LINK_BY_WIRE},
+    {"loadRun", "Plane, Float", .shared = load_by_number, LINK_BY_ROWS},
     {"reduce", "Plane, Str", .run = reduce},
     {"feedback", "Str, Field, Const Bool, Function, Vec2, Vec2, Str", .shared = feedback, false},
     {"feedbackWith", "Str, Field, Const Bool, Function, Vec2, Vec2, Str", .shared = feedback, true},

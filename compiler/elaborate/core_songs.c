@@ -57,9 +57,12 @@ static elab_value play_input(elab *e, const elab_primitive *self, const elab_val
     return add_track(e, track, &args[1]);
 }
 
+// The program's own track comes first, then that of the file that names it, and then any import's.
 static elab_value find_track(elab *e, const char *name) {
-    VEC_EACH (module, e->modules) {
-        elab_binding *binding = elab_own_binding(*module, name);
+    const elab_module *const nearest[] = {e->entry, e->place.module ? e->place.module : e->entry};
+    for (uint32_t i = 0; i < COUNT_OF(nearest) + e->modules.count; i++) {
+        elab_binding *binding =
+            elab_own_binding(i < COUNT_OF(nearest) ? nearest[i] : e->modules.items[i - COUNT_OF(nearest)], name);
         elab_value found = binding ? elab_force(e, binding) : elab_string(name);
         if (found.kind == ELAB_TRACK || found.kind == ELAB_ERROR)
             return found;

@@ -21,12 +21,21 @@ typedef struct {
 // there is reported at the user's call.
 typedef struct {
     volta_span site;
-    const char *callee;      // The library function that the user called there, or NULL.
-    const char *owner;       // The innermost binding's name.
-    const char *path;        // The start of an identity: the top-level binding, then the functions called.
-    const ast_expr *minuend; // The left operand of the enclosing subtraction, for the hint about `f -1`.
+    const char *callee;        // The library function that the user called there, or NULL.
+    const char *owner;         // The innermost binding's name.
+    const char *path;          // The start of an identity: the top-level binding, then the functions called.
+    const ast_expr *minuend;   // The left operand of the enclosing subtraction, for the hint about `f -1`.
+    const elab_module *module; // The file of the top-level binding.
     uint32_t loop_depth;
 } elab_place;
+
+// A segment, as far as it decides the size and the rate of a `screen` that gives neither.
+typedef struct {
+    const elab_module *module;
+    volta_span site;
+    uint32_t end;    // The number of the light after its last.
+    double sim_rate; // Its effect's, or 0.
+} elab_segment;
 
 struct elab {
     workspace *ws;
@@ -37,6 +46,10 @@ struct elab {
     elab_module *entry, *vis, *prelude, *core;
     VEC(elab_module *) modules; // The user's files, starting with `entry`, the one being compiled.
     VEC(elab_module *) bundled; // The bundled libraries that have been imported.
+    compile_map wiring;         // The host's map, or else the program's own layout.
+    VEC(elab_segment) segments;
+    // The file that made each of the graph's inputs, the program's surfaces and its canvas_names.
+    VEC(const elab_module *) input_modules, surface_modules, reader_modules;
     VEC(elab_identity_use) identity_uses;
     VEC(elab_hard_edge) hard_edges;
     VEC(const ir_asset *) assets;

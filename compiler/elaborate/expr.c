@@ -81,7 +81,9 @@ static elab_value eval_name(elab *e, elab_env env, const ast_expr *expr) {
 }
 
 static elab_value eval_member(elab *e, elab_env env, const ast_expr *expr) {
-    elab_value subject = elab_eval(e, env, expr->member.subject);
+    elab_module *module = elab_named_module(e, env, expr);
+    elab_value subject =
+        module ? (elab_value){.kind = ELAB_MODULE, .module = module} : elab_eval(e, env, expr->member.subject);
     const char *name = expr->member.name.text;
     if (subject.kind == ELAB_MODULE) {
         elab_binding *binding = elab_find_member(env.module, subject.module, name);

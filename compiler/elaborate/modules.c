@@ -49,9 +49,9 @@ static elab_module *load_library(elab *e, const char *name, const char *prefix) 
 }
 
 static elab_module *load_core(elab *e) {
-    const elab_primitive *const families[] = {elab_core_fields, elab_core_data,  elab_core_loops,
-                                              elab_core_planes, elab_core_host,  elab_core_songs,
-                                              elab_core_scenes, elab_core_edges, elab_core_media};
+    const elab_primitive *const families[] = {elab_core_fields, elab_core_data,  elab_core_loops,  elab_core_planes,
+                                              elab_core_host,   elab_core_songs, elab_core_scenes, elab_core_edges,
+                                              elab_core_media,  elab_core_lights};
     elab_module *module = new_module(e, "core.", true);
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         for (const elab_primitive *primitive = families[i]; primitive->name; primitive++) {
@@ -63,7 +63,16 @@ static elab_module *load_core(elab *e) {
     return module;
 }
 
-static elab_module *load_file(elab *e, uint32_t file, const char *prefix);
+static elab_module *load_file(elab *e, uint32_t file, const char *prefix, const char *path,
+                              const elab_module *original);
+
+// The module as which `importer` has already imported the file under a name other than `alias`, or NULL.
+static const elab_module *find_original(const elab_module *importer, uint32_t file, const char *alias) {
+    VEC_EACH (import, importer->imports)
+        if (alias && import->alias && import->module->file == file && strcmp(import->alias, alias) != 0)
+            return import->module;
+    return NULL;
+}
 
 static elab_module *load_bundled(elab *e, const char *name, const char *prefix) {
     const char *path = text_format(e->memory, "stdlib/bundled/%s.volta", name);
@@ -106,7 +115,8 @@ static elab_module *load_import(elab *e, const elab_module *importer, const ast_
     }
     if (++e->depth > LIMIT_NESTING)
         diag_limit(e->ws, path.span, "imports are nested more than %d deep", LIMIT_NESTING);
-    elab_module *module = load_file(e, file, prefix);
+    elab_module *module = load_file(e, file, prefix, text_format(e->memory, "%s%s", importer->path, prefix),
+                                    find_original(importer, file, import->name.text));
     e->depth--;
     if (!module->loading)
         return module;
@@ -134,16 +144,20 @@ static void declare(elab *e, elab_module *module, const ast_declaration *declara
     }
 }
 
-static elab_module *load_file(elab *e, uint32_t file, const char *prefix) {
+static elab_module *load_file(elab *e, uint32_t file, const char *prefix, const char *path,
+                              const elab_module *original) {
     VEC_EACH (loaded, e->modules)
-        if ((*loaded)->file == file)
+        if ((*loaded)->file == file && !original)
             return *loaded;
     uint32_t length = source_get(e->ws, file)->length;
     if (length > LIMIT_SOURCE_BYTES)
         diag_limit(e->ws, (volta_span){file, 0, 0}, "a source file may hold 4 MiB, and this has %u bytes", length);
 
     elab_module *module = new_module(e, prefix, false);
+    elab_spend(e, original ? length : 0); // So that the limit on steps bounds the copies of a file.
     module->file = file;
+    module->path = path;
+    module->original = original;
     module->loading = true;
     VEC_PUSH(e->memory, e->modules, module);
     ast_declarations declarations = parse_declarations(e->ws, (volta_span){file, 0, length});
@@ -157,7 +171,7 @@ void elab_load(elab *e, uint32_t file) {
     e->core = load_core(e);
     e->prelude = load_library(e, "prelude", "");
     e->vis = load_library(e, "vis", "vis.");
-    e->entry = load_file(e, file, "");
+    e->entry = load_file(e, file, "", "", NULL);
 }
 
 elab_binding *elab_find_member(const elab_module *from, const elab_module *module, const char *name) {
@@ -184,6 +198,15 @@ elab_module *elab_find_module(elab *e, const elab_module *from, const char *name
     return strcmp(name, "vis") ? NULL : e->vis;
 }
 
+// Under `use vis`, a file that is imported as `trails` does not hide `vis.trails`, nor that the file's names.
+elab_module *elab_find_qualifier(elab *e, const elab_module *from, const char *name, const char *member) {
+    const elab_binding *global = elab_find_global(e, from, name);
+    if (global && global->module != e->vis)
+        return NULL;
+    elab_module *module = elab_find_module(e, from, name);
+    return module && (!global || elab_find_member(from, module, member)) ? module : NULL;
+}
+
 static elab_value evaluate(elab *e, const elab_binding *binding) {
     const ast_declaration *declaration = binding->declaration;
     elab_module *module = binding->module;
@@ -191,7 +214,8 @@ static elab_value evaluate(elab *e, const elab_binding *binding) {
     if (!module->library)
         e->place = (elab_place){.site = declaration->name.span,
                                 .owner = name,
-                                .path = declaration->identity ? declaration->identity : name};
+                                .path = declaration->identity ? declaration->identity : name,
+                                .module = module};
     e->place.loop_depth = 0;
     if (declaration->kind == AST_EXTERN)
         return elab_extern(e, declaration);
@@ -211,6 +235,26 @@ const ast_declaration *elab_declaration(elab *e, elab_binding *binding) {
     return binding->declaration;
 }
 
+// A second module of one file shares each of the first's values that no control affects, and every track, so that
+// nothing plays twice.
+static const elab_binding *shared_binding(elab *e, const elab_binding *binding) {
+    elab_binding *first = binding->module->original ? elab_own_binding(binding->module->original, binding->name) : NULL;
+    if (first)
+        elab_force(e, first);
+    return first && (!first->has_controls || first->makes_sound) ? first : NULL;
+}
+
+static void evaluate_noting_effects(elab *e, elab_binding *binding) {
+    const ir_graph *graph = e->graph;
+    const uint32_t inputs = graph->inputs.count, tracks = graph->tracks.count;
+    binding->value = evaluate(e, binding);
+    binding->makes_sound = graph->tracks.count > tracks;
+    for (uint32_t i = inputs; i < graph->inputs.count; i++)
+        binding->has_controls |= graph->inputs.items[i].kind == IR_INPUT_CONTROL;
+    VEC_EACH (used, binding->uses)
+        binding->has_controls |= (*used)->has_controls;
+}
+
 elab_value elab_force(elab *e, elab_binding *binding) {
     if (binding->progress == ELAB_RUNNING)
         return ELAB_FAIL(e, "cycle", "value dependency cycle: '%s' needs its own value", binding->name);
@@ -220,7 +264,11 @@ elab_value elab_force(elab *e, elab_binding *binding) {
     elab_place caller = e->place;
     binding->progress = ELAB_RUNNING;
     const ast_declaration *declaration = elab_declaration(e, binding);
-    binding->value = declaration ? evaluate(e, binding) : ELAB_FAILED;
+    const elab_binding *shared = shared_binding(e, binding);
+    if (shared || !declaration)
+        binding->value = shared ? shared->value : ELAB_FAILED;
+    else
+        evaluate_noting_effects(e, binding);
     binding->progress = ELAB_DONE;
     e->place = caller;
     if (declaration && !binding->module->library)

@@ -13,6 +13,8 @@ typedef struct elab_binding {
     volta_span source, doc;             // A library name's definition and its doc comment.
     bool hidden;                        // Only the library may use it.
     bool feeds_back;                    // The definition mentions `vis.feedback`, which changes the hint about a cycle.
+    bool has_controls;                  // It makes a control, or mentions a binding that has this set.
+    bool makes_sound;                   // It makes a track.
     elab_progress progress;
     elab_value value;
     VEC(struct elab_binding *) uses; // The user's bindings that the definition mentions.
@@ -26,6 +28,9 @@ typedef struct {
 // One of the user's files, or all the library's files that share a prefix.
 struct elab_module {
     const char *prefix; // What a user writes before its names: "vis.", "inks." or "".
+    const char *path;   // The prefixes of all the imports that lead to it, as in "porch.inks.".
+    // A file that is imported under a second name is a second module, with controls of its own. This is the first.
+    const elab_module *original;
     uint32_t file;
     bool library;
     bool bare_vis;   // It may write `vis.` names without the prefix.
@@ -43,13 +48,18 @@ elab_binding *elab_own_binding(const elab_module *module, const char *name);
 elab_binding *elab_find_member(const elab_module *from, const elab_module *module, const char *name);
 elab_binding *elab_find_global(elab *e, const elab_module *from, const char *name);
 elab_module *elab_find_module(elab *e, const elab_module *from, const char *name);
+// The module that `name.member` looks in, or NULL if `name` is a global value.
+elab_module *elab_find_qualifier(elab *e, const elab_module *from, const char *name, const char *member);
 // Parses a library binding's declaration, if this is its first use. Returns NULL for a primitive.
 const ast_declaration *elab_declaration(elab *e, elab_binding *binding);
 // Returns a binding's value, which it evaluates if this is its first use.
 elab_value elab_force(elab *e, elab_binding *binding);
 
 // resolve.c. Checks every name that the user wrote, then evaluates each binding after those that it uses.
+// The program's `layout` comes first, so that the rest can name its parts.
 void elab_run_modules(elab *e);
+// The module whose member the expression `a.b` names, or NULL if `a` is a value.
+elab_module *elab_named_module(elab *e, elab_env env, const ast_expr *expr);
 // Finds the option of a call that is annotated `Scope` and written as a record, such as the `scenes` of a `song`. The
 // names of its fields may be used in the call's other options. Returns NULL if there is none.
 const ast_field *elab_find_scope_option(elab *e, elab_env env, const ast_expr *call);

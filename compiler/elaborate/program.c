@@ -9,6 +9,7 @@
 #include "ir/base/suggest.h"
 
 #include <assert.h>
+#include <math.h>
 
 enum { TIMING_VERSION = 2 };
 
@@ -28,7 +29,7 @@ static void check_timing_version(elab *e) {
 static void hint_surfaces(elab *e, const char *typed, bool outputs_too) {
     VEC(const char *) names = {0};
     VEC_EACH (surface, e->program.surfaces)
-        if (surface->is_canvas || (outputs_too && surface->span.file == e->entry->file))
+        if (surface->is_canvas ? !surface->segment : outputs_too && surface->span.file == e->entry->file)
             VEC_PUSH(e->memory, names, surface->name);
     elab_hint_choices(e, typed, names.items, names.count);
 }
@@ -46,16 +47,42 @@ static void check_canvas_reads(elab *e) {
     }
 }
 
+// A program of segments is a strip that ends with the last of them, and steps at the rate of the fastest effect.
+static void suit_segments(elab *e, link_surface *screen) {
+    double end = 0, rate = 0;
+    VEC_EACH (segment, e->segments) {
+        end = segment->module == e->entry ? fmax(end, segment->end) : end;
+        rate = fmax(rate, segment->sim_rate);
+    }
+    if (end > 0 && !e->wiring.count) {
+        const double rows = ceil(end / LIMIT_SIDE);
+        screen->size = (ir_size){(uint32_t)ceil(end / rows), (uint32_t)rows, 1};
+    }
+    screen->sim_rate = rate > 0 ? rate : screen->sim_rate;
+    VEC_EACH (segment, e->segments) {
+        if (segment->sim_rate > 0 && segment->sim_rate < rate) {
+            diag_warning(e->ws, segment->site, "sim-rate",
+                         "this effect has a simRate of %g, but all segments step together, at %g", segment->sim_rate,
+                         rate);
+            diag_hint(e->ws, "to choose the rate, write `screen = vis.output [...] { simRate = %g }`, with a size",
+                      rate);
+        }
+    }
+}
+
 // A binding `screen` that is a picture stands for `vis.output [screen]`.
 static void show_screen(elab *e) {
     elab_binding *screen = elab_own_binding(e->entry, "screen");
     if (!screen || screen->value.kind == ELAB_OUTPUT || screen->value.kind == ELAB_ERROR)
         return;
-    e->place = (elab_place){.site = screen->declaration->value->span, .owner = "screen", .path = "screen"};
+    e->place =
+        (elab_place){.site = screen->declaration->value->span, .owner = "screen", .path = "screen", .module = e->entry};
     elab_value layers = screen->value;
     if (layers.kind != ELAB_LIST)
         layers = (elab_value){.kind = ELAB_LIST, .list = {.items = &screen->value, .count = 1}};
     screen->value = elab_apply(e, elab_force(e, elab_own_binding(e->vis, "output")), &layers, 1);
+    if (screen->value.kind == ELAB_OUTPUT)
+        suit_segments(e, &e->program.surfaces.items[screen->value.index]);
 }
 
 static const link_surface *first_output(const elab *e) {
@@ -86,7 +113,8 @@ static ir_output describe_output(elab *e, const link_surface *shown) {
     ir_output output = fallback;
     output.name = shown->name;
     output.alpha = options->alpha;
-    output.size = options->size.width ? options->size : shown->size.width ? shown->size : output.size;
+    const ir_size asked = options->size.width || e->wiring.count ? options->size : options->frame_size;
+    output.size = asked.width ? asked : shown->size.width ? shown->size : output.size;
     output.size.depth += !output.size.depth;
     output.sim_rate = shown->sim_rate > 0 ? shown->sim_rate : output.sim_rate;
     output.sim_rate = options->sim_rate > 0 ? options->sim_rate : output.sim_rate;
@@ -165,17 +193,43 @@ static bool make_display(elab *e, link_surface *shown) {
     return !e->options->fixture_channel || show_fixture_channel(e, shown);
 }
 
-const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_options *options) {
+static elab *run_program(workspace *ws, uint32_t file, const compile_options *options) {
     elab *e =
         ARENA_COPY(&ws->memory, (elab){.ws = ws, .memory = &ws->memory, .options = options, .graph = ir_graph_new(ws)});
     e->program.graph = e->graph;
-    uint32_t errors_before = ws->error_count;
+    e->wiring = options->map;
     elab_load(e, file);
     elab_run_modules(e);
+    return e;
+}
+
+// In a file that holds nothing else, `layout` may also be whatever `vis.layout` takes.
+bool compile_layout(workspace *ws, uint32_t file, const compile_options *options, compile_map *out) {
+    const uint32_t errors_before = ws->error_count;
+    elab *e = run_program(ws, file, options);
+    const elab_binding *layout = elab_own_binding(e->entry, "layout");
+    if (ws->error_count == errors_before && !layout) {
+        diag_error(ws, (volta_span){file, 0, 0}, "map", "this file is given as a map, but it defines no `layout`");
+        diag_hint(ws, "add a line such as `layout = vis.layout [vis.lightRing 24]`");
+    } else if (ws->error_count == errors_before && !e->wiring.count) {
+        e->place = (elab_place){.site = layout->declaration->value->span, .path = "layout", .module = e->entry};
+        const elab_value make = elab_force(e, elab_own_binding(e->vis, "layout"));
+        elab_read_layout(e, elab_apply(e, make, &layout->value, 1), &e->wiring);
+    }
+    *out = e->wiring;
+    return ws->error_count == errors_before;
+}
+
+const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_options *options) {
+    const uint32_t errors_before = ws->error_count;
+    elab *e = run_program(ws, file, options);
+    if (options->used_map)
+        *options->used_map = e->wiring;
     elab_tempo(e);
     check_timing_version(e);
     show_screen(e);
     if (ws->error_count == errors_before) {
+        elab_separate_namesakes(e);
         check_canvas_reads(e);
         elab_check_scenes(e);
     }
@@ -187,7 +241,7 @@ const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_option
     elab_warn_of_aliasing(e);
     ir_graph *graph =
         link_output(&e->program, &shown, describe_output(e, &shown),
-                    options->probe ? IR_FORMAT_FLOAT : IR_FORMAT_DISPLAY, &options->map, options->size.width != 0);
+                    options->probe ? IR_FORMAT_FLOAT : IR_FORMAT_DISPLAY, &e->wiring, options->size.width != 0);
     if (ws->error_count > errors_before)
         return NULL;
     assert(!ir_graph_verify(graph));

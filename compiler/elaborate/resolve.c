@@ -1,6 +1,7 @@
 // Checks every name and annotation that the user wrote, called or not, and evaluates each binding after those that
 // it names. So cycles are found before they run, and a long chain of bindings takes no C stack.
 #include "compiler/elaborate/annotations.h"
+#include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 #include "compiler/elaborate/eval.h"
 #include "compiler/elaborate/modules.h"
@@ -41,16 +42,16 @@ static void walk_name(resolver *r, elab_env env, const ast_expr *expr) {
     note_use(r, found);
 }
 
-// The module that an expression names, or NULL.
-static const elab_module *named_module(elab *e, elab_env env, const ast_expr *expr) {
-    bool may_be_module =
-        expr->kind == AST_NAME && !is_local(env, expr->text) && !elab_find_global(e, env.module, expr->text);
-    return may_be_module ? elab_find_module(e, env.module, expr->text) : NULL;
+elab_module *elab_named_module(elab *e, elab_env env, const ast_expr *expr) {
+    const ast_expr *subject = expr->member.subject;
+    if (subject->kind != AST_NAME || is_local(env, subject->text))
+        return NULL;
+    return elab_find_qualifier(e, env.module, subject->text, expr->member.name.text);
 }
 
 static void walk_member(resolver *r, elab_env env, const ast_expr *expr) {
     const ast_expr *subject = expr->member.subject;
-    const elab_module *module = named_module(r->e, env, subject);
+    const elab_module *module = elab_named_module(r->e, env, expr);
     if (!module) {
         walk(r, env, subject);
         return;
@@ -90,7 +91,7 @@ static void walk_lambda(resolver *r, elab_env env, const ast_expr *expr) {
 
 // The definition of the top-level function that an expression names, or NULL.
 static const ast_expr *named_function(elab *e, elab_env env, const ast_expr *expr) {
-    const elab_module *module = expr->kind == AST_MEMBER ? named_module(e, env, expr->member.subject) : NULL;
+    const elab_module *module = expr->kind == AST_MEMBER ? elab_named_module(e, env, expr) : NULL;
     elab_binding *binding = module ? elab_find_member(env.module, module, expr->member.name.text) : NULL;
     if (expr->kind == AST_NAME && !is_local(env, expr->text))
         binding = elab_find_global(e, env.module, expr->text);
@@ -234,6 +235,12 @@ void elab_run_modules(elab *e) {
         VEC_EACH (binding, (*module)->bindings)
             if ((*binding)->declaration->kind == AST_DEFINE)
                 walk(&(resolver){e, *binding}, (elab_env){.module = *module}, (*binding)->declaration->value);
+    elab_binding *layout = elab_own_binding(e->entry, "layout");
+    if (layout && layout->progress == ELAB_WAITING && !e->wiring.count && !e->wiring.serpentine) {
+        run_in_order(e, layout);
+        e->place = (elab_place){.site = layout->declaration->name.span, .module = e->entry};
+        elab_read_layout(e, layout->value, &e->wiring);
+    }
     VEC_EACH (module, e->modules)
         VEC_EACH (binding, (*module)->bindings)
             if ((*binding)->progress == ELAB_WAITING)

@@ -177,6 +177,14 @@ static ir_ref if_equal(ir_graph *graph, ir_ref a, ir_ref b, ir_ref then, ir_ref 
                   (ir_node){.op = IR_SELECT, .type = ir_get(graph, then)->type, .args = {same, then, otherwise}});
 }
 
+ir_ref link_along_wire(ir_graph *graph, const link_order *order, ir_ref column, ir_ref stacked) {
+    if (!order->serpentine)
+        return column;
+    const ir_ref one = ir_number(graph, 1);
+    const ir_ref backward = op2(graph, IR_SUB, op2(graph, IR_SUB, order->width, one), column);
+    return if_equal(graph, op2(graph, IR_MOD, stacked, ir_number(graph, 2)), one, backward, column);
+}
+
 // The column, row and slice of a light that exists.
 static void find_texel(ir_graph *graph, const link_order *order, ir_ref light, ir_ref texel[3]) {
     if (order->map) {
@@ -186,12 +194,8 @@ static void find_texel(ir_graph *graph, const link_order *order, ir_ref light, i
             texel[axis] = within(graph, nearest(graph, texel[axis]), grid_side(order->map->layout, axis));
         return;
     }
-    const ir_ref stacked = quotient(graph, light, order->width), one = ir_number(graph, 1);
-    texel[0] = op2(graph, IR_MOD, light, order->width);
-    if (order->serpentine) {
-        const ir_ref backward = op2(graph, IR_SUB, op2(graph, IR_SUB, order->width, one), texel[0]);
-        texel[0] = if_equal(graph, op2(graph, IR_MOD, stacked, ir_number(graph, 2)), one, backward, texel[0]);
-    }
+    const ir_ref stacked = quotient(graph, light, order->width);
+    texel[0] = link_along_wire(graph, order, op2(graph, IR_MOD, light, order->width), stacked);
     texel[1] = op2(graph, IR_MOD, stacked, order->height);
     texel[2] = quotient(graph, stacked, order->height);
 }

@@ -17,15 +17,22 @@ typedef struct {
     arena *memory;
     const ir_graph *from;
     ir_graph *to;
-    linked_canvas *canvases; // By surface.
-    bool serpentine;
     uint32_t *externs, *inputs; // The new number of each, plus 1.
 } linker;
+
+// The output or a segment, with what the canvases that it reads take from it.
+typedef struct {
+    const char *prefix;      // Of every identity: "" for the output.
+    linked_canvas *canvases; // By surface.
+    bool serpentine;
+    bool is_segment;
+} stage;
 
 // One surface's copy. Each array maps an index of the old graph to the new, plus 1 where 0 is an index.
 typedef struct world {
     const struct world *reader;
     const link_surface *surface;
+    const stage *stage;
     const char *profile;
     ir_ref clocks[IR_CLOCK_COUNT]; // Or no node, where the host's own holds.
     ir_ref *nodes;
@@ -71,7 +78,9 @@ static ir_format resolve_format(const char *profile, uint32_t format) {
 }
 
 static const char *qualify(const linker *l, const world *w, const char *identity) {
-    return w->surface->is_canvas ? text_format(l->memory, "%s:%s", w->surface->name, identity) : identity;
+    const bool within_stage = w->surface->is_canvas && !w->surface->segment;
+    return text_format(l->memory, "%s%s%s%s", w->stage->prefix, within_stage ? w->surface->name : "",
+                       within_stage ? ":" : "", identity);
 }
 
 static uint32_t copy_loop(linker *l, world *w, const ir_node *node) {
@@ -166,7 +175,7 @@ static ir_ref product(linker *l, ir_ref a, ir_ref b) {
 
 // The order of the lights in a plane that has the surface's own pixels.
 static link_order order_of_surface(linker *l, const world *w) {
-    link_order order = {.width = clock_of(l, w, IR_CLOCK_WIDTH), .serpentine = l->serpentine, .map = w->lights};
+    link_order order = {.width = clock_of(l, w, IR_CLOCK_WIDTH), .serpentine = w->stage->serpentine, .map = w->lights};
     order.height = clock_of(l, w, IR_CLOCK_HEIGHT);
     const ir_ref slice = product(l, order.width, order.height);
     order.count = w->lights ? w->lights->count : product(l, slice, clock_of(l, w, IR_CLOCK_DEPTH));
@@ -185,8 +194,11 @@ static link_order order_of_plane(linker *l, const world *w, ir_ref plane) {
     return order;
 }
 
-// The host's canvas holds the lights, so a plane that is kept at the lights has its size.
+// The host's canvas holds the output's lights, so a plane that is kept at those lights has its size.
 static ir_ref size_at_lights(linker *l, const world *w) {
+    const ir_size own = w->lights->size;
+    if (w->stage->is_segment)
+        return ir_add(l->to, (ir_node){.op = IR_CONST, .type = IR_VEC2, .value = {own.width, own.height}});
     return pack_clocks(l, &(world){.surface = w->surface}, IR_CLOCK_WIDTH, IR_CLOCK_HEIGHT);
 }
 
@@ -221,6 +233,15 @@ static ir_ref copy_node(linker *l, world *w, const ir_node *old, uint32_t *memor
     for (size_t i = 0; i < COUNT_OF(node.args); i++)
         node.args[i] = w->nodes[old->args[i].index];
 
+    if (node.op == IR_CANVAS && node.part == LINK_ALONG_WIRE) {
+        const link_order rows = {.serpentine = w->stage->serpentine,
+                                 .width = w->stage->serpentine ? clock_of(l, w, IR_CLOCK_WIDTH) : (ir_ref){0}};
+        return link_along_wire(l->to, &rows, node.args[0], node.args[1]);
+    }
+    if (node.op == IR_LOAD && node.part == IR_EDGE_RUN_ON && node.index == LINK_BY_ROWS) {
+        node.index = 0;
+        return ir_add(l->to, node);
+    }
     if (node.op == IR_LOAD && node.part == IR_EDGE_RUN_ON) {
         const link_order order = order_of_plane(l, w, old->args[0]);
         return link_load_light(l->to, &order, node);
@@ -234,7 +255,7 @@ static ir_ref copy_node(linker *l, world *w, const ir_node *old, uint32_t *memor
         return copy_media(l, w, node);
     if (node.op == IR_CLOCK && w->clocks[node.index].index)
         return w->clocks[node.index];
-    if (node.op == IR_SLICE && l->to->output.size.depth == 1)
+    if (node.op == IR_SLICE && (l->to->output.size.depth == 1 || w->stage->is_segment))
         return ir_number(l->to, 0);
     if (ir_op_names_loop(node.op)) {
         node.index = copy_loop(l, w, old);
@@ -357,9 +378,49 @@ static void fix_size(linker *l, world *w, const double clocks[IR_CLOCK_COUNT]) {
         w->clocks[clock] = ir_number(l->to, clocks[clock]);
 }
 
+static ir_ref link_at_lights(linker *l, world grid, ir_format format, const compile_map *wiring, ir_size *size,
+                             bool size_is_given);
+
+static const stage *new_stage(linker *l, const char *prefix, bool serpentine, bool is_segment) {
+    linked_canvas *canvases = ARENA_NEW(l->memory, linked_canvas, l->program->surfaces.count);
+    return ARENA_COPY(l->memory, (stage){prefix, canvases, serpentine, is_segment});
+}
+
+// The lights that a surface has at the size that is being compiled.
+static double count_lights(linker *l, const world *w) {
+    if (w->lights)
+        return w->lights->layout->wiring->count;
+    const ir_ref size = compiled_size(l, w);
+    const double *sides = ir_get(l->to, size)->value;
+    return sides[0] * sides[1] * (w->stage->is_segment ? 1 : l->to->output.size.depth);
+}
+
+// A segment's picture is linked as if it were the output, but into a flat plane of a fixed size.
+static ir_ref link_segment_plane(linker *l, const world *reader, const world *top, const link_surface *surface) {
+    for (const world *at = reader; at; at = at->reader)
+        if (at->surface == surface)
+            refuse_cycle(l, reader, surface);
+    const char *prefix = text_format(l->memory, "%s%s:", reader->stage->prefix, surface->name);
+    world w = {.reader = reader,
+               .surface = surface,
+               .stage = new_stage(l, prefix, surface->segment->serpentine, true),
+               .profile = surface->profile ? surface->profile : top->profile};
+    const ir_format format = resolve_format(w.profile, LINK_FORMAT_FINE);
+    ir_size size = surface->size;
+    if (surface->segment->placed) {
+        const compile_map *whole = reader->lights ? reader->lights->layout->wiring : NULL;
+        return link_at_lights(l, w, format, link_segment_map(l->to->ws, surface, whole), &size, false);
+    }
+    link_check_segment_end(l->to->ws, surface, count_lights(l, reader));
+    double clocks[IR_CLOCK_COUNT];
+    ir_read_clocks(size, (ir_moment){0}, clocks);
+    fix_size(l, &w, clocks);
+    return store_surface(l, &w, copy_image(l, &w), format).plane;
+}
+
 static linked_canvas link_canvas(linker *l, const world *reader, const ir_node *node) {
     const link_surface *surface = link_find_surface(l->program, l->program->canvas_names.items[node->index]);
-    linked_canvas *canvas = &l->canvases[surface - l->program->surfaces.items];
+    linked_canvas *canvas = &reader->stage->canvases[surface - l->program->surfaces.items];
     if (canvas->linking)
         refuse_cycle(l, reader, surface);
     if (canvas->plane.index)
@@ -370,9 +431,14 @@ static linked_canvas link_canvas(linker *l, const world *reader, const ir_node *
                    l->to->output.sim_rate);
 
     const world *top = reader;
-    while (top->reader)
+    while (top->reader && !top->surface->segment)
         top = top->reader;
-    world w = {.reader = reader, .surface = surface, .profile = surface->profile ? surface->profile : top->profile};
+    if (surface->segment) {
+        canvas->plane = link_segment_plane(l, reader, top, surface);
+        return *canvas;
+    }
+    world w = {.reader = reader, .surface = surface, .stage = reader->stage};
+    w.profile = surface->profile ? surface->profile : top->profile;
     memcpy(w.clocks, top->clocks, sizeof w.clocks);
     if (surface->size.width) {
         double clocks[IR_CLOCK_COUNT];
@@ -389,10 +455,12 @@ static linked_canvas link_canvas(linker *l, const world *reader, const ir_node *
     return *canvas;
 }
 
-// The host's canvas holds the lights, so the grid has constants for its size.
-static ir_ref link_at_lights(linker *l, world grid, ir_format format, const compile_map *wiring, bool size_is_given) {
+// The host's canvas holds the lights, so the grid has constants for its size. `size` is the grid's on entry, and the
+// size of the plane of lights on return.
+static ir_ref link_at_lights(linker *l, world grid, ir_format format, const compile_map *wiring, ir_size *size,
+                             bool size_is_given) {
     const link_homes homes = link_find_homes(l->program, grid.surface->image);
-    link_layout layout = link_fit_map(l->memory, wiring, l->to->output.size);
+    link_layout layout = link_fit_map(l->memory, wiring, *size);
     if (homes.uses_grid)
         link_suit_grid(&layout, !size_is_given);
     fix_size(l, &grid, layout.clocks);
@@ -402,7 +470,7 @@ static ir_ref link_at_lights(linker *l, world grid, ir_format format, const comp
     world worlds[LINK_HOME_COUNT] = {grid, grid}, *w = &worlds[LINK_AT_LIGHTS];
     w->at_lights = true;
     const ir_ref image = field_at_lights(l, w, copy_worlds(l, worlds, homes.needed, LINK_HOME_COUNT));
-    l->to->output.size = lights.size;
+    *size = lights.size;
     return store_surface(l, w, link_darken_lights(l->to, &lights, image), format).plane;
 }
 
@@ -411,10 +479,8 @@ ir_graph *link_output(const link_program *program, const link_surface *shown, ir
     const ir_graph *from = program->graph;
     arena *memory = &from->ws->memory;
     linker l = {.program = program, .memory = memory, .from = from, .to = ir_graph_new(from->ws)};
-    l.canvases = ARENA_NEW(memory, linked_canvas, program->surfaces.count);
     l.externs = ARENA_NEW(memory, uint32_t, from->externs.count);
     l.inputs = ARENA_NEW(memory, uint32_t, from->inputs.count);
-    l.serpentine = wiring->serpentine;
     l.to->output = output;
     l.to->tempo = from->tempo;
     l.to->bars = from->bars;
@@ -424,10 +490,10 @@ ir_graph *link_output(const link_program *program, const link_surface *shown, ir
     for (uint32_t i = 0; i < from->inputs.count; i++) // A host may set a control that nothing reads.
         if (from->inputs.items[i].kind == IR_INPUT_CONTROL)
             copy_input(&l, i);
-    world w = {.surface = shown, .profile = output.profile};
+    world w = {.surface = shown, .stage = new_stage(&l, "", wiring->serpentine, false), .profile = output.profile};
     if (output.size.depth == 1)
         w.clocks[IR_CLOCK_DEPTH] = ir_number(l.to, 1);
-    l.to->output.store = wiring->count ? link_at_lights(&l, w, format, wiring, size_is_given)
+    l.to->output.store = wiring->count ? link_at_lights(&l, w, format, wiring, &l.to->output.size, size_is_given)
                                        : store_surface(&l, &w, copy_image(&l, &w), format).plane;
     link_check_signals(l.to);
     return l.to;

@@ -4,7 +4,15 @@
 
 #include "compiler/compile.h"
 
-// An output or a named canvas.
+// How a segment's lights are wired, and where they are.
+typedef struct {
+    bool serpentine;
+    uint32_t first, count;
+    bool placed;                // The effect is worked out at the positions that the map gives those lights.
+    bool reverse, flip, mirror; // Those positions change sides, are turned upside down, or are folded in the middle.
+} link_segment;
+
+// An output, a named canvas or a segment.
 typedef struct {
     const char *name;
     bool is_canvas;
@@ -15,6 +23,9 @@ typedef struct {
     const char *profile;
     volta_span span;
     double budget; // The milliseconds that a tick may take live, or 0 for the default.
+    // Set for a segment, which is a canvas that its picture sees as the output. So the segment has its own wiring, and
+    // its own copy of each canvas that it reads.
+    const link_segment *segment;
 } link_surface;
 
 // Placeholders for the format of an IR_STORE, which the surface's profile decides. LINK_FORMAT_FINE has at least 16
@@ -32,8 +43,12 @@ enum {
     LINK_LAYER_GAIN,    // The gain of layers[index] at the time that its operand gives.
     LINK_WHILE_SHOWN,   // Its first operand, a layer's picture. The second, the layer's gain, says when that is hidden.
     LINK_LIGHT_INDEX,   // A light's place in a map of points. Without a map, its operand.
-    LINK_LIGHT_COUNT    // The number of lights in a map of points. Without a map, its operand.
+    LINK_LIGHT_COUNT,   // The number of lights in a map of points. Without a map, its operand.
+    LINK_ALONG_WIRE     // A pixel's place along the wire within its row, from its column and its stacked row.
 };
+
+// The `index` of an IR_LOAD with IR_EDGE_RUN_ON says how its x counts the plane's texels.
+enum { LINK_BY_WIRE, LINK_BY_ROWS };
 
 // What the linker needs to know of a memory, besides its ir_memory.
 typedef struct {

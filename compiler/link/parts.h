@@ -72,6 +72,13 @@ typedef struct {
 } link_order;
 // Turns a load with IR_EDGE_RUN_ON, whose x is a light's number, into a load of that light's texel.
 ir_ref link_load_light(ir_graph *graph, const link_order *order, ir_node read);
+// A pixel's place along the wire within its row. `stacked` counts the rows of all the slices.
+ir_ref link_along_wire(ir_graph *graph, const link_order *order, ir_ref column, ir_ref stacked);
+
+// segments.c. The part of `whole` that a segment is worked out at. `whole` is NULL where there is no map of points.
+const compile_map *link_segment_map(workspace *ws, const link_surface *surface, const compile_map *whole);
+// Warns if a segment ends beyond the lights of the surface that shows it.
+void link_check_segment_end(workspace *ws, const link_surface *surface, double lights);
 
 // media.c. Adds an IR_MEDIA. The node's operands and the media's signals must already be nodes of the linked graph.
 ir_ref link_media(ir_graph *graph, ir_media media, ir_node node);

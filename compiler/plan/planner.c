@@ -10,6 +10,7 @@ const ir_plan *compile_plan(const ir_graph *graph, compile_target target) {
     if (!fused)
         return NULL;
     builder improved = refine_plan(fused, &(periods){0});
+    forward_copies(improved.plan);
     reuse_stored(&improved);
     builder b = refine_plan(improved.plan, NULL); // Drops what the improvements left unread.
     ir_plan *plan = b.plan;

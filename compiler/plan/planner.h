@@ -101,6 +101,9 @@ plan_ref refine_keep(builder *b, plan_value value);
 // improve.c
 plan_ref improve_value(periods *p, builder *b, plan_value value);
 
+// forward.c
+void forward_copies(ir_plan *plan);
+
 // reuse.c
 void reuse_stored(builder *b);
 

@@ -34,7 +34,7 @@ static bool read_file(asset_set *assets, const char *path, text *bytes) {
 static bool add_image_source(asset_set *assets, const char *path, compile_options options) {
     compiled_program *program = assets->program;
     const compiled_program image = *program;
-    options.size = options.map.count ? options.size : image.size;
+    options.frame_size = image.size;
     options.profile = options.profile ? options.profile : image.profile;
     options.alpha |= image.alpha;
     text bytes;

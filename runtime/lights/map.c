@@ -3,6 +3,7 @@
 #include "ir/base/limits.h"
 #include "ir/base/map.h"
 #include "runtime/lights/map_reader.h"
+#include "runtime/lights/map_source.h"
 #include "runtime/os/files.h"
 
 #include <errno.h>
@@ -177,6 +178,8 @@ bool map_load(workspace *ws, const map_request *request, compile_map *out) {
     *out = (compile_map){.serpentine = !strcasecmp(request->name, "serpentine")};
     if (out->serpentine)
         return true;
+    if (path_has_extension(request->name, ".volta"))
+        return map_load_source(ws, request, out);
     map_reader r = {.ws = ws, .memory = arena_scratch(&ws->memory), .request = request};
     const bool loaded = read_lights(&r) && put_in_order(&r);
     if (loaded) {

@@ -66,6 +66,7 @@ static bool compile(live_build *build, const live_setup *setup) {
     if (!strcmp(build->request.path, BUILD_DARK))
         return load_dark(program, options);
     options.fixture_channel = build->fixture_channel;
+    options.used_map = &build->wiring;
     if (!load_program(&build->assets, build->request.path, setup->source, options))
         return false;
     if (program->image.bytes && build->wiring.count)

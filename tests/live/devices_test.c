@@ -78,6 +78,21 @@ Test(devices, every_way_of_saving_reloads) {
     end_show(TERMINATE);
 }
 
+Test(devices, a_layout_in_volta_reloads_and_so_does_what_it_imports) {
+    save("a.volta", "screen = vis.segments [vis.segment #f00 { part = \"A\" }, vis.segment #00f { part = \"B\" }]\n");
+    save("parts.volta", "a = vis.part \"A\" (0, 0)\nb = vis.part \"B\" (1, 0)\n");
+    save("map.volta", "import \"parts.volta\"\nlayout = [a, b]\n");
+    begin_show("", "stream a.volta --map map.volta");
+    await_light(0xFF0000);
+    save("map.volta", "import \"parts.volta\"\nlayout = [b, a]\n");
+    await_light(0x0000FF);
+    save("parts.volta", "a = (\n");
+    await("grep -q 'parts.volta:1' log");
+    save("parts.volta", "a = vis.part \"B\" (vis.lightRing 5)\nb = vis.part \"A\" (1, 0)\n");
+    await_light(0xFF0000);
+    end_show(TERMINATE);
+}
+
 static const char keyboard[] = "screen = vis.rgb (vis.held midiIn) (midiCc 7) 1\n";
 
 Test(devices, a_raw_midi_port_may_be_unplugged_and_return) {

@@ -185,8 +185,11 @@ LANE_FUNCTION native_run native_find_run(const vvm_span *span, native_view view,
 }
 
 LANE_FUNCTION lane_parts native_load_run(native_view view, unsigned bytes, native_run run, lane i, unsigned p) {
-    const lane width = view.last_column + 1, number = run.row * width + run.column + i, y = number / width;
-    return y > view.last_row ? (lane_parts){{0}} : native_texel(view, bytes, (native_run){number - y * width, y}, 0, p);
+    const lane width = view.last_column + 1, number = run.row * width + run.column + i;
+    if (number >= width * (view.last_row + 1))
+        return (lane_parts){{0}};
+    const lane y = view.last_row ? number / width : 0;
+    return native_texel(view, bytes, (native_run){number - y * width, y}, 0, p);
 }
 
 // At a clamped edge the texel to the right is read and has no weight. Every plane has room for that.

@@ -74,6 +74,31 @@ static bool quick_load_row(const vvm_span *span, const uint16_t *head) {
     return true;
 }
 
+// Any texels of one row of 16-bit codes in the plane's first slice, as a picture that is reversed or mirrored reads.
+static bool quick_load(const vvm_span *span, const uint16_t *head) {
+    const vvm *machine = span->machine;
+    const uint16_t *operands = head + READ_OPERANDS, *in = operands + 3;
+    const vvm_plane_state *state = &machine->planes[in[0]];
+    const lane *const xs = span->registers[operands[0]] + 1, *const end = xs + span->count;
+    const lane y = *span->registers[operands[1]];
+    if (!span->wide[operands[0]] || span->wide[operands[1]] | span->wide[operands[2]] | *span->registers[operands[2]] ||
+        vvm_format_bytes(machine->image.planes[in[0]].format) != 2 || y >= state->height)
+        return false;
+    // A result may take the register of x, so the columns are copied first.
+    uint16_t columns[VVM_SPAN], *last = columns;
+    for (const lane *x = xs; x != end; *last++ = (uint16_t)*x++)
+        if (*x >= state->width)
+            return false;
+    const uint16_t *codes = (const uint16_t *)vvm_texels(machine, in[0], in[1], 0) + (size_t)y * state->stride;
+    const uint16_t *result = head + VVM_HEAD_WORDS;
+    for (unsigned wanted = p_of(head); wanted; wanted >>= 1, result++, codes += state->channel_bytes / 2) {
+        lane *to = wanted & 1 ? quick_span_of(span, *result) : NULL;
+        for (const uint16_t *column = columns; to && column != last;)
+            *to++ = decode(codes[*column++], 2);
+    }
+    return true;
+}
+
 // Writes a register as 16-bit codes that are `spacing` apart.
 LANE_FUNCTION void quick_encode(uint16_t *to, size_t spacing, const vvm_span *span, size_t index, unsigned extra_bits) {
     const lane *from = span->registers[index];
