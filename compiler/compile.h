@@ -61,15 +61,16 @@ typedef struct {
     // Likewise.
     const char *(*open)(void *user, const compile_asset *wanted, ir_asset *out);
     void *user;
-    bool placeholders;       // An asset that cannot be opened is a warning, and something stands in for it.
-    const char *output;      // The output or canvas to show; NULL for the first output.
-    const char *profile;     // Overrides the output's, unless NULL.
-    ir_size size;            // Overrides the output's, unless zero.
-    double sim_rate;         // Likewise.
-    ir_size frame_size;      // Stands in for `size`, except under a map of points, which decides the frame's size.
-    bool alpha;              // Keeps transparency, by leaving out a background that the program does not ask for.
-    bool editable;           // As in ir_output.
-    uint8_t lacked_families; // Likewise.
+    bool placeholders;        // An asset that cannot be opened is a warning, and something stands in for it.
+    const char *output;       // The output or canvas to show; NULL for the first output.
+    const char *profile;      // Overrides the output's, unless NULL.
+    ir_size size;             // Overrides the output's, unless zero.
+    double sim_rate;          // Likewise.
+    ir_size frame_size;       // Stands in for `size`, except under a map of points, which decides the frame's size.
+    bool frame_is_serpentine; // Likewise stands in for a serpentine `map`.
+    bool alpha;               // Keeps transparency, by leaving out a background that the program does not ask for.
+    bool editable;            // As in ir_output.
+    uint8_t lacked_families;  // Likewise.
     // Unless NULL, the output is this top-level binding's number as a grey. A fixture's pan is drawn that way.
     const char *fixture_channel;
     compile_map map;       // If it is all zeros, the program's own `layout` applies.

@@ -54,8 +54,7 @@ enum {
     VVM_FAMILY_PLANES = 4, // Feedbacks, filters, pictures and reductions.
     VVM_FAMILY_SPLAT = 8,  // Particles and scans, which need planes too.
     VVM_FAMILY_NOTES = 16, // vvm_note.
-    VVM_FAMILY_SPEED =
-        32, // Unrolled loops, and cheaper forms of some maths ops. It makes drawing about three times as fast.
+    VVM_FAMILY_SPEED = 32, // Unrolled loops, and cheaper forms of some maths ops.
     VVM_FAMILY_ALL = 63,
 };
 #ifndef VVM_FAMILIES

@@ -241,6 +241,7 @@ void elab_run_modules(elab *e) {
         e->place = (elab_place){.site = layout->declaration->name.span, .module = e->entry};
         elab_read_layout(e, layout->value, &e->wiring);
     }
+    e->wiring.serpentine |= e->options->frame_is_serpentine && !e->wiring.count;
     VEC_EACH (module, e->modules)
         VEC_EACH (binding, (*module)->bindings)
             if ((*binding)->progress == ELAB_WAITING)

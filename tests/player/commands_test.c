@@ -117,6 +117,9 @@ Test(commands, an_effect_is_compiled_for_the_boards_layout_or_for_another) {
     expect_wire_order("--size 2x3 --map serpentine", 6);
     expect_wire_order("--size 3x2", 6);
     expect_wire_order("--map points.csv", 5);
+    drive(0, "echo 'layout = vis.layout [vis.lightRing 7]' >>count.volta");
+    expect_wire_order("", 7);
+    drive(0, "sed -i /^layout/d count.volta");
     expect_err(drive(1, "voltac upload count.volta --to port --size 3x3"), "(9, where the most is 8)");
 }
 

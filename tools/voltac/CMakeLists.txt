@@ -1,7 +1,7 @@
-add_executable(voltac authorship.c bench.c calibrate.c check.c compile.c destinations.c diff.c events.c export.c firmware.c flags.c help.c
-                      job.c junit.c main.c manifest.c play.c progress.c render.c request.c request_live.c script.c
-                      sequence.c session.c values.c)
-target_sources(voltac PRIVATE boards.c device.c parcels.c request_boards.c upload.c upload_wled.c)
+add_executable(voltac authorship.c bench.c boards.c calibrate.c check.c compile.c destinations.c device.c diff.c
+                      events.c export.c firmware.c flags.c help.c job.c junit.c main.c manifest.c parcels.c play.c
+                      progress.c render.c request.c request_boards.c request_live.c script.c sequence.c session.c
+                      upload.c upload_wled.c values.c)
 target_link_libraries(voltac PRIVATE volta_compare volta_live)
 target_compile_definitions(voltac PRIVATE VOLTA_VERSION="${PROJECT_VERSION}")
 set_target_properties(voltac PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

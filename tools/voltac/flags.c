@@ -24,7 +24,7 @@ const char *flags_choices(flag_id flag) {
                                                     [FLAG_PROFILE] = "wide, portable, hdr, exact",
                                                     [FLAG_DITHER] = "temporal, ordered, none", // In vvm_dither's order.
                                                     [FLAG_UP] = "y, z, x, -y, -z, -x",
-                                                    [FLAG_FAMILIES] = "core, " BYTECODE_FAMILIES,
+                                                    [FLAG_FAMILIES] = ("core, " BYTECODE_FAMILIES),
                                                     [FLAG_ALLOW] = "flat, transparent, motionless, flashing, control"};
     return choices[flag];
 }

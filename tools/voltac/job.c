@@ -19,6 +19,9 @@ static void load_and_work(void *argument) {
     compile_options options = {.output = request->typed[FLAG_OUTPUT],
                                .profile = request->profile,
                                .size = request->size,
+                               .frame_size = request->frame_size,
+                               .frame_is_serpentine = request->frame_is_serpentine,
+                               .used_map = &job->wiring,
                                .editable = request->typed[FLAG_LIVE],
                                .lacked_families = request->lacked_families,
                                .alpha = request->typed[FLAG_ALPHA] != NULL};

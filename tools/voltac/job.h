@@ -20,7 +20,8 @@ typedef struct cli_job {
     void *command; // What the command keeps from file to file.
     compiled_program program;
     asset_set assets;
-    workspace *ws; // The program's workspace, and its arena.
+    compile_map wiring; // That of --map, or the program's own layout.
+    workspace *ws;      // The program's workspace, and its arena.
     arena *memory;
     answer_tape *tape; // A command sets this before it opens instances that must agree about externs.
     bool quiet;        // The command shows its own progress.

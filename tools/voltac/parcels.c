@@ -92,6 +92,7 @@ static void pack(cli_job *job) {
     const bytecode_image image = program_image(&job->program);
     const vvm_header *header = (const vvm_header *)image.bytes;
     const ir_size size = job->program.size;
+    p->out->flags |= job->wiring.count ? VVM_UPLOAD_OWN_SIZE : 0U;
     if (header->version > p->facts->image_version)
         SESSION_ERROR(job->ws, "refused", "the board's firmware takes images of version %u, and this has version %u",
                       p->facts->image_version, header->version);
@@ -113,16 +114,14 @@ static void pack(cli_job *job) {
     p->out->image = arena_copy(p->memory, image.bytes, image.size);
 }
 
-// The board's layout stands in for --size and --map, unless one of them was given.
+// The board's layout stands in for --size and --map, unless one of them was given or the program has a layout.
 static void ask_for_layout(cli_request *request, const board_facts *facts, parcel *each) {
     const char *map_name = request->typed[FLAG_MAP];
     const bool is_serpentine = map_name && !strcmp(map_name, "serpentine");
     each->flags =
         (map_name || request->size.width ? VVM_UPLOAD_OWN_SIZE : 0U) | (is_serpentine ? VVM_UPLOAD_SERPENTINE : 0U);
-    if (!each->flags && facts->is_serpentine && !path_has_extension(each->path, ".vbc"))
-        request->typed[FLAG_MAP] = "serpentine";
-    if (!request->size.width && (!map_name || is_serpentine))
-        request->size = facts->size;
+    request->frame_size = facts->size;
+    request->frame_is_serpentine = facts->is_serpentine && !each->flags;
     request->lacked_families |= (uint8_t)(VVM_FAMILY_ALL & ~facts->families);
     request->settings = each->settings;
 }

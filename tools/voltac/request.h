@@ -30,6 +30,8 @@ typedef struct {
     uint8_t lacked_families;
     const char *profile, *up, *channels;
     ir_size size;
+    ir_size frame_size; // These two are a board's, as in compile_options.
+    bool frame_is_serpentine;
     tick_set ticks;
     double start, from, duration;
     frame_rate fps;

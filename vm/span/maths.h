@@ -107,8 +107,7 @@ SPAN_OP(position) { EACH_LANE(3, pure_position(a, b, c, *op->from[3].at, op->p, 
 
 LANE_OP(high_add, p ? (lane_high(a, b) << p) + c : lane_high_add(a, b, c))
 SPAN_OP(high_add) {
-    const unsigned p = op->p;
-    const lane_scale up = lane_scale_of(p);
+    __attribute__((unused)) const lane_scale up = lane_scale_of(op->p);
     IF_WIDTHS(3, WIDE_A, lane_scaled(lane_high(a, b), up) + c)
     IF_WIDTHS(3, WIDE_A | WIDE_C, lane_scaled(lane_high(a, b), up) + c)
     each_call(op, 3, of_high_add);
@@ -116,9 +115,8 @@ SPAN_OP(high_add) {
 
 LANE_OP(ramp, lane_up_to(pure_high_add(a, b, c, p, in), lane_of(1 << in[0])))
 SPAN_OP(ramp) {
-    const unsigned p = op->p;
-    const lane one = lane_of(1 << op->in[0]);
-    const lane_scale up = lane_scale_of(p);
+    __attribute__((unused)) const lane one = lane_of(1 << op->in[0]);
+    __attribute__((unused)) const lane_scale up = lane_scale_of(op->p);
     IF_WIDTHS(3, WIDE_A, lane_up_to(lane_scaled(lane_high(a, b), up) + c, one))
     each_call(op, 3, of_ramp);
 }
