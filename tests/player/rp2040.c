@@ -84,7 +84,7 @@ static void start_lights(void) {
     AT(PIO + 0xD0) = 8 << 25 | 1 << 17;                  // Pull each eight bits, the highest first.
     AT(PIO + 0xDC) = 1 << 26 | 1 << 20 | PIN << 5 | PIN; // One pin for `set`, and the same for `mov`.
     AT(PIO + 0xD8) = 0xE081;                             // set pindirs, 1
-    AT(PIO) = 1 << 4 | 1; // Restart, which empties the shift register, and run.
+    AT(PIO) = 1 << 4 | 1;                                // Restart, which empties the shift register, and run.
 }
 
 static void start_interrupts(void) {
