@@ -13,6 +13,7 @@ typedef struct elab_binding {
     volta_span source, doc;             // A library name's definition and its doc comment.
     bool hidden;                        // Only the library may use it.
     bool feeds_back;                    // The definition mentions `vis.feedback`, which changes the hint about a cycle.
+    bool names_layout;                  // The definition mentions `vis.layout`.
     bool has_controls;                  // It makes a control, or mentions a binding that has this set.
     bool makes_sound;                   // It makes a track.
     elab_progress progress;

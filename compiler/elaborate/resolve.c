@@ -27,8 +27,8 @@ static void note_use(resolver *r, elab_binding *used) {
         r->user->progress = ELAB_DONE; // With the error value that it starts with.
     else if (!used->module->library)
         VEC_PUSH(r->e->memory, r->user->uses, used);
-    else
-        r->user->feeds_back |= used == elab_own_binding(r->e->vis, "feedback");
+    r->user->feeds_back |= used && used->module->library && used == elab_own_binding(r->e->vis, "feedback");
+    r->user->names_layout |= used && used->module->library && used == elab_own_binding(r->e->vis, "layout");
 }
 
 static void walk_name(resolver *r, elab_env env, const ast_expr *expr) {
@@ -230,13 +230,30 @@ static void run_in_order(elab *e, elab_binding *root) {
     }
 }
 
+// A binding that only happens to be called `layout` must keep its turn, since the order of controls follows from that.
+static bool leads_to_layout(elab *e, elab_binding *root) {
+    VEC(elab_binding *) found = {0};
+    map seen = {0};
+    VEC_PUSH(e->memory, found, root);
+    for (uint32_t i = 0; i < found.count; i++) {
+        const elab_binding *binding = found.items[i];
+        if (binding->names_layout)
+            return true;
+        VEC_EACH (used, binding->uses)
+            if (!(*map_slot(e->memory, &seen, used, sizeof(elab_binding *)))++)
+                VEC_PUSH(e->memory, found, *used);
+    }
+    return false;
+}
+
 void elab_run_modules(elab *e) {
     VEC_EACH (module, e->modules)
         VEC_EACH (binding, (*module)->bindings)
             if ((*binding)->declaration->kind == AST_DEFINE)
                 walk(&(resolver){e, *binding}, (elab_env){.module = *module}, (*binding)->declaration->value);
     elab_binding *layout = elab_own_binding(e->entry, "layout");
-    if (layout && layout->progress == ELAB_WAITING && !e->wiring.count && !e->wiring.serpentine) {
+    if (layout && layout->progress == ELAB_WAITING && !e->wiring.count && !e->wiring.serpentine &&
+        leads_to_layout(e, layout)) {
         run_in_order(e, layout);
         e->place = (elab_place){.site = layout->declaration->name.span, .module = e->entry};
         elab_read_layout(e, layout->value, &e->wiring);
