@@ -37,7 +37,7 @@ bool board_list_effects(board_link *link, arena *memory, unsigned count, board_e
 // Those of the effect that is playing.
 bool board_list_controls(board_link *link, arena *memory, board_controls *out);
 
-// The effect then plays. `flags` are those of VVM_ASK_END.
+// `flags` are those of VVM_ASK_END.
 bool board_upload(board_link *link, const char *name, const uint8_t *image, size_t bytes, unsigned flags,
                   double *frame_seconds);
 bool board_schedule(board_link *link, const board_effect *effect);

@@ -116,6 +116,10 @@ Test(commands, an_effect_is_compiled_for_the_boards_layout_or_for_another) {
     expect_wire_order("", 8);
     expect_wire_order("--size 2x3 --map serpentine", 6);
     expect_wire_order("--size 3x2", 6);
+    expect_wire_order("--size 4x2", 8);
+    drive(0, "voltac count.volta --map points.csv --emit bytecode -o map.vbc");
+    expect_err(drive(2, "voltac upload map.vbc --to port"), "give --size 5x1");
+    drive(0, "voltac upload map.vbc --to port --size 5x1 && voltac upload map.vbc --to port --size 4x2");
     expect_wire_order("--map points.csv", 5);
     drive(0, "echo 'layout = vis.layout [vis.lightRing 7]' >>count.volta");
     expect_wire_order("", 7);
@@ -144,12 +148,40 @@ Test(commands, a_playlist_becomes_the_boards_list) {
     cr_expect_eq(stop_board()->stores, stores);
 }
 
+Test(commands, a_playlist_that_is_refused_leaves_the_old_show) {
+    drive(0, "voltac upload blue.volta --to port");
+    save("slow.volta", "extern burn : Float -> Float\nscreen = vis.grey (burn 150000)\n");
+    save("slow.playlist", "lamp.volta level=1\nslow.volta\n");
+    expect_err(drive(1, "voltac upload slow.playlist --to port"), "too many microseconds");
+    test_rig *rig = stop_board();
+    EXPECT_LIGHT(rig, 0, 0, 255, 0);
+    rig_restart(rig);
+    EXPECT_LIGHT(rig, 0, 0, 255, 0);
+    const unsigned stores = rig->stores;
+    plug_in();
+    expect_err(drive(1, "yes lamp.volta | head -%d >long.playlist; voltac upload long.playlist --to port", RIG_BLOCKS),
+               "storage would be full at 'lamp-10'");
+    cr_expect_eq(stop_board()->stores, stores);
+}
+
+// A shell function, which waits until the log has so many lines with that word.
+#define AWAIT                                                                                                   \
+    "await() { for i in $(seq 600); do [ \"$(grep -c \"$1\" log)\" -ge $2 ] && return; sleep 0.05; done; kill " \
+    "$uploader; exit 1; }\n"
+
+Test(commands, an_edit_in_a_playlist_is_sent_alone_and_shown) {
+    save("show.playlist", "lamp.volta level=1\nblue.volta fade 0\n");
+    drive(0, "voltac upload show.playlist --to port --watch >log 2>&1 & uploader=$!\n" AWAIT
+             "await sent 2; voltac device --to port; echo 'screen = #0f0' >blue.volta; await sent 3\n"
+             "voltac device --to port && kill -INT $uploader && wait $uploader && [ $(grep -c 'sent lamp' log) = 1 ]");
+    const test_rig *rig = stop_board();
+    EXPECT_LIGHT(rig, 0, 255, 0, 0);
+}
+
 Test(commands, each_save_is_sent_and_a_mistake_leaves_the_last_effect) {
     save("part.volta", "shade = #f00\n");
     save("main.volta", "import \"part.volta\"\nlevel = control 1\nscreen = shade * level\n");
-    drive(0, "voltac upload main.volta --to port --watch >log 2>&1 & uploader=$!\n"
-             "await() { for i in $(seq 600); do [ \"$(grep -c \"$1\" log)\" -ge $2 ] && return; sleep 0.05; done; kill "
-             "$uploader; exit 1; }\n"
+    drive(0, "voltac upload main.volta --to port --watch --set level=0.6 >log 2>&1 & uploader=$!\n" AWAIT
              "await sent 1; voltac device --to port set level=0.2\n"
              "echo 'shade = oops' >part.volta; await unknown-name 1\n"
              "echo 'shade = #0f0' >part.volta; await sent 2\n"

@@ -115,3 +115,45 @@ Test(list, a_follower_shows_its_leaders_effect_and_time_though_its_crystal_is_fa
     rig_run(follower, 10);
     cr_expect_neq(follower->shown[2], blue, "it plays its own list once the leader is silent");
 }
+
+Test(list, when_hours_begin_the_first_effect_that_is_due_plays) {
+    test_rig *rig = red_then_blue(0);
+    effects_schedule(rig, "blue", 600, 0, 18 * HOUR, 19 * HOUR);
+    effects_schedule(rig, "red", 600, 0, 0, 0);
+    vvm_player_set_time(rig->player, 18 * HOUR_MILLISECONDS - 10000);
+    rig_run(rig, 9.9);
+    EXPECT_LIGHT(rig, 255, 0, 0, 0);
+    rig_run(rig, 0.2);
+    EXPECT_LIGHT(rig, 0, 1, 255, 1);
+}
+
+Test(list, a_fade_ends_with_its_turn) {
+    test_rig *rig = red_then_blue(60);
+    rig_run(rig, 19.99);
+    EXPECT_LIGHT(rig, 0, 127, 255, 2);
+}
+
+Test(list, a_restart_begins_with_what_was_playing_at_the_last_save) {
+    test_rig *rig = effects_new_rig();
+    effects_add(rig, "green", "level = control 0.2\n", "rgb 0 level 0");
+    effects_add(rig, "red", "", "#f00");
+    cr_assert(vvm_player_play(rig->player, "green"));
+    rig_run(rig, 6);
+    rig_restart(rig);
+    EXPECT_LIGHT(rig, 0, 51, 0, 0);
+}
+
+Test(list, an_effect_that_stalls_loses_its_settings_or_else_its_turns) {
+    test_rig *rig = effects_new_rig();
+    static const char *const shared = "extern burn : Float -> Float\nwait = control 1 { max = 1000000 }\n";
+    effects_add(rig, "green", "", "#0f0");
+    effects_add(rig, "stalls", shared, "rgb (burn (wait + (if time > 20 then 500000 else 0))) 0 0");
+    effects_set(rig, "wait", 500000);
+    rig_run(rig, 0.1);
+    const unsigned frames = rig->frames;
+    rig_run(rig, 1);
+    cr_expect_geq(rig->frames - frames, 59);
+    EXPECT_LIGHT(rig, 255, 0, 0, 0);
+    rig_run(rig, 20);
+    EXPECT_LIGHT(rig, 0, 255, 0, 0);
+}

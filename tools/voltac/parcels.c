@@ -85,19 +85,31 @@ typedef struct {
     arena *memory;
     parcel *out;
     const board_facts *facts;
+    bool has_size; // From --size.
 } packing;
+
+static bool is_same_size(ir_size a, ir_size b) {
+    return a.width == b.width && a.height == b.height && a.depth == b.depth;
+}
 
 static void pack(cli_job *job) {
     const packing *p = job->command;
     const bytecode_image image = program_image(&job->program);
     const vvm_header *header = (const vvm_header *)image.bytes;
     const ir_size size = job->program.size;
-    p->out->flags |= job->wiring.count ? VVM_UPLOAD_OWN_SIZE : 0U;
+    const ir_size board = p->facts->size, own = {header->width, header->height, header->depth};
+    p->out->flags = job->wiring.count ? VVM_UPLOAD_OWN_SIZE : p->out->flags;
     if (header->version > p->facts->image_version)
         SESSION_ERROR(job->ws, "refused", "the board's firmware takes images of version %u, and this has version %u",
                       p->facts->image_version, header->version);
-    if (p->out->flags & VVM_UPLOAD_OWN_SIZE &&
-        (size.width != header->width || size.height != header->height || size.depth != header->depth))
+    // An image does not say whether it was compiled for a map, which is right at no other size.
+    if (!p->out->flags && !p->has_size && own.height == 1 && !is_same_size(own, board))
+        MISUSE(job->ws,
+               "'%s' was compiled for a strip or a map of %u lights; give --size %ux1 to draw just those, or --size "
+               "%ux%u to "
+               "fill the board with it",
+               job->program.name, own.width, own.width, board.width, board.height);
+    if (p->out->flags & VVM_UPLOAD_OWN_SIZE && !is_same_size(size, own))
         MISUSE(job->ws, "'%s' was compiled for %ux%u, so --size can only be that", job->program.name, header->width,
                header->height);
     if (job->ws->error_count)
@@ -117,11 +129,13 @@ static void pack(cli_job *job) {
 // The board's layout stands in for --size and --map, unless one of them was given or the program has a layout.
 static void ask_for_layout(cli_request *request, const board_facts *facts, parcel *each) {
     const char *map_name = request->typed[FLAG_MAP];
-    const bool is_serpentine = map_name && !strcmp(map_name, "serpentine");
-    each->flags =
-        (map_name || request->size.width ? VVM_UPLOAD_OWN_SIZE : 0U) | (is_serpentine ? VVM_UPLOAD_SERPENTINE : 0U);
+    const bool has_own_size = map_name || (request->size.width && !is_same_size(request->size, facts->size));
+    // A part of the board that has its whole rows is wired as the board is.
+    request->frame_is_serpentine =
+        facts->is_serpentine && !map_name && (!has_own_size || request->size.width == facts->size.width);
+    const bool is_serpentine = map_name ? !strcmp(map_name, "serpentine") : request->frame_is_serpentine;
+    each->flags = has_own_size ? VVM_UPLOAD_OWN_SIZE | (is_serpentine ? VVM_UPLOAD_SERPENTINE : 0U) : 0U;
     request->frame_size = facts->size;
-    request->frame_is_serpentine = facts->is_serpentine && !each->flags;
     request->lacked_families |= (uint8_t)(VVM_FAMILY_ALL & ~facts->families);
     request->settings = each->settings;
 }
@@ -131,7 +145,7 @@ bool parcels_compile(cli_session *session, parcel_set *set, const board_facts *f
     bool succeeded = true;
     VEC_EACH (each, set->all) {
         ask_for_layout(&session->request, facts, each);
-        job_run(session, each->path, pack, &(packing){set->memory, each, facts});
+        job_run(session, each->path, pack, &(packing){set->memory, each, facts, typed.size.width != 0});
         session->request = typed;
         succeeded &= each->image != NULL;
     }

@@ -7,20 +7,27 @@
 #include "tools/voltac/parcels.h"
 #include "tools/voltac/upload_wled.h"
 #include "vm/image.h"
+#include "vm/player/player.h"
 
 #include <string.h>
 
 #define GREETING_PAUSE 1.0  // Seconds. A board's list stands still for three after each request.
 #define STEADY_SECONDS 0.02 // An editor empties a file or moves it aside just before it writes it.
 
+// What the board was last given under one name.
+typedef struct {
+    const char *name;
+    uint32_t checksum;    // The image's.
+    const char *settings; // NULL unless the effect and all of these arrived.
+} sent_effect;
+
 typedef struct {
     cli_session *session;
     cli_board *board; // NULL for WLED.
     arena *round;     // For one look at the files.
-    // By place on the command line: the checksum of the image that was last sent.
-    uint32_t sent[VVM_MOST_EFFECTS];
-    bool has_sent[VVM_MOST_EFFECTS];
-    failure *error; // Why the last round failed at the board, if it did.
+    VEC(sent_effect) sent;
+    const char *turns; // The playlist's, as they were last sent; or NULL.
+    failure *error;    // Why the last round failed at the board, if it did.
 } uploader;
 
 static void report_sent(uploader *u, const parcel *each, double frame_seconds) {
@@ -36,21 +43,37 @@ static void report_sent(uploader *u, const parcel *each, double frame_seconds) {
                              frame_seconds >= 0 ? json_real(1e3 * frame_seconds) : NULL));
 }
 
-static bool send_to_player(uploader *u, const parcel *each, bool is_fresh) {
+// A playlist's effect is stored unseen, so that the old show goes on if a later one is refused. An edit is shown.
+static bool send_to_player(uploader *u, const parcel *each, bool is_listed, bool has_new_settings) {
     board_link *link = &u->board->link;
+    const unsigned manner = is_listed && has_new_settings ? VVM_UPLOAD_FRESH | VVM_UPLOAD_UNSEEN : 0U;
     double frame_seconds;
-    bool done = board_upload(link, each->effect.name, each->image, each->effect.bytes,
-                             each->flags | (is_fresh ? VVM_UPLOAD_FRESH : 0U), &frame_seconds);
+    bool done =
+        board_upload(link, each->effect.name, each->image, each->effect.bytes, each->flags | manner, &frame_seconds);
     VEC_EACH (control, each->controls)
-        done = done && board_set(link, each->effect.name, control->name, control->values, ir_type_width(control->type));
+        done = done && (!has_new_settings || board_set(link, each->effect.name, control->name, control->values,
+                                                       ir_type_width(control->type)));
     if (done)
         report_sent(u, each, frame_seconds);
     return boards_check(u->board, done);
 }
 
+static const char *describe_turns(arena *memory, const parcel_set *set) {
+    text out = {.memory = memory};
+    text_put(&out, "turns");
+    VEC_EACH (each, set->all)
+        text_printf(&out, "\n%s %a %a %u %u", each->effect.name, each->effect.seconds, each->effect.fade,
+                    each->effect.from, each->effect.until);
+    return out.bytes;
+}
+
 // The playlist's effects come first. The board's others stay stored, but lose their turns.
 static bool arrange_playlist(uploader *u, const parcel_set *set) {
     board_link *link = &u->board->link;
+    const char *turns = describe_turns(u->round, set);
+    if (u->turns && !strcmp(u->turns, turns))
+        return true;
+    u->turns = NULL;
     board_effects stored;
     bool done = true;
     for (uint32_t i = 0; i < set->all.count; i++) {
@@ -61,7 +84,9 @@ static bool arrange_playlist(uploader *u, const parcel_set *set) {
         return false;
     for (uint32_t i = set->all.count; i < stored.count; i++)
         done = done && board_schedule(link, &(board_effect){.name = stored.items[i].name});
-    return boards_check(u->board, done && board_play_list(link, true));
+    done = done && board_play_list(link, true);
+    u->turns = done ? text_format(&u->session->ws.memory, "%s", turns) : NULL;
+    return boards_check(u->board, done);
 }
 
 static bool time_effects(uploader *u, const parcel_set *set) {
@@ -82,23 +107,67 @@ static bool send_to_wled(uploader *u, const parcel *each) {
     return done;
 }
 
-// An effect that has not changed since it was last sent is left alone.
+static sent_effect *record_of(uploader *u, const char *name) {
+    arena *memory = &u->session->ws.memory;
+    VEC_EACH (each, u->sent)
+        if (!strcmp(each->name, name))
+            return each;
+    VEC_PUSH(memory, u->sent, ((sent_effect){.name = text_format(memory, "%s", name)}));
+    return &u->sent.items[u->sent.count - 1];
+}
+
+// An effect that has not changed since it was last sent is left alone, and an edit leaves its controls alone.
+static bool send_if_changed(uploader *u, const parcel *each, bool is_listed) {
+    sent_effect *last = record_of(u, each->effect.name);
+    const uint32_t checksum = ((const vvm_header *)each->image)->checksum;
+    text settings = {.memory = u->round};
+    text_put(&settings, "settings");
+    VEC_EACH (setting, each->settings)
+        text_printf(&settings, "\n%s", *setting);
+    const bool has_new_settings = !last->settings || strcmp(last->settings, settings.bytes) != 0;
+    if (!has_new_settings && last->checksum == checksum)
+        return true;
+    const bool done = u->board ? send_to_player(u, each, is_listed, has_new_settings) : send_to_wled(u, each);
+    last->checksum = done ? checksum : 0;
+    if (has_new_settings)
+        last->settings = done ? text_format(&u->session->ws.memory, "%s", settings.bytes) : NULL;
+    return done;
+}
+
 static bool send_all(uploader *u, const parcel_set *set) {
-    for (uint32_t i = 0; i < set->all.count; i++) {
-        const parcel *each = &set->all.items[i];
-        const uint32_t checksum = ((const vvm_header *)each->image)->checksum;
-        if (!set->is_playlist && u->has_sent[i] && u->sent[i] == checksum)
-            continue;
-        u->has_sent[i] = u->board ? send_to_player(u, each, set->is_playlist) : send_to_wled(u, each);
-        u->sent[i] = checksum;
-        if (!u->has_sent[i])
+    VEC_EACH (each, set->all)
+        if (!send_if_changed(u, each, set->is_playlist))
             return false;
-    }
     return !u->board ||
            ((set->is_playlist ? arrange_playlist(u, set) : time_effects(u, set)) && boards_finish(u->board));
 }
 
-// Nothing is sent unless everything compiles.
+static size_t whole_blocks(size_t bytes) { return (bytes + VVM_BLOCK_BYTES - 1) / VVM_BLOCK_BYTES * VVM_BLOCK_BYTES; }
+
+// Each effect is stored beside the one that it replaces, and only then frees that one's room.
+static bool check_room(uploader *u, const parcel_set *set) {
+    board_effects stored;
+    if (set->all.count == 1)
+        return true;
+    if (!boards_list(u->board, &stored))
+        return false;
+    size_t count = stored.count, room = u->board->facts.free_storage;
+    VEC_EACH (each, set->all) {
+        const board_effect *old = boards_find(&stored, each->effect.name);
+        count += !old;
+        if (count > VVM_MOST_EFFECTS || each->effect.bytes > room)
+            return boards_check(
+                u->board,
+                failure_set(
+                    u->error, FAILURE_REFUSED,
+                    "the board's %s would be full at '%s', so nothing was sent; 'voltac device remove' deletes effects",
+                    count > VVM_MOST_EFFECTS ? "list" : "storage", each->effect.name));
+        room += (old ? whole_blocks(old->bytes) : 0) - whole_blocks(each->effect.bytes);
+    }
+    return true;
+}
+
+// Nothing is sent unless everything compiles and has room.
 static void upload_once(uploader *u) {
     arena_release(u->round);
     u->session->noted = (noted_files){.memory = u->round};
@@ -106,7 +175,7 @@ static void upload_once(uploader *u) {
     u->error->kind = FAILURE_NONE;
     if (!parcels_gather(u->session, &set))
         return;
-    if (u->board ? boards_greet(u->board) && parcels_compile(u->session, &set, &u->board->facts)
+    if (u->board ? boards_greet(u->board) && parcels_compile(u->session, &set, &u->board->facts) && check_room(u, &set)
                  : upload_wled_compile(u->session, &set, u->error))
         send_all(u, &set);
     if (u->board)
@@ -132,7 +201,7 @@ static bool greet_quietly(uploader *u) {
     return answered;
 }
 
-// Returns after a save, after a board that was missing has come, or after Ctrl-C.
+// Returns after a save, after a board that was missing has come, or after Ctrl-C. A playlist is left to play meanwhile.
 static void await_change(uploader *u, file_watch *watcher) {
     const noted_files *noted = &u->session->noted;
     const bool is_unreached = u->error->kind == FAILURE_UNAVAILABLE;
@@ -150,7 +219,7 @@ static void await_change(uploader *u, file_watch *watcher) {
         file_watch_wait(watcher, GREETING_PAUSE / 4);
         if (clock_seconds() < greeting_due)
             continue;
-        if (greet_quietly(u) && is_unreached)
+        if ((is_unreached || !u->turns) && greet_quietly(u) && is_unreached)
             return;
         greeting_due = clock_seconds() + GREETING_PAUSE;
     }

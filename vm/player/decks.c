@@ -74,6 +74,7 @@ static bool step(vvm_player *player, vvm_deck *deck, int64_t slot) {
     player->frame_microseconds = (uint32_t)(player->now - start);
     deck->slot = slot;
     deck->ticks += is_whole;
+    deck->lost_frames = is_whole ? 0 : (uint8_t)(deck->lost_frames + 1);
     return is_whole;
 }
 
@@ -106,6 +107,7 @@ void vvm_decks_swap(vvm_player *player, uint32_t fade_milliseconds) {
     coming->origin = coming->turn_start = coming->due = player->fade_start = player->now;
     player->fade_end = player->now + (int64_t)fade_milliseconds * VVM_MILLISECOND;
     player->beat_due = player->dark_due = player->now;
+    player->catalogue.playing = coming->machine ? coming->id : 0;
     player->last_id = coming->machine ? coming->id : player->last_id;
     if (!fade_milliseconds || !can_mix(coming, player->back))
         vvm_decks_clear_back(player);

@@ -102,11 +102,12 @@ void vvm_player_watch(vvm_player *player) {
 
 bool vvm_player_play(vvm_player *player, const char *name) {
     vvm_entry *entry = name ? vvm_store_find(player, name) : NULL;
+    vvm_store_save_soon(player);
     return name ? entry && !vvm_list_play(player, entry, true).refusal : vvm_list_play_after(player, player->last_id);
 }
 
 bool vvm_player_set(vvm_player *player, const char *control, const double *values, unsigned count) {
-    return !vvm_settings_change(player, control, values, count).refusal;
+    return !vvm_settings_change(player, player->front, control, values, count).refusal;
 }
 
 bool vvm_player_note(vvm_player *player, const char *track, uint8_t midi, uint8_t velocity) {

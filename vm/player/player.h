@@ -71,7 +71,8 @@ void vvm_player_watch(vvm_player *player);
 
 // The rest are called between runs, and not from an interrupt.
 
-// Plays the effect of that name, or with NULL the next in the list. Returns false if there is none that can play.
+// Plays the effect of that name, or with NULL the next in the list. A restart then begins there. Returns false if there
+// is none that can play.
 bool vvm_player_play(vvm_player *player, const char *name);
 // Sets a control of the effect that is playing, and soon stores it. A colour has four values, as in vvm_input, and any
 // other control has one. Returns false if there is no such control, or no room to store it.

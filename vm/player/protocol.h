@@ -59,6 +59,7 @@ enum {
     VVM_UPLOAD_OWN_SIZE = 1,   // The effect is drawn at its image's size, whatever the board's layout is,
     VVM_UPLOAD_SERPENTINE = 2, // and then this says how it is wired.
     VVM_UPLOAD_FRESH = 4,      // It keeps no state or setting of the effect that it replaces.
+    VVM_UPLOAD_UNSEEN = 8,     // It is only stored, unless it replaces the effect that is playing.
     VVM_UPLOAD_LAYOUT = VVM_UPLOAD_OWN_SIZE | VVM_UPLOAD_SERPENTINE,
 };
 enum { VVM_HELLO_SERPENTINE = 1, VVM_HELLO_FOLLOWING = 2 };

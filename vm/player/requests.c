@@ -3,8 +3,8 @@
 
 enum { HOLD = 3 * VVM_SECOND, MOST_PARTS = 4 };
 
-static const char *playing_name(vvm_player *player) {
-    const vvm_entry *entry = player->front->machine ? vvm_store_find_id(player, player->front->id) : NULL;
+static const char *name_in(vvm_player *player, const vvm_deck *deck) {
+    const vvm_entry *entry = deck->machine ? vvm_store_find_id(player, deck->id) : NULL;
     return entry ? entry->name : "";
 }
 
@@ -27,7 +27,7 @@ static vvm_verdict answer_hello(vvm_player *player, vvm_message *request, vvm_me
     vvm_message_put(reply, player->catalogue.brightness, 2);
     vvm_message_put(reply, player->catalogue.count, 1);
     vvm_message_put(reply, player->frame_microseconds, 4);
-    vvm_message_put_text(reply, playing_name(player));
+    vvm_message_put_text(reply, name_in(player, player->front));
     vvm_message_put_text(reply, board->name);
     return VVM_VERDICT(DONE);
 }
@@ -97,9 +97,10 @@ static vvm_verdict answer_remove(vvm_player *player, vvm_message *request, vvm_m
     const unsigned id = entry->id, before = entry > player->catalogue.entries ? entry[-1].id : 0;
     vvm_store_remove(player, entry);
     const vvm_verdict verdict = vvm_store_save(player);
-    if (!verdict.refusal && player->front->machine && player->front->id == id)
-        vvm_list_play_after(player, before);
-    return verdict;
+    if (verdict.refusal || !player->front->machine || player->front->id != id)
+        return verdict;
+    vvm_list_play_after(player, before);
+    return changed(player);
 }
 
 // With no name it plays the next in the list, or the first.
@@ -116,8 +117,7 @@ static vvm_verdict answer_play(vvm_player *player, vvm_message *request, vvm_mes
     } else {
         vvm_list_play_after(player, from_the_top ? 0 : player->last_id);
     }
-    player->catalogue.playing = player->front->machine ? player->front->id : 0;
-    vvm_message_put_text(reply, playing_name(player));
+    vvm_message_put_text(reply, name_in(player, player->front));
     return changed(player);
 }
 
@@ -144,9 +144,11 @@ static vvm_verdict answer_set(vvm_player *player, vvm_message *request, vvm_mess
     const char *effect = vvm_message_get_text(request), *control = vvm_message_get_text(request);
     if (request->failed || count > MOST_PARTS)
         return VVM_VERDICT(MALFORMED);
-    if (*effect && !vvm_same_name(effect, playing_name(player)))
+    const vvm_deck *deck =
+        !*effect || vvm_same_name(effect, name_in(player, player->front)) ? player->front : player->back;
+    if (*effect && !vvm_same_name(effect, name_in(player, deck)))
         return VVM_VERDICT(NOT_PLAYING);
-    return vvm_settings_change(player, control, values, count);
+    return vvm_settings_change(player, deck, control, values, count);
 }
 
 static vvm_verdict answer_brightness(vvm_player *player, vvm_message *request, vvm_message *reply) {

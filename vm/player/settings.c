@@ -24,10 +24,11 @@ static unsigned find_slots(const vvm *machine, uint32_t name_hash, uint16_t *fir
     return count;
 }
 
-vvm_verdict vvm_settings_change(vvm_player *player, const char *control, const double *values, unsigned count) {
-    vvm *machine = player->front->machine;
+vvm_verdict vvm_settings_change(vvm_player *player, const vvm_deck *deck, const char *control, const double *values,
+                                unsigned count) {
+    vvm *machine = deck->machine;
     const uint32_t name_hash = hash_name(control);
-    const uint8_t id = player->front->id;
+    const uint8_t id = deck->id;
     vvm_setting *settings = player->catalogue.settings, *const end = settings + VVM_MOST_SETTINGS;
     uint16_t first = 0;
     if (!machine || !count || find_slots(machine, name_hash, &first) != count)
@@ -52,14 +53,18 @@ vvm_verdict vvm_settings_change(vvm_player *player, const char *control, const d
     return VVM_VERDICT(DONE);
 }
 
-void vvm_settings_apply(vvm_player *player, unsigned id, vvm *machine) {
+bool vvm_settings_apply(vvm_player *player, unsigned id, vvm *machine) {
+    bool forgot = false;
     for (vvm_setting *each = player->catalogue.settings, *end = each + VVM_MOST_SETTINGS; each < end; each++) {
         uint16_t first = 0;
         if (each->id != id)
             continue;
-        if (machine && each->part < find_slots(machine, each->name_hash, &first))
+        if (machine && each->part < find_slots(machine, each->name_hash, &first)) {
             vvm_set_input(machine, first + each->part, each->value);
-        else
+        } else {
             each->id = 0;
+            forgot = true;
+        }
     }
+    return forgot;
 }

@@ -46,9 +46,10 @@ typedef struct {
     vvm *machine; // NULL if the deck is empty.
     uint8_t id;
     bool is_serpentine;
-    bool was_asked_for; // It has its turn whatever the time of day.
-    double rate;        // Ticks a second.
-    int64_t origin;     // Its time 0, on the player's clock.
+    bool was_asked_for;  // It has its turn whatever the time of day.
+    uint8_t lost_frames; // Those in a row that were cancelled.
+    double rate;         // Ticks a second.
+    int64_t origin;      // Its time 0, on the player's clock.
     int64_t turn_start, due;
     int64_t slot; // The time of its last frame, in ticks' lengths. That runs ahead of `ticks` if frames are late.
     uint64_t ticks;
@@ -81,10 +82,11 @@ struct vvm_player {
     vvm_catalogue catalogue;
     int64_t save_due; // 0 if nothing is unsaved.
 
-    vvm_deck decks[2], *front, *back; // The back one is fading out, or is empty, or is taking an upload.
+    vvm_deck decks[2], *front, *back; // The back one is fading out, or is empty, or has an upload.
     size_t deck_bytes;
     int64_t fade_start, fade_end, dark_due;
-    uint8_t last_id; // Of the effect that played last. The list goes on from there.
+    uint8_t last_id;   // Of the effect that played last. The list goes on from there.
+    uint32_t in_hours; // A bit for each id whose hours it was, at the last look.
     uint8_t *samples[2];
     size_t sample_bytes; // For all the board's lights.
     uint32_t frames, frame_microseconds;
@@ -139,9 +141,11 @@ bool vvm_store_read(vvm_player *player, unsigned id, uint8_t *image, uint32_t by
 void vvm_store_remove(vvm_player *player, vvm_entry *entry);
 
 // settings.c
-vvm_verdict vvm_settings_change(vvm_player *player, const char *control, const double *values, unsigned count);
-// Gives a machine the entry's settings, and forgets those that it has no control for. NULL has no controls.
-void vvm_settings_apply(vvm_player *player, unsigned id, vvm *machine);
+vvm_verdict vvm_settings_change(vvm_player *player, const vvm_deck *deck, const char *control, const double *values,
+                                unsigned count);
+// Gives a machine the entry's settings, and forgets those that it has no control for. NULL has no controls. Returns
+// whether it forgot any.
+bool vvm_settings_apply(vvm_player *player, unsigned id, vvm *machine);
 
 // decks.c
 // Empties the back deck, which ends any fade or upload.
@@ -159,7 +163,7 @@ vvm_verdict vvm_list_play(vvm_player *player, vvm_entry *entry, bool was_asked_f
 void vvm_list_go_dark(vvm_player *player);
 // Plays the first entry after this id whose turn it may be; or with none, fades to dark. Returns whether one plays.
 bool vvm_list_play_after(vvm_player *player, unsigned id);
-// Moves on if the playing effect's turn is over.
+// Moves on if the playing effect's turn is over, or it has stalled, or some effect's hours have begun or ended.
 void vvm_list_advance(vvm_player *player);
 
 // beats.c: sends a beat to any followers if one is due, and follows those that have come from a leader.

@@ -34,6 +34,10 @@ vvm_verdict vvm_upload_data(vvm_player *player, vvm_message *request, vvm_messag
     return VVM_VERDICT(DONE);
 }
 
+static bool stays_unseen(const vvm_player *player, unsigned flags) {
+    return flags & VVM_UPLOAD_UNSEEN && !(player->front->machine && player->front->id == player->back->id);
+}
+
 // The trial moves the machine's states on, so it is prepared again afterwards.
 static vvm_verdict admit(vvm_player *player, uint32_t bytes, unsigned flags) {
     vvm_deck *deck = player->back;
@@ -46,7 +50,9 @@ static vvm_verdict admit(vvm_player *player, uint32_t bytes, unsigned flags) {
     if (!entry)
         return VVM_VERDICT(STORAGE_FAILED);
     entry->layout = flags & VVM_UPLOAD_LAYOUT;
-    player->catalogue.playing = deck->id = entry->id;
+    deck->id = entry->id;
+    if (!stays_unseen(player, flags))
+        player->catalogue.playing = entry->id;
     vvm_settings_apply(player, entry->id, flags & VVM_UPLOAD_FRESH ? NULL : deck->machine);
     return vvm_store_save(player);
 }
@@ -61,6 +67,10 @@ vvm_verdict vvm_upload_end(vvm_player *player, vvm_message *request, vvm_message
         vvm_decks_clear_back(player);
         return verdict;
     }
+    vvm_message_put(reply, player->frame_microseconds, 4);
+    player->upload.bytes = 0;
+    if (stays_unseen(player, flags)) // It waits in the back deck, where its controls can be set.
+        return verdict;
     vvm_deck *edit = player->back;
     const vvm_deck old = *player->front;
     const bool carries_on = old.machine && old.id == edit->id && !(flags & VVM_UPLOAD_FRESH);
@@ -73,6 +83,5 @@ vvm_verdict vvm_upload_end(vvm_player *player, vvm_message *request, vvm_message
         edit->ticks = old.ticks;
         edit->slot = old.slot < 0 ? old.slot : (int64_t)((double)old.slot * (edit->rate / old.rate));
     }
-    vvm_message_put(reply, player->frame_microseconds, 4);
     return verdict;
 }

@@ -15,6 +15,7 @@
 const uint16_t WIDTH = 60, HEIGHT = 1;
 const bool SERPENTINE = false;       // True if every other row of a matrix runs backward.
 const uint32_t MOST_MILLIAMPS = 400; // This suits a USB port. Raise it to what the lights' own supply can give.
+static_assert(MOST_MILLIAMPS > WIDTH * HEIGHT, "Each light takes 1 mA while it is dark, so none could be lit");
 
 const size_t MEMORY_BYTES = 96 * 1024, READ_BUFFER_BYTES = 1024;
 static CRGB leds[WIDTH * HEIGHT];
