@@ -29,7 +29,7 @@ static void widen_for_divisors(point_map *points) {
 
 typedef struct {
     point_map *points;
-    bool *values, *planes; // Those that reach a simulation.
+    bool *values, *planes; // Those that have been reached.
     plan_refs waiting;
 } search;
 
@@ -52,32 +52,65 @@ static void reach_plane(search *s, uint32_t plane) {
     }
 }
 
-// A memory of numbers may be a simulation that magnifies the least error, so what reaches one has no leeway.
-static void withhold_from_simulations(point_map *points) {
+static search start_search(point_map *points) {
     const ir_plan *plan = points->plan;
-    search s = {points, ARENA_NEW(&plan->ws->memory, bool, plan->values.count),
-                ARENA_NEW(&plan->ws->memory, bool, plan->planes.count), .waiting = {0}};
-    for (uint32_t i = 0; i < plan->planes.count; i++)
-        if (plan->planes.items[i].frames > 1 && plan->planes.items[i].format == IR_FORMAT_FLOAT)
-            reach_plane(&s, i);
-    while (s.waiting.count) {
-        const plan_ref ref = s.waiting.items[--s.waiting.count];
-        const plan_value *value = plan_get(plan, ref);
-        points->leeway[ref.index] = points->relative_leeway[ref.index] = 0;
+    return (search){points, ARENA_NEW(&plan->ws->memory, bool, plan->values.count),
+                    ARENA_NEW(&plan->ws->memory, bool, plan->planes.count), .waiting = {0}};
+}
+
+// Reaches all that the waiting values are made from.
+static void finish_search(search *s) {
+    const ir_plan *plan = s->points->plan;
+    while (s->waiting.count) {
+        const plan_value *value = plan_get(plan, s->waiting.items[--s->waiting.count]);
         for (size_t i = 0; i < COUNT_OF(value->args) && plan_on_device(value); i++)
-            reach(&s, value->args[i]);
+            reach(s, value->args[i]);
         if (ir_op_reads_plane(value->op))
-            reach_plane(&s, plan->reads.items[value->index].plane);
+            reach_plane(s, plan->reads.items[value->index].plane);
         if (value->op != IR_LOOP)
             continue;
         VEC_EACH (carry, plan->loops.items[value->index].carries) {
-            reach(&s, carry->init);
-            reach(&s, carry->next);
+            reach(s, carry->init);
+            reach(s, carry->next);
         }
     }
+}
+
+// A memory of numbers may be a simulation that magnifies the least error, so what reaches one has no leeway.
+static void withhold_from_simulations(point_map *points) {
+    const ir_plan *plan = points->plan;
+    search s = start_search(points);
+    for (uint32_t i = 0; i < plan->planes.count; i++)
+        if (plan->planes.items[i].frames > 1 && plan->planes.items[i].format == IR_FORMAT_FLOAT)
+            reach_plane(&s, i);
+    finish_search(&s);
+    for (uint32_t i = 1; i < plan->values.count; i++)
+        if (s.values[i])
+            points->leeway[i] = points->relative_leeway[i] = 0;
+}
+
+// Whether the op's result may jump as an operand passes one exact number.
+static bool jumps(const point_map *points, const plan_value *value) {
+    return plan_on_device(value) &&
+           (ir_op_describe(value->op)->rule == IR_RULE_COMPARE || points_rules(value->op).splits ||
+            (value->op == IR_DIV && range_holds(points->ranges[value->args[1].index], 0)));
+}
+
+// A mix rests on one of its ends over whole areas, and that end may be just where something jumps. So it must be exact.
+static void withhold_from_mixes(point_map *points) {
+    const ir_plan *plan = points->plan;
+    search s = start_search(points);
+    VEC_EACH (value, plan->values)
+        for (int i = 0; i < 2 && jumps(points, value); i++)
+            reach(&s, value->args[i]);
+    finish_search(&s);
+    for (uint32_t i = 1; i < plan->values.count; i++)
+        if (s.values[i] && plan->values.items[i].op == IR_MIX)
+            points->leeway[i] = 0;
 }
 
 void leeway_correct(point_map *points) {
     widen_for_divisors(points);
     withhold_from_simulations(points);
+    withhold_from_mixes(points);
 }

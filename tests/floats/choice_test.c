@@ -86,6 +86,16 @@ Test(choice, what_feeds_a_simulation_is_not_cheapened) {
     drive(0, "voltac diff a.volta --size 27x50 --ticks 0-5 --backend vm --strict");
 }
 
+Test(choice, a_mix_is_exact_at_its_end_if_something_jumps_there) {
+    static const char *const screens[] = {"grey (floor (mix (noise * 2) 3 share) / 4)",
+                                          "aa (mix (0.5 + 0.3 * noise) (clamp (uv.y * 4) 0 1) share)"};
+    for (size_t i = 0; i < COUNT_OF(screens); i++) {
+        save("a.volta",
+             text_format(&test_memory, "use vis\nshare = clamp (uv.x * 4 + uv.y + time) 0 1\nscreen = %s", screens[i]));
+        drive(0, "voltac diff a.volta --size 32x32 --backend vm");
+    }
+}
+
 Test(choice, an_image_keeps_to_the_families_that_it_is_given) {
     save("a.volta", "use vis\nscreen = grey (sin (sin time * uv.x * uv.y))");
     expect_out(drive(0, "voltac a.volta --dump-bytecode"), "families: core, speed\n");
