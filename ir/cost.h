@@ -112,16 +112,17 @@ typedef enum { WORK_KINDS_OF(WORK_AS_KIND) WORK_KINDS } work_kind;
 
 // The boards that --board names. The clock and the cycles that an instruction takes on average are assumptions.
 // clang-format off
-//    name       processor     prices          MHz  cycles
+//    name       processor     prices          MHz  cycles  KiB
 #define COST_BOARDS(X)                                   \
-    X("rp2040",  "Cortex-M0+", COST_CORTEX_M0, 133, 1.4) \
-    X("esp32c3", "RV32IMC",    COST_RV32,      160, 1.4) \
-    X("m4",      "Cortex-M4",  COST_CORTEX_M4, 120, 1.4)
+    X("rp2040",  "Cortex-M0+", COST_CORTEX_M0, 133, 1.4, 264) \
+    X("esp32c3", "RV32IMC",    COST_RV32,      160, 1.4, 400) \
+    X("m4",      "Cortex-M4",  COST_CORTEX_M4, 120, 1.4, 0)
 // clang-format on
 typedef struct {
     const char *name, *processor;
     cost_device device;
     double megahertz, cycles;
+    size_t ram_kibibytes; // All that the chip has; or 0 if that varies.
 } cost_board;
 extern const cost_board cost_boards[];
 

@@ -106,7 +106,8 @@ static void store_light(light_encoder *self, size_t light, double levels[ALL_CHA
 bool encoder_gather(light_encoder *self, const encoder_picture *picture) {
     const light_target *target = self->target;
     const size_t lit = lights_in_range(target, picture);
-    if (!make_room(self, self->wled ? self->wled->lights : target->count ? target->count : lit))
+    const size_t ever_lit = lit > self->lights ? lit : self->lights; // Those that the picture has lost are sent black.
+    if (!make_room(self, self->wled ? self->wled->lights : target->count ? target->count : ever_lit))
         return false;
     const uint16_t *places = self->wled && !self->is_mapped ? self->wled->places : NULL;
     for (size_t i = 0; i < self->lights; i++) {

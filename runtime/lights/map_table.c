@@ -200,7 +200,24 @@ static bool has_no_position(const table *t) {
     return true;
 }
 
-static bool read_light(table *t) {
+// A spreadsheet's errors, such as #N/A and #REF!, are no comments.
+static bool is_comment(const char *cell) {
+    return !strncmp(cell, "//", 2) || (*cell == '#' && !(isupper((unsigned char)cell[1]) && strpbrk(cell, "/!?")));
+}
+
+// Where spaces separate the columns, a part's name in the last one may have several words.
+static const char *part_of(const table *t, char separator) {
+    const char *name = cell_of(t, PART);
+    if (!name || separator != ' ' || t->columns[PART] != (int)t->header.count - 1 || t->row.count == t->header.count)
+        return name;
+    text words = {.memory = t->r->memory};
+    text_put(&words, name);
+    for (uint32_t i = t->header.count; i < t->row.count && !is_comment(t->row.items[i]); i++)
+        text_printf(&words, " %s", t->row.items[i]);
+    return words.bytes;
+}
+
+static bool read_light(table *t, char separator) {
     double values[NUMBER + 1] = {[NUMBER] = t->r->lights.count};
     const bool dark = has_no_position(t);
     for (column_kind kind = dark ? NUMBER : X; kind <= NUMBER; kind++) {
@@ -211,12 +228,7 @@ static bool read_light(table *t) {
     }
     if (values[NUMBER] < 0 || values[NUMBER] != floor(values[NUMBER]))
         return map_fail(t->r, "line %u has the light %g, which is not a whole number from 0", t->line, values[NUMBER]);
-    return map_add(t->r, (map_light){values[NUMBER], {values[X], values[Y], values[Z]}, dark, cell_of(t, PART)});
-}
-
-// A spreadsheet's errors, such as #N/A and #REF!, are no comments.
-static bool is_comment(const char *cell) {
-    return !strncmp(cell, "//", 2) || (*cell == '#' && !(isupper((unsigned char)cell[1]) && strpbrk(cell, "/!?")));
+    return map_add(t->r, (map_light){values[NUMBER], {values[X], values[Y], values[Z]}, dark, part_of(t, separator)});
 }
 
 // A first light with one bad value, or with no position, must not pass for a title. Every light after it would move up.
@@ -240,12 +252,12 @@ static bool read_row(table *t, char *line) {
     if (!t->row.count || (is_first && !t->header.count && read_if_header(t)) || is_comment(t->row.items[0]))
         return true;
     if (t->header.count)
-        return (!is_first || check_header(t, separator)) && read_light(t);
+        return (!is_first || check_header(t, separator)) && read_light(t, separator);
     if (is_first && is_title(t->row, separator)) {
         VEC_PUSH(t->r->memory, t->titles, (title){t->line, whole});
         return true;
     }
-    return (!is_first || check_titles(t, separator)) && assume_columns(t) && read_light(t);
+    return (!is_first || check_titles(t, separator)) && assume_columns(t) && read_light(t, separator);
 }
 
 // Some camera mappers write an index, u and v with no header.

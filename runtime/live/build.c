@@ -62,6 +62,8 @@ static bool compile(live_build *build, const live_setup *setup) {
     const map_request wanted = {setup->map, setup->up, options.size, assets_note_map, &build->assets};
     if (setup->map && !map_load(&program->ws, &wanted, &build->wiring))
         return false;
+    const compile_map *shared = setup->map ? NULL : build->request.lights;
+    build->wiring = shared ? *shared : build->wiring;
     options.map = build->wiring;
     if (!strcmp(build->request.path, BUILD_DARK))
         return load_dark(program, options);
@@ -69,6 +71,12 @@ static bool compile(live_build *build, const live_setup *setup) {
     options.used_map = &build->wiring;
     if (!load_program(&build->assets, build->request.path, setup->source, options))
         return false;
+    if (shared && !shared->count && build->wiring.count) {
+        diag_error(&program->ws, (volta_span){0}, "map", "'%s' has a layout, but the show's first program has none",
+                   program->name);
+        diag_hint(&program->ws,
+                  "all of a show's programs share its lights: put this one first, or give the layout to --map");
+    }
     if (program->image.bytes && build->wiring.count)
         diag_error(&program->ws, (volta_span){0}, "usage", "a map of points needs a source, and '%s' is compiled",
                    program->name);

@@ -28,6 +28,7 @@ typedef struct {
     ir_size size;                // Zeros leave the program its own size.
     double sim_rate;             // 0 leaves the program its own rate.
     double density;              // The deck's density, from which the size was worked out.
+    const compile_map *lights;   // Those that all of a mixed show's programs share; or NULL. --map comes before it.
     bool is_mixer;
     bool skip_budget_check; // This build only finds the size; the deck rebuilds at a lower density.
     bool is_new_program;    // It is not an edit of the deck's program, so it inherits nothing.

@@ -221,8 +221,9 @@ void controllers_take(live_controllers *self, live_show *show, const vvm_layer *
     for (controller *each = self->list; each < self->end; each++) {
         const light_target *target = each->encoder.target;
         const size_t lit = samples->lit > target->first ? samples->lit - target->first : 0;
+        const size_t ever_lit = lit > each->frame.lights ? lit : each->frame.lights; // Or they would stay as they were.
         each->frame = (light_frame){lit ? samples->samples + (size_t)target->first * samples->channels : NULL, lit,
-                                    target->count ? target->count : lit, samples->channels};
+                                    target->count ? target->count : ever_lit, samples->channels};
     }
 }
 

@@ -25,7 +25,8 @@ static bool is_on_deck(const live_rotation *self, const live_show *show, int ent
 }
 
 static void report_skipped(live_rotation *self, const live_show *show, int entry) {
-    lineup_warn(self->lineup, show->log, entry, "this entry cannot play, so it is skipped");
+    lineup_warn(self->lineup, show->log, entry,
+                show->setup.is_offline ? "this entry cannot play" : "this entry cannot play, so it is skipped");
     self->lineup->warned[entry] = true;
 }
 

@@ -66,6 +66,7 @@ void show_close(live_show *show) {
         free(deck->frame.rgba);
     }
     loader_close(show->loader);
+    arena_release(&show->lights_memory);
     json_decref(show->mappings);
     json_decref(show->last_change);
 }
@@ -133,12 +134,30 @@ static void empty_deck(live_show *show, unsigned index) {
     build_close(previous);
 }
 
+static void keep_lights(void *argument) {
+    live_show *show = argument;
+    arena *memory = &show->lights_memory;
+    compile_map kept = show_pattern(show)->wiring;
+    compile_part *parts = ARENA_NEW(memory, compile_part, kept.part_count);
+    for (uint32_t i = 0; i < kept.part_count; i++) {
+        parts[i] = kept.parts[i];
+        parts[i].name = text_format(memory, "%s", parts[i].name);
+    }
+    kept.parts = parts;
+    kept.points = kept.count ? arena_copy(memory, kept.points, kept.count * sizeof *kept.points) : NULL;
+    show->lights = arena_copy(memory, &kept, sizeof kept);
+}
+
 static build_request describe_request(live_show *show, unsigned deck, const char *path) {
+    if (show->mixing && show_pattern(show) && !show->lights && !show->setup.map &&
+        !arena_guard(&show->lights_memory, keep_lights, show))
+        (void)LIVE_LACK_MEMORY(show->log);
     const bool follows_decks =
         deck == DECK_MIXER && build_is_mixer_name(path) && show_pattern(show) && !(show->sim_rate > 0);
     build_request request = {.size = size_for(show, deck),
                              .sim_rate = follows_decks ? show_usual_rate(show) : show->sim_rate,
                              .density = show->decks[deck].density,
+                             .lights = show->lights,
                              .is_mixer = deck == DECK_MIXER,
                              .skip_budget_check = show->skip_budget_check};
     (void)snprintf(request.path, sizeof request.path, "%s", path);
@@ -233,6 +252,16 @@ static bool commit_build(live_show *show, unsigned index, live_build *build, dou
     return change;
 }
 
+// An edit of a map changes how many lights there are to mix.
+static void refit_mixer(live_show *show) {
+    const build_request *mixer = &show->decks[DECK_MIXER].request;
+    if (!*mixer->path || !show_pattern(show) || !show_pattern(show)->wiring.count)
+        return;
+    const ir_size wanted = size_for(show, DECK_MIXER);
+    if (wanted.width != mixer->size.width || wanted.height != mixer->size.height)
+        show_load(show, DECK_MIXER, mixer->path, false);
+}
+
 bool show_commit(live_show *show, bool waits) {
     bool all_good = true;
     if (waits)
@@ -241,6 +270,7 @@ bool show_commit(live_show *show, bool waits) {
         live_build *build = loader_collect(show->loader, show->decks[i].slot);
         all_good &= !build || commit_build(show, i, build, show->now);
     }
+    refit_mixer(show);
     return all_good;
 }
 

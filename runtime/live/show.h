@@ -19,15 +19,17 @@ typedef struct live_show {
     build_request upcoming; // What show_prepare asked for. Its path is empty if there is nothing.
     unsigned spare_slot;    // The loader's slot that compiles it.
     bool mixing;
-    bool shares_clock;      // Other processes show the same ticks, so a deck draws those that it has missed.
-    bool drives_lights;     // Its decks must then stay at full density.
-    bool skip_budget_check; // As in build_request.
-    bool started;           // Once this is set, a program that fails to build does not end the show.
-    ir_size size;           // A deck's size at full density. Zeros let each program choose.
-    double sim_rate;        // 0 lets each program choose.
-    double least_rate;      // A built-in mixer ticks at least this often, whatever the first deck does.
-    double start;           // The song's time at tick 0.
-    double now;             // Seconds played since tick 0; negative before any tick.
+    bool shares_clock;         // Other processes show the same ticks, so a deck draws those that it has missed.
+    bool drives_lights;        // Its decks must then stay at full density.
+    bool skip_budget_check;    // As in build_request.
+    bool started;              // Once this is set, a program that fails to build does not end the show.
+    ir_size size;              // A deck's size at full density. Zeros let each program choose.
+    const compile_map *lights; // The first program's layout, which may be empty. It is NULL until the show mixes.
+    arena lights_memory;
+    double sim_rate;   // 0 lets each program choose.
+    double least_rate; // A built-in mixer ticks at least this often, whatever the first deck does.
+    double start;      // The song's time at tick 0.
+    double now;        // Seconds played since tick 0; negative before any tick.
     double fader;
     json_t *mappings;            // MIDI controllers' numbers, by the names of knobs.
     json_t *last_change;         // The report of the latest edit, seek or reset. It has "error" if that failed.

@@ -56,6 +56,13 @@ static void correct(live_wire *wire, live_show *show) {
         return;
     vvm_correct(&layer, &wire->correction, wire->frames, wire->samples);
     const light_frame frame = wire_frame(wire, show);
+    const double idle_amps = 1e-6 * wire->correction.idle_microamps * (double)frame.lights;
+    if (!wire->warned && wire->options.most_amps > 0 && wire->options.most_amps <= idle_amps) {
+        LIVE_WARNING(show->log, "usage",
+                     "%zu lights take %.3g A while they are dark, so --max-amps leaves nothing to light them with",
+                     frame.lights, idle_amps);
+        wire->warned = true;
+    }
     controllers_take(wire->controllers, show, &layer, &frame, wire->frames++);
 }
 

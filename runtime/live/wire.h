@@ -14,6 +14,7 @@ typedef struct {
     vvm_layer layer; // The layer from which the samples were made.
     uint8_t *samples;
     picture preview;
+    bool warned; // Of a limit on current that is too low.
     bool previewed;
 } live_wire;
 

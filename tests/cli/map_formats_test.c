@@ -119,6 +119,8 @@ Test(map_formats, a_name_whose_lights_are_one_run_is_a_part) {
         expect_map("led,Part,x,y\n0,roof,1,1\n2,roof,2,2\n3,,3,3\n4,front door,4,4\n", "1,1 - 2,2 3,3 4,4", NULL),
         "roof:0+3 front door:4+1");
     expect_parts(expect_map("x,y,model\n1,1,a\n2,2,b\n3,3,a\n", "1,1 2,2 3,3", "those of 'a'"), "b:1+1");
+    expect_parts(expect_map("x y part\n1 1 left arch\n2 2 left window # lit\n", "1,1 2,2", NULL),
+                 "left arch:0+1 left window:1+1");
 }
 
 Test(map_formats, a_gap_file_follows_the_controllers_panels) {

@@ -43,6 +43,7 @@ Test(embedding, a_boards_frame_rate_follows_from_what_it_assumes) {
     cr_expect_float_eq(number_at(device, "board.framesPerSecond") * cycles / 133e6, 1, 0.01);
     cr_expect_float_eq(number_at(device, "board.wireFramesPerSecond"), 1e6 / (300 * 30 + 280), 0.01);
     expect_out(drive(0, "%s esp32c3", command), "160 MHz");
+    expect_err(drive(0, "%s rp2040 --size 400x400", command), "and an rp2040 has 264");
     expect_err(drive(2, "%s rp2004", command), "did you mean 'rp2040'");
 }
 

@@ -79,6 +79,21 @@ Test(sequence, it_holds_the_bytes_that_are_streamed) {
     drive(0, "voltac export %s -o a.fseq && cmp a.fseq new/a.fseq && test $(ls -A new) = a.fseq", cases[2].flags);
 }
 
+Test(sequence, the_first_entrys_layout_is_the_whole_shows) {
+    save("ring.volta", "layout = vis.layout [vis.lightRing 4]\nscreen = #f00\n");
+    save("rise.volta", "screen = vis.grey (0.5 + vis.uv.y / 2)\n");
+    save("a.playlist", "ring.volta for 0.1\nrise.volta for 0.1 fade 0\n");
+    drive(0, "voltac export a.playlist -o a.fseq && voltac export a.playlist --map ring.volta -o b.fseq && cmp a.fseq "
+             "b.fseq");
+    cr_expect_eq(read_sequence("a.fseq").channels, 12);
+    save("a.playlist", "b.volta for 0.1\nring.volta for 0.1\n");
+    expect_err(drive(1, "voltac export a.playlist -o c.fseq"), "the show's first program has none");
+}
+
+Test(sequence, a_limit_that_leaves_the_lights_dark_is_pointed_out) {
+    expect_err(drive(0, "voltac export b.volta --size 600x1 --max-amps 0.5 --duration 0.1 -o a.fseq"), "take 0.6 A");
+}
+
 Test(sequence, a_step_is_whole_milliseconds_and_keeps_time) {
     expect_err(drive(0, "voltac export b.volta -o b.fseq --fps 60 --duration 2 --dither none"), "every 17 ms");
     const sequence whole = read_sequence("b.fseq");

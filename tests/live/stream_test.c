@@ -41,6 +41,34 @@ Test(stream, ddp_splits_a_frame_and_pushes_its_last_packet) {
     cr_expect_eq(next(1450).bytes[1], 3);
 }
 
+Test(stream, lights_that_the_picture_loses_are_sent_black) {
+    save("shrink", "tick 1\nsize 4x1\ntick 1\n");
+    for (int has_settings = 0; has_settings < 2; has_settings++) {
+        drive(0, "voltac stream a.volta --size 10x1 --to 'ddp://127.0.0.1:%u%s' --dither none --script shrink",
+              controller.port, has_settings ? "?gamma=1" : "");
+        expect_lights(next(40).bytes + 10, 0, 10);
+        const datagram smaller = next(40);
+        expect_lights(smaller.bytes + 10, 0, 4);
+        cr_expect_arr_eq(smaller.bytes + 22, (uint8_t[18]){0}, 18);
+        receiver_drain(&controller);
+    }
+}
+
+Test(stream, a_mixed_show_grows_with_its_map) {
+    save("ring.volta", "layout = vis.layout [vis.lightRing 4]\n");
+    drive(0,
+          "voltac stream a.volta --mixer fade --map ring.volta --to ddp://127.0.0.1:%u --duration 60 >log 2>&1 & echo "
+          "$! >pid",
+          controller.port);
+    cr_expect_eq(receiver_next(&controller, 30000).length, 10 + 3 * 4);
+    save("ring.volta", "layout = vis.layout [vis.lightRing 8]\n");
+    size_t length = 10 + 3 * 4;
+    while (length == 10 + 3 * 4)
+        length = receiver_next(&controller, 30000).length;
+    cr_expect_eq(length, 10 + 3 * 8);
+    drive(0, "kill $(cat pid)");
+}
+
 Test(stream, rgbw_has_its_own_type_and_the_shared_light) {
     drive(0, "voltac stream a.volta --channels grbw --to 'DDP://127.0.0.1:%u/#100-100' --dither none --script one",
           controller.port);

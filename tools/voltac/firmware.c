@@ -62,6 +62,9 @@ void firmware_report(cli_job *job, bytecode_image image, text *out) {
                                prices[WORK_CORRECT], "mostWork", cost.most_work, "usualBudget", budget);
     if (board)
         json_object_set_new(device, "board", report_rate(board, instructions, lights * cost.channels, out));
+    if (board && board->ram_kibibytes && cost.least > 1024 * board->ram_kibibytes)
+        SESSION_WARNING(job->ws, "limit", "at %s it needs at least %zu KiB of RAM, and an %s has %zu",
+                        job_size_text(job), cost.least / 1024, board->name, board->ram_kibibytes);
     session_set(job->session, "device", device);
 }
 

@@ -127,6 +127,10 @@ static bool keep_frame(sequencing *x, light_frame frame) {
     const size_t bytes = frame.lights * frame.channels;
     if (!frame.samples)
         return LIVE_LACK_MEMORY(&x->log);
+    if (x->header.frames && x->header.channels != bytes) {
+        SESSION_ERROR(&x->session->ws, "write", "the number of lights changed while '%s' was being written", x->out);
+        return false;
+    }
     x->header.channels = (uint32_t)bytes;
     x->header.frames++;
     x->header.identifier = XXH3_64bits_withSeed(frame.samples, bytes, x->header.identifier);
