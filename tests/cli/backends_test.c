@@ -100,6 +100,7 @@ Test(backends, a_failed_compile_leaves_earlier_output_alone) {
 }
 
 Test(backends, the_locale_changes_no_byte) {
+    drive_offer_locales();
     if (strcmp(drive(0, "LC_ALL=de_DE.UTF-8 locale decimal_point").out, ",\n") != 0 && !getenv("VOLTA_FULL"))
         cr_skip_test("there is no locale de_DE.UTF-8");
     expect_out(drive(0, "LC_ALL=de_DE.UTF-8 locale decimal_point"), ",");

@@ -62,3 +62,7 @@ void need_backend(const char *names);
 // The same for programs on the PATH, whose names are separated by spaces.
 void need_tools(const char *names);
 #define BROWSER_TOOLS "node chromium \"$ROOT\"/.deps/browser/node_modules/.bin/playwright-core"
+
+// Lets the test and its commands find the locale de_DE.UTF-8 that `./run test` builds. Other tests go without this,
+// since glibc's newlocale leaks under LOCPATH, and a library of FFmpeg's calls that.
+static inline void drive_offer_locales(void) { setenv("LOCPATH", VOLTA_ROOT "/.deps/locale", 1); }

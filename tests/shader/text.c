@@ -64,6 +64,7 @@ Test(text, a_shader_keeps_the_authors_names_lines_and_numbers) {
 }
 
 Test(text, the_locale_changes_nothing) {
+    drive_offer_locales();
     const char *comma = setlocale(LC_ALL, "de_DE.UTF-8");
     if (!comma && !getenv("VOLTA_FULL"))
         cr_skip_test("there is no locale de_DE.UTF-8");
