@@ -45,7 +45,7 @@ Test(stream, lights_that_the_picture_loses_are_sent_black) {
     save("shrink", "tick 1\nsize 4x1\ntick 1\n");
     for (int has_settings = 0; has_settings < 2; has_settings++) {
         drive(0, "voltac stream a.volta --size 10x1 --to 'ddp://127.0.0.1:%u%s' --dither none --script shrink",
-              controller.port, has_settings ? "?gamma=1" : "");
+              controller.port, has_settings ? "?brightness=1" : "");
         expect_lights(next(40).bytes + 10, 0, 10);
         const datagram smaller = next(40);
         expect_lights(smaller.bytes + 10, 0, 4);
