@@ -98,6 +98,9 @@ typedef enum {
     X(STROKE,             "stroke",           0,   98,     77.3,   36.9,    192,    0,       836,   2110,  1400)       \
     X(STROKE_TEXEL,       "strokeTexel",      0,   15,     2,      0,       0,      0,       176,   439,   294)        \
     X(FLOAT_STROKE_TEXEL, "floatStrokeTexel", 0,   17.8,   1.92,   1.73,    2.93,   0,       4710,  10400, 8740)       \
+    /* Counted for each texel of a scatter's source, and for each of its channels. */                                  \
+    X(POINT,              "point",            0,   2,      2,      2,       120,    1,       14,    20,    16)         \
+    X(POINT_CHANNEL,      "pointChannel",     0,   1,      1,      1,       2,      0,       9,     13,    11)         \
     /* Counted for each op of tick code. */                                                                            \
     X(TICK_PLAIN,         "tickPlain",        0,   5.98,   5.94,   6.28,    5.98,   6,       50.7,  69.9,  62.3)       \
     X(TICK_SUM,           "tickSum",          0,   5.97,   5.99,   6.59,    5.93,   6,       61.4,  97.6,  114)        \

@@ -39,6 +39,8 @@ static const char *variant(const ir_graph *graph, const ir_node *node) {
         return (ir_get(graph, node->args[0])->type == IR_COLOR ? channels : axes)[node->part];
     if (node->op == IR_STORE)
         return ir_format_name((ir_format)node->part);
+    if (node->op == IR_SCATTER)
+        return ir_scattering_names[node->part];
     if (ir_op_reads_plane(node->op))
         return ir_edge_name((ir_edge)node->part);
     return node->op == IR_REDUCE ? ir_reduction_name((ir_reduction)node->part) : NULL;

@@ -246,6 +246,9 @@ static void put_pass(const ir_plan *plan, uint32_t number, text *out) {
     } else if (pass->kind == PLAN_PASS_SPLAT) {
         put_plane_name(plan, "capsules from ", pass->source, 0, out);
         put_plane_name(plan, " to ", pass->second, 0, out);
+    } else if (pass->kind == PLAN_PASS_SCATTER) {
+        put_plane_name(plan, pass->scattering == IR_SCATTER_ADD ? "adds " : "puts ", pass->second, 0, out);
+        put_plane_name(plan, " at ", pass->source, 0, out);
     }
     put_plane_name(plan, pass->kind == PLAN_PASS_MAP ? "draws " : " into ", pass->plane, pass->age, out);
     text_printf(out, " (%s %s)", ir_format_name(target->format), channel_letters(plan, target->channels));
@@ -388,7 +391,7 @@ static void json_pass(const ir_plan *plan, const plan_pass *pass, text *out) {
     dump_json_place(out, plan->ws, pass->span);
     if (pass->kind == PLAN_PASS_MAP) {
         json_map(plan, pass, out);
-    } else if (pass->kind == PLAN_PASS_SPLAT) {
+    } else if (plan_pass_strews(pass)) {
         dump_json_number(out, "source", pass->source);
         dump_json_number(out, "second", pass->second);
     } else {

@@ -8,12 +8,12 @@
 #include <string.h>
 
 uint32_t ir_type_width(ir_type type) {
-    static const uint8_t widths[] = {1, 1, 2, 3, 4, 4, 4};
+    static const uint8_t widths[] = {1, 1, 2, 3, 4, 4, 4, 4};
     return widths[type];
 }
 
 const char *ir_type_name(ir_type type) {
-    static const char *const names[] = {"Float", "Bool", "Vec2", "Vec3", "Color", "OKLab", "YUV"};
+    static const char *const names[] = {"Float", "Bool", "Vec2", "Vec3", "Vec4", "Color", "OKLab", "YUV"};
     return names[type];
 }
 
@@ -31,18 +31,18 @@ ir_domain ir_domain_of(const ir_node *node) {
 }
 
 bool ir_is_plane(const ir_node *node) {
-    return node->op == IR_STORE || node->op == IR_HISTORY || node->op == IR_SPLAT || node->op == IR_MEDIA ||
-           (node->op == IR_CANVAS && !node->part);
+    return node->op == IR_STORE || node->op == IR_HISTORY || node->op == IR_SPLAT || node->op == IR_SCATTER ||
+           node->op == IR_MEDIA || (node->op == IR_CANVAS && !node->part);
 }
 
 ir_shape ir_shape_of(const ir_graph *graph, const ir_node *plane) {
     const ir_ref *args = plane->args;
     if (plane->op == IR_STORE)
-        return (ir_shape){args[1], args[2], args[3], (ir_format)plane->part};
-    if (plane->op == IR_SPLAT)
-        return (ir_shape){args[2], args[3], args[2], IR_FORMAT_FLOAT};
+        return (ir_shape){args[1], args[2], args[3], (ir_format)plane->part, plane->slices};
+    if (plane->op == IR_SPLAT || plane->op == IR_SCATTER)
+        return (ir_shape){args[2], args[3], args[2], IR_FORMAT_FLOAT, plane->slices};
     bool beam = graph->media.items[plane->index].kind == IR_MEDIA_BEAM;
-    return (ir_shape){args[0], args[1], args[0], beam ? IR_FORMAT_FLOAT : IR_FORMAT_WIDE};
+    return (ir_shape){args[0], args[1], args[0], beam ? IR_FORMAT_FLOAT : IR_FORMAT_WIDE, 1};
 }
 
 const uint16_t *ir_paint(const ir_graph *graph, const ir_media *still) {
@@ -134,16 +134,18 @@ static void infer_dependence(const ir_graph *graph, ir_node *node) {
     case IR_ROW:
     case IR_SLICE:
     case IR_PITCH:
-    case IR_LOOKUP:
     case IR_SAMPLE:
     case IR_LOAD: node->depends |= IR_ON_PIXEL; break;
+    case IR_Z: node->depends |= IR_ON_PIXEL | IR_ON_Z; break;
+    case IR_LOOKUP: node->depends |= node->part == IR_LOOKUP_ITEM ? IR_ON_TIME : IR_ON_PIXEL; break;
     case IR_WARP: // Its subject sees the new coordinate, and no other.
-        node->depends &= (uint16_t)~IR_ON_UV;
-        node->depends |= ir_get(graph, node->args[1])->depends;
+        node->depends &= (uint16_t) ~(IR_ON_UV | (node->args[2].index ? IR_ON_Z : 0));
+        node->depends |= ir_get(graph, node->args[1])->depends | ir_get(graph, node->args[2])->depends;
         break;
     case IR_STORE:
     case IR_HISTORY:
     case IR_SPLAT:
+    case IR_SCATTER:
     case IR_MEDIA: node->depends = IR_ON_PIXEL | IR_ON_TIME; break;
     case IR_CANVAS: node->depends = node->part ? node->depends | IR_ON_SIZE : IR_ON_PIXEL | IR_ON_TIME; break;
     case IR_REDUCE: node->depends = IR_ON_REDUCED | IR_ON_TIME; break;

@@ -15,7 +15,7 @@ typedef struct {
 typedef VEC(ir_ref) ir_refs;
 
 // The three colour types have four components: premultiplied for IR_COLOR, straight for the others.
-typedef enum { IR_FLOAT, IR_BOOL, IR_VEC2, IR_VEC3, IR_COLOR, IR_OKLAB, IR_YUV } ir_type;
+typedef enum { IR_FLOAT, IR_BOOL, IR_VEC2, IR_VEC3, IR_VEC4, IR_COLOR, IR_OKLAB, IR_YUV } ir_type;
 
 typedef enum { IR_DOMAIN_CONST, IR_DOMAIN_TICK, IR_DOMAIN_FRAGMENT, IR_DOMAIN_AUDIO } ir_domain;
 
@@ -27,12 +27,14 @@ enum {
     IR_ON_PIXEL = 8,   // The pixel being drawn.
     IR_ON_UV = 16,     // The coordinate, so that a warp moves it.
     IR_ON_AUDIO = 32,
+    IR_ON_Z = 64, // The coordinate along the slices, so that a warp in three dimensions moves it.
 };
 
 typedef struct {
     ir_op op;
     ir_type type;
     uint32_t index, part; // Their meaning depends on the op.
+    uint32_t slices;      // A plane's depth, or that of the plane which an IR_SLICE counts in. 0 for the host's.
     ir_ref args[4];       // Unused ones are no node.
     // The fields above identify the node. ir_add works out the rest, apart from the span.
     uint16_t depends;
@@ -77,6 +79,9 @@ typedef struct {
     uint32_t age;
     bool persist; // It survives a seek.
 } ir_memory;
+
+// The `part` of an IR_LOOKUP. An item's position is whole, and it is a tick value if its position is one.
+enum { IR_LOOKUP_BETWEEN, IR_LOOKUP_ITEM };
 
 // IR_LOOKUP reads one of these. The entries are const or tick nodes of one type, with no binders.
 // A packed table holds plain numbers, because a node for each light of a map would be too slow. Its `entries` are then
@@ -184,19 +189,23 @@ static inline const ir_node *ir_get(const ir_graph *graph, ir_ref ref) { return 
 static inline bool ir_same(ir_ref a, ir_ref b) { return a.index == b.index; }
 
 ir_domain ir_domain_of(const ir_node *node);
-// Whether the node's value is a plane, which only IR_SAMPLE, IR_LOAD, IR_REDUCE and IR_SPLAT can take.
+// Whether the node's value is a plane, which only a read, a reduction, a splat or a scatter can take.
 bool ir_is_plane(const ir_node *node);
 
 typedef struct {
     ir_ref size, pitch, most;
     ir_format format;
+    uint32_t slices; // 0 for as many as the host's canvas has.
 } ir_shape;
-// The grid and format of an IR_STORE, IR_SPLAT or IR_MEDIA.
+// The grid and format of an IR_STORE, IR_SPLAT, IR_SCATTER or IR_MEDIA.
 ir_shape ir_shape_of(const ir_graph *graph, const ir_node *plane);
 // A still's texels, newly painted in the workspace.
 const uint16_t *ir_paint(const ir_graph *graph, const ir_media *still);
 
 uint32_t ir_type_width(ir_type type);
+// Of a vector with 2 to 4 components.
+static inline ir_type ir_vector_type(uint32_t width) { return (ir_type)(IR_VEC2 + width - 2); }
+static inline bool ir_type_is_vector(ir_type type) { return type >= IR_VEC2 && type <= IR_VEC4; }
 const char *ir_type_name(ir_type type);
 const char *ir_domain_name(ir_domain domain);
 

@@ -34,7 +34,7 @@ static bool is_picture(const ir_graph *graph, ir_ref ref) { return only_on(graph
 
 static const char *check_operands(const ir_graph *graph, const ir_node *node, uint32_t position) {
     uint32_t arity = node->op == IR_PACK ? ir_type_width(node->type) : ir_op_describe(node->op)->arity;
-    arity += ir_op_reads_plane(node->op) && node->args[arity].index;
+    arity += (ir_op_reads_plane(node->op) || node->op == IR_WARP) && node->args[arity].index;
     for (uint32_t i = 0; i < COUNT_OF(node->args); i++) {
         REQUIRE((node->args[i].index != 0) == (i < arity), "has the wrong number of operands");
         REQUIRE(node->args[i].index < position, "comes before one of its operands");
@@ -153,6 +153,13 @@ static const char *check_history(const ir_graph *graph, const ir_node *node) {
 
 static const char *typed(bool right) { return right ? NULL : "has the wrong type, or an operand that has"; }
 
+static const char *check_sources(const ir_graph *graph, const ir_node *node, ir_type first, ir_type second) {
+    const ir_node *a = ir_get(graph, node->args[0]), *b = ir_get(graph, node->args[1]);
+    REQUIRE(a->op == IR_STORE && a->type == first && b->op == IR_STORE && b->type == second, typed(false));
+    REQUIRE(ir_same(a->args[1], b->args[1]) && a->slices == b->slices, "has sources of two sizes");
+    return check_shape(graph, node);
+}
+
 static const char *check_meaning(const ir_graph *graph, const ir_node *node, uint32_t position) {
     const ir_ref *args = node->args;
     switch (node->op) {
@@ -190,7 +197,10 @@ static const char *check_meaning(const ir_graph *graph, const ir_node *node, uin
     case IR_PART:
         REQUIRE(node->part < ir_type_width(ir_get(graph, args[0])->type), "names no component");
         return typed(node->type == IR_FLOAT && is_value(graph, args[0]));
-    case IR_WARP: return typed(has_type(graph, args[0], node->type) && has_type(graph, args[1], IR_VEC2));
+    case IR_Z: return typed(node->type == IR_FLOAT && has_type(graph, args[0], IR_FLOAT));
+    case IR_WARP:
+        REQUIRE(!args[2].index || has_type(graph, args[2], IR_FLOAT), typed(false));
+        return typed(has_type(graph, args[0], node->type) && has_type(graph, args[1], IR_VEC2));
     case IR_GRAD: return typed(node->type == IR_VEC2 && has_type(graph, args[0], IR_FLOAT));
     case IR_LOOKUP: return check_lookup(graph, node, position);
     case IR_SAMPLE:
@@ -206,11 +216,10 @@ static const char *check_meaning(const ir_graph *graph, const ir_node *node, uin
     case IR_LOOP_INDEX:
     case IR_LOOP_VAR:
     case IR_LOOP: return check_loop_node(graph, node, position);
-    case IR_SPLAT:
-        for (int i = 0; i < 2; i++)
-            REQUIRE(ir_get(graph, args[i])->op == IR_STORE && holds_plane(graph, args[i], IR_VEC3), typed(false));
-        REQUIRE(ir_same(ir_get(graph, args[0])->args[1], ir_get(graph, args[1])->args[1]), "has ends of two sizes");
-        return node->type == IR_FLOAT ? check_shape(graph, node) : typed(false);
+    case IR_SPLAT: REQUIRE(node->type == IR_FLOAT, typed(false)); return check_sources(graph, node, IR_VEC3, IR_VEC3);
+    case IR_SCATTER:
+        REQUIRE(node->part <= IR_SCATTER_REPLACE, "has no such way to scatter");
+        return check_sources(graph, node, IR_VEC2, node->type);
     case IR_MEDIA: REQUIRE(node->index < graph->media.count, "names no media"); return check_shape(graph, node);
     case IR_CONST:
     case IR_CANVAS: return NULL;

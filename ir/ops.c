@@ -27,3 +27,4 @@ const char *ir_format_name(ir_format format) {
 
 const char *const ir_edge_names[] = {"transparent", "clamp", "repeat", "mirror", NULL};
 const char *const ir_reduction_names[] = {"mean", "max", "min", NULL};
+const char *const ir_scattering_names[] = {"add", "replace", NULL};

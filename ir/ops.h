@@ -65,6 +65,7 @@
     X(PACK,    "pack",    4, OWN,  PLAIN, 0) \
     X(PART,    "part",    1, OWN,  PLAIN, 0) \
     X(UV,      "uv",      0, OWN,  PLAIN, 0) \
+    X(Z,       "z",       1, OWN,  PLAIN, 0) \
     X(PITCH,   "pitch",   0, OWN,  PLAIN, 0) \
     X(WARP,    "warp",    2, OWN,  PLAIN, 0) \
     X(DDX,     "ddx",     1, SAME, PLAIN, 0) \
@@ -74,6 +75,7 @@
     X(HISTORY, "history", 0, OWN,  PLAIN, 0) \
     X(REDUCE,  "reduce",  1, OWN,  PLAIN, 0) \
     X(SPLAT,   "splat",   4, OWN,  PLAIN, 0) \
+    X(SCATTER, "scatter", 4, OWN,  PLAIN, 0) \
     X(MEDIA,   "media",   3, OWN,  PLAIN, 0) \
     X(CANVAS,  "canvas",  0, OWN,  PLAIN, 0) \
     X(TAP,     "tap",     0, OWN,  PLAIN, 0)
@@ -176,10 +178,13 @@ typedef enum { IR_EDGE_TRANSPARENT, IR_EDGE_CLAMP, IR_EDGE_REPEAT, IR_EDGE_MIRRO
 
 typedef enum { IR_REDUCE_MEAN, IR_REDUCE_MAX, IR_REDUCE_MIN } ir_reduction;
 
+// What a scatter does with the values that reach one texel: it sums them, or keeps the last.
+typedef enum { IR_SCATTER_ADD, IR_SCATTER_REPLACE } ir_scattering;
+
 // The bytes of one channel of a texel. The display counts as 8-bit.
 uint32_t ir_format_bytes(ir_format format);
 const char *ir_format_name(ir_format format);
 // The names that a program uses. Each list ends with NULL.
-extern const char *const ir_edge_names[], *const ir_reduction_names[];
+extern const char *const ir_edge_names[], *const ir_reduction_names[], *const ir_scattering_names[];
 static inline const char *ir_edge_name(ir_edge edge) { return edge == IR_EDGE_RUN_ON ? "run-on" : ir_edge_names[edge]; }
 static inline const char *ir_reduction_name(ir_reduction reduction) { return ir_reduction_names[reduction]; }

@@ -20,12 +20,14 @@ plan_ref plan_smoothed(const ir_plan *plan, plan_ref square, plan_ref rest) {
     return matches ? t : (plan_ref){0};
 }
 
-const char *plan_pass_kind_name(plan_pass_kind kind) { return (const char *const[]){"map", "reduce", "splat"}[kind]; }
+const char *plan_pass_kind_name(plan_pass_kind kind) {
+    return (const char *const[]){"map", "reduce", "splat", "scatter"}[kind];
+}
 
 uint32_t plan_pass_sources(const plan_pass *pass, uint32_t planes[2]) {
     planes[0] = pass->source;
     planes[1] = pass->second;
-    return pass->kind == PLAN_PASS_SPLAT ? 2 : pass->kind == PLAN_PASS_REDUCE;
+    return plan_pass_strews(pass) ? 2 : pass->kind == PLAN_PASS_REDUCE;
 }
 
 uint32_t plan_group_start(const ir_plan *plan, uint32_t last) {

@@ -32,6 +32,7 @@ typedef struct {
 //   IR_ARGUMENT, IR_CALL     as in the graph
 //   IR_X, IR_Y               grid                  (2 column + 1 - width) pitch_x / 2, (height - 2 row - 1) pitch_y / 2
 //   IR_COLUMN, IR_ROW        grid
+//   IR_SLICE                 as a grid's `slices`
 //   IR_NOISE                 salt        see ir_evaluate
 //   IR_RANDOM                salt                  x, y and z. In a pass it may have a fourth: a whole tick value with
 //                                                  a byte for each axis, x lowest, that counts laps to add to it
@@ -93,8 +94,8 @@ typedef struct {
 typedef struct {
     plan_ref width, height, pitch_x, pitch_y;
     plan_ref most_width, most_height;
-    bool flat; // One slice, whatever the canvas's depth. Otherwise slices are stacked: row j of slice k is
-               // stored at k * height + j.
+    // Its depth, or 0 for the canvas's. Slices are stacked: row j of slice k is stored at k * height + j.
+    uint32_t slices;
 } plan_grid;
 
 typedef struct {
@@ -140,6 +141,9 @@ typedef enum {
                       // target's pixel count over the source's. One that has no pixels gives 0 for a mean, and the
                       // source's first pixel otherwise.
     PLAN_PASS_SPLAT,  // Clears the target, and adds a capsule for each pixel of `source` and `second`.
+    // Clears the target. Then each pixel of `second`, in order and in all slices, goes to the target's column and
+    // stored row that the same pixel of `source` holds, if there is such a pixel.
+    PLAN_PASS_SCATTER,
 } plan_pass_kind;
 
 typedef struct {
@@ -155,8 +159,9 @@ typedef struct {
     // history, and ends with this pass. The count is a whole tick value from 1 to LIMIT_ROUNDS, or no value. Groups do
     // not overlap.
     plan_ref rounds;
-    uint32_t source, second; // REDUCE has one plane, and SPLAT two.
+    uint32_t source, second; // REDUCE has one plane, and SPLAT and SCATTER two.
     ir_reduction reduction;
+    ir_scattering scattering;
 } plan_pass;
 
 typedef struct {
@@ -203,6 +208,19 @@ static inline const ir_media *plan_media(const ir_plan *plan, uint32_t plane) {
     return media ? &plan->graph->media.items[media - 1] : NULL;
 }
 
+// Whether the grid has one slice, whatever the canvas that the program is drawn on.
+static inline bool plan_is_flat(const ir_plan *plan, const plan_grid *grid) {
+    return grid->slices ? grid->slices == 1 : plan->graph->output.size.depth == 1;
+}
+
+// Whether the pass works through the texels of its sources, and draws wherever they say.
+static inline bool plan_pass_strews(const plan_pass *pass) {
+    return pass->kind == PLAN_PASS_SPLAT || pass->kind == PLAN_PASS_SCATTER;
+}
+// Whether it adds to what it has drawn, which a GPU does by blending.
+static inline bool plan_pass_blends(const plan_pass *pass) {
+    return pass->kind == PLAN_PASS_SPLAT || (pass->kind == PLAN_PASS_SCATTER && pass->scattering == IR_SCATTER_ADD);
+}
 const char *plan_pass_kind_name(plan_pass_kind kind);
 // Puts the planes that a pass reads other than by its steps in `planes`, and returns how many there are.
 uint32_t plan_pass_sources(const plan_pass *pass, uint32_t planes[2]);

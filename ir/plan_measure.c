@@ -37,7 +37,7 @@ plan_measures plan_measure(const ir_plan *plan, ir_size canvas) {
         const plan_plane *plane = &plan->planes.items[i];
         const plan_grid *grid = &plan->grids.items[plane->grid];
         ir_size most = {side(values[grid->most_width.index]), side(values[grid->most_height.index]),
-                        grid->flat ? 1 : canvas.depth};
+                        grid->slices ? grid->slices : canvas.depth};
         uint64_t pixel_bytes = (uint64_t)__builtin_popcount(plane->channels) * ir_format_bytes(plane->format);
         measures.planes[i] = (plan_extent){most, pixel_bytes * most.width * most.height * most.depth * plane->frames};
         if (plane->storage == i)

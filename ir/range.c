@@ -229,7 +229,13 @@ plan_range range_given(const ir_plan *plan, const plan_value *value, const plan_
     case IR_INPUT: return of_input(plan, value->index);
     case IR_COLUMN: return count_below(plan, known, plan->grids.items[value->index].width);
     case IR_ROW: return count_below(plan, known, plan->grids.items[value->index].height);
-    case IR_SLICE: return (plan_range){0, (host.canvas.depth ? host.canvas.depth : host.depth) - 1, true};
+    case IR_SLICE:
+        return (plan_range){0,
+                            (value->index        ? value->index
+                             : host.canvas.depth ? host.canvas.depth
+                                                 : host.depth) -
+                                1,
+                            true};
     case IR_LOOP_INDEX: return count_below(plan, known, plan->loops.items[value->index].count);
     case IR_LOOKUP: return of_table(plan, value, known);
     case IR_X:

@@ -41,6 +41,10 @@ plan_range range_of_channel(const ir_plan *plan, const plan_range *ranges, uint3
             range = range_hull(range, ranges[pass->results[channel].index]);
         } else if (pass->kind == PLAN_PASS_SPLAT) {
             range = (plan_range){0, INFINITY, false};
+        } else if (pass->kind == PLAN_PASS_SCATTER) {
+            range = range_hull(range_of_channel(plan, ranges, pass->second, channel), (plan_range){0, 0, true});
+            if (pass->scattering == IR_SCATTER_ADD)
+                range = (plan_range){range.low < 0 ? -INFINITY : 0, range.high > 0 ? INFINITY : 0, range.whole};
         } else { // A share of a mean is not itself within the source's range, but only the last one is read.
             range = range_of_channel(plan, ranges, pass->source, 0);
             range.whole &= pass->reduction != IR_REDUCE_MEAN;

@@ -47,21 +47,33 @@ typedef VEC(ast_name) ast_names;
 typedef VEC(ast_expr *) ast_exprs;
 typedef VEC(ast_pattern *) ast_patterns;
 
+typedef struct ast_field ast_field;
+typedef VEC(ast_field) ast_fields;
+
+// What follows a colon: words such as `Tick Float`, or a record's fields as in `{ at: Vec2 }`, which have no values.
+typedef struct {
+    ast_names words;
+    ast_fields fields;
+} ast_annotation;
+
+static inline bool ast_is_annotated(const ast_annotation *annotation) {
+    return annotation->words.count || annotation->fields.count;
+}
+
 // `name`, `(name: Tick Float)` or `(a, b)`.
 struct ast_pattern {
     volta_span span;
-    const char *name;     // NULL for a tuple.
-    ast_names annotation; // The words after the colon.
+    const char *name; // NULL for a tuple.
+    ast_annotation annotation;
     ast_patterns parts;
 };
 
-// `name = value` in a record, or `name: Type = value` among a function's options.
-typedef struct {
+// `name = value` or `name: Type = value`, in a record or among a function's options.
+struct ast_field {
     ast_name name;
-    ast_names annotation;
+    ast_annotation annotation;
     ast_expr *value;
-} ast_field;
-typedef VEC(ast_field) ast_fields;
+};
 
 typedef struct {
     ast_pattern *pattern;
@@ -87,6 +99,7 @@ typedef enum {
     AST_IF,
     AST_LET,
     AST_LAMBDA,
+    AST_ANNOTATED, // The value of `name: Type = e`, or the body of `f x: Type = e`.
 } ast_kind;
 
 struct ast_expr {
@@ -129,6 +142,11 @@ struct ast_expr {
             ast_fields options;
             ast_expr *body;
         } lambda;
+        struct {
+            ast_expr *value;
+            ast_annotation annotation;
+            const char *what; // Names the value in an error.
+        } annotated;
     };
 };
 

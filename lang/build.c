@@ -37,11 +37,11 @@ static ast_fields adopt_fields(workspace *ws, ast_expr *parent, ast_fields field
 
 ast_name ast_word(workspace *ws, volta_span name) { return (ast_name){span_string(ws, name), name}; }
 
-ast_field *ast_assign(workspace *ws, volta_span name, ast_names annotation, ast_expr *value) {
+ast_field *ast_assign(workspace *ws, volta_span name, ast_annotation annotation, ast_expr *value) {
     return ARENA_COPY(&ws->memory, (ast_field){ast_word(ws, name), annotation, value});
 }
 
-ast_pattern *ast_bind(workspace *ws, volta_span name, ast_names annotation) {
+ast_pattern *ast_bind(workspace *ws, volta_span name, ast_annotation annotation) {
     return ARENA_COPY(&ws->memory,
                       (ast_pattern){.span = name, .name = span_string(ws, name), .annotation = annotation});
 }
@@ -192,6 +192,14 @@ ast_expr *ast_let(workspace *ws, volta_span keyword, ast_bindings bindings, ast_
     return node;
 }
 
+ast_expr *ast_annotate(workspace *ws, volta_span name, bool is_result, ast_annotation annotation, ast_expr *value) {
+    ast_expr *node = ast_leaf(ws, AST_ANNOTATED, value->span);
+    node->annotated.value = adopt(ws, node, value);
+    node->annotated.annotation = annotation;
+    node->annotated.what = text_format(&ws->memory, "%s'%s'", is_result ? "the result of " : "", span_string(ws, name));
+    return node;
+}
+
 ast_expr *ast_signature(workspace *ws, ast_patterns parameters, ast_fields options) {
     ast_expr *node = ast_leaf(ws, AST_LAMBDA, (volta_span){0});
     node->lambda.parameters = parameters;
@@ -207,7 +215,7 @@ ast_expr *ast_lambda(workspace *ws, volta_span start, ast_expr *signature, ast_e
 }
 
 ast_binding ast_local_function(workspace *ws, volta_span name, ast_expr *signature, ast_expr *body) {
-    return (ast_binding){ast_bind(ws, name, (ast_names){0}), ast_lambda(ws, name, signature, body)};
+    return (ast_binding){ast_bind(ws, name, (ast_annotation){.words = {0}}), ast_lambda(ws, name, signature, body)};
 }
 
 static ast_declaration *store(workspace *ws, ast_declaration declaration) {

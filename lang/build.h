@@ -7,8 +7,8 @@
 _Noreturn void ast_too_deep(workspace *ws, volta_span span);
 
 ast_name ast_word(workspace *ws, volta_span name);
-ast_field *ast_assign(workspace *ws, volta_span name, ast_names annotation, ast_expr *value);
-ast_pattern *ast_bind(workspace *ws, volta_span name, ast_names annotation);
+ast_field *ast_assign(workspace *ws, volta_span name, ast_annotation annotation, ast_expr *value);
+ast_pattern *ast_bind(workspace *ws, volta_span name, ast_annotation annotation);
 ast_pattern *ast_unpack(workspace *ws, volta_span span, ast_patterns parts);
 
 ast_expr *ast_leaf(workspace *ws, ast_kind kind, volta_span span);
@@ -23,6 +23,9 @@ ast_expr *ast_negate(workspace *ws, volta_span sign, ast_expr *value);
 ast_expr *ast_binary(workspace *ws, ast_operator op, ast_expr *left, ast_expr *right);
 ast_expr *ast_if(workspace *ws, volta_span keyword, ast_expr *condition, ast_expr *then, ast_expr *otherwise);
 ast_expr *ast_let(workspace *ws, volta_span keyword, ast_bindings bindings, ast_expr *body);
+
+// Holds the value of the binding `name`, or the result of the function of that name, to an annotation.
+ast_expr *ast_annotate(workspace *ws, volta_span name, bool is_result, ast_annotation annotation, ast_expr *value);
 
 // A lambda without its body, which ast_lambda or ast_local_function completes.
 ast_expr *ast_signature(workspace *ws, ast_patterns parameters, ast_fields options);

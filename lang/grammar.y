@@ -11,6 +11,7 @@
 #include "lang/reader.h"
 
 #define WS (r->ws)
+#define NO_TYPE ((ast_annotation){.words = {0}})
 #define APPEND(list, item) VEC_PUSH(&WS->memory, list, item)
 }
 
@@ -53,7 +54,10 @@ annotation ::= IDENTITY(A) STRING(S).                    { reader_annotate(r, A,
 
 %type declaration {ast_declaration *}
 declaration(D) ::= NAME(N) EQUALS expr(V).               { D = ast_define(WS, N, V); }
+declaration(D) ::= NAME(N) COLON type(T) EQUALS expr(V). { D = ast_define(WS, N, ast_annotate(WS, N, false, T, V)); }
 declaration(D) ::= NAME(N) signature(F) EQUALS expr(B).  { D = ast_define(WS, N, ast_lambda(WS, N, F, B)); }
+declaration(D) ::= NAME(N) signature(F) COLON type(T) EQUALS expr(B).
+                                                         { D = ast_define(WS, N, ast_lambda(WS, N, F, ast_annotate(WS, N, true, T, B))); }
 declaration(D) ::= IMPORT(K) STRING(P).                  { D = ast_import(WS, K, P, NULL); }
 declaration(D) ::= IMPORT(K) STRING(P) AS NAME(N).       { D = ast_import(WS, K, P, &N); }
 declaration(D) ::= USE(K) NAME(N).                       { D = ast_use(WS, K, N); }
@@ -74,7 +78,7 @@ patterns(L) ::= pattern(P).                              { L = (ast_patterns){0}
 patterns(L) ::= patterns(L) pattern(P).                  { APPEND(L, P); }
 
 %type pattern {ast_pattern *}
-pattern(P) ::= NAME(N).                                  { P = ast_bind(WS, N, (ast_names){0}); }
+pattern(P) ::= NAME(N).                                  { P = ast_bind(WS, N, NO_TYPE); }
 pattern(P) ::= LPAREN(A) parts(L) comma RPAREN(Z).       { P = ast_unpack(WS, span_join(A, Z), L); }
 
 %type parts {ast_patterns}
@@ -83,7 +87,15 @@ parts(L) ::= parts(L) COMMA part(P).                     { APPEND(L, P); }
 
 %type part {ast_pattern *}
 part(P) ::= pattern(P).
-part(P) ::= NAME(N) COLON words(T).                      { P = ast_bind(WS, N, T); }
+part(P) ::= NAME(N) COLON type(T).                       { P = ast_bind(WS, N, T); }
+
+%type type {ast_annotation}
+type(T) ::= words(L).                                    { T = (ast_annotation){.words = L}; }
+type(T) ::= LBRACE slots(L) comma RBRACE.                { T = (ast_annotation){.fields = L}; }
+
+%type slots {ast_fields}
+slots(L) ::= label(N) COLON words(T).                    { L = (ast_fields){0}; APPEND(L, *ast_assign(WS, N, (ast_annotation){.words = T}, NULL)); }
+slots(L) ::= slots(L) COMMA label(N) COLON words(T).     { APPEND(L, *ast_assign(WS, N, (ast_annotation){.words = T}, NULL)); }
 
 %type words {ast_names}
 words(L) ::= NAME(N).                                    { L = (ast_names){0}; APPEND(L, ast_word(WS, N)); }
@@ -98,8 +110,8 @@ defaults(L) ::= option(O).                               { L = (ast_fields){0}; 
 defaults(L) ::= defaults(L) COMMA option(O).             { APPEND(L, *O); }
 
 %type option {ast_field *}
-option(O) ::= NAME(N) EQUALS expr(V).                    { O = ast_assign(WS, N, (ast_names){0}, V); }
-option(O) ::= NAME(N) COLON words(T) EQUALS expr(V).     { O = ast_assign(WS, N, T, V); }
+option(O) ::= NAME(N) EQUALS expr(V).                    { O = ast_assign(WS, N, NO_TYPE, V); }
+option(O) ::= NAME(N) COLON type(T) EQUALS expr(V).      { O = ast_assign(WS, N, T, V); }
 
 // Expressions
 
@@ -151,7 +163,8 @@ fields(L) ::= field(F).                                  { L = (ast_fields){0}; 
 fields(L) ::= fields(L) COMMA field(F).                  { APPEND(L, *F); }
 
 %type field {ast_field *}
-field(F) ::= label(N) EQUALS expr(V).                    { F = ast_assign(WS, N, (ast_names){0}, V); }
+field(F) ::= label(N) EQUALS expr(V).                    { F = ast_assign(WS, N, NO_TYPE, V); }
+field(F) ::= label(N) COLON type(T) EQUALS expr(V).      { F = ast_assign(WS, N, T, V); }
 
 %type bindings {ast_bindings}
 bindings(L) ::= binding(B).                              { L = (ast_bindings){0}; APPEND(L, B); }
@@ -160,6 +173,8 @@ bindings(L) ::= bindings(L) COMMA binding(B).            { APPEND(L, B); }
 %type binding {ast_binding}
 binding(B) ::= part(P) EQUALS expr(V).                   { B = (ast_binding){P, V}; }
 binding(B) ::= NAME(N) signature(F) EQUALS expr(V).      { B = ast_local_function(WS, N, F, V); }
+binding(B) ::= NAME(N) signature(F) COLON type(T) EQUALS expr(V).
+                                                         { B = ast_local_function(WS, N, F, ast_annotate(WS, N, true, T, V)); }
 
 comma ::= .
 comma ::= COMMA.

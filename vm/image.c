@@ -41,7 +41,7 @@ vvm_tick_program vvm_image_setup(const vvm_image *image) {
                               .constants = image->constants,
                               .constant_count = vvm_image_tick(image).constant_count,
                               .register_count = VVM_SETUP_REGISTERS,
-                              .export_count = (uint16_t)(2 * VVM_COUNT(image, PLANES))};
+                              .export_count = (uint16_t)((VVM_HAS(PLANES) ? 3 : 2) * VVM_COUNT(image, PLANES))};
 }
 
 double vvm_image_constant(const vvm_image *image, uint16_t index) {
@@ -116,7 +116,7 @@ unsigned vvm_families_used(const vvm_image *image) {
                                                       : VVM_FAMILY_PLANES;
     for (const vvm_pass *pass = image->passes; pass < image->passes + VVM_COUNT(image, PASSES); pass++) {
         const uint16_t *at = image->code + pass->start, *end = at + pass->row_words + pass->span_words;
-        families |= pass->kind == VVM_PASS_SPLAT ? VVM_FAMILY_SPLAT : pass->kind ? VVM_FAMILY_PLANES : 0;
+        families |= pass->kind >= VVM_PASS_SPLAT ? VVM_FAMILY_SPLAT : pass->kind ? VVM_FAMILY_PLANES : 0;
         for (; at < end; at += vvm_shapes[*at & 0xFF].words)
             families |= vvm_shapes[*at & 0xFF].families;
     }

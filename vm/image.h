@@ -22,7 +22,17 @@ typedef enum { VVM_FORMAT_I32, VVM_FORMAT_U16, VVM_FORMAT_U8, VVM_FORMAT_LAYER, 
 typedef enum { VVM_EDGE_TRANSPARENT, VVM_EDGE_CLAMP, VVM_EDGE_REPEAT, VVM_EDGE_MIRROR } vvm_edge;
 // A REPEAT is a MAP that ends a group of passes, which starts at pass `second`. The uniform `source` says how many
 // times the group runs.
-typedef enum { VVM_PASS_MAP, VVM_PASS_REPEAT, VVM_PASS_MEAN, VVM_PASS_MAX, VVM_PASS_MIN, VVM_PASS_SPLAT } vvm_pass_kind;
+// SUM and PUT are scatters, which add each value to its texel or put it there.
+typedef enum {
+    VVM_PASS_MAP,
+    VVM_PASS_REPEAT,
+    VVM_PASS_MEAN,
+    VVM_PASS_MAX,
+    VVM_PASS_MIN,
+    VVM_PASS_SPLAT,
+    VVM_PASS_SUM,
+    VVM_PASS_PUT
+} vvm_pass_kind;
 // Only a SLICED plane has more than one slice. The host writes a FEED, and a STILL's texels are in the data section.
 typedef enum { VVM_PLANE_SLICED, VVM_PLANE_FLAT, VVM_PLANE_FEED, VVM_PLANE_STILL } vvm_plane_kind;
 
@@ -38,6 +48,7 @@ enum {
 };
 
 // Setup code exports the greatest width of plane p to slot 2p, and then its greatest height to slot 2p + 1.
+// Among n planes, a SLICED one with a depth other than the layer's exports that to slot 2n + p.
 typedef struct {
     uint8_t format, channels;
     uint8_t kind, kept; // Bit c of `kept` is set if the value's component c is stored.
@@ -60,7 +71,7 @@ typedef struct {
 typedef struct {
     uint8_t kind, age;
     uint16_t name, plane;
-    uint16_t source, second; // A reduction's plane, a splat's two, or a repeat's uniform and pass.
+    uint16_t source, second; // A reduction's plane, the two of a splat or a scatter, or a repeat's uniform and pass.
     uint16_t guard;          // A uniform, which is 0 when the pass is to be skipped.
     uint16_t narrow, wide, columns, positions;
     uint32_t start, row_words, span_words; // Code that runs once a row, and then once a span.

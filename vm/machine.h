@@ -31,6 +31,7 @@ typedef struct {
     uint16_t most_width, most_height;
     uint16_t width, height; // The size on this tick.
     uint16_t newest;        // The frame of age 0.
+    uint16_t slices;
 } vvm_plane_state;
 
 typedef struct {
@@ -113,6 +114,9 @@ double vvm_tick_work(const vvm *machine);
 // never runs it.
 double vvm_setup_work(const vvm_image *image);
 
+// Runs a pass of the kind SUM or PUT.
+void vvm_scatter(const vvm *machine, const vvm_pass *pass);
+
 // Gives a machine that has just been laid out its literals, and its first inputs and states.
 void vvm_start(vvm *machine);
 // Brings the watched inputs up to a tick that lasts `dt`.
@@ -135,10 +139,6 @@ static inline bool vvm_same_name(const char *a, const char *b) {
 
 static inline uint32_t vvm_salt(const uint16_t *halves) { return halves[0] | (uint32_t)halves[1] << 16; }
 
-static inline uint32_t vvm_slices(const vvm *machine, const vvm_plane *plane) {
-    return plane->kind ? 1 : machine->config.layer.depth;
-}
-
 // The first texel of channel 0 in a plane's frame and slice.
 static inline __attribute__((always_inline)) uint8_t *
 vvm_texels_of(const vvm_plane *plane, const vvm_plane_state *state, uint32_t age, uint32_t slice) {
@@ -160,7 +160,8 @@ static inline int vvm_matching_plane(const vvm *machine, uint32_t index, const v
         const vvm_plane_state *was = &previous->planes[i];
         if (old->identity == plane->identity && old->format == plane->format && old->kept == plane->kept &&
             old->channels == plane->channels && old->frames == plane->frames && was->stride == state->stride &&
-            was->most_width == state->most_width && was->channel_bytes == state->channel_bytes)
+            was->most_width == state->most_width && was->slices == state->slices &&
+            was->channel_bytes == state->channel_bytes)
             return (int)i;
     }
     return -1;

@@ -55,21 +55,25 @@ static vvm_status check_config(const vvm_header *header, const vvm_config *confi
 }
 
 typedef struct {
-    uint32_t plane;
-    uint16_t sides[2];
+    uint32_t plane, depth_slot;
+    uint16_t sides[3];
 } size_query;
 
 static void note_side(void *user, uint16_t slot, double value) {
     size_query *query = user;
-    if (slot / 2U == query->plane && value > 1)
-        query->sides[slot % 2] = (uint16_t)(int)(value < VVM_MOST_SIDE ? value : VVM_MOST_SIDE);
+    const bool is_depth = slot == query->depth_slot;
+    if ((is_depth || slot / 2U == query->plane) && value > 1)
+        query->sides[is_depth ? 2 : slot % 2] = (uint16_t)(int)(value < VVM_MOST_SIDE ? value : VVM_MOST_SIDE);
 }
 
 vvm_plane_state vvm_measure_plane(const vvm *machine, uint32_t index) {
     const vvm_plane *plane = &machine->image.planes[index];
+    const vvm_layer *layer = &machine->config.layer;
     if (VVM_HAS(PLANES) && plane->kind == VVM_PLANE_STILL)
-        return (vvm_plane_state){NULL, 0, plane->width, plane->width, plane->height, plane->width, plane->height, 0};
-    size_query query = {plane->storage, {machine->config.layer.width, machine->config.layer.height}};
+        return (vvm_plane_state){NULL, 0, plane->width, plane->width, plane->height, plane->width, plane->height, 0, 1};
+    size_query query = {plane->storage,
+                        2 * VVM_COUNT(&machine->image, PLANES) + plane->storage,
+                        {layer->width, layer->height, layer->depth}};
     if (VVM_HAS(PLANES) && plane->format != VVM_FORMAT_LAYER) {
         double registers[VVM_SETUP_REGISTERS] = {0};
         vvm_tick_program setup = vvm_image_setup(&machine->image);
@@ -78,11 +82,12 @@ vvm_plane_state vvm_measure_plane(const vvm *machine, uint32_t index) {
     }
     return (vvm_plane_state){.stride = round_up(query.sides[0], machine->config.engine->lanes),
                              .most_width = query.sides[0],
-                             .most_height = query.sides[1]};
+                             .most_height = query.sides[1],
+                             .slices = plane->kind ? 1 : query.sides[2]};
 }
 
-static uint64_t texel_count(const vvm *machine, uint32_t index, const vvm_plane_state *state) {
-    return (uint64_t)state->stride * state->most_height * vvm_slices(machine, &machine->image.planes[index]);
+static uint64_t texel_count(const vvm_plane_state *state) {
+    return (uint64_t)state->stride * ((uint32_t)state->most_height * state->slices);
 }
 
 static void place_planes(layout *l) {
@@ -90,7 +95,7 @@ static void place_planes(layout *l) {
     for (uint32_t i = 0; i < VVM_COUNT(&machine->image, PLANES) && l->used <= l->room; i++) {
         const vvm_plane *plane = &machine->image.planes[i];
         vvm_plane_state state = vvm_measure_plane(machine, i);
-        uint64_t channel_bytes = texel_count(machine, i, &state) * vvm_format_bytes(plane->format);
+        uint64_t channel_bytes = texel_count(&state) * vvm_format_bytes(plane->format);
         state.channel_bytes = (size_t)channel_bytes;
         // Texels are gathered four bytes at a time, so the last one needs some after it.
         if (plane->kind == VVM_PLANE_STILL)                                               // No pass draws to it.
@@ -130,7 +135,7 @@ static void place_caches(layout *l, bool positions) {
         vvm_plane_state target = vvm_measure_plane(machine, pass->plane);
         state->stride = target.stride = round_up(target.stride, VVM_LEAST_STEP * machine->config.engine->lanes);
         if (positions) {
-            uint64_t each = texel_count(machine, pass->plane, &target) * sizeof(uint32_t);
+            uint64_t each = texel_count(&target) * sizeof(uint32_t);
             for (state->cached_positions = pass->positions; each * state->cached_positions > room_left(l);)
                 state->cached_positions--;
             state->positions = take(l, each * state->cached_positions);

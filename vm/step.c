@@ -92,7 +92,7 @@ static void draw_row(vvm_span *span, unsigned worker) {
     const vvm_plane_state *target = &machine->planes[pass->plane];
     const uint16_t *code = machine->image.code + pass->start;
     uint32_t **columns = span->registers + span->first_cached, **positions = columns + pass->columns;
-    size_t rows = (size_t)target->most_height * vvm_slices(machine, &machine->image.planes[pass->plane]);
+    size_t rows = (size_t)target->most_height * target->slices;
     size_t row = (size_t)span->slice * target->height + span->row, lanes = machine->config.engine->lanes;
 
     span->column = 0;
@@ -125,7 +125,7 @@ static void draw_share(void *argument, unsigned worker) {
     start_worker(&span, machine, worker);
     span.filled = caches->filled ? (uint16_t)(((1U << caches->cached_positions) - 1) << 1) : 0;
     uint32_t height = machine->planes[span.pass->plane].height;
-    uint32_t rows = height * vvm_slices(machine, &machine->image.planes[span.pass->plane]);
+    uint32_t rows = height * machine->planes[span.pass->plane].slices;
     for (uint32_t band = worker * VVM_BAND_ROWS; band < rows && !VVM_CANCELLED(machine);
          band = band_after(machine, band)) {
         for (uint32_t row = band; row < rows && row < band + VVM_BAND_ROWS; row++) {
@@ -142,7 +142,7 @@ static int32_t in_order(int32_t bits, bool is_float) { return is_float && bits <
 static void reduce(const vvm *machine, const vvm_pass *pass) {
     const vvm_plane_state *source = &machine->planes[pass->source];
     const int32_t *row = (const int32_t *)vvm_texels(machine, pass->source, 0, 0);
-    uint32_t rows = source->height * vvm_slices(machine, &machine->image.planes[pass->source]);
+    uint32_t rows = (uint32_t)source->height * source->slices;
     const bool floats = VVM_HAS(FLOAT) && vvm_holds_floats(&machine->image.planes[pass->source]);
     int32_t least = INT32_MAX, most = INT32_MIN;
     double sum = 0;
@@ -199,6 +199,8 @@ static void run_pass(vvm *machine, uint32_t index) {
     }
     if (VVM_HAS(PLANES) && pass->kind >= VVM_PASS_MEAN && pass->kind <= VVM_PASS_MIN)
         reduce(machine, pass);
+    else if (VVM_HAS(SPLAT) && pass->kind > VVM_PASS_SPLAT)
+        vvm_scatter(machine, pass);
     else if (config->parallel)
         config->parallel(config->pool, share, machine);
     else

@@ -213,6 +213,8 @@ static bool sources_fit(const vvm_image *image, const vvm_pass *pass) {
         return pass->kind == VVM_PASS_MAP || (pass->source < image->uniforms && target->frames == 2);
     if (!holds_numbers(image, pass->source, 1) || target->format != VVM_FORMAT_I32)
         return false;
+    if (VVM_HAS(SPLAT) && pass->kind > VVM_PASS_SPLAT)
+        return holds_numbers(image, pass->source, 2) && holds_numbers(image, pass->second, 1);
     // A splat's target has one channel and its sources three, so workers never write what others read.
     return pass->kind != VVM_PASS_SPLAT ||
            (target->channels == 1 && !target->kind && holds_numbers(image, pass->source, 3) &&
@@ -220,7 +222,7 @@ static bool sources_fit(const vvm_image *image, const vvm_pass *pass) {
 }
 
 static vvm_status verify_pass(const vvm_image *image, const vvm_pass *pass) {
-    REQUIRE(pass->kind <= VVM_PASS_SPLAT && pass->name < VVM_COUNT(image, NAMES) && pass->guard < image->uniforms &&
+    REQUIRE(pass->kind <= VVM_PASS_PUT && pass->name < VVM_COUNT(image, NAMES) && pass->guard < image->uniforms &&
                 pass->plane < VVM_COUNT(image, PLANES) && pass->age < image->planes[pass->plane].frames &&
                 image->planes[pass->plane].kind < VVM_PLANE_FEED && pass->positions <= VVM_MOST_POSITION_CACHES &&
                 (uint64_t)pass->start + pass->row_words + pass->span_words <= VVM_COUNT(image, CODE) &&

@@ -52,7 +52,7 @@ enum {
     VVM_FAMILY_FLOAT = 1,
     VVM_FAMILY_NOISE = 2,
     VVM_FAMILY_PLANES = 4, // Feedbacks, filters, pictures and reductions.
-    VVM_FAMILY_SPLAT = 8,  // Particles and scans, which need planes too.
+    VVM_FAMILY_SPLAT = 8,  // Agents, particles and scans, which need planes too.
     VVM_FAMILY_NOTES = 16, // vvm_note.
     VVM_FAMILY_SPEED = 32, // Unrolled loops, and cheaper forms of some maths ops.
     VVM_FAMILY_ALL = 63,

@@ -41,8 +41,7 @@ double vvm_setup_work(const vvm_image *image) {
 
 static double texels_of(const vvm *machine, uint32_t plane) {
     const vvm_plane_state size = vvm_measure_plane(machine, plane);
-    return (double)((uint64_t)(size.most_width + (uint32_t)ROW_START) * size.most_height *
-                    vvm_slices(machine, &machine->image.planes[plane]));
+    return (double)((uint64_t)(size.most_width + (uint32_t)ROW_START) * ((uint32_t)size.most_height * size.slices));
 }
 
 static double pass_work(const vvm *machine, const vvm_pass *pass) {
@@ -57,8 +56,8 @@ static double pass_work(const vvm *machine, const vvm_pass *pass) {
         const vvm_plane *target = &image->planes[pass->plane];
         each = texels_of(machine, pass->source) * weight_of(VVM_FAMILY_PLANES | vvm_holds_floats(target));
         if (pass->kind != VVM_PASS_SPLAT)
-            return each;
-        each /= machine->config.layer.depth;
+            return VVM_HAS(SPLAT) && pass->kind > VVM_PASS_SPLAT ? (each + texels) * target->channels : each;
+        each /= vvm_measure_plane(machine, pass->plane).slices;
     }
     return each * texels + registers;
 }

@@ -334,6 +334,10 @@ static void trace_plane(tracer *t, uint32_t plane, uint32_t channel, value_gain 
             give(t, pass->results[channel], gain);
         if (pass->kind == PLAN_PASS_REDUCE)
             trace_plane(t, pass->source, 0, mattering(gain, RANGE_ANY));
+        if (pass->kind == PLAN_PASS_SCATTER) // Its places are whole, and need only be within bounds.
+            trace_plane(t, pass->second, channel, mattering(gain, RANGE_ANY));
+        for (uint32_t axis = 0; pass->kind == PLAN_PASS_SCATTER && axis < 2; axis++)
+            trace_plane(t, pass->source, axis, out_of_shadow(mattering(gain, between(-2, 20000))));
         for (uint32_t i = 0; pass->kind == PLAN_PASS_SPLAT && i < 6; i++)
             trace_plane(t, i < 3 ? pass->source : pass->second, i % 3, out_of_shadow(mattering(gain, RANGE_ANY)));
     }

@@ -67,7 +67,7 @@ static range_envelope choose_envelope(writer *w, const ir_plan *plan) {
     VEC_EACH (grid, plan->grids) { // A canvas of the program's own may be longer still.
         double across = plan_get(plan, grid->width)->constant * plan_get(plan, grid->pitch_x)->constant;
         double up = plan_get(plan, grid->height)->constant * plan_get(plan, grid->pitch_y)->constant;
-        extent = grid->flat ? extent : doubled_past(extent, fmin(fmax(across, up) / 2, LIMIT_SIDE));
+        extent = grid->slices == 1 ? extent : doubled_past(extent, fmin(fmax(across, up) / 2, LIMIT_SIDE));
     }
     // A coarse plane's last pixel overhangs the canvas, by less than the canvas's own length.
     return (range_envelope){w->header.most_side, w->header.most_depth, 1.99 * extent, 1, {0}, 0};
@@ -162,11 +162,13 @@ static kernel lower_kernel(writer *w, const plan_pass *pass, vvm_pass *record) {
 static void add_pass(writer *w, const plan_pass *pass) {
     static const vvm_pass_kind reductions[] = {
         [IR_REDUCE_MEAN] = VVM_PASS_MEAN, [IR_REDUCE_MAX] = VVM_PASS_MAX, [IR_REDUCE_MIN] = VVM_PASS_MIN};
+    static const vvm_pass_kind scatters[] = {[IR_SCATTER_ADD] = VVM_PASS_SUM, [IR_SCATTER_REPLACE] = VVM_PASS_PUT};
     vvm_pass record = {
-        .kind = (uint8_t)(pass->kind == PLAN_PASS_REDUCE  ? reductions[pass->reduction]
-                          : pass->kind == PLAN_PASS_SPLAT ? VVM_PASS_SPLAT
-                          : pass->rounds.index            ? VVM_PASS_REPEAT
-                                                          : VVM_PASS_MAP),
+        .kind = (uint8_t)(pass->kind == PLAN_PASS_REDUCE    ? reductions[pass->reduction]
+                          : pass->kind == PLAN_PASS_SPLAT   ? VVM_PASS_SPLAT
+                          : pass->kind == PLAN_PASS_SCATTER ? scatters[pass->scattering]
+                          : pass->rounds.index              ? VVM_PASS_REPEAT
+                                                            : VVM_PASS_MAP),
         .name = add_name(w, pass->name),
         .plane = (uint16_t)pass->plane,
         .age = (uint8_t)pass->age,
@@ -264,7 +266,7 @@ static plan_refs add_planes(writer *w, const ir_plan *plan) {
                             .identity = plane->identity ? bytecode_identity(plane->identity) : 0,
                             .format = (uint8_t)formats[plane->format],
                             .channels = (uint8_t)__builtin_popcount(plane->channels),
-                            .kind = grid->flat ? VVM_PLANE_FLAT : VVM_PLANE_SLICED,
+                            .kind = grid->slices == 1 ? VVM_PLANE_FLAT : VVM_PLANE_SLICED,
                             .frames = (uint16_t)plane->frames,
                             .storage = (uint16_t)plane->storage,
                             .width = uniform_number(w, uniform_of(&w->l, grid->width, 0)),
@@ -277,6 +279,24 @@ static plan_refs add_planes(writer *w, const ir_plan *plan) {
         VEC_PUSH(w->l.memory, w->planes, record);
     }
     return sides;
+}
+
+static vvm_tick_program compile_setup(writer *w, const ir_plan *plan, const plan_refs *sides) {
+    vvm_tick_program setup = tick_compile(plan, sides, false, NULL, &w->pool);
+    code_words code = {0};
+    for (uint32_t i = 0; i < setup.words; i++)
+        VEC_PUSH(w->l.memory, code, setup.code[i]);
+    for (uint32_t i = 0; i < plan->planes.count; i++) {
+        const uint32_t slices = plan->grids.items[plan->planes.items[i].grid].slices;
+        if (slices <= 1)
+            continue;
+        VEC_PUSH(w->l.memory, code, VVM_TICK_EXPORT);
+        VEC_PUSH(w->l.memory, code, (uint16_t)(VVM_TICK_CONSTANT | tick_constant(w->ws, &w->pool, slices)));
+        VEC_PUSH(w->l.memory, code, (uint16_t)(sides->count + i));
+    }
+    setup.code = code.items;
+    setup.words = code.count;
+    return setup;
 }
 
 static void add_input(writer *w, const ir_input *input) {
@@ -437,7 +457,7 @@ static bytecode_image compile(const ir_plan *plan, bool all_floats, bool only_co
     for (uint32_t i = 0; i < w.passes.count; i++)
         encode_kernel(&w, &w.kernels.items[i], &w.passes.items[i]);
 
-    vvm_tick_program setup = tick_compile(plan, &sides, false, NULL, &w.pool);
+    vvm_tick_program setup = compile_setup(&w, plan, &sides);
     vvm_tick_program tick =
         tick_compile(plan, &w.l.exports, true, w.l.has_speed ? tick_find_waves(&w.l) : NULL, &w.pool);
     if (setup.register_count > VVM_SETUP_REGISTERS && !only_counted)

@@ -114,7 +114,7 @@ static void list_span_code(const vvm_image *image, const vvm_pass *pass, const u
 }
 
 static void list_pass(const vvm_image *image, uint32_t index, text *out) {
-    static const char *const kinds[] = {"map", "map", "mean", "max", "min", "splat"};
+    static const char *const kinds[] = {"map", "map", "mean", "max", "min", "splat", "sum", "put"};
     const vvm_pass *pass = &image->passes[index];
     text_printf(out, "\npass %u %s: %s to plane %u%s, if", index, image->names + pass->name, kinds[pass->kind],
                 pass->plane, pass->age ? "'s history" : "");
@@ -124,6 +124,9 @@ static void list_pass(const vvm_image *image, uint32_t index, text *out) {
         put_register(image, pass, pass->source, false, out);
     } else if (pass->kind == VVM_PASS_SPLAT) {
         text_printf(out, ", from plane %u to plane %u\n", pass->source, pass->second);
+        return;
+    } else if (pass->kind > VVM_PASS_SPLAT) {
+        text_printf(out, ", of plane %u at the places in plane %u\n", pass->second, pass->source);
         return;
     } else if (pass->kind != VVM_PASS_MAP) {
         text_printf(out, ", of plane %u\n", pass->source);

@@ -48,10 +48,11 @@ static uint32_t offset_from_column(lowering *l, plan_ref x) {
 
 // The slice that a read names, or else the one being drawn.
 static uint32_t slice_of(lowering *l, const plan_value *read) {
+    if (plan_is_flat(l->plan,
+                     &l->plan->grids.items[l->plan->planes.items[l->plan->reads.items[read->index].plane].grid]))
+        return uniform_literal(l, 0);
     if (read->args[2].index)
         return emit_at(l, read->args[2], 0);
-    if (l->plan->graph->output.size.depth == 1)
-        return uniform_literal(l, 0);
     return emit_hoisted(l, PLAN_BY_DEVICE | PLAN_BY_ROW, (code_instruction){.op = VVM_SLICE});
 }
 
@@ -74,8 +75,7 @@ static void lower_read(lowering *l, const plan_step *step, const plan_value *val
     instruction.op = floats ? VVM_FSAMPLE : offset ? VVM_LOAD_ROW : value->op == IR_SAMPLE ? VVM_SAMPLE : VVM_LOAD;
     instruction.operands[0] = offset ? offset : emit_at(l, value->args[0], point);
     instruction.operands[1] = emit_at(l, value->args[1], point);
-    instruction.operands[2] =
-        l->plan->grids.items[l->plan->planes.items[read.plane].grid].flat ? uniform_literal(l, 0) : slice_of(l, value);
+    instruction.operands[2] = slice_of(l, value);
     if (read.edge == IR_EDGE_RUN_ON) {
         assert(offset);
         instruction = (code_instruction){

@@ -68,6 +68,9 @@ static double error_of_read(const survey *s, plan_ref ref, const plan_value *val
     VEC_EACH (pass, s->plan->passes)
         if (pass->plane == plane && pass->kind == PLAN_PASS_SPLAT)
             return SPLAT_ERROR / 8; // It errs most where it is brightest.
+    VEC_EACH (pass, s->plan->passes)
+        if (pass->plane == plane && plan_pass_blends(pass) && !s->sizes[ref.index].range.whole)
+            return ldexp(SIZES_USUAL_CROWD, -points_of_channel(s->points, plane, value->part));
     const bool unclipped = s->plan->planes.items[plane].format == IR_FORMAT_FLOAT;
     const double stored = unclipped ? ldexp(1, -points_of_channel(s->points, plane, value->part)) : 0x1p-28;
     return value->op == IR_LOAD || s->sizes[ref.index].carried ? stored : fmax(stored, CODE_ERROR / 8);
@@ -185,10 +188,12 @@ static void survey_canvas(point_map *points, ir_size canvas) {
         judge_value(&s, ref);
 }
 
-// The planes of a reduction or a splat are all of one kind. Returns whether that changed any.
+// The planes of a reduction or a splat are all of one kind, as are a scatter's values and its target. Returns whether
+// that changed any.
 static bool join_planes(const plan_pass *pass, bool *floats) {
     uint32_t planes[3] = {[2] = pass->plane};
     const uint32_t count = plan_pass_sources(pass, planes);
+    planes[0] = pass->kind == PLAN_PASS_SCATTER ? pass->second : planes[0];
     bool any = floats[pass->plane], changed = false;
     for (uint32_t i = 0; i < count; i++)
         any |= floats[planes[i]];

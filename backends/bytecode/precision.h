@@ -4,6 +4,8 @@
 #include "ir/range.h"
 
 // How large and how small a value is on one canvas, at all but a thousandth of the pixels and for any inputs.
+#define SIZES_USUAL_CROWD 8.0 // How many values a scatter is taken to add up in one texel.
+
 typedef struct {
     plan_range range;
     // How near 0 it comes: its size is below scale * share^order on only that share of the pixels.

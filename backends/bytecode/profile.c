@@ -56,7 +56,7 @@ static double share_of_rows(const profiler *p, const vvm_span *span, unsigned ca
     const bool columns = state ? state->columns != NULL : span->pass->columns;
     if (p->is_gpu || !caches || caches >> 1 >> positions || (caches & VVM_COLUMN_CACHES && !columns))
         return 1;
-    const uint32_t plane = span->pass->plane, slices = vvm_slices(&p->machine, &p->machine.image.planes[plane]);
+    const uint32_t plane = span->pass->plane, slices = p->machine.planes[plane].slices;
     return caches & VVM_COLUMN_CACHES ? fmin((double)p->threads / p->machine.planes[plane].height / slices, 1) : 0;
 }
 
@@ -129,7 +129,7 @@ static double sample_spans(profiler *p, const vvm_pass *pass, uint32_t plane, pr
     const vvm_image *image = &p->machine.image;
     const uint32_t width = p->machine.planes[plane].width, height = p->machine.planes[plane].height;
     const uint32_t across = (width + p->span_pixels - 1) / p->span_pixels;
-    const uint64_t all = (uint64_t)across * height * vvm_slices(&p->machine, &image->planes[plane]);
+    const uint64_t all = (uint64_t)across * height * p->machine.planes[plane].slices;
     uint64_t step = (uint64_t)(0.618034 * (double)all);
     while (common_factor(step, all) > 1)
         step++;
@@ -172,12 +172,19 @@ static void count_pass(profiler *p, uint32_t index, double ticks) {
     const bool maps = pass->kind == VVM_PASS_MAP || pass->kind == VVM_PASS_REPEAT;
     const uint32_t plane = maps ? pass->plane : pass->source;
     const vvm_plane_state *state = &p->machine.planes[plane], *target = &p->machine.planes[pass->plane];
-    const double pixels = (double)state->width * state->height * vvm_slices(&p->machine, &image->planes[plane]);
+    const double pixels = (double)state->width * state->height * state->slices;
     const double runs = ticks * rounds_of(p, index);
     double sampled[WORK_KINDS] = {0}, *work = p->passes[index].work;
     work[WORK_PASS] += runs;
-    if (!maps && pass->kind != VVM_PASS_SPLAT) { // The VM reduces on one thread.
-        work[WORK_REDUCE] += runs * pixels / (p->is_gpu ? p->threads : 1);
+    const double serial = runs / (p->is_gpu ? p->threads : 1); // The VM reduces and scatters on one thread.
+    if (pass->kind > VVM_PASS_SPLAT) {
+        work[WORK_POINT] += serial * pixels;
+        work[WORK_POINT_CHANNEL] += serial * pixels * image->planes[pass->plane].channels;
+        work[WORK_PIXEL] += serial * target->width * target->height * target->slices;
+        return;
+    }
+    if (!maps && pass->kind != VVM_PASS_SPLAT) {
+        work[WORK_REDUCE] += serial * pixels;
         return;
     }
     const profile_weight each = {sampled, .runs = 1, .hoists = !p->is_gpu};
@@ -196,7 +203,7 @@ static void place_planes(profiler *p) {
         vvm_plane_state *state = &p->machine.planes[i];
         state->width = state->most_width = plane->kind == VVM_PLANE_STILL ? plane->width : state->width;
         state->height = state->most_height = plane->kind == VVM_PLANE_STILL ? plane->height : state->height;
-        const uint64_t texels = (uint64_t)state->width * state->height * vvm_slices(&p->machine, plane);
+        const uint64_t texels = (uint64_t)state->width * state->height * state->slices;
         state->stride = texels <= WHOLE_TEXELS ? state->width : 0;
         const size_t bytes = (state->stride ? (size_t)texels : state->width) * vvm_format_bytes(plane->format);
         state->channel_bytes = plane->frames > 2 ? 0 : bytes;
@@ -230,6 +237,7 @@ static void start_machine(profiler *p, const void *bytes, vvm_layer layer) {
         machine->externs[i] = &absent;
     machine->planes = ARENA_NEW(p->memory, vvm_plane_state, VVM_COUNT(image, PLANES));
     for (uint32_t i = 0; i < VVM_COUNT(image, PLANES); i++) {
+        machine->planes[i].slices = vvm_measure_plane(machine, i).slices;
         machine->planes[i].most_width = p->board ? p->board->planes[i].most_width : VVM_MOST_SIDE;
         machine->planes[i].most_height = p->board ? p->board->planes[i].most_height : VVM_MOST_SIDE;
     }

@@ -118,6 +118,14 @@ static plan_range within(plan_range range, double low, double high) {
     return (plan_range){fmin(fmax(range.low, low), range.high), fmax(fmin(range.high, high), range.low), range.whole};
 }
 
+static double largest_stored(const ir_plan *plan, const value_size *sizes, uint32_t plane, uint32_t channel) {
+    double largest = 0;
+    VEC_EACH (pass, plan->passes)
+        if (pass->plane == plane)
+            largest = fmax(largest, range_magnitude(sizes[pass->results[channel].index].range));
+    return largest;
+}
+
 static void size_read(const ir_plan *plan, const plan_value *value, const value_size *sizes, value_size *own) {
     const plan_read read = plan->reads.items[value->index];
     const plan_pass *drawer = drawer_of(plan, value);
@@ -133,6 +141,11 @@ static void size_read(const ir_plan *plan, const plan_value *value, const value_
     }
     if (drawer && drawer->kind == PLAN_PASS_SPLAT)
         own->range.high = USUAL_SPLAT;
+    if (drawer && drawer->kind == PLAN_PASS_SCATTER) {
+        const double most = largest_stored(plan, sizes, drawer->second, value->part) *
+                            (plan_pass_blends(drawer) ? SIZES_USUAL_CROWD : 1);
+        own->range = within(own->range, -most, most);
+    }
     if (!drawer || !unclipped || drawer->kind != PLAN_PASS_MAP || sizes + drawer->results[value->part].index > own)
         return;
     const value_size *drawn = &sizes[drawer->results[value->part].index];

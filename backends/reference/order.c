@@ -181,8 +181,8 @@ static void build_kernel(ordering *o, const job *task) {
         o->code->results[i] = o->notes[task->results.items[i].value].reg;
     if (task->kind == JOB_REDUCE)
         need_plane(o, task->plane, task->age);
-    for (int i = 0; i < 2 && task->kind == JOB_SPLAT; i++)
-        need_plane(o, task->ends[i], 0);
+    for (int i = 0; i < 2 && (task->kind == JOB_SPLAT || task->kind == JOB_SCATTER); i++)
+        need_plane(o, task->sources[i], 0);
 }
 
 kernel *kernels_build(unfolding *u) {

@@ -40,6 +40,11 @@ double plane_reduce(const plane_frame *frame, ir_reduction reduction);
 void splat_draw(const plane_frame *target, const plane_frame *starts, const plane_frame *ends,
                 const volatile int *cancel);
 
+// scatter.c
+
+// All three are of IR_FORMAT_FLOAT. `places` has two channels, and `values` as many as the target.
+void scatter_draw(const plane_frame *target, const plane_frame *places, const plane_frame *values, ir_scattering how);
+
 // Reads the flag of reference_options.cancel.
 static inline bool plane_is_cancelled(const volatile int *cancel) {
     return cancel && __atomic_load_n(cancel, __ATOMIC_RELAXED);

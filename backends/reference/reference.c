@@ -159,8 +159,12 @@ static void run_job(reference *self, uint32_t number) {
         draw_further_rounds(self, number);
         break;
     case JOB_SPLAT:
-        splat_draw(job_frame(self, task), &self->frames[2 * task->ends[0]], &self->frames[2 * task->ends[1]],
+        splat_draw(job_frame(self, task), &self->frames[2 * task->sources[0]], &self->frames[2 * task->sources[1]],
                    self->options.cancel);
+        break;
+    case JOB_SCATTER:
+        scatter_draw(job_frame(self, task), &self->frames[2 * task->sources[0]], &self->frames[2 * task->sources[1]],
+                     (ir_scattering)ir_get(self->graph, task->node)->part);
         break;
     case JOB_REDUCE:
         self->slots[task->slot] =
@@ -346,8 +350,9 @@ static void measure_planes(reference *self) {
         const double *most = &self->slots[plane->slots + SHAPE_MOST];
         if (most[0] > LIMIT_SIDE || most[1] > LIMIT_SIDE)
             diag_limit(self->graph->ws, store->span, "a plane has more than %d pixels on a side", LIMIT_SIDE);
+        const uint32_t slices = ir_shape_of(self->graph, store).slices;
         ir_size size = {side_within(most[0], LIMIT_SIDE), side_within(most[1], LIMIT_SIDE),
-                        store->op == IR_MEDIA ? 1 : self->options.size.depth};
+                        slices ? slices : self->options.size.depth};
         assert(i > 0 || !memcmp(&size, &self->options.size, sizeof size)); // The output.
         self->frames[2 * i] =
             (plane_frame){.format = ir_shape_of(self->graph, store).format,

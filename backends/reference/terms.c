@@ -44,6 +44,7 @@ static void place(const unfolding *u, term *entry) {
     if (entry->kind == TERM_LOOP) {
         enter(entry, term_get(u, args[0])->inside);
         enter(entry, term_get(u, args[1])->inside);
+        enter(entry, term_get(u, entry->z)->inside);
         enter(entry, args[2]);
         entry->varies |= term_get(u, entry->inside)->varies;
     } else if (entry->kind == TERM_INDEX || entry->kind == TERM_VAR) {

@@ -39,6 +39,8 @@ typedef struct {
     ir_edge edge; // Of TERM_SAMPLE and TERM_LOAD.
     uint32_t index, part;
     term_id args[3];
+    term_id z;        // Of the scope around a TERM_LOOP.
+    uint32_t padding; // Always 0, since a term is looked up by its bytes.
     double number;
     // The fields above identify the term.
     bool varies;     // It differs from pixel to pixel.
@@ -52,6 +54,7 @@ typedef struct {
 // The coordinate and the innermost loop in which a node is evaluated.
 typedef struct {
     term_id x, y, loop;
+    term_id z; // None, except under a warp in three dimensions.
 } term_scope;
 
 // A slot is a double that does not change during a pass. These come first, then the inputs, then the results of jobs.
@@ -66,11 +69,12 @@ enum {
 enum { SHAPE_SIZE = 0, SHAPE_PITCH = 2, SHAPE_MOST = 4, SHAPE_RESTART = 6, SHAPE_ROUNDS, SHAPE_SLOTS };
 
 typedef enum {
-    JOB_FILL,   // Puts each result in its slot.
-    JOB_CALL,   // Likewise, then calls an extern with all slots but the first, and puts its result in the first.
-    JOB_DRAW,   // Stores the results as the channels of each pixel. With an age of 1, only at a (re)start.
-    JOB_SPLAT,  // Sums the capsules of two planes into another.
-    JOB_REDUCE, // Reduces a plane into a slot.
+    JOB_FILL,    // Puts each result in its slot.
+    JOB_CALL,    // Likewise, then calls an extern with all slots but the first, and puts its result in the first.
+    JOB_DRAW,    // Stores the results as the channels of each pixel. With an age of 1, only at a (re)start.
+    JOB_SPLAT,   // Sums the capsules of two planes into another.
+    JOB_SCATTER, // Sends each texel of one plane to the place that another gives.
+    JOB_REDUCE,  // Reduces a plane into a slot.
 } job_kind;
 
 // Jobs that every program has. No term depends on them, so a term may use job 0 to mean none.
@@ -87,7 +91,7 @@ typedef struct {
     job_kind kind;
     ir_ref node; // The store, reduction or call.
     uint32_t plane, age, slot;
-    uint32_t ends[2];       // A splat's planes.
+    uint32_t sources[2];    // The planes of a splat or a scatter.
     uint32_t pass;          // Its number among the jobs that draw or reduce.
     const ir_table *packed; // The packed table that it stands for, which needs no slots; or NULL.
     VEC(job_result) results;

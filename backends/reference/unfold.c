@@ -12,6 +12,8 @@ static term_scope whole_plane(const unfolding *u) { return (term_scope){.x = u->
 static term_scope narrow(const unfolding *u, const ir_node *node, term_scope scope) {
     if (!(node->depends & IR_ON_UV))
         scope.x = scope.y = 0;
+    if (!(node->depends & IR_ON_Z))
+        scope.z = 0;
     while (scope.loop && !(node->binders >> u->graph->loops.items[term_get(u, scope.loop)->index].depth & 1))
         scope.loop = term_get(u, scope.loop)->args[2];
     return scope;
@@ -60,11 +62,12 @@ static uint32_t claim_store(unfolding *u, ir_ref store) {
         unfolded_plane plane = {.store = store, .slots = take_slots(u, SHAPE_SLOTS)};
         if (node->op == IR_STORE) {
             plane.draw_job = add_drawing(u, store, u->planes.count, 0, node->args[0]);
-        } else if (node->op == IR_SPLAT) {
-            job splat = {.kind = JOB_SPLAT, .node = store, .ends[0] = claim_store(u, node->args[0])};
-            splat.ends[1] = claim_store(u, node->args[1]);
-            splat.plane = u->planes.count;
-            plane.draw_job = add_job(u, splat);
+        } else if (node->op != IR_MEDIA) {
+            job strewing = {.kind = node->op == IR_SPLAT ? JOB_SPLAT : JOB_SCATTER, .node = store};
+            for (size_t i = 0; i < COUNT_OF(strewing.sources); i++)
+                strewing.sources[i] = claim_store(u, node->args[i]);
+            strewing.plane = u->planes.count;
+            plane.draw_job = add_job(u, strewing);
         }
         want(u, JOB_SHAPES, shape.size, 2, plane.slots + SHAPE_SIZE);
         want(u, JOB_SHAPES, shape.pitch, 2, plane.slots + SHAPE_PITCH);
@@ -192,6 +195,7 @@ static term_id answer_warp(unfolding *u, const ir_node *node, question asked) {
     term_scope moved = asked.scope;
     moved.x = join_shifts(u, ask(u, node->args[1], 0, asked.scope));
     moved.y = join_shifts(u, ask(u, node->args[1], 1, asked.scope));
+    moved.z = node->args[2].index ? ask(u, node->args[2], 0, asked.scope) : moved.z;
     return u->waiting ? 0 : ask(u, node->args[0], asked.part, moved);
 }
 
@@ -221,6 +225,7 @@ static term_id answer_loop(unfolding *u, const ir_node *node, question asked) {
                                       .index = node->index,
                                       .part = (node->depends & IR_ON_REDUCED) != 0,
                                       .args = {asked.scope.x, asked.scope.y, asked.scope.loop},
+                                      .z = asked.scope.z,
                                       .varies = node->depends & IR_ON_PIXEL});
     return term_add(u, (term){.kind = TERM_RESULT, .args = {loop, variable(u, loop, node, asked.part)}});
 }
@@ -248,6 +253,7 @@ static term_id answer_node(unfolding *u, question asked) {
     case IR_STATE: return answer_state(u, node, asked);
     case IR_CALL: return answer_call(u, asked.node);
     case IR_UV: return asked.part ? asked.scope.y : asked.scope.x;
+    case IR_Z: return asked.scope.z ? asked.scope.z : ask(u, node->args[0], 0, asked.scope);
     case IR_COLUMN: return place(u, PLACE_COLUMN);
     case IR_ROW: return place(u, PLACE_ROW);
     case IR_SLICE: return place(u, PLACE_SLICE);
@@ -271,6 +277,7 @@ static term_id answer_node(unfolding *u, question asked) {
     case IR_STORE:
     case IR_HISTORY:
     case IR_SPLAT:
+    case IR_SCATTER:
     case IR_MEDIA:
     case IR_CANVAS:
     case IR_TAP:
@@ -299,7 +306,7 @@ static bool settle(unfolding *u) {
 }
 
 static term_scope scope_inside(const unfolding *u, term_id loop) {
-    return (term_scope){term_get(u, loop)->args[0], term_get(u, loop)->args[1], loop};
+    return (term_scope){term_get(u, loop)->args[0], term_get(u, loop)->args[1], loop, term_get(u, loop)->z};
 }
 
 // Gives a loop its count and end, or a variable its first and next values. These are left until the term exists

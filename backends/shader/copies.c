@@ -10,8 +10,8 @@ static const char *whole(printer *p, plan_ref ref) {
 static const char *load_original(printer *p, const shader_frame *frame) {
     const plan_grid *grid = printer_grid(p, frame->plane);
     const char *rows = whole(p, grid->most_height);
-    if (!printer_is_flat(p, grid))
-        rows = text_format(p->memory, "%s * i32(%s)", rows, printer_uniform(p, SHADER_DEPTH_PLACE));
+    if (!plan_is_flat(p->plan, grid))
+        rows = text_format(p->memory, "%s * i32(%s)", rows, printer_slices(p, grid));
     return text_format(p->memory, "textureLoad(%s, nth_texel(min(%s * %u + pixel.x, %s * %s - 1), %s), 0)",
                        shader_find_binding(p->bindings, frame->plane, frame->age)->name,
                        frame->first_row.index ? text_format(p->memory, "(pixel.y - %s)", whole(p, frame->first_row))

@@ -14,7 +14,7 @@ static void start_wgsl(printer *p, text *out) {
     print_title(p, out);
     text_printf(out, "struct Uniforms {\n%s}\n\n", p->layout->wgsl_members);
     text_printf(out, "@group(0) @binding(%d) var<uniform> u: Uniforms;\n", SHADER_UNIFORM_BINDING);
-    if (p->pass->kind != PLAN_PASS_SPLAT)
+    if (!plan_pass_strews(p->pass))
         text_printf(out, "@group(0) @binding(%d) var destination: texture_storage_2d<%s, write>;\n",
                     SHADER_TARGET_BINDING, target_format(p)->wgsl);
     unsigned binding = SHADER_FIRST_TEXTURE_BINDING;

@@ -13,7 +13,7 @@ const char *frame_helpers(const dialect *language, arena *memory, const char *co
 const char *pass_print_draw(printer *p, const char *name);
 // The code that tests whether `pixel` lies inside the target.
 const char *pass_inside_target(printer *p);
-shader_sources splat_print(printer *p);
+shader_sources strew_print(printer *p);
 // Prints the body of a pass that copies several planes into one page (see packing.h).
 void copies_print_gather(printer *p);
 // Adds a function to the printer's `readers` that takes a column and a stored row of a frame in a page, and returns

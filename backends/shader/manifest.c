@@ -7,7 +7,7 @@
 
 // Raised whenever an engine that follows the last version would draw the wrong picture. A folder has the lowest that
 // describes it.
-enum { FIRST_VERSION = 1, UNIFORM_TEXTURE_VERSION = 2 };
+enum { FIRST_VERSION = 1, SECOND_VERSION = 2 };
 
 typedef struct {
     const shader_layout *layout;
@@ -100,7 +100,9 @@ static void print_plane(manifest *m, const plan_plane *plane) {
     dump_json_string(&m->out, "identity", plane->identity);
     text_printf(&m->out, ", \"format\": \"%s\", \"storage\": %u, \"frames\": %u, \"flat\": %s",
                 format_name(m, shader_plane_format(plane)), number_of(m, plane->storage), plane->frames,
-                grid->flat ? "true" : "false");
+                grid->slices == 1 ? "true" : "false");
+    if (grid->slices > 1)
+        dump_json_number(&m->out, "depth", grid->slices);
     put_offset(m, "widthAt", grid->width);
     put_offset(m, "heightAt", grid->height);
     put_offset(m, "mostWidthAt", grid->most_width);
@@ -121,6 +123,8 @@ static void print_pass(manifest *m, uint32_t index) {
     text_printf(&m->out, ", \"kind\": \"%s\", \"plane\": %u, \"age\": %u", plan_pass_kind_name(pass->kind),
                 number_of(m, pass->plane), pass->age);
     put_offset(m, "guardAt", pass->guard);
+    if (pass->kind == PLAN_PASS_SCATTER)
+        text_printf(&m->out, ", \"adds\": %s", plan_pass_blends(pass) ? "true" : "false");
     if (pass->rounds.index) {
         put_offset(m, "roundsAt", pass->rounds);
         text_printf(&m->out, ", \"repeatFrom\": %u", plan_group_start(m->plan, index));
@@ -165,11 +169,21 @@ static void print_requirements(manifest *m) {
     for (uint32_t i = 0; i < m->plan->passes.count; i++) {
         const plan_pass *pass = &m->plan->passes.items[i];
         floats |= m->plan->planes.items[pass->plane].format == IR_FORMAT_FLOAT;
-        blends |= pass->kind == PLAN_PASS_SPLAT;
+        blends |= plan_pass_blends(pass);
         textures = m->layout->passes[i].textures.count > textures ? m->layout->passes[i].textures.count : textures;
     }
     text_printf(&m->out, "  \"requires\": {\"floatTargets\": %s, \"floatBlending\": %s, \"texturesInAPass\": %u},\n",
                 floats ? "true" : "false", blends ? "true" : "false", textures);
+}
+
+// A plan that an engine for the first version can draw says so.
+static int version_of(const shader_layout *layout) {
+    bool is_later = layout->uniform_texture;
+    VEC_EACH (pass, layout->plan->passes)
+        is_later |= pass->kind == PLAN_PASS_SCATTER;
+    VEC_EACH (grid, layout->plan->grids)
+        is_later |= grid->slices > 1;
+    return is_later ? SECOND_VERSION : FIRST_VERSION;
 }
 
 const char *shader_print_manifest(const shader_layout *layout, shader_language language) {
@@ -177,8 +191,7 @@ const char *shader_print_manifest(const shader_layout *layout, shader_language l
     text_printf(&m.out,
                 "{\n  \"version\": %d,\n  \"language\": \"%s\",\n  \"firstRow\": \"top\",\n"
                 "  \"workgroup\": [%d, %d],\n  \"destinationBinding\": %d,\n",
-                layout->uniform_texture ? UNIFORM_TEXTURE_VERSION : FIRST_VERSION,
-                language == SHADER_WGSL ? "wgsl" : "glsl", SHADER_GROUP_WIDTH, SHADER_GROUP_HEIGHT,
+                version_of(layout), language == SHADER_WGSL ? "wgsl" : "glsl", SHADER_GROUP_WIDTH, SHADER_GROUP_HEIGHT,
                 language == SHADER_WGSL ? SHADER_TARGET_BINDING : 0);
     print_requirements(&m);
     print_output(&m);

@@ -32,7 +32,7 @@ static plan_ref apply(ir_plan *plan, ir_op op, plan_ref x, plan_ref y) {
 static uint32_t add_page(ir_plan *plan, plan_plane page, uint32_t side, plan_ref rows) {
     const plan_ref width = number(plan, side);
     // Nothing samples a page itself, so any pitch will do.
-    page.grid = VEC_PUSH(&plan->ws->memory, plan->grids, (plan_grid){width, rows, width, width, width, rows, true});
+    page.grid = VEC_PUSH(&plan->ws->memory, plan->grids, (plan_grid){width, rows, width, width, width, rows, 1});
     page.frames = 1;
     page.storage = plan->planes.count;
     return VEC_PUSH(&plan->ws->memory, plan->planes, page);
@@ -50,9 +50,9 @@ void pages_add_atlas(ir_plan *plan, uint32_t side, uint64_t texels, uint32_t med
 static plan_ref rows_for(ir_plan *plan, uint32_t plane, uint32_t side) {
     const plan_grid grid = plan->grids.items[plan->planes.items[plane].grid];
     plan_ref texels = apply(plan, IR_MUL, grid.most_width, grid.most_height);
-    if (!grid.flat && plan->graph->output.size.depth > 1)
-        texels = apply(plan, IR_MUL, texels,
-                       add_value(plan, (plan_value){.op = IR_CLOCK, .index = IR_CLOCK_DEPTH, .varies = PLAN_BY_SIZE}));
+    const plan_value depth = {.op = IR_CLOCK, .index = IR_CLOCK_DEPTH, .varies = PLAN_BY_SIZE};
+    if (!plan_is_flat(plan, &grid))
+        texels = apply(plan, IR_MUL, texels, grid.slices ? number(plan, grid.slices) : add_value(plan, depth));
     texels = apply(plan, IR_ADD, texels, number(plan, side - 1));
     return apply(plan, IR_FLOOR, apply(plan, IR_MUL, texels, number(plan, 1.0 / side)), (plan_ref){0});
 }

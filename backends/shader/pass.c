@@ -93,7 +93,7 @@ static void print_reduce(printer *p) {
 static void print_position(printer *p, text *wgsl) {
     map words = {0};
     helpers_list_words(p->memory, text_string(&p->body), &words);
-    bool row = map_get(&words, "pixel_row", strlen("pixel_row")), flat = printer_is_flat(p, target_grid(p));
+    bool row = map_get(&words, "pixel_row", strlen("pixel_row")), flat = plan_is_flat(p->plan, target_grid(p));
     bool slice = map_get(&words, "pixel_slice", strlen("pixel_slice")) || (row && !flat);
     const char *height = printer_number(p, target_grid(p)->height);
     if (map_get(&words, "pixel_column", strlen("pixel_column")))
@@ -220,8 +220,8 @@ static const char *with_helpers(printer *p, const char *functions) {
 shader_sources shader_print_pass(const shader_layout *layout, uint32_t pass, shader_language language) {
     printer p = printer_start(layout, language == SHADER_WGSL ? &dialect_wgsl : &dialect_glsl,
                               &layout->plan->passes.items[pass]);
-    if (p.pass->kind == PLAN_PASS_SPLAT)
-        return splat_print(&p);
+    if (plan_pass_strews(p.pass))
+        return strew_print(&p);
     const char *draw = pass_print_draw(&p, "draw"), *showing = NULL;
     if (shader_stages_of(p.plan, pass) > SHADER_SHOWING)
         showing = with_helpers(&p, text_format(p.memory, "%s%s", draw, print_output_of(&p)));

@@ -35,14 +35,13 @@ const char *printer_texel(printer *p, uint32_t plane, uint32_t age) {
     return name;
 }
 
-bool printer_is_flat(const printer *p, const plan_grid *grid) {
-    return grid->flat || p->plan->graph->output.size.depth == 1;
+const char *printer_slices(printer *p, const plan_grid *grid) {
+    return grid->slices ? text_format(p->memory, "%u.0", grid->slices) : printer_uniform(p, SHADER_DEPTH_PLACE);
 }
 
 const char *printer_stored_rows(printer *p, const plan_grid *grid) {
     const char *height = printer_number(p, grid->height);
-    return printer_is_flat(p, grid) ? height
-                                    : text_format(p->memory, "%s * %s", height, printer_uniform(p, SHADER_DEPTH_PLACE));
+    return plan_is_flat(p->plan, grid) ? height : text_format(p->memory, "%s * %s", height, printer_slices(p, grid));
 }
 
 // One read of a plane, as the parts of its function.
@@ -120,13 +119,13 @@ static bool reads_own_pixel(const printer *p, const plan_value *value, const pla
     const plan_grid *own = target_grid(p);
     return !value->args[2].index && plan_get(p->plan, value->args[0])->op == IR_COLUMN &&
            plan_get(p->plan, value->args[1])->op == IR_ROW && plan_same(grid->width, own->width) &&
-           plan_same(grid->height, own->height) && grid->flat == own->flat;
+           plan_same(grid->height, own->height) && grid->slices == own->slices;
 }
 
 const char *printer_read(printer *p, const plan_value *value) {
     const plan_read *read = &p->plan->reads.items[value->index];
     const plan_grid *grid = printer_grid(p, read->plane);
-    reader r = {.p = p, .texel = printer_texel(p, read->plane, read->age), .flat = printer_is_flat(p, grid)};
+    reader r = {.p = p, .texel = printer_texel(p, read->plane, read->age), .flat = plan_is_flat(p->plan, grid)};
     if (reads_own_pixel(p, value, grid))
         return text_format(p->memory, "%s(pixel.x, pixel.y)", r.texel);
     r.transparent = read->edge == IR_EDGE_TRANSPARENT;

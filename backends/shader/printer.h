@@ -97,8 +97,7 @@ const char *printer_texel(printer *p, uint32_t plane, uint32_t age);
 static inline const plan_grid *printer_grid(const printer *p, uint32_t plane) {
     return &p->plan->grids.items[p->plan->planes.items[plane].grid];
 }
-// Whether the grid has one slice. Every grid does in a program that was compiled with no depth.
-bool printer_is_flat(const printer *p, const plan_grid *grid);
+const char *printer_slices(printer *p, const plan_grid *grid);
 // The code for the number of rows in all of a grid's slices together.
 const char *printer_stored_rows(printer *p, const plan_grid *grid);
 

@@ -13,7 +13,7 @@ static const struct {
 };
 
 shader_stage shader_stages_of(const ir_plan *plan, uint32_t pass) {
-    if (plan->passes.items[pass].kind == PLAN_PASS_SPLAT)
+    if (plan_pass_strews(&plan->passes.items[pass]))
         return SHADER_COMPUTE;
     return pass + 2 == plan->passes.count && plan_showing_pass(plan) == &plan->passes.items[pass] ? SHADER_STAGES
                                                                                                   : SHADER_SHOWING;
@@ -27,7 +27,7 @@ const char *shader_entry_point(shader_language language, shader_stage stage) {
 
 const char *shader_file_name(const shader_layout *layout, uint32_t pass, shader_language language, shader_stage stage) {
     bool shared =
-        language == SHADER_GLSL && stage == SHADER_VERTEX && layout->plan->passes.items[pass].kind != PLAN_PASS_SPLAT;
+        language == SHADER_GLSL && stage == SHADER_VERTEX && !plan_pass_strews(&layout->plan->passes.items[pass]);
     return text_format(&layout->plan->ws->memory, "%s.%s", shared ? "cover" : layout->passes[pass].name,
                        language == SHADER_WGSL ? "wgsl" : stages[stage].glsl_extension);
 }

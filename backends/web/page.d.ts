@@ -13,11 +13,11 @@ interface Plan {
 interface Shape { format: string; width: number; height: number }
 interface Input { name: string; kind: string; type: string; slot: number; initial: number[]; min: number; max: number }
 interface Plane {
-  format: string; storage: number; frames: number; flat: boolean; file?: string | null;
+  format: string; storage: number; frames: number; flat: boolean; depth?: number; file?: string | null;
   widthAt: number; heightAt: number; mostWidthAt: number; mostHeightAt: number;
 }
 interface Pass {
-  name: string; kind: string; plane: number; age: number; guardAt: number | null; roundsAt?: number; repeatFrom: number;
+  name: string; kind: string; adds?: boolean; plane: number; age: number; guardAt: number | null; roundsAt?: number; repeatFrom: number;
   vertex: Stage; fragment: Stage; textures: Binding[];
 }
 interface Stage { file: string; entry: string }
@@ -42,7 +42,7 @@ interface Device<T = any> {
   freeTexture(texture: T): void;
   write(texture: T, texels: Float32Array | Uint16Array): void;
   upload(uniforms: Float32Array): void;
-  draw(job: { pass: number; target: T; sources: T[]; width: number; height: number; capsules: number }): void;
+  draw(job: { pass: number; target: T; sources: T[]; width: number; height: number; strewn: number }): void;
   submit(): void;
   show(texture: T): void;
 }

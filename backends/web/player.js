@@ -23,7 +23,7 @@ async function preparePlan(device, size, inputs, lastState) {
   /** @param {number} offset */
   const at = (offset) => uniforms[offset / 4];
   /** @type {(plane: Plane, offset: number) => number} */
-  const rows = (plane, offset) => at(offset) * (plane.flat ? 1 : size[2]);
+  const rows = (plane, offset) => at(offset) * (plane.depth ?? (plane.flat ? 1 : size[2]));
   runTickCode(readClocks(0, 0, 1 / rate, size), inputs, [], uniforms);
 
   // A new player's feedbacks are empty. So a program that has any starts its states and its count of ticks again, and
@@ -62,7 +62,7 @@ async function preparePlan(device, size, inputs, lastState) {
   /** @param {number} index */
   function run(index) {
     const pass = plan.passes[index], plane = plan.planes[pass.plane];
-    const source = pass.kind === "splat" && plan.planes[Number(pass.textures[0].plane)];
+    const source = ["splat", "scatter"].includes(pass.kind) && plan.planes[Number(pass.textures[0].plane)];
     if (!isDue(pass)) return;
     device.draw({
       pass: index,
@@ -70,7 +70,7 @@ async function preparePlan(device, size, inputs, lastState) {
       sources: pass.textures.map(textureOf),
       width: at(plane.widthAt),
       height: rows(plane, plane.heightAt),
-      capsules: source ? at(source.widthAt) * rows(source, source.heightAt) : 0,
+      strewn: source ? at(source.widthAt) * rows(source, source.heightAt) : 0,
     });
   }
   /** @param {number} tick */

@@ -84,7 +84,7 @@ function openWebGl(gl, files) {
       gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, formats[format][1], formats[format][2], texels);
     },
     upload: (uniforms) => gl.bufferData(gl.UNIFORM_BUFFER, uniforms, gl.STREAM_DRAW),
-    draw({ pass, target, sources, width, height, capsules }) {
+    draw({ pass, target, sources, width, height, strewn }) {
       gl.useProgram(programs[pass]);
       sources.forEach((source, unit) => {
         gl.activeTexture(gl.TEXTURE0 + unit);
@@ -93,10 +93,12 @@ function openWebGl(gl, files) {
       gl.bindFramebuffer(gl.FRAMEBUFFER, (target.frame ??= gl.createFramebuffer()));
       gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target.texture, 0);
       gl.viewport(0, 0, width, height);
-      if (!capsules) return gl.drawArrays(gl.TRIANGLES, 0, 3);
+      if (!strewn) return gl.drawArrays(gl.TRIANGLES, 0, 3);
       gl.clearBufferfv(gl.COLOR, 0, [0, 0, 0, 0]);
-      gl.enable(gl.BLEND);
-      gl.drawArraysInstanced(gl.TRIANGLES, 0, 6, capsules);
+      const { kind, adds } = plan.passes[pass];
+      if (kind === "splat" || adds) gl.enable(gl.BLEND);
+      if (kind === "splat") gl.drawArraysInstanced(gl.TRIANGLES, 0, 6, strewn);
+      else gl.drawArrays(gl.POINTS, 0, strewn);
       gl.disable(gl.BLEND);
     },
     submit: () => gl.flush(),

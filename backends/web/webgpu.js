@@ -49,10 +49,11 @@ async function prepareWebGpu(device, canvas, plan, files) {
     const entries = pass.textures.map((each) => ({ binding: each.binding, visibility, texture: { sampleType: sampleType(each) } }));
     const layout = device.createBindGroupLayout({ entries: [{ binding: plan.uniforms.binding, visibility, buffer: {} }, ...entries] });
     const module = device.createShaderModule({ code: files[pass.fragment.file] });
-    const target = { format: formatOf(plan.planes[pass.plane].format), blend: pass.kind === "splat" ? { color: sum, alpha: sum } : undefined };
+    const target = { format: formatOf(plan.planes[pass.plane].format), blend: pass.kind === "splat" || pass.adds ? { color: sum, alpha: sum } : undefined };
     const pipeline = await device.createRenderPipelineAsync({
       layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
       vertex: { module, entryPoint: pass.vertex.entry },
+      primitive: { topology: pass.kind === "scatter" ? "point-list" : "triangle-list" },
       fragment: { module, entryPoint: pass.fragment.entry, targets: [target] },
     });
     return { layout, pipeline };
@@ -82,17 +83,18 @@ async function prepareWebGpu(device, canvas, plan, files) {
       device.queue.writeTexture({ texture }, texels, { bytesPerRow: texels.byteLength / height }, [width, height]);
     },
     upload: (uniforms) => device.queue.writeBuffer(buffer, 0, uniforms),
-    draw({ pass, target, sources, width, height, capsules }) {
+    draw({ pass, target, sources, width, height, strewn }) {
       /** @type {GPUBindGroupEntry[]} */
       const entries = sources.map(({ view }, i) => ({ binding: plan.passes[pass].textures[i].binding, resource: view }));
       entries.push({ binding: plan.uniforms.binding, resource: { buffer } });
       const drawing = encoder.beginRenderPass({
-        colorAttachments: [{ view: target.view, loadOp: capsules ? "clear" : "load", storeOp: "store" }],
+        colorAttachments: [{ view: target.view, loadOp: strewn ? "clear" : "load", storeOp: "store" }],
       });
       drawing.setPipeline(passes[pass].pipeline);
       drawing.setBindGroup(0, device.createBindGroup({ layout: passes[pass].layout, entries }));
       drawing.setScissorRect(0, 0, width, height);
-      drawing.draw(capsules ? 6 : 3, capsules || 1);
+      if (plan.passes[pass].kind === "splat") drawing.draw(6, strewn);
+      else drawing.draw(strewn || 3);
       drawing.end();
     },
     submit,

@@ -8,6 +8,7 @@
 typedef struct {
     const struct elab_word *type;
     uint8_t unit, domain;
+    ast_fields fields; // Those that a record must have.
 } elab_annotation;
 
 // The value that an error is about: "'name' of owner", as in "'r' of vis.sdfCircle"; or else `phrase`.
@@ -18,11 +19,13 @@ typedef struct {
 
 // coerce.c
 // Returns false after reporting an unknown word.
-bool elab_read_annotation(elab *e, const ast_names *words, elab_annotation *annotation);
+bool elab_read_annotation(elab *e, const ast_annotation *written, elab_annotation *annotation);
 // Reads known words up to a comma or the end of the string, and returns what follows.
 const char *elab_parse_annotation(const char *words, elab_annotation *annotation);
-bool elab_annotates_scope(const ast_names *words);
+bool elab_annotates_scope(const ast_annotation *written);
 elab_value elab_coerce(elab *e, elab_value value, elab_annotation annotation, elab_subject what);
+// Holds a value to an annotation in the source, which may be empty.
+elab_value elab_as_written(elab *e, elab_value value, const ast_annotation *written, elab_subject what);
 elab_value elab_as(elab *e, elab_value value, const char *words, const char *what);
 elab_value elab_as_type(elab *e, elab_value value, ir_type type, const char *what);
 // Turns a vector into a tuple of its components, and returns any other value unchanged.

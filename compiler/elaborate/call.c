@@ -182,6 +182,20 @@ elab_value elab_apply(elab *e, elab_value callee, const elab_value *args, uint32
     return call(e, callee, (arguments){args, count, NULL});
 }
 
+elab_value elab_apply_library(elab *e, const char *name, const elab_value *args, uint32_t count) {
+    return elab_apply(e, elab_force(e, elab_own_binding(e->vis, name)), args, count);
+}
+
+// A record tagged "Late", whose `subject` is a function that evaluates the expression.
+static elab_value put_off(elab *e, elab_env env, ast_expr *expr) {
+    static const char *names[] = {"subject"};
+    ast_expr *lambda = ARENA_COPY(e->memory, (ast_expr){.kind = AST_LAMBDA, .span = expr->span, .lambda.body = expr});
+    VEC_PUSH(e->memory, lambda->lambda.parameters, ARENA_COPY(e->memory, (ast_pattern){.name = ""}));
+    const elab_function *function = ARENA_COPY(e->memory, (elab_function){.lambda = lambda, .env = env});
+    elab_value *subject = ARENA_COPY(e->memory, (elab_value){.kind = ELAB_FUNCTION, .function = function});
+    return (elab_value){.kind = ELAB_RECORD, .list = {subject, names, "Late", 1}};
+}
+
 elab_value elab_call(elab *e, elab_env env, const ast_expr *expr) {
     elab_value callee = elab_eval_callee(e, env, expr->call.callee);
     uint32_t count = expr->call.arguments.count;
@@ -190,7 +204,10 @@ elab_value elab_call(elab *e, elab_env env, const ast_expr *expr) {
     const ast_field *scope = elab_find_scope_option(e, env, expr);
     for (uint32_t i = 0; i < count; i++) {
         const ast_expr *argument = expr->call.arguments.items[i];
-        args[i] = scope && i + 1 == count ? elab_eval_record(e, env, argument, scope) : elab_eval(e, env, argument);
+        if (!i && !env.module->library && map_get(&e->cyclic_calls, &expr, sizeof(ast_expr *)))
+            args[i] = put_off(e, env, expr->call.arguments.items[0]);
+        else
+            args[i] = scope && i + 1 == count ? elab_eval_record(e, env, argument, scope) : elab_eval(e, env, argument);
     }
     const elab_value result = call(e, callee, (arguments){args, count, env.module->library ? NULL : expr});
     if (!env.module->library)

@@ -22,15 +22,17 @@ typedef struct elab_word {
     ir_type spreads_to;    // What a Float is converted to.
     bool whole;            // The number must be a whole number.
     bool is_scope;         // See elab_find_scope_option.
+    bool is_tag;           // The record must have the word as its tag.
     uint8_t unit, domain;
 } elab_word;
 
 // A later word overrides an earlier one, as in `Color OKLab`. A unit alone implies Float, and a domain alone Field.
-enum { FLOAT_WORD, FIELD_WORD };
+enum { FLOAT_WORD, FIELD_WORD, RECORD_WORD };
 static const elab_word words_known[] = {
     [FLOAT_WORD] = {"Float", "a Float", .fields = TYPE_BIT(FLOAT)},
     [FIELD_WORD] = {"Field", "a number, a vector or an image", .fields = ~0U},
-    {"Number", "a Float or a vector", .fields = TYPE_BIT(FLOAT) | TYPE_BIT(VEC2) | TYPE_BIT(VEC3)},
+    [RECORD_WORD] = {"Record", "a record", .kinds = KIND_BIT(RECORD)},
+    {"Number", "a Float or a vector", .fields = TYPE_BIT(FLOAT) | TYPE_BIT(VEC2) | TYPE_BIT(VEC3) | TYPE_BIT(VEC4)},
     {"Image", "an image", .fields = TYPE_BIT(COLOR), .spreads_to = IR_COLOR},
     {"Vec2", "a Vec2", .fields = TYPE_BIT(VEC2), .spreads_to = IR_VEC2},
     {"Const", .domain = CONST},
@@ -40,12 +42,15 @@ static const elab_word words_known[] = {
     {"Bool", "a Bool", .fields = TYPE_BIT(BOOL)},
     {"Int", "a whole number", .fields = TYPE_BIT(FLOAT), .whole = true},
     {"List", "a list", .kinds = KIND_BIT(LIST)},
+    {"Sequence", "a list or a string", .kinds = KIND_BIT(LIST) | KIND_BIT(STRING)},
     {"Vec3", "a Vec3", .fields = TYPE_BIT(VEC3), .spreads_to = IR_VEC3},
+    {"Vec4", "a Vec4", .fields = TYPE_BIT(VEC4), .spreads_to = IR_VEC4},
+    {"Mat2", "a Mat2", .kinds = KIND_BIT(RECORD), .is_tag = true},
+    {"Mat3", "a Mat3", .kinds = KIND_BIT(RECORD), .is_tag = true},
     {"Color", "a colour", .fields = TYPE_BIT(COLOR)},
     {.text = "Linear"},
     {"OKLab", "an OKLab colour", .fields = TYPE_BIT(OKLAB)},
     {"YUV", "a YUV colour", .fields = TYPE_BIT(YUV)},
-    {"Record", "a record", .kinds = KIND_BIT(RECORD)},
     {"VisualLayer", "a record", .kinds = KIND_BIT(RECORD)},
     {"Scope", "a record", .kinds = KIND_BIT(RECORD), .is_scope = true},
     {"Function", "a function", .kinds = KIND_BIT(FUNCTION) | KIND_BIT(PRIMITIVE)},
@@ -74,8 +79,13 @@ static bool annotate(elab_annotation *annotation, const char *word, size_t lengt
     return false;
 }
 
-bool elab_read_annotation(elab *e, const ast_names *words, elab_annotation *annotation) {
-    VEC_EACH (word, *words) {
+bool elab_read_annotation(elab *e, const ast_annotation *written, elab_annotation *annotation) {
+    VEC_EACH (field, written->fields) {
+        if (!elab_read_annotation(e, &field->annotation, &(elab_annotation){0}))
+            return false;
+        *annotation = (elab_annotation){&words_known[RECORD_WORD], .fields = written->fields};
+    }
+    VEC_EACH (word, written->words) {
         if (annotate(annotation, word->text, strlen(word->text)))
             continue;
         const char *known[COUNT_OF(words_known)];
@@ -88,9 +98,9 @@ bool elab_read_annotation(elab *e, const ast_names *words, elab_annotation *anno
     return true;
 }
 
-bool elab_annotates_scope(const ast_names *words) {
+bool elab_annotates_scope(const ast_annotation *written) {
     elab_annotation annotation = {0};
-    VEC_EACH (word, *words)
+    VEC_EACH (word, written->words)
         annotate(&annotation, word->text, strlen(word->text));
     return annotation.type && annotation.type->is_scope;
 }
@@ -113,7 +123,7 @@ static const char *spell(elab *e, elab_subject what) {
 }
 
 static elab_value tuple_to_vector(elab *e, elab_value tuple) {
-    ir_ref parts[3];
+    ir_ref parts[4];
     if (tuple.list.count > COUNT_OF(parts))
         return tuple;
     for (uint32_t i = 0; i < tuple.list.count; i++) {
@@ -121,7 +131,7 @@ static elab_value tuple_to_vector(elab *e, elab_value tuple) {
             return tuple;
         parts[i] = elab_plain(e, tuple.list.items[i]).ref;
     }
-    return elab_field(elab_pack(e, tuple.list.count == 2 ? IR_VEC2 : IR_VEC3, parts));
+    return elab_field(elab_pack(e, ir_vector_type(tuple.list.count), parts));
 }
 
 // The conversions that need no asking: a pair to a Vec2, a record to its image, a Float to a vector or to coverage.
@@ -149,7 +159,8 @@ static elab_value refuse_type(elab *e, elab_value value, const elab_word *type, 
                elab_describe(e, value));
     bool scalar = type->fields & TYPE_BIT(FLOAT) && !type->whole, colour = type->fields == TYPE_BIT(COLOR);
     if (scalar && elab_is(e, value, IR_COLOR) && is_remembered(e, elab_get(e, value)))
-        diag_hint(e->ws, "a feedback holds colours unless it is given `{ init = 0 }`; or take `vis.luma` of it");
+        diag_hint(e->ws, "a feedback, or a delay in a cycle, holds colours unless it is given `{ init = 0 }`; or take "
+                         "`vis.luma` of it");
     else if (scalar && elab_is(e, value, IR_COLOR))
         diag_hint(e->ws, "a colour image cannot silently become a number; take `vis.luma` or `vis.alpha` of it");
     else if (elab_is(e, value, IR_OKLAB) || elab_is(e, value, IR_YUV))
@@ -189,14 +200,31 @@ static elab_value check_domain(elab *e, elab_value value, unsigned wanted, elab_
                      wanted == TICK ? " or a tick value" : "", found[domain]);
 }
 
+static elab_value coerce_fields(elab *e, elab_value record, ast_fields fields, elab_subject what) {
+    const elab_value copy = elab_copy_list(e, record);
+    VEC_EACH (field, fields) {
+        const elab_value *given = elab_record_get(record, field->name.text);
+        if (!given)
+            return ELAB_FAIL(e, "unknown-field", "%s must have the field '%s'", spell(e, what), field->name.text);
+        elab_value *held = &copy.list.items[given - record.list.items];
+        *held = elab_as_written(e, *given, &field->annotation,
+                                (elab_subject){.name = field->name.text, .owner = spell(e, what)});
+        if (held->kind == ELAB_ERROR)
+            return ELAB_FAILED;
+    }
+    return copy;
+}
+
 elab_value elab_coerce(elab *e, elab_value value, elab_annotation annotation, elab_subject what) {
     const elab_word *type = annotation.type;
     if (!type && (annotation.unit || annotation.domain))
         type = &words_known[annotation.unit ? FLOAT_WORD : FIELD_WORD];
     if (type && type->fields)
         value = promote(e, value, type->spreads_to);
-    if (!type || value.kind == ELAB_ERROR || type->kinds >> value.kind & 1)
+    if (!type || value.kind == ELAB_ERROR)
         return value;
+    if (type->kinds >> value.kind & 1 && (!type->is_tag || elab_has_tag(value, type->text)))
+        return annotation.fields.count ? coerce_fields(e, value, annotation.fields, what) : value;
     if (value.kind != ELAB_FIELD || !(type->fields >> elab_get(e, value)->type & 1))
         return refuse_type(e, value, type, what);
 
@@ -213,6 +241,13 @@ elab_value elab_coerce(elab *e, elab_value value, elab_annotation annotation, el
     return value;
 }
 
+elab_value elab_as_written(elab *e, elab_value value, const ast_annotation *written, elab_subject what) {
+    elab_annotation annotation = {0};
+    return ast_is_annotated(written) && elab_read_annotation(e, written, &annotation)
+               ? elab_coerce(e, value, annotation, what)
+               : value;
+}
+
 elab_value elab_as(elab *e, elab_value value, const char *words, const char *what) {
     elab_annotation annotation = {0};
     elab_parse_annotation(words, &annotation);
@@ -224,7 +259,7 @@ elab_value elab_as_type(elab *e, elab_value value, ir_type type, const char *wha
 }
 
 elab_value elab_as_tuple(elab *e, elab_value value) {
-    if (!elab_is(e, value, IR_VEC2) && !elab_is(e, value, IR_VEC3))
+    if (value.kind != ELAB_FIELD || !ir_type_is_vector(elab_get(e, value)->type))
         return value;
     elab_value parts = elab_new_list(e, ELAB_TUPLE, ir_type_width(elab_get(e, value)->type));
     for (uint32_t i = 0; i < parts.list.count; i++)

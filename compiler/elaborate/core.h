@@ -6,7 +6,8 @@
 
 // Each core_*.c has one table, which ends with a NULL name.
 extern const elab_primitive elab_core_fields[], elab_core_data[], elab_core_loops[], elab_core_planes[],
-    elab_core_host[], elab_core_songs[], elab_core_scenes[], elab_core_edges[], elab_core_media[], elab_core_lights[];
+    elab_core_host[], elab_core_songs[], elab_core_scenes[], elab_core_edges[], elab_core_media[], elab_core_lights[],
+    elab_core_shapes[], elab_core_strings[];
 
 // The names of the colour profiles, ending with NULL.
 extern const char *const elab_profiles[];
@@ -22,10 +23,16 @@ const char *elab_identity(elab *e, elab_value label);
 // Whether tick code can work the node out. If it cannot, this reports why.
 bool elab_is_uniform(elab *e, ir_ref ref, const char *what);
 
+// Turns a string into the list of its characters, and returns any other value unchanged.
+elab_value elab_as_list(elab *e, elab_value sequence);
+
 // Adds an output, a canvas or a segment, and returns its number.
 uint32_t elab_add_surface(elab *e, link_surface surface);
 // The plane of the canvas or the segment with that name.
 elab_value elab_canvas_plane(elab *e, const char *name);
+
+// Evaluates what each delay in a cycle delays, now that all the bindings have their values.
+void elab_close_delays(elab *e);
 
 // A function of an index, elaborated once on a stand-in for its argument so that it is cheap to work out many times.
 typedef struct {

@@ -1,4 +1,4 @@
-// The library's view of what exists only while compiling: lists, records, strings, types and messages.
+// The library's view of what exists only while compiling: lists, records, types and messages.
 #include "compiler/elaborate/annotations.h"
 #include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
@@ -41,14 +41,17 @@ static elab_value items(elab *e, const elab_value *args) {
     return (elab_value){.kind = ELAB_LIST, .list = args[0].list};
 }
 
-static elab_value count(elab *e, const elab_value *args) { return elab_number(e, args[0].list.count); }
+static elab_value count(elab *e, const elab_value *args) { return elab_number(e, elab_as_list(e, args[0]).list.count); }
 
 static elab_value nth(elab *e, const elab_value *args) {
+    if (!elab_is_const(e, args[1]))
+        return elab_apply_library(e, "itemAt", args, 2);
+    const elab_list list = elab_as_list(e, args[0]).list;
     double index = elab_constant(e, args[1]);
-    if (index < 0 || index >= args[0].list.count)
-        return ELAB_FAIL(e, "out-of-range", "a list of %u has no item %g; they count from 0", args[0].list.count,
-                         index);
-    return args[0].list.items[(uint32_t)index];
+    if (index < 0 || index >= list.count)
+        return ELAB_FAIL(e, "out-of-range", "%s of %u has no item %g; they count from 0", elab_describe(e, args[0]),
+                         list.count, index);
+    return list.items[(uint32_t)index];
 }
 
 static elab_value append(elab *e, const elab_value *args) {
@@ -57,6 +60,17 @@ static elab_value append(elab *e, const elab_value *args) {
     memcpy(both.list.items, first.items, first.count * sizeof(elab_value));
     memcpy(both.list.items + first.count, second.items, second.count * sizeof(elab_value));
     return both;
+}
+
+static elab_value flatten(elab *e, const elab_value *args) {
+    VEC(elab_value) all = {0};
+    for (const elab_value *list = args[0].list.items; list != args[0].list.items + args[0].list.count; list++) {
+        assert(list->kind == ELAB_LIST);
+        elab_spend(e, list->list.count);
+        for (uint32_t i = 0; i < list->list.count; i++)
+            VEC_PUSH(e->memory, all, list->list.items[i]);
+    }
+    return (elab_value){.kind = ELAB_LIST, .list = {.items = all.items, .count = all.count}};
 }
 
 static elab_value has(elab *e, const elab_value *args) {
@@ -110,19 +124,7 @@ int elab_pick(elab *e, const char *typed, const char *what, const char *const *c
     return -1;
 }
 
-static elab_value join(elab *e, const elab_value *args) {
-    text out = {.memory = e->memory};
-    for (uint32_t i = 0; i < args[0].list.count; i++) {
-        elab_value item = args[0].list.items[i];
-        if (elab_is(e, item, IR_FLOAT) && elab_is_const(e, item))
-            text_printf(&out, "%g%s", elab_constant(e, item), elab_unit_name(item.unit));
-        else
-            text_put(&out, item.kind == ELAB_STRING ? item.string : elab_describe(e, item));
-    }
-    return elab_string(text_string(&out));
-}
-
-enum { TYPE, TAG, DOMAIN, ON_DEVICE, UNIT, KEEPS_ALPHA, SERPENTINE, LOOP_DEPTH, TEMPO, CALLEE };
+enum { TYPE, TAG, DOMAIN, ON_DEVICE, IN_LOOP, IS_FIXED, UNIT, KEEPS_ALPHA, SERPENTINE, LOOP_DEPTH, TEMPO, CALLEE };
 
 // Answers a question about a value, or about the compilation.
 static elab_value inspect(elab *e, const elab_primitive *self, const elab_value *args) {
@@ -131,6 +133,9 @@ static elab_value inspect(elab *e, const elab_primitive *self, const elab_value 
     case TAG: return elab_string(args[0].kind == ELAB_RECORD && args[0].list.tag ? args[0].list.tag : "");
     case DOMAIN: return elab_string(ir_domain_name(ir_domain_of(elab_get(e, args[0]))));
     case ON_DEVICE: return elab_bool(e, elab_get(e, args[0])->depends & (IR_ON_PIXEL | IR_ON_REDUCED));
+    case IN_LOOP: return elab_bool(e, elab_get(e, args[0])->binders);
+    case IS_FIXED:
+        return elab_bool(e, !(elab_get(e, args[0])->depends & ~IR_ON_SIZE) && !elab_get(e, args[0])->binders);
     case UNIT: return elab_string(elab_unit_name(args[0].unit));
     case KEEPS_ALPHA: return elab_bool(e, e->options->alpha);
     case SERPENTINE: return elab_bool(e, e->wiring.serpentine);
@@ -187,20 +192,22 @@ const elab_primitive elab_core_data[] = {
     {"map", "List, Function", .run = map_list},
     {"fold", "List, Any, Function", .run = fold},
     {"items", "Any", .run = items},
-    {"count", "List", .run = count},
-    {"nth", "List, Const Int", .run = nth},
+    {"count", "Sequence", .run = count},
+    {"nth", "Sequence, Int", .run = nth},
     {"append", "List, List", .run = append},
+    {"flatten", "List", .run = flatten},
     {"has", "Any, Str", .run = has},
     {"names", "Record", .run = names},
     {"record", "List", .run = record},
     {"tag", "Str, Record", .run = tag},
     {"pick", "Record, Str, Str", .run = pick},
     {"defer", "Function", .run = defer},
-    {"join", "List", .run = join},
     {"typeOf", "Any", .shared = inspect, TYPE},
     {"tagOf", "Any", .shared = inspect, TAG},
     {"domainOf", "Field", .shared = inspect, DOMAIN},
     {"onDevice", "Field", .shared = inspect, ON_DEVICE},
+    {"inLoop", "Field", .shared = inspect, IN_LOOP},
+    {"isFixed", "Field", .shared = inspect, IS_FIXED},
     {"unitOf", "Any", .shared = inspect, UNIT},
     {"keepsAlpha", "", .shared = inspect, KEEPS_ALPHA},
     {"serpentine", "", .shared = inspect, SERPENTINE},

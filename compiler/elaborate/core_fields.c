@@ -43,6 +43,20 @@ static elab_value warp(elab *e, const elab_value *args) {
     return elab_new_field(e, (ir_node){.op = IR_WARP, .type = subject->type, .args = {args[0].ref, args[1].ref}});
 }
 
+static elab_value z_leaf(elab *e, const elab_value *args) {
+    (void)args;
+    return elab_field(elab_op1(e, IR_Z, elab_node(e, (ir_node){.op = IR_SLICE, .type = IR_FLOAT})));
+}
+
+// Until the program is linked, a read of a plane does not show that it depends on z.
+static elab_value warp3(elab *e, const elab_value *args) {
+    const ir_node *subject = elab_get(e, args[0]);
+    if (!(subject->depends & IR_ON_PIXEL))
+        return args[0];
+    return elab_new_field(
+        e, (ir_node){.op = IR_WARP, .type = subject->type, .args = {args[0].ref, args[1].ref, args[2].ref}});
+}
+
 static elab_value slope(elab *e, const elab_primitive *self, const elab_value *args) {
     ir_type type = self->variant == IR_GRAD ? IR_VEC2 : elab_get(e, args[0])->type;
     if (type == IR_BOOL)
@@ -74,11 +88,14 @@ const elab_primitive elab_core_fields[] = {
     {"pitch", "", .shared = pixel_leaf, IR_PITCH},
     {"vec2", "Float, Float", .shared = pack, IR_VEC2},
     {"vec3", "Float, Float, Float", .shared = pack, IR_VEC3},
+    {"vec4", "Float, Float, Float, Float", .shared = pack, IR_VEC4},
     {"color", "Float, Float, Float, Float", .shared = pack, IR_COLOR},
     {"oklab", "Float, Float, Float, Float", .shared = pack, IR_OKLAB},
     {"yuv", "Float, Float, Float, Float", .shared = pack, IR_YUV},
     {"part", "Field, Const Int", .run = part},
     {"warp", "Field, Vec2", .run = warp},
+    {"z", "", .run = z_leaf},
+    {"warp3", "Field, Vec2, Float", .run = warp3},
     {"ddx", "Field", .shared = slope, IR_DDX},
     {"ddy", "Field", .shared = slope, IR_DDY},
     {"grad", "Float", .shared = slope, IR_GRAD},

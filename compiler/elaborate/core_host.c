@@ -71,13 +71,16 @@ uint32_t elab_add_surface(elab *e, link_surface surface) {
 static elab_value surface(elab *e, const elab_primitive *self, const elab_value *args) {
     bool is_canvas = self->variant;
     const double *sides = elab_get(e, args[2])->value;
-    double rate = elab_constant(e, args[3]), least = is_canvas && sides[0] == 0 && sides[1] == 0 ? 0 : 1;
+    double rate = elab_constant(e, args[3]);
     for (int i = 0; i < 3; i++) {
+        const double least = is_canvas && (i == 2 || (sides[0] == 0 && sides[1] == 0)) ? 0 : 1;
         if (sides[i] > LIMIT_SIDE)
             diag_limit(e->ws, e->place.site, "a canvas may have %d pixels a side, found %g", LIMIT_SIDE, sides[i]);
         if (!(sides[i] >= least) || sides[i] != floor(sides[i]))
             return ELAB_FAIL(e, "out-of-range", "a canvas's sides are whole numbers from 1, found %g", sides[i]);
     }
+    if (is_canvas && sides[1] * sides[2] > LIMIT_SIDE)
+        diag_limit(e->ws, e->place.site, "a canvas may have %d pixels a side, with its slices stacked", LIMIT_SIDE);
     if (!(rate >= 1 && rate <= LIMIT_SIM_RATE) && !(is_canvas && rate == 0))
         return ELAB_FAIL(e, "out-of-range", "simRate is from 1 to %d ticks a second, found %g", LIMIT_SIM_RATE, rate);
     const char *profile = is_canvas && !*args[4].string ? NULL : args[4].string;

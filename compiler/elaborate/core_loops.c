@@ -3,63 +3,25 @@
 #include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 #include "compiler/elaborate/eval.h"
+#include "compiler/elaborate/shapes.h"
 
 #include "ir/base/limits.h"
 #include "ir/base/path.h"
 
 #include <string.h>
 
-// What is carried is a field, or a tuple of fields.
-static elab_list carried_items(elab_value *value) {
-    return value->kind == ELAB_TUPLE ? value->list : (elab_list){.items = value, .count = 1};
-}
+static const char step_result[] = "a step's result, like the first value,";
 
-static elab_value as_carried(elab *e, elab_value value, const char *annotation, const char *what) {
-    if (value.kind != ELAB_TUPLE)
-        return elab_as(e, value, annotation, what);
-    elab_value fields = elab_new_list(e, ELAB_TUPLE, value.list.count);
-    for (uint32_t i = 0; i < value.list.count; i++) {
-        fields.list.items[i] = elab_as(e, value.list.items[i], annotation, what);
-        if (fields.list.items[i].kind == ELAB_ERROR)
-            return ELAB_FAILED;
-    }
-    return fields;
-}
-
-// Holds a step's result to the shape of its first value. Writes a node for each item, and returns whether it fits.
-static bool match_carried(elab *e, elab_value next, elab_value first, ir_ref *refs) {
-    static const char what[] = "a step's result, like the first value,";
-    elab_list wanted = carried_items(&first), found = {.items = &next, .count = 1};
-    if (first.kind == ELAB_TUPLE) {
-        next = elab_as_tuple(e, next);
-        if (next.kind != ELAB_TUPLE || next.list.count != wanted.count) {
-            if (next.kind != ELAB_ERROR)
-                diag_error(e->ws, e->place.site, "type", "%s must be a tuple of %u, found %s", what, wanted.count,
-                           elab_describe(e, next));
-            return false;
-        }
-        found = next.list;
-    }
-    for (uint32_t i = 0; i < wanted.count; i++) {
-        elab_value item = elab_as_type(e, found.items[i], elab_get(e, wanted.items[i])->type, what);
-        if (item.kind == ELAB_ERROR)
-            return false;
-        refs[i] = item.ref;
-    }
-    return true;
-}
-
-// A value of the same shape as `first`, made of one kind of node.
-static elab_value mirror(elab *e, elab_value first, ir_op op, uint32_t index) {
-    elab_value copy = first.kind == ELAB_TUPLE ? elab_new_list(e, ELAB_TUPLE, first.list.count) : first;
-    elab_list from = carried_items(&first), to = carried_items(&copy);
-    for (uint32_t i = 0; i < from.count; i++) {
-        ir_node node = {.op = op, .type = elab_get(e, from.items[i])->type, .index = index, .part = i};
+// The shape `first`, with a node of one kind for each of its leaves.
+static elab_value mirror(elab *e, elab_value first, shape_leaves inits, ir_op op, uint32_t index) {
+    ir_ref *made = ARENA_NEW(e->memory, ir_ref, inits.count);
+    for (uint32_t i = 0; i < inits.count; i++) {
+        ir_node node = {.op = op, .type = ir_get(e->graph, inits.items[i].ref)->type, .index = index, .part = i};
         if (op == IR_STATE)
-            node = (ir_node){.op = op, .type = node.type, .index = index + i, .args = {from.items[i].ref}};
-        to.items[i] = elab_new_field(e, node);
+            node = (ir_node){.op = op, .type = node.type, .index = index + i, .args = {inits.items[i].ref}};
+        made[i] = elab_node(e, node);
     }
-    return copy;
+    return shape_refill(e, first, made);
 }
 
 // Starts a loop, and returns its index as a field.
@@ -90,19 +52,20 @@ bool elab_is_uniform(elab *e, ir_ref ref, const char *what) {
 // The variant core.loopUnless first tests the result of the step. If the test holds, it makes no loop and returns that
 // result, so that the caller can see its shape.
 static elab_value loop(elab *e, const elab_primitive *self, const elab_value *args) {
-    elab_value first = as_carried(e, args[0], "Field", "what a loop starts from"), until = args[4];
+    elab_value first = shape_from(e, args[0], true, "what a loop starts from"), until = args[4];
     double limit = elab_constant(e, args[2]);
     if (limit > LIMIT_ITERATIONS)
         diag_limit(e->ws, e->place.site, "a loop may take %d steps, and this asks for %g", LIMIT_ITERATIONS, limit);
     if (first.kind == ELAB_ERROR || limit <= 0)
         return first;
+    const shape_leaves inits = shape_list_leaves(e, first);
 
     // A count that tick code cannot know ends the loop as an `until` does.
     uint32_t index = e->graph->loops.count;
     ir_ref count = elab_clamp(e, elab_op1(e, IR_FLOOR, args[1].ref), 0, limit);
     bool counted = !why_not_uniform(ir_get(e->graph, count));
     elab_value step = open_loop(e, (ir_loop){.limit = (uint32_t)limit, .count = counted ? count : args[2].ref});
-    elab_value vars = mirror(e, first, IR_LOOP_VAR, index);
+    elab_value vars = mirror(e, first, inits, IR_LOOP_VAR, index);
     bool stops = until.kind == ELAB_FUNCTION;
     until = stops ? elab_as(e, elab_apply(e, until, &vars, 1), "Bool", "the result of `until`") : until;
     if (!counted) {
@@ -118,15 +81,15 @@ static elab_value loop(elab *e, const elab_primitive *self, const elab_value *ar
             return declined.kind == ELAB_ERROR ? declined : next;
     }
 
-    elab_list inits = carried_items(&first);
-    ir_ref *nexts = ARENA_NEW(e->memory, ir_ref, inits.count);
-    if (!match_carried(e, next, first, nexts) || until.kind == ELAB_ERROR)
+    const ir_ref *nexts = shape_match(e, next, first, step_result);
+    if (!nexts || until.kind == ELAB_ERROR)
         return ELAB_FAILED;
+    const shape_leaves carried = shape_list_leaves(e, vars);
     ir_loop *made = &e->graph->loops.items[index];
     made->until = stops ? until.ref : (ir_ref){0};
     for (uint32_t i = 0; i < inits.count; i++)
-        VEC_PUSH(e->memory, made->carries, (ir_carry){carried_items(&vars).items[i].ref, inits.items[i].ref, nexts[i]});
-    return mirror(e, first, IR_LOOP, index);
+        VEC_PUSH(e->memory, made->carries, (ir_carry){carried.items[i].ref, inits.items[i].ref, nexts[i]});
+    return mirror(e, first, inits, IR_LOOP, index);
 }
 
 // A function may use a file's path as its label. Identities are exported, so only the file's name is kept, and two
@@ -149,29 +112,28 @@ const char *elab_identity(elab *e, elab_value label) {
 }
 
 static elab_value state(elab *e, const elab_value *args) {
-    elab_value first = as_carried(e, args[1], "Field", "a state's first value");
+    elab_value first = shape_from(e, args[1], true, "a state's first value");
     if (first.kind == ELAB_ERROR)
         return first;
-    elab_list inits = carried_items(&first);
+    const shape_leaves inits = shape_list_leaves(e, first);
     const char *identity = elab_identity(e, args[0]);
     uint32_t index = e->graph->states.count;
     for (uint32_t i = 0; i < inits.count; i++) {
         if (!elab_is_uniform(e, inits.items[i].ref, "tick state"))
             return ELAB_FAILED;
-        const char *own = inits.count > 1 ? text_format(e->memory, "%s.%u", identity, i) : identity;
+        const char *own = text_format(e->memory, "%s%s", identity, inits.items[i].path);
         VEC_PUSH(e->memory, e->graph->states, (ir_state){.identity = own});
     }
-    elab_value last = mirror(e, first, IR_STATE, index);
-    ir_ref *nexts = ARENA_NEW(e->memory, ir_ref, inits.count);
-    if (!match_carried(e, elab_apply(e, args[2], &last, 1), first, nexts))
+    const elab_value last = mirror(e, first, inits, IR_STATE, index);
+    const ir_ref *nexts = shape_match(e, elab_apply(e, args[2], &last, 1), first, step_result);
+    if (!nexts)
         return ELAB_FAILED;
     for (uint32_t i = 0; i < inits.count; i++) {
         if (!elab_is_uniform(e, nexts[i], "tick state"))
             return ELAB_FAILED;
         e->graph->states.items[index + i].next = nexts[i];
-        carried_items(&last).items[i] = elab_field(nexts[i]);
     }
-    return last;
+    return shape_refill(e, first, nexts);
 }
 
 static elab_value add_table(elab *e, ir_refs entries) {
@@ -234,11 +196,17 @@ static elab_value tabulate(elab *e, const elab_value *args) {
     return add_table(e, entries);
 }
 
-static elab_value lookup(elab *e, const elab_value *args) {
+static elab_value lookup(elab *e, const elab_primitive *self, const elab_value *args) {
     ir_type type = ir_get(e->graph, e->graph->tables.items[args[0].index].entries.items[0])->type;
     if (type == IR_BOOL)
         return ELAB_FAIL(e, "type", "a table cannot hold Bools");
-    return elab_new_field(e, (ir_node){.op = IR_LOOKUP, .type = type, .index = args[0].index, .args = {args[1].ref}});
+    return elab_new_field(
+        e,
+        (ir_node){.op = IR_LOOKUP, .type = type, .index = args[0].index, .part = self->variant, .args = {args[1].ref}});
+}
+
+static elab_value is_uniform(elab *e, const elab_value *args) {
+    return elab_bool(e, !why_not_uniform(elab_get(e, args[0])));
 }
 
 const elab_primitive elab_core_loops[] = {
@@ -247,6 +215,8 @@ const elab_primitive elab_core_loops[] = {
     {"state", "Str, Any, Function", .run = state},
     {"table", "List", .run = table},
     {"tabulate", "Const Int, Function", .run = tabulate},
-    {"lookup", "Table, Float", .run = lookup},
+    {"lookup", "Table, Float", .shared = lookup, IR_LOOKUP_BETWEEN},
+    {"item", "Table, Float", .shared = lookup, IR_LOOKUP_ITEM},
+    {"isUniform", "Field", .run = is_uniform},
     {0},
 };

@@ -20,7 +20,7 @@ static bool can_store(elab *e, elab_value field) {
 
 // `grid` is the size, the pitch and the format.
 static elab_value add_store(elab *e, elab_value field, const elab_value *grid, uint32_t memory) {
-    static const char *const formats[] = {"profile", "fine", "float", NULL};
+    static const char *const formats[] = {"profile", "fine", "float", "flat", NULL};
     int format = elab_pick(e, grid[2].string, "format", formats);
     if (format < 0 || !can_store(e, field) || !elab_is_uniform(e, grid[0].ref, "a size or a width") ||
         !elab_is_uniform(e, grid[1].ref, "a size or a width"))
@@ -45,6 +45,7 @@ static elab_value add_store(elab *e, elab_value field, const elab_value *grid, u
                                .name = memory || elab_get(e, field)->name ? NULL : e->place.callee,
                                .index = memory,
                                .part = by_profile ? LINK_FORMAT_PROFILE + (uint32_t)format : IR_FORMAT_FLOAT,
+                               .slices = format == 3,
                                .args = {field.ref, size, grid[1].ref, most}}));
 }
 
@@ -139,31 +140,50 @@ static bool reads_history(elab *e, ir_ref node, ir_ref history) {
     return seen[0];
 }
 
-// In one variant the body gives a pair, whose second item comes back beside the plane.
-static elab_value feedback(elab *e, const elab_primitive *self, const elab_value *args) {
-    elab_value init = args[1];
-    ir_type type = elab_get(e, init)->type;
-    elab_value history =
-        can_store(e, init) ? open_memory(e, args[0], type, ir_number(e->graph, 1), &args[4]) : ELAB_FAILED;
-    elab_value given = elab_apply(e, args[3], &history, 1);
-    bool paired = self->variant && given.kind == ELAB_TUPLE;
-    elab_value next =
-        elab_as_type(e, paired ? given.list.items[0] : given, type, "a feedback's result, like its `init`,");
-    if (!close_memory(e, history, next, &args[4]))
-        return ELAB_FAILED;
-    if (!reads_history(e, next.ref, history.ref))
-        diag_warning(e->ws, e->place.site, "feedback-unused", "feedback unused: its body never reads the last frame");
+static bool is_clear(const elab *e, elab_value field) {
+    bool clear = elab_is_const(e, field);
+    for (size_t i = 0; i < COUNT_OF(elab_get(e, field)->value); i++)
+        clear &= elab_get(e, field)->value[i] == 0;
+    return clear;
+}
 
-    const ir_node *first = elab_get(e, init);
-    bool clear = elab_is_const(e, init);
-    for (size_t i = 0; i < COUNT_OF(first->value); i++)
-        clear &= first->value[i] == 0;
-    ir_memory *memory = &e->graph->memories.items[elab_get(e, history)->index];
-    memory->init = clear ? (ir_ref){0} : init.ref;
-    memory->persist = elab_constant(e, args[2]) != 0;
-    if (paired)
-        given.list.items[0] = elab_plane(memory->store);
-    return paired ? given : elab_plane(memory->store);
+// Several memories that step together. `args` are lists of their labels and their first fields, whether they persist,
+// a function from the list of last tick's planes to the list of this tick's fields, and the grid.
+static elab_value feedbacks(elab *e, const elab_value *args) {
+    const elab_list labels = args[0].list, inits = args[1].list;
+    const elab_value histories = elab_new_list(e, ELAB_LIST, inits.count), planes = elab_copy_list(e, histories);
+    for (uint32_t i = 0; i < inits.count; i++) {
+        const ir_type type = elab_get(e, inits.items[i])->type;
+        if (!can_store(e, inits.items[i]))
+            return ELAB_FAILED;
+        histories.list.items[i] = open_memory(e, labels.items[i], type, ir_number(e->graph, 1), &args[4]);
+        if (histories.list.items[i].kind == ELAB_ERROR)
+            return ELAB_FAILED;
+    }
+    const elab_value nexts = elab_apply(e, args[3], &histories, 1);
+    bool is_read = !inits.count;
+    for (uint32_t i = 0; i < inits.count; i++) {
+        const elab_value history = histories.list.items[i];
+        const elab_value next = nexts.kind == ELAB_ERROR
+                                    ? nexts
+                                    : elab_as_type(e, nexts.list.items[i], elab_get(e, history)->type,
+                                                   "a feedback's result, like its `init`,");
+        if (!close_memory(e, history, next, &args[4]))
+            return ELAB_FAILED;
+        for (uint32_t k = 0; k < inits.count && !is_read; k++)
+            is_read = reads_history(e, next.ref, histories.list.items[k].ref);
+        ir_memory *memory = &e->graph->memories.items[elab_get(e, history)->index];
+        memory->init = is_clear(e, inits.items[i]) ? (ir_ref){0} : inits.items[i].ref;
+        memory->persist = elab_constant(e, args[2]) != 0;
+        planes.list.items[i] = elab_plane(memory->store);
+    }
+    if (!is_read && !e->late_delays.count) // A delay that is not closed yet may read it.
+        diag_warning(e->ws, e->place.site, "feedback-unused", "feedback unused: its body never reads the last frame");
+    return planes;
+}
+
+static elab_value refuse_memory_in_rule(elab *e) {
+    return ELAB_FAIL(e, "domain", "a rule may run many times a tick, so no feedback or delay in it may read its state");
 }
 
 // `args` are the first plane's field, the number of rounds, the rule from one plane to the next's field, and the grid.
@@ -181,18 +201,26 @@ static elab_value repeat(elab *e, const elab_value *args) {
     for (const ir_memory *inner = &e->graph->memories.items[index + 1];
          inner < e->graph->memories.items + e->graph->memories.count; inner++)
         if (reads_history(e, inner->store, history.ref) || reads_history(e, inner->init, history.ref))
-            return ELAB_FAIL(e, "domain",
-                             "a rule may run many times a tick, so no feedback or delay in it may read its state");
+            return refuse_memory_in_rule(e);
     e->graph->memories.items[index].init = args[0].ref;
     e->graph->memories.items[index].rounds = rounds;
     return elab_plane(e->graph->memories.items[index].store);
 }
 
-// `args` are two planes of one size, and the grid of the result.
-static elab_value splat(elab *e, const elab_value *args) {
-    ir_node node = {.op = IR_SPLAT, .type = IR_FLOAT, .name = e->place.callee};
+// `args` are two planes of one size, and the size and pitch of the result. A scatter's go on with its way of combining
+// values, and whether its result is flat.
+static elab_value strew(elab *e, const elab_primitive *self, const elab_value *args) {
+    ir_node node = {.op = self->variant, .type = IR_FLOAT, .name = e->place.callee};
     for (size_t i = 0; i < COUNT_OF(node.args); i++)
         node.args[i] = args[i].ref;
+    if (node.op == IR_SCATTER) {
+        const int how = elab_pick(e, args[4].string, "blend", ir_scattering_names);
+        if (how < 0)
+            return ELAB_FAILED;
+        node.type = elab_get(e, args[1])->type;
+        node.part = (uint32_t)how;
+        node.slices = elab_constant(e, args[5]) != 0;
+    }
     return elab_plane(elab_node(e, node));
 }
 
@@ -201,18 +229,54 @@ static elab_value delay(elab *e, const elab_value *args) {
     return close_memory(e, history, args[1], &args[3]) ? history : ELAB_FAILED;
 }
 
+// As `delay`, but its field only gives the type. A last argument is the function that will give the real one.
+static elab_value delay_late(elab *e, const elab_value *args) {
+    const elab_value history = open_memory(e, args[0], elab_get(e, args[1])->type, args[2].ref, &args[3]);
+    VEC_PUSH(e->memory, e->late_delays, (elab_late_delay){history, args[6], {args[3], args[4], args[5]}, e->place});
+    return history;
+}
+
+void elab_close_delays(elab *e) {
+    for (uint32_t i = 0; i < e->late_delays.count; i++) {
+        const elab_late_delay late = e->late_delays.items[i];
+        e->place = late.place;
+        const elab_value field = elab_apply(e, late.subject, &late.history, 1);
+        if (!close_memory(e, late.history, field, late.grid))
+            continue;
+        VEC_EACH (node, e->graph->nodes)
+            if (node->op == IR_HISTORY && e->graph->memories.items[node->index].rounds.index &&
+                e->graph->memories.items[node->index].store.index > late.history.ref.index &&
+                reads_history(e, field.ref, (ir_ref){(uint32_t)(node - e->graph->nodes.items)}))
+                (void)refuse_memory_in_rule(e);
+        elab_spend(e, e->graph->nodes.count / 16.0);
+    }
+}
+
+// `args` are a canvas's plane, the place and edge of a sample, the z of that place, and the edge along z.
+static elab_value sample_volume(elab *e, const elab_primitive *self, const elab_value *args) {
+    const elab_value flat = sample_slice(e, self, args);
+    const int edge = flat.kind == ELAB_ERROR ? -1 : elab_pick(e, args[4].string, "edge", ir_edge_names);
+    if (edge < 0)
+        return ELAB_FAILED;
+    ir_node read = *elab_get(e, flat);
+    read.index = LINK_IN_VOLUME + (uint32_t)edge;
+    return elab_new_field(e, read);
+}
+
 const elab_primitive elab_core_planes[] = {
     {"store", "Field, Vec2, Vec2, Str", .run = store},
     {"sample", "Plane, Vec2, Str", .shared = read_plane, IR_SAMPLE},
     {"sampleSlice", "Plane, Vec2, Str, Float", .shared = sample_slice, IR_SAMPLE},
+    {"sampleVolume", "Plane, Vec2, Str, Float, Str", .shared = sample_volume, IR_SAMPLE},
     {"load", "Plane, Vec2, Str", .shared = read_plane, IR_LOAD},
     {"loadLight", "Plane, Float", .shared = load_by_number, LINK_BY_WIRE},
     {"loadRun", "Plane, Float", .shared = load_by_number, LINK_BY_ROWS},
     {"reduce", "Plane, Str", .run = reduce},
-    {"feedback", "Str, Field, Const Bool, Function, Vec2, Vec2, Str", .shared = feedback, false},
-    {"feedbackWith", "Str, Field, Const Bool, Function, Vec2, Vec2, Str", .shared = feedback, true},
+    {"feedbacks", "List, List, Const Bool, Function, Vec2, Vec2, Str", .run = feedbacks},
     {"repeat", "Field, Float, Function, Vec2, Vec2, Str", .run = repeat},
-    {"splat", "Plane, Plane, Vec2, Vec2", .run = splat},
+    {"splat", "Plane, Plane, Vec2, Vec2", .shared = strew, IR_SPLAT},
+    {"scatter", "Plane, Plane, Vec2, Vec2, Str, Const Bool", .shared = strew, IR_SCATTER},
     {"delay", "Str, Field, Float, Vec2, Vec2, Str", .run = delay},
+    {"delayLate", "Str, Field, Float, Vec2, Vec2, Str, Function", .run = delay_late},
     {0},
 };

@@ -37,6 +37,13 @@ typedef struct {
     double sim_rate; // Its effect's, or 0.
 } elab_segment;
 
+// A delay in a cycle. Its history is in use before its subject can be evaluated.
+typedef struct {
+    elab_value history, subject; // The subject is a function, which ignores its argument.
+    elab_value grid[3];
+    elab_place place;
+} elab_late_delay;
+
 struct elab {
     workspace *ws;
     arena *memory;
@@ -53,6 +60,8 @@ struct elab {
     VEC(elab_identity_use) identity_uses;
     VEC(elab_hard_edge) hard_edges;
     VEC(const ir_asset *) assets;
+    VEC(elab_late_delay) late_delays;
+    map cyclic_calls;  // The set of calls of vis.delay whose subject needs the binding that they are in.
     map input_names;   // From a binding's name to the number of inputs that it has made.
     map identities;    // From an identity to its place in `identity_uses`, plus 1.
     map tables;        // From a table's entries to its index, plus 1, so that equal tables are one.

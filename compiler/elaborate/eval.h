@@ -19,6 +19,8 @@ void elab_name(elab *e, elab_value value, const char *name);
 // call.c
 elab_value elab_call(elab *e, elab_env env, const ast_expr *expr);
 elab_value elab_apply(elab *e, elab_value callee, const elab_value *args, uint32_t count);
+// Calls a function of the `vis` module, which may be private.
+elab_value elab_apply_library(elab *e, const char *name, const elab_value *args, uint32_t count);
 // A function's name and parameters as a call has them, for a hint: "vis.zoom f k".
 const char *elab_usage(elab *e, const elab_function *function);
 

@@ -34,9 +34,8 @@ void elab_name(elab *e, elab_value value, const char *name) {
 
 bool elab_bind_pattern(elab *e, elab_env *env, const ast_pattern *pattern, elab_value value) {
     if (pattern->name) {
-        elab_annotation annotation = {0};
-        if (pattern->annotation.count && elab_read_annotation(e, &pattern->annotation, &annotation))
-            value = elab_coerce(e, value, annotation, (elab_subject){.name = pattern->name, .owner = e->place.callee});
+        value = elab_as_written(e, value, &pattern->annotation,
+                                (elab_subject){.name = pattern->name, .owner = e->place.callee});
         if (!env->module->library)
             elab_name(e, value, pattern->name);
         *env = elab_bind(e, *env, pattern->name, value);
@@ -111,6 +110,16 @@ static elab_value eval_items(elab *e, elab_env env, const ast_expr *expr) {
     return whole ? list : ELAB_FAILED;
 }
 
+// An error points at the expression that gave the value.
+static elab_value hold_to(elab *e, elab_env env, const ast_expr *expr, elab_value value, const ast_annotation *written,
+                          elab_subject what) {
+    const volta_span site = e->place.site;
+    e->place.site = env.module->library ? site : expr->span;
+    value = elab_as_written(e, value, written, what);
+    e->place.site = site;
+    return value;
+}
+
 elab_value elab_eval_record(elab *e, elab_env env, const ast_expr *expr, const ast_field *scope) {
     elab_value record = elab_new_list(e, ELAB_RECORD, expr->fields.count);
     bool whole = true;
@@ -127,6 +136,7 @@ elab_value elab_eval_record(elab *e, elab_env env, const ast_expr *expr, const a
             whole = false;
         }
         elab_value item = field == scope ? names : elab_eval(e, env, field->value);
+        item = hold_to(e, env, field->value, item, &field->annotation, (elab_subject){.name = field->name.text});
         whole &= item.kind != ELAB_ERROR;
         record.list.names[record.list.count] = field->name.text;
         record.list.items[record.list.count++] = item;
@@ -201,6 +211,9 @@ static elab_value dispatch(elab *e, elab_env env, const ast_expr *expr) {
     case AST_IF: return eval_if(e, env, expr);
     case AST_LET: return eval_let(e, env, expr);
     case AST_LAMBDA: return eval_lambda(e, env, expr);
+    case AST_ANNOTATED:
+        return hold_to(e, env, expr, elab_eval(e, env, expr->annotated.value), &expr->annotated.annotation,
+                       (elab_subject){.phrase = expr->annotated.what});
     }
     return ELAB_FAILED;
 }

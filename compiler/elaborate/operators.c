@@ -1,6 +1,7 @@
 // The operators, `if` on a value that varies, swizzles, and the typing of the maths ops behind them.
 #include "compiler/elaborate/annotations.h"
 #include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/eval.h"
 #include "compiler/elaborate/modules.h"
 
 #include "ir/base/limits.h"
@@ -71,7 +72,21 @@ static bool keeps_unit(const elab *e, elab_value value, elab_value factor) {
            (value.unit == AST_DEGREES || elab_is_const(e, factor));
 }
 
+static bool is_matrix(elab_value value) { return elab_has_tag(value, "Mat2") || elab_has_tag(value, "Mat3"); }
+
+// The library defines these operators.
+static elab_value call_library(elab *e, const char *name, ast_operator op, elab_value left, elab_value right) {
+    const elab_value args[] = {elab_string(operators[op].symbol), left, right};
+    e->place.callee = e->place.callee ? e->place.callee : operators[op].symbol;
+    return elab_apply_library(e, name, args, COUNT_OF(args));
+}
+
 static elab_value arithmetic(elab *e, ast_operator op, elab_value left, elab_value right) {
+    if (is_matrix(left) || is_matrix(right))
+        return call_library(e, "matrixArithmetic", op, left, right);
+    if (op == AST_ADD &&
+        (left.kind == ELAB_STRING || right.kind == ELAB_STRING || (left.kind == ELAB_LIST && right.kind == ELAB_LIST)))
+        return call_library(e, "joinedByOperator", op, left, right);
     ast_unit unit = AST_PLAIN;
     if ((op == AST_MUL || op == AST_DIV) && keeps_unit(e, left, right))
         unit = left.unit;
@@ -129,6 +144,8 @@ elab_value elab_binary(elab *e, ast_operator op, elab_value left, elab_value rig
 }
 
 elab_value elab_negate(elab *e, elab_value value) {
+    if (is_matrix(value))
+        return arithmetic(e, AST_MUL, value, elab_number(e, -1));
     if (!value.unit)
         value = elab_as(e, value, "Number", "what `-` negates");
     if (value.kind != ELAB_ERROR)
@@ -140,7 +157,7 @@ static bool have_one_shape(elab_value a, elab_value b) {
     bool same = a.kind == b.kind && (a.kind == ELAB_TUPLE || a.kind == ELAB_LIST || a.kind == ELAB_RECORD) &&
                 a.list.count == b.list.count;
     for (uint32_t i = 0; same && a.kind == ELAB_RECORD && i < a.list.count; i++)
-        same = !strcmp(a.list.names[i], b.list.names[i]);
+        same = elab_record_get(b, a.list.names[i]);
     return same;
 }
 
@@ -151,7 +168,9 @@ static elab_value choose_items(elab *e, elab_value condition, elab_value then, e
     chosen.list.names = then.list.names;
     chosen.list.tag = otherwise.list.tag ? then.list.tag : NULL;
     for (uint32_t i = 0; i < then.list.count && chosen.kind != ELAB_ERROR; i++) {
-        chosen.list.items[i] = elab_choose(e, condition, then.list.items[i], otherwise.list.items[i]);
+        const elab_value *other =
+            then.kind == ELAB_RECORD ? elab_record_get(otherwise, then.list.names[i]) : &otherwise.list.items[i];
+        chosen.list.items[i] = elab_choose(e, condition, then.list.items[i], *other);
         if (chosen.list.items[i].kind == ELAB_ERROR)
             chosen = ELAB_FAILED;
     }
@@ -186,20 +205,20 @@ elab_value elab_swizzle(elab *e, elab_value vector, const char *letters) {
     if (vector.kind == ELAB_ERROR)
         return vector;
     bool three = elab_is(e, vector, IR_VEC3) || elab_is(e, vector, IR_OKLAB) || elab_is(e, vector, IR_YUV);
-    const char *known = three ? "xyz" : elab_is(e, vector, IR_VEC2) ? "xy" : "";
+    const char *known = elab_is(e, vector, IR_VEC4) ? "xyzw" : three ? "xyz" : elab_is(e, vector, IR_VEC2) ? "xy" : "";
     size_t count = strlen(letters);
-    if (count > 3 || strspn(letters, known) != count) {
+    if (count > 4 || strspn(letters, known) != count) {
         diag_error(e->ws, e->place.site, "unknown-field", "%s has no '.%s'", elab_describe(e, vector), letters);
         if (strspn(letters, "rgba") < count && count > 1 && elab_find_member(e->entry, e->vis, letters))
             diag_hint(e->ws, "there are no methods; pipe it into the function, as in `|> vis.%s`", letters);
         else if (elab_is(e, vector, IR_COLOR))
             diag_hint(e->ws, "read a colour with `vis.red`, `vis.green`, `vis.blue` and `vis.alpha`");
         else if (*known)
-            diag_hint(e->ws, "take up to three of its parts by the letters %s", known);
+            diag_hint(e->ws, "take up to four of its parts by the letters %s", known);
         return ELAB_FAILED;
     }
-    ir_ref parts[3] = {{0}};
+    ir_ref parts[4] = {{0}};
     for (size_t i = 0; i < count; i++)
-        parts[i] = elab_part(e, vector.ref, (uint32_t)(letters[i] - 'x'));
-    return elab_field(count == 1 ? parts[0] : elab_pack(e, count == 2 ? IR_VEC2 : IR_VEC3, parts));
+        parts[i] = elab_part(e, vector.ref, (uint32_t)(strchr(known, letters[i]) - known));
+    return elab_field(count == 1 ? parts[0] : elab_pack(e, ir_vector_type((uint32_t)count), parts));
 }

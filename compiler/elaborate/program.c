@@ -80,7 +80,7 @@ static void show_screen(elab *e) {
     elab_value layers = screen->value;
     if (layers.kind != ELAB_LIST)
         layers = (elab_value){.kind = ELAB_LIST, .list = {.items = &screen->value, .count = 1}};
-    screen->value = elab_apply(e, elab_force(e, elab_own_binding(e->vis, "output")), &layers, 1);
+    screen->value = elab_apply_library(e, "output", &layers, 1);
     if (screen->value.kind == ELAB_OUTPUT)
         suit_segments(e, &e->program.surfaces.items[screen->value.index]);
 }
@@ -213,8 +213,7 @@ bool compile_layout(workspace *ws, uint32_t file, const compile_options *options
         diag_hint(ws, "add a line such as `layout = vis.layout [vis.lightRing 24]`");
     } else if (ws->error_count == errors_before && !e->wiring.count) {
         e->place = (elab_place){.site = layout->declaration->value->span, .path = "layout", .module = e->entry};
-        const elab_value make = elab_force(e, elab_own_binding(e->vis, "layout"));
-        elab_read_layout(e, elab_apply(e, make, &layout->value, 1), &e->wiring);
+        elab_read_layout(e, elab_apply_library(e, "layout", &layout->value, 1), &e->wiring);
     }
     *out = e->wiring;
     return ws->error_count == errors_before;

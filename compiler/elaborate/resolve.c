@@ -8,9 +8,17 @@
 
 #include <string.h>
 
+// A call of vis.delay. Its subject mentions the bindings from `first` up to `end` among the user's `uses`.
+typedef struct {
+    const ast_expr *call;
+    elab_binding *user;
+    uint32_t first, end;
+} delay_call;
+
 typedef struct {
     elab *e;
     elab_binding *user;
+    VEC(delay_call) delays;
 } resolver;
 
 static void walk(resolver *r, elab_env env, const ast_expr *expr);
@@ -62,9 +70,13 @@ static void walk_member(resolver *r, elab_env env, const ast_expr *expr) {
     note_use(r, found);
 }
 
-static elab_env declare(resolver *r, elab_env env, const char *name, const ast_names *annotation) {
+static void walk_annotation(resolver *r, const ast_annotation *annotation) {
     if (!elab_read_annotation(r->e, annotation, &(elab_annotation){0}))
         note_use(r, NULL);
+}
+
+static elab_env declare(resolver *r, elab_env env, const char *name, const ast_annotation *annotation) {
+    walk_annotation(r, annotation);
     return elab_bind(r->e, env, name, ELAB_FAILED);
 }
 
@@ -118,8 +130,10 @@ static void walk_record(resolver *r, elab_env env, const ast_expr *expr, const a
     elab_env within = env;
     for (uint32_t i = 0; scope && i < scope->value->fields.count; i++)
         within = elab_bind(r->e, within, scope->value->fields.items[i].name.text, ELAB_FAILED);
-    VEC_EACH (field, expr->fields)
+    VEC_EACH (field, expr->fields) {
+        walk_annotation(r, &field->annotation);
         walk(r, field == scope ? env : within, field->value);
+    }
 }
 
 static void walk_call(resolver *r, elab_env env, const ast_expr *expr) {
@@ -127,7 +141,14 @@ static void walk_call(resolver *r, elab_env env, const ast_expr *expr) {
     ast_exprs plain = expr->call.arguments;
     plain.count -= scope != NULL;
     walk(r, env, expr->call.callee);
-    walk_all(r, env, &plain);
+    const ast_expr *function = named_function(r->e, env, expr->call.callee);
+    for (uint32_t i = 0; i < plain.count; i++) {
+        const uint32_t first = r->user->uses.count;
+        walk(r, env, plain.items[i]);
+        if (!i && function && r->user->uses.count > first &&
+            function == elab_declaration(r->e, elab_own_binding(r->e->vis, "delay"))->value)
+            VEC_PUSH(r->e->memory, r->delays, (delay_call){expr, r->user, first, r->user->uses.count});
+    }
     if (scope)
         walk_record(r, env, plain.items[plain.count], scope);
 }
@@ -143,6 +164,10 @@ static void walk(resolver *r, elab_env env, const ast_expr *expr) {
     case AST_NAME: walk_name(r, env, expr); break;
     case AST_MEMBER: walk_member(r, env, expr); break;
     case AST_LAMBDA: walk_lambda(r, env, expr); break;
+    case AST_ANNOTATED:
+        walk_annotation(r, &expr->annotated.annotation);
+        walk(r, env, expr->annotated.value);
+        break;
     case AST_NEGATE: walk(r, env, expr->negated); break;
     case AST_LIST:
     case AST_TUPLE: walk_all(r, env, &expr->items); break;
@@ -193,12 +218,15 @@ static void report_cycle(elab *e, const visit *first, const visit *last) {
     } else if (feedback) {
         diag_error(e->ws, declaration->name.span, "cycle", "same-tick cycle: %s", text_string(&chain));
         diag_hint(e->ws,
-                  "inside its own feedback, `%s` is not drawn yet; use the body's parameter, as in `vis.mean prev`",
-                  feedback);
+                  "inside its own feedback, `%s` is not drawn yet; use the body's parameter, as in `vis.mean prev`, or "
+                  "`vis.delay %s 1`",
+                  feedback, feedback);
     } else {
         diag_error(e->ws, declaration->name.span, "cycle", "value dependency cycle: %s", text_string(&chain));
-        diag_hint(e->ws, "to use last tick's picture, write `%s = vis.feedback \"%s\" (\\prev -> ...)`",
-                  declaration->name.text, declaration->name.text);
+        diag_hint(e->ws,
+                  "to use last tick's picture, write `%s = vis.feedback \"%s\" (\\prev -> ...)`, or read it as "
+                  "`vis.delay %s 1`",
+                  declaration->name.text, declaration->name.text, declaration->name.text);
     }
 }
 
@@ -230,27 +258,68 @@ static void run_in_order(elab *e, elab_binding *root) {
     }
 }
 
-// A binding that only happens to be called `layout` must keep its turn, since the order of controls follows from that.
-static bool leads_to_layout(elab *e, elab_binding *root) {
-    VEC(elab_binding *) found = {0};
+typedef VEC(elab_binding *) binding_list;
+
+// The bindings that are given, and all that they use.
+static binding_list list_needed(elab *e, elab_binding *const *roots, uint32_t count) {
+    binding_list found = {0};
     map seen = {0};
-    VEC_PUSH(e->memory, found, root);
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(e->memory, found, roots[i]);
     for (uint32_t i = 0; i < found.count; i++) {
         const elab_binding *binding = found.items[i];
-        if (binding->names_layout)
-            return true;
+        elab_spend(e, 1 + binding->uses.count);
         VEC_EACH (used, binding->uses)
             if (!(*map_slot(e->memory, &seen, used, sizeof(elab_binding *)))++)
                 VEC_PUSH(e->memory, found, *used);
     }
+    return found;
+}
+
+// A binding that only happens to be called `layout` must keep its turn, since the order of controls follows from that.
+static bool leads_to_layout(elab *e, elab_binding *root) {
+    const binding_list needed = list_needed(e, &root, 1);
+    VEC_EACH (binding, needed)
+        if ((*binding)->names_layout)
+            return true;
     return false;
 }
 
+// A delay whose subject needs the delay's own binding is evaluated without it, and no longer waits for it.
+static void break_cycles(resolver *r) {
+    elab *e = r->e;
+    VEC(elab_binding **) dropped = {0};
+    VEC_EACH (delay, r->delays) {
+        elab_binding **mentioned = delay->user->uses.items + delay->first;
+        const binding_list needed = list_needed(e, mentioned, delay->end - delay->first);
+        bool is_cyclic = false;
+        VEC_EACH (binding, needed)
+            is_cyclic |= *binding == delay->user;
+        *map_slot(e->memory, &e->cyclic_calls, &delay->call, sizeof(ast_expr *)) |= is_cyclic;
+        for (uint32_t i = 0; is_cyclic && i < delay->end - delay->first; i++)
+            VEC_PUSH(e->memory, dropped, &mentioned[i]);
+    }
+    VEC_EACH (use, dropped)
+        **use = NULL;
+    VEC_EACH (delay, r->delays) {
+        uint32_t kept = 0;
+        VEC_EACH (used, delay->user->uses)
+            if (*used)
+                delay->user->uses.items[kept++] = *used;
+        delay->user->uses.count = kept;
+    }
+}
+
 void elab_run_modules(elab *e) {
-    VEC_EACH (module, e->modules)
-        VEC_EACH (binding, (*module)->bindings)
-            if ((*binding)->declaration->kind == AST_DEFINE)
-                walk(&(resolver){e, *binding}, (elab_env){.module = *module}, (*binding)->declaration->value);
+    resolver r = {.e = e};
+    VEC_EACH (module, e->modules) {
+        VEC_EACH (binding, (*module)->bindings) {
+            r.user = *binding;
+            if (r.user->declaration->kind == AST_DEFINE)
+                walk(&r, (elab_env){.module = *module}, r.user->declaration->value);
+        }
+    }
+    break_cycles(&r);
     elab_binding *layout = elab_own_binding(e->entry, "layout");
     if (layout && layout->progress == ELAB_WAITING && !e->wiring.count && !e->wiring.serpentine &&
         leads_to_layout(e, layout)) {
@@ -263,4 +332,5 @@ void elab_run_modules(elab *e) {
         VEC_EACH (binding, (*module)->bindings)
             if ((*binding)->progress == ELAB_WAITING)
                 run_in_order(e, *binding);
+    elab_close_delays(e);
 }

@@ -97,6 +97,8 @@ elab_value elab_new_field(elab *e, ir_node node);
 elab_value elab_number(elab *e, double number);
 elab_value elab_bool(elab *e, bool truth);
 elab_value elab_new_list(elab *e, elab_kind kind, uint32_t count);
+// A list, a tuple or a record with the same items, which may then be replaced.
+elab_value elab_copy_list(elab *e, elab_value original);
 static inline elab_value elab_field(ir_ref ref) { return (elab_value){.kind = ELAB_FIELD, .ref = ref}; }
 static inline elab_value elab_plane(ir_ref ref) { return (elab_value){.kind = ELAB_PLANE, .ref = ref}; }
 static inline elab_value elab_string(const char *string) { return (elab_value){.kind = ELAB_STRING, .string = string}; }
@@ -104,6 +106,7 @@ static inline elab_value elab_string(const char *string) { return (elab_value){.
 // values.c: inspecting values.
 // Returns NULL unless the value is a record with that field.
 const elab_value *elab_record_get(elab_value record, const char *name);
+bool elab_has_tag(elab_value value, const char *tag);
 bool elab_is(const elab *e, elab_value value, ir_type type);
 bool elab_is_const(const elab *e, elab_value value);
 double elab_constant(const elab *e, elab_value value);

@@ -72,6 +72,18 @@ elab_value elab_new_list(elab *e, elab_kind kind, uint32_t count) {
     return (elab_value){.kind = kind, .list = list};
 }
 
+elab_value elab_copy_list(elab *e, elab_value original) {
+    elab_value *items = elab_new_list(e, ELAB_LIST, original.list.count).list.items;
+    for (uint32_t i = 0; i < original.list.count; i++)
+        items[i] = original.list.items[i];
+    original.list.items = items;
+    return original;
+}
+
+bool elab_has_tag(elab_value value, const char *tag) {
+    return value.kind == ELAB_RECORD && value.list.tag && !strcmp(value.list.tag, tag);
+}
+
 const elab_value *elab_record_get(elab_value record, const char *name) {
     for (uint32_t i = 0; record.kind == ELAB_RECORD && i < record.list.count; i++)
         if (!strcmp(record.list.names[i], name))
@@ -112,8 +124,10 @@ const char *elab_type_name(const elab *e, elab_value value) {
 }
 
 const char *elab_describe(const elab *e, elab_value value) {
-    static const char *const fields[] = {"a Float",  "a Bool",          "a Vec2",      "a Vec3",
-                                         "a colour", "an OKLab colour", "a YUV colour"};
+    static const char *const fields[] = {"a Float", "a Bool",   "a Vec2",          "a Vec3",
+                                         "a Vec4",  "a colour", "an OKLab colour", "a YUV colour"};
+    if (elab_has_tag(value, "Mat2") || elab_has_tag(value, "Mat3"))
+        return text_format(e->memory, "a %s", value.list.tag);
     if (value.kind == ELAB_TUPLE)
         return text_format(e->memory, "a tuple of %u", value.list.count);
     return value.kind == ELAB_FIELD ? fields[elab_get(e, value)->type] : kinds[value.kind].described;

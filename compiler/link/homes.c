@@ -32,7 +32,8 @@ static ir_ref store_of(const ir_graph *graph, ir_ref plane) {
 }
 
 static bool has_canvas_shape(const ir_graph *graph, const ir_node *store) {
-    return store->op == IR_STORE && is_clock_pair(graph, store->args[1], IR_CLOCK_WIDTH, IR_CLOCK_HEIGHT) &&
+    return store->op == IR_STORE && !store->slices &&
+           is_clock_pair(graph, store->args[1], IR_CLOCK_WIDTH, IR_CLOCK_HEIGHT) &&
            is_clock_pair(graph, store->args[2], IR_CLOCK_PIXEL, IR_CLOCK_PIXEL);
 }
 
@@ -87,7 +88,7 @@ static void walk(walker *w, ir_ref image, bool deciding) {
 static bool follows_output(const link_program *program, const ir_node *node) {
     if (node->op == IR_CANVAS && node->part == LINK_CANVAS_PLANE)
         return !link_find_surface(program, program->canvas_names.items[node->index])->size.width;
-    return (node->op == IR_STORE || node->op == IR_SPLAT) &&
+    return (node->op == IR_STORE || node->op == IR_SPLAT || node->op == IR_SCATTER) &&
            ir_get(program->graph, ir_shape_of(program->graph, node).size)->depends & IR_ON_SIZE;
 }
 

@@ -201,7 +201,7 @@ static void find_texel(ir_graph *graph, const link_order *order, ir_ref light, i
 }
 
 ir_ref link_load_light(ir_graph *graph, const link_order *order, ir_node read) {
-    const bool flat = graph->output.size.depth == 1;
+    const bool flat = order->is_flat;
     if (flat && !order->map && !order->serpentine && !order->has_spare) {
         const ir_node *height = ir_get(graph, order->height);
         if (ir_domain_of(height) == IR_DOMAIN_CONST && height->value[0] == 1)

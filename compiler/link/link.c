@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct {
-    ir_ref plane, size, pitch;
+    ir_ref plane, size, pitch, depth;
     link_order order;
     bool linking;
 } linked_canvas;
@@ -18,6 +18,7 @@ typedef struct {
     const ir_graph *from;
     ir_graph *to;
     uint32_t *externs, *inputs; // The new number of each, plus 1.
+    const bool *moved_in_depth; // By node of the old graph.
 } linker;
 
 // The output or a segment, with what the canvases that it reads take from it.
@@ -34,6 +35,7 @@ typedef struct world {
     const link_surface *surface;
     const stage *stage;
     const char *profile;
+    uint32_t slices;               // The depth of a canvas that has its own, or 0.
     ir_ref clocks[IR_CLOCK_COUNT]; // Or no node, where the host's own holds.
     ir_ref *nodes;
     uint32_t *loops, *tables;
@@ -169,16 +171,17 @@ static ir_ref pack_clocks(linker *l, const world *w, ir_clock first, ir_clock se
     return ir_add(l->to, pair);
 }
 
-static ir_ref product(linker *l, ir_ref a, ir_ref b) {
-    return ir_add(l->to, (ir_node){.op = IR_MUL, .type = IR_FLOAT, .args = {a, b}});
+static ir_ref arithmetic(linker *l, ir_op op, ir_ref a, ir_ref b) {
+    return ir_add(l->to, (ir_node){.op = op, .type = IR_FLOAT, .args = {a, b}});
 }
 
 // The order of the lights in a plane that has the surface's own pixels.
 static link_order order_of_surface(linker *l, const world *w) {
     link_order order = {.width = clock_of(l, w, IR_CLOCK_WIDTH), .serpentine = w->stage->serpentine, .map = w->lights};
     order.height = clock_of(l, w, IR_CLOCK_HEIGHT);
-    const ir_ref slice = product(l, order.width, order.height);
-    order.count = w->lights ? w->lights->count : product(l, slice, clock_of(l, w, IR_CLOCK_DEPTH));
+    order.is_flat = w->slices ? w->slices == 1 : l->to->output.size.depth == 1;
+    const ir_ref slice = arithmetic(l, IR_MUL, order.width, order.height);
+    order.count = w->lights ? w->lights->count : arithmetic(l, IR_MUL, slice, clock_of(l, w, IR_CLOCK_DEPTH));
     return order;
 }
 
@@ -190,6 +193,7 @@ static link_order order_of_plane(linker *l, const world *w, ir_ref plane) {
     const ir_size size = w->lights->size;
     link_order order = {.width = ir_number(l->to, size.width), .count = w->lights->count};
     order.height = ir_number(l->to, size.height);
+    order.is_flat = l->to->output.size.depth == 1;
     order.has_spare = size.width * size.height * size.depth > w->lights->layout->wiring->count;
     return order;
 }
@@ -221,10 +225,51 @@ static ir_ref under_map(linker *l, const world *w, const ir_node *old, ir_node n
     if (ir_op_reads_plane(node.op))
         return w->wired[old->args[0].index] ? link_read_own_light(l->to, node)
                                             : link_read_at_lights(l->to, lights, node);
-    return node.op == IR_COLUMN  ? lights->column
-           : node.op == IR_ROW   ? lights->row
-           : node.op == IR_SLICE ? lights->slice
-                                 : (ir_ref){0};
+    return node.op == IR_COLUMN ? lights->column : node.op == IR_ROW ? lights->row : (ir_ref){0};
+}
+
+static bool is_one(const linker *l, ir_ref number) {
+    return ir_get(l->to, number)->op == IR_CONST && ir_get(l->to, number)->value[0] == 1;
+}
+
+static ir_ref own_slice(linker *l, const world *w) {
+    if (w->at_lights)
+        return w->lights->slice;
+    return is_one(l, clock_of(l, w, IR_CLOCK_DEPTH))
+               ? ir_number(l->to, 0)
+               : ir_add(l->to, (ir_node){.op = IR_SLICE, .type = IR_FLOAT, .slices = w->slices});
+}
+
+// A canvas of the reader's own depth is read slice by slice, as any other plane is. Then this returns no node.
+static ir_ref read_volume(linker *l, const world *w, const ir_node *old, ir_node *read) {
+    const linked_canvas canvas = link_canvas(l, w, ir_get(l->from, old->args[0]));
+    const ir_ref z = read->args[2];
+    const ir_edge edge = read->index - LINK_IN_VOLUME;
+    read->index = 0;
+    read->args[2] = (ir_ref){0};
+    if (is_one(l, canvas.depth) || (!w->slices && !ir_get(l->to, canvas.plane)->slices))
+        return (ir_ref){0};
+    const ir_ref pitch = ir_add(l->to, (ir_node){.op = IR_PART, .type = IR_FLOAT, .args = {canvas.pitch}});
+    const ir_ref last = arithmetic(l, IR_SUB, canvas.depth, ir_number(l->to, 1));
+    const ir_ref middle = arithmetic(l, IR_MUL, last, ir_number(l->to, 0.5));
+    return link_sample_between(l->to, *read, arithmetic(l, IR_ADD, arithmetic(l, IR_DIV, z, pitch), middle),
+                               canvas.depth, edge);
+}
+
+// What stands for a sample that may lie between slices, or no node if it cannot.
+static ir_ref read_in_depth(linker *l, const world *w, const ir_node *old, ir_node *read) {
+    const ir_edge edge = old->index ? old->index - LINK_IN_VOLUME : old->part;
+    const ir_ref in_volume = old->index ? read_volume(l, w, old, read) : (ir_ref){0};
+    if (in_volume.index || read->args[2].index || !l->moved_in_depth[old - l->from->nodes.items])
+        return in_volume;
+    const ir_ref depth = clock_of(l, w, IR_CLOCK_DEPTH);
+    const ir_node *plane = ir_get(l->to, read->args[0]);
+    const bool is_memory = plane->op == IR_HISTORY;
+    plane = is_memory ? ir_get(l->from, l->to->memories.items[plane->index].store) : plane;
+    if (is_one(l, depth) || ir_shape_of(is_memory ? l->from : l->to, plane).slices == 1)
+        return (ir_ref){0};
+    const ir_ref z = ir_add(l->to, (ir_node){.op = IR_Z, .type = IR_FLOAT, .args = {own_slice(l, w)}});
+    return link_sample_between(l->to, *read, z, depth, edge);
 }
 
 // States and memories are copied as they are, and closed once all the nodes are there.
@@ -246,17 +291,22 @@ static ir_ref copy_node(linker *l, world *w, const ir_node *old, uint32_t *memor
         const link_order order = order_of_plane(l, w, old->args[0]);
         return link_load_light(l->to, &order, node);
     }
-    ir_ref replaced = w->lights ? under_map(l, w, old, node) : (ir_ref){0};
+    ir_ref replaced = node.op == IR_SAMPLE ? read_in_depth(l, w, old, &node) : (ir_ref){0};
+    replaced = w->lights && !replaced.index ? under_map(l, w, old, node) : replaced;
     if (replaced.index)
         return replaced;
+    if (node.op == IR_Z && !l->moved_in_depth[old - l->from->nodes.items])
+        return node.args[0];
     if (node.op == IR_CANVAS)
         return copy_canvas_part(l, w, old);
     if (node.op == IR_MEDIA)
         return copy_media(l, w, node);
     if (node.op == IR_CLOCK && w->clocks[node.index].index)
         return w->clocks[node.index];
-    if (node.op == IR_SLICE && (l->to->output.size.depth == 1 || w->stage->is_segment))
-        return ir_number(l->to, 0);
+    if (node.op == IR_SLICE)
+        return own_slice(l, w);
+    if (node.op == IR_STORE || node.op == IR_SPLAT || node.op == IR_SCATTER)
+        node.slices = node.slices ? node.slices : w->slices;
     if (ir_op_names_loop(node.op)) {
         node.index = copy_loop(l, w, old);
     } else if (node.op == IR_LOOKUP) {
@@ -347,9 +397,11 @@ static linked_canvas store_surface(linker *l, const world *w, ir_ref image, ir_f
     linked_canvas made = {.size =
                               w->at_lights ? size_at_lights(l, w) : pack_clocks(l, w, IR_CLOCK_WIDTH, IR_CLOCK_HEIGHT)};
     made.pitch = pack_clocks(l, w, IR_CLOCK_PIXEL, IR_CLOCK_PIXEL);
+    made.depth = clock_of(l, w, IR_CLOCK_DEPTH);
     made.plane = ir_add(l->to, (ir_node){.op = IR_STORE,
                                          .type = ir_get(l->to, image)->type,
                                          .part = format,
+                                         .slices = w->slices,
                                          .args = {image, made.size, made.pitch, made.size},
                                          .span = w->surface->span,
                                          .name = w->surface->name});
@@ -442,12 +494,15 @@ static linked_canvas link_canvas(linker *l, const world *reader, const ir_node *
     memcpy(w.clocks, top->clocks, sizeof w.clocks);
     if (surface->size.width) {
         double clocks[IR_CLOCK_COUNT];
-        ir_read_clocks((ir_size){surface->size.width, surface->size.height, 1}, (ir_moment){0}, clocks);
+        w.slices = surface->size.depth;
+        ir_read_clocks((ir_size){surface->size.width, surface->size.height, w.slices + !w.slices}, (ir_moment){0},
+                       clocks);
         fix_size(l, &w, clocks);
     } else {
         w.lights = top->lights;
     }
-    w.clocks[IR_CLOCK_DEPTH] = top->clocks[IR_CLOCK_DEPTH];
+    if (!w.slices)
+        w.clocks[IR_CLOCK_DEPTH] = top->clocks[IR_CLOCK_DEPTH];
     canvas->linking = true;
     ir_ref image = copy_image(l, &w);
     *canvas = store_surface(l, &w, image, resolve_format(w.profile, LINK_FORMAT_FINE));
@@ -481,6 +536,7 @@ ir_graph *link_output(const link_program *program, const link_surface *shown, ir
     linker l = {.program = program, .memory = memory, .from = from, .to = ir_graph_new(from->ws)};
     l.externs = ARENA_NEW(memory, uint32_t, from->externs.count);
     l.inputs = ARENA_NEW(memory, uint32_t, from->inputs.count);
+    l.moved_in_depth = link_find_moved_in_depth(from);
     l.to->output = output;
     l.to->tempo = from->tempo;
     l.to->bars = from->bars;

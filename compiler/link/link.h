@@ -17,7 +17,7 @@ typedef struct {
     const char *name;
     bool is_canvas;
     ir_ref image;
-    // A canvas may leave these three as zero or NULL, and then takes the output's.
+    // A canvas may leave these three as zero or NULL, or just its depth, and then takes the output's.
     ir_size size;
     double sim_rate;
     const char *profile;
@@ -49,6 +49,10 @@ enum {
 
 // The `index` of an IR_LOAD with IR_EDGE_RUN_ON says how its x counts the plane's texels.
 enum { LINK_BY_WIRE, LINK_BY_ROWS };
+
+// An IR_SAMPLE of a canvas has this `index`, plus its ir_edge along z. Its third operand is a z in the canvas's uv
+// units.
+enum { LINK_IN_VOLUME = 1 };
 
 // What the linker needs to know of a memory, besides its ir_memory.
 typedef struct {

@@ -66,7 +66,7 @@ ir_ref link_read_own_light(ir_graph *graph, ir_node read);
 // How a plane's texels are numbered as lights.
 typedef struct {
     ir_ref width, height, count;
-    bool serpentine;
+    bool serpentine, is_flat;
     bool has_spare;         // There are texels after the last light's.
     const link_lights *map; // If this is set, each light has the texel that is nearest to it on the map's grid.
 } link_order;
@@ -74,6 +74,11 @@ typedef struct {
 ir_ref link_load_light(ir_graph *graph, const link_order *order, ir_node read);
 // A pixel's place along the wire within its row. `stacked` counts the rows of all the slices.
 ir_ref link_along_wire(ir_graph *graph, const link_order *order, ir_ref column, ir_ref stacked);
+
+// slices.c. Marks, by node, what a warp in three dimensions moves.
+const bool *link_find_moved_in_depth(const ir_graph *graph);
+// Adds a sample of a plane of `depth` slices at a `position` among them, which may be a fraction or beyond them.
+ir_ref link_sample_between(ir_graph *graph, ir_node read, ir_ref position, ir_ref depth, ir_edge edge);
 
 // segments.c. The part of `whole` that a segment is worked out at. `whole` is NULL where there is no map of points.
 const compile_map *link_segment_map(workspace *ws, const link_surface *surface, const compile_map *whole);

@@ -35,8 +35,7 @@ static uint8_t own_varies(const ir_plan *plan, const plan_value *value) {
     case IR_SAMPLE:
     case IR_LOAD: {
         const plan_grid *grid = &plan->grids.items[plan->planes.items[plan->reads.items[value->index].plane].grid];
-        bool sliced = !grid->flat && plan->graph->output.size.depth > 1;
-        return PLAN_BY_DEVICE | PLAN_BY_TIME | (sliced ? PLAN_BY_ROW : 0);
+        return PLAN_BY_DEVICE | PLAN_BY_TIME | (plan_is_flat(plan, grid) ? 0 : PLAN_BY_ROW);
     }
     case IR_LOOP_INDEX: {
         uint8_t varies = plan->loops.items[value->index].varies;
@@ -110,7 +109,7 @@ plan_ref build_bool(builder *b, bool truth) {
 }
 
 uint32_t build_grid(builder *b, plan_grid grid) {
-    uint32_t *slot = map_slot(b->memory, &b->grids, &grid, offsetof(plan_grid, flat) + sizeof grid.flat);
+    uint32_t *slot = map_slot(b->memory, &b->grids, &grid, sizeof grid);
     if (!*slot)
         *slot = VEC_PUSH(b->memory, b->plan->grids, grid) + 1;
     return *slot - 1;

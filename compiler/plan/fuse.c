@@ -13,6 +13,8 @@ static context narrow(const fuser *f, context where, ir_ref ref) {
     where.node = ref;
     if (!(node->depends & IR_ON_UV))
         where.x = where.y = (plan_ref){0};
+    if (!(node->depends & IR_ON_Z))
+        where.z = (plan_ref){0};
     if (!(node->depends & IR_ON_PIXEL))
         where.grid = 0;
     while (where.frame && !(node->binders >> f->graph->loops.items[f->frames.items[where.frame - 1].source].depth & 1))
@@ -57,6 +59,9 @@ static fused fuse_pointwise(fuser *f, context where, const ir_node *node) {
         out.parts[i] = node->op == IR_PACK   ? args[i].parts[0]
                        : node->op == IR_PART ? args[0].parts[node->part]
                                              : build_value(&f->b, value);
+        // z is held in slices. This cancels its change to uv units against the warp's change from them.
+        if (where.z.index && !where.x.index && node->op == IR_MUL)
+            out.parts[i] = affine_collapse(&f->b, out.parts[i]);
     }
     return out;
 }
@@ -113,9 +118,11 @@ static fused fuse_state(fuser *f, context where, const ir_node *node) {
 }
 
 static fused fuse_warp(fuser *f, context where, const ir_node *node) {
-    fused to = operand(f, where, node->args[1]);
+    fused to = operand(f, where, node->args[1]), z = operand(f, where, node->args[2]);
     if (f->missing)
         return to;
+    if (node->args[2].index)
+        where.z = affine_collapse(&f->b, z.parts[0]);
     where.x = affine_collapse(&f->b, to.parts[0]);
     where.y = affine_collapse(&f->b, to.parts[1]);
     return operand(f, where, node->args[0]);
@@ -156,6 +163,18 @@ static fused fuse_grad(fuser *f, context where, const ir_node *node) {
     return out;
 }
 
+// Tick code has no tables, so it compares the position with each entry's.
+static fused choose_item(builder *b, const plan_table *table, plan_ref position) {
+    fused out = {0};
+    for (uint32_t i = 0; i < table->entries.count; i++) {
+        const uint32_t entry = i / table->channels;
+        plan_ref *chosen = &out.parts[i % table->channels];
+        *chosen = entry ? build_select(b, build_with(b, IR_LESS, position, entry), *chosen, table->entries.items[i])
+                        : table->entries.items[i];
+    }
+    return out;
+}
+
 static fused fuse_lookup(fuser *f, context where, const ir_node *node) {
     const ir_table *from = &f->graph->tables.items[node->index];
     fused at = operand(f, where, node->args[0]);
@@ -178,6 +197,8 @@ static fused fuse_lookup(fuser *f, context where, const ir_node *node) {
     }
     if (f->missing)
         return at;
+    if (node->part == IR_LOOKUP_ITEM && build_is_uniform(&f->b, at.parts[0]))
+        return choose_item(&f->b, &f->b.plan->tables.items[f->tables[node->index] - 1], at.parts[0]);
     return each_part(f, node, (plan_value){.op = IR_LOOKUP, .index = f->tables[node->index] - 1, .args = {at.parts[0]}},
                      false);
 }
@@ -229,8 +250,9 @@ static uint32_t depth_of(const ir_plan *plan, uint32_t loop) {
 static uint32_t open_loop(fuser *f, context where, const ir_node *node, plan_ref count) {
     const ir_loop *source = &f->graph->loops.items[node->index];
     plan_loop loop = {.parent = where.frame, .limit = source->limit, .count = count};
-    for (int i = 0; i < 2; i++) {
-        uint32_t home = build_get(&f->b, i ? where.y : where.x)->loop;
+    const plan_ref axes[] = {where.x, where.y, where.z};
+    for (size_t i = 0; i < COUNT_OF(axes); i++) {
+        uint32_t home = build_get(&f->b, axes[i])->loop;
         loop.parent = home > loop.parent ? home : loop.parent;
     }
     // A warp by a loop's variable brings the loops of what it warps inside that one.
@@ -297,7 +319,8 @@ static fused fuse_node(fuser *f, context where, const ir_node *node) {
     case IR_CLOCK: return each_part(f, node, (plan_value){.op = IR_CLOCK, .index = node->index}, true);
     case IR_COLUMN:
     case IR_ROW: return each_part(f, node, (plan_value){.op = node->op, .index = where.grid - 1}, true);
-    case IR_SLICE: return each_part(f, node, (plan_value){.op = IR_SLICE}, true);
+    case IR_SLICE: return each_part(f, node, (plan_value){.op = IR_SLICE, .index = node->slices}, true);
+    case IR_Z: return where.z.index ? (fused){{where.z}} : operand(f, where, node->args[0]);
     case IR_UV: return (fused){{where.x, where.y}};
     case IR_PITCH: {
         const plan_grid *grid = &f->b.plan->grids.items[where.grid - 1];
@@ -320,6 +343,7 @@ static fused fuse_node(fuser *f, context where, const ir_node *node) {
     case IR_STORE:
     case IR_HISTORY:
     case IR_SPLAT:
+    case IR_SCATTER:
     case IR_MEDIA:
     case IR_CANVAS:
     case IR_TAP:

@@ -6,9 +6,9 @@
 // A node, with the coordinate, grid and loop in which it is being evaluated.
 typedef struct {
     ir_ref node;
-    plan_ref x, y;
-    uint32_t grid;  // 1 more than the grid's index, or 0 for a tick value.
-    uint32_t frame; // The innermost loop that is open, plus 1.
+    plan_ref x, y, z; // There is a z only under a warp in three dimensions.
+    uint32_t grid;    // 1 more than the grid's index, or 0 for a tick value.
+    uint32_t frame;   // The innermost loop that is open, plus 1.
 } context;
 
 typedef struct {

@@ -1,5 +1,5 @@
-// Makes a plane and a pass of each store, splat and reduction, in the graph's order, which is an order that they can
-// run in. Leaves channels and passes that nothing reads for refine.c to remove.
+// Makes a plane and a pass of each store, splat, scatter and reduction, in the graph's order, which is an order that
+// they can run in. Leaves channels and passes that nothing reads for refine.c to remove.
 #include "compiler/plan/fuse.h"
 
 static const char *plane_name(fuser *f, const ir_node *store) {
@@ -19,7 +19,7 @@ static uint32_t plane_of(fuser *f, ir_ref ref) {
         return f->planes[ref.index] - 1;
     const ir_shape shape = ir_shape_of(f->graph, store);
     const ir_ref pairs[] = {shape.size, shape.pitch, shape.most};
-    plan_grid grid = {.flat = store->op == IR_MEDIA};
+    plan_grid grid = {.slices = shape.slices};
     plan_ref *const measures[] = {&grid.width,   &grid.height,     &grid.pitch_x,
                                   &grid.pitch_y, &grid.most_width, &grid.most_height};
     for (uint32_t i = 0; i < COUNT_OF(measures); i++)
@@ -61,9 +61,9 @@ static void add_store(fuser *f, ir_ref ref) {
     add_map(f, pass, node->args[0]);
 }
 
-static void add_splat(fuser *f, ir_ref ref) {
+static void add_strewing(fuser *f, ir_ref ref, plan_pass_kind kind) {
     const ir_node *node = ir_get(f->graph, ref);
-    plan_pass pass = {.kind = PLAN_PASS_SPLAT, .plane = plane_of(f, ref), .span = node->span};
+    plan_pass pass = {.kind = kind, .plane = plane_of(f, ref), .span = node->span, .scattering = node->part};
     pass.name = f->b.plan->planes.items[pass.plane].name;
     pass.source = f->planes[node->args[0].index] - 1;
     pass.second = f->planes[node->args[1].index] - 1;
@@ -107,7 +107,7 @@ static void add_reduction(fuser *f, ir_ref ref) {
     bool staged = f->target != COMPILE_FOR_VM && !is_one_pixel(b, source);
     for (size_t i = staged ? 0 : COUNT_OF(sides) - 1; i < COUNT_OF(sides); i++) {
         plan_ref side = build_number(b, sides[i]), one = build_number(b, 1);
-        uint32_t grid = build_grid(b, (plan_grid){side, side, one, one, side, side, .flat = true});
+        uint32_t grid = build_grid(b, (plan_grid){side, side, one, one, side, side, .slices = 1});
         plan_plane plane = {.name = name, .format = IR_FORMAT_FLOAT, .grid = grid, .channels = 1, .frames = 1};
         plan_pass pass = {
             .kind = PLAN_PASS_REDUCE, .name = name, .span = node->span, .source = source, .reduction = node->part};
@@ -162,8 +162,8 @@ static void add_passes(fuser *f, uint32_t first, uint32_t end) {
             add_history(f, ref);
         else if (node->op == IR_REDUCE)
             add_reduction(f, ref);
-        else if (node->op == IR_SPLAT)
-            add_splat(f, ref);
+        else if (node->op == IR_SPLAT || node->op == IR_SCATTER)
+            add_strewing(f, ref, node->op == IR_SPLAT ? PLAN_PASS_SPLAT : PLAN_PASS_SCATTER);
         else if (node->op == IR_MEDIA)
             plane_of(f, ref);
     }

@@ -4,7 +4,7 @@
 static bool can_share(const ir_plan *plan, const plan_plane *a, const plan_plane *b) {
     const plan_grid *first = &plan->grids.items[a->grid], *second = &plan->grids.items[b->grid];
     return a->frames == 1 && b->frames == 1 && !b->media && a->format == b->format && a->channels == b->channels &&
-           first->flat == second->flat && plan_same(first->most_width, second->most_width) &&
+           first->slices == second->slices && plan_same(first->most_width, second->most_width) &&
            plan_same(first->most_height, second->most_height);
 }
 

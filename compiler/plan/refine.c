@@ -49,7 +49,8 @@ static void need_channel(refiner *r, uint32_t plane, uint32_t channel) {
         uint32_t sources[2];
         for (uint32_t i = plan_pass_sources(pass, sources); i--;)
             for (uint32_t each = 0; r->from->planes.items[sources[i]].channels >> each; each++)
-                need_channel(r, sources[i], each);
+                if (pass->kind != PLAN_PASS_SCATTER || !i || each == channel)
+                    need_channel(r, sources[i], each);
     }
 }
 
@@ -264,7 +265,7 @@ static void copy_pass(refiner *r, plan_pass pass) {
     pass.guard = r->values[pass.guard.index];
     pass.rounds = r->values[pass.rounds.index];
     pass.source = pass.kind != PLAN_PASS_MAP ? copy_plane(r, pass.source) : 0;
-    pass.second = pass.kind == PLAN_PASS_SPLAT ? copy_plane(r, pass.second) : 0;
+    pass.second = plan_pass_strews(&pass) ? copy_plane(r, pass.second) : 0;
     pass.plane = copy_plane(r, pass.plane);
     VEC_PUSH(r->b.memory, r->b.plan->passes, pass);
 }

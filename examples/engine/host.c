@@ -77,7 +77,8 @@ static GLsizei uniform(const engine *e, const json_t *object, const char *key) {
 }
 
 static GLsizei rows(const engine *e, const json_t *described, const char *key) {
-    return uniform(e, described, key) * (json_is_true(get(described, "flat")) ? 1 : (GLsizei)e->now.depth);
+    const GLsizei usual = json_is_true(get(described, "flat")) ? 1 : (GLsizei)e->now.depth;
+    return uniform(e, described, key) * (get(described, "depth") ? (GLsizei)whole(described, "depth") : usual);
 }
 
 static void open_device(const json_t *requires) {
@@ -219,14 +220,20 @@ static void run_pass(const engine *e, size_t index) {
     }
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_of(e, pass), 0);
     glViewport(0, 0, uniform(e, target, "widthAt"), rows(e, target, "heightAt"));
-    if (strcmp(string(pass, "kind"), "splat") != 0) {
+    const bool splats = !strcmp(string(pass, "kind"), "splat");
+    if (!splats && strcmp(string(pass, "kind"), "scatter") != 0) {
         glDrawArrays(GL_TRIANGLES, 0, 3);
         return;
     }
-    const json_t *capsules = json_array_get(e->plane_list, whole(json_array_get(textures, 0), "plane"));
+    const json_t *source = json_array_get(e->plane_list, whole(json_array_get(textures, 0), "plane"));
+    const GLsizei count = uniform(e, source, "widthAt") * rows(e, source, "heightAt");
     glClearBufferfv(GL_COLOR, 0, (const GLfloat[4]){0});
-    glEnable(GL_BLEND);
-    glDrawArraysInstanced(GL_TRIANGLES, 0, 6, uniform(e, capsules, "widthAt") * rows(e, capsules, "heightAt"));
+    if (splats || json_is_true(get(pass, "adds")))
+        glEnable(GL_BLEND);
+    if (splats)
+        glDrawArraysInstanced(GL_TRIANGLES, 0, 6, count);
+    else
+        glDrawArrays(GL_POINTS, 0, count);
     glDisable(GL_BLEND);
 }
 

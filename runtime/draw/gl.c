@@ -136,10 +136,14 @@ static void write_texture(gpu_device *device, const gpu_texture *shape, const vo
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)shape->width, (GLsizei)shape->height, channels, type, texels);
 }
 
-static void add_capsules(uint32_t count) {
+static void strew(const plan_pass *pass, uint32_t count) {
     glClearBufferfv(GL_COLOR, 0, (const GLfloat[4]){0});
-    glEnable(GL_BLEND);
-    glDrawArraysInstanced(GL_TRIANGLES, 0, GPU_CAPSULE_CORNERS, (GLsizei)count);
+    if (plan_pass_blends(pass))
+        glEnable(GL_BLEND);
+    if (pass->kind == PLAN_PASS_SPLAT)
+        glDrawArraysInstanced(GL_TRIANGLES, 0, GPU_CAPSULE_CORNERS, (GLsizei)count);
+    else
+        glDrawArrays(GL_POINTS, 0, (GLsizei)count);
     glDisable(GL_BLEND);
 }
 
@@ -163,8 +167,8 @@ static void draw_pass(gpu_executor *gpu, const gpu_draw *draw) {
     } else {
         glBindFramebuffer(GL_FRAMEBUFFER, textures[draw->target].view.name);
         glViewport(0, 0, (GLsizei)draw->width, (GLsizei)draw->height);
-        if (draw->capsules)
-            add_capsules(draw->capsules);
+        if (draw->strewn)
+            strew(gpu_pass(gpu, draw->pass), draw->strewn);
         else
             glDrawArrays(GL_TRIANGLES, 0, 3);
     }

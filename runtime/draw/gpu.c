@@ -41,7 +41,7 @@ static void draw_pass(gpu_executor *gpu, uint32_t index) {
     const ir_plan *plan = gpu->layout->plan;
     const plan_pass *pass = &plan->passes.items[index];
     const plan_grid *grid = &plan->grids.items[plan->planes.items[pass->plane].grid];
-    const plan_grid *capsules = &plan->grids.items[plan->planes.items[pass->source].grid];
+    const plan_grid *strewn = &plan->grids.items[plan->planes.items[pass->source].grid];
     uint32_t sources[SHADER_SURE_TEXTURES], *source = sources;
     assert(gpu->layout->passes[index].textures.count <= COUNT_OF(sources));
     VEC_EACH (binding, gpu->layout->passes[index].textures)
@@ -53,9 +53,9 @@ static void draw_pass(gpu_executor *gpu, uint32_t index) {
                          .target = gpu_texture_of(gpu, pass->plane, pass->age),
                          .output = gpu->first_texture[plan->passes.items[plan->passes.count - 1].plane],
                          .sources = sources,
-                         .capsules = gpu_is_splat(gpu, index)
-                                         ? (uint32_t)gpu_exported(gpu, capsules->width) * stored_rows(gpu, capsules)
-                                         : 0});
+                         .strewn = plan_pass_strews(pass)
+                                       ? (uint32_t)gpu_exported(gpu, strewn->width) * stored_rows(gpu, strewn)
+                                       : 0});
 }
 
 static bool is_due(const gpu_executor *gpu, uint32_t index) {

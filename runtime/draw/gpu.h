@@ -24,7 +24,7 @@ typedef struct {
     shader_format format;
     uint32_t width, height;
     bool written; // The host fills it, and no pass draws to it. Every texture starts as zeros.
-    bool blended; // A splat draws to it.
+    bool strewn;  // A splat or a scatter draws to it.
     gpu_handle texture, view;
 } gpu_texture;
 
@@ -42,7 +42,7 @@ typedef struct {
     uint32_t pass, width, height;
     uint32_t target, output; // A SHADER_SHOWING pass also writes `output`.
     const uint32_t *sources; // One for each of the pass's bindings.
-    uint32_t capsules;       // How many capsules a splat draws. 0 for other passes.
+    uint32_t strewn;         // How many capsules a splat draws, or points a scatter. 0 for other passes.
 } gpu_draw;
 
 typedef struct gpu_executor gpu_executor;
@@ -142,11 +142,11 @@ static inline double gpu_exported(const gpu_executor *gpu, plan_ref ref) {
 }
 
 static inline double gpu_slices(const gpu_executor *gpu, const plan_grid *grid) {
-    return grid->flat ? 1 : gpu->size.depth;
+    return grid->slices ? grid->slices : gpu->size.depth;
 }
 
-static inline bool gpu_is_splat(const gpu_executor *gpu, uint32_t pass) {
-    return gpu->layout->plan->passes.items[pass].kind == PLAN_PASS_SPLAT;
+static inline const plan_pass *gpu_pass(const gpu_executor *gpu, uint32_t pass) {
+    return &gpu->layout->plan->passes.items[pass];
 }
 
 static inline shader_stage gpu_stage_of(const gpu_executor *gpu, uint32_t pass) {

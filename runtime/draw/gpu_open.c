@@ -83,10 +83,10 @@ static bool list_passes(gpu_executor *gpu, failure *error) {
     gpu->base.passes = ARENA_NEW(gpu->memory, exec_pass, gpu->base.pass_count);
     for (uint32_t i = 0; i < gpu->base.pass_count; i++) {
         gpu->base.passes[i].name = layout->plan->passes.items[i].name;
-        if (gpu_is_splat(gpu, i) && !gpu->device->limits.blends)
+        if (plan_pass_blends(gpu_pass(gpu, i)) && !gpu->device->limits.blends)
             return failure_set(error, FAILURE_REFUSED, "'%s' needs to blend into 32-bit floats, which %s cannot",
                                gpu->base.passes[i].name, gpu->base.adapter);
-        gpu->textures.items[gpu->first_texture[layout->plan->passes.items[i].plane]].blended |= gpu_is_splat(gpu, i);
+        gpu->textures.items[gpu->first_texture[gpu_pass(gpu, i)->plane]].strewn |= plan_pass_strews(gpu_pass(gpu, i));
     }
     return true;
 }

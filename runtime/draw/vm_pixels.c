@@ -39,7 +39,7 @@ void vm_pixels_adopt(const vvm *machine, const reference_memory *frame) {
         const vvm_plane_state *state = &machine->planes[i];
         if (plane->frames < 2 || frame->age >= plane->frames || plane->identity != bytecode_identity(frame->identity) ||
             state->width != frame->size.width || state->height != frame->size.height ||
-            vvm_slices(machine, plane) != frame->size.depth)
+            state->slices != frame->size.depth)
             continue;
         uint8_t *texels = vvm_texels(machine, i, frame->age, 0);
         for (uint32_t channel = 0, packed = 0; channel < frame->channels && packed < plane->channels; channel++) {

@@ -44,7 +44,7 @@ static bool make_texture(gpu_device *device, gpu_texture *wanted, failure *error
         device->stage == SHADER_COMPUTE ? WGPUTextureUsage_StorageBinding : WGPUTextureUsage_RenderAttachment;
     const WGPUTextureDescriptor description = {.usage = WGPUTextureUsage_TextureBinding | WGPUTextureUsage_CopyDst |
                                                         (wanted->written ? 0 : drawn | WGPUTextureUsage_CopySrc) |
-                                                        (wanted->blended ? WGPUTextureUsage_RenderAttachment : 0),
+                                                        (wanted->strewn ? WGPUTextureUsage_RenderAttachment : 0),
                                                .dimension = WGPUTextureDimension_2D,
                                                .size = {wanted->width, wanted->height, 1},
                                                .format = texture_formats[wanted->format],
@@ -91,7 +91,7 @@ static WGPUBindGroupLayout make_bindings(gpu_executor *gpu, uint32_t pass, WGPUT
     kinds[textures + 2].binding = SHADER_FIRST_TEXTURE_BINDING + textures;
     kinds[textures + 2].storageTexture.format = texture_formats[SHADER_RGBA8];
     for (uint32_t i = 0; i < textures + 3; i++)
-        kinds[i].visibility = gpu_is_splat(gpu, pass)                ? WGPUShaderStage_Vertex | WGPUShaderStage_Fragment
+        kinds[i].visibility = plan_pass_strews(gpu_pass(gpu, pass))  ? WGPUShaderStage_Vertex | WGPUShaderStage_Fragment
                               : gpu->device->stage == SHADER_COMPUTE ? WGPUShaderStage_Compute
                                                                      : WGPUShaderStage_Fragment;
     return api->DeviceCreateBindGroupLayout(
@@ -101,17 +101,18 @@ static WGPUBindGroupLayout make_bindings(gpu_executor *gpu, uint32_t pass, WGPUT
 static WGPUStringView entry_point(shader_stage stage) { return webgpu_string(shader_entry_point(SHADER_WGSL, stage)); }
 
 static WGPURenderPipeline make_render_pipeline(const webgpu *api, WGPUPipelineLayout layout, WGPUShaderModule module,
-                                               WGPUTextureFormat target, bool adds) {
+                                               WGPUTextureFormat target, const plan_pass *pass) {
     const WGPUBlendComponent sum = {WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_One};
     const WGPUBlendState blend = {sum, sum};
     const WGPUColorTargetState colour = {
-        .format = target, .blend = adds ? &blend : NULL, .writeMask = WGPUColorWriteMask_All};
+        .format = target, .blend = plan_pass_blends(pass) ? &blend : NULL, .writeMask = WGPUColorWriteMask_All};
     const WGPUFragmentState fragment = {
         .module = module, .entryPoint = entry_point(SHADER_FRAGMENT), .targetCount = 1, .targets = &colour};
     const WGPURenderPipelineDescriptor description = {
         .layout = layout,
         .vertex = {.module = module, .entryPoint = entry_point(SHADER_VERTEX)},
-        .primitive = {.topology = WGPUPrimitiveTopology_TriangleList},
+        .primitive = {.topology = pass->kind == PLAN_PASS_SCATTER ? WGPUPrimitiveTopology_PointList
+                                                                  : WGPUPrimitiveTopology_TriangleList},
         .multisample = {.count = 1, .mask = UINT32_MAX},
         .fragment = &fragment};
     return api->DeviceCreateRenderPipeline(api->device, &description);
@@ -137,7 +138,7 @@ static bool compile(gpu_executor *gpu, uint32_t pass, const shader_sources *sour
             &(WGPUComputePipelineDescriptor){
                 .layout = layout, .compute = {.module = module, .entryPoint = entry_point(gpu_stage_of(gpu, pass))}});
     else
-        made->program.pointer = make_render_pipeline(api, layout, module, target, gpu_is_splat(gpu, pass));
+        made->program.pointer = make_render_pipeline(api, layout, module, target, gpu_pass(gpu, pass));
     api->PipelineLayoutRelease(layout);
     api->ShaderModuleRelease(module);
     return webgpu_check(api, error);
@@ -177,15 +178,17 @@ static void encode_render(gpu_executor *gpu, const gpu_draw *draw, WGPUBindGroup
     const webgpu *api = api_of(gpu->device);
     const WGPURenderPassColorAttachment target = {.view = gpu->textures.items[draw->target].view.pointer,
                                                   .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-                                                  .loadOp = draw->capsules ? WGPULoadOp_Clear : WGPULoadOp_Load,
+                                                  .loadOp = draw->strewn ? WGPULoadOp_Clear : WGPULoadOp_Load,
                                                   .storeOp = WGPUStoreOp_Store};
     WGPURenderPassEncoder pass = api->CommandEncoderBeginRenderPass(
         encoder(gpu->device), &(WGPURenderPassDescriptor){.colorAttachmentCount = 1, .colorAttachments = &target});
     api->RenderPassEncoderSetPipeline(pass, gpu->pipelines[draw->pass]->program.pointer);
     api->RenderPassEncoderSetBindGroup(pass, 0, group, 0, NULL);
     api->RenderPassEncoderSetScissorRect(pass, 0, 0, draw->width, draw->height);
-    api->RenderPassEncoderDraw(pass, draw->capsules ? GPU_CAPSULE_CORNERS : 3, draw->capsules ? draw->capsules : 1, 0,
-                               0);
+    if (gpu_pass(gpu, draw->pass)->kind == PLAN_PASS_SPLAT)
+        api->RenderPassEncoderDraw(pass, GPU_CAPSULE_CORNERS, draw->strewn, 0, 0);
+    else
+        api->RenderPassEncoderDraw(pass, draw->strewn ? draw->strewn : 3, 1, 0, 0);
     api->RenderPassEncoderEnd(pass);
     api->RenderPassEncoderRelease(pass);
 }

@@ -13,7 +13,7 @@ static void put_words(text *out, ast_names words) {
 
 static void put_pattern(text *out, const ast_pattern *pattern) {
     text_put(out, pattern->name ? pattern->name : "<");
-    put_words(out, pattern->annotation);
+    put_words(out, pattern->annotation.words);
     for (uint32_t i = 0; i < pattern->parts.count; i++) {
         put_pattern(out, pattern->parts.items[i]);
         text_put(out, i + 1 < pattern->parts.count ? " " : ">");
@@ -24,7 +24,7 @@ static void put_fields(text *out, ast_fields fields) {
     text_put(out, "{");
     VEC_EACH (field, fields) {
         text_printf(out, "%s%s", field == fields.items ? "" : " ", field->name.text);
-        put_words(out, field->annotation);
+        put_words(out, field->annotation.words);
         text_put(out, "=");
         put_expr(out, field->value);
     }
@@ -106,6 +106,10 @@ static void put_expr(text *out, const ast_expr *node) {
         break;
     case AST_LET: put_let(out, node); break;
     case AST_LAMBDA: put_lambda(out, node); break;
+    case AST_ANNOTATED:
+        put_expr(out, node->annotated.value);
+        put_words(out, node->annotated.annotation.words);
+        break;
     }
 }
 

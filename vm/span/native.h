@@ -98,7 +98,7 @@ typedef struct {
 LANE_FUNCTION native_view native_open(const vvm_span *span, vvm_plane plane, lane slice, const uint16_t *in) {
     const vvm_plane_state *state = &span->machine->planes[in[0]];
     if (!__builtin_constant_p(slice) || slice)
-        slice = lane_clamp(slice, 0, vvm_slices(span->machine, &plane) - 1);
+        slice = lane_clamp(slice, 0, state->slices - 1);
     return (native_view){vvm_texels_of(&plane, state, in[1], slice), state->channel_bytes, state->stride,
                          state->width - 1U, state->height - 1U};
 }

@@ -37,7 +37,8 @@ LANE_FUNCTION void move_into_white(lane light[VVM_WHITE + 1]) {
 // Where a span starts in the layer. Returns NULL if the span is outside it, since a pass of any size may have a SHOW.
 LANE_FUNCTION uint8_t *show_start(const vvm_span *span) {
     const vvm_layer *layer = &span->machine->config.layer;
-    if (span->column + span->count > layer->width || span->row >= layer->height)
+    if (span->column + span->count > layer->width || span->row >= layer->height ||
+        (VVM_HAS(PLANES) && span->slice >= layer->depth))
         return NULL;
     return (uint8_t *)layer->pixels + ((size_t)span->slice * layer->height + span->row) * layer->stride +
            (size_t)span->column * layer->channels * layer->bytes;

@@ -72,9 +72,10 @@ static __attribute__((unused)) void run_splat(void *argument, unsigned worker) {
     const int32_t *starts = (const int32_t *)source->texels,
                   *ends = (const int32_t *)machine->planes[pass->second].texels;
     const size_t gap = source->channel_bytes / sizeof *starts;
-    if (machine->planes[pass->second].channel_bytes != source->channel_bytes) // The verifier cannot check this.
+    // The verifier cannot check these.
+    if (machine->planes[pass->second].channel_bytes != source->channel_bytes || source->slices != target->slices)
         return;
-    for (size_t line = 0; line < (size_t)source->height * machine->config.layer.depth; line++) {
+    for (size_t line = 0; line < (size_t)source->height * source->slices; line++) {
         uint32_t *slice = (uint32_t *)target->texels + line / source->height * target->height * target->stride;
         for (size_t at = line * source->stride, last = at + source->width; at < last && !VVM_CANCELLED(machine); at++) {
             capsule c;

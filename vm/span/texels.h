@@ -25,7 +25,7 @@ static __attribute__((unused)) void open_source(texel_source *from, const instru
     from->stride = state->stride;
     from->width = state->width;
     from->height = state->height;
-    from->slices = vvm_slices(machine, &machine->image.planes[op->in[0]]);
+    from->slices = state->slices;
     from->bytes = vvm_format_bytes(machine->image.planes[op->in[0]].format);
     from->edge = op->in[2];
 }

@@ -29,8 +29,10 @@ static void check_sources(const ir_plan *plan) {
 
 static void check_passes(const ir_plan *plan) {
     VEC_EACH (pass, plan->passes) {
-        if (pass->kind == PLAN_PASS_SPLAT)
-            refuse(plan, pass->span, "particles or a scan's beam, which need blending");
+        if (plan_pass_strews(pass))
+            refuse(plan, pass->span, "agents, particles or a scan's beam, which need shaders for vertices");
+        if (plan->grids.items[plan->planes.items[pass->plane].grid].slices > 1)
+            refuse(plan, pass->span, "a canvas with depth");
         if (pass->rounds.index)
             refuse(plan, pass->span, "a pass that repeats within a tick, as a simulation's or a solver's does");
     }
