@@ -42,9 +42,13 @@ typedef struct {
     uint32_t strike; // Which of a bitmap font's sizes to use, from 0.
 } compile_text;
 
-// A picture, a film, a camera or a text that the source file `from` names.
+// What the file of a still holds.
+typedef enum { COMPILE_PICTURE, COMPILE_PALETTE, COMPILE_GRADE } compile_content;
+
+// A picture, a palette, a grade, a film, a camera or a text that the source file `from` names.
 typedef struct {
     ir_media_kind kind;
+    compile_content content;
     uint32_t from;
     const char *path; // Of a text, its font; or "" for the usual one.
     double rate;      // Of a film, or 0 for its own.

@@ -17,6 +17,27 @@ typedef struct {
     double pitch[2], centre[2];
 } ir_view;
 
+// The colours of a palette file, at even steps. Each is red, green and blue in sRGB, and then a straight alpha.
+typedef struct {
+    const double (*colours)[4];
+    uint32_t count;
+    bool swatches; // They are the file's own list. Otherwise they are samples of its gradient.
+} ir_palette;
+
+// One of a grade's tables, as a still holds it.
+typedef struct {
+    uint32_t size;       // Its entries along each axis, or 0 if the grade has no such table.
+    double domain[2][3]; // The red, green and blue that its first entry is for, and those that its last is for.
+    double range[2];     // The values that a texel's 0 and 1 stand for.
+} ir_grade_table;
+
+// A colour grade: a curve for each channel, and then a cube. A view of its asset that is one texel high holds the
+// curves. Any other holds the cube as a tile for each blue, in reading order. Within a tile, red runs right and green
+// runs down.
+typedef struct {
+    ir_grade_table curves, cube;
+} ir_grade;
+
 // A file, a text or a device, as the host opened it. A picture's units are its pixels, with 0 in its middle. A text's
 // unit is the height of its font, or one pixel for a bitmap font.
 typedef struct {
@@ -35,6 +56,8 @@ typedef struct {
     bool opaque;
     double rate; // The frames a second that the program gives a video, or 0.
     uint32_t camera;
+    const ir_palette *palette; // NULL unless the file was opened as a palette.
+    const ir_grade *grade;     // Likewise.
 } ir_asset;
 
 // A video shows its frame for the time `start` + `speed` times the program's time.

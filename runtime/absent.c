@@ -10,6 +10,7 @@
 #include "runtime/lights/http.h"
 #include "runtime/lights/map_reader.h"
 #include "runtime/media/deflate.h"
+#include "runtime/media/palette_formats.h"
 #include "runtime/media/picture.h"
 #include "runtime/media/sound.h"
 #include "runtime/media/type.h"
@@ -35,6 +36,10 @@ text deflate_bytes(workspace *ws, const void *bytes, size_t length) {
         diag_error(ws, (volta_span){0}, "unavailable", LACKS_PICTURES);
     return (text){0};
 }
+#endif
+
+#ifdef LACKS_JANSSON
+const char *palette_read_wled(arena *memory, const char *json, palette_stops *out) { return LACKS_JANSSON; }
 #endif
 
 #ifdef LACKS_FONTS

@@ -6,7 +6,8 @@
 
 // Each core_*.c has one table, which ends with a NULL name.
 extern const elab_primitive elab_core_fields[], elab_core_data[], elab_core_loops[], elab_core_planes[],
-    elab_core_host[], elab_core_songs[], elab_core_scenes[], elab_core_edges[], elab_core_media[], elab_core_lights[];
+    elab_core_host[], elab_core_songs[], elab_core_scenes[], elab_core_edges[], elab_core_media[], elab_core_lights[],
+    elab_core_colours[];
 
 // The names of the colour profiles, ending with NULL.
 extern const char *const elab_profiles[];
@@ -38,6 +39,10 @@ static inline double elab_sweep_nodes(elab_sweep sweep) {
 }
 // Returns the components of the result at that index. They are good until the next call, or the next node.
 const double *elab_sweep_at(elab *e, elab_sweep sweep, uint32_t index);
+
+// core_media.c. Asks the host for an asset, which `what` names in a message. If it cannot be opened, this returns NULL
+// after an error, or under `placeholders` after a warning that `stand_in` stands in for it.
+const ir_asset *elab_open_asset(elab *e, compile_asset wanted, const char *what, const char *stand_in);
 
 // core_lights.c. Puts the lights of a `vis.layout` in `wiring`. Returns false for any other value, or after an error.
 bool elab_read_layout(elab *e, elab_value layout, compile_map *wiring);

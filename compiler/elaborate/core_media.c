@@ -28,8 +28,7 @@ static elab_value describe_asset(elab *e, const ir_asset *asset, bool found) {
     return record;
 }
 
-// `what` names the asset in a message. A text whose font is missing is tried again in the usual one.
-static elab_value open_asset(elab *e, compile_asset wanted, const char *what) {
+const ir_asset *elab_open_asset(elab *e, compile_asset wanted, const char *what, const char *stand_in) {
     const compile_options *options = e->options;
     if (e->assets.count >= LIMIT_ASSETS)
         diag_limit(e->ws, e->place.site, "a program may open %d pictures, films and texts", LIMIT_ASSETS);
@@ -39,15 +38,26 @@ static elab_value open_asset(elab *e, compile_asset wanted, const char *what) {
     if (!reason && asset->lacks)
         diag_warning(e->ws, e->place.site, "missing-character", "%s", asset->lacks);
     if (!reason)
+        return asset;
+    if (options->placeholders)
+        diag_warning(e->ws, e->place.site, "media", "cannot open %s, so %s stands in for it: %s", what, stand_in,
+                     reason);
+    else
+        diag_error(e->ws, e->place.site, "media", "cannot open %s: %s", what, reason);
+    return NULL;
+}
+
+// A text whose font is missing is tried again in the usual one.
+static elab_value open_asset(elab *e, compile_asset wanted, const char *what) {
+    static const ir_asset missing = {.width = 1, .height = 1};
+    const bool retries = wanted.text.words && *wanted.path;
+    const ir_asset *asset = elab_open_asset(e, wanted, what, retries ? "the usual one" : "a chequer");
+    if (asset)
         return describe_asset(e, asset, true);
-    if (!options->placeholders)
-        return ELAB_FAIL(e, "media", "cannot open %s: %s", what, reason);
-    bool retries = wanted.text.words && *wanted.path;
-    diag_warning(e->ws, e->place.site, "media", "cannot open %s, so %s stands in for it: %s", what,
-                 retries ? "the usual one" : "a chequer", reason);
-    *asset = (ir_asset){.width = 1, .height = 1};
+    if (!e->options->placeholders)
+        return ELAB_FAILED;
     wanted.path = "";
-    return retries ? open_asset(e, wanted, "the usual font") : describe_asset(e, asset, false);
+    return retries ? open_asset(e, wanted, "the usual font") : describe_asset(e, &missing, false);
 }
 
 static elab_value open_file(elab *e, const elab_primitive *self, const elab_value *args) {

@@ -4,7 +4,9 @@
 #include "runtime/engine/fonts.h"
 #include "runtime/engine/web_song.h"
 #include "runtime/media/deflate.h"
+#include "runtime/media/grade.h"
 #include "runtime/media/midi.h"
+#include "runtime/media/palette.h"
 #include "runtime/media/sound.h"
 #include "runtime/media/video_reader.h"
 #include "runtime/os/files.h"
@@ -12,7 +14,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { MOST_MIDI_BYTES = 16 << 20 };
+enum { MOST_MIDI_BYTES = 16 << 20, MOST_PALETTE_BYTES = 1 << 20, MOST_GRADE_BYTES = 32 << 20 };
 
 static const char *beside(asset_set *assets, uint32_t source, const char *path) {
     return path_beside(&assets->program->ws.memory, source_get(&assets->program->ws, source)->name, path);
@@ -69,6 +71,21 @@ static const char *open_video(arena *memory, const void *wanted, opened_file *ou
     return video_describe(memory, out->asset.path, ((const compile_asset *)wanted)->rate, &out->asset);
 }
 
+static const char *open_colours(arena *memory, const void *wanted, opened_file *out) {
+    const bool is_grade = ((const compile_asset *)wanted)->content == COMPILE_GRADE;
+    arena *scratch = arena_scratch(memory);
+    text content = {.memory = scratch};
+    const size_t most = is_grade ? MOST_GRADE_BYTES : MOST_PALETTE_BYTES;
+    int error = files_read(out->asset.path, most, &content);
+    if (!error)
+        error = files_hash(&out->asset.path, 1, &out->asset.hash);
+    const char *reason = error      ? files_explain(memory, error, most)
+                         : is_grade ? grade_read(memory, &content, &out->asset)
+                                    : palette_read(memory, &content, &out->asset);
+    arena_release(scratch);
+    return reason;
+}
+
 static const char *open_recording(arena *memory, const void *request, opened_file *out) {
     const compile_recording *wanted = request;
     const char *reason = wanted->is_midi ? read_whole(memory, out->asset.path, MOST_MIDI_BYTES, &out->bytes)
@@ -108,9 +125,12 @@ static const char *find_or_open(asset_set *assets, const compile_asset *wanted, 
     arena *memory = &assets->program->ws.memory;
     const bool is_video = wanted->kind == IR_MEDIA_FILM;
     *out = (opened_file){.asset.path = locate(assets, wanted->from, wanted->path)};
-    out->key = text_format(memory, "%d %a %s", (int)wanted->kind, wanted->rate, out->asset.path);
+    out->key =
+        text_format(memory, "%d %d %a %s", (int)wanted->kind, (int)wanted->content, wanted->rate, out->asset.path);
     const char *reason = is_video ? open_once(assets, open_video, wanted, wanted->path, out)
-                                  : open_once(assets, open_picture, assets->stills, wanted->path, out);
+                         : wanted->content != COMPILE_PICTURE
+                             ? open_once(assets, open_colours, wanted, wanted->path, out)
+                             : open_once(assets, open_picture, assets->stills, wanted->path, out);
     if (is_video && !reason)
         VEC_PUSH(memory, assets->videos, out->asset.subject);
     return explain(assets, wanted->from, wanted->path, reason);

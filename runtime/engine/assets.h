@@ -1,4 +1,5 @@
-// Gives a program the files on disk that it names: imports, pictures, videos, fonts, sounds and MIDI. Each opens once.
+// Gives a program the files on disk that it names: imports, pictures, palettes, grades, videos, fonts, sounds and MIDI.
+// Each opens once.
 #pragma once
 
 #include "api/program.h"

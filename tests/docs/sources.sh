@@ -4,7 +4,7 @@
 set -eu
 "$1" library.md library
 cp "$2"/examples/songs/loop.wav "$2"/examples/songs/tune.mid library
-cp -r "$2"/examples/media/sunset.jpg "$2"/examples/media/flicker library
+cp -r "$2"/examples/media/sunset.jpg "$2"/examples/media/teal-orange.cube "$2"/examples/media/flicker library
 rm library/vis.camera.volta # It runs only live.
 mkdir tutorial gallery
 awk '/^```$/ { file = "" } file { print >file } /^```volta$/ { file = "tutorial/" ++count ".volta" }' "$2/docs/tutorial.md"

@@ -9,7 +9,7 @@ function(volta_fuzz name)
            ${CMAKE_CURRENT_SOURCE_DIR}/seeds.sh $<TARGET_FILE:voltac> ${name} $<TARGET_FILE:fuzz_${name}>)
 endfunction()
 
-foreach(name image map midi pattern playlist source)
+foreach(name colours image map midi pattern playlist source)
   volta_fuzz(${name})
 endforeach()
 target_link_libraries(fuzz_image PRIVATE volta_player)

@@ -41,5 +41,6 @@ pattern)
     cat "$root"/docs/*.md "$root"/examples/songs/*.volta | grep -o '!"[^"]*"' | sort -u |
         awk -v folder="$folder" '{ file = folder "/" NR; printf "%s", substr($0, 3, length($0) - 3) >file; close(file) }'
     ;;
+colours) cp "$root"/examples/media/*.cube "$root"/tests/programs/library/lib/colours/* "$folder" ;;
 midi) cp "$root/examples/songs/tune.mid" "$folder" ;;
 esac
