@@ -12,14 +12,16 @@ static const double MOST_Z = 1e30;
 static const struct {
     const char *name, *hex;
 } NAMES[] = {
-    {"black", "000000"},     {"white", "ffffff"},      {"gray", "bebebe"},        {"grey", "bebebe"},
-    {"darkgray", "a9a9a9"},  {"lightgray", "d3d3d3"},  {"red", "ff0000"},         {"green", "00ff00"},
-    {"blue", "0000ff"},      {"cyan", "00ffff"},       {"magenta", "ff00ff"},     {"yellow", "ffff00"},
-    {"orange", "ffa500"},    {"purple", "a020f0"},     {"brown", "a52a2a"},       {"pink", "ffc0cb"},
-    {"gold", "ffd700"},      {"navy", "000080"},       {"violet", "ee82ee"},      {"tan", "d2b48c"},
-    {"beige", "f5f5dc"},     {"khaki", "f0e68c"},      {"turquoise", "40e0d0"},   {"skyblue", "87ceeb"},
-    {"darkred", "8b0000"},   {"darkgreen", "006400"},  {"darkblue", "00008b"},    {"darkorange", "ff8c00"},
-    {"lightblue", "add8e6"}, {"lightgreen", "90ee90"}, {"lightyellow", "ffffe0"}, {"forestgreen", "228b22"},
+    {"black", "000000"},       {"white", "ffffff"},          {"gray", "bebebe"},        {"grey", "bebebe"},
+    {"darkgray", "a9a9a9"},    {"lightgray", "d3d3d3"},      {"red", "ff0000"},         {"green", "00ff00"},
+    {"blue", "0000ff"},        {"cyan", "00ffff"},           {"magenta", "ff00ff"},     {"yellow", "ffff00"},
+    {"orange", "ffa500"},      {"purple", "a020f0"},         {"brown", "a52a2a"},       {"pink", "ffc0cb"},
+    {"gold", "ffd700"},        {"navy", "000080"},           {"violet", "ee82ee"},      {"tan", "d2b48c"},
+    {"beige", "f5f5dc"},       {"khaki", "f0e68c"},          {"turquoise", "40e0d0"},   {"skyblue", "87ceeb"},
+    {"darkred", "8b0000"},     {"darkgreen", "006400"},      {"darkblue", "00008b"},    {"darkorange", "ff8c00"},
+    {"lightblue", "add8e6"},   {"lightgreen", "90ee90"},     {"lightyellow", "ffffe0"}, {"forestgreen", "228b22"},
+    {"seagreen", "2e8b57"},    {"mediumseagreen", "3cb371"}, {"aquamarine", "7fffd4"},  {"mediumaquamarine", "66cdaa"},
+    {"darkorange1", "ff7f00"},
 };
 
 static void rgb_to_hsv(double c[3]) {
@@ -113,9 +115,8 @@ static void read_slice(row_reader *r, bool is_cmyk, palette_stops *out) {
     r->count -= r->count % 2 && is_one_of(r->words[r->count - 1], "LUB"); // Says which end a scale bar labels.
     const bool is_swatch = r->count == 2;
     if (!is_swatch && r->count != 4 && r->count != (is_cmyk ? 10 : 8))
-        rows_fail(r,
-                  "wanted a .cpt file's 'z0 colour z1 colour', found %u words; a .gpl file starts with 'GIMP Palette'",
-                  r->count);
+        rows_fail(r, "wanted 'z0 colour z1 colour'%s",
+                  out->stops.count ? "" : " for a .cpt file, 'GIMP Palette' for a .gpl, or '{' for WLED's JSON");
     else if (out->stops.count && is_swatch != out->swatches)
         rows_fail(r, "a table cannot have both slices and single colours");
     out->swatches = is_swatch;

@@ -44,6 +44,11 @@ inputs() {
     # shellcheck disable=SC2094
     refused "$reads" voltac - --emit bytecode -o piped.txt <piped.txt
 
+    cp "$ROOT/examples/media/teal-orange.cube" "$ROOT/tests/programs/library/lib/colours/uneven.cpt" .
+    echo 'screen = vis.colorize vis.ramp "uneven.cpt" |> vis.grade "teal-orange.cube"' >graded.volta
+    refused "$reads" voltac graded.volta --emit bytecode -o uneven.cpt
+    refused "$reads" voltac graded.volta --emit bytecode -o teal-orange.cube
+
     local victim
     cp "$ROOT/examples/media/sunset.jpg" later.jpg
     for victim in film.volta script soft.png a.volta later.jpg; do
