@@ -8,19 +8,31 @@
 
 static const double MOST_Z = 1e30;
 
-// The commonest of GMT's names, which have the values of X11's.
+// The commonest of GMT's names, and all that its own tables use. They have the values of X11's.
 static const struct {
     const char *name, *hex;
 } NAMES[] = {
-    {"black", "000000"},       {"white", "ffffff"},          {"gray", "bebebe"},        {"grey", "bebebe"},
-    {"darkgray", "a9a9a9"},    {"lightgray", "d3d3d3"},      {"red", "ff0000"},         {"green", "00ff00"},
-    {"blue", "0000ff"},        {"cyan", "00ffff"},           {"magenta", "ff00ff"},     {"yellow", "ffff00"},
-    {"orange", "ffa500"},      {"purple", "a020f0"},         {"brown", "a52a2a"},       {"pink", "ffc0cb"},
-    {"gold", "ffd700"},        {"navy", "000080"},           {"violet", "ee82ee"},      {"tan", "d2b48c"},
-    {"beige", "f5f5dc"},       {"khaki", "f0e68c"},          {"turquoise", "40e0d0"},   {"skyblue", "87ceeb"},
-    {"darkred", "8b0000"},     {"darkgreen", "006400"},      {"darkblue", "00008b"},    {"darkorange", "ff8c00"},
-    {"lightblue", "add8e6"},   {"lightgreen", "90ee90"},     {"lightyellow", "ffffe0"}, {"forestgreen", "228b22"},
-    {"seagreen", "2e8b57"},    {"mediumseagreen", "3cb371"}, {"aquamarine", "7fffd4"},  {"mediumaquamarine", "66cdaa"},
+    {"black", "000000"},       {"white", "ffffff"},
+    {"gray", "bebebe"},        {"grey", "bebebe"},
+    {"darkgray", "a9a9a9"},    {"lightgray", "d3d3d3"},
+    {"red", "ff0000"},         {"green", "00ff00"},
+    {"blue", "0000ff"},        {"cyan", "00ffff"},
+    {"magenta", "ff00ff"},     {"yellow", "ffff00"},
+    {"orange", "ffa500"},      {"purple", "a020f0"},
+    {"brown", "a52a2a"},       {"pink", "ffc0cb"},
+    {"gold", "ffd700"},        {"navy", "000080"},
+    {"violet", "ee82ee"},      {"tan", "d2b48c"},
+    {"beige", "f5f5dc"},       {"khaki", "f0e68c"},
+    {"turquoise", "40e0d0"},   {"skyblue", "87ceeb"},
+    {"darkred", "8b0000"},     {"darkgreen", "006400"},
+    {"darkblue", "00008b"},    {"darkorange", "ff8c00"},
+    {"lightblue", "add8e6"},   {"lightgreen", "90ee90"},
+    {"lightyellow", "ffffe0"}, {"forestgreen", "228b22"},
+    {"burlywood", "deb887"},   {"darkorange3", "cd6600"},
+    {"saddlebrown", "8b4513"}, {"bisque2", "eed5b7"},
+    {"ivory2", "eeeee0"},      {"snow", "fffafa"},
+    {"seagreen", "2e8b57"},    {"mediumseagreen", "3cb371"},
+    {"aquamarine", "7fffd4"},  {"mediumaquamarine", "66cdaa"},
     {"darkorange1", "ff7f00"},
 };
 
