@@ -2,7 +2,9 @@
 
 #include "ir/base/limits.h"
 #include "ir/base/path.h"
+#include "ir/controls.h"
 #include "vm/image.h"
+#include "vm/vvm_controls.h"
 
 #include <string.h>
 
@@ -105,6 +107,15 @@ bool program_is_image(bytecode_image bytes) {
     return bytes.size >= sizeof magic && !memcmp(bytes.bytes, &magic, sizeof magic);
 }
 
+static ir_control describe_image_control(compiled_program *program, uint16_t slot, const char *name) {
+    const vvm_control found = vvm_describe_control(program->image.bytes, slot);
+    const char **choices = ARENA_NEW(&program->ws.memory, const char *, found.choice_count);
+    for (unsigned i = 0; i < found.choice_count; i++)
+        choices[i] = vvm_choice_name(program->image.bytes, slot, i);
+    return (ir_control){ir_control_role_named(name), found.label == name ? NULL : found.label, found.step, choices,
+                        .choice_count = found.choice_count};
+}
+
 static void describe_image_inputs(compiled_program *program) {
     const void *image = program->image.bytes;
     program->values = ARENA_NEW(&program->ws.memory, double, program->slot_count);
@@ -117,9 +128,15 @@ static void describe_image_inputs(compiled_program *program) {
         bool colour = input.kind == VVM_INPUT_COLOUR && slot + ir_type_width(IR_COLOR) <= program->slot_count;
         ir_type type = colour ? IR_COLOR : input.kind == VVM_INPUT_BOOL ? IR_BOOL : IR_FLOAT;
         // With no sound to follow, a follower is one more control.
-        VEC_PUSH(&program->ws.memory, program->inputs,
-                 (ir_input){IR_INPUT_CONTROL, input.name, type, slot, .min = input.min, .max = input.max});
-        next = slot + ir_type_width(type);
+        ir_input made = {IR_INPUT_CONTROL, input.name, type, slot, .min = input.min, .max = input.max};
+        made.control = describe_image_control(program, (uint16_t)slot, input.name);
+        if (type == IR_FLOAT && slot + 1 < program->slot_count &&
+            vvm_describe_control(image, (uint16_t)slot).parts == 2) {
+            const vvm_input second = vvm_describe_input(image, (uint16_t)(slot + 1));
+            ir_control_add_axis(&made, second.min, second.max);
+        }
+        VEC_PUSH(&program->ws.memory, program->inputs, made);
+        next = slot + ir_type_width(made.type);
     }
 }
 

@@ -63,6 +63,25 @@ static const char *read_by_callback(void *user, const char *path, text *out) {
 
 static const char *copy(arena *memory, const char *string) { return string ? text_format(memory, "%s", string) : NULL; }
 
+static volta_control describe_control(const ir_input *input) {
+    volta_control control = {input->name,
+                             input->type == IR_COLOR  ? VOLTA_COLOUR
+                             : input->type == IR_BOOL ? VOLTA_BOOL
+                             : input->type == IR_VEC2 ? VOLTA_VEC2
+                                                      : VOLTA_FLOAT,
+                             .min = input->min,
+                             .max = input->max,
+                             .cc = input->cc,
+                             .label = ir_input_label(input),
+                             .step = input->control.step,
+                             .choices = input->control.choices,
+                             .choice_count = input->control.choice_count};
+    memcpy(control.initial, input->initial, ir_type_width(input->type) * sizeof(double));
+    memcpy(control.least, input->control.least, sizeof control.least);
+    memcpy(control.most, input->control.most, sizeof control.most);
+    return control;
+}
+
 static bool compile(request *job) {
     volta_program *program = job->program;
     compiled_program *core = &program->core;
@@ -78,20 +97,14 @@ static bool compile(request *job) {
     const compile_options asked = {.output = copy(source.memory, options->output),
                                    .profile = copy(source.memory, options->profile),
                                    .size = {options->width, options->height, options->depth},
-                                   .alpha = options->alpha};
+                                   .alpha = options->alpha,
+                                   .seed = options->seed};
     if (!program_compile(core, options->name ? copy(source.memory, options->name) : "<memory>", &source, asked))
         return false;
     program->info = (volta_info){core->size.width, core->size.height, core->size.depth, core->sim_rate};
-    VEC_EACH (input, core->inputs) {
-        volta_control control = {input->name,
-                                 input->type == IR_COLOR  ? VOLTA_COLOUR
-                                 : input->type == IR_BOOL ? VOLTA_BOOL
-                                                          : VOLTA_FLOAT,
-                                 .min = input->min, .max = input->max, .cc = input->cc};
-        memcpy(control.initial, input->initial, ir_type_width(input->type) * sizeof(double));
-        if (input->kind == IR_INPUT_CONTROL)
-            VEC_PUSH(source.memory, program->controls, control);
-    }
+    VEC_EACH (input, core->inputs)
+        if (ir_input_is_knob(input))
+            VEC_PUSH(source.memory, program->controls, describe_control(input));
     return true;
 }
 
@@ -135,9 +148,15 @@ volta_status volta_set_control(volta_program *program, const char *name, const d
     const ir_input *control = controls_find(&program->core, name);
     if (!control || count != ir_type_width(control->type))
         return VOLTA_BAD_ARGUMENT;
-    for (size_t i = 0; i < count; i++)
-        program->core.values[control->slot + i] = fmin(fmax(numbers[i], control->min), control->max);
+    for (uint32_t i = 0; i < count; i++)
+        program->core.values[control->slot + i] = ir_control_snap(control, i, numbers[i]);
     return VOLTA_OK;
+}
+
+volta_status volta_set_choice(volta_program *program, const char *name, const char *choice) {
+    const ir_input *control = volta_get_info(program) && name && choice ? controls_find(&program->core, name) : NULL;
+    const double place = control ? controls_find_choice(control, choice) : -1;
+    return place < 0 ? VOLTA_BAD_ARGUMENT : volta_set_control(program, name, &place, 1);
 }
 
 volta_status volta_bind_extern(volta_program *program, const char *name, volta_function *function, void *user) {

@@ -42,6 +42,7 @@ typedef struct {
     // once, and sets *length; or it returns NULL if there is no such file. It is called only within volta_compile.
     const char *(*read)(void *user, const char *path, size_t *length);
     void *user;
+    uint32_t seed; // As voltac's --seed: any other than 0 re-rolls all noise and chance.
 } volta_options;
 
 // Copies all that it is given; `options` may be NULL. Unless memory has run out, `*program` is set even if the source
@@ -68,20 +69,30 @@ typedef struct {
 // NULL if the source is wrong.
 const volta_info *volta_get_info(const volta_program *program);
 
-typedef enum { VOLTA_FLOAT, VOLTA_BOOL, VOLTA_COLOUR } volta_type;
+typedef enum { VOLTA_FLOAT, VOLTA_BOOL, VOLTA_COLOUR, VOLTA_VEC2 } volta_type;
 
-// A colour has four numbers, which are premultiplied linear red, green, blue and alpha. The others have one.
+// A colour has four numbers, which are premultiplied linear red, green, blue and alpha. A Vec2 has two, and the
+// others have one. A choice or a palette is a Float that has `choices`.
 typedef struct {
     const char *name;
     volta_type type;
     double initial[4], min, max;
-    int cc; // Its MIDI controller, or -1.
+    int cc;                     // Its MIDI controller, or -1.
+    const char *label;          // What to show: the program's label for it, or else its name.
+    double step;                // Values snap to the least plus a whole number of these. It is 0 if they do not.
+    const char *const *choices; // The names of the values 0, 1, 2 and so on.
+    size_t choice_count;
+    double least[2], most[2]; // The range of each axis of a Vec2.
 } volta_control;
 
 // NULL past the last.
 const volta_control *volta_get_control(const volta_program *program, size_t index);
-// Takes effect from the next tick drawn. Numbers outside the control's range are clamped to it.
+// Takes effect from the next tick drawn. Numbers outside the control's range are clamped to it. If the program
+// reads them, it also sets "vis.pointer" (two numbers, in uv units), "vis.pointer.down" and "vis.timeOfDay" (the
+// seconds since midnight at tick 0), which volta_get_control does not list.
 volta_status volta_set_control(volta_program *program, const char *name, const double *numbers, size_t count);
+// Sets a choice or a palette control by the name of one of its choices.
+volta_status volta_set_choice(volta_program *program, const char *name, const char *choice);
 
 // Supplies the function that the source declares as `extern name`. It gets every argument as a double, a Bool being 0
 // or 1, and is called on the thread that renders. Each extern needs one before volta_render.

@@ -71,6 +71,7 @@ typedef struct {
     bool alpha;               // Keeps transparency, by leaving out a background that the program does not ask for.
     bool editable;            // As in ir_output.
     uint8_t lacked_families;  // Likewise.
+    uint32_t seed;            // Likewise.
     // Unless NULL, the output is this top-level binding's number as a grey. A fixture's pan is drawn that way.
     const char *fixture_channel;
     compile_map map;       // If it is all zeros, the program's own `layout` applies.

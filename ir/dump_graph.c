@@ -1,6 +1,7 @@
 // The part of the field graph that the output depends on, as a listing and as JSON.
 #include "ir/dump.h"
 
+#include "ir/controls.h"
 #include "ir/dump_common.h"
 
 static bool is_constant(const ir_node *node) { return ir_domain_of(node) == IR_DOMAIN_CONST; }
@@ -215,6 +216,7 @@ static void json_control(const ir_graph *graph, const ir_input *input, text *out
     dump_json_number(out, "max", input->max);
     if (input->cc >= 0)
         dump_json_number(out, "cc", input->cc);
+    ir_control_dump_json(input, out);
     dump_json_place(out, graph->ws, input->span);
     text_put(out, "}");
 }

@@ -94,6 +94,19 @@ typedef struct {
 
 typedef enum { IR_INPUT_CONTROL, IR_INPUT_FOLLOW, IR_INPUT_BRIDGE, IR_INPUT_MIDI } ir_input_kind;
 
+// A host shows only the program's own controls as knobs. It sets the others from its pointer and its clock.
+typedef enum { IR_CONTROL_OWN, IR_CONTROL_POINTER, IR_CONTROL_PRESS, IR_CONTROL_TIME_OF_DAY } ir_control_role;
+
+// How a host is to present a control. The program's tick code enforces the steps and the axes' ranges itself.
+typedef struct {
+    ir_control_role role;
+    const char *label;          // Shown in place of the name; or NULL.
+    double step;                // Values lie at the least plus a whole number of these. It is 0 if there are no steps.
+    const char *const *choices; // The names of the values 0, 1, 2 and so on.
+    uint32_t choice_count;
+    double least[2], most[2]; // The range of each axis of a Vec2. The input's min and max enclose both.
+} ir_control;
+
 // IR_INPUT is a tick value that the host supplies, held within min and max.
 typedef struct {
     ir_input_kind kind;
@@ -106,6 +119,7 @@ typedef struct {
     double attack, release;   // A follower's time constants, in seconds.
     uint32_t bridge, element; // Which bridge, and which of its values.
     ir_midi_value midi;
+    ir_control control;
     volta_span span;
 } ir_input;
 
@@ -126,7 +140,9 @@ typedef struct {
     const ir_asset *asset;
     ir_view view;
     ir_playback playback;
-    ir_ref signals[3];  // A beam's x, y and intensity, of which the first two are in the audio domain.
+    // A beam's x, y and intensity, of which the first two are in the audio domain. A film may have one: a tick value
+    // that is added to its position.
+    ir_ref signals[3];
     const char *callee; // The library function that asked for it.
     volta_span span;
 } ir_media;
@@ -141,6 +157,7 @@ typedef struct {
     bool alpha;              // The store holds straight colour and its alpha; otherwise alpha is 1.
     bool editable;           // Memories keep the channels that nothing reads, since the next edit may.
     uint8_t lacked_families; // The families of the VM's ops that an image must do without.
+    uint32_t seed;           // Mixed into all that is random. 0 changes nothing.
 } ir_output;
 
 // A binding or a call in the user's source, and what it evaluated to. One inside a function may be evaluated many
@@ -217,6 +234,8 @@ void ir_list_sources(const ir_graph *graph, const ir_node *node, ir_refs *needs)
 
 // Marks the nodes that the sound engine works out: every signal that is listened to, and the tick values in them.
 const bool *ir_find_signal_needs(const ir_graph *graph, arena *memory);
+// Marks the nodes that the host works out for the positions of films.
+const bool *ir_find_playback_needs(const ir_graph *graph, arena *memory);
 // Returns n such that beams, which draw every nth sample of the sound, stay within IR_BEAM_BUDGET.
 uint32_t ir_beam_stride(const ir_graph *graph);
 

@@ -1,15 +1,12 @@
-// What a graph asks of the sound engine.
+// What a graph asks its host to work out: audio signals, and the positions of films.
 #include "ir/graph.h"
 
 #include <math.h>
 
-const bool *ir_find_signal_needs(const ir_graph *graph, arena *memory) {
+static const bool *find_needs(const ir_graph *graph, arena *memory, ir_refs waiting, ir_media_kind kind) {
     bool *needed = ARENA_NEW(memory, bool, graph->nodes.count);
-    ir_refs waiting = {0};
-    VEC_EACH (input, graph->inputs)
-        VEC_PUSH(memory, waiting, input->signal);
     VEC_EACH (media, graph->media)
-        for (size_t i = 0; i < COUNT_OF(media->signals); i++)
+        for (size_t i = 0; i < COUNT_OF(media->signals) && media->kind == kind; i++)
             VEC_PUSH(memory, waiting, media->signals[i]);
     while (waiting.count) {
         ir_ref at = waiting.items[--waiting.count];
@@ -23,6 +20,17 @@ const bool *ir_find_signal_needs(const ir_graph *graph, arena *memory) {
             VEC_PUSH(memory, waiting, graph->states.items[node->index].next);
     }
     return needed;
+}
+
+const bool *ir_find_signal_needs(const ir_graph *graph, arena *memory) {
+    ir_refs heard = {0};
+    VEC_EACH (input, graph->inputs)
+        VEC_PUSH(memory, heard, input->signal);
+    return find_needs(graph, memory, heard, IR_MEDIA_BEAM);
+}
+
+const bool *ir_find_playback_needs(const ir_graph *graph, arena *memory) {
+    return find_needs(graph, memory, (ir_refs){0}, IR_MEDIA_FILM);
 }
 
 uint32_t ir_beam_stride(const ir_graph *graph) {

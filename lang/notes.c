@@ -347,8 +347,9 @@ static const notes_pattern *read_feet(cursor *in) { return read_separated(in, re
 static const notes_pattern *read_choice(cursor *in) { return read_separated(in, read_feet, '|', NOTES_CHOICE); }
 static const notes_pattern *read_stack(cursor *in) { return read_separated(in, read_choice, ',', NOTES_STACK); }
 
-const notes_pattern *notes_parse(workspace *ws, const char *notation, volta_span literal) {
+const notes_pattern *notes_parse(workspace *ws, const char *notation, volta_span literal, uint32_t seed) {
     cursor in = {.ws = ws, .notation = notation, .at = notation, .literal = literal};
+    in.seeds = seed * 0x9E3779B1U; // Operators count on from here, so neighbouring seeds must start far apart.
     const notes_pattern *pattern = read_stack(&in);
     if (peek(&in))
         fail_here(&in, "a note or the end of the pattern");

@@ -22,8 +22,9 @@ typedef struct {
     double midi, velocity;
 } notes_event;
 
-// `literal` is the span of the whole !"…", so that an error can point inside it. Returns NULL after an error.
-const notes_pattern *notes_parse(workspace *ws, const char *notation, volta_span literal);
+// `literal` is the span of the whole !"…", so that an error can point inside it. Each `seed` gives other choices and
+// drops. Returns NULL after an error.
+const notes_pattern *notes_parse(workspace *ws, const char *notation, volta_span literal, uint32_t seed);
 
 // No cycle holds more events than this.
 uint32_t notes_most_events(const notes_pattern *pattern);

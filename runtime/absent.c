@@ -99,6 +99,7 @@ bool window_host(window_client *client, void *argument, failure *error) {
 bool window_open(live_window *self, const window_options *options, failure *error) { return false; }
 void window_show(live_window *self, const picture *frame, const char *caption) {}
 bool window_next_key(live_window *self, window_key *out) { return false; }
+bool window_take_pointer(live_window *self, window_pointer *out) { return false; }
 void window_close(live_window *self) {}
 
 sound_device *sound_device_new(const sound_options *options) {

@@ -82,6 +82,10 @@ typedef struct {
     uint16_t initial, min, max; // Indices of constants.
 } vvm_input_record;
 
+// In the names section, a control's name may be followed by notes. Each is a string that starts with one of these
+// bytes, which UTF-8 never has. A step is the index of a constant, as four letters from 'a' to 'p', highest first.
+enum { VVM_NOTE_CHOICE = 0xFD, VVM_NOTE_STEP, VVM_NOTE_LABEL };
+
 typedef struct {
     uint16_t name, types; // Offsets in the names section.
 } vvm_extern_record;

@@ -89,7 +89,8 @@ typedef struct {
 // has a bound. `info` may be NULL.
 vvm_status vvm_verify(const void *image, size_t bytes, vvm_info *info);
 
-// A colour control takes four slots in a row with one name: premultiplied linear red, green, blue and alpha.
+// A colour control takes four slots in a row with one name: premultiplied linear red, green, blue and alpha. A Vec2
+// takes two Float slots in the same way.
 typedef enum { VVM_INPUT_FLOAT, VVM_INPUT_BOOL, VVM_INPUT_COLOUR, VVM_INPUT_BRIDGE } vvm_input_kind;
 typedef struct {
     const char *name;

@@ -2,6 +2,7 @@
 #include "backends/bytecode/lower.h"
 #include "backends/bytecode/profile.h"
 #include "ir/base/limits.h"
+#include "ir/controls.h"
 #include "vm/vvm.h"
 
 #include <assert.h>
@@ -299,15 +300,29 @@ static vvm_tick_program compile_setup(writer *w, const ir_plan *plan, const plan
     return setup;
 }
 
+static void add_control_notes(writer *w, const ir_control *control) {
+    arena *memory = w->l.memory;
+    if (control->label)
+        add_name(w, text_format(memory, "%c%s", VVM_NOTE_LABEL, control->label));
+    if (control->step > 0) {
+        const int index = tick_constant(w->ws, &w->pool, control->step);
+        add_name(w, text_format(memory, "%c%c%c%c%c", VVM_NOTE_STEP, 'a' + (index >> 12), 'a' + (index >> 8 & 15),
+                                'a' + (index >> 4 & 15), 'a' + (index & 15)));
+    }
+    for (uint32_t i = 0; i < control->choice_count; i++)
+        add_name(w, text_format(memory, "%c%s", VVM_NOTE_CHOICE, control->choices[i]));
+}
+
 static void add_input(writer *w, const ir_input *input) {
     vvm_input_record record = {.name = add_name(w, input->name),
                                .kind = input->kind != IR_INPUT_CONTROL ? VVM_INPUT_BRIDGE
                                        : input->type == IR_COLOR       ? VVM_INPUT_COLOUR
                                        : input->type == IR_BOOL        ? VVM_INPUT_BOOL
                                                                        : VVM_INPUT_FLOAT};
-    record.min = tick_constant(w->ws, &w->pool, input->min);
-    record.max = tick_constant(w->ws, &w->pool, input->max);
+    add_control_notes(w, &input->control);
     for (uint32_t i = 0; i < ir_type_width(input->type); i++) {
+        record.min = tick_constant(w->ws, &w->pool, ir_input_least(input, i));
+        record.max = tick_constant(w->ws, &w->pool, ir_input_most(input, i));
         record.initial = tick_constant(w->ws, &w->pool, input->initial[i]);
         VEC_PUSH(w->l.memory, w->inputs, record);
     }

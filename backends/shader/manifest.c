@@ -1,6 +1,7 @@
 // Prints plan.json, which tells another engine how to run the shaders. docs/shaders.md defines its keys.
 #include "backends/shader/dialect.h"
 #include "backends/shader/files.h"
+#include "ir/controls.h"
 #include "ir/dump_common.h"
 
 #include <math.h>
@@ -57,6 +58,7 @@ static void print_input(manifest *m, const ir_input *input) {
     dump_json_number(&m->out, "max", input->max);
     if (input->kind == IR_INPUT_CONTROL) {
         dump_json_number(&m->out, "cc", input->cc < 0 ? NAN : (double)input->cc);
+        ir_control_dump_json(input, &m->out);
     } else if (input->kind == IR_INPUT_FOLLOW) {
         dump_json_number(&m->out, "attack", input->attack);
         dump_json_number(&m->out, "release", input->release);

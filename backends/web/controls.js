@@ -14,21 +14,44 @@ function showError(error) {
 }
 
 /**
+ * @param {string} caption
+ * @param {string[]} choices
+ * @param {number} first
+ * @param {(place: number) => unknown} choose
+ */
+function addMenu(caption, choices, first, choose) {
+  const label = document.createElement("label"), menu = document.createElement("select");
+  menu.append(...choices.map((choice, place) => new Option(choice, choice, false, place === first)));
+  menu.oninput = () => choose(menu.selectedIndex);
+  label.append(caption, menu);
+  form.append(label);
+}
+
+/**
  * @param {Input} control
  * @param {number[]} inputs The field writes its value into these.
  */
-function addControl({ name, type, slot, initial, min, max }, inputs) {
+function addControl(control, inputs) {
+  const { name, type, slot, initial, min, max, step, choices, least, most } = control, caption = control.label ?? name;
+  if (choices) return addMenu(caption, choices, initial[0], (place) => (inputs[slot] = place));
+  if (least && most) {
+    for (const axis of [0, 1]) {
+      const label = `${caption} ${"xy"[axis]}`, range = { min: least[axis], max: most[axis] };
+      addControl({ name, label, kind: "control", type: "Float", slot: slot + axis, initial: [initial[axis]], step, ...range }, inputs);
+    }
+    return;
+  }
   const label = document.createElement("label"), field = document.createElement("input"), alpha = initial[3];
   /** @param {number} light */
   const digits = (light) => Math.round(255 * toCode(alpha ? light / alpha : 0)).toString(16).padStart(2, "0");
   if (type === "Color") Object.assign(field, { type: "color", value: `#${initial.slice(0, 3).map(digits).join("")}` });
   else if (type === "Bool") Object.assign(field, { type: "checkbox", checked: initial[0] });
-  else Object.assign(field, { type: "range", min, max, step: "any", value: initial[0] });
+  else Object.assign(field, { type: "range", min, max, step: step ?? "any", value: initial[0] });
   field.oninput = () => {
     if (type !== "Color") inputs[slot] = type === "Bool" ? +field.checked : clamp(field.valueAsNumber, min, max);
     else field.value.match(/\w\w/g)?.forEach((pair, i) => (inputs[slot + i] = toLinear(parseInt(pair, 16) / 255) * alpha));
   };
-  label.append(name, field);
+  label.append(caption, field);
   form.append(label);
 }
 

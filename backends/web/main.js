@@ -9,7 +9,8 @@ const { output, inputs: declared } = JSON.parse(program.glsl["plan.json"]);
 const inputs = declared.flatMap((input) => input.initial), tickState = /** @type {number[]} */ ([]);
 const heldTick = asked.has("tick") ? Number(asked.get("tick")) : null, surface = watchScreen(output);
 document.title = program.title;
-for (const input of declared) if (input.kind === "control") addControl(input, inputs);
+for (const input of declared) if (input.kind === "control" && !input.role) addControl(input, inputs);
+const readSurroundings = watchSurroundings(declared, inputs);
 
 /** @type {(() => number) | undefined} The clock starts with the first frame. */
 let now;
@@ -32,6 +33,7 @@ async function drawOn(device) {
     for (let isBlank = true; !hasEnded && String(surface.size(device.longestSide)) === String(size); ) {
       const due = heldTick ?? Math.floor((now ??= startClock())() * output.simRate);
       if (heldTick === null) nextTick = Math.max(nextTick, due + 1 - MOST_TICKS_A_FRAME * Math.ceil(output.simRate / 60));
+      if (heldTick === null && (isBlank || nextTick <= due)) readSurroundings(due / output.simRate);
       for (const last = isBlank ? Math.max(due, nextTick) : due; nextTick <= last; ) player.step(nextTick++);
       surface.fit(player);
       player.show();

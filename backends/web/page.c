@@ -8,7 +8,7 @@
 #include <string.h>
 
 extern const char web_page_html[], web_maths_js[], web_webgl_js[], web_webgpu_js[], web_player_js[], web_controls_js[],
-    web_screen_js[], web_main_js[];
+    web_screen_js[], web_surroundings_js[], web_main_js[];
 
 static void refuse(workspace *ws, volta_span span, const char *what) {
     diag_error(ws, span, "not-on-target", "a web page cannot have %s", what);
@@ -132,7 +132,7 @@ text web_page(const ir_plan *plan, const char *title, const web_services *servic
     }
     text_put(&page, "}</script>\n<script type=\"module\">\n");
     shader_print_tick_js(layout, &page);
-    text_printf(&page, "%s%s%s%s%s%s%s</script>\n", web_maths_js, web_webgl_js, web_webgpu_js, web_player_js,
-                web_controls_js, web_screen_js, web_main_js);
+    text_printf(&page, "%s%s%s%s%s%s%s%s</script>\n", web_maths_js, web_webgl_js, web_webgpu_js, web_player_js,
+                web_controls_js, web_screen_js, web_surroundings_js, web_main_js);
     return page;
 }

@@ -11,7 +11,10 @@ interface Plan {
   tables: (Shape & { texels: number[] }) | null;
 }
 interface Shape { format: string; width: number; height: number }
-interface Input { name: string; kind: string; type: string; slot: number; initial: number[]; min: number; max: number }
+interface Input {
+  name: string; kind: string; type: string; slot: number; initial: number[]; min: number; max: number;
+  role?: string; label?: string; step?: number; choices?: string[]; least?: number[]; most?: number[];
+}
 interface Plane {
   format: string; storage: number; frames: number; flat: boolean; depth?: number; file?: string | null;
   widthAt: number; heightAt: number; mostWidthAt: number; mostHeightAt: number;

@@ -2,12 +2,17 @@
 #include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 
+static uint32_t salt_of(const elab *e, elab_value seed) {
+    const uint32_t own = ir_salt(elab_constant(e, seed));
+    return e->options->seed ? ir_salt((double)own + e->options->seed) : own;
+}
+
 static elab_value maths(elab *e, const elab_primitive *self, const elab_value *args) {
     ir_op op = self->variant;
     if (op == IR_SELECT)
         return elab_choose(e, args[0], args[1], args[2]);
     bool seeded = ir_op_describe(op)->rule == IR_RULE_LATTICE;
-    return elab_maths(e, op, seeded ? ir_salt(elab_constant(e, args[3])) : 0, args);
+    return elab_maths(e, op, seeded ? salt_of(e, args[3]) : 0, args);
 }
 
 static elab_value clock_leaf(elab *e, const elab_primitive *self, const elab_value *args) {

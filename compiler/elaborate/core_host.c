@@ -1,4 +1,4 @@
-// The library's view of what a program asks of its host: controls, outputs, canvases and lights.
+// The library's view of what a program asks of its host: outputs, canvases and lights.
 #include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 
@@ -6,56 +6,6 @@
 
 #include <math.h>
 #include <string.h>
-
-// Counts one more input of the binding in hand, and returns how many it had.
-static uint32_t claim_name(elab *e) {
-    if (++e->named_inputs > LIMIT_INPUTS)
-        diag_limit(e->ws, e->place.site, "a program may have %d controls and bridges", LIMIT_INPUTS);
-    return (*map_slot(e->memory, &e->input_names, e->place.owner, strlen(e->place.owner)))++;
-}
-
-const char *elab_input_name(elab *e) {
-    uint32_t earlier = claim_name(e);
-    return earlier ? text_format(e->memory, "%s#%u", e->place.owner, earlier + 1) : e->place.owner;
-}
-
-elab_value elab_add_input(elab *e, ir_input input) {
-    input.span = e->place.site;
-    uint32_t index = VEC_PUSH(e->memory, e->graph->inputs, input);
-    VEC_PUSH(e->memory, e->input_modules, e->place.module);
-    return elab_new_field(e, (ir_node){.op = IR_INPUT, .type = input.type, .index = index});
-}
-
-// Whether the file in hand has made an input of that name. Other files' are left to elab_separate_namesakes.
-static bool has_input(const elab *e, const char *name) {
-    for (uint32_t i = 0; i < e->graph->inputs.count; i++)
-        if (e->input_modules.items[i] == e->place.module && !strcmp(e->graph->inputs.items[i].name, name))
-            return true;
-    return false;
-}
-
-static elab_value control(elab *e, const elab_value *args) {
-    const ir_node *initial = elab_get(e, args[0]);
-    ir_input input = {.kind = IR_INPUT_CONTROL, .name = e->place.owner, .type = initial->type, .cc = -1};
-    input.min = elab_constant(e, args[1]);
-    input.max = elab_constant(e, args[2]);
-    memcpy(input.initial, initial->value, sizeof input.initial);
-    if (input.type != IR_FLOAT && input.type != IR_BOOL && input.type != IR_COLOR)
-        return ELAB_FAIL(e, "type", "a control is a Float, a Bool or a colour, found %s", elab_describe(e, args[0]));
-    for (uint32_t i = 0; i < ir_type_width(input.type); i++)
-        if (!(input.min <= input.initial[i] && input.initial[i] <= input.max && isfinite(input.max - input.min)))
-            return ELAB_FAIL(e, "out-of-range", "the control starts at %g, outside its range of %g to %g",
-                             input.initial[i], input.min, input.max);
-    double cc = elab_constant(e, args[3]);
-    if (cc < -1 || cc > 127)
-        return ELAB_FAIL(e, "out-of-range", "a MIDI controller's number is 0 to 127, found %g", cc);
-    input.cc = (int)cc;
-    if (!claim_name(e) || !has_input(e, input.name))
-        return elab_add_input(e, input);
-    diag_error(e->ws, e->place.site, "duplicate", "there is already a control named '%s'", input.name);
-    diag_hint(e->ws, "a control is named by its binding, so give each a binding of its own");
-    return ELAB_FAILED;
-}
 
 const char *const elab_profiles[] = {"wide", "portable", "hdr", "exact", NULL};
 
@@ -155,7 +105,6 @@ static elab_value along_wire(elab *e, const elab_value *args) {
 }
 
 const elab_primitive elab_core_host[] = {
-    {"control", "Const, Const Float, Const Float, Const Int", .run = control},
     {"output", "Str, Image, Const Vec3, Const Float, Str, Const Float", .shared = surface, false},
     {"canvas", "Str, Image, Const Vec3, Const Float, Str", .shared = surface, true},
     {"canvasPlane", "Str", .shared = canvas_part, LINK_CANVAS_PLANE},

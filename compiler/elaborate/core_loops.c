@@ -196,6 +196,14 @@ static elab_value tabulate(elab *e, const elab_value *args) {
     return add_table(e, entries);
 }
 
+static elab_value list_entries(elab *e, const elab_value *args) {
+    const ir_refs entries = e->graph->tables.items[args[0].index].entries;
+    elab_value list = elab_new_list(e, ELAB_LIST, entries.count);
+    for (uint32_t i = 0; i < entries.count; i++)
+        list.list.items[i] = elab_field(entries.items[i]);
+    return list;
+}
+
 static elab_value lookup(elab *e, const elab_primitive *self, const elab_value *args) {
     ir_type type = ir_get(e->graph, e->graph->tables.items[args[0].index].entries.items[0])->type;
     if (type == IR_BOOL)
@@ -215,6 +223,7 @@ const elab_primitive elab_core_loops[] = {
     {"state", "Str, Any, Function", .run = state},
     {"table", "List", .run = table},
     {"tabulate", "Const Int, Function", .run = tabulate},
+    {"entries", "Table", .run = list_entries},
     {"lookup", "Table, Float", .shared = lookup, IR_LOOKUP_BETWEEN},
     {"item", "Table, Float", .shared = lookup, IR_LOOKUP_ITEM},
     {"isUniform", "Field", .run = is_uniform},

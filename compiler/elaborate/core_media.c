@@ -87,13 +87,22 @@ static elab_value add_media(elab *e, ir_media media, ir_type type, const ir_ref 
     return elab_plane(elab_node(e, node));
 }
 
-// `args` are the asset's number and the view; a film's go on with its start, its speed and whether it loops.
+// `args` are the asset's number and the view. A film's go on with its start, which may be a tick value, its speed and
+// whether it loops.
 static elab_value show_asset(elab *e, const elab_primitive *self, const elab_value *args) {
     ir_media media = {.kind = self->variant, .asset = e->assets.items[(size_t)elab_constant(e, args[0])]};
     media.name = media.asset->name ? path_published(e->memory, media.asset->name) : NULL;
-    if (media.kind == IR_MEDIA_FILM)
-        media.playback =
-            (ir_playback){elab_constant(e, args[4]), elab_constant(e, args[5]), elab_constant(e, args[6]) != 0};
+    if (media.kind == IR_MEDIA_FILM) {
+        if (!elab_is_uniform(e, args[4].ref, "a video's position"))
+            return ELAB_FAILED;
+        if (elab_get(e, args[4])->binders)
+            return ELAB_FAIL(e, "domain", "a video shows one frame a tick, so it cannot read a loop's variable");
+        media.playback = (ir_playback){.speed = elab_constant(e, args[5]), .loops = elab_constant(e, args[6]) != 0};
+        if (elab_is_const(e, args[4]))
+            media.playback.start = elab_constant(e, args[4]);
+        else
+            media.signals[0] = args[4].ref;
+    }
     return add_media(e, media, IR_COLOR, (ir_ref[]){args[1].ref, args[2].ref, args[3].ref});
 }
 
@@ -118,7 +127,7 @@ const elab_primitive elab_core_media[] = {
     {"openCamera", "Const Int", .run = open_camera},
     {"typeset", "Str, Str, Const Int, Const Float, Const Float, Const Float, Const Int, Const Int", .run = typeset},
     {"still", "Const Int, " VIEW, .shared = show_asset, IR_MEDIA_STILL},
-    {"film", "Const Int, " VIEW ", Const Float, Const Float, Const Bool", .shared = show_asset, IR_MEDIA_FILM},
+    {"film", "Const Int, " VIEW ", Tick Float, Const Float, Const Bool", .shared = show_asset, IR_MEDIA_FILM},
     {"camera", "Const Int, " VIEW, .shared = show_asset, IR_MEDIA_CAMERA},
     {"input", "Str, " VIEW, .run = show_input},
     {"beam", "Audio Float, Audio Float, Float, Vec2", .run = beam},

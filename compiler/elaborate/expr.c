@@ -197,7 +197,7 @@ static elab_value dispatch(elab *e, elab_env env, const ast_expr *expr) {
     case AST_BOOL: return elab_bool(e, expr->truth);
     case AST_STRING: return (elab_value){.kind = ELAB_STRING, .authored = !env.module->library, .string = expr->text};
     case AST_NOTES:
-        if (!notes_parse(e->ws, expr->text, expr->span))
+        if (!notes_parse(e->ws, expr->text, expr->span, 0))
             break;
         return (elab_value){.kind = ELAB_NOTES, .string = expr->text};
     case AST_NAME: return eval_name(e, env, expr);

@@ -120,6 +120,7 @@ static ir_output describe_output(elab *e, const link_surface *shown) {
     output.sim_rate = options->sim_rate > 0 ? options->sim_rate : output.sim_rate;
     output.editable = options->editable;
     output.lacked_families = options->lacked_families;
+    output.seed = options->seed;
     output.budget = shown->budget;
     output.profile = options->profile ? options->profile : shown->profile ? shown->profile : output.profile;
     elab_pick(e, output.profile, "profile", elab_profiles);

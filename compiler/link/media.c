@@ -14,7 +14,7 @@ static bool is_like(const ir_media *a, const ir_media *b) {
         return !strcmp(a->name, b->name);
     bool alike = a->asset->subject == b->asset->subject && a->asset->rate == b->asset->rate &&
                  a->playback.start == b->playback.start && a->playback.speed == b->playback.speed &&
-                 a->playback.loops == b->playback.loops;
+                 a->playback.loops == b->playback.loops && ir_same(a->signals[0], b->signals[0]);
     for (int axis = 0; axis < 2; axis++)
         alike &= a->view.pitch[axis] == b->view.pitch[axis] && a->view.centre[axis] == b->view.centre[axis];
     return alike;

@@ -2,9 +2,14 @@
 // and returns where it ends, or NULL if there is none.
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 
 enum { SECONDS_A_DAY = 86400, MINUTES_A_DAY = 1440 };
+
+static inline double seconds_within_day(double seconds) {
+    return seconds - SECONDS_A_DAY * floor(seconds / SECONDS_A_DAY);
+}
 
 // "90", "90s", "500ms", "2 minutes", "1m30s", "1:30" or "1:02:30.5".
 const char *seconds_read_length(const char *typed, double *out);

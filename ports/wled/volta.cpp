@@ -3,6 +3,7 @@
 #include "wled.h"
 
 #include <vvm.h>
+#include <vvm_controls.h>
 
 #ifndef VOLTA_EFFECTS
 #define VOLTA_EFFECTS 16 // The most files that become effects.
@@ -31,6 +32,7 @@ namespace {
 
 enum { SLIDERS = 5, CHECKS = 3, COLOURS = 3, KNOBS = SLIDERS + CHECKS + COLOURS };
 enum { NAME_BYTES = 25, LABEL_LENGTH = 12, SLOW_FRAMES = 3, IDLE_MS = 2000, LONGEST_STEP_MS = 1000 };
+enum { MOST_CLOCK_LEAD = 2 };           // The seconds by which an effect's time of day may be ahead of WLED's.
 const char ORDER_FILE[] = "/volta.txt"; // Each effect's name, so that its number in a preset survives a reboot.
 const char HIDDEN[] = "RSVD";           // WLED leaves an effect of this name out of its lists.
 
@@ -55,6 +57,7 @@ struct Player {
     uint8_t *samples;
     int slots[KNOBS]; // The VM's input for each knob, or -1.
     uint32_t drawn_at, used_at;
+    double first_time; // WLED's local time at the machine's time 0, in seconds since 1970.
     uint8_t slow_frames;
     bool drawn;
 };
@@ -88,7 +91,7 @@ void assign_knobs(const uint8_t *image, const vvm_info &info, int *slots) {
         slots[knob] = -1;
     for (int slot = 0; slot < info.input_count; slot++) {
         const vvm_input_kind kind = vvm_describe_input(image, slot).kind;
-        if (kind < VVM_INPUT_BRIDGE && starts[kind] + taken[kind] < starts[kind + 1])
+        if (vvm_describe_control(image, slot).is_knob && starts[kind] + taken[kind] < starts[kind + 1])
             slots[starts[kind] + taken[kind]++] = slot;
         slot += kind == VVM_INPUT_COLOUR ? 3 : 0;
     }
@@ -101,6 +104,14 @@ int default_position(const vvm_input &input, int knob) {
     return share > 0 && share <= 1 ? int(share * last_position(knob) + 0.5) : 0;
 }
 
+// Writes at most LABEL_LENGTH letters, and returns their end. Each axis of a Vec2 has a slider of its own.
+char *write_label(char *end, const vvm_control &control) {
+    const bool is_axis = control.parts == 2;
+    for (int i = 0; i < LABEL_LENGTH - 2 * is_axis && control.label[i]; i++)
+        *end++ = isalnum(uint8_t(control.label[i])) || control.label[i] == ' ' ? control.label[i] : '_';
+    return is_axis ? end + sprintf(end, " %c", control.part ? 'y' : 'x') : end;
+}
+
 // Writes "name@sliders,checks;colours;palette;dimensions;defaults". The longest fits in 256 bytes.
 void describe(Effect &effect, const uint8_t *image, const vvm_info &info) {
     static const char keys[][3] = {"sx", "ix", "c1", "c2", "c3", "o1", "o2", "o3"};
@@ -109,9 +120,8 @@ void describe(Effect &effect, const uint8_t *image, const vvm_info &info) {
     char text[sizeof effect.description] = {}, *end = text + sprintf(text, "%.24s", effect.name);
     for (int knob = 0; knob < KNOBS; knob++) {
         *end++ = knob == 0 ? '@' : knob == SLIDERS + CHECKS ? ';' : ',';
-        const char *label = slots[knob] < 0 ? "" : vvm_describe_input(image, slots[knob]).name;
-        for (int i = 0; i < LABEL_LENGTH && label[i]; i++)
-            *end++ = isalnum(uint8_t(label[i])) ? label[i] : '_';
+        if (slots[knob] >= 0)
+            end = write_label(end, vvm_describe_control(image, slots[knob]));
     }
     end += sprintf(end, ";;12;");
     for (int knob = 0; knob < SLIDERS + CHECKS; knob++)
@@ -315,6 +325,16 @@ void set_controls(const Player &player) {
     }
 }
 
+// WLED's local time counts whole seconds, so the effect's own clock runs on until the two disagree.
+void set_time_of_day(Player &player) {
+    if (toki.getTimeSource() == TOKI_TS_NONE)
+        return;
+    const double time = vvm_time(player.machine), gap = double(localTime) - (player.first_time + time);
+    if (gap > 0 || gap < -MOST_CLOCK_LEAD)
+        player.first_time += gap;
+    vvm_set_time_of_day(player.machine, player.first_time, 0);
+}
+
 // WLED applies its gamma, brightness and current limit afterward. So the samples are at full brightness, and each is
 // the byte from which that gamma makes the right light.
 void write_samples(const Player &player) {
@@ -337,6 +357,7 @@ void advance(Player &player, Effect &effect) {
     if (player.drawn && !elapsed)
         return; // During a transition, the segment's copy shows the same frame.
     set_controls(player);
+    set_time_of_day(player);
     vvm_advance(player.machine, elapsed <= LONGEST_STEP_MS ? 1000 * elapsed : 0); // WLED's clock jumps when it syncs.
     write_samples(player);
     player.drawn = true;

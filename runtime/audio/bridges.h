@@ -10,6 +10,7 @@ typedef struct {
     score notes;
     score_note *live; // The notes that are active now, oldest first.
     uint32_t live_count, most;
+    uint32_t seed;     // The program's, which is mixed into each note's.
     int64_t last_seen; // The sample of the tick that first saw the latest note.
     bool stole;        // A note has taken the place of one that was still live.
 } watcher;

@@ -62,14 +62,7 @@ static void carry_followers(followers *set, const followers *previous) {
         VEC_EACH (old, previous->all)
             if (!strcmp(old->name, envelope->name))
                 memcpy(envelope->levels, old->levels, sizeof old->levels);
-    for (uint32_t i = 0; set->held.states && previous->held.started && i < set->held.graph.states.count; i++) {
-        for (uint32_t k = 0; k < previous->held.graph.states.count; k++) {
-            if (!strcmp(previous->held.graph.states.items[k].identity, set->held.graph.states.items[i].identity)) {
-                memcpy(set->held.states[i], previous->held.states[k], sizeof *set->held.states);
-                set->held.started = true;
-            }
-        }
-    }
+    held_carry_on(&set->held, &previous->held);
 }
 
 void audio_carry_on(audio_engine *engine, audio_engine *previous, double elapsed) {

@@ -1,23 +1,8 @@
 // Computes the graph's audio signals from the tracks, and runs the envelope followers (`follow`) on them.
 #pragma once
 
+#include "runtime/audio/held.h"
 #include "runtime/audio/track.h"
-
-// held.c
-
-typedef struct {
-    ir_graph graph;      // A copy of the graph, in which each node's `value` is its result at the latest tick.
-    ir_refs changing;    // The nodes to evaluate at each tick, in dependency order.
-    double (*states)[4]; // The value of each of graph.states.
-    double *inputs;
-    bool started;
-} held_values;
-
-// `needed` is indexed by graph node, and marks the nodes that an audio signal depends on.
-held_values held_open(arena *memory, const ir_graph *graph, const bool *needed);
-void held_tick(held_values *held, ir_moment now, const double *inputs);
-
-// followers.c
 
 typedef struct {
     ir_op op;

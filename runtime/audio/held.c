@@ -1,6 +1,6 @@
-// Evaluates the tick values that audio signals read. Each is computed at a tick, and held until the next tick.
-#include "runtime/audio/followers.h"
+#include "runtime/audio/held.h"
 
+#include <math.h>
 #include <string.h>
 
 held_values held_open(arena *memory, const ir_graph *graph, const bool *needed) {
@@ -50,4 +50,15 @@ void held_tick(held_values *held, ir_moment now, const double *inputs) {
             copy_value(ir_get(graph, graph->states.items[node->index].next), held->states[node->index]);
     }
     held->started = true;
+}
+
+void held_carry_on(held_values *held, const held_values *previous) {
+    for (uint32_t i = 0; held->states && previous->started && i < held->graph.states.count; i++) {
+        for (uint32_t k = 0; k < previous->graph.states.count; k++) {
+            if (!strcmp(previous->graph.states.items[k].identity, held->graph.states.items[i].identity)) {
+                memcpy(held->states[i], previous->states[k], sizeof *held->states);
+                held->started = true;
+            }
+        }
+    }
 }

@@ -87,7 +87,7 @@ score score_open(workspace *ws, const ir_graph *graph, uint32_t track, int64_t f
                    .bar_samples = AUDIO_RATE * ir_bar_seconds(graph->tempo),
                    .bars = graph->bars};
     if (notes.source.notation) {
-        notes.pattern = notes_parse(ws, notes.source.notation, notes.source.span);
+        notes.pattern = notes_parse(ws, notes.source.notation, notes.source.span, graph->output.seed);
         assert(notes.pattern); // The compiler has checked it.
         notes.events = ARENA_NEW(&ws->memory, notes_event, notes_most_events(notes.pattern));
     }

@@ -8,6 +8,7 @@
 watcher watcher_open(workspace *ws, const ir_graph *graph, const ir_bridge *bridge, int64_t first_sample,
                      double *values) {
     watcher self = {.bridge = *bridge, .notes = score_open(ws, graph, bridge->track, first_sample)};
+    self.seed = graph->output.seed;
     self.most = bridge->kind == IR_BRIDGE_NOTES ? (uint32_t)bridge->settings[0] : LIMIT_INSTANCES;
     self.live = ARENA_NEW(&ws->memory, score_note, self.most);
     values[0] = bridge->kind == IR_BRIDGE_VOICE ? IR_NO_PITCH : 0;
@@ -83,8 +84,9 @@ static void choose_voice(const watcher *self, double *midi) {
 }
 
 // From the note alone, so that a seek does not change it.
-static double seed_of(const score_note *note) {
+static double seed_of(const score_note *note, uint32_t piece_seed) {
     uint64_t bits = ((uint64_t)note->start * 256 + (uint64_t)llround(note->midi + 1) + 1) * 0x9E3779B97F4A7C15U;
+    bits ^= piece_seed * 0xBF58476D1CE4E5B9U;
     return (double)(((bits ^ bits >> 32) * 0x9E3779B97F4A7C15U) >> 48) / 65536;
 }
 
@@ -96,7 +98,7 @@ static void list_notes(const watcher *self, int64_t now, double *values) {
                                  [IR_NOTE_MIDI] = note->midi,
                                  [IR_NOTE_AGE] = (double)(now - note->start) / AUDIO_RATE,
                                  [IR_NOTE_DURATION] = note->length / AUDIO_RATE,
-                                 [IR_NOTE_SEED] = seed_of(note)};
+                                 [IR_NOTE_SEED] = seed_of(note, self->seed)};
         for (uint32_t field = 0; field < IR_NOTE_FIELDS; field++)
             values[field * self->most + i] = fields[field];
     }

@@ -67,7 +67,12 @@ static void take_packet(char *bytes, size_t length, unsigned depth, osc_handler 
         return;
     char typed[TYPED_BYTES] = "";
     spell(message, typed);
-    handler(user, bytes, typed);
+    char pair[2 * TYPED_BYTES];
+    const char *types = lo_message_get_types(message);
+    const bool is_pair = strlen(types) == 2 && lo_is_numerical_type((lo_type)types[1]);
+    if (is_pair)
+        (void)snprintf(pair, sizeof pair, "%s,%.17g", typed, number_of(types[1], lo_message_get_argv(message)[1]));
+    handler(user, bytes, typed, is_pair ? pair : typed);
     lo_message_free(message);
 }
 

@@ -10,7 +10,7 @@
 #define SDL_CALLS(X)                                                                                            \
     X(InitSubSystem) X(QuitSubSystem) X(SetHint) X(GetError) X(GetCurrentVideoDriver)                           \
     X(GetNumVideoDisplays) X(CreateWindow) X(DestroyWindow) X(SetWindowFullscreen) X(GetWindowFlags)            \
-    X(ShowCursor) X(WaitEvent) X(PollEvent) X(PushEvent)                                                        \
+    X(ShowCursor) X(WaitEvent) X(PollEvent) X(PushEvent) X(GetWindowSize)                                       \
     X(CreateRenderer) X(DestroyRenderer) X(GetRendererOutputSize) X(SetRenderDrawColor) X(RenderClear)          \
     X(RenderCopy) X(RenderPresent) X(CreateTexture) X(DestroyTexture) X(UpdateTexture) X(SetTextureBlendMode)   \
     X(GetNumAudioDevices) X(GetAudioDeviceName) X(OpenAudioDevice) X(CloseAudioDevice) X(PauseAudioDevice)      \

@@ -33,6 +33,8 @@ struct live_window {
     bool fresh;
     window_key keys[KEYS];
     uint64_t keys_given, keys_taken;
+    window_pointer pointer;
+    bool pointer_is_fresh, was_pressed; // Both are since the pointer was last taken.
 };
 
 static void fill_sheet(live_window *self, sheet *into, const picture *image, SDL_BlendMode blend) {
@@ -117,7 +119,28 @@ static int code_of(const SDL_Keysym *key) {
     }
 }
 
+// The picture is centred in the window, and the pointer stops at its edges. SDL reports a touch as the mouse too.
+static void move_pointer(live_window *self, int x, int y, bool is_down) {
+    int width = 0, height = 0;
+    self->sdl.GetWindowSize(self->window, &width, &height);
+    if (!self->shown.texture || !width || !height)
+        return;
+    const double scale = fmin((double)width / self->shown.width, (double)height / self->shown.height),
+                 across = 0.5 + (x + 0.5 - width / 2.0) / (scale * self->shown.width),
+                 down = 0.5 + (y + 0.5 - height / 2.0) / (scale * self->shown.height);
+    monitor_enter(&self->lock);
+    self->pointer = (window_pointer){{fmin(fmax(across, 0), 1), fmin(fmax(down, 0), 1)}, is_down};
+    self->pointer_is_fresh = true;
+    self->was_pressed |= is_down;
+    monitor_leave(&self->lock);
+}
+
 static void take_event(live_window *self, const SDL_Event *event) {
+    if (event->type == SDL_MOUSEMOTION)
+        move_pointer(self, event->motion.x, event->motion.y, event->motion.state & SDL_BUTTON_LMASK);
+    if ((event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) &&
+        event->button.button == SDL_BUTTON_LEFT)
+        move_pointer(self, event->button.x, event->button.y, event->type == SDL_MOUSEBUTTONDOWN);
     window_key key = {event->type == SDL_QUIT ? WINDOW_CLOSED : 0, false};
     if (event->type == SDL_KEYDOWN)
         key = (window_key){code_of(&event->key.keysym), event->key.keysym.mod & KMOD_SHIFT};
@@ -222,6 +245,17 @@ bool window_next_key(live_window *self, window_key *out) {
         *out = self->keys[self->keys_taken++ % KEYS];
     monitor_leave(&self->lock);
     return any;
+}
+
+bool window_take_pointer(live_window *self, window_pointer *out) {
+    monitor_enter(&self->lock);
+    const bool is_fresh = self->pointer_is_fresh;
+    *out = self->pointer;
+    out->is_down |= self->was_pressed;
+    self->pointer_is_fresh = out->is_down != self->pointer.is_down; // The release is yet to be given.
+    self->was_pressed = false;
+    monitor_leave(&self->lock);
+    return is_fresh;
 }
 
 void window_close(live_window *self) {

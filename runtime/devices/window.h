@@ -16,6 +16,11 @@ typedef struct {
 } window_key;
 
 typedef struct {
+    double share[2]; // Its place in the picture, from 0 at the top left to 1 at the bottom right.
+    bool is_down;
+} window_pointer;
+
+typedef struct {
     const char *title;
     uint32_t width, height; // The picture's size. It is scaled to fit the window.
     unsigned display;       // From 0.
@@ -34,4 +39,6 @@ bool window_open(live_window *self, const window_options *options, failure *erro
 // Copies the frame and the caption, whose lines are drawn over the top left.
 void window_show(live_window *self, const picture *frame, const char *caption);
 bool window_next_key(live_window *self, window_key *out);
+// Returns false if the mouse has done nothing since the last call. A click that fell between two calls is down for one.
+bool window_take_pointer(live_window *self, window_pointer *out);
 void window_close(live_window *self);

@@ -13,13 +13,18 @@ enum {
 static uint32_t media_count(const instance *self) { return self->videos ? self->program->graph->media.count : 0; }
 static const ir_media *media_at(const instance *self, uint32_t i) { return &self->program->graph->media.items[i]; }
 
+static double position_of(const instance *self, const ir_media *video) {
+    const double moved = video->signals[0].index ? ir_get(&self->playheads.graph, video->signals[0])->value[0] : 0;
+    return video->playback.start + video->playback.speed * self->given.now.time + (isfinite(moved) ? moved : 0);
+}
+
 static ir_feed feed(void *user, uint32_t index) {
     instance *self = user;
     const ir_media *media = media_at(self, index);
     if (media->kind == IR_MEDIA_BEAM)
         return audio_beam(self->listener, index);
     if (media->kind == IR_MEDIA_FILM)
-        return videos_show(&self->videos[index], media, self->given.now.time);
+        return videos_show(&self->videos[index], media, position_of(self, media));
     return self->supply ? self->supply(self->user, index) : (ir_feed){0};
 }
 
@@ -73,6 +78,8 @@ bool instance_try_open(instance *self, compiled_program *program, const instance
     if (graph && !check_has_fft(graph))
         return failure_set(error, FAILURE_REFUSED, "%s", "");
     self->videos = graph ? ARENA_NEW(memory, video_player, graph->media.count) : NULL;
+    if (media_count(self))
+        self->playheads = held_open(memory, graph, ir_find_playback_needs(graph, memory));
     self->listener = graph && ir_follows_sound(graph) ? open_audio(self) : NULL;
 
     exec_options *exec = &self->options.exec;
@@ -103,10 +110,7 @@ void instance_close(instance *self) {
     *self = (instance){0};
 }
 
-void instance_move(instance *self, ir_moment now, double elapsed) {
-    self->given.now = now;
-    if (!self->listener)
-        return;
+static void listen_until(instance *self, double elapsed) {
     audio_advance(self->listener, elapsed, self->inputs);
     const ir_graph *graph = self->program->graph;
     for (uint32_t i = 0; i < graph->bridges.count && !self->warned_of_stealing; i++) {
@@ -118,6 +122,14 @@ void instance_move(instance *self, ir_moment now, double elapsed) {
                      graph->bridges.items[i].settings[0]);
         diag_hint(graph->ws, "raise `max`, or shorten `release`");
     }
+}
+
+void instance_move(instance *self, ir_moment now, double elapsed) {
+    self->given.now = now;
+    if (self->listener)
+        listen_until(self, elapsed);
+    if (self->playheads.changing.count)
+        held_tick(&self->playheads, now, self->inputs);
 }
 
 bool instance_draw(instance *self) {
@@ -174,6 +186,7 @@ bool instance_advance(instance *self, int64_t tick) {
 
 bool instance_rewind(instance *self) {
     self->tick = -1;
+    self->playheads.started = false;
     if (self->listener) {
         audio_engine *fresh = open_audio(self);
         audio_close(self->listener);
@@ -250,6 +263,8 @@ bool instance_inherit(instance *self, instance *previous, double start, double e
         return instance_fail(self, &error);
     self->begun = true;
     (void)carry_sound_on(self, previous ? previous->listener : NULL, start, elapsed);
+    if (previous)
+        held_carry_on(&self->playheads, &previous->playheads);
     for (uint32_t i = 0; previous && i < media_count(self); i++)
         inherit_video(self, i, previous);
     return true;

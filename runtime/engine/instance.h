@@ -8,6 +8,7 @@
 // instance_restart_sound and instance_close must run inside an arena_guard on that workspace.
 #pragma once
 
+#include "runtime/audio/held.h"
 #include "runtime/audio/master.h"
 #include "runtime/draw/executor.h"
 #include "runtime/engine/answers.h"
@@ -30,6 +31,7 @@ typedef struct {
     ir_tick given;          // What the executor is given for the next tick that it draws.
     audio_engine *listener; // Works out the inputs that follow the sound. NULL if the picture has none.
     video_player *videos;   // One for each of the graph's media.
+    held_values playheads;  // The tick values that move the videos.
     extern_answers answers;
     bool begun, warned_of_stealing;
     struct {

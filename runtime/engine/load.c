@@ -65,6 +65,8 @@ static bool check_options(compiled_program *program, const char *source, const c
         load_need_source(program, "output");
     if (options->profile)
         load_need_source(program, "profile");
+    if (options->seed)
+        load_need_source(program, "seed");
     if (options->alpha && !program->alpha)
         load_need_source(program, "alpha");
     if (source && !program->image.bytes)

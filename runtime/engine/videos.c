@@ -18,10 +18,8 @@ static void read_frame(void *argument) {
         (void)snprintf(job->player->fault, sizeof job->player->fault, "%s", reason);
 }
 
-ir_feed videos_show(video_player *player, const ir_media *video, double time) {
-    const ir_playback *playback = &video->playback;
-    reading job = {player, video,
-                   .frame = video_frame_at(video->asset, playback->start + playback->speed * time, playback->loops)};
+ir_feed videos_show(video_player *player, const ir_media *video, double position) {
+    reading job = {player, video, .frame = video_frame_at(video->asset, position, video->playback.loops)};
     if (player->serial != job.frame + 1ULL) {
         if (!player->texels)
             player->texels =

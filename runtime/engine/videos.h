@@ -13,8 +13,8 @@ typedef struct {
     bool reported;
 } video_player;
 
-// The frame that shows at the program's `time`. One that cannot be read leaves the picture as it was.
-ir_feed videos_show(video_player *player, const ir_media *video, double time);
+// The frame that shows `position` seconds into the video. One that cannot be read leaves the picture as it was.
+ir_feed videos_show(video_player *player, const ir_media *video, double position);
 // Reports, once, a frame that could not be read: as a warning if `forgives`, and otherwise as an error. Returns false
 // after an error.
 bool videos_check(video_player *player, const ir_media *video, workspace *ws, bool forgives);

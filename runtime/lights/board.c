@@ -66,28 +66,65 @@ bool board_list_effects(board_link *link, arena *memory, unsigned count, board_e
 }
 
 // A colour has four slots in a row.
-bool board_list_controls(board_link *link, arena *memory, board_controls *out) {
-    for (unsigned slot = 0, part = 0; slot <= UINT16_MAX; slot++) {
-        vvm_message_put(board_link_request(link, VVM_ASK_CONTROL), slot, 2);
-        if (!board_link_ask(link, "list its controls"))
-            return link->refusal == VVM_REFUSAL_NO_SUCH_CONTROL;
-        const unsigned kind = get(link, 1);
-        const double value = vvm_message_get_double(&link->reply);
-        board_control control = {.type = kind == VVM_INPUT_COLOUR ? IR_COLOR
-                                         : kind == VVM_INPUT_BOOL ? IR_BOOL
-                                                                  : IR_FLOAT};
-        control.min = vvm_message_get_double(&link->reply);
-        control.max = vvm_message_get_double(&link->reply);
-        control.name = board_link_text(link, memory);
-        if (!board_link_check_reply(link))
+// What a board says of one slot of its effect's inputs.
+typedef struct {
+    ir_input input;
+    unsigned kind, part;
+    double value;
+    const char *choice; // The name of the one that was asked for.
+} described_slot;
+
+static bool describe_slot(board_link *link, arena *memory, unsigned slot, unsigned choice, described_slot *out) {
+    vvm_message *request = board_link_request(link, VVM_ASK_CONTROL);
+    vvm_message_put(request, slot, 2);
+    vvm_message_put(request, choice, 2);
+    if (!board_link_ask(link, "list its controls"))
+        return false;
+    *out = (described_slot){.kind = get(link, 1)};
+    ir_input *input = &out->input;
+    input->type = out->kind == VVM_INPUT_COLOUR ? IR_COLOR : out->kind == VVM_INPUT_BOOL ? IR_BOOL : IR_FLOAT;
+    out->value = vvm_message_get_double(&link->reply);
+    input->min = vvm_message_get_double(&link->reply);
+    input->max = vvm_message_get_double(&link->reply);
+    input->name = board_link_text(link, memory);
+    input->control.role = ir_control_role_named(input->name);
+    out->part = get(link, 1);
+    input->control.step = vvm_message_get_double(&link->reply);
+    input->control.choice_count = get(link, 2);
+    const char *label = board_link_text(link, memory);
+    input->control.label = *label ? label : NULL;
+    out->choice = board_link_text(link, memory);
+    return board_link_check_reply(link);
+}
+
+static bool list_choices(board_link *link, arena *memory, unsigned slot, ir_control *control) {
+    const char **choices = ARENA_NEW(memory, const char *, control->choice_count);
+    for (unsigned i = 0; i < control->choice_count; i++) {
+        described_slot found;
+        if (!describe_slot(link, memory, slot, i, &found))
             return false;
-        if (kind == VVM_INPUT_BRIDGE)
+        choices[i] = found.choice;
+    }
+    control->choices = choices;
+    return true;
+}
+
+bool board_list_controls(board_link *link, arena *memory, board_controls *out) {
+    for (unsigned slot = 0; slot <= UINT16_MAX; slot++) {
+        described_slot found;
+        if (!describe_slot(link, memory, slot, 0, &found))
+            return link->refusal == VVM_REFUSAL_NO_SUCH_CONTROL;
+        if (found.kind == VVM_INPUT_BRIDGE)
             continue;
-        if (!part)
-            VEC_PUSH(memory, *out, control);
+        if (!found.part || !out->count) {
+            if (!list_choices(link, memory, slot, &found.input.control))
+                return false;
+            VEC_PUSH(memory, *out, (board_control){.input = found.input});
+        }
         board_control *last = &out->items[out->count - 1];
-        last->values[part] = value;
-        part = (part + 1) % ir_type_width(last->type);
+        if (found.part && last->input.type == IR_FLOAT)
+            ir_control_add_axis(&last->input, found.input.min, found.input.max);
+        last->values[found.part % COUNT_OF(last->values)] = found.value;
     }
     return true;
 }

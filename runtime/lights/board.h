@@ -2,7 +2,7 @@
 // that returns false has filled in the link's `error`.
 #pragma once
 
-#include "ir/graph.h"
+#include "ir/controls.h"
 #include "runtime/lights/board_link.h"
 
 typedef struct {
@@ -24,9 +24,8 @@ typedef struct {
 typedef VEC(board_effect) board_effects;
 
 typedef struct {
-    const char *name;
-    ir_type type;
-    double values[4], min, max;
+    ir_input input;
+    double values[4];
 } board_control;
 typedef VEC(board_control) board_controls;
 

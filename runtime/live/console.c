@@ -1,3 +1,4 @@
+#include "api/controls.h"
 #include "runtime/live/knobs.h"
 #include "runtime/live/player.h"
 #include "runtime/live/presets.h"
@@ -49,16 +50,23 @@ static void next_mixer(live_show *show) {
         show_load(show, DECK_MIXER, build_mixers[build_mixers[index] && build_mixers[index + 1] ? index + 1 : 0], true);
 }
 
+static bool next_listed(live_show *show, live_knob *knob) {
+    while (knobs_next(show, knob))
+        if (knobs_is_listed(knob))
+            return true;
+    return false;
+}
+
 static unsigned count_knobs(live_show *show) {
     unsigned count = 0;
-    for (live_knob knob = {0}; knobs_next(show, &knob);)
+    for (live_knob knob = {0}; next_listed(show, &knob);)
         count++;
     return count;
 }
 
 static void turn(live_player *player, bool fader, double share) {
     unsigned index = 0;
-    for (live_knob knob = {0}; knobs_next(&player->show, &knob); index++)
+    for (live_knob knob = {0}; next_listed(&player->show, &knob); index++)
         if (fader ? knob.kind == KNOB_FADER : index == player->console.chosen)
             knobs_nudge(&player->show, &knob, share);
 }
@@ -112,18 +120,27 @@ static void put_wrapped(live_console *console, const char *words) {
 
 static void put_knob(live_console *console, const live_knob *knob, bool chosen) {
     char bar[BAR + 1] = "", value[32];
-    const double share = knob->max > knob->min ? (*knob->value - knob->min) / (knob->max - knob->min) : 0;
+    const double share = knob->control.max > knob->control.min
+                             ? (*knob->value - knob->control.min) / (knob->control.max - knob->control.min)
+                             : 0;
     for (int i = 0; i < BAR; i++)
-        bar[i] = knob->type != IR_COLOR && i + 0.5 < share * BAR ? '|' : '.';
-    if (knob->type == IR_COLOR) {
+        bar[i] = knob->control.type != IR_COLOR && i + 0.5 < share * BAR ? '|' : '.';
+    if (knob->control.type == IR_COLOR) {
         long codes[3];
         for (int i = 0; i < 3; i++)
             codes[i] = lround(255 * ir_srgb_encode(knob->value[3] > 0 ? knob->value[i] / knob->value[3] : 0));
         (void)snprintf(value, sizeof value, "#%02x%02x%02x", (uint8_t)codes[0], (uint8_t)codes[1], (uint8_t)codes[2]);
     } else {
-        (void)snprintf(value, sizeof value, knob->type != IR_BOOL ? "%.4g" : share > 0 ? "on" : "off", *knob->value);
+        (void)snprintf(value, sizeof value,
+                       knob->control.type != IR_BOOL ? "%.4g"
+                       : share > 0                   ? "on"
+                                                     : "off",
+                       *knob->value);
     }
-    put_line(console, "%s  %s%.60s  %s", bar, chosen ? "> " : "", knob->name, value);
+    const char *label = knob->control.control.label, *choice = controls_choice_name(&knob->control, *knob->value);
+    const char *axis = label && knob->whole->type == IR_VEC2 ? strrchr(knob->name, '.') : "";
+    put_line(console, "%s  %s%s%s%.64s%s  %s", bar, chosen ? "> " : "", label ? show_deck_names[knob->deck] : "",
+             label ? "/" : "", label ? label : knob->name, axis ? axis : "", choice ? choice : value);
 }
 
 static void put_knobs(live_player *player) {
@@ -138,7 +155,7 @@ static void put_knobs(live_player *player) {
     const unsigned count = count_knobs(show);
     console->chosen = console->chosen < count ? console->chosen : count - 1;
     unsigned index = 0;
-    for (live_knob knob = {0}; knobs_next(show, &knob); index++)
+    for (live_knob knob = {0}; next_listed(show, &knob); index++)
         if (index / LISTED_KNOBS == console->chosen / LISTED_KNOBS)
             put_knob(console, &knob, index == console->chosen);
     put_line(console, "arrows: knobs   space: pause   r: reset   s: shot   f: full screen   tab: hide");

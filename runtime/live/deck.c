@@ -1,5 +1,7 @@
 #include "runtime/live/deck.h"
 
+#include "api/controls.h"
+#include "ir/base/seconds.h"
 #include "runtime/draw/inherit.h"
 #include "runtime/live/fixture_channels.h"
 
@@ -50,10 +52,12 @@ void deck_apply_settings(live_deck *deck) {
     VEC_EACH (input, deck->build->program.inputs) {
         const json_t *setting = json_object_get(deck->settings, input->name);
         const uint32_t width = ir_type_width(input->type);
+        const int choice = json_is_string(setting) ? controls_find_choice(input, json_string_value(setting)) : -1;
         for (uint32_t i = 0; i < width && input->kind == IR_INPUT_CONTROL; i++) {
-            double value = json_array_size(setting) == width ? json_number_value(json_array_get(setting, i))
-                                                             : deck->build->program.values[input->slot + i];
-            deck->build->instance.inputs[input->slot + i] = fmin(fmax(value, input->min), input->max);
+            const double value = choice >= 0                         ? choice
+                                 : json_array_size(setting) == width ? json_number_value(json_array_get(setting, i))
+                                                                     : deck->build->program.values[input->slot + i];
+            deck->build->instance.inputs[input->slot + i] = ir_control_snap(input, i, value);
         }
     }
     deck->dirty = true;
@@ -89,6 +93,7 @@ json_t *deck_forget(live_deck *deck, bool all) {
         executor *drawer = part->instance.executor;
         keep_mark_persistent(drawer, !all);
         drawer->backend->forget(drawer);
+        part->instance.playheads.started = false;
     }
     return describe_change(deck, NULL);
 }
@@ -98,10 +103,19 @@ void deck_set_speed(live_deck *deck, double speed) {
     deck->speed = speed;
 }
 
-void deck_move(live_deck *deck, double start) {
+// The program adds its own time to the input, and that time may be sought, paused or sped up.
+static void set_time_of_day(live_deck *deck, double day, double time) {
+    VEC_EACH (input, deck->build->program.inputs)
+        if (input->control.role == IR_CONTROL_TIME_OF_DAY && !json_object_get(deck->settings, input->name))
+            deck->build->instance.inputs[input->slot] = seconds_within_day(day - time);
+}
+
+void deck_move(live_deck *deck, double start, double day) {
     const double elapsed = age_at(deck, deck->tick - 1);
     const ir_moment now = {(double)(deck->tick - 1), fmax(start + deck->lead + deck->speed * elapsed, 0),
                            fmin(deck->speed / deck->build->program.sim_rate, 1)};
+    if (!isnan(day))
+        set_time_of_day(deck, day, now.time);
     instance_move(&deck->build->instance, now, elapsed);
 }
 

@@ -37,7 +37,8 @@ json_t *deck_commit(live_deck *deck, live_build *build, double start, double now
 json_t *deck_forget(live_deck *deck, bool all);
 
 // Moves the instance's clock and sound to the tick before `tick`.
-void deck_move(live_deck *deck, double start);
+// `day` is the time of day at that tick, or NAN to leave `vis.timeOfDay` as it is offline.
+void deck_move(live_deck *deck, double start, double day);
 bool deck_draw(live_deck *deck);
 
 // The last picture, which outlasts an edit; or NULL if there has been none.

@@ -42,7 +42,7 @@ void inputs_receive_midi(void *player, unsigned port, const uint8_t *bytes, size
 }
 
 // What a stranger sent goes to a terminal only as plain characters, and not without end.
-static void take_osc(void *user, const char *address, const char *typed) {
+static void take_osc(void *user, const char *address, const char *typed, const char *pair) {
     live_player *self = user;
     failure why = {0};
     const char *name = strncmp(address, OSC_PREFIX, strlen(OSC_PREFIX)) ? NULL : address + strlen(OSC_PREFIX);
@@ -51,7 +51,7 @@ static void take_osc(void *user, const char *address, const char *typed) {
     else if (!strcmp(name, "scene"))
         player_recall(self, typed, &why);
     else
-        knobs_set(&self->show, name, typed, &why);
+        knobs_set(&self->show, name, knobs_takes_pair(&self->show, name) ? pair : typed, &why);
     for (char *at = why.message; *at; at++)
         *at = isprint((unsigned char)*at) ? *at : '?';
     if (why.kind && self->inputs.osc_complaints < MOST_COMPLAINTS)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { OWN_PLACES = 2, FASTEST = 4 }; // A deck's own knobs come before its program's.
+enum { CONTROL_PLACES = 3 };          // For a control, and each axis that it may have.
 #define LEAST_DENSITY 0.1
 #define NEAR 0.02
 
@@ -13,11 +14,11 @@ static bool describe_own(live_show *show, live_knob *knob, unsigned place) {
     live_deck *deck = &show->decks[knob->deck];
     knob->kind = knob->deck == DECK_MIXER ? KNOB_FADER : place ? KNOB_DENSITY : KNOB_SPEED;
     knob->value = knob->kind == KNOB_FADER ? &show->fader : place ? &deck->density : &deck->speed;
-    knob->min = knob->kind == KNOB_DENSITY ? LEAST_DENSITY : 0;
-    knob->max = knob->kind == KNOB_SPEED ? FASTEST : 1;
+    knob->control.min = knob->kind == KNOB_DENSITY ? LEAST_DENSITY : 0;
+    knob->control.max = knob->kind == KNOB_SPEED ? FASTEST : 1;
     if (knob->kind == KNOB_FADER) {
         (void)snprintf(knob->name, sizeof knob->name, "fader");
-        knob->cc = deck->build ? controls_find(&deck->build->program, "fader")->cc : -1;
+        knob->control.cc = deck->build ? controls_find(&deck->build->program, "fader")->cc : -1;
         return show->mixing && !place;
     }
     (void)snprintf(knob->name, sizeof knob->name, "deck/%c/%s", 'a' + knob->deck, place ? "density" : "speed");
@@ -25,37 +26,55 @@ static bool describe_own(live_show *show, live_knob *knob, unsigned place) {
            !(place && (show->drives_lights || show_pattern(show)->program.size.depth > 1));
 }
 
-static bool describe_control(const live_build *build, const ir_input *input, live_knob *knob) {
-    if (input->kind != IR_INPUT_CONTROL || (build->request.is_mixer && !strcmp(input->name, "fader")))
+static bool describe_control(const live_build *build, unsigned place, live_knob *knob) {
+    static const char *const endings[CONTROL_PLACES] = {"", ".x", ".y"};
+    const ir_input *input = &build->program.inputs.items[place / CONTROL_PLACES];
+    const unsigned part = place % CONTROL_PLACES;
+    if (input->kind != IR_INPUT_CONTROL || (build->request.is_mixer && !strcmp(input->name, "fader")) ||
+        (part && input->type != IR_VEC2))
         return false;
-    (void)snprintf(knob->name, sizeof knob->name, "%s/%s", show_deck_names[knob->deck], input->name);
+    const char *name = controls_short_name(input);
+    name = name == input->name || controls_find(&build->program, name) == input ? name : input->name;
+    (void)snprintf(knob->name, sizeof knob->name, "%s/%s%s", show_deck_names[knob->deck], name, endings[part]);
+    (void)snprintf(knob->short_name, sizeof knob->short_name, "%s%s", name, endings[part]);
     knob->kind = KNOB_CONTROL;
-    knob->short_name = input->name;
-    knob->type = input->type;
-    knob->value = build->instance.inputs + input->slot;
-    knob->min = input->min;
-    knob->max = input->max;
-    knob->cc = build->program.graph ? input->cc : -1;
+    knob->whole = input;
+    knob->control = part ? ir_control_axis(input, part - 1) : *input;
+    knob->control.cc = build->program.graph ? knob->control.cc : -1;
+    knob->value = build->instance.inputs + knob->control.slot;
     return true;
 }
 
 bool knobs_next(live_show *show, live_knob *knob) {
     for (; knob->deck < SHOW_DECKS; knob->deck++, knob->place = 0) {
         const live_build *build = show->decks[knob->deck].build;
-        while (knob->place < OWN_PLACES + (build ? build->program.inputs.count : 0)) {
+        while (knob->place < OWN_PLACES + (build ? CONTROL_PLACES * build->program.inputs.count : 0)) {
             const unsigned place = knob->place;
-            *knob = (live_knob){.deck = knob->deck, .place = place + 1, .short_name = "", .type = IR_FLOAT, .cc = -1};
+            *knob = (live_knob){.deck = knob->deck, .place = place + 1, .control = {.type = IR_FLOAT, .cc = -1}};
             if (place < OWN_PLACES ? describe_own(show, knob, place)
-                                   : describe_control(build, &build->program.inputs.items[place - OWN_PLACES], knob))
+                                   : describe_control(build, place - OWN_PLACES, knob))
                 return true;
         }
     }
     return false;
 }
 
+// A choice is kept by its name, which still means the same after an edit has added or moved others.
+static json_t *setting_of(const live_knob *knob, const double *value) {
+    json_t *choice = json_string(controls_choice_name(&knob->control, *value));
+    if (choice)
+        return choice;
+    json_t *numbers = json_array();
+    const uint32_t first = knob->control.slot - knob->whole->slot, end = first + ir_type_width(knob->control.type);
+    const double *current = knob->value - first;
+    for (uint32_t i = 0; i < ir_type_width(knob->whole->type); i++)
+        json_array_append_new(numbers, json_real(i >= first && i < end ? value[i - first] : current[i]));
+    return numbers;
+}
+
 void knobs_put(live_show *show, const live_knob *knob, const double *value) {
     live_deck *deck = &show->decks[knob->deck];
-    const double held = fmin(fmax(*value, knob->min), knob->max);
+    const double held = fmin(fmax(*value, knob->control.min), knob->control.max);
     deck->dirty = true;
     if (knob->kind == KNOB_FADER) {
         show->fader = held;
@@ -65,16 +84,43 @@ void knobs_put(live_show *show, const live_knob *knob, const double *value) {
         deck->density = held;
         show_load(show, knob->deck, deck->request.path, false);
     } else if (knob->kind == KNOB_CONTROL) {
-        json_t *numbers = json_array();
-        for (uint32_t i = 0; i < ir_type_width(knob->type); i++)
-            json_array_append_new(numbers, json_real(value[i]));
-        json_object_set_new(deck->settings, knob->short_name, numbers);
+        json_object_set_new(deck->settings, knob->whole->name, setting_of(knob, value));
         deck_apply_settings(deck);
     }
 }
 
+void knobs_point(live_show *show, const double share[2], bool is_down) {
+    for (live_knob knob = {0}; knobs_next(show, &knob);) {
+        if (knob.control.control.role == IR_CONTROL_PRESS && knob.control.type == IR_BOOL)
+            knobs_put(show, &knob, (double[4]){is_down});
+        if (knob.control.control.role != IR_CONTROL_POINTER || knob.control.type != IR_VEC2)
+            continue;
+        double clocks[IR_CLOCK_COUNT];
+        ir_read_clocks(show->decks[knob.deck].build->program.size, (ir_moment){0}, clocks);
+        knobs_put(show, &knob,
+                  (double[4]){(2 * share[0] - 1) * clocks[IR_CLOCK_EXTENT_X],
+                              (1 - 2 * share[1]) * clocks[IR_CLOCK_EXTENT_Y]});
+    }
+}
+
 static bool is_named(const live_knob *knob, const char *name) {
-    return *name && (!strcmp(knob->name, name) || !strcmp(knob->short_name, name));
+    const bool is_whole = knob->whole && knob->whole->type == knob->control.type;
+    return *name && (!strcmp(knob->name, name) || !strcmp(knob->short_name, name) ||
+                     (is_whole && !strcmp(knob->whole->name, name)));
+}
+
+bool knobs_takes_pair(live_show *show, const char *name) {
+    for (live_knob knob = {0}; knobs_next(show, &knob);)
+        if (knob.control.type == IR_VEC2 && is_named(&knob, name))
+            return true;
+    return false;
+}
+
+static bool read_value(const live_knob *knob, knob_setting setting, double value[4], failure *why) {
+    controls_wanted wanted;
+    return controls_read(&knob->control, setting.value, value, &wanted) ||
+           failure_set(why, FAILURE_REFUSED, "the control '%s' takes %s, found '%s'", setting.name, wanted.words,
+                       setting.value);
 }
 
 static bool check_name(live_show *show, const char *name, failure *why) {
@@ -97,11 +143,11 @@ bool knobs_set(live_show *show, const char *name, const char *typed, failure *wh
     }
     for (live_knob knob = {0}; knobs_next(show, &knob);) {
         double value[4];
-        const char *wanted = is_named(&knob, name) ? controls_read(knob.type, typed, value) : NULL;
-        if (wanted)
-            return failure_set(why, FAILURE_REFUSED, "the control '%s' takes %s, found '%s'", name, wanted, typed);
-        if (is_named(&knob, name))
-            knobs_put(show, &knob, value);
+        if (!is_named(&knob, name))
+            continue;
+        if (!read_value(&knob, (knob_setting){name, typed}, value, why))
+            return false;
+        knobs_put(show, &knob, value);
     }
     return check_name(show, name, why);
 }
@@ -114,14 +160,12 @@ bool knobs_set_control(live_show *show, unsigned deck, knob_setting setting, fai
         if (strcmp(knob.short_name, setting.name) != 0)
             continue;
         double value[4];
-        const char *wanted = controls_read(knob.type, setting.value, value);
-        if (wanted)
-            return failure_set(why, FAILURE_REFUSED, "the control '%s' takes %s, found '%s'", setting.name, wanted,
-                               setting.value);
+        if (!read_value(&knob, setting, value, why))
+            return false;
         knobs_put(show, &knob, value);
-        return knob.type != IR_FLOAT || *knob.value == *value ||
-               failure_set(why, FAILURE_REFUSED, CONTROLS_CLAMPED, setting.name, knob.min, knob.max, setting.value,
-                           *knob.value);
+        const int excess = controls_find_excess(&knob.control, value);
+        return excess < 0 || failure_set(why, FAILURE_REFUSED, CONTROLS_CLAMPED,
+                                         CONTROLS_EXCESS(setting.name, &knob.control, setting.value, value, excess));
     }
     return failure_set(why, FAILURE_REFUSED, "the program has no control '%s'; it has %s", setting.name,
                        *known ? known : "none");
@@ -130,10 +174,12 @@ bool knobs_set_control(live_show *show, unsigned deck, knob_setting setting, fai
 void knobs_check_range(live_show *show, const char *name, const char *typed) {
     for (live_knob knob = {0}; knobs_next(show, &knob);) {
         double value[4];
-        if (is_named(&knob, name) && knob.type == IR_FLOAT && !controls_read(IR_FLOAT, typed, value) &&
-            (*value < knob.min || *value > knob.max))
-            LIVE_WARNING(show->log, "clamped", CONTROLS_CLAMPED, name, knob.min, knob.max, typed,
-                         fmin(fmax(*value, knob.min), knob.max));
+        if (!is_named(&knob, name) || !controls_read(&knob.control, typed, value, NULL))
+            continue;
+        const int excess = controls_find_excess(&knob.control, value);
+        if (excess >= 0)
+            LIVE_WARNING(show->log, "clamped", CONTROLS_CLAMPED,
+                         CONTROLS_EXCESS(name, &knob.control, typed, value, excess));
     }
 }
 
@@ -145,18 +191,20 @@ bool knobs_map(live_show *show, const char *name, int controller, failure *why) 
 static int controller_of(const live_show *show, const live_knob *knob) {
     const json_t *mapped = json_object_get(show->mappings, knob->name);
     mapped = mapped ? mapped : json_object_get(show->mappings, knob->short_name);
-    return mapped ? (int)json_integer_value(mapped) : knob->cc;
+    return mapped ? (int)json_integer_value(mapped) : knob->control.cc;
 }
 
 void knobs_follow(live_show *show, int controller, double before, double after) {
     for (live_knob knob = {0}; knobs_next(show, &knob);) {
-        if (controller_of(show, &knob) != controller || knob.type == IR_COLOR)
+        if (controller_of(show, &knob) != controller || ir_type_width(knob.control.type) > 1)
             continue;
-        const double span = knob.max - knob.min, at = span > 0 ? (*knob.value - knob.min) / span : after;
-        if (knob.type == IR_BOOL)
+        const double span = knob.control.max - knob.control.min,
+                     at = span > 0 ? (*knob.value - knob.control.min) / span : after;
+        const double snap = 1e-9 + (span > 0 ? knob.control.control.step / span / 2 : 0); // How far a step moves it.
+        if (knob.control.type == IR_BOOL)
             knobs_put(show, &knob, &(double){after >= 0.5});
-        else if (fabs(after - at) <= NEAR || fabs(before - at) < 1e-9 || (before - at) * (after - at) < 0)
-            knobs_put(show, &knob, &(double){knob.min + after * span});
+        else if (fabs(after - at) <= fmax(NEAR, snap) || fabs(before - at) < snap || (before - at) * (after - at) < 0)
+            knobs_put(show, &knob, &(double){knob.control.min + after * span});
     }
 }
 
@@ -172,10 +220,12 @@ static void turn_hue(const double *from, double turns, double to[4]) {
 }
 
 void knobs_nudge(live_show *show, const live_knob *knob, double share) {
-    double value[4] = {fmin(fmax(*knob->value + share * (knob->max - knob->min), knob->min), knob->max)};
-    if (knob->type == IR_BOOL)
+    const ir_input *control = &knob->control;
+    const double distance = fmax(fabs(share) * (control->max - control->min), control->control.step);
+    double value[4] = {ir_control_snap(control, 0, *knob->value + copysign(distance, share))};
+    if (knob->control.type == IR_BOOL)
         value[0] = share > 0;
-    else if (knob->type == IR_COLOR)
+    else if (knob->control.type == IR_COLOR)
         turn_hue(knob->value, share, value);
     knobs_put(show, knob, value);
 }

@@ -1,5 +1,6 @@
 // A knob is anything adjustable in a show. Their names are "fader", "deck/a/speed", "deck/a/density", and each
-// program's controls as "a/NAME", "b/NAME" or "mixer/NAME". NAME alone is every control of that name.
+// program's controls as "a/NAME", "b/NAME" or "mixer/NAME". NAME alone is every control of that name. A
+// Vec2 is three knobs: NAME, and its axes NAME.x and NAME.y.
 #pragma once
 
 #include "runtime/live/show.h"
@@ -14,16 +15,22 @@ typedef struct {
 typedef struct {
     unsigned deck, place; // Where the search has got to.
     knob_kind kind;
-    char name[160];
-    const char *short_name;
-    ir_type type;
+    char name[160], short_name[160];
+    ir_input control;      // Its type, range, steps and MIDI controller.
+    const ir_input *whole; // The program's control, of which this knob may be one axis; or NULL.
     const double *value;
-    double min, max;
-    int cc; // Its MIDI controller, or -1.
 } live_knob;
 
 // Iterates over the knobs. Start with a zeroed one. Returns false after the last.
 bool knobs_next(live_show *show, live_knob *knob);
+// Whether the window lists it.
+static inline bool knobs_is_listed(const live_knob *knob) {
+    return knob->control.type != IR_VEC2 && knob->control.control.role == IR_CONTROL_OWN;
+}
+// Whether a knob of that name takes two numbers.
+bool knobs_takes_pair(live_show *show, const char *name);
+// Sets `vis.pointer` in each program that reads it. `share` is its place in the picture, from the top left.
+void knobs_point(live_show *show, const double share[2], bool is_down);
 // Sets a knob, clamping the value to its range.
 void knobs_put(live_show *show, const live_knob *knob, const double *value);
 
@@ -39,5 +46,5 @@ bool knobs_map(live_show *show, const char *name, int controller, failure *why);
 // A MIDI controller has moved, between 0 and 1; `before` is NAN if that is not known. It turns a knob only once it has
 // come near the knob's value or passed it, so that nothing jumps.
 void knobs_follow(live_show *show, int controller, double before, double after);
-// Turns a number by a share of its range, flips a switch, or turns a colour's hue.
+// Turns a number by a share of its range or at least one step, flips a switch, or turns a colour's hue.
 void knobs_nudge(live_show *show, const live_knob *knob, double share);

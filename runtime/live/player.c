@@ -203,11 +203,9 @@ void player_close(live_player *self) {
     free(self);
 }
 
-static double within_day(double seconds) { return seconds - SECONDS_A_DAY * floor(seconds / SECONDS_A_DAY); }
-
 static double time_of_day_now(const live_player *self) {
-    return self->options.shares_clock ? within_day(self->options.clock_origin + self->elapsed)
-           : self->options.scripted   ? within_day(self->first_day + self->earlier + self->elapsed)
+    return self->options.shares_clock ? seconds_within_day(self->options.clock_origin + self->elapsed)
+           : self->options.scripted   ? seconds_within_day(self->first_day + self->earlier + self->elapsed)
                                       : clock_time_of_day();
 }
 
@@ -215,7 +213,9 @@ void player_set_time_of_day(live_player *self, double day) { self->first_day = d
 
 bool player_frame(live_player *self, double elapsed, double patience) {
     self->elapsed = elapsed;
-    rotation_tend(&self->rotation, &self->show, elapsed, time_of_day_now(self));
+    const double day = time_of_day_now(self);
+    self->show.first_day = day - elapsed;
+    rotation_tend(&self->rotation, &self->show, elapsed, day);
     show_commit(&self->show, self->options.scripted);
     if (!show_advance(&self->show, elapsed, patience))
         return false;
@@ -316,8 +316,8 @@ static double await_own_clock(live_player *self, double period, double *due, dou
 
 // Frames are counted from the clock's origin, so every process shows the same moments, and dithers them alike.
 static double await_shared_clock(live_player *self, double period, double *elapsed) {
-    const double exact = within_day(clock_time_of_day() - self->options.clock_origin), frame = floor(exact / period),
-                 origin = clock_seconds() - exact;
+    const double exact = seconds_within_day(clock_time_of_day() - self->options.clock_origin),
+                 frame = floor(exact / period), origin = clock_seconds() - exact;
     *elapsed = frame * period;
     if (!(fabs(origin - self->origin) < STEP_SECONDS)) {
         player_seek(self, self->options.start, true);
@@ -351,6 +351,9 @@ void player_run(live_player *self) {
         }
         if (options->duration > 0 && self->earlier + elapsed > options->duration - 1e-6)
             break;
+        window_pointer pointer;
+        if (self->window && window_take_pointer(self->window, &pointer))
+            knobs_point(&self->show, pointer.share, pointer.is_down);
         const double patience = period + PATIENT_TICKS / show_pattern(&self->show)->program.sim_rate;
         if (!player_frame(self, elapsed, options->shares_clock ? INFINITY : patience))
             break;

@@ -59,7 +59,7 @@ static void store(void *argument) {
         !error || failure_set(job->why, FAILURE_UNAVAILABLE, "cannot write '%s': %s", job->file, writer_explain(error));
 }
 
-// Returns NULL, or the name of something that should be a number and is not.
+// Returns NULL, or the name of something that should be a number and is not. A string is the name of a choice.
 static const char *find_non_number(const json_t *scene) {
     for (unsigned i = 0; i < SHOW_DECKS; i++) {
         const json_t *deck = json_object_get(scene, show_deck_names[i]);
@@ -72,7 +72,7 @@ static const char *find_non_number(const json_t *scene) {
         json_t *controls = json_object_get(deck, "controls");
         for (void *at = json_object_iter(controls); at; at = json_object_iter_next(controls, at)) {
             const json_t *numbers = json_object_iter_value(at);
-            for (size_t k = 0; !k || k < json_array_size(numbers); k++)
+            for (size_t k = 0; !json_is_string(numbers) && (!k || k < json_array_size(numbers)); k++)
                 if (!json_is_number(json_array_get(numbers, k)))
                     return json_object_iter_key(at);
         }

@@ -335,7 +335,7 @@ static void tick_guarded(void *argument) {
     const ir_input *fader = build->request.is_mixer ? controls_find(&build->program, "fader") : NULL;
     if (fader)
         build->instance.inputs[fader->slot] = fader->min + show->fader * (fader->max - fader->min);
-    deck_move(job->deck, show->start);
+    deck_move(job->deck, show->start, show->setup.is_offline ? NAN : show->first_day + moment);
     job->failed =
         (job->draws && !deck_draw(job->deck)) || !fixture_channels_tick(build, moment, job->deck->origin, job->draws);
     if (build->program.ws.diagnostics.count)

@@ -30,6 +30,7 @@ typedef struct live_show {
     double least_rate; // A built-in mixer ticks at least this often, whatever the first deck does.
     double start;      // The song's time at tick 0.
     double now;        // Seconds played since tick 0; negative before any tick.
+    double first_day;  // The time of day at which `now` was 0, by the latest reading of the clock.
     double fader;
     json_t *mappings;            // MIDI controllers' numbers, by the names of knobs.
     json_t *last_change;         // The report of the latest edit, seek or reset. It has "error" if that failed.

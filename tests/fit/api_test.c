@@ -42,6 +42,20 @@ Test(api, controls_are_described_and_set) {
     volta_free(program);
 }
 
+Test(api, a_choice_has_names_and_the_pointer_is_set_but_not_listed) {
+    volta_program *program = compiled("level = choice { dim = 10, lit = 200 } { label = \"Level\" }\n"
+                                      "screen = vis.srgb ((level + vis.pointer.at.y) / 255) 0 0",
+                                      &one_pixel, VOLTA_OK);
+    const volta_control *level = volta_get_control(program, 0);
+    cr_expect(!strcmp(level->label, "Level") && level->choice_count == 2 && !strcmp(level->choices[1], "lit"));
+    cr_expect_null(volta_get_control(program, 1));
+    cr_expect_eq(volta_set_choice(program, "level", "dark"), VOLTA_BAD_ARGUMENT);
+    cr_expect_eq(volta_set_choice(program, "level", "lit"), VOLTA_OK);
+    cr_expect_eq(volta_set_control(program, "vis.pointer", (double[]){0, 2}, 2), VOLTA_OK);
+    cr_expect_eq(red_at(program, 0), 202);
+    volta_free(program);
+}
+
 Test(api, any_order_of_ticks_gives_the_same_frames) {
     volta_program *program = compiled(counter, &one_pixel, VOLTA_OK);
     const unsigned first = red_at(program, 0);

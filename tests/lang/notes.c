@@ -29,7 +29,7 @@ static void play(void *argument) {
     arena *memory = &run->ws.memory;
     const char *source = text_format(memory, "p = !\"%s\"", run->notation);
     uint32_t length = (uint32_t)strlen(source), file = source_add(&run->ws, "test.volta", source, length, false);
-    const notes_pattern *pattern = notes_parse(&run->ws, run->notation, (volta_span){file, 4, length});
+    const notes_pattern *pattern = notes_parse(&run->ws, run->notation, (volta_span){file, 4, length}, 0);
     cr_assert_eq(!pattern, run->ws.error_count > 0);
     if (!pattern)
         return;

@@ -140,6 +140,17 @@ Test(devices, osc_sets_controls_and_listens_on_loopback_alone) {
     drive(0, "grep -q \"no control '?.2J'\" log");
 }
 
+Test(devices, osc_sets_the_pointer_with_two_numbers_and_a_float_with_the_first) {
+    save("a.volta", "b = control 1\nscreen = vis.rgb vis.pointer.at.x vis.pointer.at.y b\n");
+    const unsigned port = receiver_closed_port();
+    begin_show("", text_format(&test_memory, "stream a.volta --size 1x1 --osc %u", port));
+    await_light(0x0000FF);
+    SEND(port, "/volta/pointer\0\0,ii\0\0\0\0\0\0\0\0\1");
+    SEND(port, "/volta/b\0\0\0\0,ii\0\0\0\0\0\0\0\0\1");
+    await_light(0x00FF00);
+    end_show(TERMINATE);
+}
+
 Test(devices, live_sound_has_a_level_and_transients_on_its_own_channel) {
     enum { FRAMES = 48000 * 2 * PATIENCE_SECONDS / 10 };
     static float heard[FRAMES][2];

@@ -33,6 +33,14 @@ static void expect_exact_frames(const char *path) {
 
 Test(films, a_folder_plays_in_natural_order_and_exactly) { expect_exact_frames("my frames"); }
 
+// At first there are two ticks to a frame. The speed of a tick applies to the time since the one before it.
+Test(films, tick_values_move_the_position) {
+    expect_frames("\"my frames\" { speed = if vis.tick <= 10 then 1 else -0.5 }", "--start 0.1",
+                  (const int[][2]){{0, 4}, {10, 9}, {11, 8}, {18, 7}, {0}});
+    expect_frames("\"my frames\" { at = if vis.tick < 5 then 0.3 else 0.1 }", "--backend vm",
+                  (const int[][2]){{0, 10}, {4, 10}, {5, 4}, {0}});
+}
+
 Test(films, so_does_a_container_whatever_its_name) {
     need_tools("ffmpeg");
     drive(0, "ffmpeg -v error -framerate 30 -i 'my frames/take%%d.png' -c:v libx264rgb -qp 0 -g 5 'file:-a b:c.mp4'");

@@ -73,6 +73,21 @@ static void end(void) {
 
 TestSuite(commands, .init = start, .fini = end);
 
+Test(commands, choices_and_pairs_are_listed_and_set) {
+    save("modes.volta", "mode = choice [\"calm\", \"wild\"] { label = \"Mood\" }\n"
+                        "spot = control (0, 0) { max = (1, 2), step = 0.2 }\n"
+                        "screen = vis.rgb mode spot.y (spot.x + 0 * vis.timeOfDay)\n");
+    drive(0, "voltac upload modes.volta --to port --set spot.x=1");
+    expect_err(drive(2, "voltac device --to port set mode=loud"), "one of calm, wild");
+    json_t *state = drive_json(0, "voltac device --to port set mode=wild spot=0,0.43 --json");
+    cr_expect_str_eq(string_at(state, "controls.0.value"), "wild");
+    cr_expect_str_eq(string_at(state, "controls.0.label"), "Mood");
+    cr_expect(number_at(state, "controls.1.value.1") == 0.4 && number_at(state, "controls.1.max.1") == 2);
+    cr_expect_null(at(state, "controls.2"));
+    test_rig *rig = stop_board();
+    EXPECT_LIGHT(rig, 255, 102, 0, 1);
+}
+
 Test(commands, effects_are_uploaded_listed_set_ordered_and_removed) {
     expect_out(drive(0, "voltac device --to port"), "It has no effects");
     expect_out(drive(0, "voltac upload blue.volta --to port"), "sent blue (");

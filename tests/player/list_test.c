@@ -82,6 +82,15 @@ Test(list, an_effect_hears_notes_and_the_time_of_day) {
     EXPECT_LIGHT(rig, 191, 51, 0, 0);
 }
 
+Test(list, the_librarys_time_of_day_is_the_players_however_long_the_effect_has_run) {
+    test_rig *rig = effects_new_rig();
+    effects_add(rig, "clock", "", "rgb (vis.timeOfDay / 5) 0 0");
+    rig_run(rig, 3);
+    vvm_player_set_time(rig->player, 24 * HOUR_MILLISECONDS - 1000);
+    rig_run(rig, 2);
+    EXPECT_LIGHT(rig, 51, 0, 0, 2);
+}
+
 Test(list, an_effect_hears_the_microphone) {
     test_rig *rig = effects_new_rig();
     rig->board.samples_a_second = 16000;

@@ -6,6 +6,8 @@
 host_state host;
 Strip strip;
 FileSystem WLED_FS;
+Toki toki;
+time_t localTime;
 bool gammaCorrectCol;
 uint8_t cacheInvalidate;
 
@@ -20,6 +22,7 @@ uint8_t Strip::addEffect(uint8_t, void (*draw)(), const char *description) {
     return mode_count++;
 }
 
+uint8_t Toki::getTimeSource() const { return host.local_time != 0; }
 uint8_t gamma8(uint8_t byte) { return uint8_t(255 * pow(byte / 255.0, host.gamma) + 0.5); }
 uint8_t host_light(uint8_t byte) { return host.gamma > 0 ? gamma8(byte) : byte; }
 unsigned long millis() { return clock_ms += host.clock_step_ms; }
@@ -46,6 +49,7 @@ void host_note_upload(void) { cacheInvalidate++; }
 
 void host_frame(host_segment *segments, size_t count) {
     gammaCorrectCol = host.gamma > 0;
+    localTime = host.local_time;
     strip.now = clock_ms += HOST_FRAME_MS;
     usermod->loop();
     for (host_segment *each = segments; each < segments + count; each++) {

@@ -23,6 +23,7 @@ typedef struct {
     double gamma;           // 0 turns WLED's gamma correction off.
     unsigned clock_step_ms; // The time that passes at each look at the clock.
     size_t largest_block;   // A larger allocation fails, unless this is 0.
+    uint32_t local_time;    // WLED's, in seconds since 1970; or 0 if it does not know the time.
     int blocks;             // The allocations that have not been freed.
 } host_state;
 extern host_state host;

@@ -171,3 +171,16 @@ Test(usermod, what_is_too_large_or_too_slow_is_refused_with_the_reason) {
     cr_expect_eq(next_pixel(), 0);
     expect_info("white=it is too slow");
 }
+
+Test(usermod, labels_and_axes_are_sliders_and_the_time_of_day_is_wleds) {
+    upload("clock",
+           "day = vis.timeOfDay\nspot = control (0, 0) { label = \"My spot\" }\n"
+           "screen = vis.rgb (day / 86400) spot.x spot.y\n",
+           "--size 4x1");
+    host_start();
+    play(0, "clock", 4, 1);
+    cr_expect(strstr(host_description(segments[0].mode), "clock@My spot x,My spot y,,"));
+    cr_expect_eq(next_pixel() >> 16, 108); // 10:10.
+    host.local_time = 20000 * 86400 + 18 * 3600;
+    cr_expect_eq(next_pixel() >> 16, 191);
+}

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #define BLACK 0U
 #define RGBW32(r, g, b, w) (uint32_t(w) << 24 | uint32_t(r) << 16 | uint32_t(g) << 8 | uint32_t(b))
@@ -106,6 +107,13 @@ struct Usermod {
     virtual void addToJsonInfo(JsonObject &) {}
 };
 
+enum { TOKI_TS_NONE };
+struct Toki {
+    uint8_t getTimeSource() const;
+};
+
+extern Toki toki;
+extern time_t localTime;
 extern Usermod *const usermod;
 extern Strip strip;
 extern FileSystem WLED_FS;

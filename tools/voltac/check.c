@@ -1,5 +1,6 @@
 // voltac check: plays a program small, and looks for what is seldom meant. Then it plays it again with each control
 // moved.
+#include "ir/controls.h"
 #include "runtime/compare/inspect.h"
 #include "runtime/engine/timeline.h"
 #include "runtime/media/picture.h"
@@ -88,18 +89,28 @@ static bool watch(checking *c) {
 // The second point lines up with no right angle or half, to which a symmetric picture would be blind. The ends are for
 // a control that is rounded.
 static void move_control(const ir_input *control, int trial, double *value) {
-    const double span = control->max - control->min;
     for (uint32_t i = 0; control->type == IR_COLOR && i < 3; i++)
         value[i] = value[3] > 0 ? value[i] + (2 * value[i] < value[3] ? 1 : -1) * value[3] / (trial ? 2 : 4) : 0.5;
     if (control->type == IR_COLOR)
         value[3] = value[3] > 0 ? value[3] : 1;
     else if (control->type == IR_BOOL)
         *value = *value == 0;
+    else if (control->control.choice_count)
+        *value = fmod(*value + 1 + trial, control->control.choice_count);
     else
-        *value = control->min + span * (trial > 1                          ? trial - 2
-                                        : trial                            ? 0.382
-                                        : *value - control->min < span / 2 ? 0.75
-                                                                           : 0.25);
+        for (uint32_t i = 0; i < ir_type_width(control->type); i++) {
+            const double least = ir_input_least(control, i), span = ir_input_most(control, i) - least;
+            value[i] = least + span * (trial > 1                     ? trial - 2
+                                       : trial                       ? 0.382
+                                       : value[i] - least < span / 2 ? 0.75
+                                                                     : 0.25);
+        }
+}
+
+static int count_trials(const ir_input *control) {
+    if (control->control.choice_count)
+        return (int)control->control.choice_count - 1;
+    return control->type == IR_BOOL ? 1 : control->type == IR_COLOR ? 2 : TRIALS;
 }
 
 static bool responds(checking *c, const ir_input *control, const picture *baseline) {
@@ -107,11 +118,7 @@ static bool responds(checking *c, const ir_input *control, const picture *baseli
     const size_t bytes = ir_type_width(control->type) * sizeof *value;
     bool changed = false;
     memcpy(was, value, bytes);
-    for (int trial = 0; trial < (control->type == IR_BOOL    ? 1
-                                 : control->type == IR_COLOR ? 2
-                                                             : TRIALS) &&
-                        !changed;
-         trial++) {
+    for (int trial = 0; trial < count_trials(control) && !changed; trial++) {
         move_control(control, trial, value);
         bool drawn = restart(c);
         for (int i = 0; i < SAMPLES && !changed && drawn; i++) {
@@ -200,7 +207,8 @@ static void try_control(checking *c, const ir_input *control) {
     int contexts = is_read(program, control) ? MOST_CONTEXTS : 0;
     bool matters = contexts && (responds(c, control, c->samples) || responds_in_volume(c, control));
     VEC_EACH (other, program->inputs)
-        if (!matters && other != control && other->kind == IR_INPUT_CONTROL && contexts-- > 0)
+        if (!matters && other != control && other->kind == IR_INPUT_CONTROL &&
+            other->control.role != IR_CONTROL_POINTER && contexts-- > 0)
             matters = responds_beside(c, control, other);
     if (!matters && find(c, "control"))
         diag_error(c->job->ws, control->span, "check", "the control '%s' changes nothing", control->name);
@@ -227,7 +235,7 @@ static void check(cli_job *job) {
     if (job->request->typed[FLAG_SHEET])
         write_sheet(&c, job->request->typed[FLAG_SHEET]);
     VEC_EACH (input, job->program.inputs)
-        if (input->kind == IR_INPUT_CONTROL && !is_allowed(job, "control"))
+        if (ir_input_is_knob(input) && !is_allowed(job, "control"))
             try_control(&c, input);
     json_object_set_new(result, "pass", json_boolean(!job->ws->error_count));
     text line = {.memory = job->memory};

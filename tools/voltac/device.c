@@ -66,17 +66,24 @@ static board_control *read_setting(cli_board *board, const board_controls *contr
     const char *name, *typed;
     values_assignment(&ws->memory, setting, &name, &typed);
     text known = {.memory = &ws->memory};
+    board_control *found = NULL;
     VEC_EACH (control, *controls) {
-        text_printf(&known, "%s%s", known.length ? ", " : "", control->name);
-        if (strcmp(control->name, name) != 0)
-            continue;
-        const char *wanted = controls_read(control->type, typed, control->values);
-        const double nearest = fmin(fmax(control->values[0], control->min), control->max);
-        if (wanted)
-            MISUSE(ws, "the control '%s' takes %s, found '%s'", name, wanted, typed);
-        else if (control->type == IR_FLOAT && nearest != control->values[0])
-            SESSION_WARNING(ws, "clamped", CONTROLS_CLAMPED, name, control->min, control->max, typed, nearest);
-        return wanted ? NULL : control;
+        const ir_input *input = &control->input;
+        text_printf(&known, "%s%s", known.length ? ", " : "", controls_short_name(input));
+        if (!strcmp(input->name, name) || (!found && !strcmp(controls_short_name(input), name)))
+            found = control;
+    }
+    if (found) {
+        controls_wanted wanted;
+        if (!controls_read(&found->input, typed, found->values, &wanted)) {
+            MISUSE(ws, "the control '%s' takes %s, found '%s'", name, wanted.words, typed);
+            return NULL;
+        }
+        const int excess = controls_find_excess(&found->input, found->values);
+        if (excess >= 0)
+            SESSION_WARNING(ws, "clamped", CONTROLS_CLAMPED,
+                            CONTROLS_EXCESS(name, &found->input, typed, found->values, excess));
+        return found;
     }
     if (*board->facts.playing)
         MISUSE(ws, "'%s' has no control '%s'; it has %s", board->facts.playing, name,
@@ -95,8 +102,8 @@ static bool act_set(cli_board *board, words settings) {
     for (uint32_t i = 0; i < settings.count; i++)
         done &= (changed[i] = read_setting(board, &controls, settings.items[i])) != NULL;
     for (uint32_t i = 0; done && i < settings.count; i++)
-        done = boards_check(board, board_set(&board->link, board->facts.playing, changed[i]->name, changed[i]->values,
-                                             ir_type_width(changed[i]->type)));
+        done = boards_check(board, board_set(&board->link, board->facts.playing, changed[i]->input.name,
+                                             changed[i]->values, ir_type_width(changed[i]->input.type)));
     return done;
 }
 
@@ -138,18 +145,53 @@ static const char *colour_text(arena *memory, const double values[4]) {
     return out.bytes;
 }
 
-static json_t *describe_control(const board_control *control, text *out) {
-    const char *name = session_utf8(out->memory, control->name);
-    text_printf(out, "  %-*s ", NAME_COLUMN, control->name);
-    if (control->type == IR_FLOAT) {
-        text_printf(out, "%g, from %g to %g\n", control->values[0], control->min, control->max);
-        return json_pack("{ss so? so? so?}", "name", name, "value", json_real(control->values[0]), "min",
-                         json_real(control->min), "max", json_real(control->max));
+static json_t *describe_choice(const ir_input *input, double value, text *out) {
+    const char *chosen = controls_choice_name(input, value);
+    json_t *choices = json_array();
+    text_printf(out, "%s, one of", chosen);
+    for (uint32_t i = 0; i < input->control.choice_count; i++) {
+        text_printf(out, "%s %s", i ? "," : "", input->control.choices[i]);
+        json_array_append_new(choices, json_string(session_utf8(out->memory, input->control.choices[i])));
     }
-    const bool is_on = control->values[0] != 0;
-    const char *colour = control->type == IR_COLOR ? colour_text(out->memory, control->values) : NULL;
-    text_printf(out, "%s\n", colour ? colour : is_on ? "true" : "false");
-    return json_pack("{ss so}", "name", name, "value", colour ? json_string(colour) : json_boolean(is_on));
+    return json_pack("{ss so}", "value", session_utf8(out->memory, chosen), "choices", choices);
+}
+
+static json_t *describe_value(const ir_input *input, const double values[4], text *out) {
+    if (input->control.choice_count)
+        return describe_choice(input, values[0], out);
+    const double x = ir_control_snap(input, 0, values[0]);
+    if (input->type == IR_FLOAT) {
+        text_printf(out, "%g, from %g to %g", x, input->min, input->max);
+        return json_pack("{so? so? so?}", "value", json_real(x), "min", json_real(input->min), "max",
+                         json_real(input->max));
+    }
+    if (input->type == IR_VEC2) {
+        const double y = ir_control_snap(input, 1, values[1]), *least = input->control.least,
+                     *most = input->control.most;
+        text_printf(out, "(%g, %g), from (%g, %g) to (%g, %g)", x, y, least[0], least[1], most[0], most[1]);
+        return json_pack("{s[ff] s[ff] s[ff]}", "value", x, y, "min", least[0], least[1], "max", most[0], most[1]);
+    }
+    const bool is_on = values[0] != 0;
+    const char *colour = input->type == IR_COLOR ? colour_text(out->memory, values) : NULL;
+    text_put(out, colour ? colour : is_on ? "true" : "false");
+    return json_pack("{so}", "value", colour ? json_string(colour) : json_boolean(is_on));
+}
+
+static json_t *describe_control(const board_control *control, text *out) {
+    const ir_input *input = &control->input;
+    json_t *described = json_pack("{ss}", "name", session_utf8(out->memory, input->name));
+    text_printf(out, "  %-*s ", NAME_COLUMN, input->name);
+    json_object_update_new(described, describe_value(input, control->values, out));
+    if (input->control.step > 0 && !input->control.choice_count) {
+        text_printf(out, " in steps of %g", input->control.step);
+        json_object_set_new(described, "step", json_real(input->control.step));
+    }
+    if (input->control.label) {
+        text_printf(out, "  \"%s\"", input->control.label);
+        json_object_set_new(described, "label", json_string(session_utf8(out->memory, input->control.label)));
+    }
+    text_put(out, "\n");
+    return described;
 }
 
 static json_t *describe_board(const board_facts *facts, text *out) {
@@ -188,7 +230,8 @@ static void describe(cli_board *board) {
         text_printf(&out, "\n%s draws a frame in %.1f ms%s\n", board->facts.playing, 1e3 * board->facts.frame_seconds,
                     controls.count ? ", with these controls:" : "");
     VEC_EACH (control, controls)
-        session_append(board->session, "controls", describe_control(control, &out));
+        if (ir_input_is_knob(&control->input))
+            session_append(board->session, "controls", describe_control(control, &out));
     session_say(board->session, &out);
 }
 

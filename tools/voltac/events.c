@@ -45,7 +45,8 @@ void events_dump(cli_job *job, text *out) {
             put_file(job, track, name, out);
             continue;
         }
-        const notes_pattern *pattern = notes_parse(job->ws, track->notation, track->span);
+        const notes_pattern *pattern =
+            notes_parse(job->ws, track->notation, track->span, job->program.graph->output.seed);
         if (!pattern)
             return;
         notes_event *events = ARENA_NEW(job->memory, notes_event, notes_most_events(pattern));

@@ -65,6 +65,8 @@ enum {
                                                                           "such as 24, 29.97 or 30000/1001")             \
     X(SET,           "set",              0,   "NAME=VALUE", FOR_DRAWING | FOR_UPLOAD,                                    \
                                                                           "a control's value; repeatable")               \
+    X(SEED,          "seed",             0,   "N",          FOR_PROGRAMS | FOR_UPLOAD,                                   \
+                                                                          "re-roll all noise and chance (0)")            \
     X(OUTPUT,        "output",           0,   "NAME",       FOR_PROGRAMS | FOR_UPLOAD,                                   \
                                                                           "the output or canvas to show")                \
     X(PROFILE,       "profile",          0,   "NAME",       FOR_PROGRAMS | FOR_UPLOAD,                                   \

@@ -18,6 +18,7 @@ static void load_and_work(void *argument) {
     const cli_request *request = job->request;
     compile_options options = {.output = request->typed[FLAG_OUTPUT],
                                .profile = request->profile,
+                               .seed = request->seed,
                                .size = request->size,
                                .frame_size = request->frame_size,
                                .frame_is_serpentine = request->frame_is_serpentine,

@@ -20,12 +20,13 @@ static json_t *list_media(cli_job *job) {
 json_t *manifest_new(cli_job *job) {
     const executor *drawer = job->entrants.items[0].run->executor;
     const compiled_program *program = &job->program;
-    return json_pack("{si ss ss ss si si si sf sf ss sb so sb s[]}", "version", manifest_format.version, "backend",
+    return json_pack("{si ss ss ss si si si sf sf ss sb sI so sb s[]}", "version", manifest_format.version, "backend",
                      drawer->backend->name, "adapter", session_utf8(job->memory, drawer->adapter), "sourceHash",
                      hash_text(job->memory, program->source_hash), "width", (int)program->size.width, "height",
                      (int)program->size.height, "depth", (int)program->size.depth, "simRate", program->sim_rate,
                      "start", job->request->start, "profile", session_utf8(job->memory, program->profile), "alpha",
-                     program->alpha, "media", list_media(job), "complete", false, "frames");
+                     program->alpha, "seed", (json_int_t)job->request->seed, "media", list_media(job), "complete",
+                     false, "frames");
 }
 
 const char *manifest_hash(arena *memory, const picture *frame) {

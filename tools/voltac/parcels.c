@@ -117,8 +117,9 @@ static void pack(cli_job *job) {
     VEC_EACH (setting, p->out->settings) {
         const char *name, *value;
         values_assignment(p->memory, *setting, &name, &value);
-        const ir_input *input = controls_find(&job->program, name);
-        board_control control = {.name = name, .type = input->type};
+        ir_input axis;
+        const ir_input *input = controls_find_part(&job->program, name, &axis);
+        board_control control = {.input = {.name = text_format(p->memory, "%s", input->name), .type = input->type}};
         memcpy(control.values, job->program.values + input->slot, ir_type_width(input->type) * sizeof(double));
         VEC_PUSH(p->memory, p->out->controls, control);
     }

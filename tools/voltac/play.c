@@ -103,7 +103,10 @@ static live_setup describe_setup(const cli_request *request) {
                                    : needs_vm              ? &exec_vm
                                                            : NULL,
                         .exec = request_exec_options(request),
-                        .compile = {.output = typed[FLAG_OUTPUT], .profile = request->profile, .size = request->size},
+                        .compile = {.output = typed[FLAG_OUTPUT],
+                                    .profile = request->profile,
+                                    .size = request->size,
+                                    .seed = request->seed},
                         .assets = typed[FLAG_ASSETS],
                         .host = typed[FLAG_HOST],
                         .source = typed[FLAG_SOURCE],

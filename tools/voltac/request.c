@@ -111,6 +111,7 @@ static const char *read_value(workspace *ws, flag_id flag, const char *typed, cl
     case FLAG_TO: return names_a_port(out, typed) ? NULL : request_read_live(memory, flag, typed, &out->live);
     case FLAG_FRAMES: return read_whole(memory, typed, 1, MOST_FRAMES, &out->frames);
     case FLAG_THREADS: return read_whole(memory, typed, 1, MOST_THREADS, &out->threads);
+    case FLAG_SEED: return read_whole(memory, typed, 0, UINT32_MAX, &out->seed);
     case FLAG_MAX: return read_whole(memory, typed, 0, 255, &out->gate.max);
     case FLAG_MEAN: return values_number(typed, 0, 255, &out->gate.mean) ? NULL : "a number from 0 to 255";
     case FLAG_OUTLIERS:

@@ -29,6 +29,7 @@ typedef struct {
     const cost_board *board;
     uint8_t lacked_families;
     const char *profile, *up, *channels;
+    unsigned seed;
     ir_size size;
     ir_size frame_size; // These two are a board's, as in compile_options.
     bool frame_is_serpentine;

@@ -51,8 +51,8 @@ static bool send_to_player(uploader *u, const parcel *each, bool is_listed, bool
     bool done =
         board_upload(link, each->effect.name, each->image, each->effect.bytes, each->flags | manner, &frame_seconds);
     VEC_EACH (control, each->controls)
-        done = done && (!has_new_settings || board_set(link, each->effect.name, control->name, control->values,
-                                                       ir_type_width(control->type)));
+        done = done && (!has_new_settings || board_set(link, each->effect.name, control->input.name, control->values,
+                                                       ir_type_width(control->input.type)));
     if (done)
         report_sent(u, each, frame_seconds);
     return boards_check(u->board, done);

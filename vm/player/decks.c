@@ -53,6 +53,7 @@ vvm_verdict vvm_decks_prepare(vvm_player *player, uint32_t bytes, unsigned layou
     deck->slot = -1;
     deck->ticks = 0;
     deck->time_input = vvm_find_input(deck->machine, "timeOfDay");
+    deck->reads_time_of_day = vvm_find_input(deck->machine, VVM_TIME_OF_DAY) >= 0;
     return VVM_VERDICT(DONE);
 }
 
@@ -61,6 +62,8 @@ static bool step(vvm_player *player, vvm_deck *deck, int64_t slot) {
     const double passed = (double)(slot - deck->slot) / deck->rate, dt = passed < 1 ? passed : 1;
     if (player->knows_time && deck->time_input >= 0)
         vvm_set_input(deck->machine, deck->time_input, vvm_player_day_milliseconds(player) / 3.6e6);
+    if (player->knows_time && deck->reads_time_of_day)
+        vvm_set_time_of_day(deck->machine, vvm_player_day_milliseconds(player) / 1e3, (double)slot / deck->rate);
     vvm_player_read_clock(player);
     const int64_t start = player->now;
     if (player->microphone)

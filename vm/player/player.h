@@ -74,8 +74,8 @@ void vvm_player_watch(vvm_player *player);
 // Plays the effect of that name, or with NULL the next in the list. A restart then begins there. Returns false if there
 // is none that can play.
 bool vvm_player_play(vvm_player *player, const char *name);
-// Sets a control of the effect that is playing, and soon stores it. A colour has four values, as in vvm_input, and any
-// other control has one. Returns false if there is no such control, or no room to store it.
+// Sets a control of the effect that is playing, and soon stores it. A colour has four values, as in vvm_input, a Vec2
+// has two, and any other control has one. Returns false if there is no such control, or no room to store it.
 bool vvm_player_set(vvm_player *player, const char *control, const double *values, unsigned count);
 // As vvm_note, for each effect that can be seen.
 bool vvm_player_note(vvm_player *player, const char *track, uint8_t midi, uint8_t velocity);

@@ -132,6 +132,13 @@ static vvm_verdict answer_control(vvm_player *player, vvm_message *request, vvm_
     vvm_message_put_double(reply, input.min);
     vvm_message_put_double(reply, input.max);
     vvm_message_put_text(reply, input.name);
+    const vvm_control control = vvm_describe_control(machine->image.header, slot);
+    const char *choice = vvm_choice_name(machine->image.header, slot, (unsigned)vvm_message_get(request, 2));
+    vvm_message_put(reply, control.part, 1);
+    vvm_message_put_double(reply, control.step);
+    vvm_message_put(reply, control.choice_count, 2);
+    vvm_message_put_text(reply, control.label == input.name ? "" : control.label);
+    vvm_message_put_text(reply, choice ? choice : "");
     return VVM_VERDICT(DONE);
 }
 

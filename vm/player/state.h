@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../machine.h"
+#include "../vvm_controls.h"
 #include "listener.h"
 #include "player.h"
 #include "protocol.h"
@@ -53,7 +54,8 @@ typedef struct {
     int64_t turn_start, due;
     int64_t slot; // The time of its last frame, in ticks' lengths. That runs ahead of `ticks` if frames are late.
     uint64_t ticks;
-    int time_input; // The slot of its control timeOfDay, or -1.
+    int time_input;         // The slot of its control timeOfDay, or -1.
+    bool reads_time_of_day; // It has the input of `vis.timeOfDay`.
     vvm_listener listener;
 } vvm_deck;
 

@@ -1,5 +1,6 @@
 // Prints the JSON that tells an ISF host an effect's inputs and passes.
 #include "backends/shader/isf/effect.h"
+#include "ir/controls.h"
 #include "ir/dump_common.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ static void start_input(text *out, const char *name, const char *label, const ch
 
 static void put_colour(text *out, const char *name, const ir_input *input) {
     const double alpha = input->initial[3];
-    start_input(out, name, input->name, "color");
+    start_input(out, name, ir_input_label(input), "color");
     dump_json_open(out, "DEFAULT", "[");
     for (int i = 0; i < 3; i++)
         dump_json_number(out, NULL, alpha > 0 ? ir_srgb_encode(input->initial[i] / alpha) : 0);
@@ -28,15 +29,49 @@ static void put_colour(text *out, const char *name, const ir_input *input) {
     text_put(out, "]}");
 }
 
+static void put_pair(text *out, const char *key, const double pair[2]) {
+    dump_json_open(out, key, "[");
+    dump_json_number(out, NULL, pair[0]);
+    dump_json_number(out, NULL, pair[1]);
+    text_put(out, "]");
+}
+
+// The pointer crosses the picture from 0 to 1, since the canvas's shape is not known here.
+static void put_point(text *out, const char *name, const ir_input *input) {
+    const bool is_pointer = input->control.role == IR_CONTROL_POINTER;
+    start_input(out, name, ir_input_label(input), "point2D");
+    put_pair(out, "DEFAULT", is_pointer ? (const double[]){0.5, 0.5} : input->initial);
+    put_pair(out, "MIN", is_pointer ? (const double[]){0, 0} : input->control.least);
+    put_pair(out, "MAX", is_pointer ? (const double[]){1, 1} : input->control.most);
+    text_put(out, "}");
+}
+
+static void put_menu(text *out, const char *name, const ir_input *input) {
+    start_input(out, name, ir_input_label(input), "long");
+    text_printf(out, ", \"DEFAULT\": %d, \"VALUES\": [", (int)input->initial[0]);
+    for (uint32_t i = 0; i < input->control.choice_count; i++)
+        text_printf(out, "%s%u", i ? ", " : "", i);
+    text_put(out, "], \"LABELS\": [");
+    for (uint32_t i = 0; i < input->control.choice_count; i++) {
+        text_put(out, i ? ", " : "");
+        put_string(out, input->control.choices[i]);
+    }
+    text_put(out, "]}");
+}
+
 static void put_control(const isf_effect *effect, const ir_input *input, text *out) {
     const char *name = effect->slot_names[input->slot];
     if (input->type == IR_COLOR) {
         put_colour(out, name, input);
+    } else if (input->type == IR_VEC2) {
+        put_point(out, name, input);
+    } else if (input->control.choice_count) {
+        put_menu(out, name, input);
     } else if (input->type == IR_BOOL) {
-        start_input(out, name, input->name, "bool");
+        start_input(out, name, ir_input_label(input), "bool");
         text_printf(out, ", \"DEFAULT\": %s}", input->initial[0] != 0 ? "true" : "false");
     } else {
-        start_input(out, name, input->name, "float");
+        start_input(out, name, ir_input_label(input), "float");
         dump_json_number(out, "DEFAULT", input->initial[0]);
         dump_json_number(out, "MIN", input->min);
         dump_json_number(out, "MAX", input->max);
@@ -67,7 +102,8 @@ void isf_print_header(const isf_effect *effect, const char *title, text *out) {
         text_put(out, "}");
     }
     VEC_EACH (input, graph->inputs)
-        put_control(effect, input, out);
+        if (input->control.role != IR_CONTROL_TIME_OF_DAY)
+            put_control(effect, input, out);
     text_put(out, "\n  ],\n  \"PASSES\": [\n");
     VEC_EACH (stage, effect->stages)
         if (stage->buffer)

@@ -27,7 +27,16 @@ static const char *control_reading(const isf_effect *effect, const plan_value *v
         return text_format(effect->memory, "to_light(%s).%c", name, "rgba"[value->index - input->slot]);
     if (input->type == IR_BOOL)
         return text_format(effect->memory, "float(%s)", name);
-    return text_format(effect->memory, "clamp(%s, %s, %s)", name, isf_number(effect, input->min),
+    if (input->control.role == IR_CONTROL_TIME_OF_DAY)
+        return "mod(DATE.w - TIME, 86400.0)";
+    const char axis = value->index == input->slot ? 'x' : 'y';
+    if (input->control.role == IR_CONTROL_POINTER)
+        return text_format(effect->memory, "((2.0 * clamp(%s.%c, 0.0, 1.0) - 1.0) * %s)", name, axis,
+                           clock_reading(effect, axis == 'x' ? IR_CLOCK_EXTENT_X : IR_CLOCK_EXTENT_Y));
+    const char *number = input->type == IR_VEC2        ? text_format(effect->memory, "%s.%c", name, axis)
+                         : input->control.choice_count ? text_format(effect->memory, "float(%s)", name)
+                                                       : name;
+    return text_format(effect->memory, "clamp(%s, %s, %s)", number, isf_number(effect, input->min),
                        isf_number(effect, input->max));
 }
 
