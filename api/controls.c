@@ -183,7 +183,7 @@ void controls_set(compiled_program *program, const char *name, const char *typed
         report_unknown(program, name);
         return;
     }
-    double value[4];
+    double value[4] = {0};
     controls_wanted wanted;
     if (!controls_read(control, typed, value, &wanted)) {
         diag_error(ws, control->span, "usage", "the control '%s' takes %s, found '%s'", name, wanted.words, typed);
