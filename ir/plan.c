@@ -10,6 +10,16 @@ const ir_input *plan_input_at(const ir_plan *plan, uint32_t slot) {
     return input;
 }
 
+plan_total plan_running_total(const ir_plan *plan, const plan_carry *carry) {
+    const plan_value *next = plan_get(plan, carry->next);
+    while (next->op == IR_SELECT && (plan_same(next->args[1], carry->var) || plan_same(next->args[2], carry->var)))
+        next = plan_get(plan, next->args[plan_same(next->args[1], carry->var) ? 2 : 1]);
+    if ((next->op == IR_ADD || next->op == IR_SUB) && plan_same(next->args[0], carry->var))
+        return (plan_total){next->args[1], next->op == IR_SUB};
+    return (plan_total){next->op == IR_ADD && plan_same(next->args[1], carry->var) ? next->args[0] : (plan_ref){0},
+                        false};
+}
+
 plan_ref plan_smoothed(const ir_plan *plan, plan_ref square, plan_ref rest) {
     const plan_value *product = plan_get(plan, square), *sum = plan_get(plan, rest);
     const plan_value *scaled = plan_get(plan, sum->args[0]);

@@ -202,6 +202,14 @@ const ir_input *plan_input_at(const ir_plan *plan, uint32_t slot);
 // value.
 plan_ref plan_smoothed(const ir_plan *plan, plan_ref square, plan_ref rest);
 
+typedef struct {
+    plan_ref term; // No value if the carry is not a running total.
+    bool subtracts;
+} plan_total;
+
+// Recognises a carry that each step adds a term to or subtracts one from, or else leaves as it was.
+plan_total plan_running_total(const ir_plan *plan, const plan_carry *carry);
+
 // NULL for a plane that passes draw.
 static inline const ir_media *plan_media(const ir_plan *plan, uint32_t plane) {
     uint32_t media = plan->planes.items[plane].media;

@@ -64,17 +64,15 @@ static plan_range of_read(const analysis *a, const plan_value *value) {
 static plan_range of_carry(const analysis *a, const plan_value *value) {
     const plan_loop *loop = &a->plan->loops.items[value->index];
     const plan_carry *carry = &loop->carries.items[value->part];
-    const plan_value *next = plan_get(a->plan, carry->next);
-    plan_range init = a->ranges[carry->init.index], count = a->ranges[loop->count.index];
-    for (int i = 0; i < 2 && next->op == IR_ADD; i++) {
-        plan_range term = a->ranges[next->args[!i].index];
-        if (!plan_same(next->args[i], carry->var))
-            continue;
-        if (is_empty(init) || is_empty(term) || is_empty(count))
-            return init;
-        return range_sum(init, range_product(term, (plan_range){0, count.high, true}));
-    }
-    return range_hull(init, a->ranges[carry->next.index]);
+    const plan_range init = a->ranges[carry->init.index], count = a->ranges[loop->count.index];
+    const plan_total total = plan_running_total(a->plan, carry);
+    if (!total.term.index)
+        return range_hull(init, a->ranges[carry->next.index]);
+    const plan_range term = a->ranges[total.term.index];
+    if (is_empty(init) || is_empty(term) || is_empty(count))
+        return init;
+    const plan_range steps = {total.subtracts ? -count.high : 0, total.subtracts ? 0 : count.high, true};
+    return range_sum(init, range_product(term, steps));
 }
 
 static plan_range of_state(const analysis *a, const plan_value *value) {

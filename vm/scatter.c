@@ -43,6 +43,14 @@ static void send(const batch *found, route way, vvm_pass_kind kind, bool floats)
     }
 }
 
+// The memset of a C library that is built for size writes a byte at a time.
+static void clear_words(int32_t *at, size_t count) {
+    for (; count >= 4; count -= 4, at += 4)
+        at[0] = at[1] = at[2] = at[3] = 0;
+    while (count--)
+        at[count] = 0;
+}
+
 // Finds the channel of the values for each of the target's, and returns how many it found.
 static unsigned find_routes(const vvm *machine, const vvm_pass *pass, route routes[4]) {
     const vvm_plane *values = &machine->image.planes[pass->second], *target = &machine->image.planes[pass->plane];
@@ -66,13 +74,14 @@ static unsigned find_routes(const vvm *machine, const vvm_pass *pass, route rout
 void vvm_scatter(const vvm *machine, const vvm_pass *pass) {
     const vvm_plane_state *places = &machine->planes[pass->source], *target = &machine->planes[pass->plane];
     const uint8_t *points = machine->image.planes[pass->source].points;
+    const unsigned across = points[0], down = points[1];
     const int32_t *columns = (const int32_t *)vvm_texels(machine, pass->source, 0, 0);
     const int32_t *rows = columns + places->channel_bytes / sizeof *columns;
     const uint32_t width = target->width, height = (uint32_t)target->height * target->slices, stride = target->stride;
     route routes[4];
     const unsigned count = find_routes(machine, pass, routes);
     for (unsigned i = 0; i < count; i++)
-        VVM_CLEAR(routes[i].to, target->channel_bytes);
+        clear_words(routes[i].to, target->channel_bytes / sizeof(int32_t));
     if (machine->planes[pass->second].channel_bytes != places->channel_bytes) // The verifier cannot check this.
         return;
     for (uint32_t line = 0; line < (uint32_t)places->height * places->slices && !VVM_CANCELLED(machine); line++) {
@@ -80,7 +89,9 @@ void vvm_scatter(const vvm *machine, const vvm_pass *pass) {
             batch found;
             uint32_t kept = 0;
             for (const uint32_t last = end - at < BATCH ? end : at + BATCH; at != last; at++) {
-                const uint32_t x = whole_of(columns[at], points[0]), y = whole_of(rows[at], points[1]);
+                uint32_t x = (uint32_t)columns[at], y = (uint32_t)rows[at];
+                if (__builtin_expect(across | down, 0))
+                    x = whole_of(columns[at], across), y = whole_of(rows[at], down);
                 found.texels[kept].from = at;
                 found.texels[kept].to = y * stride + x;
                 kept += (x < width) & (y < height);

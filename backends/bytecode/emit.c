@@ -1,6 +1,8 @@
 // Appends span instructions, and brings a value to the binary point that an instruction wants.
 #include "backends/bytecode/lower.h"
 
+#include <string.h>
+
 uint32_t emit_register(lowering *l) {
     return code_new_register(l->memory, &l->registers, l->context.varies & PLAN_BY_COLUMN ? BANK_WIDE : BANK_NARROW, 0);
 }
@@ -68,6 +70,21 @@ static uint32_t convert(lowering *l, plan_ref ref, int point) {
         l, (code_instruction){.op = VVM_MUL, .operands = {held.reg, uniform_literal(l, 1 << (point - held.point))}});
 }
 
+// Moves the instructions from `first` on, which need only `value`, to before the open loops that do not change it.
+static void lift_out_of_loops(lowering *l, const plan_value *value, uint32_t first) {
+    uint32_t depth = l->depth;
+    while (depth && l->open[depth - 1].home != value->loop)
+        depth--;
+    for (; depth < l->depth && first < l->code.count; first++) {
+        code_instruction lifted = l->code.items[first], *place = &l->code.items[l->open[depth].start];
+        lifted.unit = depth ? lifted.unit : 0;
+        memmove(place + 1, place, (first - l->open[depth].start) * sizeof *place);
+        *place = lifted;
+        for (uint32_t inner = depth; inner < l->depth; inner++)
+            l->open[inner].start++;
+    }
+}
+
 // A shift varies with what it shifts, and not with its user, so that it is hoisted as far.
 uint32_t emit_at(lowering *l, plan_ref ref, int point) {
     const plan_value *value = plan_get(l->plan, ref);
@@ -78,7 +95,9 @@ uint32_t emit_at(lowering *l, plan_ref ref, int point) {
     if (!known) {
         uint8_t varies = l->context.varies;
         l->context.varies = value->varies;
+        const uint32_t first = l->code.count;
         known = convert(l, ref, point);
+        lift_out_of_loops(l, value, first);
         *map_slot(l->memory, &l->conversions, key, sizeof key) = known;
         l->context.varies = varies;
     }

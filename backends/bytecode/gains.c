@@ -13,6 +13,7 @@
 #define STRAY_LINES 1e-5
 #define TEXEL_CONTRAST 0.125 // Between neighbours, but for the few at a hard edge.
 #define PLATEAU_SPREAD 1e-3
+#define AGENT_SPREAD 1e-2 // Agents move, so they pass a step and do not rest beside it as pixels can.
 #define RARE_TOGETHER 0.1
 
 typedef struct {
@@ -97,8 +98,10 @@ static value_gain out_of_shadow(value_gain gain) {
 static void give_step(tracer *t, plan_ref to, double spread, plan_range matters) {
     const ir_size size = t->plan->graph->output.size;
     const uint8_t position = PLAN_BY_COLUMN | PLAN_BY_ROW;
-    const bool by_line =
-        __builtin_popcount(plan_get(t->plan, t->at)->varies & position) == 1 && size.width > 1 && size.height > 1;
+    const bool of_agents = t->sizes[t->at.index].of_agents;
+    spread = of_agents ? fmax(spread, AGENT_SPREAD) : spread;
+    const bool by_line = !of_agents && __builtin_popcount(plan_get(t->plan, t->at)->varies & position) == 1 &&
+                         size.width > 1 && size.height > 1;
     const double gain = over(PRECISION_UNSEEN_CODES / (by_line ? STRAY_LINES : STRAY_SHARE), fmin(spread, 1));
     give(t, to, (value_gain){t->in_loop ? 0 : gain, .matters = matters});
 }
@@ -327,6 +330,10 @@ static void trace_lookup(tracer *t, const plan_value *value, value_gain own) {
 static void trace_plane(tracer *t, uint32_t plane, uint32_t channel, value_gain gain) {
     const plan_plane *record = &t->plan->planes.items[plane];
     gain.matters = record->format != IR_FORMAT_FLOAT ? between(0, 1) : record->frames > 1 ? RANGE_ANY : gain.matters;
+    // Every back end rounds an agent's record to floats on each tick, so a smaller error on the way there adds nothing.
+    const double most = PRECISION_UNSEEN_CODES / PRECISION_FLOAT_ERROR / PRECISION_TICKS_OF_DRIFT;
+    if (sizes_holds_agents(t->plan, plane) && shaded(&gain) > most && shaded(&gain) < PRECISION_ENDLESS_GAIN / 1e6)
+        gain = sloped(&gain, most / shaded(&gain), 0);
     VEC_EACH (pass, t->plan->passes) {
         if (pass->plane != plane)
             continue;
@@ -421,8 +428,13 @@ static double gain_of_step(tracer *t, uint32_t index, bool of_pixels) {
     uint32_t first = UINT32_MAX, last = 0;
     clear_gains(t);
     VEC_EACH (carry, loop->carries) {
+        // A step that may leave a total alone hands it on once, and not once for each way that it might go.
+        const plan_ref term = plan_running_total(t->plan, carry).term;
+        const value_gain whole = {1, .matters = RANGE_ANY};
         if (by_pixel(t, carry->var) == of_pixels)
-            give(t, carry->next, (value_gain){1, .matters = RANGE_ANY});
+            give(t, term.index ? term : carry->next, whole);
+        if (by_pixel(t, carry->var) == of_pixels && term.index)
+            give(t, carry->var, whole);
         first = carry->var.index < first ? carry->var.index : first;
         last = carry->next.index > last ? carry->next.index : last;
     }

@@ -165,6 +165,8 @@ static int point_of_carry(const lowering *l, const plan_carry *carry) {
 static void open_loop(lowering *l, const plan_loop *loop, uint32_t index) {
     VEC_EACH (carry, loop->carries)
         emit_at(l, carry->init, point_of_carry(l, carry));
+    l->open[l->depth].home = index + 1;
+    l->open[l->depth].start = l->code.count;
     if (!l->depth++)
         l->context.unit = index + 1;
     VEC_EACH (carry, loop->carries) {
@@ -209,7 +211,9 @@ static void close_loop(lowering *l, const plan_loop *loop) {
             uint32_t done = emit_at(l, loop->until, 0);
             nexts[i] = emit_op(l, (code_instruction){.op = VVM_SELECT, .operands = {done, var.reg, nexts[i]}});
         }
-        if (loop->gate.index)
+        const plan_value *next = plan_get(l->plan, carry->next);
+        const bool is_gated = next->op == IR_SELECT && plan_same(next->args[2], carry->var);
+        if (loop->gate.index && !is_gated)
             nexts[i] =
                 emit_op(l, (code_instruction){.op = VVM_SELECT, .operands = {gate_of(l, loop), nexts[i], var.reg}});
         for (uint32_t earlier = 0; earlier < i; earlier++) // That variable will have changed by this one's turn.

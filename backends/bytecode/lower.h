@@ -114,7 +114,11 @@ typedef struct {
     map conversions;
     code_instruction context; // Its `varies`, `unit` and `guard` go to whatever is emitted.
     uint32_t depth;           // How many loops are open.
-    uint32_t scope;           // Changes at each loop or guard, past which earlier results may not have been written.
+    struct {
+        uint32_t home;  // The `loop` of the values that it works out.
+        uint32_t start; // Its first instruction in `code`.
+    } open[VVM_LOOP_DEPTH];
+    uint32_t scope; // Changes at each loop or guard, past which earlier results may not have been written.
 } lowering;
 
 // What is made in a loop varies as the whole loop does, as far as anything outside it can tell.

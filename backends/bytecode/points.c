@@ -25,15 +25,34 @@ int points_room(const point_map *points, plan_ref ref, int most) {
     return fitting > least ? fitting : least < most ? least : most;
 }
 
+// Whether a plane is only drawn and then read texel by texel, on one tick. Such a plane of whole numbers needs no
+// fraction bits. Only the library's agents have any, and theirs are flat.
+static bool is_scratch_table(const ir_plan *plan, uint32_t plane) {
+    if (plan->planes.items[plane].frames > 1 || plan->grids.items[plan->planes.items[plane].grid].slices != 1)
+        return false;
+    VEC_EACH (pass, plan->passes) {
+        const bool mixes = pass->kind == PLAN_PASS_SCATTER ? pass->second == plane : pass->source == plane;
+        if (pass->kind != PLAN_PASS_MAP && (pass->plane == plane || mixes))
+            return false;
+    }
+    VEC_EACH (value, plan->values)
+        if (value->op == IR_SAMPLE && plan->reads.items[value->index].plane == plane)
+            return false;
+    return true;
+}
+
 int points_of_channel(const point_map *points, uint32_t plane, uint32_t channel) {
     if (points->plan->planes.items[plane].format != IR_FORMAT_FLOAT)
         return VVM_COLOUR_POINT;
     if (points->float_planes[plane])
         return VVM_FLOAT;
-    VEC_EACH (pass, points->plan->passes)
+    const plan_range range = range_of_channel(points->plan, points->ranges, plane, channel);
+    VEC_EACH (pass, points->plan->passes) {
         if (pass->kind == PLAN_PASS_SPLAT && (pass->source == plane || pass->second == plane))
             return CAPSULE_POINT;
-    plan_range range = range_of_channel(points->plan, points->ranges, plane, channel);
+    }
+    if (range.whole && is_scratch_table(points->plan, plane))
+        return 0;
     int fitting = points_fitting(range, USUAL_POINT);
     return fitting > COARSEST_POINT ? fitting : COARSEST_POINT;
 }

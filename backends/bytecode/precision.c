@@ -15,7 +15,6 @@
 // Intervals overrate a slope wildly, so it is taken to be at most this times its usual size.
 #define SLOPE_HEADROOM 100.0
 // What the fixed-point ops are good to, beside the rounding of their results.
-#define FLOAT_ERROR 0x1p-22
 #define FUNCTION_ERROR 0x1p-23
 #define NOISE_ERROR 6e-5
 #define FINE_NOISE_ERROR 1e-7
@@ -49,7 +48,7 @@ static bool shows(const survey *s, plan_ref ref, double error) {
     const value_size *size = &s->sizes[ref.index];
     const bool blurs = s->gains[ref.index].softens && error > SOFTNESS_ERROR * size->bulk;
     return !size->range.whole && range_magnitude(size->range) > 0 && (blurs || gain_of(s, ref) * error > s->unseen) &&
-           (error > FLOAT_ERROR * sizes_usual(size) || gain_of(s, ref) >= PRECISION_ENDLESS_GAIN / 1e6);
+           (error > PRECISION_FLOAT_ERROR * sizes_usual(size) || gain_of(s, ref) >= PRECISION_ENDLESS_GAIN / 1e6);
 }
 
 static double reach_of(const survey *s, plan_ref ref) {
@@ -93,7 +92,8 @@ static double error_of(const survey *s, plan_ref ref) {
         return fmax(rounding, value->loop ? 0 : fmin(8 * rounding, 0x1p-23));
     if (points_rules(value->op).approximate)
         return fmax(rounding, FUNCTION_ERROR);
-    if (value->op == IR_DIV && s->sizes[ref.index].levels_off) // It may fall just short of the 1 that it levels off at.
+    // It may fall just short of the 1 that it levels off at, over a whole area of pixels.
+    if (value->op == IR_DIV && s->sizes[ref.index].levels_off && !s->sizes[ref.index].of_agents)
         return fmax(rounding, 8 * FUNCTION_ERROR);
     if (value->op == IR_POW)
         return fmax(rounding, reach * FUNCTION_ERROR * range_magnitude(s->sizes[value->args[1].index].range));

@@ -13,6 +13,7 @@ typedef struct {
     double bulk;     // Its greatest size, assuming that the terms of a sum do not all peak together.
     uint32_t shape;  // A hash that is equal for two values which differ only in uniforms that are added on the way.
     bool pictured;   // It depends on a sample or a palette, whose slope may be anything down to 0.
+    bool of_agents;  // It comes of an agent's record, so a column of its plane is one agent and not a line.
     bool levels_off; // It depends on an exponential or a direction, so may be almost constant over a wide area.
     bool carried;    // It is fed back: it lies between a float plane's history and that plane.
     bool piles_up;   // It is added to a value that is carried.
@@ -20,6 +21,8 @@ typedef struct {
 
 // sizes.c
 value_size *sizes_find(const ir_plan *plan, range_envelope canvas);
+// Whether a plane is a memory of agents' records. Those are the only flat ones that keep numbers.
+bool sizes_holds_agents(const ir_plan *plan, uint32_t plane);
 // The value's smallest size, leaving out a thousandth of the pixels. Returns 0 if that is unknown.
 double sizes_least(const value_size *size);
 // The value's typical size, assuming that it is spread everywhere as evenly as it is near 0.
@@ -51,5 +54,7 @@ double gains_reach(const value_gain *gain, const value_size *size);
 #define PRECISION_TICKS_OF_DRIFT 16.0
 // An error that moves no code by more than this is unseen.
 #define PRECISION_UNSEEN_CODES 1.5
+// What a 32-bit float is good to after a few ops, as a share of its size.
+#define PRECISION_FLOAT_ERROR 0x1p-22
 // Gains are capped at this, which stands for no bound.
 #define PRECISION_ENDLESS_GAIN 1e30

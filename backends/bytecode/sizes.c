@@ -126,6 +126,11 @@ static double largest_stored(const ir_plan *plan, const value_size *sizes, uint3
     return largest;
 }
 
+bool sizes_holds_agents(const ir_plan *plan, uint32_t plane) {
+    const plan_plane *held = &plan->planes.items[plane];
+    return held->format == IR_FORMAT_FLOAT && held->frames > 1 && plan->grids.items[held->grid].slices == 1;
+}
+
 static void size_read(const ir_plan *plan, const plan_value *value, const value_size *sizes, value_size *own) {
     const plan_read read = plan->reads.items[value->index];
     const plan_pass *drawer = drawer_of(plan, value);
@@ -133,7 +138,9 @@ static void size_read(const ir_plan *plan, const plan_value *value, const value_
     own->carried = unclipped && read.age;
     own->scale = fmin(range_magnitude(own->range), 1);
     own->order = value->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW) ? 1 : 0;
-    if (unclipped && plan->planes.items[read.plane].frames > 1) { // It is as large as what is put into it.
+    own->of_agents = sizes_holds_agents(plan, read.plane);
+    if (unclipped && plan->planes.items[read.plane].frames > 1 &&
+        !own->of_agents) { // It is as large as what is put into it.
         own->scale = 0;
         VEC_EACH (pass, plan->passes)
             if (pass->plane == read.plane)
@@ -158,9 +165,8 @@ static void size_read(const ir_plan *plan, const plan_value *value, const value_
 // A running total is at least as large as its terms. Of any other carry that differs by pixel, nothing is known.
 static void size_carry(const ir_plan *plan, const plan_value *value, const value_size *sizes, value_size *own) {
     const plan_carry *carry = &plan->loops.items[value->index].carries.items[value->part];
-    const plan_value *next = plan_get(plan, carry->next);
-    const plan_ref term = next->args[plan_same(next->args[0], carry->var)];
-    if (next->op != IR_ADD || !plan_same(next->args[!plan_same(term, next->args[1])], carry->var))
+    const plan_ref term = plan_running_total(plan, carry).term;
+    if (!term.index)
         return;
     const bool by_pixel = plan_get(plan, term)->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW);
     if (by_pixel && value->op == IR_LOOP_VAR)
@@ -245,6 +251,7 @@ static void sweep(const ir_plan *plan, range_envelope canvas, plan_range *usual,
             value->op == IR_SAMPLE || (value->op == IR_LOOKUP && value->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW));
         own->levels_off = levels_off(plan, value);
         for (size_t arg = 0; arg < COUNT_OF(value->args); arg++) {
+            own->of_agents |= sizes[value->args[arg].index].of_agents && !ir_op_reads_plane(value->op);
             own->pictured |= sizes[value->args[arg].index].pictured;
             own->levels_off |= sizes[value->args[arg].index].levels_off && !own->range.whole;
         }

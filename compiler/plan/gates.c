@@ -5,7 +5,7 @@
 // A colour is only a few products away from its coverage.
 enum { DEEPEST = 12, MOST_CANDIDATES = 64 };
 
-// Whether `ref` is 0 wherever `gate` is.
+// Whether `ref` is 0, or false, wherever `gate` is.
 static bool vanishes(const ir_plan *plan, plan_ref ref, plan_ref gate, int depth) {
     const plan_value *value = plan_get(plan, ref);
     const plan_ref a = value->args[0], b = value->args[1];
@@ -13,7 +13,7 @@ static bool vanishes(const ir_plan *plan, plan_ref ref, plan_ref gate, int depth
         return true;
     if (ref.index < gate.index || !depth--)
         return false;
-    if (value->op == IR_MUL)
+    if (value->op == IR_MUL || value->op == IR_AND)
         return vanishes(plan, a, gate, depth) || vanishes(plan, b, gate, depth);
     if (value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MAX)
         return vanishes(plan, a, gate, depth) && vanishes(plan, b, gate, depth);
@@ -28,9 +28,11 @@ static bool keeps(const ir_plan *plan, plan_ref ref, plan_ref var, plan_ref gate
     const plan_range held = plan_get(plan, var)->range;
     if (plan_same(ref, var) || !depth--)
         return plan_same(ref, var);
+    if (value->op == IR_SELECT)
+        return vanishes(plan, value->args[0], gate, DEEPEST) && keeps(plan, value->args[2], var, gate, depth);
     for (int i = 0; i < 2; i++) {
         const plan_value *other = plan_get(plan, value->args[!i]);
-        bool idle = value->op == IR_ADD   ? vanishes(plan, value->args[!i], gate, DEEPEST)
+        bool idle = value->op == IR_ADD || value->op == IR_OR ? vanishes(plan, value->args[!i], gate, DEEPEST)
                     : value->op == IR_MUL ? other->op == IR_SUB && plan_is_number(plan, other->args[0], 1) &&
                                                 vanishes(plan, other->args[1], gate, DEEPEST)
                     : value->op == IR_MIN ? other->range.low >= held.high
@@ -60,7 +62,8 @@ static plan_ref choose_gate(const ir_plan *plan, uint32_t index) {
             !best.index || (value->is_bool != chosen->is_bool ? value->is_bool : candidates[at].index > best.index);
         if (better && value->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW) && is_gate(plan, loop, candidates[at]))
             best = candidates[at];
-        for (size_t i = 0; i < COUNT_OF(value->args) && count < MOST_CANDIDATES && !value->is_bool; i++)
+        const bool has_factors = !value->is_bool || value->op == IR_AND || value->op == IR_OR;
+        for (size_t i = 0; i < COUNT_OF(value->args) && count < MOST_CANDIDATES && has_factors; i++)
             if (plan_get(plan, value->args[i])->loop == index + 1)
                 candidates[count++] = value->args[i];
     }

@@ -134,6 +134,14 @@ static __attribute__((noinline)) bool quick_copy(const vvm_span *span, const uin
         return any || head[VVM_HEAD_WORDS] >= span->first_cached || quick_set(span, head[VVM_HEAD_WORDS], 0); \
     }
 
+// A look that stores nothing finds that soonest, and stops at the first number for which the test does hold.
+static __attribute__((noinline)) bool holds_less(const int32_t *numbers, size_t count, int32_t bound) {
+    for (const int32_t *end = numbers + count; numbers < end; numbers += GROUP)
+        if (numbers[0] < bound || numbers[1] < bound || numbers[2] < bound || numbers[3] < bound)
+            return true;
+    return false;
+}
+
 #ifdef LANE_HAS_HIGH
 enum { ADDS_AS_IT_MULTIPLIES = true };
 #else
@@ -160,8 +168,6 @@ LANE_FUNCTION lane quick_product(lane a, lane b, lane_factor by, lane half, unsi
 }
 #define PRODUCT quick_product(a, b, by, half, p, up)
 #define PREPARE_PRODUCT              \
-    if (p == 32)                     \
-        return false;                \
     const lane half = 1U << (p - 1); \
     const lane_scale up = lane_scale_of(32 - p);
 
@@ -194,7 +200,9 @@ QUICK_OP(clamp, 3,
         IF_QUICK(WIDE_A, lane_min(lane_at_least_0(a), c))
     IF_QUICK(WIDE_A, lane_clamp(a, b, c)))
 QUICK_OP(less, 2,
-    IF_QUICK_TEST(WIDE_A, (int32_t)a < (int32_t)b) IF_QUICK_TEST(WIDE_B, (int32_t)a < (int32_t)b)
+    if (widths == WIDE_A && !holds_less((const int32_t *)as + 1, span->count, (int32_t)*bs))
+        return quick_set(span, head[VVM_HEAD_WORDS], 0);
+    IF_QUICK(WIDE_A, (int32_t)a < (int32_t)b) IF_QUICK_TEST(WIDE_B, (int32_t)a < (int32_t)b)
     IF_QUICK_TEST(WIDE_AB, (int32_t)a < (int32_t)b))
 QUICK_OP(less_equal, 2, IF_QUICK_TEST(WIDE_A, (int32_t)a <= (int32_t)b) IF_QUICK_TEST(WIDE_B, (int32_t)a <= (int32_t)b))
 QUICK_OP(select, 3,
@@ -206,6 +214,10 @@ QUICK_OP(mul, 2,
         IF_QUICK(WIDE_A, a * b) IF_QUICK(WIDE_AB, a * b)
         return false;
     }
+    if (p == 32) {
+        IF_QUICK(WIDE_AB, lane_mul(a, b, 32))
+        return false;
+    }
     PREPARE_PRODUCT
     IF_QUICK(WIDE_A, PRODUCT) IF_QUICK(WIDE_AB, PRODUCT))
 QUICK_OP(mul_add, 3,
@@ -213,6 +225,11 @@ QUICK_OP(mul_add, 3,
         return quick_copy(span, head, c_index);
     if (!p) {
         IF_QUICK(WIDE_A, a * b + c) IF_QUICK(WIDE_AC, a * b + c) IF_QUICK(WIDE_ABC, a * b + c)
+        IF_QUICK(WIDE_AB, a * b + c)
+        return false;
+    }
+    if (p == 32) {
+        IF_QUICK(WIDE_ABC, lane_mul(a, b, 32) + c)
         return false;
     }
     PREPARE_PRODUCT

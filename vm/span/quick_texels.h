@@ -74,6 +74,20 @@ static bool quick_load_row(const vvm_span *span, const uint16_t *head) {
     return true;
 }
 
+// One texel of numbers in the plane's first slice, as a loop over agents reads.
+static __attribute__((noinline)) bool quick_load_one(const vvm_span *span, const uint16_t *head) {
+    const uint16_t *operands = head + READ_OPERANDS, *in = operands + 3, *result = head + VVM_HEAD_WORDS;
+    const vvm_plane_state *state = &span->machine->planes[in[0]];
+    const lane x = *span->registers[operands[0]], y = *span->registers[operands[1]];
+    if (x >= state->width)
+        return false;
+    const uint8_t *texel = vvm_texels(span->machine, in[0], in[1], 0) + ((size_t)y * state->stride + x) * sizeof(lane);
+    for (unsigned wanted = p_of(head); wanted; wanted >>= 1, result++, texel += state->channel_bytes)
+        if (wanted & 1)
+            quick_set(span, *result, *(const lane *)texel);
+    return true;
+}
+
 // Any texels of one row of 16-bit codes in the plane's first slice, as a picture that is reversed or mirrored reads.
 static bool quick_load(const vvm_span *span, const uint16_t *head) {
     const vvm *machine = span->machine;
@@ -81,8 +95,12 @@ static bool quick_load(const vvm_span *span, const uint16_t *head) {
     const vvm_plane_state *state = &machine->planes[in[0]];
     const lane *const xs = span->registers[operands[0]] + 1, *const end = xs + span->count;
     const lane y = *span->registers[operands[1]];
-    if (!span->wide[operands[0]] || span->wide[operands[1]] | span->wide[operands[2]] | *span->registers[operands[2]] ||
-        vvm_format_bytes(machine->image.planes[in[0]].format) != 2 || y >= state->height)
+    const unsigned bytes = vvm_format_bytes(machine->image.planes[in[0]].format);
+    if (span->wide[operands[1]] | span->wide[operands[2]] | *span->registers[operands[2]] || y >= state->height)
+        return false;
+    if (!span->wide[operands[0]])
+        return bytes == sizeof(lane) && quick_load_one(span, head);
+    if (bytes != 2)
         return false;
     // A result may take the register of x, so the columns are copied first.
     uint16_t columns[VVM_SPAN], *last = columns;
