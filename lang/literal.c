@@ -29,9 +29,9 @@ bool literal_is_unit(const char *word) { return find_unit(word) != NULL; }
 
 static void explain_unit(workspace *ws, volta_span span, const char *suffix) {
     suggestion search = {.typed = suffix};
-    for (size_t i = 1; i < COUNT_OF(units) && suffix[1]; i++) // Any one letter is near to any other.
+    for (size_t i = 1; i < COUNT_OF(units); i++)
         suggest_offer(&search, units[i].suffix);
-    if (!strncmp(suffix, "sec", 3) || !strcmp(suffix, "S"))
+    if (!strncmp(suffix, "sec", 3))
         search.best = "s";
     else if (!strncmp(suffix, "deg", 3))
         search.best = "deg";

@@ -99,13 +99,15 @@ static void report_no_output(elab *e, const char *name) {
         return;
     }
     diag_error(e->ws, e->place.site, "no-output", "the program shows nothing: it has no vis.output");
-    suggestion near = {.typed = "screen"};
-    VEC_EACH (binding, e->entry->bindings)
-        suggest_offer(&near, (*binding)->name);
-    if (near.best)
-        diag_hint(e->ws, "to show `%s`, name it `screen`", near.best);
-    else
-        diag_hint(e->ws, "add a line such as `screen = vis.output [picture]`");
+    VEC_EACH (binding, e->entry->bindings) {
+        suggestion near = {.typed = (*binding)->name};
+        suggest_offer(&near, "screen");
+        if (near.best) {
+            diag_hint(e->ws, "to show `%s`, name it `screen`", near.typed);
+            return;
+        }
+    }
+    diag_hint(e->ws, "add a line such as `screen = vis.output [picture]`");
 }
 
 static ir_output describe_output(elab *e, const link_surface *shown) {

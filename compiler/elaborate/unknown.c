@@ -19,35 +19,51 @@ static bool known_elsewhere_as(elab *e, const elab_binding *binding, const char 
     return library_known_elsewhere_as(e->memory, source_get(e->ws, binding->doc.file)->text + binding->doc.start, name);
 }
 
-static elab_binding *find_spelling(elab *e, const elab_module *module, const char *name) {
-    elab_binding *found = elab_find_member(e->entry, module, name);
-    VEC_EACH (binding, module->bindings)
-        if (!found && known_elsewhere_as(e, *binding, name))
-            found = *binding;
-    return found;
+// The parameters are shown, since other languages often put the subject last.
+static const char *usage_of(elab *e, elab_binding *binding) {
+    elab_value value = elab_force(e, binding);
+    return value.kind == ELAB_FUNCTION ? elab_usage(e, value.function)
+                                       : text_format(e->memory, "%s%s", binding->module->prefix, binding->name);
 }
 
-// The parameters are shown, since other languages often put the subject last.
-static bool hint_spelling(elab *e, const char *name) {
-    elab_binding *found = find_spelling(e, e->vis, name);
-    found = found ? found : find_spelling(e, e->prelude, name);
-    if (!found)
-        return false;
-    elab_value value = elab_force(e, found);
-    diag_hint(e->ws, "Volta spells it `%s`; see `voltac help %s`",
-              value.kind == ELAB_FUNCTION ? elab_usage(e, value.function)
-                                          : text_format(e->memory, "%s%s", found->module->prefix, found->name),
-              found->name);
-    return true;
+// The library has this very name, and the prefix `vis.` is missing or not wanted.
+static bool hint_prefix(elab *e, const char *name) {
+    elab_binding *found = elab_find_member(e->entry, e->vis, name);
+    found = found ? found : elab_find_member(e->entry, e->prelude, name);
+    if (found)
+        diag_hint(e->ws, "Volta spells it `%s`; see `voltac help %s`", usage_of(e, found), name);
+    return found != NULL;
+}
+
+// One word can mean different things in different languages, as `triangle` does, so every meaning is given.
+static bool hint_other_language(elab *e, const char *name) {
+    const elab_module *const modules[] = {e->vis, e->prelude};
+    text usages = {.memory = e->memory};
+    const char *topic = NULL;
+    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+        VEC_EACH (binding, modules[i]->bindings) {
+            if (!known_elsewhere_as(e, *binding, name))
+                continue;
+            text_printf(&usages, "%s`%s`", topic ? " or " : "", usage_of(e, *binding));
+            topic = topic ? name : (*binding)->name;
+        }
+    }
+    if (topic)
+        diag_hint(e->ws, "Volta spells it %s; see `voltac help %s`", text_string(&usages), topic);
+    return topic != NULL;
 }
 
 static bool hint_bundled(elab *e, const char *name) {
     for (const library_file *file = library_files; file != library_files + library_file_count; file++) {
         for (library_declaration at = {0}; library_is_bundled(file) && library_next(file, &at);) {
-            if (at.doc != at.start && !strcmp(library_name(e->memory, file, at), name)) {
+            const char *own = library_name(e->memory, file, at);
+            if (at.doc != at.start && !strcmp(own, name))
                 diag_hint(e->ws, "it is in a bundled library: add `import \"%s\"`", file->module);
-                return true;
-            }
+            else if (library_known_elsewhere_as(e->memory, file->text + at.doc, name))
+                diag_hint(e->ws, "Volta spells it `%s`, which needs `import \"%s\"`", own, file->module);
+            else
+                continue;
+            return true;
         }
     }
     return false;
@@ -84,12 +100,9 @@ static bool hint_unit(elab *e, ast_name name) {
     return apart;
 }
 
-void elab_unknown_name(elab *e, elab_env env, ast_name name) {
-    diag_error(e->ws, name.span, "unknown-name", "unknown name '%s'", name.text);
-    if (hint_declaration(e, env.module, name.text) || hint_unit(e, name) || hint_spelling(e, name.text) ||
-        hint_bundled(e, name.text))
-        return;
-    suggestion near = {.typed = name.text};
+// The nearest of the names that the program defines or imports.
+static suggestion nearest_own_name(elab_env env, const char *name) {
+    suggestion near = {.typed = name};
     for (const elab_scope *scope = env.locals; scope; scope = scope->outer)
         suggest_offer(&near, scope->name);
     offer_module(&near, env.module);
@@ -99,11 +112,22 @@ void elab_unknown_name(elab *e, elab_env env, ast_name name) {
         else
             offer_module(&near, import->module);
     }
+    return near;
+}
+
+void elab_unknown_name(elab *e, elab_env env, ast_name name) {
+    diag_error(e->ws, name.span, "unknown-name", "unknown name '%s'", name.text);
+    if (hint_declaration(e, env.module, name.text) || hint_unit(e, name) || hint_prefix(e, name.text))
+        return;
+    // Beside a binding named `circles`, `circle` is a slip and not another language's word.
+    suggestion near = nearest_own_name(env, name.text);
+    if (!near.best && (hint_other_language(e, name.text) || hint_bundled(e, name.text)))
+        return;
     offer_module(&near, e->prelude);
     suggest_offer(&near, "vis");
 
     bool glued = !strncmp(name.text, "vis", 3) && name.text[3]; // visOsc, vis_osc
-    suggestion qualified = {.typed = glued ? name.text + 3 + (name.text[3] == '_') : name.text};
+    suggestion qualified = {.typed = glued ? name.text + 3 : name.text};
     offer_module(&qualified, e->vis);
     if (qualified.best && (!near.best || qualified.distance < near.distance))
         diag_hint(e->ws, "did you mean `vis.%s`?", qualified.best);
@@ -113,12 +137,15 @@ void elab_unknown_name(elab *e, elab_env env, ast_name name) {
 
 void elab_unknown_member(elab *e, const elab_module *module, ast_name name) {
     diag_error(e->ws, name.span, "unknown-name", "unknown name '%s%s'", module->prefix, name.text);
-    if (module == e->vis && (hint_spelling(e, name.text) || hint_bundled(e, name.text)))
+    const bool in_vis = module == e->vis;
+    if (in_vis && (hint_prefix(e, name.text) || hint_other_language(e, name.text) || hint_bundled(e, name.text)))
         return;
     suggestion near = {.typed = name.text};
     offer_module(&near, module);
     if (near.best)
         diag_hint(e->ws, "did you mean `%s%s`?", module->prefix, near.best);
+    else if (in_vis)
+        diag_hint(e->ws, "`voltac help WORDS` searches the library and the manual");
 }
 
 void elab_hint_choices(elab *e, const char *typed, const char *const *choices, uint32_t count) {
