@@ -3,7 +3,8 @@ volta_library(test_drive SOURCES drive.c USES volta_media PkgConfig::CRITERION P
 target_compile_definitions(test_drive PRIVATE VOLTA_ROOT="${PROJECT_SOURCE_DIR}" VOLTA_BINARIES="${PROJECT_BINARY_DIR}")
 add_dependencies(test_drive voltac)
 
-volta_test(cli SOURCES controls_test.c diff_test.c files_test.c image_test.c render_test.c usage_test.c
+volta_test(cli SOURCES controls_test.c diff_test.c files_test.c help_test.c hints_test.c image_test.c render_test.c
+  usage_test.c
   USES test_drive volta_vm)
 volta_test(map_formats SOURCES map_formats_test.c USES test_drive volta_lights)
 volta_test(backends SOURCES backends_test.c corners_test.c extern_test.c map_test.c randomness_test.c wiring_test.c

@@ -1,12 +1,17 @@
 add_executable(voltac authorship.c bench.c boards.c calibrate.c check.c compile.c destinations.c device.c diff.c
-                      events.c export.c firmware.c flags.c help.c job.c junit.c main.c manifest.c parcels.c play.c
-                      progress.c render.c request.c request_boards.c request_live.c script.c sequence.c session.c
-                      upload.c upload_wled.c values.c)
+                      events.c export.c firmware.c flags.c help.c job.c junit.c main.c manifest.c manual.c parcels.c
+                      play.c progress.c render.c request.c request_boards.c request_live.c script.c search.c sequence.c
+                      session.c upload.c upload_wled.c values.c)
 target_link_libraries(voltac PRIVATE volta_compare volta_live)
 target_compile_definitions(voltac PRIVATE VOLTA_VERSION="${PROJECT_VERSION}")
 set_target_properties(voltac PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 volta_strict(voltac PRIVATE)
 add_executable(Volta::voltac ALIAS voltac)
+
+# `voltac help` searches the installed manual, or in a build folder the one that this link leads to.
+file(RELATIVE_PATH to_manual ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/doc/volta/docs)
+set_source_files_properties(manual.c PROPERTIES COMPILE_DEFINITIONS VOLTA_PROGRAMS_TO_MANUAL="${to_manual}")
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs ${PROJECT_BINARY_DIR}/volta-manual SYMBOLIC)
 
 add_executable(write_support flags.c support.c)
 target_link_libraries(write_support PRIVATE volta_base)

@@ -16,7 +16,7 @@
     X(STREAM,  "stream", "stream FILE --to URL",   "send lights over DDP, Art-Net or sACN")          \
     X(UPLOAD,  "upload", "upload FILE --to PORT",  "compile for a board or for WLED, and send the effect")\
     X(DEVICE,  "device", "device --to PORT [ACTION]", "list, play, next, set, remove, order or note")    \
-    X(HELP,    "help",   "help [NAME]",            "explain a command or a library name; 'help vis' lists them")
+    X(HELP,    "help",   "help [WORDS]",           "explain a command or a library name, or search the docs")
 
 #define CLI_AS_COMMAND(id, ...) COMMAND_##id,
 typedef enum { CLI_COMMANDS(CLI_AS_COMMAND) COMMAND_COUNT } command_id;
