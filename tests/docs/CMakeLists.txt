@@ -2,7 +2,7 @@ add_executable(write_reference write_reference.c)
 target_link_libraries(write_reference PRIVATE volta_stdlib volta_media)
 volta_strict(write_reference)
 
-volta_test(docs SOURCES diagnostics_test.c manual_test.c USES test_drive
+volta_test(docs SOURCES diagnostics_test.c manual_test.c porting_test.c USES test_drive
   SLOW *wgpu manual/the_large_pictures_*
   NOT_IN_SAMPLE *wgpu manual/*_pictures_*)
 target_compile_definitions(test_docs PRIVATE WRITE_REFERENCE="$<TARGET_FILE:write_reference>")
