@@ -44,7 +44,7 @@ Test(hints, another_languages_word_is_translated) {
                  {"vis.sub", "`vis.subtract "}, {"scale8", "`vis.gain "}, {"inoise8", "`vis.noiseAt "},
                  {"millis", "`vis.time`"}, {"movieFileIn", "`vis.video "}, {"vis.range", "`range n`"},
                  {"triangle", "`vis.sdfPoly "}, {"triangle", "` or `vis.fold "},
-                 {"phosphor", "import \"vis-materials\""});
+                 {"equalizer", "`spectrumBars`, which needs `import"}, {"phosphor", "import \"vis-materials\""});
 }
 
 Test(hints, a_likeness_is_not_offered) {
