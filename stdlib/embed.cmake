@@ -2,8 +2,8 @@
 set(table "")
 foreach(path ${FILES})
   get_filename_component(module ${path} NAME_WE)
-  if(path MATCHES "^vis/")
-    set(module vis)
+  if(path MATCHES "^(bundled/)?(vis[^/]*)/") # The files of a folder make one module.
+    set(module ${CMAKE_MATCH_2})
   endif()
   file(SIZE ${ROOT}/${path} length)
   file(READ ${ROOT}/${path} hex HEX)

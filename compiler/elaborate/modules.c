@@ -34,6 +34,7 @@ static elab_module *load_library(elab *e, const char *name, const char *prefix) 
         if (strcmp(file->module, name) != 0)
             continue;
         module = module ? module : new_module(e, prefix, true);
+        module->name = file->module;
         module->file = source_add(e->ws, file->path, file->text, file->length, true);
         for (library_declaration found = {0}; library_next(file, &found);) {
             const char *defined = library_name(e->memory, file, found);
@@ -76,9 +77,8 @@ static const elab_module *find_original(const elab_module *importer, uint32_t fi
 }
 
 static elab_module *load_bundled(elab *e, const char *name, const char *prefix) {
-    const char *path = text_format(e->memory, "stdlib/bundled/%s.volta", name);
     VEC_EACH (loaded, e->bundled)
-        if (!strcmp(source_get(e->ws, (*loaded)->file)->name, path))
+        if (!strcmp((*loaded)->name, name))
             return *loaded;
     elab_module *module = strncmp(name, "vis-", 4) ? NULL : load_library(e, name, prefix);
     if (module)

@@ -34,10 +34,11 @@ struct elab_module {
     const elab_module *original;
     uint32_t file;
     bool library;
-    bool bare_vis;   // It may write `vis.` names without the prefix.
-    bool loading;    // Its imports are being loaded, so importing it now would be a cycle.
-    bool incomplete; // One of its imports failed, so an unknown name is not reported.
-    map index;       // From a name to its place in `bindings`, plus 1.
+    const char *name; // Such as "vis" or "vis-3d". NULL for a file of the user's, and for `core`.
+    bool bare_vis;    // It may write `vis.` names without the prefix.
+    bool loading;     // Its imports are being loaded, so importing it now would be a cycle.
+    bool incomplete;  // One of its imports failed, so an unknown name is not reported.
+    map index;        // From a name to its place in `bindings`, plus 1.
     VEC(elab_binding *) bindings;
     VEC(elab_import) imports;
 };

@@ -54,7 +54,7 @@ static uint32_t below(grower *g, size_t limit) { return phrase_roll(&g->state, l
 breed_stock breed_read(arena *memory) {
     breed_stock rules = {.imports.memory = memory};
     for (const library_file *file = library_files; file < library_files + library_file_count; file++) {
-        if (library_is_bundled(file))
+        if (library_is_bundled(file) && (file == library_files || strcmp(file->module, file[-1].module) != 0))
             text_printf(&rules.imports, "import \"%s\"\n", file->module);
         for (library_declaration at = {0}; library_next(file, &at);) {
             const char *example = at.doc == at.start ? "" : library_doc_part(memory, file->text + at.doc, "Example:");
