@@ -45,5 +45,10 @@ static void expect_programs_pass(const char *backends) {
           is_sample() ? "--size 43x24 --ticks 0,1" : "--size 128x72 --ticks 0,1,20");
 }
 
+// Each scene is slow on the reference, so these are few and small frames.
+Test(manual, the_scenes_of_the_3d_page_pass_on_cpu_and_the_vm) {
+    drive(0, "voltac diff 3d/*.volta --backend cpu,vm --size 43x24 --ticks 20");
+}
+
 Test(manual, the_programs_pass_on_cpu_and_the_vm) { expect_programs_pass("cpu,vm"); }
 Test(manual, the_programs_pass_on_gl_and_wgpu) { expect_programs_pass("gl,wgpu"); }
