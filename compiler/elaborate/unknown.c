@@ -121,7 +121,7 @@ void elab_unknown_name(elab *e, elab_env env, ast_name name) {
         return;
     // Beside a binding named `circles`, `circle` is a slip and not another language's word.
     suggestion near = nearest_own_name(env, name.text);
-    if (!near.best && (hint_other_language(e, name.text) || hint_bundled(e, name.text)))
+    if (!near.best && (hint_bundled(e, name.text) || hint_other_language(e, name.text)))
         return;
     offer_module(&near, e->prelude);
     suggest_offer(&near, "vis");
