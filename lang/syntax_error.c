@@ -160,8 +160,10 @@ static const char *hint_for(const reader *r) {
         return kind == TOKEN_LET ? "a definition at the top of a file needs no 'let'" : indent;
     if (kind == TOKEN_EQUALS && follows_expression(r))
         return equals_hint(r);
-    if (kind == TOKEN_COLON && wants(r, TOKEN_EQUALS))
-        return r->brackets ? "a field is written name = value" : "a definition is written name = value, with no type";
+    // What follows a colon was read as a type.
+    if (r->previous.kind == TOKEN_COLON || (wants(r, TOKEN_EQUALS) && wants(r, TOKEN_NAME) && !wants(r, TOKEN_COLON)))
+        return r->brackets ? "a field is written name = value, and only a type follows ':'"
+                           : "a definition is written name = value, and only a type follows ':'";
     if ((kind == TOKEN_LAMBDA || kind == TOKEN_IF || kind == TOKEN_LET) && follows_expression(r))
         return "as an argument, this needs parentheses round it";
     if (kind == TOKEN_ARROW && follows_expression(r))

@@ -3,6 +3,7 @@
 #include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 
+#include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -11,12 +12,14 @@ static elab_value finish(elab *e, text *out) {
     return elab_string(text_string(out));
 }
 
+// A whole number is written in full, and any other to six digits.
 static elab_value join(elab *e, const elab_value *args) {
     text out = {.memory = e->memory};
     for (uint32_t i = 0; i < args[0].list.count; i++) {
         elab_value item = args[0].list.items[i];
         if (elab_is(e, item, IR_FLOAT) && elab_is_const(e, item))
-            text_printf(&out, "%g%s", elab_constant(e, item), elab_unit_name(item.unit));
+            text_printf(&out, "%.*g%s", elab_constant(e, item) == floor(elab_constant(e, item)) ? 15 : 6,
+                        elab_constant(e, item), elab_unit_name(item.unit));
         else
             text_put(&out, item.kind == ELAB_STRING ? item.string : elab_describe(e, item));
         elab_spend(e, item.kind == ELAB_STRING ? (double)strlen(item.string) / 16 : 0);

@@ -83,7 +83,8 @@ Test(errors, habits_from_other_languages) {
     refuses("a = if x = 1 then 2 else 3", "1:10 syntax", "'=='");
     refuses("a = f (scale = 2)", "1:14 syntax", "braces");
     refuses("a = { k = x m = 2 }", "1:15 syntax", "put ','");
-    refuses("a = { k: 1 }", "1:8 syntax", "name = value");
+    refuses("a = { k: 1 }", "1:10 syntax", "name = value");
+    refuses("a = { k: speed }", "1:16 syntax", "name = value");
     refuses("a = map xs \\x -> x", "1:12 syntax", "parentheses");
     refuses("a = map xs (x => x)", "1:15 syntax", "\\x -> ");
     refuses("a = map xs (x -> x)", "1:15 syntax", "\\x -> ");
@@ -97,7 +98,7 @@ Test(errors, habits_from_other_languages) {
     refuses("a = f 1 -1 0", "1:12 syntax", "(-1)");
     refuses("a = x > 1 and p", "1:11 syntax", "'&&'");
     refuses("a = f()", "1:7 syntax", "without '()'");
-    refuses("a: Float = 1", "1:2 syntax", "with no type");
+    refuses("a: 1", "1:4 syntax", "only a type follows");
     refuses("a = 0,5", "1:6 syntax", "decimal point");
     refuses("a = 50%", "1:7 syntax", "0.5");
     refuses("a = \xCF\x80", "1:5 syntax", "vis.pi");

@@ -101,7 +101,7 @@ expectations expectations_read(arena *memory, const char *source) {
     for (uint32_t number = 1; *source; number++) {
         size_t length = strcspn(source, "\n");
         if (isalpha((unsigned char)*source) || *source == '_')
-            binding = arena_string(memory, source, strcspn(source, " =\n"));
+            binding = arena_string(memory, source, strcspn(source, " :=\n"));
         read_line(memory, arena_string(memory, source, length), number, binding, &all);
         source += length + (source[length] == '\n');
     }
