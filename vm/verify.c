@@ -214,7 +214,8 @@ static bool sources_fit(const vvm_image *image, const vvm_pass *pass) {
     if (!holds_numbers(image, pass->source, 1) || target->format != VVM_FORMAT_I32)
         return false;
     if (VVM_HAS(SPLAT) && pass->kind > VVM_PASS_SPLAT)
-        return holds_numbers(image, pass->source, 2) && holds_numbers(image, pass->second, 1);
+        return holds_numbers(image, pass->source, 2) && holds_numbers(image, pass->second, 1) &&
+               pass->source != pass->plane && pass->second != pass->plane;
     // A splat's target has one channel and its sources three, so workers never write what others read.
     return pass->kind != VVM_PASS_SPLAT ||
            (target->channels == 1 && !target->kind && holds_numbers(image, pass->source, 3) &&

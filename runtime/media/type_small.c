@@ -274,6 +274,8 @@ void type_set_small(arena *memory, const compile_text *wanted, ir_asset *out) {
     if (wanted->glyph >= 0) {
         bool exists = (uint32_t)wanted->glyph < all->count;
         *all = (letters){.items = exists ? all->items + wanted->glyph : NULL, .count = exists};
+        left = exists ? all->items->x : 0;
+        right = exists ? left + width_of(all->items->code) : 0;
     }
     out->subject = all;
     out->paint = paint;

@@ -30,6 +30,11 @@ Test(backends, the_simulations_pass_on_every_back_end) {
     drive(0, "voltac diff " SIMULATIONS " --backend cpu,vm,gl,wgpu --size 96x54 %s", is_sample() ? "--ticks 0,1" : "");
 }
 
+Test(backends, the_agents_pass_on_every_back_end) {
+    need_backend("gl,wgpu");
+    drive(0, "voltac diff \"$ROOT\"/examples/agents/*.volta --backend cpu,vm,gl,wgpu --size 64x36 --ticks 0,1,3");
+}
+
 Test(backends, the_tunnel_holds_for_ten_seconds) {
     need_backend("gl,wgpu");
     json_t *document =

@@ -1,13 +1,13 @@
 #!/bin/sh
 # sources.sh WRITE_REFERENCE ROOT: in the current folder, writes library.md, and the programs behind the manual's
-# pictures in library/, tutorial/ and gallery/. The programs of docs/3d.md go in 3d/.
+# pictures in library/, tutorial/ and gallery/. Those of docs/3d.md and docs/agents.md go in 3d/ and agents/.
 set -eu
 "$1" library.md library
 cp "$2"/examples/songs/loop.wav "$2"/examples/songs/tune.mid library
 cp -r "$2"/examples/media/sunset.jpg "$2"/examples/media/teal-orange.cube "$2"/examples/media/flicker library
 rm library/vis.camera.volta # It runs only live.
-mkdir tutorial 3d gallery
-for page in tutorial 3d; do
+mkdir tutorial 3d agents gallery
+for page in tutorial 3d agents; do
     awk -v page=$page '/^```$/ { file = "" } file { print >file } /^```volta$/ { file = page "/" ++count ".volta" }' \
         "$2/docs/$page.md"
 done

@@ -40,7 +40,7 @@ other_layer() {
 
 every_pass() {
     local emit=() compile=(-Og)
-    check_native "$ROOT"/examples/{simulations/[cs]*,media/title,orrery,survey,songs/piano-roll}.volta
+    check_native "$ROOT"/examples/{simulations/[cs]*,agents/balls,media/title,orrery,survey,songs/piano-roll}.volta
 }
 
 # Floats keep their bits even where the C compiler may contract.
@@ -151,7 +151,7 @@ families() {
 quick() {
     local source
     "$cc" -O1 -DVVM_FAMILIES='VVM_FAMILY_ALL&~VVM_FAMILY_SPEED' "${digest[@]}" -o general
-    for source in "$ROOT"/{examples/led,tests/bench/lights,tests/floats/idioms}/*.volta; do
+    for source in "$ROOT"/{examples/led,tests/bench/lights,tests/floats/idioms}/*.volta "$ROOT"/examples/agents/balls.volta; do
         interpret "$source" --size 64x32 --families float,noise,planes,splat,notes
         ./general a.vbc scalar | cmp - expected
         interpret "$source" --size 64x32

@@ -11,6 +11,7 @@ Test(engine, the_example_hosts_frames_pass_the_gate) {
                                     "simulations/plumes",
                                     "simulations/coral",
                                     "media/title",
+                                    "../tests/shader/cases/agents",
                                     "../tests/shader/crowded/letters",
                                     "../tests/shader/crowded/memories",
                                     "../tests/shader/crowded/paths"};
@@ -42,7 +43,7 @@ Test(engine, the_plan_says_what_the_device_must_have) {
     cr_expect_geq(number_at(scan, "requires.texturesInAPass"), 2);
 }
 
-Test(engine, only_a_uniform_texture_needs_version_2) {
+Test(engine, a_uniform_texture_needs_version_2) {
     const char *const names[] = {"letters", "memories", "paths"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         json_t *plan = drive_json(

@@ -26,6 +26,12 @@ Test(choice, effects_for_lights_stay_in_fixed_point) {
     cr_expect_not(strstr(listings.out, "float"), "%s", listings.out);
 }
 
+Test(choice, colliding_balls_stay_in_fixed_point_and_skip_those_that_are_far) {
+    const outcome listing = drive(0, "voltac \"$ROOT\"/examples/agents/balls.volta --dump-bytecode");
+    cr_expect_not(strstr(listing.out, "float"), "%s", listing.out);
+    expect_out(listing, " gate ");
+}
+
 Test(choice, a_blur_stays_in_fixed_point) {
     save("a.volta", "use vis\nscreen = sdfCircle 0.3 |> translate (0.3 * sin time, 0) |> aa |> blur 0.08");
     cr_expect_not(strstr(drive(0, "voltac a.volta --size 32x32 --dump-bytecode | grep ^families").out, "float"));

@@ -226,6 +226,31 @@ static ir_ref scene_splat(uint32_t variant) {
     return here(add_node((ir_node){.op = IR_SPLAT, .args = {ends[0], ends[1], canvas.args[1], canvas.args[2]}}));
 }
 
+// Twelve values go to a few texels, and some beyond the plane. Variants add or replace, with one channel or three.
+static ir_ref scene_scatter(uint32_t variant) {
+    ir_ref x = affine(op2(IR_MOD, plus(leaf(IR_COLUMN), tick()), number(3)), 4, -2);
+    ir_ref y = op1(IR_FLOOR, affine(plus(leaf(IR_ROW), affine(leaf(IR_SLICE), 16, 0)), 0.5, 1.25));
+    ir_ref place = add_node((ir_node){.op = IR_PACK, .type = IR_VEC2, .args = {x, y}});
+    ir_ref level = affine(plus(leaf(IR_COLUMN), affine(leaf(IR_ROW), -1.5, 0)), 0.05, 0.1);
+    ir_ref value = variant & 2 ? add_node((ir_node){.op = IR_PACK, .type = IR_VEC3, .args = {level, x, y}}) : level;
+    const ir_node canvas = *ir_get(the_graph(), store(x, IR_FORMAT_FLOAT));
+    ir_ref places = store_sized(place, IR_FORMAT_FLOAT, point(4, 3), point(4, 3));
+    ir_ref values = store_sized(value, IR_FORMAT_FLOAT, point(4, 3), point(4, 3));
+    ir_ref sent = here(add_node((ir_node){.op = IR_SCATTER,
+                                          .type = variant & 2 ? IR_VEC3 : IR_FLOAT,
+                                          .part = variant & 1 ? IR_SCATTER_REPLACE : IR_SCATTER_ADD,
+                                          .args = {places, values, canvas.args[1], canvas.args[2]}}));
+    return variant & 2 ? weigh(sent) : sent;
+}
+
+// A warp moves z, as it does uv.
+static ir_ref scene_z(uint32_t variant) {
+    ir_ref field = op1(IR_SIN, plus(leaf(IR_Z), uv_x()));
+    ir_ref moved =
+        add_node((ir_node){.op = IR_WARP, .args = {field, leaf(IR_UV), plus(affine(leaf(IR_Z), 0.5, 0), uv_y())}});
+    return variant ? moved : field;
+}
+
 static ir_ref scene_delay(uint32_t variant) {
     ir_ref history = history_open(IR_FLOAT, NO_NODE, variant + 1);
     history_close(history, hills(), IR_FORMAT_FLOAT);
@@ -389,6 +414,9 @@ static const scene scenes[] = {
     SCENE(MEDIA,      media,         4,              BLEND_GAIN, FLAT),
     SCENE(SPLAT,      splat,         3,              4,          VOLUME),
     SCENE(SPLAT,      splat,         3,              4,          FLAT),
+    SCENE(SCATTER,    scatter,       4,              BLEND_GAIN, VOLUME),
+    SCENE(SCATTER,    scatter,       4,              BLEND_GAIN, FLAT),
+    SCENE(Z,          z,             2,              USUAL_GAIN, VOLUME),
     SCENE(REDUCE,     reduce,        9,              USUAL_GAIN, VOLUME),
     SCENE(REDUCE,     reduce,        3,              USUAL_GAIN, LARGE),
     SCENE(LOOP,       loop,          7,              USUAL_GAIN, FLAT),

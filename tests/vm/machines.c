@@ -15,6 +15,12 @@ const char machines_busy_source[] =
     "trail = vis.feedback \"t\" (\\prev -> vis.blend ink (prev |> vis.rotate 0.2) (vis.mean vis.noise))\n"
     "screen = vis.output [trail, vis.layer wave { opacity = level }] { width = 37, height = 21 }\n";
 
+const char machines_agents_source[] =
+    "use vis\n"
+    "few = agents \"few\" 3 (\\self -> { at = (self.index / 3, 0) }) (\\me self -> { at = -me.at })\n"
+    "block = canvas \"block\" [grey xyz.z] { width = 2, height = 2, depth = 3 }\n"
+    "screen = rgb (scatter few 0.5) (scatter few 1 { blend = \"replace\" }) (luma (sample block (0, 0, uv.x)))\n";
+
 const char machines_float_source[] =
     "use vis\ngain = control 1 { max = 1e9 }\n"
     "heap = feedback \"h\" (\\p -> (p |> rotate 0.3) + uv * gain * noiseAt (gain * uv)) { init = vec2 0 0, edge = "

@@ -9,6 +9,8 @@
 extern const char machines_busy_source[];
 // This one has a splat, a repeat, a still, a feed and watches.
 extern const char machines_lively_source[];
+// This one has both kinds of scatter, and a plane with a depth of its own.
+extern const char machines_agents_source[];
 // This one has noise, a table, a feedback and a splat, all in floats.
 extern const char machines_float_source[];
 

@@ -41,4 +41,5 @@ static void run_mutants(const char *source) {
 
 Test(mutation, what_is_verified_stays_in_its_memory) { run_mutants(machines_busy_source); }
 Test(mutation, so_do_splats_repeats_and_media) { run_mutants(machines_lively_source); }
+Test(mutation, so_do_scatters_and_volumes) { run_mutants(machines_agents_source); }
 Test(mutation, so_do_floats) { run_mutants(machines_float_source); }

@@ -279,7 +279,7 @@ static vvm_plane *plane_of(vvm_plane_kind kind) {
 
 Test(verify, splats_repeats_and_media) {
     good = machines_compile(machines_lively_source);
-    BREAK(pass_of(VVM_PASS_SPLAT)->kind++, BAD_RECORD);
+    BREAK(pass_of(VVM_PASS_SPLAT)->kind = VVM_PASS_PUT + 1, BAD_RECORD);
     BREAK(pass_of(VVM_PASS_SPLAT)->second = UINT16_MAX, BAD_RECORD);
     BREAK(pass_of(VVM_PASS_SPLAT)->second = pass_of(VVM_PASS_SPLAT)->plane, BAD_RECORD);
     BREAK(pass_of(VVM_PASS_SPLAT)->plane = pass_of(VVM_PASS_SPLAT)->source, BAD_RECORD);
@@ -310,6 +310,16 @@ Test(verify, planes_that_share_memory_are_alike) {
     BREAK(add_twin()->kind = VVM_PLANE_FLAT, BAD_RECORD);
     BREAK((add_twin()->channels = 2), BAD_RECORD);
     BREAK((add_twin(), add_twin(), PLANE(LAST(PLANES)).storage = (uint16_t)(LAST(PLANES) - 1)), BAD_RECORD);
+}
+
+Test(verify, scatters) {
+    good = machines_compile(machines_agents_source);
+    BREAK((void)0, OK);
+    BREAK(pass_of(VVM_PASS_SUM)->second = UINT16_MAX, BAD_RECORD);
+    BREAK(pass_of(VVM_PASS_PUT)->source = UINT16_MAX, BAD_RECORD);
+    BREAK(pass_of(VVM_PASS_SUM)->source = pass_of(VVM_PASS_SUM)->second, BAD_RECORD); // A place has two channels.
+    BREAK(pass_of(VVM_PASS_SUM)->second = pass_of(VVM_PASS_SUM)->plane, BAD_RECORD);
+    BREAK(pass_of(VVM_PASS_PUT)->plane = (uint16_t)LAST(PLANES), BAD_RECORD); // That is the layer.
 }
 
 Test(verify, families_and_floats) {
