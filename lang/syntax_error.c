@@ -161,7 +161,7 @@ static const char *hint_for(const reader *r) {
     if (kind == TOKEN_EQUALS && follows_expression(r))
         return equals_hint(r);
     // What follows a colon was read as a type.
-    if (r->previous.kind == TOKEN_COLON || (wants(r, TOKEN_EQUALS) && wants(r, TOKEN_NAME) && !wants(r, TOKEN_COLON)))
+    if (r->previous.kind == TOKEN_COLON || (r->brackets && wants(r, TOKEN_EQUALS) && !wants(r, TOKEN_COLON)))
         return r->brackets ? "a field is written name = value, and only a type follows ':'"
                            : "a definition is written name = value, and only a type follows ':'";
     if ((kind == TOKEN_LAMBDA || kind == TOKEN_IF || kind == TOKEN_LET) && follows_expression(r))

@@ -89,6 +89,19 @@ static void withhold_from_simulations(point_map *points) {
             points->leeway[i] = points->relative_leeway[i] = 0;
 }
 
+// The noise that a simulation starts from is drawn only once, so it may as well take the more precise form.
+static void refine_first_states(point_map *points) {
+    const ir_plan *plan = points->plan;
+    search s = start_search(points);
+    VEC_EACH (pass, plan->passes)
+        for (size_t i = 0;
+             pass->age && plan->planes.items[pass->plane].format == IR_FORMAT_FLOAT && i < COUNT_OF(pass->results); i++)
+            reach(&s, pass->results[i]);
+    finish_search(&s);
+    for (uint32_t i = 1; i < plan->values.count; i++)
+        points->fine[i] |= s.values[i] && plan->values.items[i].op == IR_NOISE;
+}
+
 // Whether the op's result may jump as an operand passes one exact number.
 static bool jumps(const point_map *points, const plan_value *value) {
     return plan_on_device(value) &&
@@ -112,5 +125,6 @@ static void withhold_from_mixes(point_map *points) {
 void leeway_correct(point_map *points) {
     widen_for_divisors(points);
     withhold_from_simulations(points);
+    refine_first_states(points);
     withhold_from_mixes(points);
 }

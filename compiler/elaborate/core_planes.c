@@ -18,6 +18,11 @@ static bool can_store(elab *e, elab_value field) {
     return false;
 }
 
+// Every plane's size goes through this, so that two which were asked for alike have one grid.
+static ir_ref allowed_size(elab *e, ir_ref asked) {
+    return ir_same(asked, elab_canvas_size(e)) ? asked : elab_clamp(e, elab_op1(e, IR_FLOOR, asked), 1, LIMIT_SIDE);
+}
+
 // `grid` is the size, the pitch and the format.
 static elab_value add_store(elab *e, elab_value field, const elab_value *grid, uint32_t memory) {
     static const char *const formats[] = {"profile", "fine", "float", "flat", NULL};
@@ -29,14 +34,9 @@ static elab_value add_store(elab *e, elab_value field, const elab_value *grid, u
     if (elab_is_const(e, grid[0]) && (asked->value[0] > LIMIT_SIDE || asked->value[1] > LIMIT_SIDE))
         diag_limit(e->ws, e->place.site, "a plane may have %d pixels a side", LIMIT_SIDE);
 
-    ir_ref most = elab_canvas_size(e), size = most;
-    if (!ir_same(grid[0].ref, most)) {
-        size = elab_clamp(e, elab_op1(e, IR_FLOOR, grid[0].ref), 1, LIMIT_SIDE);
-        if (ir_get(e->graph, size)->depends & IR_ON_TIME)
-            size = elab_op2(e, IR_MIN, size, most);
-        else
-            most = size;
-    }
+    ir_ref size = allowed_size(e, grid[0].ref), most = size;
+    if (ir_get(e->graph, size)->depends & IR_ON_TIME)
+        size = elab_op2(e, IR_MIN, size, most = elab_canvas_size(e));
     ir_type type = elab_get(e, field)->type;
     bool by_profile = type == IR_COLOR && format < 2;
     return elab_plane(
@@ -212,7 +212,7 @@ static elab_value repeat(elab *e, const elab_value *args) {
 static elab_value strew(elab *e, const elab_primitive *self, const elab_value *args) {
     ir_node node = {.op = self->variant, .type = IR_FLOAT, .name = e->place.callee};
     for (size_t i = 0; i < COUNT_OF(node.args); i++)
-        node.args[i] = args[i].ref;
+        node.args[i] = i == 2 ? allowed_size(e, args[i].ref) : args[i].ref;
     if (node.op == IR_SCATTER) {
         const int how = elab_pick(e, args[4].string, "blend", ir_scattering_names);
         if (how < 0)

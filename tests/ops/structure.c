@@ -245,9 +245,9 @@ static ir_ref scene_scatter(uint32_t variant) {
 
 // A warp moves z, as it does uv.
 static ir_ref scene_z(uint32_t variant) {
-    ir_ref field = op1(IR_SIN, plus(leaf(IR_Z), uv_x()));
-    ir_ref moved =
-        add_node((ir_node){.op = IR_WARP, .args = {field, leaf(IR_UV), plus(affine(leaf(IR_Z), 0.5, 0), uv_y())}});
+    ir_ref field = op1(IR_SIN, plus(op1(IR_Z, leaf(IR_SLICE)), uv_x()));
+    ir_ref moved = add_node((ir_node){
+        .op = IR_WARP, .args = {field, leaf(IR_UV), plus(affine(op1(IR_Z, leaf(IR_SLICE)), 0.5, 0), uv_y())}});
     return variant ? moved : field;
 }
 
