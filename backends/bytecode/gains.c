@@ -98,10 +98,14 @@ static value_gain out_of_shadow(value_gain gain) {
 static void give_step(tracer *t, plan_ref to, double spread, plan_range matters) {
     const ir_size size = t->plan->graph->output.size;
     const uint8_t position = PLAN_BY_COLUMN | PLAN_BY_ROW;
-    const bool of_agents = t->sizes[t->at.index].of_agents;
-    spread = of_agents ? fmax(spread, AGENT_SPREAD) : spread;
-    const bool by_line = !of_agents && __builtin_popcount(plan_get(t->plan, t->at)->varies & position) == 1 &&
-                         size.width > 1 && size.height > 1;
+    const plan_value *step = plan_get(t->plan, t->at);
+    bool by_line = __builtin_popcount(step->varies & position) == 1 && size.width > 1 && size.height > 1;
+    if (t->sizes[t->at.index].of_agents) { // One that strays stays astray, and each step of a loop is a chance to.
+        spread = fmin(fmax(spread, AGENT_SPREAD), 1);
+        by_line = step->loop;
+        for (uint32_t loop = step->loop; loop; loop = t->plan->loops.items[loop - 1].parent)
+            spread /= fmax(t->sizes[t->plan->loops.items[loop - 1].count.index].range.high, 1);
+    }
     const double gain = over(PRECISION_UNSEEN_CODES / (by_line ? STRAY_LINES : STRAY_SHARE), fmin(spread, 1));
     give(t, to, (value_gain){t->in_loop ? 0 : gain, .matters = matters});
 }

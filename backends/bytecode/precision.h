@@ -13,7 +13,7 @@ typedef struct {
     double bulk;     // Its greatest size, assuming that the terms of a sum do not all peak together.
     uint32_t shape;  // A hash that is equal for two values which differ only in uniforms that are added on the way.
     bool pictured;   // It depends on a sample or a palette, whose slope may be anything down to 0.
-    bool of_agents;  // It comes of an agent's record, so a column of its plane is one agent and not a line.
+    bool of_agents;  // It comes of an agent's record, and so differs by agent and not by pixel.
     bool levels_off; // It depends on an exponential or a direction, so may be almost constant over a wide area.
     bool carried;    // It is fed back: it lies between a float plane's history and that plane.
     bool piles_up;   // It is added to a value that is carried.

@@ -286,9 +286,8 @@ int main(int count, char **arguments) {
     char *text = read_file(&e, "plan.json");
     e.plan = json_loads(text, 0, NULL);
     free(text);
-    const size_t version = get(get(e.plan, "uniforms"), "texture") ? 2 : 1;
-    require(whole(e.plan, "version") == version && !strcmp(string(e.plan, "language"), "glsl"), "needs",
-            "GLSL, with version 1 of plan.json, or version 2 if it has a uniform texture");
+    require(whole(e.plan, "version") <= 2 && !strcmp(string(e.plan, "language"), "glsl"), "needs",
+            "GLSL, with version 1 or version 2 of plan.json");
     const json_t *output = get(e.plan, "output");
     const double rate = number(output, "simRate");
     e.now =

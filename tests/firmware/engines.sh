@@ -162,7 +162,7 @@ quick() {
 neon() {
     local source
     aarch64-linux-gnu-gcc -O2 -static "${strict[@]}" -DVVM_NEON_ENGINE -DVVM_SPAN=256 "${digest[@]}" "$vm/span/neon.c"
-    for source in "$ROOT"/{examples/{[j-t]*,led/*,simulations/[sw]*},tests/{bench,floats/bits}/*}.volta; do
+    for source in "$ROOT"/{examples/{julia,life,[m-p]*,s[mtu]*,tunnel,led/*,agents/balls,simulations/[sw]*},tests/{bench,floats/bits}/*}.volta; do
         interpret "$source"
         qemu-aarch64 a.out a.vbc 2>engine | cmp - expected
         grep -q neon engine

@@ -88,7 +88,7 @@ static __attribute__((noinline)) bool quick_load_one(const vvm_span *span, const
     return true;
 }
 
-// Any texels of one row of 16-bit codes in the plane's first slice, as a picture that is reversed or mirrored reads.
+// Any texels of one row in the plane's first slice, as agents or a picture that is reversed or mirrored read them.
 static bool quick_load(const vvm_span *span, const uint16_t *head) {
     const vvm *machine = span->machine;
     const uint16_t *operands = head + READ_OPERANDS, *in = operands + 3;
@@ -100,19 +100,21 @@ static bool quick_load(const vvm_span *span, const uint16_t *head) {
         return false;
     if (!span->wide[operands[0]])
         return bytes == sizeof(lane) && quick_load_one(span, head);
-    if (bytes != 2)
+    if (bytes == 1)
         return false;
     // A result may take the register of x, so the columns are copied first.
     uint16_t columns[VVM_SPAN], *last = columns;
     for (const lane *x = xs; x != end; *last++ = (uint16_t)*x++)
         if (*x >= state->width)
             return false;
-    const uint16_t *codes = (const uint16_t *)vvm_texels(machine, in[0], in[1], 0) + (size_t)y * state->stride;
+    const uint8_t *texels = vvm_texels(machine, in[0], in[1], 0) + (size_t)y * state->stride * bytes;
     const uint16_t *result = head + VVM_HEAD_WORDS;
-    for (unsigned wanted = p_of(head); wanted; wanted >>= 1, result++, codes += state->channel_bytes / 2) {
+    for (unsigned wanted = p_of(head); wanted; wanted >>= 1, result++, texels += state->channel_bytes) {
         lane *to = wanted & 1 ? quick_span_of(span, *result) : NULL;
-        for (const uint16_t *column = columns; to && column != last;)
-            *to++ = decode(codes[*column++], 2);
+        for (const uint16_t *column = columns; to && bytes == 2 && column != last;)
+            *to++ = decode(((const uint16_t *)texels)[*column++], 2);
+        for (const uint16_t *column = columns; to && bytes != 2 && column != last;)
+            *to++ = ((const lane *)texels)[*column++];
     }
     return true;
 }
