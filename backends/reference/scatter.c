@@ -14,7 +14,7 @@ void scatter_draw(const plane_frame *target, const plane_frame *places, const pl
     for (size_t row = 0; row < (size_t)places->size.height * places->size.depth; row++) {
         for (size_t column = 0; column < places->size.width; column++) {
             const float *place = texel_at(places, column, row), *value = texel_at(values, column, row);
-            const double x = floor(place[0]), y = floor(place[1]);
+            const double x = floorf(place[0]), y = floorf(place[1]);
             if (x < 0 || y < 0 || x >= target->size.width || y >= (double)target->size.height * target->size.depth)
                 continue;
             float *texel = texel_at(target, (size_t)x, (size_t)y);
