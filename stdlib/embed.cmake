@@ -2,7 +2,7 @@
 set(table "")
 foreach(path ${FILES})
   get_filename_component(module ${path} NAME_WE)
-  if(path MATCHES "^(bundled/)?(vis[^/]*)/") # The files of a folder make one module.
+  if(path MATCHES "^(bundled/)?(vis[^/]*|prelude)/") # The files of a folder make one module.
     set(module ${CMAKE_MATCH_2})
   endif()
   file(SIZE ${ROOT}/${path} length)
