@@ -30,6 +30,10 @@ typedef struct {
     const char *path;
     bool is_midi;
     int track, channel; // Of MIDI, from 1; or 0 for all.
+    // Unless NULL, `path` is a folder of samples, or "" for the usual one, and this names a sound in it. If that has no
+    // such variant, the recording stays empty.
+    const char *sound;
+    uint32_t variant;
 } compile_recording;
 
 // Lengths are in heights of the face.

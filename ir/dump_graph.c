@@ -32,7 +32,9 @@ static const char *variant(const ir_graph *graph, const ir_node *node) {
         return graph->externs.items[node->index].name;
     if (node->op == IR_MEDIA)
         return graph->media.items[node->index].name;
-    if (node->op == IR_TAP && node->part)
+    if (node->op == IR_UNIT)
+        return (const char *const[]){IR_UNITS(IR_AS_UNIT_NAME)}[node->part];
+    if (node->op == IR_TAP && !ir_tap_names_track(node->part))
         return node->part == IR_TAP_CLOCK ? "time" : "master";
     if (node->op == IR_TAP)
         return graph->tracks.items[node->index].name;

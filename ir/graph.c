@@ -149,7 +149,8 @@ static void infer_dependence(const ir_graph *graph, ir_node *node) {
     case IR_MEDIA: node->depends = IR_ON_PIXEL | IR_ON_TIME; break;
     case IR_CANVAS: node->depends = node->part ? node->depends | IR_ON_SIZE : IR_ON_PIXEL | IR_ON_TIME; break;
     case IR_REDUCE: node->depends = IR_ON_REDUCED | IR_ON_TIME; break;
-    case IR_TAP: node->depends = IR_ON_AUDIO; break;
+    case IR_TAP:
+    case IR_UNIT: node->depends |= IR_ON_AUDIO; break;
     case IR_LOOP_VAR:
     case IR_LOOP_INDEX:
         node->binders = (uint16_t)(1U << graph->loops.items[node->index].depth);

@@ -7,6 +7,7 @@
 #include "ir/maths.h"
 #include "ir/media.h"
 #include "ir/song.h"
+#include "ir/units.h"
 
 // Index 0 is no node.
 typedef struct {
@@ -160,6 +161,19 @@ typedef struct {
     uint32_t seed;           // Mixed into all that is random. 0 changes nothing.
 } ir_output;
 
+typedef enum { IR_PATCH_VOICE, IR_PATCH_TRACK, IR_PATCH_MIX } ir_patch_kind;
+
+// Audio nodes that the song engine runs: a sound that a track's notes play, a track's effects, or those of the mix.
+typedef struct {
+    ir_patch_kind kind;
+    uint32_t track;
+    const char *name; // What a pattern calls the sound, or "" for that of plain notes. Variants share a name.
+    uint32_t choke;   // Unless 0, a note of this sound ends those of the track's sounds with the same number.
+    // The left and the right. The third is a voice's loudness, which ends the voice when it is inaudible; or a track's pan.
+    ir_ref signals[3];
+    volta_span span;
+} ir_patch;
+
 // A binding or a call in the user's source, and what it evaluated to. One inside a function may be evaluated many
 // times, with different types and domains. Only --dump-field-graph reads these.
 typedef struct {
@@ -181,6 +195,8 @@ typedef struct {
     VEC(ir_input) inputs;
     VEC(ir_extern) externs;
     VEC(ir_track) tracks;
+    VEC(ir_patch) patches;
+    VEC(ir_recording) samples;
     VEC(ir_bridge) bridges;
     VEC(ir_media) media;
     VEC(ir_outline_entry) outline; // In no order.
@@ -232,8 +248,14 @@ void ir_list_needs(const ir_graph *graph, const ir_node *node, ir_refs *needs);
 // Appends the nodes that a node needs from earlier ticks, or from the sound.
 void ir_list_sources(const ir_graph *graph, const ir_node *node, ir_refs *needs);
 
-// Marks the nodes that the sound engine works out: every signal that is listened to, and the tick values in them.
+// The signals that the picture listens to, through its inputs and beams. Some may be no node.
+ir_refs ir_list_listened(const ir_graph *graph, arena *memory);
+// Marks those, and all that they need.
 const bool *ir_find_signal_needs(const ir_graph *graph, arena *memory);
+// Marks the nodes of every patch; and with `listened`, those that ir_find_signal_needs marks too.
+const bool *ir_find_sound_needs(const ir_graph *graph, arena *memory, bool listened);
+// Lists the audio nodes that lead to `roots`, each after its operands.
+ir_refs ir_list_audio_nodes(const ir_graph *graph, arena *memory, const ir_ref *roots, size_t count);
 // Marks the nodes that the host works out for the positions of films.
 const bool *ir_find_playback_needs(const ir_graph *graph, arena *memory);
 // Returns n such that beams, which draw every nth sample of the sound, stay within IR_BEAM_BUDGET.

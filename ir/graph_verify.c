@@ -175,7 +175,11 @@ static const char *check_meaning(const ir_graph *graph, const ir_node *node, uin
         return typed(node->type == input->type);
     }
     case IR_TAP:
-        REQUIRE(node->part || node->index < graph->tracks.count, "names no track");
+        REQUIRE(!ir_tap_names_track(node->part) || node->index < graph->tracks.count, "names no track");
+        return typed(node->type == IR_FLOAT);
+    case IR_UNIT:
+        REQUIRE(node->part <= IR_UNIT_SAMPLE, "names no unit");
+        REQUIRE(node->part != IR_UNIT_SAMPLE || node->index < graph->samples.count, "names no sample");
         return typed(node->type == IR_FLOAT);
     case IR_ARGUMENT:
         REQUIRE(node->index < LIMIT_EXTERN_ARGUMENTS, "is past the last that a call may have");

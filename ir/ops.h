@@ -78,6 +78,7 @@
     X(SCATTER, "scatter", 4, OWN,  PLAIN, 0) \
     X(MEDIA,   "media",   3, OWN,  PLAIN, 0) \
     X(CANVAS,  "canvas",  0, OWN,  PLAIN, 0) \
+    X(UNIT,    "unit",    4, OWN,  PLAIN, 0) \
     X(TAP,     "tap",     0, OWN,  PLAIN, 0)
 
 // Ops that only the plan has.

@@ -30,8 +30,7 @@ typedef VEC(ir_stretch) ir_stretches;
 
 typedef enum { IR_TRACK_WRITTEN, IR_TRACK_MIDI_IN, IR_TRACK_AUDIO_IN } ir_track_origin;
 
-// An IR_TAP with `part` 0 is the sound of one track. With IR_TAP_CLOCK it is each sample's time in seconds, and with
-// IR_TAP_MASTER the sum of all tracks.
+// Its sounds and effects are among the graph's patches.
 typedef struct {
     const char *name, *instrument;
     const char *notation; // Already known to parse; or NULL, for a file or a live input.
@@ -43,7 +42,19 @@ typedef struct {
     double offset;       // The seconds into the song at which the file starts.
     ir_stretches scenes; // In order. If the song is arranged, it plays only during these.
 } ir_track;
-enum { IR_TAP_CLOCK = 1, IR_TAP_MASTER };
+
+// The `part` of an IR_TAP.
+typedef enum {
+    IR_TAP_TRACK,    // The sound of the track `index`, in mono.
+    IR_TAP_CLOCK,    // Each sample's time, in seconds.
+    IR_TAP_MASTER,   // The sum of all tracks, in mono.
+    IR_TAP_DRY,      // The track `index` before its effects: (left + right) / 2,
+    IR_TAP_DRY_SIDE, // and (left - right) / 2.
+    IR_TAP_MIX,      // The sum of all tracks' left sides if `index` is 0, and otherwise of their right sides.
+} ir_tap;
+static inline bool ir_tap_names_track(uint32_t tap) {
+    return tap == IR_TAP_TRACK || tap == IR_TAP_DRY || tap == IR_TAP_DRY_SIDE;
+}
 
 // clang-format off
 //    id         name          its settings                     its values

@@ -280,6 +280,7 @@ static term_id answer_node(unfolding *u, question asked) {
     case IR_SCATTER:
     case IR_MEDIA:
     case IR_CANVAS:
+    case IR_UNIT:
     case IR_TAP:
     case IR_ANY_PLAN_OP: break;
     }

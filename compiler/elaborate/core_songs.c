@@ -13,9 +13,6 @@
 #define LOUDEST_ENVELOPE 4.0
 
 static elab_value add_track(elab *e, ir_track track, const elab_value *gain_and_pan) {
-    static const char *const instruments[] = {"bass", "lead", "pad", "pluck", "sine", "kick", "snare", "hat", NULL};
-    if (track.instrument && elab_pick(e, track.instrument, "instrument", instruments) < 0)
-        return ELAB_FAILED;
     track.name = e->place.owner;
     track.span = e->place.site;
     track.gain = elab_constant(e, gain_and_pan[0]);

@@ -7,6 +7,25 @@ static bool mixes_domains(const ir_node *node) {
     return node->depends & IR_ON_AUDIO && (node->depends & (IR_ON_PIXEL | IR_ON_REDUCED) || node->binders);
 }
 
+// A stereo signal is always a pack of two signals, so the song engine has only Floats to work with.
+static ir_ref each_channel(elab *e, ir_node node) {
+    ir_ref channels[2];
+    for (uint32_t side = 0; side < COUNT_OF(channels); side++) {
+        ir_node one = node;
+        one.type = IR_FLOAT;
+        for (size_t i = 0; i < COUNT_OF(node.args); i++)
+            if (node.args[i].index && ir_get(e->graph, node.args[i])->type == IR_VEC2)
+                one.args[i] = elab_part(e, node.args[i], side);
+        channels[side] = elab_node(e, one);
+    }
+    return elab_pack(e, IR_VEC2, channels);
+}
+
+static bool suits_sound(const ir_node *node) {
+    return ir_op_is_maths(node->op) || node->op == IR_UNIT || node->op == IR_PART ||
+           (node->op == IR_PACK && node->type == IR_VEC2);
+}
+
 ir_ref elab_node(elab *e, ir_node node) {
     node.span = e->place.site;
     bool audio = false, reported = false;
@@ -14,8 +33,10 @@ ir_ref elab_node(elab *e, ir_node node) {
         audio |= (ir_get(e->graph, node.args[i])->depends & IR_ON_AUDIO) != 0;
         reported |= mixes_domains(ir_get(e->graph, node.args[i]));
     }
+    if (audio && !reported && node.type == IR_VEC2 && ir_op_is_maths(node.op))
+        return each_channel(e, node);
     ir_ref ref = ir_add(e->graph, node);
-    if (audio && !reported && (mixes_domains(ir_get(e->graph, ref)) || !ir_op_is_maths(node.op))) {
+    if ((audio || node.op == IR_UNIT) && !reported && (mixes_domains(ir_get(e->graph, ref)) || !suits_sound(&node))) {
         diag_error(e->ws, node.span, "no-common-domain", "no common domain: an audio signal meets a picture's value");
         diag_hint(e->ws, "turn the sound into a tick value first, as in `tapLive \"kick\" |> follow`");
     }

@@ -59,10 +59,9 @@ void link_list_needs(const link_program *program, const ir_node *node, ir_refs *
     }
 }
 
-static bool *find_needed(const linker *l, const world *w) {
+static bool *find_needed(const linker *l, ir_refs waiting) {
     bool *needed = ARENA_NEW(l->memory, bool, l->from->nodes.count);
-    ir_refs waiting = {0};
-    for (VEC_PUSH(l->memory, waiting, w->surface->image); waiting.count;) {
+    while (waiting.count) {
         ir_ref at = waiting.items[--waiting.count];
         if (at.index && !needed[at.index])
             link_list_needs(l->program, ir_get(l->from, at), &waiting);
@@ -389,8 +388,26 @@ static ir_ref copy_worlds(linker *l, world *worlds, bool *const *needed, uint32_
 }
 
 static ir_ref copy_image(linker *l, world *w) {
-    bool *needed = find_needed(l, w);
+    ir_refs roots = {0};
+    VEC_PUSH(l->memory, roots, w->surface->image);
+    bool *needed = find_needed(l, roots);
     return copy_worlds(l, w, &needed, 1);
+}
+
+// The sound has a copy of its own of the tick values that it reads, since the song engine works those out by itself.
+static void copy_patches(linker *l, world *w) {
+    ir_refs roots = {0};
+    VEC_EACH (patch, l->from->patches)
+        for (size_t i = 0; i < COUNT_OF(patch->signals); i++)
+            VEC_PUSH(l->memory, roots, patch->signals[i]);
+    bool *needed = find_needed(l, roots);
+    copy_worlds(l, w, &needed, 1);
+    VEC_EACH (patch, l->from->patches) {
+        ir_patch copy = *patch;
+        for (size_t i = 0; i < COUNT_OF(copy.signals); i++)
+            copy.signals[i] = w->nodes[copy.signals[i].index];
+        VEC_PUSH(l->memory, l->to->patches, copy);
+    }
 }
 
 static linked_canvas store_surface(linker *l, const world *w, ir_ref image, ir_format format) {
@@ -551,6 +568,11 @@ ir_graph *link_output(const link_program *program, const link_surface *shown, ir
         w.clocks[IR_CLOCK_DEPTH] = ir_number(l.to, 1);
     l.to->output.store = wiring->count ? link_at_lights(&l, w, format, wiring, &l.to->output.size, size_is_given)
                                        : store_surface(&l, &w, copy_image(&l, &w), format).plane;
+    l.to->samples = from->samples;
+    if (from->patches.count)
+        copy_patches(&l, &(world){.surface = &(link_surface){.name = "sound", .span = shown->span},
+                                  .stage = new_stage(&l, "sound:", false, false),
+                                  .profile = output.profile});
     link_check_signals(l.to);
     return l.to;
 }

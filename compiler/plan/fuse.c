@@ -346,6 +346,7 @@ static fused fuse_node(fuser *f, context where, const ir_node *node) {
     case IR_SCATTER:
     case IR_MEDIA:
     case IR_CANVAS:
+    case IR_UNIT:
     case IR_TAP:
     case IR_ANY_PLAN_OP: break;
     }

@@ -16,6 +16,9 @@ enum {
     LIMIT_TEXT_BYTES = 16384,
     LIMIT_PICTURE_PIXELS = 1 << 27, // A picture is decoded in memory, at four or eight bytes a pixel.
     LIMIT_TRACKS = 256,
+    LIMIT_SOUNDS = 4096,            // Instruments, variants of samples and chains of effects, over all tracks.
+    LIMIT_VARIANTS = 256,           // The samples of one name.
+    LIMIT_DELAY_SAMPLES = 64 << 20, // What all audio delays hold together, counting each voice's.
     LIMIT_SONG_SECONDS = 86400,
     LIMIT_SOUND_SECONDS = 3600,   // A sound file is held in memory.
     LIMIT_LIGHTS = 262144,        // The lights in a map of points.

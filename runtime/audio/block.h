@@ -16,3 +16,6 @@ static inline double audio_decay(double seconds) { return seconds > 0 ? exp(-1 /
 
 // Flushes an inaudible value to 0. Otherwise a decay would reach the subnormal numbers, which are slow.
 static inline double audio_settle(double value) { return fabs(value) < 1e-20 ? 0 : value; }
+
+// An instrument or an effect is any formula, so a sample may be huge or no number at all. It then counts as silence.
+static inline double audio_sane(double sample) { return fabs(sample) < 1e6 ? sample : 0; }

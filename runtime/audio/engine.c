@@ -3,15 +3,17 @@
 #include "runtime/audio/engine_state.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void set_up(void *argument) {
     audio_engine *engine = argument;
     const ir_graph *graph = engine->graph;
     arena *memory = &engine->ws.memory;
-    engine->tracks = ARENA_NEW(memory, track, graph->tracks.count);
-    for (uint32_t i = 0; i < graph->tracks.count; i++)
-        track_open(&engine->tracks[i], &engine->ws, graph, i, engine->first_sample);
-    engine->listeners = followers_open(memory, graph, engine->tracks);
+    engine->inputs = ARENA_NEW(memory, double, graph->input_slots + 1);
+    VEC_EACH (input, graph->inputs)
+        memcpy(engine->inputs + input->slot, input->initial, ir_type_width(input->type) * sizeof(double));
+    mixer_open(&engine->desk, &engine->ws, graph, engine->first_sample);
+    engine->listeners = followers_open(&engine->desk);
     engine->readers = bridges_open(&engine->ws, graph, engine->listeners.blocks, engine->first_sample);
 }
 
@@ -30,12 +32,28 @@ audio_engine *audio_open(const ir_graph *graph, double start) {
     return NULL;
 }
 
+void audio_set_inputs(audio_engine *engine, const double *inputs) {
+    VEC_EACH (input, engine->graph->inputs)
+        if (!ir_input_is_heard(input))
+            memcpy(engine->inputs + input->slot, inputs + input->slot, ir_type_width(input->type) * sizeof(double));
+}
+
+static bool holds_values(const audio_engine *engine) { return engine->desk.board.held.changing.count; }
+
+static void hold_values(audio_engine *engine, int64_t tick) {
+    const ir_moment now = {(double)tick, engine->start + (double)tick / engine->sim_rate, 1 / engine->sim_rate};
+    held_tick(&engine->desk.board.held, now, engine->inputs);
+    engine->has_held = true;
+}
+
 static void make_block(audio_engine *engine) {
     if (!engine->bank->filled)
         waves_fill(engine->bank);
-    for (uint32_t i = 0; i < engine->graph->tracks.count; i++)
-        track_play(&engine->tracks[i], engine->bank, engine->first_sample + engine->made);
-    followers_listen(&engine->listeners, engine->first_sample + engine->made);
+    if (holds_values(engine) && !engine->has_held) // It has taken over from another engine between two ticks.
+        hold_values(engine, engine->next_tick - 1);
+    const unit_context context = {engine->bank, engine->graph->samples.items, .now = engine->first_sample + engine->made};
+    mixer_play(&engine->desk, &context);
+    followers_listen(&engine->listeners, &context);
     bridges_listen(&engine->readers);
     engine->made += AUDIO_BLOCK;
 }
@@ -58,21 +76,27 @@ static void report(const audio_engine *engine, double *inputs) {
     bridges_report(&engine->readers, inputs);
 }
 
+static int64_t next_tick_sample(const audio_engine *engine) {
+    return audio_samples((double)engine->next_tick / engine->sim_rate);
+}
+
+// The sound must have been heard just as far as that tick.
+static void run_next_tick(audio_engine *engine) {
+    engine->last_tick = next_tick_sample(engine);
+    bridges_tick(&engine->readers, engine->first_sample + engine->last_tick, (size_t)(engine->made - engine->heard));
+    if (holds_values(engine)) {
+        report(engine, engine->inputs);
+        hold_values(engine, engine->next_tick);
+    }
+    engine->next_tick++;
+}
+
 void audio_advance(audio_engine *engine, double elapsed, double *inputs) {
+    audio_set_inputs(engine, inputs);
     // The bridges see every tick, drawn or not, so that no value depends on which ones a host draws.
-    bool holds = engine->listeners.held.changing.count;
-    for (; engine->readers.any || holds; engine->next_tick++) {
-        int64_t sample = audio_samples((double)engine->next_tick / engine->sim_rate);
-        if (sample > audio_samples(elapsed))
-            break;
-        play_to(engine, sample);
-        engine->last_tick = sample;
-        bridges_tick(&engine->readers, engine->first_sample + sample, (size_t)(engine->made - engine->heard));
-        if (!holds)
-            continue;
-        report(engine, inputs);
-        double tick = (double)engine->next_tick, time = engine->start + tick / engine->sim_rate;
-        followers_hold(&engine->listeners, (ir_moment){tick, time, 1 / engine->sim_rate}, inputs);
+    while ((engine->readers.any || holds_values(engine)) && next_tick_sample(engine) <= audio_samples(elapsed)) {
+        play_to(engine, next_tick_sample(engine));
+        run_next_tick(engine);
     }
     play_to(engine, audio_samples(elapsed));
     report(engine, inputs);
@@ -89,18 +113,12 @@ bool audio_has_stolen(const audio_engine *engine, uint32_t bridge) {
 
 void audio_render(audio_engine *engine, float *stereo, size_t frames) {
     for (size_t frame = 0; frame < frames; frame++, engine->heard++) {
+        while (holds_values(engine) && next_tick_sample(engine) <= engine->heard)
+            run_next_tick(engine);
         if (engine->heard == engine->made)
             make_block(engine);
-        double left = 0, right = 0;
-        for (uint32_t i = 0; i < engine->graph->tracks.count; i++) {
-            const track *player = &engine->tracks[i];
-            double sample = player->output.samples[heard_of_block(engine)];
-            double side = player->side.samples[heard_of_block(engine)];
-            left += (sample + side) * player->left;
-            right += (sample - side) * player->right;
-        }
-        stereo[2 * frame] = (float)left;
-        stereo[2 * frame + 1] = (float)right;
+        stereo[2 * frame] = (float)engine->desk.left.samples[heard_of_block(engine)];
+        stereo[2 * frame + 1] = (float)engine->desk.right.samples[heard_of_block(engine)];
     }
 }
 

@@ -3,20 +3,6 @@
 
 #include <string.h>
 
-static void carry_tracks(audio_engine *engine, const audio_engine *previous) {
-    for (track *player = engine->tracks; player < engine->tracks + engine->graph->tracks.count; player++) {
-        const ir_track *source = &player->notes.source;
-        score_skip(&player->notes, engine->first_sample + engine->made);
-        for (uint32_t i = 0; previous && i < previous->graph->tracks.count; i++) {
-            const ir_track *old = &previous->tracks[i].notes.source;
-            if (!strcmp(old->name, source->name) && old->origin == source->origin) {
-                track_carry_on(player, &previous->tracks[i]);
-                break;
-            }
-        }
-    }
-}
-
 static bool is_same_bridge(const bridges *set, uint32_t index, const bridges *previous, uint32_t other) {
     const ir_bridge *is = &set->graph->bridges.items[index], *was = &previous->graph->bridges.items[other];
     if (!previous->all[other].values || strcmp(set->all[index].name, previous->all[other].name) != 0 ||
@@ -62,7 +48,7 @@ static void carry_followers(followers *set, const followers *previous) {
         VEC_EACH (old, previous->all)
             if (!strcmp(old->name, envelope->name))
                 memcpy(envelope->levels, old->levels, sizeof old->levels);
-    held_carry_on(&set->held, &previous->held);
+    patch_carry_on(&set->code, set->memory, &previous->code, previous->memory);
 }
 
 void audio_carry_on(audio_engine *engine, audio_engine *previous, double elapsed) {
@@ -72,13 +58,15 @@ void audio_carry_on(audio_engine *engine, audio_engine *previous, double elapsed
     bool in_step = previous && previous->made && previous->made >= engine->last_tick;
     engine->heard = in_step ? previous->heard : engine->last_tick;
     engine->made = in_step ? previous->made : engine->last_tick;
-    if (previous) { // The sounding notes point into the bank.
+    for (uint32_t i = 0; i < engine->graph->tracks.count; i++)
+        score_skip(&engine->desk.tracks[i].notes, engine->first_sample + engine->made);
+    if (previous) { // Its bank is already filled.
         wave_bank *own = engine->bank;
         engine->bank = previous->bank;
         previous->bank = own;
+        mixer_carry_on(&engine->desk, &previous->desk);
         carry_followers(&engine->listeners, &previous->listeners);
     }
-    carry_tracks(engine, previous);
     carry_readers(engine, previous ? &previous->readers : NULL);
 }
 
@@ -95,14 +83,12 @@ static void tell_watchers(audio_engine *engine, uint32_t index, score_note note)
 void audio_key(audio_engine *engine, int channel, int midi, double velocity) {
     score_note note = {engine->first_sample + engine->made, IR_LONGEST_AGE * AUDIO_RATE, midi, velocity, NULL};
     for (uint32_t i = 0; i < engine->graph->tracks.count; i++) {
-        track *player = &engine->tracks[i];
+        track *player = &engine->desk.tracks[i];
         const ir_track *source = &player->notes.source;
         if (source->origin != IR_TRACK_MIDI_IN || (source->channel && source->channel != channel))
             continue;
         score_end(&player->notes, midi, note.start);
-        for (size_t k = 0; k < TRACK_VOICES; k++)
-            if (player->voices[k].midi == midi)
-                voice_release(&player->voices[k]);
+        voices_release(&player->playing, midi);
         if (velocity > 0)
             score_add(&player->notes, note);
         tell_watchers(engine, i, note);
@@ -115,8 +101,8 @@ static float sample_of(const float *frame, int channel, int channels) {
 
 void audio_hear(audio_engine *engine, const float *samples, size_t frames, int channels) {
     for (uint32_t i = 0; i < engine->graph->tracks.count; i++) {
-        intake *heard = engine->tracks[i].heard;
-        int chosen = engine->tracks[i].notes.source.channel;
+        intake *heard = engine->desk.tracks[i].heard;
+        int chosen = engine->desk.tracks[i].notes.source.channel;
         for (const float *frame = samples; heard && frame < samples + frames * (size_t)channels; frame += channels) {
             float left = sample_of(frame, chosen ? chosen - 1 : 0, channels);
             float right = sample_of(frame, chosen ? chosen - 1 : channels > 1, channels);

@@ -10,7 +10,9 @@
 struct audio_engine {
     workspace ws;
     const ir_graph *graph;
-    track *tracks; // Parallel to graph->tracks.
+    mixer desk;
+    double *inputs; // Its own copy of every input slot, for the tick values that the sound reads.
+    bool has_held;  // Those tick values have been worked out at least once.
     followers listeners;
     bridges readers;
     double sim_rate, start;

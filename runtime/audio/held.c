@@ -25,6 +25,14 @@ static void copy_value(const ir_node *from, double to[4]) {
     }
 }
 
+static void read_item(const ir_graph *graph, ir_node *node) {
+    const ir_table *table = &graph->tables.items[node->index];
+    const uint32_t length = table->packed_length ? table->packed_length : table->entries.count;
+    const uint32_t item = (uint32_t)fmin(fmax(ir_get(graph, node->args[0])->value[0], 0), length - 1);
+    for (uint32_t i = 0; i < ir_type_width(node->type); i++)
+        node->value[i] = table->packed_length ? table->packed[i][item] : ir_get(graph, table->entries.items[item])->value[i];
+}
+
 void held_tick(held_values *held, ir_moment now, const double *inputs) {
     ir_graph *graph = &held->graph;
     double clocks[IR_CLOCK_COUNT];
@@ -37,6 +45,8 @@ void held_tick(held_values *held, ir_moment now, const double *inputs) {
         else if (node->op == IR_INPUT)
             memcpy(node->value, held->inputs + graph->inputs.items[node->index].slot,
                    ir_type_width(node->type) * sizeof(double));
+        else if (node->op == IR_LOOKUP)
+            read_item(graph, node);
         else if (node->op == IR_STATE && held->started)
             memcpy(node->value, held->states[node->index], sizeof node->value);
         else if (node->op == IR_STATE)

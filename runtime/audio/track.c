@@ -1,54 +1,33 @@
 #include "runtime/audio/track.h"
 
-#include <string.h>
-
 enum { CUT_SAMPLES = 96 };
 
-void track_open(track *player, workspace *ws, const ir_graph *graph, uint32_t index, int64_t first_sample) {
-    const ir_track *source = &graph->tracks.items[index];
+void track_open(track *player, workspace *ws, patch_board *board, uint32_t index, int64_t first_sample) {
+    const ir_graph *graph = &board->held.graph;
     player->notes = score_open(ws, graph, index, first_sample);
-    player->sound = source->instrument ? instrument_find(source->instrument) : NULL;
-    player->heard = source->origin == IR_TRACK_AUDIO_IN ? ARENA_NEW(&ws->memory, intake, 1) : NULL;
+    player->heard = player->notes.source.origin == IR_TRACK_AUDIO_IN ? ARENA_NEW(&ws->memory, intake, 1) : NULL;
     player->presence = score_is_arranged_at(&player->notes, first_sample);
-    // A note has the same power wherever it stands. A recording in the middle is left as it is.
-    player->left = player->sound ? sqrt((1 - source->pan) / 2) : fmin(1 - source->pan, 1);
-    player->right = player->sound ? sqrt((1 + source->pan) / 2) : fmin(1 + source->pan, 1);
+    voices_open(&player->playing, board, index);
+}
+
+effects effects_open(patch_board *board, const ir_patch *given, bool *done) {
+    effects chain = {.code = patch_open(board, given->signals, COUNT_OF(given->signals), done)};
+    chain.left = patch_block(board, &chain.code, given->signals[0]);
+    chain.right = patch_block(board, &chain.code, given->signals[1]);
+    chain.pan = patch_block(board, &chain.code, given->signals[2]);
+    chain.memory = patch_new_memory(board->memory, chain.code.steps.count, chain.code.line_length);
+    return chain;
 }
 
 void track_carry_on(track *player, const track *previous) {
-    memcpy(player->voices, previous->voices, sizeof player->voices);
+    voices_carry_on(&player->playing, &previous->playing);
+    patch_carry_on(&player->chain.code, player->chain.memory, &previous->chain.code, previous->chain.memory);
     player->output = previous->output;
-    player->side = previous->side;
+    player->left = previous->left;
+    player->right = previous->right;
     player->presence = previous->presence;
     if (player->heard)
         *player->heard = *previous->heard;
-}
-
-static voice *quietest_voice(track *player) {
-    voice *quietest = player->voices;
-    for (voice *other = player->voices; other < player->voices + TRACK_VOICES; other++)
-        if (voice_loudness(other) < voice_loudness(quietest))
-            quietest = other;
-    return quietest;
-}
-
-static void play_voices(track *player, size_t from, size_t to) {
-    for (size_t i = 0; i < TRACK_VOICES && from < to; i++)
-        voice_play(&player->voices[i], player->output.samples + from, to - from);
-}
-
-static void play_notes(track *player, const wave_bank *bank, int64_t first_sample) {
-    size_t done = 0;
-    for (score_note note; score_take(&player->notes, first_sample + AUDIO_BLOCK, &note);) {
-        play_voices(player, done, (size_t)(note.start - first_sample));
-        done = (size_t)(note.start - first_sample);
-        // The noise depends on when the note falls, so a seek does not change it.
-        voice *free_voice = quietest_voice(player);
-        *free_voice = voice_start(note.instrument ? instrument_find(note.instrument) : player->sound, bank, note.midi,
-                                  note.length, (uint32_t)note.start);
-        free_voice->velocity = note.velocity;
-    }
-    play_voices(player, done, AUDIO_BLOCK);
 }
 
 static void play_recording(track *player, int64_t first_sample) {
@@ -60,17 +39,47 @@ static void play_recording(track *player, int64_t first_sample) {
         bool within = at >= 0 && (size_t)at < source->file.frames;
         const float *frame = player->heard ? intake_take(player->heard) : within ? &source->file.stereo[2 * at] : NULL;
         double left = frame ? frame[0] : 0, right = frame ? frame[1] : 0;
-        player->output.samples[i] = player->presence * (left + right) / 2;
-        player->side.samples[i] = player->presence * source->gain * (left - right) / 2;
+        player->dry.samples[i] = player->presence * (left + right) / 2;
+        player->dry_side.samples[i] = player->presence * (left - right) / 2;
     }
 }
 
-void track_play(track *player, const wave_bank *bank, int64_t first_sample) {
-    player->output = (audio_block){0};
-    if (player->sound)
-        play_notes(player, bank, first_sample);
-    else
-        play_recording(player, first_sample);
-    for (size_t i = 0; i < AUDIO_BLOCK; i++)
-        player->output.samples[i] *= player->notes.source.gain;
+void track_play(track *player, const unit_context *context) {
+    if (!player->notes.source.instrument) {
+        play_recording(player, context->now);
+        return;
+    }
+    for (score_note note; score_take(&player->notes, context->now + AUDIO_BLOCK, &note);)
+        voices_start(&player->playing, note, context->now);
+    voices_play(&player->playing, *context, &player->dry, &player->dry_side);
+}
+
+// A note has the same power wherever it stands. A recording in the middle is left as it is.
+static double gain_toward(const ir_track *source, double pan) {
+    const double share = fmin(fmax(1 + pan, 0), 2);
+    return source->instrument ? sqrt(share / 2) : fmin(share, 1);
+}
+
+void track_finish(track *player, const unit_context *context) {
+    const ir_track *source = &player->notes.source;
+    const effects *chain = &player->chain;
+    patch_run(&chain->code, chain->memory, context);
+    double pan = INFINITY, left_gain = 0, right_gain = 0;
+    for (size_t i = 0; i < AUDIO_BLOCK; i++) {
+        double mid = player->dry.samples[i], side = player->dry_side.samples[i], wanted_pan = source->pan;
+        if (chain->left) {
+            mid = audio_sane((chain->left->samples[i] + chain->right->samples[i]) / 2);
+            side = audio_sane((chain->left->samples[i] - chain->right->samples[i]) / 2);
+            wanted_pan = audio_sane(chain->pan->samples[i]);
+        }
+        if (wanted_pan != pan) {
+            pan = wanted_pan;
+            left_gain = gain_toward(source, -pan);
+            right_gain = gain_toward(source, pan);
+        }
+        player->output.samples[i] = mid *= source->gain;
+        side *= source->gain;
+        player->left.samples[i] = (mid + side) * left_gain;
+        player->right.samples[i] = (mid - side) * right_gain;
+    }
 }

@@ -1,27 +1,36 @@
-// Renders one track's audio: notes on an instrument (with sample-accurate starts), a recording, or the audio input.
+// Renders one track's audio: notes on instruments, a recording, or the audio input; and then its effects, gain and pan.
 #pragma once
 
 #include "runtime/audio/intake.h"
-#include "runtime/audio/score.h"
 #include "runtime/audio/voice.h"
 
-enum { TRACK_VOICES = 32 }; // When all voices are in use, a new note replaces the quietest.
+// The effects of a track or of the mix. A patch with no `left` is not there.
+typedef struct {
+    patch code;
+    patch_memory memory;
+    const audio_block *left, *right, *pan;
+} effects;
 
 typedef struct {
     score notes;
-    const instrument *sound; // NULL for a recording.
-    double left, right;      // The gain of each side, from `pan`.
+    voices playing;
     double presence; // A recording's gain, from 0 to 1. It ramps quickly at the edges of a scene, to avoid a click.
     intake *heard;   // NULL unless the track is the audio input.
-    voice voices[TRACK_VOICES];
-    audio_block output, side; // Mid and side: (left + right) / 2 and (left - right) / 2, after the track's gain.
+    audio_block dry, dry_side; // Mid and side: (left + right) / 2 and (left - right) / 2, before the effects.
+    effects chain;
+    audio_block output;      // The mid after the effects and the gain.
+    audio_block left, right; // What it adds to the mix.
 } track;
 
 // The first block will begin at `first_sample`.
-void track_open(track *player, workspace *ws, const ir_graph *graph, uint32_t index, int64_t first_sample);
+void track_open(track *player, workspace *ws, patch_board *board, uint32_t index, int64_t first_sample);
 
-// Copies the sounding notes and latest block from the track that this one replaces. Both must use the same wave bank.
+// `done` is as for patch_open.
+effects effects_open(patch_board *board, const ir_patch *given, bool *done);
+
+// Takes over the sounding notes, the effects' tails and the latest block of the track that this one replaces.
 void track_carry_on(track *player, const track *previous);
 
-// Fills `output` and `side` with the next block, which begins at `first_sample`.
-void track_play(track *player, const wave_bank *bank, int64_t first_sample);
+// A block takes two calls, since one track's effects may listen to another track.
+void track_play(track *player, const unit_context *context);
+void track_finish(track *player, const unit_context *context);

@@ -1,112 +1,139 @@
-// Synthesises one note. The work for each sample is arithmetic and table reads alone.
 #include "runtime/audio/voice.h"
 
-#include "ir/maths.h"
-#include "runtime/audio/block.h"
+#include <string.h>
 
 #define INAUDIBLE 1e-4 // -80 dB
-#define HALF_TURN 0x80000000U
-#define SIDE_LEVEL 0.3 // Of each detuned saw. At a half, the two would cancel the note as they drift.
-enum { HIGHEST_CUTOFF = 18000 };
+enum { CHOKE_SAMPLES = 144 };
 
-static double prewarp(double hertz) { return tan(IR_TAU / 2 * fmin(hertz, HIGHEST_CUTOFF) / AUDIO_RATE); }
-
-static double fall(falling *level) {
-    double now = level->value;
-    level->value *= level->factor;
-    return now;
-}
-
-voice voice_start(const instrument *sound, const wave_bank *bank, double midi, double length, uint32_t seed) {
-    double hertz = sound->pitch.hertz > 0 ? sound->pitch.hertz : 440 * exp2((midi - 69) / 12);
-    double detune = exp2(sound->detune / 1200);
-    double cutoff = sound->filter.hertz + sound->filter.harmonic * hertz;
-    return (voice){
-        .sound = sound,
-        .sine = waves_sine(bank),
-        .saw = waves_saw(bank, hertz * detune * (1 + sound->pitch.start)),
-        .length = sound->envelope.release > 0 ? length : INFINITY,
-        .step = hertz / AUDIO_RATE * 0x1p32,
-        .midi = midi,
-        .velocity = 1,
-        .detune = detune,
-        .phases = {0, UINT32_MAX / 5, UINT32_MAX / 7 * 6}, // Apart, or each note would start with their peaks joined.
-        .noise = seed * VVM_HASH_X | 1,
-        .cutoff = prewarp(cutoff),
-        .bend = {sound->pitch.start, audio_decay(sound->pitch.time)},
-        .sweep = {prewarp(cutoff * (1 + sound->filter.sweep)) - prewarp(cutoff), audio_decay(sound->filter.time)},
-        .decay = {1 - sound->envelope.sustain, audio_decay(sound->envelope.decay)},
-        .release = {1, audio_decay(sound->envelope.release)},
-    };
-}
-
-// Marsaglia's xorshift, in [-1, 1).
-static double next_noise(uint32_t *state) {
-    *state ^= *state << 13;
-    *state ^= *state >> 17;
-    *state ^= *state << 5;
-    return *state * 0x1p-31 - 1;
-}
-
-static double next_source(voice *note) {
-    const instrument *sound = note->sound;
-    uint32_t *phases = note->phases;
-    double step = note->step * (1 + fall(&note->bend));
-    double saw = wave_read(note->saw, phases[0]);
-    double sum = sound->sine * wave_read(note->sine, phases[0]) + sound->saw * saw;
-    if (sound->square > 0) // Half a turn later the odd harmonics are inverted, so the even ones cancel.
-        sum += sound->square * (saw - wave_read(note->saw, phases[0] + HALF_TURN)) / 2;
-    if (sound->detune > 0) {
-        sum += sound->saw * (wave_read(note->saw, phases[1]) + wave_read(note->saw, phases[2])) * SIDE_LEVEL;
-        phases[1] += (uint32_t)(step * note->detune);
-        phases[2] += (uint32_t)(step / note->detune);
+void voices_open(voices *set, patch_board *board, uint32_t track) {
+    uint32_t most_steps = 0, most_lines = 0;
+    VEC_EACH (given, board->held.graph.patches) {
+        if (given->kind != IR_PATCH_VOICE || given->track != track)
+            continue;
+        voice_sound sound = {given->name, given->choke,
+                             .code = patch_open(board, given->signals, COUNT_OF(given->signals), NULL)};
+        sound.left = patch_block(board, &sound.code, given->signals[0]);
+        sound.right = patch_block(board, &sound.code, given->signals[1]);
+        sound.loudness = patch_block(board, &sound.code, given->signals[2]);
+        most_steps = sound.code.steps.count > most_steps ? sound.code.steps.count : most_steps;
+        most_lines = sound.code.line_length > most_lines ? sound.code.line_length : most_lines;
+        VEC_PUSH(board->memory, set->sounds, sound);
     }
-    if (sound->noise > 0)
-        sum += sound->noise * next_noise(&note->noise);
-    phases[0] += (uint32_t)step;
-    return sum;
+    for (size_t i = 0; i < IR_TRACK_VOICES && set->sounds.count; i++)
+        set->all[i].memory = patch_new_memory(board->memory, most_steps, most_lines);
 }
 
-// A two-pole state-variable filter with trapezoidal integrators, which stays stable while its cutoff moves.
-static double next_filtered(voice *note, double input) {
-    double gain = note->cutoff + fall(&note->sweep), damping = 1 / note->sound->filter.resonance + gain;
-    double high = (input - damping * note->band - note->low) / (1 + gain * damping);
-    double band = note->band + gain * high, low = note->low + gain * band;
-    note->band = band + gain * high;
-    note->low = low + gain * band;
-    return note->sound->filter.high_pass ? high : low;
+// Variants count round. Returns NULL if no sound has that name.
+static const voice_sound *find_sound(const voices *set, const char *name, uint32_t variant) {
+    const voice_sound *first = NULL;
+    uint32_t count = 0;
+    VEC_EACH (sound, set->sounds)
+        if (!strcmp(sound->name, name) && !count++)
+            first = sound;
+    return count ? first + variant % count : NULL;
 }
 
-static double next_level(voice *note) {
-    double attack = note->sound->envelope.attack * AUDIO_RATE;
-    double level = note->sound->envelope.sustain + fall(&note->decay);
-    if (note->age >= note->length)
-        level *= fall(&note->release);
-    note->age++;
-    return note->age < attack ? level * note->age / attack : level;
+static voice *quietest(voices *set) {
+    voice *found = set->all;
+    for (voice *other = set->all; other < set->all + IR_TRACK_VOICES; other++)
+        found = other->loudness < found->loudness ? other : found;
+    return found;
 }
 
-void voice_release(voice *note) {
-    if (note->sound && note->sound->envelope.release > 0)
-        note->length = fmin(note->length, note->age);
+// Sounds that start together do not choke each other.
+static void choke(voices *set, uint32_t group, int64_t start) {
+    for (voice *other = set->all; other < set->all + IR_TRACK_VOICES; other++)
+        if (other->sound && other->sound->choke == group && other->note.start < start)
+            other->choked = fmin(other->choked, fmax((double)(start - other->note.start), other->age));
 }
 
-double voice_loudness(const voice *note) {
-    return note->sound ? (note->sound->envelope.sustain + note->decay.value) * note->release.value : 0;
-}
-
-void voice_play(voice *note, double *out, size_t count) {
-    if (!note->sound)
+void voices_start(voices *set, score_note note, int64_t now) {
+    const char *name = note.sound ? note.sound : note.instrument ? note.instrument : "";
+    const voice_sound *sound = find_sound(set, name, note.variant);
+    if (!sound)
         return;
-    voice playing = *note; // A copy can stay in registers, as `out` cannot alias it.
-    for (size_t i = 0; i < count; i++) {
-        double sample = next_source(&playing);
-        if (playing.sound->filter.resonance > 0)
-            sample = next_filtered(&playing, sample);
-        out[i] += sample * next_level(&playing) * playing.velocity;
+    if (sound->choke)
+        choke(set, sound->choke, note.start);
+    voice *chosen = quietest(set);
+    const size_t offset = (size_t)(note.start > now ? note.start - now : 0);
+    *chosen = (voice){sound, chosen->memory, note, .choked = INFINITY, .loudness = 1, .offset = offset};
+    patch_clear(&sound->code, chosen->memory);
+}
+
+void voices_release(voices *set, double midi) {
+    for (voice *each = set->all; each < set->all + IR_TRACK_VOICES; each++)
+        if (each->note.midi == midi)
+            each->note.length = fmin(each->note.length, each->age);
+}
+
+static void add_block(double *restrict sum, const double *restrict samples, double gain) {
+    for (size_t i = 0; i < AUDIO_BLOCK; i++)
+        sum[i] += gain * samples[i];
+}
+
+static double choke_gain(const voice *playing, double age) {
+    return fmin(fmax(1 - (age - playing->choked) / CHOKE_SAMPLES, 0), 1);
+}
+
+static void add_channel(const voice *playing, double *sum, const audio_block *block) {
+    if (playing->age + AUDIO_BLOCK <= playing->choked) {
+        add_block(sum + playing->offset, block->samples, playing->note.velocity);
+        return;
     }
-    playing.bend.value = audio_settle(playing.bend.value);
-    playing.sweep.value = audio_settle(playing.sweep.value);
-    playing.decay.value = audio_settle(playing.decay.value);
-    *note = voice_loudness(&playing) < INAUDIBLE ? (voice){0} : playing;
+    for (size_t i = 0; i < AUDIO_BLOCK; i++)
+        sum[playing->offset + i] +=
+            playing->note.velocity * choke_gain(playing, playing->age + (double)i) * block->samples[i];
+}
+
+static void play_voice(voices *set, voice *playing, unit_context context) {
+    const score_note *note = &playing->note;
+    const voice_sound *sound = playing->sound;
+    context.now += (int64_t)playing->offset;
+    context.seed = (uint32_t)note->start; // So a seek does not change its noise.
+    context.age = playing->age;
+    context.note[IR_VOICE_LENGTH] = note->length / AUDIO_RATE;
+    context.note[IR_VOICE_MIDI] = note->midi;
+    context.note[IR_VOICE_VELOCITY] = note->velocity;
+    context.note[IR_VOICE_FROM] = note->from;
+    context.note[IR_VOICE_TO] = note->to > note->from ? note->to : 1;
+    patch_run(&sound->code, playing->memory, &context);
+    add_channel(playing, set->left, sound->left);
+    add_channel(playing, set->right, sound->right);
+    playing->age += AUDIO_BLOCK;
+    playing->loudness = sound->loudness->samples[AUDIO_BLOCK - 1] * choke_gain(playing, playing->age);
+    if (!(playing->loudness >= INAUDIBLE))
+        *playing = (voice){.memory = playing->memory};
+}
+
+static void shift_out(double *sum) {
+    memcpy(sum, sum + AUDIO_BLOCK, sizeof(audio_block));
+    memset(sum + AUDIO_BLOCK, 0, sizeof(audio_block));
+}
+
+void voices_play(voices *set, unit_context context, audio_block *mid, audio_block *side) {
+    for (voice *each = set->all; each < set->all + IR_TRACK_VOICES; each++)
+        if (each->sound)
+            play_voice(set, each, context);
+    for (size_t i = 0; i < AUDIO_BLOCK; i++) {
+        mid->samples[i] = audio_sane((set->left[i] + set->right[i]) / 2);
+        side->samples[i] = audio_sane((set->left[i] - set->right[i]) / 2);
+    }
+    shift_out(set->left);
+    shift_out(set->right);
+}
+
+void voices_carry_on(voices *set, const voices *previous) {
+    memcpy(set->left, previous->left, sizeof set->left);
+    memcpy(set->right, previous->right, sizeof set->right);
+    for (size_t i = 0; i < IR_TRACK_VOICES; i++) {
+        const voice *old = &previous->all[i];
+        const voice_sound *sound = old->sound ? find_sound(set, old->sound->name, old->note.variant) : NULL;
+        if (!sound)
+            continue;
+        const patch_memory memory = set->all[i].memory;
+        set->all[i] = *old;
+        set->all[i].sound = sound;
+        set->all[i].memory = memory;
+        patch_carry_on(&sound->code, memory, &old->sound->code, old->memory);
+    }
 }

@@ -2,6 +2,7 @@
 
 #include "ir/base/limits.h"
 #include "runtime/engine/fonts.h"
+#include "runtime/engine/samples.h"
 #include "runtime/engine/web_song.h"
 #include "runtime/media/deflate.h"
 #include "runtime/media/grade.h"
@@ -160,14 +161,39 @@ static const char *open_asset(void *user, const compile_asset *wanted, ir_asset 
     return reason;
 }
 
+static const char *open_sound(asset_set *assets, const compile_recording *wanted, const char *path, const char *name,
+                              ir_recording *out) {
+    opened_file file = {.asset.path = path};
+    file.key = text_format(&assets->program->ws.memory, "played %d %d %d %s", wanted->is_midi, wanted->track,
+                           wanted->channel, path);
+    const char *reason = open_once(assets, open_recording, wanted, name, &file);
+    *out = file.recording;
+    return reason;
+}
+
+// Only a folder that someone named has to be there.
+static const char *open_sample(asset_set *assets, const compile_recording *wanted, ir_recording *out) {
+    arena *memory = &assets->program->ws.memory;
+    const bool is_flag = !*wanted->path && assets->samples;
+    const char *folder = is_flag ? assets->samples : locate(assets, wanted->from, *wanted->path ? wanted->path : "samples");
+    if (!files_is_folder(folder) || !files_exists(folder))
+        return is_flag || *wanted->path ? text_format(memory, "there is no folder '%s'", folder) : NULL;
+    const char *searched, *path = samples_find(memory, folder, wanted->sound, wanted->variant, &searched);
+    assets_depend_on(assets, searched ? searched : folder);
+    if (!path)
+        return NULL;
+    assets_depend_on(assets, path);
+    const char *name = path + strlen(folder) + (path[strlen(folder)] == '/');
+    const char *reason = open_sound(assets, wanted, path, name, out);
+    return reason ? text_format(memory, "%s: %s", name, reason) : NULL;
+}
+
 static const char *open_track(void *user, const compile_recording *wanted, ir_recording *out) {
     asset_set *assets = user;
-    opened_file file = {.asset.path = locate(assets, wanted->from, wanted->path)};
-    file.key = text_format(&assets->program->ws.memory, "played %d %d %d %s", wanted->is_midi, wanted->track,
-                           wanted->channel, file.asset.path);
-    const char *reason = open_once(assets, open_recording, wanted, wanted->path, &file);
-    *out = file.recording;
-    return explain(assets, wanted->from, wanted->path, reason);
+    if (wanted->sound)
+        return open_sample(assets, wanted, out);
+    const char *path = locate(assets, wanted->from, wanted->path);
+    return explain(assets, wanted->from, wanted->path, open_sound(assets, wanted, path, wanted->path, out));
 }
 
 static const char *read_source(void *assets, const char *path, text *out) {

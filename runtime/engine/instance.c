@@ -216,9 +216,11 @@ void instance_play(instance *self, int64_t first, float *stereo, size_t frames) 
         self->song.limiter = self->song.limiter ? self->song.limiter : ARENA_NEW(&self->program->ws.memory, master, 1);
         audio_engine *fresh = open_audio(self);
         audio_close(self->song.engine);
+        audio_set_inputs(fresh, self->program->values); // The limiter reads ahead at once.
         master_start(self->song.limiter, self->song.engine = fresh);
         self->song.played = 0;
     }
+    audio_set_inputs(self->song.engine, self->program->values);
     for (int64_t count; self->song.played < first; self->song.played += count) {
         count = first - self->song.played < SKIPPED_FRAMES ? first - self->song.played : SKIPPED_FRAMES;
         master_render(self->song.limiter, (float[2 * SKIPPED_FRAMES]){0}, (size_t)count);

@@ -10,7 +10,7 @@ typedef struct {
     const exec_backend *backend;
     exec_options exec;
     compile_options compile;
-    const char *assets, *host, *source, *map, *up; // The values of the flags of those names, or NULL.
+    const char *assets, *samples, *host, *source, *map, *up; // The values of the flags of those names, or NULL.
     const text *piped;                             // A copy of standard input, which can be read only once.
     uint64_t cameras;                              // Bit n is set if camera n was asked for.
     file_writer *writer; // It is told of each file that a program reads. The loader's thread must not use it.

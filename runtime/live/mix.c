@@ -26,8 +26,11 @@ void mix_open(live_mix *mix, bool passes_input) {
     master_start_from(&mix->limiter, mix_frame, mix);
 }
 
-static audio_engine *open_engine(const ir_graph *graph, double start) {
-    return graph && graph->tracks.count ? audio_open(graph, start) : NULL;
+static audio_engine *open_engine(mix_song song, double start) {
+    audio_engine *engine = song.graph && song.graph->tracks.count ? audio_open(song.graph, start) : NULL;
+    if (engine && song.inputs)
+        audio_set_inputs(engine, song.inputs);
+    return engine;
 }
 
 // The lock is held. Returns the engine that was there.
@@ -40,7 +43,7 @@ static audio_engine *put_engine(live_mix *mix, unsigned deck, audio_engine *engi
 }
 
 void mix_place(live_mix *mix, const mix_song songs[MIX_DECKS], double start, double elapsed) {
-    audio_engine *engines[] = {open_engine(songs[0].graph, start), open_engine(songs[1].graph, start)};
+    audio_engine *engines[] = {open_engine(songs[0], start), open_engine(songs[1], start)};
     monitor_enter(&mix->lock);
     mix->start = start;
     mix->played = mix->given = llround(elapsed * AUDIO_RATE);
@@ -56,7 +59,7 @@ void mix_place(live_mix *mix, const mix_song songs[MIX_DECKS], double start, dou
 }
 
 void mix_change(live_mix *mix, unsigned deck, mix_song song, bool carries_on) {
-    audio_engine *engine = open_engine(song.graph, mix->start);
+    audio_engine *engine = open_engine(song, mix->start);
     monitor_enter(&mix->lock);
     const double now = (double)mix->played / AUDIO_RATE;
     if (!carries_on)
@@ -69,6 +72,13 @@ void mix_change(live_mix *mix, unsigned deck, mix_song song, bool carries_on) {
 void mix_fade(live_mix *mix, double fader) {
     monitor_enter(&mix->lock);
     mix->fader = fader;
+    monitor_leave(&mix->lock);
+}
+
+void mix_set_inputs(live_mix *mix, unsigned deck, const double *inputs) {
+    monitor_enter(&mix->lock);
+    if (mix->engines[deck])
+        audio_set_inputs(mix->engines[deck], inputs);
     monitor_leave(&mix->lock);
 }
 

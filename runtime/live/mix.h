@@ -19,7 +19,8 @@ typedef struct {
 // What a deck plays. The graph may be NULL.
 typedef struct {
     const ir_graph *graph;
-    double origin; // As in live_deck.
+    double origin;        // As in live_deck.
+    const double *inputs; // As for audio_set_inputs; or NULL.
 } mix_song;
 
 void mix_open(live_mix *mix, bool passes_input);
@@ -28,6 +29,7 @@ void mix_place(live_mix *mix, const mix_song songs[MIX_DECKS], double start, dou
 // Swaps a deck's song. The old graph may be freed afterward. With `carries_on`, its notes go on sounding.
 void mix_change(live_mix *mix, unsigned deck, mix_song song, bool carries_on);
 void mix_fade(live_mix *mix, double fader);
+void mix_set_inputs(live_mix *mix, unsigned deck, const double *inputs);
 void mix_key(live_mix *mix, int channel, int midi, double velocity);
 void mix_hear(live_mix *mix, const float *samples, size_t frames, int channels);
 // Returns the number of the first sample.

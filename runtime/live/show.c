@@ -108,7 +108,8 @@ bool show_has_sound(const live_show *show) {
 }
 
 static mix_song song_of(const live_show *show, unsigned deck) {
-    return (mix_song){show_graph(show, deck), show->decks[deck].origin};
+    const live_build *build = show->decks[deck].build;
+    return (mix_song){show_graph(show, deck), show->decks[deck].origin, build ? build->program.values : NULL};
 }
 
 static void change_mixes(live_show *show, unsigned deck, bool carries_on) {
@@ -336,6 +337,10 @@ static void tick_guarded(void *argument) {
     if (fader)
         build->instance.inputs[fader->slot] = fader->min + show->fader * (fader->max - fader->min);
     deck_move(job->deck, show->start, show->setup.is_offline ? NAN : show->first_day + moment);
+    const unsigned index = (unsigned)(job->deck - show->decks);
+    for (unsigned i = 0; i < SHOW_MIXES && index < MIX_DECKS; i++)
+        if (show->mixes[i])
+            mix_set_inputs(show->mixes[i], index, build->instance.inputs);
     job->failed =
         (job->draws && !deck_draw(job->deck)) || !fixture_channels_tick(build, moment, job->deck->origin, job->draws);
     if (build->program.ws.diagnostics.count)

@@ -433,6 +433,8 @@ static const scene scenes[] = {
 
 void check_structure(const exec_backend *backend, ir_op op) {
     enum { TICKS = 4 };
+    if (op == IR_UNIT) // Only the song engine runs one, and tests/audio has its tests.
+        return;
     if (op == IR_CANVAS) { // Only linking knows what one means.
         graph_begin();
         expect_refusal(backend, here(add_node((ir_node){.op = op})));

@@ -79,6 +79,8 @@ enum {
                                                                           "the axis that points up in the map's file")   \
     X(ASSETS,        "assets",           0,   "DIR",        FOR_PROGRAMS | FOR_UPLOAD,                                   \
                                                                           "where to look for media not beside the source")\
+    X(SAMPLES,       "samples",          0,   "DIR",        FOR_PROGRAMS | FOR_UPLOAD,                                   \
+                                                                          "the folder of sounds that patterns name")     \
     X(HOST,          "host",             0,   "LIB",        FOR_DRAWING,  "the shared library with the extern functions")\
     X(SOURCE,        "source",           0,   "FILE",       FOR_DRAWING,  "a .vbc's source, for its sound and reference")\
     X(GOLDEN,        "golden",           0,   "DIR",        FOR_DIFF,     "frames to use in place of the reference")     \

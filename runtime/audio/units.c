@@ -1,0 +1,209 @@
+// An operand that a comment calls steady is read once for each block. Whatever numbers a unit is given, it stays within its
+// memory, and one that is not finite does not stay in its state.
+#include "runtime/audio/units.h"
+
+#include "ir/maths.h"
+
+#define NYQUIST (AUDIO_RATE / 2.0)
+#define HIGHEST_CUTOFF 20000.0
+#define FASTEST_SAMPLE 16.0 // Beyond this speed a sample is not filtered further, since the cost grows with it.
+
+static inline double at(audio_signal signal, size_t i) { return signal.samples[i * signal.step]; }
+
+// What is not a number gives `low`.
+static inline double held(double x, double low, double high) { return x > low ? x < high ? x : high : low; }
+
+static double settled(double state) { return isfinite(state) ? audio_settle(state) : 0; }
+
+static inline uint32_t phase_of(double turns) { return (uint32_t)(int64_t)(held(turns, -0x1p30, 0x1p30) * 0x1p32); }
+
+static void note(const unit_call *call, const unit_context *context) {
+    if (call->index != IR_VOICE_AGE) {
+        *call->out = context->note[call->index];
+        return;
+    }
+    for (int i = 0; i < AUDIO_BLOCK; i++)
+        call->out[i] = (context->age + i) * (1.0 / AUDIO_RATE);
+}
+
+// Fills in each sample's phase, and returns the highest pitch.
+static double advance_phases(const unit_call *call, unit_state *state, uint32_t phases[AUDIO_BLOCK]) {
+    const audio_signal hertz = call->in[0], shift = call->in[1];
+    const uint32_t steady_shift = shift.step ? 0 : phase_of(*shift.samples);
+    double highest = fabs(*hertz.samples);
+    uint32_t phase = state->phase + steady_shift;
+    if (hertz.step) {
+        for (size_t i = 0; i < AUDIO_BLOCK; phase += phase_of(hertz.samples[i++] * (1.0 / AUDIO_RATE))) {
+            phases[i] = phase;
+            highest = fabs(hertz.samples[i]) > highest ? fabs(hertz.samples[i]) : highest;
+        }
+    } else {
+        const uint32_t step = phase_of(*hertz.samples / AUDIO_RATE);
+        for (size_t i = 0; i < AUDIO_BLOCK; i++, phase += step)
+            phases[i] = phase;
+    }
+    state->phase = phase - steady_shift;
+    for (size_t i = 0; shift.step && i < AUDIO_BLOCK; i++)
+        phases[i] += phase_of(shift.samples[i]);
+    return highest;
+}
+
+// Each wave swings from -1 to 1. A pulse is the difference of two sawtooths, and its width is steady.
+static void oscillate(const unit_call *call, const wave_bank *bank, unit_state *state) {
+    static const double levels[] = {[IR_WAVE_SINE] = 1,
+                                    [IR_WAVE_SAW] = 4 / IR_TAU,
+                                    [IR_WAVE_PULSE] = 4 / IR_TAU,
+                                    [IR_WAVE_TRIANGLE] = 32 / (IR_TAU * IR_TAU)};
+    uint32_t phases[AUDIO_BLOCK];
+    const double highest = advance_phases(call, state, phases), level = highest < NYQUIST ? levels[call->index] : 0;
+    const int octave = call->index == IR_WAVE_SINE ? 0 : waves_octave(highest);
+    const wave *shape = call->index == IR_WAVE_TRIANGLE ? &bank->triangles[octave] : &bank->saws[octave];
+    double *restrict out = call->out;
+    if (call->index != IR_WAVE_PULSE) {
+        for (size_t i = 0; i < AUDIO_BLOCK; i++)
+            out[i] = level * wave_read(shape, phases[i]);
+        return;
+    }
+    const uint32_t width = phase_of(held(*call->in[2].samples, 0, 1));
+    for (size_t i = 0; i < AUDIO_BLOCK; i++)
+        out[i] = level * (wave_read(shape, phases[i]) - wave_read(shape, phases[i] - width));
+}
+
+// Marsaglia's xorshift, in [-1, 1).
+static void make_noise(const unit_call *call, const unit_context *context, unit_state *state) {
+    uint32_t bits = state->started ? state->phase : (context->seed + call->index * VVM_HASH_X) * VVM_HASH_X | 1;
+    for (size_t i = 0; i < AUDIO_BLOCK; i++) {
+        bits ^= bits << 13;
+        bits ^= bits >> 17;
+        bits ^= bits << 5;
+        call->out[i] = bits * 0x1p-31 - 1;
+    }
+    state->phase = bits;
+}
+
+// Both operands are steady.
+static void fall(const unit_call *call, const unit_context *context) {
+    enum { CHAINS = 4 }; // Each product waits for the one before it, so several run side by side.
+    const double samples = *call->in[0].samples * AUDIO_RATE, since = context->age - *call->in[1].samples * AUDIO_RATE;
+    const size_t waiting = (size_t)held(ceil(-since - 1e-6), 0, AUDIO_BLOCK);
+    double *restrict out = call->out;
+    size_t i = 0;
+    for (; i < waiting; i++)
+        out[i] = 1;
+    if (i == AUDIO_BLOCK)
+        return;
+    const double factor = samples > 0 ? exp(-1 / samples) : 0, stride = factor * factor * factor * factor;
+    double level = samples > 0 ? settled(exp(-fmax(since + (double)i, 0) / samples)) : 0;
+    for (const size_t end = i + CHAINS; i < end && i < AUDIO_BLOCK; i++, level *= factor)
+        out[i] = level;
+    for (; i < AUDIO_BLOCK; i++)
+        out[i] = out[i - CHAINS] * stride;
+}
+
+// The tangent of half a sample's turn at that pitch, by a Pade approximant that is good to 1e-5.
+static inline double prewarp(double hertz) {
+    const double x = held(hertz, 1, HIGHEST_CUTOFF) * (IR_TAU / 2 / AUDIO_RATE), square = x * x;
+    return x * (945 + square * (square - 105)) / (945 + square * (15 * square - 420));
+}
+
+// A two-pole state-variable filter with trapezoidal integrators, which stays stable while its cutoff moves. The Q is steady.
+static void filter(const unit_call *call, unit_state *state) {
+    const audio_signal input = call->in[0], cutoff = call->in[1];
+    const double damping = 1 / held(*call->in[2].samples, 0.1, 100);
+    double gains[AUDIO_BLOCK], shares[AUDIO_BLOCK];
+    for (size_t i = 0; i < AUDIO_BLOCK; i++) {
+        gains[i] = cutoff.step || !i ? prewarp(at(cutoff, i)) : gains[0];
+        shares[i] = cutoff.step || !i ? 1 / (1 + gains[i] * (gains[i] + damping)) : shares[0];
+    }
+    const double of_input = call->index == IR_FILTER_HIGH, of_low = (call->index == IR_FILTER_LOW) - of_input;
+    const double of_band = damping * ((call->index == IR_FILTER_BAND) - of_input);
+    double band_state = state->band, low_state = state->low;
+    for (size_t i = 0; i < AUDIO_BLOCK; i++) {
+        const double x = at(input, i), gain = gains[i], share = shares[i], rest = x - low_state;
+        const double band = share * band_state + gain * share * rest;
+        const double rise = gain * share * band_state + gain * gain * share * rest;
+        call->out[i] = of_input * x + of_band * band + of_low * (low_state + rise);
+        band_state = 2 * band - band_state;
+        low_state += 2 * rise;
+    }
+    state->band = settled(band_state);
+    state->low = settled(low_state);
+}
+
+// It starts at its input. The times are steady.
+static void glide(const unit_call *call, unit_state *state) {
+    const double rising = audio_decay(*call->in[1].samples), falling = audio_decay(*call->in[2].samples);
+    double level = state->started ? state->low : *call->in[0].samples;
+    for (size_t i = 0; i < AUDIO_BLOCK; i++) {
+        const double goal = at(call->in[0], i);
+        call->out[i] = level = goal + (level - goal) * (goal > level ? rising : falling);
+    }
+    state->low = settled(level);
+}
+
+// The feedback and the damping are steady. A time between two samples mixes them.
+static void delay(const unit_call *call, unit_state *state, float *line) {
+    const uint32_t room = call->index;
+    const double feedback = held(*call->in[2].samples, -1, 1), damping = held(*call->in[3].samples, 0, 1);
+    uint32_t next = state->phase, whole = 0;
+    double damped = state->low, fraction = 0;
+    for (size_t i = 0; i < AUDIO_BLOCK; i++) {
+        if (call->in[1].step || !i) {
+            const double back = held(at(call->in[1], i) * AUDIO_RATE + 1e-9, 1, room - 1);
+            whole = (uint32_t)back;
+            fraction = back - whole;
+        }
+        const uint32_t near = next >= whole ? next - whole : next + room - whole, far = (near ? near : room) - 1;
+        const double heard = line[near] + (line[far] - line[near]) * fraction;
+        damped = heard * (1 - damping) + damped * damping;
+        const double kept = at(call->in[0], i) + feedback * damped;
+        line[next] = fabs(kept) > 1e-20 && fabs(kept) < 1e20 ? (float)kept : 0;
+        next = next + 1 < room ? next + 1 : 0;
+        call->out[i] = heard;
+    }
+    state->phase = next;
+    state->low = settled(damped);
+}
+
+// A channel of the recording between its frames, through a low-pass filter that is `stretch` times as slow as usual.
+static double resample(const float *channel, int64_t frames, const float *sinc, double position, double stretch) {
+    const double reach = SINC_REACH * stretch, pace = SINC_STEPS / stretch;
+    const int64_t last = (int64_t)fmin(floor(position + reach), (double)frames - 1);
+    double sum = 0;
+    for (int64_t frame = (int64_t)fmax(ceil(position - reach), 0); frame <= last; frame++) {
+        const double place = fabs((double)frame - position) * pace;
+        const float *pair = sinc + (int)place;
+        sum += channel[2 * frame] * (pair[0] + (pair[1] - pair[0]) * (place - (int)place));
+    }
+    return sum / stretch;
+}
+
+// The speed and the channel are steady. At its own speed, a recording is played as it is.
+static void play_sample(const unit_call *call, const unit_context *context) {
+    const ir_recording *sample = &context->samples[call->index];
+    const float *channel = sample->stereo + (*call->in[2].samples != 0);
+    const double speed = fabs(*call->in[1].samples), stretch = held(speed, 1, FASTEST_SAMPLE);
+    const int64_t frames = (int64_t)sample->frames;
+    for (size_t i = 0; i < AUDIO_BLOCK; i++) {
+        const double position = held(at(call->in[0], i) * AUDIO_RATE, -1e6, 1e12);
+        const int64_t nearest = (int64_t)floor(position + 0.4999);
+        if (speed == 1)
+            call->out[i] = nearest >= 0 && nearest < frames ? channel[2 * nearest] : 0;
+        else
+            call->out[i] = resample(channel, frames, context->bank->sinc, position, stretch);
+    }
+}
+
+void unit_run(const unit_call *call, const unit_context *context, unit_state *state, float *line) {
+    switch (call->kind) {
+    case IR_UNIT_NOTE: note(call, context); break;
+    case IR_UNIT_OSCILLATOR: oscillate(call, context->bank, state); break;
+    case IR_UNIT_NOISE: make_noise(call, context, state); break;
+    case IR_UNIT_FALL: fall(call, context); break;
+    case IR_UNIT_FILTER: filter(call, state); break;
+    case IR_UNIT_GLIDE: glide(call, state); break;
+    case IR_UNIT_DELAY: delay(call, state, line); break;
+    case IR_UNIT_SAMPLE: play_sample(call, context); break;
+    }
+    state->started = true;
+}
