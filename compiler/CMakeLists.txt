@@ -1,6 +1,6 @@
 volta_library(volta_compiler
   SOURCES elaborate/call.c elaborate/coerce.c elaborate/core_colours.c elaborate/core_controls.c
-          elaborate/core_data.c elaborate/core_edges.c elaborate/core_fields.c
+          elaborate/core_data.c elaborate/core_edges.c elaborate/core_fields.c elaborate/core_patterns.c
           elaborate/core_host.c elaborate/core_lights.c elaborate/core_loops.c elaborate/core_media.c
           elaborate/core_planes.c elaborate/core_scenes.c elaborate/core_songs.c elaborate/expr.c elaborate/externs.c
           elaborate/modules.c elaborate/namesakes.c elaborate/operators.c elaborate/outline.c elaborate/program.c

@@ -34,7 +34,7 @@ typedef enum { IR_TRACK_WRITTEN, IR_TRACK_MIDI_IN, IR_TRACK_AUDIO_IN } ir_track_
 // IR_TAP_MASTER the sum of all tracks.
 typedef struct {
     const char *name, *instrument;
-    const char *notation; // Already known to parse; or NULL, for a file or a live input.
+    const struct notes_pattern *pattern; // NULL for a file or a live input. It lives as long as the graph.
     ir_track_origin origin;
     int channel; // A live input's channel, from 1. 0 means every MIDI channel, or the first two audio channels.
     double gain, pan;

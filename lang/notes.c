@@ -6,10 +6,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEFAULT_OCTAVE = 3, HIGHEST_NOTE = 127, LONGEST_QUOTE = 40 };
+enum { DEFAULT_OCTAVE = 3, LONGEST_QUOTE = 40 };
+
+#define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789#.~-+"
 
 typedef struct {
     workspace *ws;
+    notes_dictionary *dictionary;
     const char *notation, *at;
     volta_span literal;
     bool numbers; // Inside an argument, where an atom is a plain number.
@@ -67,11 +70,10 @@ static bool take(cursor *in, char wanted) {
     return found;
 }
 
-static size_t word_length(const char *at) {
-    return strspn(at, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789#.~-+");
-}
+static size_t word_length(const char *at) { return strspn(at, WORD_CHARACTERS); }
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+static bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 
 // The simplest fraction that is within rounding of a decimal, by its continued fraction: 0.3333333333 is a third.
 static fraction nearest_fraction(double value) {
@@ -118,21 +120,53 @@ static bool name_to_midi(const char *start, const char *end, fraction *midi) {
     return at == end;
 }
 
+static const char *intern(cursor *in, const char *start) {
+    notes_dictionary *known = in->dictionary;
+    const size_t length = (size_t)(in->at - start);
+    uint32_t *place = map_slot(&in->ws->memory, &known->places, start, length);
+    if (!*place)
+        *place = VEC_PUSH(&in->ws->memory, known->words, text_format(&in->ws->memory, "%.*s", (int)length, start)) + 1;
+    return known->words.items[*place - 1];
+}
+
+// A name may also have `_` inside it, and the `^` of a chord.
+static size_t name_length(const char *start) {
+    size_t length = strspn(start, WORD_CHARACTERS "_^");
+    while (length && start[length - 1] == '_')
+        length--;
+    return length;
+}
+
+static bool has_letter(const char *start, const char *end) {
+    while (start < end && !is_letter(*start))
+        start++;
+    return start < end;
+}
+
 static const notes_pattern *read_atom(cursor *in) {
     const char *start = in->at;
     if (!word_length(start))
         return fail_here(in, in->numbers ? "a number" : "a note, a rest or a bracket");
-    fraction value;
-    bool number = read_number(in, &value);
+    notes_pattern node = {.kind = NOTES_ATOM};
+    const bool number = read_number(in, &node.value);
     if (in->at == start + 1 && (*start == '~' || *start == '-'))
         return make(in, start, (notes_pattern){.kind = NOTES_REST});
-    if (in->numbers)
-        return number ? atom(in, start, value) : fail(in, start, "a number", NULL);
-    if (!number && !name_to_midi(start, in->at, &value))
-        return fail(in, start, "a note", "notes are written c4, f#2, bb3 or 60, with spaces between; '~' is a rest");
-    if (value.numerator < 0 || fraction_value(value) > HIGHEST_NOTE)
-        return fail(in, start, "a note from c-1 to g9, which are 0 and 127", NULL);
-    return atom(in, start, value);
+    if (in->numbers && !number)
+        return fail(in, start, "a number", NULL);
+
+    // `c4_2` is a long note, but `a_loop` and `808_kick` are names.
+    const char *end = start + name_length(start);
+    const bool goes_on = *in->at == '^' || (*in->at == '_' && has_letter(in->at, end) && !is_digit(in->at[1]));
+    node.is_sound = !in->numbers && (goes_on || !(number || name_to_midi(start, in->at, &node.value)));
+    if (node.is_sound) {
+        in->at = end;
+        node.value = fraction_whole(NOTES_UNPITCHED);
+        if (!(is_letter(*start) || is_digit(*start)) || !has_letter(start, end))
+            return fail(in, start, "a note or a sound",
+                        "notes are written c4, f#2, bb3 or 60, with spaces between; '~' is a rest");
+    }
+    node.word = intern(in, start);
+    return make(in, start, node);
 }
 
 static void close_bracket(cursor *in, const char *open) {
@@ -164,13 +198,16 @@ static const notes_pattern *read_argument(cursor *in, pattern_reader *read) {
     return argument;
 }
 
-// The argument of `*`, `/`, `%` or `:`, which scales the subject's speed or its velocity.
+// The argument of `*`, `/`, `%` or `:`, which scales the subject's speed or its velocity, or picks a variant.
 static const notes_pattern *read_factor(cursor *in, const notes_pattern *subject, notes_kind kind) {
     peek(in);
     const char *start = in->at;
     const notes_pattern *factor = read_argument(in, read_term);
     if (kind == NOTES_ACCENT && (factor->values.low < 0 || factor->values.high > 1))
         return fail(in, start, "a velocity from 0 to 1", NULL);
+    if (kind == NOTES_VARIANT && (factor->values.low < 0 || factor->values.fractional))
+        return fail(in, start, "a sound's variant, which is a whole number from 0",
+                    "a velocity comes after the variant, as in bd:0:0.5");
     if (factor->values.low < 0 || (kind == NOTES_SLOW && factor->values.low == 0))
         return fail(in, start, "a positive speed", NULL);
     return make(in, start, (notes_pattern){.kind = kind, .subject = subject, .arguments = {factor}});
@@ -281,7 +318,7 @@ static const notes_pattern *read_drop(cursor *in, const notes_pattern *subject, 
 static const notes_pattern *read_run(cursor *in, const notes_pattern *first, const char *start) {
     in->at += strlen("..");
     const notes_pattern *last = read_term(in);
-    if (first->kind != NOTES_ATOM || last->kind != NOTES_ATOM)
+    if (first->kind != NOTES_ATOM || last->kind != NOTES_ATOM || first->is_sound || last->is_sound)
         return fail(in, start, "a single note or number on each side of '..'", NULL);
     double distance = fraction_value(last->value) - fraction_value(first->value);
     notes_pattern run = {.kind = NOTES_SEQUENCE};
@@ -298,6 +335,7 @@ static notes_member read_step(cursor *in) {
     notes_member step = {.pattern = read_term(in), .weight = fraction_whole(1)};
     if (peek(in) == '.' && in->at[1] == '.' && word_length(in->at) == 2)
         step.pattern = read_run(in, step.pattern, first);
+    notes_kind colon = step.pattern->is_sound ? NOTES_VARIANT : NOTES_ACCENT;
     while (peek(in) && strchr("*/(?!@_:", peek(in))) {
         const char *start = in->at++;
         switch (*start) {
@@ -305,7 +343,10 @@ static notes_member read_step(cursor *in) {
         case '/': step.pattern = read_factor(in, step.pattern, NOTES_SLOW); break;
         case '(': step.pattern = read_euclid(in, step.pattern, start); break;
         case '?': step.pattern = read_drop(in, step.pattern, start); break;
-        case ':': step.pattern = read_factor(in, step.pattern, NOTES_ACCENT); break;
+        case ':':
+            step.pattern = read_factor(in, step.pattern, colon);
+            colon = NOTES_ACCENT;
+            break;
         case '!': step = read_repeats(in, step.pattern, start); break;
         default:
             step.weight =
@@ -347,8 +388,9 @@ static const notes_pattern *read_feet(cursor *in) { return read_separated(in, re
 static const notes_pattern *read_choice(cursor *in) { return read_separated(in, read_feet, '|', NOTES_CHOICE); }
 static const notes_pattern *read_stack(cursor *in) { return read_separated(in, read_choice, ',', NOTES_STACK); }
 
-const notes_pattern *notes_parse(workspace *ws, const char *notation, volta_span literal, uint32_t seed) {
-    cursor in = {.ws = ws, .notation = notation, .at = notation, .literal = literal};
+const notes_pattern *notes_parse(workspace *ws, notes_dictionary *dictionary, const char *notation, volta_span literal,
+                                 uint32_t seed) {
+    cursor in = {.ws = ws, .dictionary = dictionary, .notation = notation, .at = notation, .literal = literal};
     in.seeds = seed * 0x9E3779B1U; // Operators count on from here, so neighbouring seeds must start far apart.
     const notes_pattern *pattern = read_stack(&in);
     if (peek(&in))

@@ -16,6 +16,10 @@ typedef struct {
     window whole, part;
     fraction value;
     double velocity;
+    const notes_pattern *atom;
+    const char *sound;
+    uint32_t variant;
+    double from, to;
 } event;
 
 // The first member of a struct that holds what `hear` needs.
@@ -59,7 +63,9 @@ typedef struct {
 
 static void hear_mapped(listener *self, event heard) {
     time_map map = ((mapper *)self)->outward;
-    tell(self->next, (event){map_window(map, heard.whole), map_window(map, heard.part), heard.value, heard.velocity});
+    heard.whole = map_window(map, heard.whole);
+    heard.part = map_window(map, heard.part);
+    tell(self->next, heard);
 }
 
 static void play_mapped(const notes_pattern *node, window asked, time_map inward, listener *out) {
@@ -128,17 +134,21 @@ static void hear_speed(listener *self, event factor) {
 
 typedef struct {
     listener base;
+    notes_kind kind;
     double factor;
 } accent;
 
 static void hear_accented(listener *self, event heard) {
-    heard.velocity *= ((accent *)self)->factor;
+    if (((accent *)self)->kind == NOTES_VARIANT)
+        heard.variant = (uint32_t)((accent *)self)->factor;
+    else
+        heard.velocity *= ((accent *)self)->factor;
     tell(self->next, heard);
 }
 
 static void hear_accent(listener *self, event factor) {
     play(((agent *)self)->node->subject, factor.part,
-         &(accent){{hear_accented, self->next}, fraction_value(factor.value)}.base);
+         &(accent){{hear_accented, self->next}, ((agent *)self)->node->kind, fraction_value(factor.value)}.base);
 }
 
 // Bjorklund's algorithm. The rhythm is some copies of a head and then some of a tail, and tails are dealt out among
@@ -199,7 +209,10 @@ static void play_cycle(const notes_pattern *node, window asked, int64_t cycle, l
     const notes_members *members = &node->members;
     switch (node->kind) {
     case NOTES_REST: break;
-    case NOTES_ATOM: tell(out, (event){whole_cycle(cycle), asked, node->value, 1}); break;
+    case NOTES_ATOM:
+        tell(out,
+             (event){whole_cycle(cycle), asked, node->value, 1, node, node->is_sound ? node->word : NULL, 0, 0, 1});
+        break;
     case NOTES_SEQUENCE: play_sequence(node, asked, cycle, out); break;
     case NOTES_STACK:
         VEC_EACH (member, *members)
@@ -215,6 +228,7 @@ static void play_cycle(const notes_pattern *node, window asked, int64_t cycle, l
     case NOTES_FAST:
     case NOTES_SLOW: play(node->arguments[0], asked, &(agent){{hear_speed, out}, .node = node}.base); break;
     case NOTES_DROP: play(node->subject, asked, &(agent){{hear_droppable, out}, .node = node}.base); break;
+    case NOTES_VARIANT:
     case NOTES_ACCENT: play(node->arguments[0], asked, &(agent){{hear_accent, out}, .node = node}.base); break;
     case NOTES_EUCLID: play(node->arguments[0], asked, &(agent){{hear_rhythm_argument, out}, .node = node}.base); break;
     }
@@ -240,8 +254,9 @@ static void hear_onset(listener *self, event heard) {
         return;
     assert(list->count < list->room);
     fraction duration = fraction_subtract(heard.whole.end, heard.whole.begin);
-    list->events[list->count++] =
-        (notes_event){heard.whole.begin, duration, fraction_value(heard.value), heard.velocity};
+    list->events[list->count++] = (notes_event){heard.whole.begin, duration,    fraction_value(heard.value),
+                                                heard.velocity,    heard.sound, heard.variant,
+                                                heard.from,        heard.to,    heard.atom->span};
 }
 
 static bool comes_before(const notes_event *a, const notes_event *b) {

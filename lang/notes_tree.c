@@ -4,6 +4,7 @@
 #include "ir/base/limits.h"
 
 #include <math.h>
+#include <string.h>
 
 _Noreturn void notes_too_fine(workspace *ws, volta_span span) {
     diag_limit(ws, span, "this pattern passes the limit of %d parts to a cycle; use smaller or rounder numbers",
@@ -20,6 +21,8 @@ static void include(notes_pattern *node, const notes_pattern *child) {
     values->high = fmax(values->high, child->values.high);
     values->largest_term = fmax(values->largest_term, child->values.largest_term);
     values->fractional |= child->values.fractional;
+    values->sound = values->sound ? values->sound : child->values.sound;
+    values->stray = values->stray ? values->stray : child->values.stray;
     node->most_events = node->kind == NOTES_CHOICE ? fmax(node->most_events, child->most_events)
                                                    : node->most_events + child->most_events;
     node->fineness = fmax(node->fineness, child->fineness);
@@ -60,8 +63,10 @@ static void bound_kind(workspace *ws, volta_span span, notes_pattern *node) {
     double value = node->value.denominator ? fraction_value(node->value) : 0;
     switch (node->kind) {
     case NOTES_ATOM:
-        node->values = (notes_values){value, value, fmax(fabs(value), 1) * (double)node->value.denominator,
-                                      node->value.denominator > 1};
+        node->values = (notes_values){.low = value,
+                                      .high = value,
+                                      .largest_term = fmax(fabs(value), 1) * (double)node->value.denominator,
+                                      .fractional = node->value.denominator > 1};
         node->most_events = 1;
         break;
     case NOTES_REST: node->most_events = 1; break;
@@ -84,6 +89,7 @@ static void bound_kind(workspace *ws, volta_span span, notes_pattern *node) {
     case NOTES_STACK:
     case NOTES_CHOICE:
     case NOTES_ACCENT:
+    case NOTES_VARIANT:
     case NOTES_DROP: break;
     }
 }
@@ -106,7 +112,13 @@ notes_pattern *notes_make(workspace *ws, volta_span span, notes_pattern node) {
         notes_too_fine(ws, span);
     if (node.depth > LIMIT_NESTING)
         notes_too_deep(ws, span);
-    return ARENA_COPY(&ws->memory, node);
+    node.span = span;
+    notes_pattern *made = ARENA_COPY(&ws->memory, node);
+    if (node.is_sound)
+        made->values.sound = made;
+    if (node.kind == NOTES_ATOM && (node.values.low < 0 || node.values.high > NOTES_HIGHEST))
+        made->values.stray = made;
+    return made;
 }
 
 const notes_pattern *notes_make_alternation(workspace *ws, volta_span span, const notes_pattern *sequence) {
@@ -122,6 +134,42 @@ const notes_pattern *notes_make_alternation(workspace *ws, volta_span span, cons
     }
     node->most_events = densest;
     return node;
+}
+
+// A pattern may be a part of another many times over, so `seen` holds the nodes that have been visited.
+static void gather_atoms(arena *memory, const notes_pattern *node, map *seen, notes_atoms *found) {
+    if (!node || (*map_slot(memory, seen, &node, sizeof(notes_pattern *)))++)
+        return;
+    if (node->kind == NOTES_ATOM)
+        VEC_PUSH(memory, *found, node);
+    VEC_EACH (member, node->members)
+        gather_atoms(memory, member->pattern, seen, found);
+    gather_atoms(memory, node->subject, seen, found);
+}
+
+notes_atoms notes_list_atoms(arena *memory, const notes_pattern *pattern) {
+    notes_atoms found = {0};
+    gather_atoms(memory, pattern, &(map){0}, &found);
+    return found;
+}
+
+const char *const *notes_sounds(arena *memory, const notes_pattern *pattern, uint32_t *count) {
+    const notes_atoms atoms = notes_list_atoms(memory, pattern);
+    VEC(const char *) names = {0};
+    map seen = {0};
+    VEC_EACH (atom, atoms)
+        if ((*atom)->is_sound && !(*map_slot(memory, &seen, (*atom)->word, strlen((*atom)->word)))++)
+            VEC_PUSH(memory, names, (*atom)->word);
+    *count = names.count;
+    return names.items;
+}
+
+bool notes_check_pitches(workspace *ws, const notes_pattern *pattern) {
+    const notes_pattern *stray = pattern->values.stray;
+    if (stray)
+        diag_error(ws, stray->span, "pattern", "expected a note from c-1 to g9, which are 0 and 127, found %g",
+                   fraction_value(stray->value));
+    return !stray;
 }
 
 uint32_t notes_most_events(const notes_pattern *pattern) { return (uint32_t)pattern->most_events; }

@@ -15,6 +15,7 @@ typedef enum {
     NOTES_SLOW,     // The subject, slowed down by the first argument.
     NOTES_DROP,     // The subject, with each event dropped with the probability `value`.
     NOTES_ACCENT,   // The subject, with each velocity multiplied by the first argument's value at that event's start.
+    NOTES_VARIANT,  // The subject, with the first argument as the variant of each sound.
     NOTES_EUCLID,   // The subject, played in a Euclidean rhythm. The arguments are its pulses, steps and rotation.
 } notes_kind;
 
@@ -28,14 +29,19 @@ typedef VEC(notes_member) notes_members;
 // Bounds on the values of all the atoms in a pattern.
 typedef struct {
     double low, high;
-    double largest_term; // The largest numerator or denominator.
-    bool fractional;     // Some value is not a whole number.
+    double largest_term;        // The largest numerator or denominator.
+    bool fractional;            // Some value is not a whole number.
+    const notes_pattern *sound; // The first atom that names a sound, or NULL.
+    const notes_pattern *stray; // The first atom that is out of the range of notes, or NULL.
 } notes_values;
 
 struct notes_pattern {
     notes_kind kind;
     fraction value; // In a sequence, the sum of the weights.
     uint32_t seed;
+    const char *word; // An atom as it was written, or NULL.
+    bool is_sound;    // The word is neither a note nor a number.
+    volta_span span;
     notes_members members;
     const notes_pattern *subject;
     const notes_pattern *arguments[3]; // Patterns of numbers.
@@ -51,6 +57,10 @@ notes_pattern *notes_make(workspace *ws, volta_span span, notes_pattern node);
 
 // Makes `<a b c>`: the sequence, slowed so that each unit of weight lasts one cycle.
 const notes_pattern *notes_make_alternation(workspace *ws, volta_span span, const notes_pattern *sequence);
+
+// Each atom that can give an event its value or its sound, once.
+typedef VEC(const notes_pattern *) notes_atoms;
+notes_atoms notes_list_atoms(arena *memory, const notes_pattern *pattern);
 
 _Noreturn void notes_too_fine(workspace *ws, volta_span span);
 _Noreturn void notes_too_deep(workspace *ws, volta_span span);

@@ -3,6 +3,7 @@
 
 #include "compiler/elaborate/value.h"
 #include "compiler/link/link.h"
+#include "lang/notes.h"
 
 // Each core_*.c has one table, which ends with a NULL name.
 extern const elab_primitive elab_core_fields[], elab_core_data[], elab_core_loops[], elab_core_planes[],
@@ -49,6 +50,10 @@ const double *elab_sweep_at(elab *e, elab_sweep sweep, uint32_t index);
 // core_media.c. Asks the host for an asset, which `what` names in a message. If it cannot be opened, this returns NULL
 // after an error, or under `placeholders` after a warning that `stand_in` stands in for it.
 const ir_asset *elab_open_asset(elab *e, compile_asset wanted, const char *what, const char *stand_in);
+
+// core_patterns.c. The pattern of a value that has passed the annotation `Pattern`, for a track to play. This reports
+// a note that is out of range, and still returns the pattern.
+const notes_pattern *elab_pattern(elab *e, elab_value value);
 
 // core_lights.c. Puts the lights of a `vis.layout` in `wiring`. Returns false for any other value, or after an error.
 bool elab_read_layout(elab *e, elab_value layout, compile_map *wiring);

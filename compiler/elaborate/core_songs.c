@@ -28,7 +28,7 @@ static elab_value add_track(elab *e, ir_track track, const elab_value *gain_and_
 }
 
 static elab_value play(elab *e, const elab_value *args) {
-    return add_track(e, (ir_track){.instrument = args[0].string, .notation = args[1].string}, &args[2]);
+    return add_track(e, (ir_track){.instrument = args[0].string, .pattern = elab_pattern(e, args[1])}, &args[2]);
 }
 
 // `args` are the path, the gain, the pan and the offset; and for MIDI the instrument, the track and the channel.
@@ -101,7 +101,7 @@ static elab_value duration(elab *e, const elab_value *args) {
     elab_value track = as_track(e, args[0]);
     if (track.kind == ELAB_ERROR)
         return track;
-    if (e->graph->tracks.items[track.index].notation || e->graph->tracks.items[track.index].origin)
+    if (e->graph->tracks.items[track.index].pattern || e->graph->tracks.items[track.index].origin)
         return ELAB_FAIL(e, "type", "a pattern or a live input goes on for ever; only a file has a duration");
     return elab_number(e, e->graph->tracks.items[track.index].file.seconds);
 }

@@ -3,6 +3,7 @@
 
 #include "compiler/elaborate/value.h"
 #include "compiler/link/link.h"
+#include "lang/notes.h"
 
 // Where an identity was first asked for, and how many times it has been.
 typedef struct {
@@ -68,6 +69,7 @@ struct elab {
     map band_limited;  // The set of fields that the library has marked as free of aliasing.
     map canvas_images; // From a picture of a canvas to the place of its name in the program's canvas_names, plus 1.
     map outlined;      // From a binding or a call to its place in the graph's outline, plus 1.
+    notes_dictionary pattern_words;
     elab_place place;
     uint32_t depth, calls, steps, extern_calls, named_inputs; // Counts that ir/base/limits.h bounds.
 };

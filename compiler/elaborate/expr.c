@@ -5,7 +5,6 @@
 #include "compiler/elaborate/modules.h"
 
 #include "ir/base/limits.h"
-#include "lang/notes.h"
 
 #include <string.h>
 
@@ -189,6 +188,12 @@ static elab_value eval_lambda(elab *e, elab_env env, const ast_expr *expr) {
     return (elab_value){.kind = ELAB_FUNCTION, .function = function};
 }
 
+static elab_value eval_notes(elab *e, const ast_expr *expr) {
+    elab_spend(e, (double)(expr->span.end - expr->span.start));
+    const notes_pattern *pattern = notes_parse(e->ws, &e->pattern_words, expr->text, expr->span, e->options->seed);
+    return pattern ? (elab_value){.kind = ELAB_NOTES, .pattern = pattern} : ELAB_FAILED;
+}
+
 static elab_value dispatch(elab *e, elab_env env, const ast_expr *expr) {
     switch (expr->kind) {
     case AST_INVALID: break;
@@ -196,10 +201,7 @@ static elab_value dispatch(elab *e, elab_env env, const ast_expr *expr) {
     case AST_COLOUR: return eval_literal(e, env, expr);
     case AST_BOOL: return elab_bool(e, expr->truth);
     case AST_STRING: return (elab_value){.kind = ELAB_STRING, .authored = !env.module->library, .string = expr->text};
-    case AST_NOTES:
-        if (!notes_parse(e->ws, expr->text, expr->span, 0))
-            break;
-        return (elab_value){.kind = ELAB_NOTES, .string = expr->text};
+    case AST_NOTES: return eval_notes(e, expr);
     case AST_NAME: return eval_name(e, env, expr);
     case AST_MEMBER: return eval_member(e, env, expr);
     case AST_LIST:

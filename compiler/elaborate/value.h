@@ -66,6 +66,7 @@ struct elab_value {
         ir_ref ref;     // A field or a plane.
         uint32_t index; // A table, a track or an output.
         const char *string;
+        const struct notes_pattern *pattern;
         elab_list list;
         const elab_function *function;
         const elab_primitive *primitive;

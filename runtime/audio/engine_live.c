@@ -123,7 +123,8 @@ void audio_hear(audio_engine *engine, const float *samples, size_t frames, int c
             intake_give(heard, left, right);
             double velocity = transients_hear(&heard->finder, (left + right) / 2);
             if (velocity > 0)
-                tell_watchers(engine, i, (score_note){0, TRANSIENT_REST * TRANSIENT_HOP, IR_NO_PITCH, velocity, NULL});
+                tell_watchers(engine, i,
+                              (score_note){0, TRANSIENT_REST * TRANSIENT_HOP, IR_NO_PITCH, velocity, .to = 1});
         }
     }
 }

@@ -2,8 +2,6 @@
 
 #include "lang/fraction.h"
 
-#include <assert.h>
-
 // Worked out from the exact time, not from the note before, so that nothing drifts.
 static double sample_of(const score *notes, fraction cycles) {
     return round(fraction_value(cycles) * notes->bar_samples);
@@ -17,7 +15,13 @@ static bool take_from_pattern(score *notes, int64_t end, score_note *note) {
         notes->next_event = 0;
     }
     const notes_event *event = &notes->events[notes->next_event];
-    *note = (score_note){(int64_t)sample_of(notes, event->start), 0, event->midi, event->velocity, NULL};
+    *note = (score_note){.start = (int64_t)sample_of(notes, event->start),
+                         .midi = event->midi,
+                         .velocity = event->velocity,
+                         .sound = event->sound,
+                         .variant = event->variant,
+                         .from = event->from,
+                         .to = event->to};
     // It ends where the next would start, however each is rounded.
     double finish = (fraction_value(event->start) + fraction_value(event->duration)) * notes->bar_samples;
     note->length = round(finish) - (double)note->start;
@@ -29,8 +33,9 @@ static bool take_from_file(const score *notes, int64_t end, score_note *note) {
         return false;
     const ir_note *next = &notes->source.file.notes.items[notes->next_event];
     double start = (notes->source.offset + next->start) * AUDIO_RATE;
-    *note = (score_note){llround(start), round(start + next->duration * AUDIO_RATE) - round(start), next->midi,
-                         next->velocity, next->instrument};
+    *note = (score_note){llround(start),   round(start + next->duration * AUDIO_RATE) - round(start),
+                         next->midi,       next->velocity,
+                         next->instrument, .to = 1};
     return note->start < end;
 }
 
@@ -86,11 +91,9 @@ score score_open(workspace *ws, const ir_graph *graph, uint32_t track, int64_t f
     score notes = {.source = graph->tracks.items[track],
                    .bar_samples = AUDIO_RATE * ir_bar_seconds(graph->tempo),
                    .bars = graph->bars};
-    if (notes.source.notation) {
-        notes.pattern = notes_parse(ws, notes.source.notation, notes.source.span, graph->output.seed);
-        assert(notes.pattern); // The compiler has checked it.
+    notes.pattern = notes.source.pattern;
+    if (notes.pattern)
         notes.events = ARENA_NEW(&ws->memory, notes_event, notes_most_events(notes.pattern));
-    }
     notes.waiting = notes.source.origin ? ARENA_NEW(&ws->memory, score_note, SCORE_WAITING) : NULL;
     score_skip(&notes, first_sample);
     return notes;

@@ -9,6 +9,9 @@ typedef struct {
     int64_t start; // In samples from the start of the song. `length` is in samples too.
     double length, midi, velocity;
     const char *instrument; // NULL to use the track's instrument.
+    const char *sound;      // NULL for a plain note, which has no use for the next three.
+    uint32_t variant;
+    double from, to; // The part of a sample to play, from 0 to 1.
 } score_note;
 
 enum { SCORE_WAITING = 256 }; // The most live notes that can queue between two ticks. Beyond it, the oldest is lost.

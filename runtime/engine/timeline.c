@@ -20,7 +20,7 @@ int64_t timeline_tick_at(double sim_rate, int64_t sample) {
 double timeline_length(const ir_graph *graph) {
     double files = 0;
     VEC_EACH (track, graph->tracks)
-        files = track->notation ? files : fmax(files, track->offset + track->file.seconds);
+        files = track->pattern ? files : fmax(files, track->offset + track->file.seconds);
     return graph->bars <= 0 && files > 0 ? files
                                          : (graph->bars > 0 ? graph->bars : USUAL_BARS) * ir_bar_seconds(graph->tempo);
 }

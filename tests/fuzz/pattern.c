@@ -12,7 +12,8 @@ static bool is_before(notes_fraction a, notes_fraction b) {
 void fuzz_target(workspace *ws, const text *input) {
     const char *literal = text_format(&ws->memory, "!\"%s\"", input->bytes);
     const uint32_t length = (uint32_t)strlen(literal), file = source_add(ws, "input.volta", literal, length, false);
-    const notes_pattern *pattern = notes_parse(ws, input->bytes, (volta_span){file, 0, length}, 0);
+    const notes_pattern *pattern =
+        notes_parse(ws, &(notes_dictionary){0}, input->bytes, (volta_span){file, 0, length}, 0);
     if (!pattern)
         return;
     const uint32_t most = notes_most_events(pattern);

@@ -29,9 +29,10 @@ static void play(void *argument) {
     arena *memory = &run->ws.memory;
     const char *source = text_format(memory, "p = !\"%s\"", run->notation);
     uint32_t length = (uint32_t)strlen(source), file = source_add(&run->ws, "test.volta", source, length, false);
-    const notes_pattern *pattern = notes_parse(&run->ws, run->notation, (volta_span){file, 4, length}, 0);
+    const notes_pattern *pattern =
+        notes_parse(&run->ws, &(notes_dictionary){0}, run->notation, (volta_span){file, 4, length}, 0);
     cr_assert_eq(!pattern, run->ws.error_count > 0);
-    if (!pattern)
+    if (!pattern || !notes_check_pitches(&run->ws, pattern))
         return;
     notes_event *events = ARENA_NEW(memory, notes_event, notes_most_events(pattern));
     text out = {.memory = memory};
@@ -131,10 +132,12 @@ Test(notes, late_cycles_are_exact) {
 }
 
 Test(notes, errors_point_inside_the_string) {
-    refuses("c4 h4", "1:10 pattern: expected a note, found 'h4'");
-    refuses("c4\n  e4g4", "2:3 pattern: expected a note, found 'e4g4'");
+    refuses("c4 #4", "1:10 pattern: expected a note or a sound, found '#4'");
+    refuses("c4\n  1.2.3", "2:3 pattern: expected a note or a sound, found '1.2.3'");
+    refuses("bd:0.5", "1:10 pattern: expected a sound's variant");
+    refuses("bd .. sd", "1:7 pattern: expected a single note or number");
     refuses("c4 a9", "1:10 pattern: expected a note from c-1 to g9");
-    refuses("c4 0x10", "1:10 pattern: expected a note");
+    refuses("c4*0x10", "1:10 pattern: expected a number");
     refuses("", "1:7 pattern: expected a note, a rest or a bracket, found the end of the pattern");
     refuses("c4 \xE2\x99\xAF", "1:10 pattern: expected a note, a rest or a bracket, found a character");
     refuses("c4 [e4 <g4]", "1:14 unclosed: unclosed '<'");

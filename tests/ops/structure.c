@@ -60,7 +60,7 @@ static ir_ref scene_input(uint32_t variant) {
 static ir_ref scene_tap(uint32_t variant) {
     (void)variant;
     ir_graph *graph = the_graph();
-    VEC_PUSH(the_arena(), graph->tracks, (ir_track){.name = "kick", .instrument = "kick", .notation = "c2", .gain = 1});
+    VEC_PUSH(the_arena(), graph->tracks, (ir_track){.name = "kick", .instrument = "kick", .gain = 1});
     ir_ref sound = leaf(IR_TAP), level = control(0.3, 0, 1);
     graph->inputs.items[0].kind = IR_INPUT_FOLLOW;
     graph->inputs.items[0].signal = sound;

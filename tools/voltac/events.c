@@ -29,7 +29,8 @@ static void put_file(cli_job *job, const ir_track *track, const char *name, text
     const int64_t bar = llround(fmax(IR_SAMPLE_RATE * ir_bar_seconds(job->program.graph->tempo), 1));
     VEC_EACH (note, track->file.notes) {
         notes_event event = {fraction_of(llround((track->offset + note->start) * IR_SAMPLE_RATE), bar),
-                             fraction_of(llround(note->duration * IR_SAMPLE_RATE), bar), note->midi, note->velocity};
+                             fraction_of(llround(note->duration * IR_SAMPLE_RATE), bar), note->midi, note->velocity,
+                             .to = 1};
         if (event.start.numerator >= 0 && fraction_floor(event.start) < job->request->cycles)
             put_event(job, name, &event, out);
     }
@@ -41,14 +42,11 @@ void events_dump(cli_job *job, text *out) {
     size_t total = 0;
     VEC_EACH (track, job->program.graph->tracks) {
         const char *name = session_utf8(job->memory, track->name);
-        if (!track->notation) {
+        if (!track->pattern) {
             put_file(job, track, name, out);
             continue;
         }
-        const notes_pattern *pattern =
-            notes_parse(job->ws, track->notation, track->span, job->program.graph->output.seed);
-        if (!pattern)
-            return;
+        const notes_pattern *pattern = track->pattern;
         notes_event *events = ARENA_NEW(job->memory, notes_event, notes_most_events(pattern));
         for (int64_t cycle = 0; cycle < job->request->cycles; cycle++) {
             uint32_t count = notes_cycle(pattern, cycle, events);
