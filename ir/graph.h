@@ -169,7 +169,8 @@ typedef struct {
     uint32_t track;
     const char *name; // What a pattern calls the sound, or "" for that of plain notes. Variants share a name.
     uint32_t choke;   // Unless 0, a note of this sound ends those of the track's sounds with the same number.
-    // The left and the right. The third is a voice's loudness, which ends the voice when it is inaudible; or a track's pan.
+    // The left and the right. The third is a voice's loudness, which ends the voice when it is inaudible; or a track's
+    // pan.
     ir_ref signals[3];
     volta_span span;
 } ir_patch;

@@ -17,7 +17,9 @@ typedef struct {
 } product;
 
 static product of_tap(const ir_graph *graph, const ir_node *node) {
-    product sum = {.is_known = node->part == IR_TAP_TRACK || node->part == IR_TAP_MASTER, .has_sound = true, .control = VVM_NO_SLOT};
+    product sum = {.is_known = node->part == IR_TAP_TRACK || node->part == IR_TAP_MASTER,
+                   .has_sound = true,
+                   .control = VVM_NO_SLOT};
     bool hears = false;
     // A device plays no other track, so the microphone is all that its master has.
     for (uint32_t i = 0; i < graph->tracks.count; i++) {

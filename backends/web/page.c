@@ -16,7 +16,8 @@ static void refuse(workspace *ws, volta_span span, const char *what) {
 
 static bool check_suits(const ir_graph *graph, bool has_services) {
     workspace *ws = graph->ws;
-    const bool *heard = ir_find_signal_needs(graph, &ws->memory), *played = ir_find_sound_needs(graph, &ws->memory, false);
+    const bool *heard = ir_find_signal_needs(graph, &ws->memory),
+               *played = ir_find_sound_needs(graph, &ws->memory, false);
     VEC_EACH (media, graph->media)
         if (media->kind != IR_MEDIA_STILL && media->kind != IR_MEDIA_BEAM)
             refuse(ws, media->span, media->callee);
@@ -35,7 +36,8 @@ static bool check_suits(const ir_graph *graph, bool has_services) {
                    text_format(&ws->memory, "the control '%s' in an audio signal, since its sound is played ahead",
                                input->name));
         else if (input && input->kind == IR_INPUT_CONTROL && played[node - graph->nodes.items])
-            diag_warning(ws, input->span, "not-on-target", "a web page's sound is played ahead, so the control '%s' does not change it", input->name);
+            diag_warning(ws, input->span, "not-on-target",
+                         "a web page's sound is played ahead, so the control '%s' does not change it", input->name);
     }
     if (!has_services && (graph->tracks.count || graph->media.count || ir_follows_sound(graph)))
         refuse(ws, (volta_span){0}, "sound or pictures in a build of Volta that has no runtime");

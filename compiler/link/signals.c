@@ -50,7 +50,8 @@ static void check_patches(const ir_graph *graph) {
             return;
         }
         if (delayed > LIMIT_DELAY_SAMPLES)
-            diag_limit(graph->ws, patch->span, "audio delays may hold %d samples in all, with an instrument's counted %d times",
+            diag_limit(graph->ws, patch->span,
+                       "audio delays may hold %d samples in all, with an instrument's counted %d times",
                        LIMIT_DELAY_SAMPLES, IR_TRACK_VOICES);
     }
 }

@@ -51,7 +51,8 @@ static void make_block(audio_engine *engine) {
         waves_fill(engine->bank);
     if (holds_values(engine) && !engine->has_held) // It has taken over from another engine between two ticks.
         hold_values(engine, engine->next_tick - 1);
-    const unit_context context = {engine->bank, engine->graph->samples.items, .now = engine->first_sample + engine->made};
+    const unit_context context = {engine->bank, engine->graph->samples.items,
+                                  .now = engine->first_sample + engine->made};
     mixer_play(&engine->desk, &context);
     followers_listen(&engine->listeners, &context);
     bridges_listen(&engine->readers);

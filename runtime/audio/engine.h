@@ -16,8 +16,8 @@ audio_engine *audio_open(const ir_graph *graph, double start);
 // `elapsed` counts as the latest so far. No samples are synthesised unless a follower, meter or beam needs them.
 void audio_advance(audio_engine *engine, double elapsed, double *inputs);
 
-// Takes the values of the controls and of MIDI from an array of all the input slots. They start at their initial values.
-// The sound follows them from the next tick on. audio_advance does this by itself.
+// Takes the values of the controls and of MIDI from an array of all the input slots. They start at their initial
+// values. The sound follows them from the next tick on. audio_advance does this by itself.
 void audio_set_inputs(audio_engine *engine, const double *inputs);
 
 // The samples of a `vis.scan` between the last two ticks. `media` is the index of its beam in graph->media.

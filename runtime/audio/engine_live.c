@@ -81,7 +81,7 @@ static void tell_watchers(audio_engine *engine, uint32_t index, score_note note)
 }
 
 void audio_key(audio_engine *engine, int channel, int midi, double velocity) {
-    score_note note = {engine->first_sample + engine->made, IR_LONGEST_AGE * AUDIO_RATE, midi, velocity, NULL};
+    score_note note = {engine->first_sample + engine->made, IR_LONGEST_AGE * AUDIO_RATE, midi, velocity, .to = 1};
     for (uint32_t i = 0; i < engine->graph->tracks.count; i++) {
         track *player = &engine->desk.tracks[i];
         const ir_track *source = &player->notes.source;

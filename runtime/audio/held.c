@@ -30,7 +30,8 @@ static void read_item(const ir_graph *graph, ir_node *node) {
     const uint32_t length = table->packed_length ? table->packed_length : table->entries.count;
     const uint32_t item = (uint32_t)fmin(fmax(ir_get(graph, node->args[0])->value[0], 0), length - 1);
     for (uint32_t i = 0; i < ir_type_width(node->type); i++)
-        node->value[i] = table->packed_length ? table->packed[i][item] : ir_get(graph, table->entries.items[item])->value[i];
+        node->value[i] =
+            table->packed_length ? table->packed[i][item] : ir_get(graph, table->entries.items[item])->value[i];
 }
 
 void held_tick(held_values *held, ir_moment now, const double *inputs) {

@@ -14,7 +14,8 @@ static audio_block *tapped_block(mixer *desk, const ir_node *tap) {
     return NULL;
 }
 
-// A track's effects can name only tracks that were finished while compiling, so the graph's order of them is one that works.
+// A track's effects can name only tracks that were finished while compiling, so the graph's order of them is one that
+// works.
 static void open_effects(mixer *desk, const ir_graph *graph) {
     arena *memory = desk->board.memory;
     bool *has_effects = ARENA_NEW(memory, bool, graph->tracks.count + 1);

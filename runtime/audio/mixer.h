@@ -5,10 +5,10 @@
 
 typedef struct {
     patch_board board;
-    track *tracks;           // Parallel to the graph's.
-    VEC(track *) finishing;  // Each comes after those that its effects listen to.
-    audio_block sum;         // Of the tracks' outputs, in mono.
-    audio_block mixed[2];    // The sum of the tracks' left sides, and of their right sides.
+    track *tracks;          // Parallel to the graph's.
+    VEC(track *) finishing; // Each comes after those that its effects listen to.
+    audio_block sum;        // Of the tracks' outputs, in mono.
+    audio_block mixed[2];   // The sum of the tracks' left sides, and of their right sides.
     effects chain;
     audio_block left, right; // The song.
     bool *done;              // As for patch_open.

@@ -102,19 +102,19 @@ void patch_carry_on(const patch *code, patch_memory memory, const patch *old, pa
 }
 
 // The ops that most of an instrument is made of have loops that a C compiler can vectorise.
-#define EACH_SAMPLE(a_at, b_at, expression)    \
-    for (size_t i = 0; i < AUDIO_BLOCK; i++) { \
+#define EACH_SAMPLE(a_at, b_at, expression)      \
+    for (size_t i = 0; i < AUDIO_BLOCK; i++) {   \
         const double a = as[a_at], b = bs[b_at]; \
-        out[i] = (expression);                 \
+        out[i] = (expression);                   \
     }
-#define QUICK_OP(name, expression)                                                                                   \
+#define QUICK_OP(name, expression)                                                                               \
     static void name(double *restrict out, const double *restrict as, const double *restrict bs, size_t steps) { \
-        if (steps == 3)                                                                                              \
-            EACH_SAMPLE(i, i, expression)                                                                            \
-        else if (steps == 1)                                                                                         \
-            EACH_SAMPLE(i, 0, expression)                                                                            \
-        else                                                                                                         \
-            EACH_SAMPLE(0, i, expression)                                                                            \
+        if (steps == 3)                                                                                          \
+            EACH_SAMPLE(i, i, expression)                                                                        \
+        else if (steps == 1)                                                                                     \
+            EACH_SAMPLE(i, 0, expression)                                                                        \
+        else                                                                                                     \
+            EACH_SAMPLE(0, i, expression)                                                                        \
     }
 QUICK_OP(add, a + b)
 QUICK_OP(subtract, a - b)

@@ -1,5 +1,5 @@
-// An operand that a comment calls steady is read once for each block. Whatever numbers a unit is given, it stays within its
-// memory, and one that is not finite does not stay in its state.
+// An operand that a comment calls steady is read once for each block. Whatever numbers a unit is given, it stays within
+// its memory, and one that is not finite does not stay in its state.
 #include "runtime/audio/units.h"
 
 #include "ir/maths.h"
@@ -106,7 +106,8 @@ static inline double prewarp(double hertz) {
     return x * (945 + square * (square - 105)) / (945 + square * (15 * square - 420));
 }
 
-// A two-pole state-variable filter with trapezoidal integrators, which stays stable while its cutoff moves. The Q is steady.
+// A two-pole state-variable filter with trapezoidal integrators, which stays stable while its cutoff moves. The Q is
+// steady.
 static void filter(const unit_call *call, unit_state *state) {
     const audio_signal input = call->in[0], cutoff = call->in[1];
     const double damping = 1 / held(*call->in[2].samples, 0.1, 100);

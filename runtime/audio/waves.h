@@ -1,5 +1,5 @@
-// The tables that oscillators and samples are read through. Each octave has its own sawtooth and triangle, with only the
-// harmonics that stay below half the sample rate for a note in that octave.
+// The tables that oscillators and samples are read through. Each octave has its own sawtooth and triangle, with only
+// the harmonics that stay below half the sample rate for a note in that octave.
 #pragma once
 
 #include <stdbool.h>

@@ -175,7 +175,8 @@ static const char *open_sound(asset_set *assets, const compile_recording *wanted
 static const char *open_sample(asset_set *assets, const compile_recording *wanted, ir_recording *out) {
     arena *memory = &assets->program->ws.memory;
     const bool is_flag = !*wanted->path && assets->samples;
-    const char *folder = is_flag ? assets->samples : locate(assets, wanted->from, *wanted->path ? wanted->path : "samples");
+    const char *folder =
+        is_flag ? assets->samples : locate(assets, wanted->from, *wanted->path ? wanted->path : "samples");
     if (!files_is_folder(folder) || !files_exists(folder))
         return is_flag || *wanted->path ? text_format(memory, "there is no folder '%s'", folder) : NULL;
     const char *searched, *path = samples_find(memory, folder, wanted->sound, wanted->variant, &searched);

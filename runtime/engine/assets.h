@@ -15,11 +15,11 @@ typedef struct {
 
 // Start with a zeroed one. The first five fields are options, which may be set before loading.
 typedef struct {
-    const char *folder; // Where a file is looked for when it is not beside its source.
+    const char *folder;  // Where a file is looked for when it is not beside its source.
     const char *samples; // The usual folder of samples, if it is not `samples` beside the source.
-    asset_cache *cache; // Without one, opened files live in the program's workspace.
-    const text *piped;  // What to use for standard input.
-    uint64_t cameras;   // Bit n is set if camera n has been started.
+    asset_cache *cache;  // Without one, opened files live in the program's workspace.
+    const text *piped;   // What to use for standard input.
+    uint64_t cameras;    // Bit n is set if camera n has been started.
     compiled_program *program;
     still_store *stills;
     VEC(opened_file) files;

@@ -23,7 +23,8 @@ static const char *find_file(arena *memory, const char *folder, const char *stem
     return NULL;
 }
 
-const char *samples_find(arena *memory, const char *folder, const char *sound, uint32_t variant, const char **searched) {
+const char *samples_find(arena *memory, const char *folder, const char *sound, uint32_t variant,
+                         const char **searched) {
     files_names names = {0};
     files_list_names(memory, folder, &names);
     *searched = NULL;

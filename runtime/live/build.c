@@ -178,8 +178,11 @@ static live_build *load_part(const live_setup *setup, const build_request *reque
     build->fixture_channel = fixture_channel;
     build->noticed = clock_seconds();
     build->program.name = build->request.path;
-    build->assets =
-        (asset_set){.folder = setup->assets, .samples = setup->samples, .cache = cache, .piped = setup->piped, .cameras = setup->cameras};
+    build->assets = (asset_set){.folder = setup->assets,
+                                .samples = setup->samples,
+                                .cache = cache,
+                                .piped = setup->piped,
+                                .cameras = setup->cameras};
     arena_guard(&build->program.ws.memory, load_guarded, build);
     build->took = clock_seconds() - build->noticed;
     return build;

@@ -11,8 +11,8 @@ typedef struct {
     exec_options exec;
     compile_options compile;
     const char *assets, *samples, *host, *source, *map, *up; // The values of the flags of those names, or NULL.
-    const text *piped;                             // A copy of standard input, which can be read only once.
-    uint64_t cameras;                              // Bit n is set if camera n was asked for.
+    const text *piped;                                       // A copy of standard input, which can be read only once.
+    uint64_t cameras;                                        // Bit n is set if camera n was asked for.
     file_writer *writer; // It is told of each file that a program reads. The loader's thread must not use it.
     double budget;       // Milliseconds a tick, or 0 to use each program's own.
     bool is_offline;     // The frames go to a file, so there is no budget, and missing media are errors.

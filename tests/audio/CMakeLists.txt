@@ -1,1 +1,1 @@
-volta_test(audio SOURCES follow.c song.c synthesis.c USES volta_audio volta_compiler)
+volta_test(audio SOURCES follow.c response.c song.c synthesis.c USES volta_audio volta_compiler)

@@ -11,6 +11,10 @@ typedef struct {
     double start;
     const char *signal; // The follower's input, in Volta, where `tap` is the track's sound. NULL means no follower.
     double attack, release;
+    // Unless NULL, the track in Volta, in place of the first four. Each sound file lasts a second: "440" is a sine of
+    // that pitch, and any other name rises from 0 to 1. The samples' folder has the sound `tone`, at 1 kHz and at 2
+    // kHz.
+    const char *track;
 } song;
 
 // A suite's .fini. Engines and recordings last until it is called.
@@ -20,3 +24,7 @@ audio_engine *song_open(song settings);
 
 // Plays the song, and returns its two channels mixed back to mono.
 double *song_record(song settings, size_t frames);
+
+double peak(const double *samples, size_t from, size_t to);
+// The amplitude at one frequency, through a Hann window.
+double amplitude(const double *samples, size_t from, size_t to, double hertz);

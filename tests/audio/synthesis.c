@@ -11,24 +11,6 @@ enum { MS = AUDIO_RATE / 1000, CYCLE = 2 * AUDIO_RATE, MONTH = 30 * 24 * 3600 };
 static const char *const instruments[] = {"bass", "lead", "pad", "pluck", "sine", "kick", "snare", "hat"};
 enum { PITCHED = 5 };
 
-static double peak(const double *samples, size_t from, size_t to) {
-    double most = 0;
-    for (size_t i = from; i < to; i++)
-        most = fmax(most, fabs(samples[i]));
-    return most;
-}
-
-// The amplitude at one frequency, through a Hann window.
-static double amplitude(const double *samples, size_t from, size_t to, double hertz) {
-    double real = 0, imaginary = 0, count = (double)(to - from);
-    for (size_t i = 0; i < to - from; i++) {
-        double weighted = samples[from + i] * (1 - cos(IR_TAU * (double)i / count));
-        real += weighted * cos(IR_TAU * hertz * (double)i / AUDIO_RATE);
-        imaginary += weighted * sin(IR_TAU * hertz * (double)i / AUDIO_RATE);
-    }
-    return 2 * hypot(real, imaginary) / count;
-}
-
 // The frequency of the sine whose samples would change as fast as these do.
 static double brightness(const double *samples, size_t from, size_t to) {
     double power = 0, change = 0;

@@ -206,7 +206,8 @@ static bool is_heard(const cli_job *job, const ir_input *control) {
     const ir_graph *graph = job->program.graph;
     const bool *played = graph ? ir_find_sound_needs(graph, job->memory, false) : NULL;
     for (uint32_t i = 1; played && i < graph->nodes.count; i++)
-        if (played[i] && graph->nodes.items[i].op == IR_INPUT && graph->inputs.items[graph->nodes.items[i].index].slot == control->slot)
+        if (played[i] && graph->nodes.items[i].op == IR_INPUT &&
+            graph->inputs.items[graph->nodes.items[i].index].slot == control->slot)
             return true;
     return false;
 }
@@ -214,7 +215,8 @@ static bool is_heard(const cli_job *job, const ir_input *control) {
 static void try_control(checking *c, const ir_input *control) {
     const compiled_program *program = &c->job->program;
     int contexts = is_read(program, control) ? MOST_CONTEXTS : 0;
-    bool matters = contexts && (is_heard(c->job, control) || responds(c, control, c->samples) || responds_in_volume(c, control));
+    bool matters =
+        contexts && (is_heard(c->job, control) || responds(c, control, c->samples) || responds_in_volume(c, control));
     VEC_EACH (other, program->inputs)
         if (!matters && other != control && other->kind == IR_INPUT_CONTROL &&
             other->control.role != IR_CONTROL_POINTER && contexts-- > 0)

@@ -108,7 +108,7 @@ static live_setup describe_setup(const cli_request *request) {
                                     .size = request->size,
                                     .seed = request->seed},
                         .assets = typed[FLAG_ASSETS],
-.samples = typed[FLAG_SAMPLES],
+                        .samples = typed[FLAG_SAMPLES],
                         .host = typed[FLAG_HOST],
                         .source = typed[FLAG_SOURCE],
                         .map = typed[FLAG_MAP],
