@@ -42,8 +42,8 @@ static void build_host(void) {
 Test(formats, an_emitted_folder) {
     build_host();
     drive(0, "./host kit . 32 18 0 12 && voltac diff piece.volta --candidate ." AGAINST_GOLDEN);
-    expect_err(drive(1, "sed -i 's/\"version\": 1/\"version\": 2/' kit/plan.json && ./host kit . 32 18 0"),
-               "version 1 of plan.json");
+    expect_err(drive(1, "sed -i 's/\"version\": 1/\"version\": 3/' kit/plan.json && ./host kit . 32 18 0"),
+               "version 2 of plan.json");
 }
 
 // The recursion is as deep as the stored document.
