@@ -5,9 +5,10 @@ volta_library(volta_compiler
           elaborate/core_planes.c elaborate/core_scenes.c elaborate/core_songs.c elaborate/expr.c elaborate/externs.c
           elaborate/modules.c elaborate/namesakes.c elaborate/operators.c elaborate/outline.c elaborate/program.c
           elaborate/core_strings.c elaborate/resolve.c elaborate/shapes.c
+          elaborate/arrangement.c elaborate/imports.c elaborate/siblings.c
           elaborate/units.c elaborate/unknown.c elaborate/values.c
           link/columns.c link/gain.c link/grid.c link/homes.c link/lights.c link/link.c link/media.c link/nearest.c
-          link/segments.c link/signals.c link/sleep.c link/slices.c
+          link/macro.c link/segments.c link/signals.c link/sleep.c link/slices.c
           plan/affine.c plan/build.c plan/cautions.c plan/derive.c plan/forward.c plan/fuse.c plan/gates.c
           plan/improve.c plan/loops.c plan/passes.c plan/periods.c plan/planner.c plan/pool.c plan/refine.c
           plan/reuse.c plan/schedule.c plan/simplify.c

@@ -160,5 +160,6 @@ typedef struct {
     ast_name path;        // AST_IMPORT.
     ast_names signature;  // AST_EXTERN: the argument types, then the result's.
     const char *identity; // From @identity, or NULL.
+    bool shared;          // It follows @shared.
 } ast_declaration;
 typedef VEC(ast_declaration) ast_declarations;

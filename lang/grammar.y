@@ -46,11 +46,15 @@
 
 // Declarations
 
-entry ::= annotation END.
-entry ::= annotation declaration(D) END.                 { reader_declare(r, *D); }
+entry ::= marks END.
+entry ::= marks declaration(D) END.                      { reader_declare(r, *D); }
 entry ::= declaration(D) END.                            { reader_declare(r, *D); }
 
+marks ::= annotation.
+marks ::= marks annotation.
+
 annotation ::= IDENTITY(A) STRING(S).                    { reader_annotate(r, A, S); }
+annotation ::= SHARED(A).                                { r->shared = A; }
 
 %type declaration {ast_declaration *}
 declaration(D) ::= NAME(N) EQUALS expr(V).               { D = ast_define(WS, N, V); }

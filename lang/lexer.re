@@ -49,6 +49,7 @@ static int scan(const char **cursor) {
         "true"                          { return TOKEN_TRUE; }
         "use"                           { return TOKEN_USE; }
         "@identity"                     { return TOKEN_IDENTITY; }
+        "@shared"                       { return TOKEN_SHARED; }
         word                            { return TOKEN_NAME; }
         "." word                        { return TOKEN_MEMBER; }
 

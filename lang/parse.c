@@ -23,7 +23,7 @@ static int opener_of(int kind) {
 
 static bool starts_declaration(int kind) {
     return kind == TOKEN_NAME || kind == TOKEN_IMPORT || kind == TOKEN_USE || kind == TOKEN_EXTERN ||
-           kind == TOKEN_IDENTITY || kind == TOKEN_END;
+           kind == TOKEN_IDENTITY || kind == TOKEN_SHARED || kind == TOKEN_END;
 }
 
 bool reader_heads_declaration(const reader *r) {
@@ -69,6 +69,13 @@ static void refuse_waiting_identity(reader *r) {
     r->identity.text = NULL;
 }
 
+static void refuse_waiting_annotations(reader *r) {
+    refuse_waiting_identity(r);
+    if (r->shared.file)
+        diag_error(r->ws, r->shared, "syntax", "expected a definition after this @shared");
+    r->shared = (volta_span){0};
+}
+
 void reader_annotate(reader *r, volta_span annotation, volta_span name) {
     refuse_waiting_identity(r);
     r->identity = (ast_name){literal_text(r->ws, name), span_join(annotation, name)};
@@ -80,9 +87,11 @@ static void declare_broken(reader *r, volta_span name) {
 
 void reader_declare(reader *r, ast_declaration declaration) {
     if (declaration.kind != AST_DEFINE)
-        refuse_waiting_identity(r);
+        refuse_waiting_annotations(r);
     declaration.identity = r->identity.text;
+    declaration.shared = r->shared.file != 0;
     r->identity.text = NULL;
+    r->shared = (volta_span){0};
     if (declaration.kind != AST_IMPORT || declaration.path.text)
         VEC_PUSH(&r->ws->memory, r->declarations, declaration);
     else if (declaration.name.text) // Its path is malformed.
@@ -144,9 +153,12 @@ static token find_alias(lexer in) {
 
 // Keeps the name that a broken declaration was about to define.
 static void keep_name(reader *r, reader start) {
-    if (start.ahead.kind == TOKEN_IDENTITY && lexer_next(&start.in).kind == TOKEN_STRING) {
+    while (start.ahead.kind == TOKEN_SHARED ||
+           (start.ahead.kind == TOKEN_IDENTITY && lexer_next(&start.in).kind == TOKEN_STRING)) {
         token next = lexer_next(&start.in);
-        start.ahead = next.margin ? start.ahead : next; // A definition on the annotation's own line.
+        if (next.margin)
+            break;
+        start.ahead = next; // A definition on the annotation's own line.
     }
     bool defines = start.ahead.kind == TOKEN_NAME && reader_heads_declaration(&start);
     token name = start.ahead;
@@ -163,6 +175,7 @@ static void keep_name(reader *r, reader start) {
     if (defines)
         declare_broken(r, name.span);
     r->identity.text = NULL;
+    r->shared = (volta_span){0};
 }
 
 static void recover(reader *r, reader start) {
@@ -211,6 +224,6 @@ ast_declarations parse_declarations(workspace *ws, volta_span range) {
         if (r.failed)
             recover(&r, start);
     }
-    refuse_waiting_identity(&r);
+    refuse_waiting_annotations(&r);
     return r.declarations;
 }

@@ -14,6 +14,7 @@ typedef struct {
     bool failed;
     uint64_t wanted;   // After an error, a bit for each kind of token that would have been accepted.
     ast_name identity; // An @identity whose declaration has yet to be read.
+    volta_span shared; // Likewise an @shared. Its file is 0 if there is none.
     ast_declarations declarations;
 } reader;
 

@@ -106,7 +106,7 @@ static const char *stray_hint(const char *found) {
             return habits[i].hint;
     }
     if (*found == '@')
-        return "the one annotation is @identity \"name\"";
+        return "the annotations are @identity \"name\" and @shared";
     return *found & 0x80 ? "outside strings and comments, a program is written in ASCII" : NULL;
 }
 

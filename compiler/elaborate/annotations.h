@@ -22,7 +22,8 @@ typedef struct {
 bool elab_read_annotation(elab *e, const ast_annotation *written, elab_annotation *annotation);
 // Reads known words up to a comma or the end of the string, and returns what follows.
 const char *elab_parse_annotation(const char *words, elab_annotation *annotation);
-bool elab_annotates_scope(const ast_annotation *written);
+typedef enum { ELAB_NO_SCOPE, ELAB_PLAIN_SCOPE, ELAB_MUTUAL_SCOPE } elab_scope_kind;
+elab_scope_kind elab_annotated_scope(const ast_annotation *written);
 elab_value elab_coerce(elab *e, elab_value value, elab_annotation annotation, elab_subject what);
 // Holds a value to an annotation in the source, which may be empty.
 elab_value elab_as_written(elab *e, elab_value value, const ast_annotation *written, elab_subject what);

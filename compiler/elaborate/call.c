@@ -197,17 +197,18 @@ static elab_value put_off(elab *e, elab_env env, ast_expr *expr) {
 }
 
 elab_value elab_call(elab *e, elab_env env, const ast_expr *expr) {
-    elab_value callee = elab_eval_callee(e, env, expr->call.callee);
+    elab_value callee = elab_as_callee(e, elab_eval_callee(e, env, expr->call.callee));
     uint32_t count = expr->call.arguments.count;
     elab_value few[4];
     elab_value *args = count <= COUNT_OF(few) ? few : ARENA_NEW(e->memory, elab_value, count);
-    const ast_field *scope = elab_find_scope_option(e, env, expr);
+    const elab_scope_option scope = elab_find_scope_option(e, env, expr);
     for (uint32_t i = 0; i < count; i++) {
         const ast_expr *argument = expr->call.arguments.items[i];
         if (!i && !env.module->library && map_get(&e->cyclic_calls, &expr, sizeof(ast_expr *)))
             args[i] = put_off(e, env, expr->call.arguments.items[0]);
         else
-            args[i] = scope && i + 1 == count ? elab_eval_record(e, env, argument, scope) : elab_eval(e, env, argument);
+            args[i] =
+                scope.field && i + 1 == count ? elab_eval_record(e, env, argument, scope) : elab_eval(e, env, argument);
     }
     const elab_value result = call(e, callee, (arguments){args, count, env.module->library ? NULL : expr});
     if (!env.module->library)

@@ -21,7 +21,7 @@ typedef struct elab_word {
     unsigned kinds;        // For any other type, a bit for each elab_kind that it accepts.
     ir_type spreads_to;    // What a Float is converted to.
     bool whole;            // The number must be a whole number.
-    bool is_scope;         // See elab_find_scope_option.
+    uint8_t scope;         // See elab_find_scope_option.
     bool is_tag;           // The record must have the word as its tag.
     uint8_t unit, domain;
 } elab_word;
@@ -52,7 +52,8 @@ static const elab_word words_known[] = {
     {"OKLab", "an OKLab colour", .fields = TYPE_BIT(OKLAB)},
     {"YUV", "a YUV colour", .fields = TYPE_BIT(YUV)},
     {"VisualLayer", "a record", .kinds = KIND_BIT(RECORD)},
-    {"Scope", "a record", .kinds = KIND_BIT(RECORD), .is_scope = true},
+    {"Scope", "a record", .kinds = KIND_BIT(RECORD), .scope = ELAB_PLAIN_SCOPE},
+    {"Scenes", "a record", .kinds = KIND_BIT(RECORD), .scope = ELAB_MUTUAL_SCOPE},
     {"Function", "a function", .kinds = KIND_BIT(FUNCTION) | KIND_BIT(PRIMITIVE)},
     {"Pattern", "a pattern, such as !\"c2 ~ e2\"", .kinds = KIND_BIT(NOTES)},
     {"Plane", "a plane", .kinds = KIND_BIT(PLANE)},
@@ -98,11 +99,11 @@ bool elab_read_annotation(elab *e, const ast_annotation *written, elab_annotatio
     return true;
 }
 
-bool elab_annotates_scope(const ast_annotation *written) {
+elab_scope_kind elab_annotated_scope(const ast_annotation *written) {
     elab_annotation annotation = {0};
     VEC_EACH (word, written->words)
         annotate(&annotation, word->text, strlen(word->text));
-    return annotation.type && annotation.type->is_scope;
+    return annotation.type ? annotation.type->scope : ELAB_NO_SCOPE;
 }
 
 const char *elab_parse_annotation(const char *words, elab_annotation *annotation) {

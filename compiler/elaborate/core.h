@@ -57,6 +57,5 @@ bool elab_read_layout(elab *e, elab_value layout, compile_map *wiring);
 // read of a canvas name the one that it means.
 void elab_separate_namesakes(elab *e);
 
-// These give the warnings that need the whole program: of tracks and layers that never play, and of aliased edges.
-void elab_check_scenes(elab *e);
+// Warns of aliased edges, which needs the whole program.
 void elab_warn_of_aliasing(elab *e);

@@ -1,10 +1,15 @@
-// The primitives of an arranged song, which record when each track plays and each layer shows.
+// The primitives of an arranged song: layers, macros, and the reading of scenes into cues.
+// arrangement.c applies the cues, once every file's song is known.
 #include "compiler/elaborate/annotations.h"
+#include "compiler/elaborate/arrangement.h"
 #include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
-#include "compiler/elaborate/modules.h"
 
 #include "ir/base/limits.h"
+
+#include <math.h>
+
+typedef VEC(elab_value) scene_items;
 
 static elab_value layer_gain(elab *e, const elab_value *args) {
     link_layer layer = {.fade_in = elab_constant(e, args[0]), .fade_out = elab_constant(e, args[1])};
@@ -26,14 +31,14 @@ static ir_ref gain_of(const elab *e, elab_value value) {
     return (ir_ref){0};
 }
 
-static link_layer *layer_of(const elab *e, elab_value value) {
+link_layer *elab_layer_of(const elab *e, elab_value value) {
     const ir_ref gain = gain_of(e, value);
     return gain.index ? &e->program.layers.items[ir_get(e->graph, gain)->index] : NULL;
 }
 
 // A layer's picture, as an output or a canvas reads it.
 static elab_value while_shown(elab *e, const elab_value *args) {
-    link_layer *layer = layer_of(e, args[0]);
+    link_layer *layer = elab_layer_of(e, args[0]);
     if (!layer)
         return args[1];
     layer->listed = true;
@@ -43,75 +48,165 @@ static elab_value while_shown(elab *e, const elab_value *args) {
                                        .args = {args[1].ref, gain_of(e, args[0])}});
 }
 
-static bool add_member(elab *e, elab_value member, ir_stretch during) {
+// `args` are the macro's control and the time in bars.
+static elab_value macro(elab *e, const elab_value *args) {
+    ir_node node = {.op = IR_CANVAS, .type = IR_FLOAT, .part = LINK_MACRO, .args = {args[0].ref, args[1].ref}};
+    node.index = VEC_PUSH(e->memory, e->program.macros, (link_ramps){0});
+    return elab_new_field(e, node);
+}
+
+static elab_value macro_range(elab *e, const elab_value *args) {
+    const ir_node *node = args[0].kind == ELAB_FIELD ? elab_get(e, args[0]) : NULL;
+    if (!node || node->op != IR_CANVAS || node->part != LINK_MACRO) {
+        diag_error(e->ws, e->place.site, "type", "a scene can set only a macro, found %s", elab_describe(e, args[0]));
+        diag_hint(e->ws, "declare one as in `energy = macro 0.5`, and write `scene |> with energy 1`");
+        return ELAB_FAILED;
+    }
+    const ir_input *control = &e->graph->inputs.items[ir_get(e->graph, node->args[0])->index];
+    elab_value range = elab_new_list(e, ELAB_TUPLE, 2);
+    range.list.items[0] = elab_number(e, control->min);
+    range.list.items[1] = elab_number(e, control->max);
+    return range;
+}
+
+// The library makes the records that are tagged "Ramp" and "LeadIn", so they have their fields.
+static elab_value field_of(elab_value record, const char *name) { return *elab_record_get(record, name); }
+
+// Appends the tracks, layers, ramps and lead-ins of a scene and of the scenes in it. Returns false after an error.
+static bool list_items(elab *e, elab_value scene, scene_items *items) {
     elab_spend(e, 1);
-    if (member.kind == ELAB_LIST) { // A scene may include another.
+    if (scene.kind == ELAB_LIST) {
         if (++e->calls > LIMIT_NESTING)
             diag_limit(e->ws, e->place.site, "scenes are nested more than %d deep", LIMIT_NESTING);
-        bool added = true;
-        for (uint32_t i = 0; i < member.list.count && added; i++)
-            added = add_member(e, member.list.items[i], during);
+        bool listed = true;
+        for (uint32_t i = 0; i < scene.list.count && listed; i++)
+            listed = list_items(e, scene.list.items[i], items);
         e->calls--;
-        return added;
+        return listed;
     }
-    link_layer *layer = layer_of(e, member);
-    if (!layer && member.kind != ELAB_TRACK) {
-        diag_error(e->ws, e->place.site, "type", "a scene holds tracks and layers, found %s", elab_describe(e, member));
+    if (scene.kind != ELAB_TRACK && !elab_layer_of(e, scene) && !elab_has_tag(scene, "Ramp") &&
+        !elab_has_tag(scene, "LeadIn")) {
+        diag_error(e->ws, e->place.site, "type", "a scene holds tracks and layers, found %s", elab_describe(e, scene));
         diag_hint(e->ws,
                   "give a picture a binding such as `halo = vis.layer picture`, and list that in the output too");
         return false;
     }
-    ir_stretches *scenes = layer ? &layer->scenes : &e->graph->tracks.items[member.index].scenes;
-    if (scenes->count && scenes->items[scenes->count - 1].end >= during.start)
-        scenes->items[scenes->count - 1].end = during.end;
-    else
-        VEC_PUSH(e->memory, *scenes, during);
+    VEC_PUSH(e->memory, *items, scene);
     return true;
 }
 
-// It takes pairs of a length in bars and a scene.
+// Whether the item is a track or a layer that is among the others.
+static bool is_among(elab *e, elab_value item, const elab_value *others, uint32_t count) {
+    const link_layer *layer = elab_layer_of(e, item);
+    elab_spend(e, count / 4.0);
+    for (uint32_t i = 0; i < count; i++)
+        if (layer ? layer == elab_layer_of(e, others[i])
+                  : item.kind == ELAB_TRACK && others[i].kind == ELAB_TRACK && item.index == others[i].index)
+            return true;
+    return false;
+}
+
+// The result holds no lists.
+static elab_value scene_without(elab *e, const elab_value *args) {
+    scene_items all = {0}, unwanted = {0};
+    if (!list_items(e, args[0], &all) || !list_items(e, args[1], &unwanted))
+        return ELAB_FAILED;
+    elab_value kept = elab_new_list(e, ELAB_LIST, all.count);
+    kept.list.count = 0;
+    VEC_EACH (item, all)
+        if (!is_among(e, *item, unwanted.items, unwanted.count))
+            kept.list.items[kept.list.count++] = *item;
+    return kept;
+}
+
+// A lead-in gives no cue in its own part, but only in the part before.
+static void add_cue(elab *e, elab_song *made, elab_value item, ir_stretch during) {
+    const link_layer *layer = elab_layer_of(e, item);
+    elab_cue cue = {.ramp.during = during};
+    if (item.kind == ELAB_TRACK) {
+        cue.kind = ELAB_CUE_TRACK;
+        cue.index = item.index;
+    } else if (layer) {
+        cue.kind = ELAB_CUE_LAYER;
+        cue.index = (uint32_t)(layer - e->program.layers.items);
+    } else if (elab_has_tag(item, "Ramp")) {
+        cue.kind = ELAB_CUE_MACRO;
+        cue.index = elab_get(e, field_of(item, "target"))->index;
+        cue.ramp.from = elab_constant(e, field_of(item, "from"));
+        cue.ramp.to = elab_constant(e, field_of(item, "to"));
+        cue.ramp.curve = (link_curve)elab_constant(e, field_of(item, "curve"));
+    } else {
+        return;
+    }
+    elab_spend(e, 1);
+    if (during.end > during.start)
+        VEC_PUSH(e->memory, made->cues, cue);
+}
+
+static ir_stretch fill_during(const elab *e, elab_value lead_in, ir_stretch part) {
+    return (ir_stretch){fmax(part.start, part.end - elab_constant(e, field_of(lead_in, "bars"))), part.end};
+}
+
+static bool is_replaced(elab *e, elab_value item, elab_value lead_in) {
+    const elab_value replaced = field_of(lead_in, "replace");
+    if (replaced.kind == ELAB_LIST)
+        return is_among(e, item, replaced.list.items, replaced.list.count);
+    return !elab_has_tag(item, "Ramp") && elab_constant(e, replaced) != 0;
+}
+
+// `next` holds the items of the following part, whose lead-ins play at the end of this one.
+static void add_part(elab *e, elab_song *made, scene_items items, scene_items next, ir_stretch during) {
+    scene_items lead_ins = {0};
+    VEC_EACH (item, next)
+        if (elab_has_tag(*item, "LeadIn"))
+            VEC_PUSH(e->memory, lead_ins, *item);
+    VEC_EACH (item, items) {
+        ir_stretch own = during;
+        elab_spend(e, lead_ins.count);
+        VEC_EACH (lead_in, lead_ins)
+            if (is_replaced(e, *item, *lead_in))
+                own.end = fmin(own.end, fill_during(e, *lead_in, during).start);
+        add_cue(e, made, *item, own);
+    }
+    VEC_EACH (lead_in, lead_ins) {
+        const elab_list fill = field_of(*lead_in, "fill").list;
+        for (uint32_t i = 0; i < fill.count; i++)
+            add_cue(e, made, fill.items[i], fill_during(e, *lead_in, during));
+    }
+}
+
+// It takes pairs of a length in bars and a scene. With no pairs, the song arranges nothing.
 static elab_value song(elab *e, const elab_value *args) {
-    if (e->place.site.file != e->entry->file) // An import's own arrangement is left out, like its outputs.
-        return args[0];
-    if (e->graph->bars > 0)
-        return ELAB_FAIL(e, "duplicate", "a program has one song");
-    double bars = 0;
-    for (uint32_t i = 0; i < args[0].list.count; i++) {
-        const elab_value *pair = args[0].list.items[i].list.items;
-        ir_stretch during = {bars, bars + elab_constant(e, pair[0])};
-        if (!add_member(e, pair[1], during))
+    VEC_EACH (other, e->songs)
+        if ((*other)->module == e->place.module)
+            return ELAB_FAIL(e, "duplicate", "a file has one song");
+    const elab_list parts = args[0].list;
+    scene_items *items = ARENA_NEW(e->memory, scene_items, parts.count + 1);
+    for (uint32_t i = 0; i < parts.count; i++)
+        if (!list_items(e, parts.items[i].list.items[1], &items[i]))
             return ELAB_FAILED;
+    elab_song *made = ARENA_COPY(e->memory, (elab_song){.module = e->place.module, .span = e->place.site});
+    double bars = 0;
+    for (uint32_t i = 0; i < parts.count; i++) {
+        const ir_stretch during = {bars, bars + elab_constant(e, parts.items[i].list.items[0])};
+        add_part(e, made, items[i], items[i + 1], during);
         bars = during.end;
     }
     double seconds = bars * ir_bar_seconds(elab_tempo(e));
-    if (!(seconds >= 0.01 && seconds <= LIMIT_SONG_SECONDS))
+    if (parts.count && !(seconds >= 0.01 && seconds <= LIMIT_SONG_SECONDS))
         return ELAB_FAIL(e, "out-of-range", "a song lasts from 0.01 to %d seconds, found %g", LIMIT_SONG_SECONDS,
                          seconds);
-    e->graph->bars = bars;
+    made->bars = bars;
+    VEC_PUSH(e->memory, e->songs, made);
     return args[0];
-}
-
-void elab_check_scenes(elab *e) {
-    VEC_EACH (binding, e->entry->bindings) {
-        elab_value value = (*binding)->value;
-        link_layer *layer = layer_of(e, value);
-        if (layer)
-            layer->named = true;
-        bool unused = layer ? !layer->scenes.count
-                            : value.kind == ELAB_TRACK && !e->graph->tracks.items[value.index].scenes.count;
-        if (unused && e->graph->bars > 0)
-            diag_warning(e->ws, (*binding)->declaration->name.span, "never-arranged",
-                         "'%s' is in no scene that the song plays, so it is never %s", (*binding)->name,
-                         layer ? "shown" : "heard");
-        else if (layer && layer->scenes.count && !layer->listed && e->program.surfaces.count)
-            diag_warning(e->ws, (*binding)->declaration->name.span, "never-listed",
-                         "'%s' is in a scene, but no output lists it, so it is never shown", (*binding)->name);
-    }
 }
 
 const elab_primitive elab_core_scenes[] = {
     {"layerGain", "Const Float, Const Float", .run = layer_gain},
     {"whileShown", "Record, Image", .run = while_shown},
+    {"macro", "Tick Float, Tick Float", .run = macro},
+    {"macroRange", "Any", .run = macro_range},
+    {"sceneWithout", "Any, Any", .run = scene_without},
     {"song", "List", .run = song},
     {0},
 };

@@ -57,6 +57,8 @@ struct elab {
     VEC(elab_segment) segments;
     // The file that made each of the graph's inputs, the program's surfaces and its canvas_names.
     VEC(const elab_module *) input_modules, surface_modules, reader_modules;
+    VEC(const elab_module *) track_modules; // Likewise for its tracks, but see elab_claim_tracks.
+    VEC(const struct elab_song *) songs;    // Each file's own, whether or not it applies.
     VEC(elab_identity_use) identity_uses;
     VEC(elab_hard_edge) hard_edges;
     VEC(const ir_asset *) assets;

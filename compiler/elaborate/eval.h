@@ -1,14 +1,14 @@
 // Evaluating expressions and calling functions.
 #pragma once
 
-#include "compiler/elaborate/value.h"
+#include "compiler/elaborate/modules.h"
 
 // expr.c. elab_eval calls a function that has no positional parameters, so that `vis.noise` alone is a picture.
 // elab_eval_callee returns the function itself.
 elab_value elab_eval(elab *e, elab_env env, const ast_expr *expr);
 elab_value elab_eval_callee(elab *e, elab_env env, const ast_expr *expr);
-// `scope` is NULL, or the one of the record's fields whose own fields the others may use as names.
-elab_value elab_eval_record(elab *e, elab_env env, const ast_expr *expr, const ast_field *scope);
+// `option` may name one of the record's fields, whose own fields the others may use as names.
+elab_value elab_eval_record(elab *e, elab_env env, const ast_expr *expr, elab_scope_option option);
 // Returns `env` with one more local name.
 elab_env elab_bind(elab *e, elab_env env, const char *name, elab_value value);
 // Adds the pattern's names to `env`. Returns false if the value does not fit the pattern, or is an error.

@@ -120,11 +120,14 @@ static elab_value hold_to(elab *e, elab_env env, const ast_expr *expr, elab_valu
     return value;
 }
 
-elab_value elab_eval_record(elab *e, elab_env env, const ast_expr *expr, const ast_field *scope) {
+elab_value elab_eval_record(elab *e, elab_env env, const ast_expr *expr, elab_scope_option option) {
+    const ast_field *scope = option.field;
     elab_value record = elab_new_list(e, ELAB_RECORD, expr->fields.count);
     bool whole = true;
     record.list.count = 0;
-    elab_value names = scope ? elab_eval(e, env, scope->value) : (elab_value){.kind = ELAB_RECORD};
+    elab_value names = {.kind = ELAB_RECORD};
+    if (scope)
+        names = (option.is_mutual ? elab_eval_siblings : elab_eval)(e, env, scope->value);
     if (names.kind == ELAB_ERROR)
         return names;
     for (uint32_t i = 0; i < names.list.count; i++)
@@ -204,7 +207,7 @@ static elab_value dispatch(elab *e, elab_env env, const ast_expr *expr) {
     case AST_MEMBER: return eval_member(e, env, expr);
     case AST_LIST:
     case AST_TUPLE: return eval_items(e, env, expr);
-    case AST_RECORD: return elab_eval_record(e, env, expr, NULL);
+    case AST_RECORD: return elab_eval_record(e, env, expr, (elab_scope_option){0});
     case AST_CALL: return elab_call(e, env, expr);
     case AST_NEGATE: return elab_negate(e, elab_eval(e, env, expr->negated));
     case AST_BINARY: return eval_binary(e, env, expr);

@@ -1,5 +1,6 @@
 // Loads the user's files and indexes the library's, and finds what a top-level name refers to.
 #include "compiler/elaborate/modules.h"
+#include "compiler/elaborate/arrangement.h"
 #include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 #include "compiler/elaborate/eval.h"
@@ -199,10 +200,10 @@ elab_module *elab_find_module(elab *e, const elab_module *from, const char *name
     return strcmp(name, "vis") ? NULL : e->vis;
 }
 
-// Under `use vis`, a file that is imported as `trails` does not hide `vis.trails`, nor that the file's names.
+// A file that is imported as `trails` does not hide the library's `trails`, nor that the file's names.
 elab_module *elab_find_qualifier(elab *e, const elab_module *from, const char *name, const char *member) {
     const elab_binding *global = elab_find_global(e, from, name);
-    if (global && global->module != e->vis)
+    if (global && global->module != e->vis && global->module != e->prelude)
         return NULL;
     elab_module *module = elab_find_module(e, from, name);
     return module && (!global || elab_find_member(from, module, member)) ? module : NULL;
@@ -211,7 +212,7 @@ elab_module *elab_find_qualifier(elab *e, const elab_module *from, const char *n
 static elab_value evaluate(elab *e, const elab_binding *binding) {
     const ast_declaration *declaration = binding->declaration;
     elab_module *module = binding->module;
-    const char *name = text_format(e->memory, "%s%s", module->prefix, binding->name);
+    const char *name = text_format(e->memory, "%s%s", declaration->shared ? "" : module->prefix, binding->name);
     if (!module->library)
         e->place = (elab_place){.site = declaration->name.span,
                                 .owner = name,
@@ -250,10 +251,16 @@ static void evaluate_noting_effects(elab *e, elab_binding *binding) {
     const uint32_t inputs = graph->inputs.count, tracks = graph->tracks.count;
     binding->value = evaluate(e, binding);
     binding->makes_sound = graph->tracks.count > tracks;
+    elab_claim_tracks(e, tracks);
     for (uint32_t i = inputs; i < graph->inputs.count; i++)
         binding->has_controls |= graph->inputs.items[i].kind == IR_INPUT_CONTROL;
+    const ast_declaration *declaration = binding->declaration;
+    if (declaration->shared && !binding->has_controls && binding->value.kind != ELAB_ERROR)
+        diag_error(e->ws, declaration->name.span, "invalid-argument",
+                   "@shared goes before a control or a macro, and '%s' makes none", binding->name);
     VEC_EACH (used, binding->uses)
         binding->has_controls |= (*used)->has_controls;
+    binding->has_controls &= !declaration->shared;
 }
 
 elab_value elab_force(elab *e, elab_binding *binding) {

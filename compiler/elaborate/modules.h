@@ -14,8 +14,8 @@ typedef struct elab_binding {
     bool hidden;                        // Only the library may use it.
     bool feeds_back;                    // The definition mentions `vis.feedback`, which changes the hint about a cycle.
     bool names_layout;                  // The definition mentions `vis.layout`.
-    bool has_controls;                  // It makes a control, or mentions a binding that has this set.
-    bool makes_sound;                   // It makes a track.
+    bool has_controls; // It makes a control, or mentions a binding that has this set. Never under @shared.
+    bool makes_sound;  // It makes a track.
     elab_progress progress;
     elab_value value;
     VEC(struct elab_binding *) uses; // The user's bindings that the definition mentions.
@@ -38,10 +38,19 @@ struct elab_module {
     bool bare_vis;    // It may write `vis.` names without the prefix.
     bool loading;     // Its imports are being loaded, so importing it now would be a cycle.
     bool incomplete;  // One of its imports failed, so an unknown name is not reported.
+    bool names_sound; // It mentions `song`, or a function of the prelude that makes a track.
     map index;        // From a name to its place in `bindings`, plus 1.
     VEC(elab_binding *) bindings;
     VEC(elab_import) imports;
 };
+
+typedef VEC(const elab_module *) elab_modules;
+
+// An option whose fields the other options of its call may use as names, such as the `scenes` of a `song`.
+typedef struct {
+    const ast_field *field;
+    bool is_mutual; // The fields may name each other too.
+} elab_scope_option;
 
 // modules.c. Each lookup returns NULL if it finds nothing. `from` is the module in which the name is written.
 // Loads the library, then `file` and all that it imports.
@@ -57,14 +66,29 @@ const ast_declaration *elab_declaration(elab *e, elab_binding *binding);
 // Returns a binding's value, which it evaluates if this is its first use.
 elab_value elab_force(elab *e, elab_binding *binding);
 
+// imports.c. Lists a module and the user's files that it imports, directly or through others, in the order in which it
+// would load them.
+elab_modules elab_list_imported(elab *e, const elab_module *module);
+// Lists all the user's modules in the order in which they are evaluated. A module may be listed more than once.
+elab_modules elab_order_modules(elab *e);
+
+// siblings.c. Returns `env` with a name for each field of a record, unless the user has defined that name already.
+// Each field is evaluated when its name is first read.
+elab_env elab_bind_siblings(elab *e, elab_env env, const ast_expr *record);
+// Evaluates a record whose fields may name each other, in any order.
+elab_value elab_eval_siblings(elab *e, elab_env env, const ast_expr *record);
+// A sibling is not a function, so where its name is called it means the library's function. Any other value is returned
+// unchanged.
+elab_value elab_as_callee(elab *e, elab_value callee);
+
 // resolve.c. Checks every name that the user wrote, then evaluates each binding after those that it uses.
 // The program's `layout` comes first, so that the rest can name its parts.
 void elab_run_modules(elab *e);
 // The module whose member the expression `a.b` names, or NULL if `a` is a value.
 elab_module *elab_named_module(elab *e, elab_env env, const ast_expr *expr);
-// Finds the option of a call that is annotated `Scope` and written as a record, such as the `scenes` of a `song`. The
-// names of its fields may be used in the call's other options. Returns NULL if there is none.
-const ast_field *elab_find_scope_option(elab *e, elab_env env, const ast_expr *call);
+// Finds the option of a call that is annotated `Scope` or `Scenes`, and written as a record. Its field is NULL if there
+// is none.
+elab_scope_option elab_find_scope_option(elab *e, elab_env env, const ast_expr *call);
 
 // unknown.c. The first two report an undefined name, with a hint. The third adds a hint to the last error.
 void elab_unknown_name(elab *e, elab_env env, ast_name name);

@@ -1,5 +1,6 @@
 // Source to field graph: loads and runs a program, chooses what it shows, and links that.
 #include "compiler/elaborate/annotations.h"
+#include "compiler/elaborate/arrangement.h"
 #include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 #include "compiler/elaborate/eval.h"
@@ -233,7 +234,7 @@ const ir_graph *compile_graph(workspace *ws, uint32_t file, const compile_option
     if (ws->error_count == errors_before) {
         elab_separate_namesakes(e);
         check_canvas_reads(e);
-        elab_check_scenes(e);
+        elab_apply_songs(e);
     }
 
     link_surface shown = {0};

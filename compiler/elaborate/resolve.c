@@ -30,6 +30,14 @@ static bool is_local(elab_env env, const char *name) {
     return false;
 }
 
+static bool is_sound_function(const elab *e, const elab_binding *binding) {
+    static const char *const names[] = {"song", "play", "audioFile", "midiFile", "audioIn", "midiIn"};
+    for (size_t i = 0; i < COUNT_OF(names) && binding->module == e->prelude; i++)
+        if (!strcmp(binding->name, names[i]))
+            return true;
+    return false;
+}
+
 static void note_use(resolver *r, elab_binding *used) {
     if (!used)
         r->user->progress = ELAB_DONE; // With the error value that it starts with.
@@ -37,6 +45,7 @@ static void note_use(resolver *r, elab_binding *used) {
         VEC_PUSH(r->e->memory, r->user->uses, used);
     r->user->feeds_back |= used && used->module->library && used == elab_own_binding(r->e->vis, "feedback");
     r->user->names_layout |= used && used->module->library && used == elab_own_binding(r->e->vis, "layout");
+    r->user->module->names_sound |= used && is_sound_function(r->e, used);
 }
 
 static void walk_name(resolver *r, elab_env env, const ast_expr *expr) {
@@ -112,34 +121,36 @@ static const ast_expr *named_function(elab *e, elab_env env, const ast_expr *exp
                                                                                                     : NULL;
 }
 
-const ast_field *elab_find_scope_option(elab *e, elab_env env, const ast_expr *call) {
+elab_scope_option elab_find_scope_option(elab *e, elab_env env, const ast_expr *call) {
     const ast_exprs *arguments = &call->call.arguments;
     const ast_expr *given = arguments->items[arguments->count - 1];
     const ast_expr *function = given->kind == AST_RECORD ? named_function(e, env, call->call.callee) : NULL;
     if (!function || function->lambda.parameters.count == arguments->count)
-        return NULL;
+        return (elab_scope_option){0};
     VEC_EACH (option, function->lambda.options)
         VEC_EACH (field, given->fields)
             if (field->value->kind == AST_RECORD && !strcmp(field->name.text, option->name.text) &&
-                elab_annotates_scope(&option->annotation))
-                return field;
-    return NULL;
+                elab_annotated_scope(&option->annotation) != ELAB_NO_SCOPE)
+                return (elab_scope_option){field, elab_annotated_scope(&option->annotation) == ELAB_MUTUAL_SCOPE};
+    return (elab_scope_option){0};
 }
 
-static void walk_record(resolver *r, elab_env env, const ast_expr *expr, const ast_field *scope) {
+static void walk_record(resolver *r, elab_env env, const ast_expr *expr, elab_scope_option option) {
+    const ast_field *scope = option.field;
+    const elab_env among = scope && option.is_mutual ? elab_bind_siblings(r->e, env, scope->value) : env;
     elab_env within = env;
     for (uint32_t i = 0; scope && i < scope->value->fields.count; i++)
         within = elab_bind(r->e, within, scope->value->fields.items[i].name.text, ELAB_FAILED);
     VEC_EACH (field, expr->fields) {
         walk_annotation(r, &field->annotation);
-        walk(r, field == scope ? env : within, field->value);
+        walk(r, field == scope ? among : within, field->value);
     }
 }
 
 static void walk_call(resolver *r, elab_env env, const ast_expr *expr) {
-    const ast_field *scope = elab_find_scope_option(r->e, env, expr);
+    const elab_scope_option scope = elab_find_scope_option(r->e, env, expr);
     ast_exprs plain = expr->call.arguments;
-    plain.count -= scope != NULL;
+    plain.count -= scope.field != NULL;
     walk(r, env, expr->call.callee);
     const ast_expr *function = named_function(r->e, env, expr->call.callee);
     for (uint32_t i = 0; i < plain.count; i++) {
@@ -149,7 +160,7 @@ static void walk_call(resolver *r, elab_env env, const ast_expr *expr) {
             function == elab_declaration(r->e, elab_own_binding(r->e->vis, "delay"))->value)
             VEC_PUSH(r->e->memory, r->delays, (delay_call){expr, r->user, first, r->user->uses.count});
     }
-    if (scope)
+    if (scope.field)
         walk_record(r, env, plain.items[plain.count], scope);
 }
 
@@ -171,7 +182,7 @@ static void walk(resolver *r, elab_env env, const ast_expr *expr) {
     case AST_NEGATE: walk(r, env, expr->negated); break;
     case AST_LIST:
     case AST_TUPLE: walk_all(r, env, &expr->items); break;
-    case AST_RECORD: walk_record(r, env, expr, NULL); break;
+    case AST_RECORD: walk_record(r, env, expr, (elab_scope_option){0}); break;
     case AST_CALL: walk_call(r, env, expr); break;
     case AST_BINARY:
         walk(r, env, expr->binary.left);
@@ -328,7 +339,8 @@ void elab_run_modules(elab *e) {
         elab_read_layout(e, layout->value, &e->wiring);
     }
     e->wiring.serpentine |= e->options->frame_is_serpentine && !e->wiring.count;
-    VEC_EACH (module, e->modules)
+    const elab_modules order = elab_order_modules(e);
+    VEC_EACH (module, order)
         VEC_EACH (binding, (*module)->bindings)
             if ((*binding)->progress == ELAB_WAITING)
                 run_in_order(e, *binding);

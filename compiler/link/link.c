@@ -132,6 +132,9 @@ static ir_ref copy_canvas_part(linker *l, const world *w, const ir_node *node) {
         return compiled_size(l, w);
     if (node->part == LINK_LAYER_GAIN)
         return link_layer_gain(l->to, &l->program->layers.items[node->index], w->nodes[node->args[0].index]);
+    if (node->part == LINK_MACRO)
+        return link_macro(l->to, &l->program->macros.items[node->index], w->nodes[node->args[0].index],
+                          w->nodes[node->args[1].index]);
     if (node->part >= LINK_WHILE_SHOWN)
         return w->nodes[node->args[0].index];
     linked_canvas canvas = link_canvas(l, w, node);

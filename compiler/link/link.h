@@ -41,6 +41,7 @@ enum {
     LINK_CANVAS_RATE,   // The output's ticks a second.
     LINK_COMPILED_SIZE, // The size, as a constant, of the surface that the node is copied into.
     LINK_LAYER_GAIN,    // The gain of layers[index] at the time that its operand gives.
+    LINK_MACRO,         // The value of macros[index], from its control and the time in bars.
     LINK_WHILE_SHOWN,   // Its first operand, a layer's picture. The second, the layer's gain, says when that is hidden.
     LINK_LIGHT_INDEX,   // A light's place in a map of points. Without a map, its operand.
     LINK_LIGHT_COUNT,   // The number of lights in a map of points. Without a map, its operand.
@@ -68,6 +69,16 @@ typedef struct {
     bool listed;              // An output or a canvas lists the layer.
 } link_layer;
 
+typedef enum { LINK_CURVE_LINEAR, LINK_CURVE_SMOOTH, LINK_CURVE_EXPONENTIAL } link_curve;
+
+// A macro's value during one scene.
+typedef struct {
+    ir_stretch during;
+    double from, to; // Under LINK_CURVE_EXPONENTIAL they have one sign, and neither is 0.
+    link_curve curve;
+} link_ramp;
+typedef VEC(link_ramp) link_ramps;
+
 // A whole program, as elaboration leaves it.
 typedef struct {
     const ir_graph *graph;
@@ -75,6 +86,7 @@ typedef struct {
     VEC(const char *) canvas_names; // The names of the canvases that are read.
     VEC(link_memory) memories;      // One for each of the graph's memories.
     VEC(link_layer) layers;
+    VEC(link_ramps) macros; // Where two of a macro's ramps overlap, the later in its list holds.
 } link_program;
 
 // Returns the graph that draws `shown` into a plane of `format`, with no unused node. Errors go to the workspace.

@@ -91,6 +91,9 @@ ir_ref link_media(ir_graph *graph, ir_media media, ir_node node);
 // gain.c. Returns a layer's gain, from 0 to 1, as a function of the time.
 ir_ref link_layer_gain(ir_graph *graph, const link_layer *layer, ir_ref time);
 
+// macro.c. Returns the value that the song gives a macro at that time in bars, and `control` where it gives none.
+ir_ref link_macro(ir_graph *graph, const link_ramps *ramps, ir_ref control, ir_ref bar);
+
 // sleep.c. Stops each feedback while all the layers that read it are hidden. `copies` maps each node that `image` needs
 // to its linked copy.
 void link_suspend_hidden(const link_program *program, ir_ref image, ir_graph *linked, const ir_ref *copies);

@@ -53,6 +53,7 @@ Test(errors, parsing_resumes_at_the_next_declaration) {
     keeps("a = f {\nk = *,\nm = 2\n}\nb = 1", "a = ?; b = 1");
     keeps("f x {\n  k = *\n} = x\nb = 1", "f = ?; b = 1");
     keeps("@identity \"x\" a = *\nb = 1", "@x a = ?; b = 1");
+    keeps("@shared a = *\nb = 1", "@shared a = ?; b = 1");
     keeps("import \"a\\b\" as inks\nimport \"a\\b\"", "inks = ?");
     keeps("import \"a\" as inks more\nimport b as c", "inks = ?; c = ?");
     keeps("a = 1\na |> f\nvis.output [a]", "a = 1");
@@ -66,6 +67,7 @@ Test(errors, layout) {
     refuses("let a = 1", "1:1 syntax", "needs no 'let'");
     refuses("a = 1\n@identity \"x\"", "2:1 syntax", "a definition after this @identity");
     refuses("@identity \"x\"\nuse vis", "1:1 syntax", "a definition after this @identity");
+    refuses("@shared\nuse vis", "1:1 syntax", "a definition after this @shared");
     refuses("@id \"x\"\na = 1", "1:1 syntax", "@identity");
 }
 

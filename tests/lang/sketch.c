@@ -115,6 +115,8 @@ static void put_expr(text *out, const ast_expr *node) {
 
 static void put_declaration(text *out, const ast_declaration *declaration) {
     const char *name = declaration->name.text ? declaration->name.text : "-";
+    if (declaration->shared)
+        text_put(out, "@shared ");
     if (declaration->identity)
         text_printf(out, "@%s ", declaration->identity);
     switch (declaration->kind) {

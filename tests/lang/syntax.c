@@ -63,6 +63,7 @@ Test(syntax, declarations) {
     parses("import \"a.volta\" as a\nimport \"b\"\nuse vis", "import a.volta a; import b -; use vis");
     parses("extern f : Int -> Float\nextern g: Float", "extern f:Int:Float; extern g:Float");
     parses("@identity \"one\"\n-- note\na = 1\nb = 2\n@identity \"two\" c = 3", "@one a = 1; b = 2; @two c = 3");
+    parses("@shared\na = 1\nshared = 2\n@identity \"x\" @shared c = 3", "@shared a = 1; shared = 2; @shared @x c = 3");
     parses("", "");
     parses("-- nothing", "");
 }
