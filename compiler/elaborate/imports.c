@@ -1,7 +1,6 @@
 // Walks the graph of the user's imports, and decides in which order the files are evaluated.
-// The order of the tracks follows from that, and the last bits of the mix follow from the order of the tracks. So a
-// file with no sound of its own waits for the songs that it imports, which then make their tracks just as they would
-// alone.
+// That decides the order of the tracks, and so the rounding of the mix. A file with no sound of its own therefore waits
+// for the songs that it imports, which then make their tracks just as they would alone.
 #include "compiler/elaborate/elaborate.h"
 #include "compiler/elaborate/modules.h"
 

@@ -48,4 +48,7 @@ Test(arranging, a_film_has_the_sound_of_the_song_that_it_imports) {
                        "screen = vis.output [vis.grey (vis.level kit.snare + vis.onset high + vis.level \"hat\")]\n");
     drive(0, "for name in song film; do voltac export $name.volta --size 2x2 --fps 1 -o $name || exit; done\n"
              "cmp song/audio.wav film/audio.wav");
+    // Another order of tracks changes only a rare sample's last bit, which so short a song may not show.
+    drive(0, "order() { voltac $1.volta --dump-events 1 | sed 's/ .*//; s/^kit[.]//' | uniq; }\n"
+             "[ \"$(order song)\" = \"$(order film)\" ] && order film | grep -qx snare");
 }
