@@ -73,7 +73,9 @@ typedef struct {
     ir_size frame_size;       // Stands in for `size`, except under a map of points, which decides the frame's size.
     bool frame_is_serpentine; // Likewise stands in for a serpentine `map`.
     bool alpha;               // Keeps transparency, by leaving out a background that the program does not ask for.
+    bool sound_only;          // The picture is black, so the program needs no output.
     bool editable;            // As in ir_output.
+    bool plays_once;          // Likewise.
     uint8_t lacked_families;  // Likewise.
     uint32_t seed;            // Likewise.
     // Unless NULL, the output is this top-level binding's number as a grey. A fixture's pan is drawn that way.

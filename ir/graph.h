@@ -156,9 +156,16 @@ typedef struct {
     const char *profile;
     bool alpha;              // The store holds straight colour and its alpha; otherwise alpha is 1.
     bool editable;           // Memories keep the channels that nothing reads, since the next edit may.
+    bool plays_once;         // The layers of the last scene stay after it, where otherwise the song starts over.
     uint8_t lacked_families; // The families of the VM's ops that an image must do without.
     uint32_t seed;           // Mixed into all that is random. 0 changes nothing.
 } ir_output;
+
+// A layer that an arrangement shows and hides. This is only for reports: the nodes work out the layer's gain.
+typedef struct {
+    const char *name;
+    ir_stretches scenes;
+} ir_layer;
 
 // A binding or a call in the user's source, and what it evaluated to. One inside a function may be evaluated many
 // times, with different types and domains. Only --dump-field-graph reads these.
@@ -182,6 +189,7 @@ typedef struct {
     VEC(ir_extern) externs;
     VEC(ir_track) tracks;
     VEC(ir_bridge) bridges;
+    VEC(ir_layer) layers;
     VEC(ir_media) media;
     VEC(ir_outline_entry) outline; // In no order.
     uint32_t input_slots;

@@ -95,6 +95,8 @@ void elab_check_scenes(elab *e) {
     VEC_EACH (binding, e->entry->bindings) {
         elab_value value = (*binding)->value;
         link_layer *layer = layer_of(e, value);
+        if (layer && !layer->named && e->graph->bars > 0)
+            VEC_PUSH(e->memory, e->graph->layers, (ir_layer){(*binding)->name, layer->scenes});
         if (layer)
             layer->named = true;
         bool unused = layer ? !layer->scenes.count

@@ -121,6 +121,7 @@ static ir_output describe_output(elab *e, const link_surface *shown) {
     output.sim_rate = shown->sim_rate > 0 ? shown->sim_rate : output.sim_rate;
     output.sim_rate = options->sim_rate > 0 ? options->sim_rate : output.sim_rate;
     output.editable = options->editable;
+    output.plays_once = options->plays_once;
     output.lacked_families = options->lacked_families;
     output.seed = options->seed;
     output.budget = shown->budget;
@@ -186,6 +187,11 @@ static bool show_fixture_channel(elab *e, link_surface *shown) {
 static bool make_display(elab *e, link_surface *shown) {
     const char *name = e->options->output;
     const link_surface *chosen = name ? link_find_surface(&e->program, name) : first_output(e);
+    if (e->options->sound_only && (chosen || !name)) { // An output still gives the rate of the ticks.
+        *shown = chosen ? *chosen : (link_surface){.name = "sound"};
+        shown->image = ir_add(e->graph, (ir_node){.op = IR_CONST, .type = IR_COLOR, .value = {[3] = 1}});
+        return true;
+    }
     if (!chosen) {
         report_no_output(e, name);
         return false;

@@ -33,10 +33,12 @@ ir_ref link_layer_gain(ir_graph *graph, const link_layer *layer, ir_ref time) {
         return ir_number(graph, 1);
     double rate = graph->output.sim_rate, bar_ticks = ir_bar_seconds(graph->tempo) * rate;
     ir_ref tick = with(graph, IR_ADD, with(graph, IR_MUL, time, rate), NEAR), gain = ir_number(graph, 0);
-    tick = with(graph, IR_MOD, tick, graph->bars * bar_ticks);
+    tick = graph->output.plays_once ? tick : with(graph, IR_MOD, tick, graph->bars * bar_ticks);
     fade last = {0};
     for (uint32_t i = 0; i < 2 * layer->scenes.count; i++) {
         bool rises = i % 2 == 0;
+        if (!rises && graph->output.plays_once && layer->scenes.items[i / 2].end >= graph->bars)
+            break;
         double first =
             ceil((rises ? layer->scenes.items[i / 2].start : layer->scenes.items[i / 2].end) * bar_ticks - NEAR);
         last = (fade){first + NEAR, fade_at(last, first + NEAR), rises,

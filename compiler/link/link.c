@@ -542,6 +542,7 @@ ir_graph *link_output(const link_program *program, const link_surface *shown, ir
     l.to->bars = from->bars;
     l.to->tracks = from->tracks;
     l.to->bridges = from->bridges;
+    l.to->layers = from->layers;
     l.to->outline = from->outline;
     for (uint32_t i = 0; i < from->inputs.count; i++) // A host may set a control that nothing reads.
         if (from->inputs.items[i].kind == IR_INPUT_CONTROL)

@@ -46,6 +46,7 @@ void beam_tick(beam *self, size_t unheard) {
         if (from[2] > 0 && to[2] > 0)
             texel[2] = within_reach((double)(next - self->drawn) * (from[2] + to[2]) / 2);
         self->drawn = next;
+        self->strokes++;
     }
     self->serial++;
 }

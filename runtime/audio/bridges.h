@@ -12,7 +12,7 @@ typedef struct {
     uint32_t live_count, most;
     uint32_t seed;     // The program's, which is mixed into each note's.
     int64_t last_seen; // The sample of the tick that first saw the latest note.
-    bool stole;        // A note has taken the place of one that was still live.
+    int64_t stole;     // How many notes have taken the place of one that was still live.
 } watcher;
 
 // `values` is the bridge's array of results. watcher_open initialises it, and watcher_tick updates it.
@@ -49,6 +49,7 @@ typedef struct {
     size_t texel_count;
     float *texels;   // In the layout that ir/media.h describes.
     uint64_t serial; // Changes whenever the texels do.
+    int64_t strokes; // How many have been drawn in all.
 } beam;
 
 // `blocks` is indexed by graph node, and holds the current block of each node that an audio signal depends on.

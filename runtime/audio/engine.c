@@ -94,6 +94,8 @@ void audio_render(audio_engine *engine, float *stereo, size_t frames) {
         double left = 0, right = 0;
         for (uint32_t i = 0; i < engine->graph->tracks.count; i++) {
             const track *player = &engine->tracks[i];
+            if (engine->solo && engine->solo != player)
+                continue;
             double sample = player->output.samples[heard_of_block(engine)];
             double side = player->side.samples[heard_of_block(engine)];
             left += (sample + side) * player->left;
@@ -102,6 +104,15 @@ void audio_render(audio_engine *engine, float *stereo, size_t frames) {
         stereo[2 * frame] = (float)left;
         stereo[2 * frame + 1] = (float)right;
     }
+}
+
+void audio_solo(audio_engine *engine, uint32_t index) { engine->solo = &engine->tracks[index]; }
+
+void audio_end_at(audio_engine *engine, double seconds) {
+    for (uint32_t i = 0; i < engine->graph->tracks.count; i++)
+        engine->tracks[i].notes.song_end = audio_samples(seconds);
+    for (uint32_t i = 0; i < engine->graph->bridges.count; i++)
+        engine->readers.all[i].notes.notes.song_end = audio_samples(seconds);
 }
 
 void audio_close(audio_engine *engine) {

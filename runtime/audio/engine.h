@@ -26,6 +26,12 @@ bool audio_has_stolen(const audio_engine *engine, uint32_t bridge);
 // samples too, and a later audio_advance continues from where they end.
 void audio_render(audio_engine *engine, float *stereo, size_t frames);
 
+// Makes audio_render give the track of that index alone. The other tracks still play, unheard.
+void audio_solo(audio_engine *engine, uint32_t index);
+
+// Ends the song at that time: no note starts from then on, and recordings stop. Notes that have begun ring on.
+void audio_end_at(audio_engine *engine, double seconds);
+
 // Moves an engine that has not played yet to just after the tick at `elapsed` seconds. `previous` is NULL, or an engine
 // with the same start time. The new engine then takes its position, and the sounding notes, followers and bridges
 // whose names match. After that, `previous` may only be closed.

@@ -10,7 +10,8 @@
 struct audio_engine {
     workspace ws;
     const ir_graph *graph;
-    track *tracks; // Parallel to graph->tracks.
+    track *tracks;     // Parallel to graph->tracks.
+    const track *solo; // The only track that is heard, or NULL.
     followers listeners;
     bridges readers;
     double sim_rate, start;

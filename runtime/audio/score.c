@@ -50,6 +50,8 @@ void score_end(score *notes, double midi, int64_t now) {
 }
 
 bool score_is_arranged_at(const score *notes, int64_t sample) {
+    if (notes->song_end && sample >= notes->song_end)
+        return false;
     if (notes->bars <= 0)
         return true;
     // A boundary is on the nearest sample, as a note is.

@@ -21,6 +21,7 @@ typedef struct {
     notes_event *events; // The pattern's events in cycle next_cycle - 1.
     uint32_t event_count, next_event;
     score_note *waiting; // A live track's ring buffer. `event_count` notes have been added, and `next_event` taken.
+    int64_t song_end;    // The track is in no scene from this sample on. It is 0 if the song does not end.
 } score;
 
 // Notes before `first_sample` are left out.

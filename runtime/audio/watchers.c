@@ -64,7 +64,7 @@ static void update_live(watcher *self, double since, int64_t until) {
             continue;
         if (kept == self->most) {
             memmove(self->live, self->live + 1, --kept * sizeof note);
-            self->stole = true;
+            self->stole++;
         }
         self->live[kept++] = note;
     }

@@ -53,6 +53,8 @@ static audio_engine *open_audio(const instance *self) {
     audio_engine *engine = audio_open(self->program->graph, self->options.start);
     if (!engine)
         arena_exhaust(&self->program->ws.memory);
+    if (self->options.end > 0)
+        audio_end_at(engine, self->options.end);
     return engine;
 }
 
@@ -211,19 +213,30 @@ bool instance_read(instance *self, uint8_t *rgba) {
            instance_fail(self, &error);
 }
 
+static void render_song(instance *self, float *stereo, size_t frames) {
+    if (self->options.solo)
+        audio_render(self->song.engine, stereo, frames);
+    else
+        master_render(self->song.limiter, stereo, frames);
+}
+
 void instance_play(instance *self, int64_t first, float *stereo, size_t frames) {
     if (!self->song.engine || first < self->song.played) {
         self->song.limiter = self->song.limiter ? self->song.limiter : ARENA_NEW(&self->program->ws.memory, master, 1);
         audio_engine *fresh = open_audio(self);
         audio_close(self->song.engine);
-        master_start(self->song.limiter, self->song.engine = fresh);
+        self->song.engine = fresh;
+        if (self->options.solo)
+            audio_solo(fresh, self->options.solo - 1);
+        else
+            master_start(self->song.limiter, fresh);
         self->song.played = 0;
     }
     for (int64_t count; self->song.played < first; self->song.played += count) {
         count = first - self->song.played < SKIPPED_FRAMES ? first - self->song.played : SKIPPED_FRAMES;
-        master_render(self->song.limiter, (float[2 * SKIPPED_FRAMES]){0}, (size_t)count);
+        render_song(self, (float[2 * SKIPPED_FRAMES]){0}, (size_t)count);
     }
-    master_render(self->song.limiter, stereo, frames);
+    render_song(self, stereo, frames);
     self->song.played += (int64_t)frames;
 }
 

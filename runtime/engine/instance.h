@@ -19,6 +19,8 @@ typedef struct {
     exec_options exec;           // The graph, image, size and externs come from the program, and are ignored here.
     double start;                // The song's time at tick 0, in seconds.
     answer_tape *tape;           // Or NULL.
+    double end;                  // The song's time from which it only rings out; or 0, if it plays on.
+    uint32_t solo;               // A track, from 1, that instance_play gives alone and with no limiter; or 0.
 } instance_options;
 
 // Once opened, it must stay where it is until the program's workspace is released, which closes it.

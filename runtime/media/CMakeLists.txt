@@ -1,6 +1,6 @@
 volta_library(volta_media
-  SOURCES colour.c grade.c midi.c midi_notes.c palette.c palette_cpt.c resample.c rows.c sheet.c still.c transients.c
-          type_characters.c type_small.c video_reader.c video_writer.c
+  SOURCES colour.c grade.c midi.c midi_notes.c midi_writer.c palette.c palette_cpt.c resample.c rows.c sheet.c still.c
+          transients.c type_characters.c type_small.c video_reader.c video_writer.c
   USES volta_ir volta_os volta_absent)
 volta_optional(volta_media PICTURES decode.c deflate.c png.c profile.c)
 volta_optional(volta_media JANSSON palette_wled.c)

@@ -11,7 +11,8 @@ const char *sound_load(arena *memory, const char *path, ir_recording *out);
 // sound_writer.c
 
 // Writes stereo floats at IR_SAMPLE_RATE, as WAV or, if that many frames would not fit one, as RF64. With SIZE_MAX
-// frames the header is kept up to date, so that the file plays even if the process dies.
+// frames the header is kept up to date, so that the file plays even if the process dies. A path that ends in .flac
+// gets 24-bit FLAC instead.
 typedef struct sf_private_tag sound_writer;
 const char *sound_create(const char *path, size_t frames, sound_writer **out);
 const char *sound_append(sound_writer *writer, const float *stereo, size_t frames);

@@ -1,6 +1,8 @@
 // Writes WAV and FLAC with libsndfile, so that an export does not wait for FFmpeg's libraries to load.
 #include "runtime/media/sound.h"
 
+#include "ir/base/path.h"
+
 #include <errno.h>
 #include <sndfile.h>
 #include <string.h>
@@ -10,6 +12,8 @@ const char *sound_create(const char *path, size_t frames, sound_writer **out) {
     SF_INFO info = {.samplerate = IR_SAMPLE_RATE,
                     .channels = 2,
                     .format = (frames > MOST_WAV_FRAMES ? SF_FORMAT_RF64 : SF_FORMAT_WAV) | SF_FORMAT_FLOAT};
+    if (path_has_extension(path, ".flac"))
+        info.format = SF_FORMAT_FLAC | SF_FORMAT_PCM_24;
     *out = sf_open(path, SFM_WRITE, &info);
     if (!*out)
         return sf_strerror(NULL);

@@ -110,7 +110,7 @@ Test(export, the_mix_stays_under_the_ceiling_between_its_samples_too) {
     cr_expect(20 * log10(peak) <= -1 && 20 * log10(peak) > -2, "%g dB", 20 * log10(peak));
 }
 
-Test(export, an_arranged_song_ends_with_its_last_scene) {
+Test(export, an_arranged_song_ends_two_seconds_after_its_last_scene) {
     drive(
         0,
         "echo 't = play \"sine\" !\"a4*4\"\nscreen = #000\nset = song { arrange = arrange [[0.5, []], [1, [t]]] }' |\n"
@@ -119,7 +119,7 @@ Test(export, an_arranged_song_ends_with_its_last_scene) {
     size_t first = 0;
     while (first < sound.frames && sound.stereo[2 * first] == 0)
         first++;
-    cr_expect(sound.frames == 144000 && first >= 48000 && first < 48003, "%zu, from %zu", sound.frames, first);
+    cr_expect(sound.frames == 240000 && first >= 48000 && first < 48003, "%zu, from %zu", sound.frames, first);
 }
 
 Test(export, without_ffmpeg_it_gives_the_command) {

@@ -7,6 +7,9 @@ void command_compile(cli_session *session);
 void command_render(cli_session *session);
 void command_export(cli_session *session);
 void command_export_sequence(cli_session *session);
+// Also writes stems.
+void command_export_sound(cli_session *session);
+void command_export_midi(cli_session *session);
 void command_diff(cli_session *session);
 void command_bench(cli_session *session);
 void command_check(cli_session *session);

@@ -62,7 +62,8 @@ static bool names_a_format(const char *path) {
 
 static void check_video(workspace *ws, const cli_request *request, const char *out) {
     if (!video_is_named(out)) {
-        MISUSE(ws, "export writes a folder, or a .mp4, .mov, .webm, .gif or .fseq file, found '%s'", out);
+        MISUSE(ws, "export writes a folder, or a .mp4, .mov, .webm, .gif, .fseq, .wav, .flac or .mid file, found '%s'",
+               out);
         diag_hint(ws, FOLDER_HINT);
     } else if (request->typed[FLAG_ALPHA] && !video_takes_alpha(out)) {
         MISUSE(ws, "'%s' cannot be transparent, as --alpha asks", out);
@@ -74,8 +75,8 @@ static void check_video(workspace *ws, const cli_request *request, const char *o
 static void check_kind(workspace *ws, const cli_request *request) {
     const char *out = request->typed[FLAG_OUT];
     bool render = request->command == COMMAND_RENDER;
-    if (request->command == COMMAND_EXPORT) {
-        if (!files_is_folder(out) && names_a_format(out) && !request_is_sequence(request))
+    if (request->command == COMMAND_EXPORT && !request->typed[FLAG_STEMS]) {
+        if (!files_is_folder(out) && names_a_format(out) && request_export_kind(request) == EXPORT_FRAMES)
             check_video(ws, request, out);
     } else if (request->emit && request->emit->extension) {
         if (files_is_folder(out))
@@ -137,7 +138,7 @@ void destinations_check(workspace *ws, const cli_request *request) {
                  request->typed[FLAG_DUMP_BYTECODE] || request->typed[FLAG_DUMP_EVENTS] || request->typed[FLAG_BOARD];
     bool streams = out && path_is_stream(out);
     if (request->command == COMMAND_EXPORT && (!out || streams)) {
-        MISUSE(ws, "export needs -o VIDEO.mp4 or -o DIR");
+        MISUSE(ws, "export needs -o VIDEO.mp4, -o SOUND.wav or -o DIR");
     } else if (!out && (binary || request->emit)) {
         MISUSE(ws, "%s needs -o %s%s", request->emit ? "--emit" : "render", extension ? "FILE" : "DIR",
                extension ? extension : "");

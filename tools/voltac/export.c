@@ -1,11 +1,12 @@
 // voltac export: a bundle of frames and sound, and a video made from it as it grows. A part of the song is reached by
 // playing all that comes before it, so that it is exactly that part of the whole.
 #include "runtime/engine/timeline.h"
-#include "runtime/media/sound.h"
 #include "runtime/os/signals.h"
 #include "tools/voltac/commands.h"
 #include "tools/voltac/job.h"
 #include "tools/voltac/manifest.h"
+#include "tools/voltac/soundtrack.h"
+#include "tools/voltac/totals.h"
 
 #include <errno.h>
 #include <string.h>
@@ -16,11 +17,11 @@ typedef struct {
     const folder_authorship *folder; // The bundle, as it was before this export.
     bool is_video;                   // Otherwise only the bundle is wanted.
     video_request video;
-    writer_draft video_draft, sound_draft;
+    writer_draft video_draft;
     child encoder;
     int64_t first, end, done; // Frames, counted from the start of the song.
+    sample_span samples;      // The sound of those frames.
     json_t *manifest;
-    sound_writer *wave;
     picture frame;
     bool failed;
 } exporting;
@@ -35,25 +36,12 @@ static const char *frame_path(arena *memory, const exporting *x, int64_t frame) 
 }
 
 static bool write_sound(exporting *x) {
-    enum { PIECE = 4800 };
-    float *stereo = ARENA_NEW(x->job->memory, float, 2 * PIECE);
-    int64_t first = timeline_sample_of(x->video.rate, x->first), end = timeline_sample_of(x->video.rate, x->end);
-    cli_session *session = x->job->session;
-    if (!session_wrote(session, x->video.sound,
-                       writer_begin(&session->writer, x->video.sound, &x->folder->test, &x->sound_draft)))
+    cli_job *job = x->job;
+    soundtrack *sound = soundtrack_write(job, job->entrants.items[0].run, x->samples, x->video.sound, &x->folder->test);
+    if (!sound || !soundtrack_commit(job, sound))
         return false;
-    const char *fault = sound_create(x->sound_draft.path, (size_t)(end - first), &x->wave);
-    for (int64_t at = 0, count; at < end && !fault && !signals_interrupted(); at += count) {
-        count = (at < first ? first : end) - at < PIECE ? (at < first ? first : end) - at : PIECE;
-        progress_show(&session->progress, "sound", "second", at / IR_SAMPLE_RATE, end / IR_SAMPLE_RATE);
-        instance_play(x->job->entrants.items[0].run, at, stereo, (size_t)count);
-        fault = at < first ? NULL : sound_append(x->wave, stereo, (size_t)count);
-    }
-    const char *closing = sound_close(&x->wave);
-    if (fault || closing)
-        return fail_to_write(x, x->video.sound, fault ? fault : closing);
-    return signals_interrupted() ||
-           session_wrote(session, x->video.sound, writer_commit(&session->writer, &x->sound_draft));
+    json_object_set_new(x->manifest, "audioHash", json_string(soundtrack_hash(sound)));
+    return true;
 }
 
 static void write_frame(exporting *x, int64_t tick) {
@@ -70,19 +58,28 @@ static void write_frame(exporting *x, int64_t tick) {
     x->failed = x->encoder.process && !video_add_frame(&x->encoder, &png);
 }
 
+static int64_t tick_of(const exporting *x, int64_t frame) {
+    return timeline_tick_at(x->job->program.sim_rate, timeline_sample_of(x->video.rate, frame));
+}
+
+// The totals of a part leave out the ticks that earlier frames show, so that those of all parts add up to the whole's.
 static void write_frames(exporting *x) {
     cli_job *job = x->job;
     instance *run = job->entrants.items[0].run;
     x->frame = job_new_frame(job);
     job->quiet = true;
+    x->failed = x->failed || (x->first && run->listener && !instance_advance(run, tick_of(x, x->first - 1)));
+    const audio_tally before = audio_count(run->listener);
     while (x->done < x->end && !x->failed && !signals_interrupted()) {
         progress_show(&job->session->progress, x->out, "frame", x->done - x->first, x->end - x->first);
-        int64_t tick = timeline_tick_at(job->program.sim_rate, timeline_sample_of(x->video.rate, x->done));
+        int64_t tick = tick_of(x, x->done);
         x->failed = !instance_advance(run, tick) || !instance_read(run, x->frame.rgba);
         if (!x->failed)
             write_frame(x, tick);
         arena_release(job->scratch);
     }
+    if (x->done == x->end)
+        json_object_set(x->manifest, "totals", totals_list(job, x->samples, before, audio_count(run->listener)));
 }
 
 static bool is_planned(const exporting *x, int64_t frame) { return frame >= x->first && frame < x->end; }
@@ -141,8 +138,7 @@ static frame_rate choose_rate(exporting *x) {
 static bool plan_export(exporting *x) {
     cli_job *job = x->job;
     const cli_request *request = job->request;
-    double end =
-        request->typed[FLAG_DURATION] ? request->from + request->duration : timeline_length(job->program.graph);
+    const double end = soundtrack_plan(job);
     x->is_video = video_is_named(x->out) && !files_is_folder(x->out);
     const frame_rate rate = x->video.rate = choose_rate(x);
     x->first = x->done = timeline_frame_at(rate, request->from);
@@ -151,16 +147,19 @@ static bool plan_export(exporting *x) {
         MISUSE(job->ws, "there is no frame from %g s to %g s", request->from, end);
         return false;
     }
+    x->samples = (sample_span){timeline_sample_of(rate, x->first), timeline_sample_of(rate, x->end)};
+    if (!job_open_entrants(job, false, false))
+        return false;
     x->bundle = x->is_video ? text_format(job->memory, "%s.bundle", x->out) : x->out;
     x->frames_folder = path_join(job->memory, x->bundle, "frames");
     x->video.sound = path_join(job->memory, x->bundle, "audio.wav");
     x->video.alpha = job->program.alpha;
     x->folder = authorship_of_folder(job->memory, x->bundle);
     x->manifest = manifest_new(job);
-    json_object_update_new(
-        x->manifest, json_pack("{ss sI sI si}", "fps", text_format(job->memory, "%u/%u", rate.frames, rate.seconds),
-                               "firstFrame", (json_int_t)x->first, "firstSample",
-                               (json_int_t)timeline_sample_of(rate, x->first), "sampleRate", IR_SAMPLE_RATE));
+    json_object_update_new(x->manifest, json_pack("{ss sI sI si}", "fps",
+                                                  text_format(job->memory, "%u/%u", rate.frames, rate.seconds),
+                                                  "firstFrame", (json_int_t)x->first, "firstSample",
+                                                  (json_int_t)x->samples.first, "sampleRate", IR_SAMPLE_RATE));
     return true;
 }
 
@@ -207,16 +206,12 @@ static void say_what_was_made(exporting *x, bool encoded) {
 static void export_song(cli_job *job) {
     exporting *x = job->command;
     x->job = job;
-    if (!job->program.graph) {
-        MISUSE(job->ws, "'%s' holds no sound; export its source, or add --source", job->program.name);
-        return;
-    }
-    if (!job_open_entrants(job, false, false) || !plan_export(x) || !may_write_bundle(x))
+    if (!soundtrack_check_source(job) || !plan_export(x) || !may_write_bundle(x))
         return;
     job_report(job);
     if (!write_manifest(x, false))
         return;
-    x->failed = !write_sound(x) || (x->is_video && !signals_interrupted() && !start_video(x));
+    x->failed = !write_sound(x) || (x->is_video && !start_video(x));
     bool encoding = x->encoder.process;
     write_frames(x);
     bool complete = finish_video(x);
@@ -236,9 +231,7 @@ void command_export(cli_session *session) {
     signals_catch_interrupt();
     job_run(session, session->request.files.items[0], export_song, &state);
     (void)child_finish(&state.encoder);
-    (void)sound_close(&state.wave);
     writer_discard(&state.video_draft);
-    writer_discard(&state.sound_draft);
     json_object_update(session->document, state.manifest);
     json_decref(state.manifest);
 }

@@ -8,7 +8,7 @@
 #define CLI_COMMANDS(X)                                                                              \
     X(COMPILE, "",       "FILE",                   "compile and report, dump a stage, or emit code") \
     X(RENDER,  "render", "render FILE -o DIR",     "write tick-NNNN.png and manifest.json")          \
-    X(EXPORT,  "export", "export FILE -o VIDEO",   "write a video with sound, frames, or a .fseq")   \
+    X(EXPORT,  "export", "export FILE -o VIDEO",   "write a video, frames, sound, MIDI or a .fseq")  \
     X(DIFF,    "diff",   "diff FILE...",           "compare back ends with the reference")           \
     X(BENCH,   "bench",  "bench FILE...",          "time each tick and each pass")                   \
     X(CHECK,   "check",  "check FILE...",          "find flat, still or flashing pictures, and dead controls")\
@@ -59,6 +59,7 @@ enum {
     X(START,         "start",            0,   "SECONDS",    FOR_FRAMES | FOR_BENCH | FOR_CHECK | FOR_LIVE,               \
                                                                           "start there with fresh state, as tick 0")     \
     X(FROM,          "from",             0,   "SECONDS",    FOR_EXPORT,   "where in the song the video starts")          \
+    X(STEMS,         "stems",            0,   NULL,         FOR_EXPORT,   "write a WAV file for each track, and the master")\
     X(DURATION,      "duration",         0,   "SECONDS",    FOR_EXPORT | FOR_CHECK | FOR_LIVE,                           \
                                                                           "how long to run")                             \
     X(FPS,           "fps",              0,   "RATE",       FOR_EXPORT | FOR_LIVE,                                       \

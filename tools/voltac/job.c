@@ -23,11 +23,13 @@ static void load_and_work(void *argument) {
                                .frame_size = request->frame_size,
                                .frame_is_serpentine = request->frame_is_serpentine,
                                .used_map = &job->wiring,
+                               .sound_only = request_is_sound_only(request),
+                               .plays_once = request->command == COMMAND_EXPORT && !request->typed[FLAG_DURATION],
                                .editable = request->typed[FLAG_LIVE],
                                .lacked_families = request->lacked_families,
                                .alpha = request->typed[FLAG_ALPHA] != NULL};
-    options.placeholders = request->command == COMMAND_RENDER || request->command == COMMAND_BENCH ||
-                           (request->command == COMMAND_COMPILE && !request->emit);
+    options.placeholders = options.sound_only || request->command == COMMAND_RENDER ||
+                           request->command == COMMAND_BENCH || (request->command == COMMAND_COMPILE && !request->emit);
     job->assets.folder = request->typed[FLAG_ASSETS];
     job->scratch = arena_scratch(job->memory);
     assets_attach(&job->assets, &job->program);
@@ -49,7 +51,7 @@ static void load_and_work(void *argument) {
         values_assignment(job->memory, *setting, &name, &value);
         controls_set(&job->program, name, value);
     }
-    if (FOR_DRAWING & 1U << request->command)
+    if (FOR_DRAWING & 1U << request->command && !options.sound_only)
         load_externs(&job->program, request->typed[FLAG_HOST]);
     if (!job->ws->error_count)
         job->work(job);
@@ -66,7 +68,8 @@ void job_run(cli_session *session, const char *path, void (*work)(cli_job *), vo
 void job_report(cli_job *job) { session_report(job->session, job->ws, job->program.name); }
 
 instance_options job_options(const cli_job *job, const exec_backend *backend) {
-    instance_options options = {backend, request_exec_options(job->request), job->request->start, job->tape};
+    instance_options options = {backend, request_exec_options(job->request), job->request->start, job->tape,
+                                .end = job->song_end};
     options.exec.live = job->request->typed[FLAG_LIVE];
     return options;
 }

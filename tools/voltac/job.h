@@ -24,6 +24,7 @@ typedef struct cli_job {
     workspace *ws;      // The program's workspace, and its arena.
     arena *memory;
     answer_tape *tape; // A command sets this before it opens instances that must agree about externs.
+    double song_end;   // Likewise, this becomes their `end`.
     bool quiet;        // The command shows its own progress.
     arena *scratch;    // For one frame, so that a long run takes no more memory than a short one.
     VEC(entrant) entrants;

@@ -9,6 +9,15 @@ typedef struct {
     char **arguments;
 } invocation;
 
+static void run_export(cli_session *session) {
+    switch (request_export_kind(&session->request)) {
+    case EXPORT_FRAMES: command_export(session); break;
+    case EXPORT_SEQUENCE: command_export_sequence(session); break;
+    case EXPORT_SOUND: command_export_sound(session); break;
+    case EXPORT_MIDI: command_export_midi(session); break;
+    }
+}
+
 static void run(void *argument) {
     invocation *call = argument;
     cli_session *session = &call->session;
@@ -22,7 +31,7 @@ static void run(void *argument) {
     switch (request->typed[FLAG_HELP] || request->typed[FLAG_VERSION] ? COMMAND_HELP : request->command) {
     case COMMAND_COMPILE: command_compile(session); break;
     case COMMAND_RENDER: command_render(session); break;
-    case COMMAND_EXPORT: (request_is_sequence(request) ? command_export_sequence : command_export)(session); break;
+    case COMMAND_EXPORT: run_export(session); break;
     case COMMAND_DIFF: command_diff(session); break;
     case COMMAND_BENCH: command_bench(session); break;
     case COMMAND_CHECK: command_check(session); break;

@@ -4,7 +4,7 @@
 
 const document_format manifest_format = {"a manifest", .version = 1, .most_bytes = 1 << 30};
 
-static const char *hash_text(arena *memory, uint64_t hash) {
+const char *manifest_hash_text(arena *memory, uint64_t hash) {
     return text_format(memory, "%016llx", (unsigned long long)hash);
 }
 
@@ -13,7 +13,7 @@ static json_t *list_media(cli_job *job) {
     VEC_EACH (file, job->assets.files)
         json_array_append_new(media, json_pack("{ss ss ss}", "name", session_utf8(job->memory, file->asset.name),
                                                "file", session_utf8(job->memory, path_name(file->asset.path)), "hash",
-                                               hash_text(job->memory, file->asset.hash)));
+                                               manifest_hash_text(job->memory, file->asset.hash)));
     return media;
 }
 
@@ -22,7 +22,7 @@ json_t *manifest_new(cli_job *job) {
     const compiled_program *program = &job->program;
     return json_pack("{si ss ss ss si si si sf sf ss sb sI so sb s[]}", "version", manifest_format.version, "backend",
                      drawer->backend->name, "adapter", session_utf8(job->memory, drawer->adapter), "sourceHash",
-                     hash_text(job->memory, program->source_hash), "width", (int)program->size.width, "height",
+                     manifest_hash_text(job->memory, program->source_hash), "width", (int)program->size.width, "height",
                      (int)program->size.height, "depth", (int)program->size.depth, "simRate", program->sim_rate,
                      "start", job->request->start, "profile", session_utf8(job->memory, program->profile), "alpha",
                      program->alpha, "seed", (json_int_t)job->request->seed, "media", list_media(job), "complete",
@@ -30,7 +30,7 @@ json_t *manifest_new(cli_job *job) {
 }
 
 const char *manifest_hash(arena *memory, const picture *frame) {
-    return hash_text(memory, XXH3_64bits(frame->rgba, 4 * picture_pixels(frame)));
+    return manifest_hash_text(memory, XXH3_64bits(frame->rgba, 4 * picture_pixels(frame)));
 }
 
 void manifest_add(cli_job *job, json_t *manifest, int64_t tick, const picture *frame) {

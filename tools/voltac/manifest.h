@@ -13,5 +13,6 @@ bool manifest_write(cli_job *job, const json_t *manifest, const folder_authorshi
 bool manifest_check(cli_job *job, const char *folder);
 
 extern const document_format manifest_format;
+const char *manifest_hash_text(arena *memory, uint64_t hash);
 // A frame's hash, as a manifest lists it.
 const char *manifest_hash(arena *memory, const picture *frame);

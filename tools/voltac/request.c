@@ -334,9 +334,31 @@ void request_parse(workspace *ws, int count, char **arguments, cli_request *out)
     fill_defaults(&ws->memory, out);
 }
 
-bool request_is_sequence(const cli_request *request) {
+export_kind request_export_kind(const cli_request *request) {
+    static const struct {
+        const char *extension;
+        export_kind kind;
+    } formats[] = {{".fseq", EXPORT_SEQUENCE},
+                   {".wav", EXPORT_SOUND},
+                   {".flac", EXPORT_SOUND},
+                   {".mid", EXPORT_MIDI},
+                   {".midi", EXPORT_MIDI}};
     const char *out = request->typed[FLAG_OUT];
-    return request->command == COMMAND_EXPORT && out && path_has_extension(out, ".fseq") && !files_is_folder(out);
+    if (request->typed[FLAG_STEMS])
+        return EXPORT_SOUND;
+    for (size_t i = 0; out && i < COUNT_OF(formats); i++)
+        if (path_has_extension(out, formats[i].extension) && !files_is_folder(out))
+            return formats[i].kind;
+    return EXPORT_FRAMES;
+}
+
+bool request_is_sound_only(const cli_request *request) {
+    const export_kind kind = request->command == COMMAND_EXPORT ? request_export_kind(request) : EXPORT_FRAMES;
+    return kind == EXPORT_SOUND || kind == EXPORT_MIDI;
+}
+
+bool request_is_sequence(const cli_request *request) {
+    return request->command == COMMAND_EXPORT && request_export_kind(request) == EXPORT_SEQUENCE;
 }
 
 bool request_means_vm(const cli_request *request) {

@@ -46,6 +46,11 @@ typedef struct {
 // Reports each mistake to `ws` with the code `usage`.
 void request_parse(workspace *ws, int count, char **arguments, cli_request *out);
 
+// What an export writes. Frames go into a video or a bundle.
+typedef enum { EXPORT_FRAMES, EXPORT_SEQUENCE, EXPORT_SOUND, EXPORT_MIDI } export_kind;
+export_kind request_export_kind(const cli_request *request);
+// Whether it is an export of sound or MIDI, for which nothing is drawn.
+bool request_is_sound_only(const cli_request *request);
 // Whether it is an export to a .fseq file.
 bool request_is_sequence(const cli_request *request);
 // Whether one of the VM's own flags was given, which chooses it where --backend does not say.

@@ -151,6 +151,8 @@ void request_settle_export(workspace *ws, cli_request *request) {
             request_settle_live(ws, request);
         return;
     }
+    if (typed[FLAG_ALPHA] && request_is_sound_only(request))
+        MISUSE(ws, "'%s' has no picture to be transparent, as --alpha asks", typed[FLAG_OUT]);
     static const flag_id for_shows[] = {FLAG_BRIGHTNESS, FLAG_MAX_AMPS, FLAG_GAMMA, FLAG_DITHER,
                                         FLAG_MIXER,      FLAG_EVERY,    FLAG_FADE};
     for (const flag_id *flag = for_shows; flag < for_shows + COUNT_OF(for_shows); flag++)
