@@ -117,14 +117,16 @@ Test(sound_export, stems_add_up_to_the_master) {
 }
 
 Test(sound_export, a_stem_is_not_limited_and_has_a_plain_name_of_its_own) {
-    save("a.volta", "master = play \"sine\" !\"a4\" { gain = 4, pan = -1 }\n"
+    save("a.volta", "import \"band.volta\" as b\nmaster = play \"sine\" !\"a4\" { gain = 4, pan = -1 }\n"
                     "kit = [play \"hat\" !\"c2\", play \"kick\" !\"c2\"]\nkIT = play \"hat\" !\"c2\"\n");
     drive(
         0,
         "printf 'a%%0300d = play \"hat\" !\"c2\"' 0 >>a.volta && voltac export a.volta --duration 0.05 --stems -o out");
-    cr_expect_str_eq(
-        drive(0, "LC_ALL=C ls -A out").out,
-        text_format(&test_memory, "a%063d.wav\nkIT-3.wav\nkit-2.wav\nkit.wav\nmaster-2.wav\nmaster.wav\n", 0));
+    cr_expect_str_eq(drive(0, "LC_ALL=C ls -A out").out,
+                     text_format(&test_memory,
+                                 "a%063d.wav\nb_high.wav\nb_low.wav\nkIT-3.wav\nkit-2.wav\nkit.wav\n"
+                                 "master-2.wav\nmaster.wav\n",
+                                 0));
     cr_expect_float_eq(peak_of(sound_of("out/master-2.wav"), 0, 0, 1), 2, 0.05);
     cr_expect_lt(peak_of(sound_of("out/master.wav"), 0, 0, 1), 0.9);
 }
@@ -250,4 +252,9 @@ Test(sound_export, the_manifest_counts_notes_strokes_and_transitions) {
                     "y = sine 3Hz }]\n");
     expect_totals("a.volta --duration 0.75", "notes 6 -3, scans 23999 /0");
     expect_totals("a.volta --from 0.5 --duration 0.25", "notes 2 -2, scans 12000 /0");
+
+    // Two scans have 96,000 samples in each tick of a second, so each draws every other one.
+    save("b.volta", "beam x = vis.scan { x = x, y = sine 3Hz }\n"
+                    "screen = vis.output [beam (sine 1Hz), beam (sine 2Hz)] { width = 1, height = 1, simRate = 1 }\n");
+    expect_totals("b.volta --duration 1.25", "notes 0 -0, scans 48000 /1");
 }

@@ -58,7 +58,7 @@ enum {
     X(TICKS,         "ticks",            0,   "LIST",       FOR_FRAMES,   "such as 0,30,60 or 0-59")                     \
     X(START,         "start",            0,   "SECONDS",    FOR_FRAMES | FOR_BENCH | FOR_CHECK | FOR_LIVE,               \
                                                                           "start there with fresh state, as tick 0")     \
-    X(FROM,          "from",             0,   "SECONDS",    FOR_EXPORT,   "where in the song the video starts")          \
+    X(FROM,          "from",             0,   "SECONDS",    FOR_EXPORT,   "where in the song the export starts")         \
     X(STEMS,         "stems",            0,   NULL,         FOR_EXPORT,   "write a WAV file for each track, and the master")\
     X(DURATION,      "duration",         0,   "SECONDS",    FOR_EXPORT | FOR_CHECK | FOR_LIVE,                           \
                                                                           "how long to run")                             \
