@@ -75,6 +75,14 @@ static void join_stretches(ir_stretches *stretches) {
     stretches->count = (uint32_t)(last - stretches->items) + 1;
 }
 
+static void list_layers(elab *e, const elab_song *song) {
+    VEC_EACH (binding, song->module->bindings) {
+        const link_layer *layer = elab_layer_of(e, (*binding)->value);
+        if (layer)
+            VEC_PUSH(e->memory, e->graph->layers, (ir_layer){(*binding)->name, layer->scenes});
+    }
+}
+
 static void warn_of_unused(elab *e) {
     VEC_EACH (binding, e->entry->bindings) {
         const elab_value value = (*binding)->value;
@@ -118,5 +126,7 @@ void elab_apply_songs(elab *e) {
     }
     VEC_EACH (layer, e->program.layers)
         join_stretches(&layer->scenes);
+    VEC_EACH (song, applying)
+        list_layers(e, *song);
     warn_of_unused(e);
 }

@@ -31,7 +31,7 @@ static bool is_local(elab_env env, const char *name) {
 }
 
 static bool is_sound_function(const elab *e, const elab_binding *binding) {
-    static const char *const names[] = {"song", "play", "audioFile", "midiFile", "audioIn", "midiIn"};
+    static const char *const names[] = {"song", "play", "audioFile", "midiFile", "audioIn", "midiIn", "mixdown"};
     for (size_t i = 0; i < COUNT_OF(names) && binding->module == e->prelude; i++)
         if (!strcmp(binding->name, names[i]))
             return true;

@@ -118,9 +118,19 @@ void audio_render(audio_engine *engine, float *stereo, size_t frames) {
             run_next_tick(engine);
         if (engine->heard == engine->made)
             make_block(engine);
-        stereo[2 * frame] = (float)engine->desk.left.samples[heard_of_block(engine)];
-        stereo[2 * frame + 1] = (float)engine->desk.right.samples[heard_of_block(engine)];
+        const track *solo = engine->solo;
+        stereo[2 * frame] = (float)(solo ? &solo->left : &engine->desk.left)->samples[heard_of_block(engine)];
+        stereo[2 * frame + 1] = (float)(solo ? &solo->right : &engine->desk.right)->samples[heard_of_block(engine)];
     }
+}
+
+void audio_solo(audio_engine *engine, uint32_t index) { engine->solo = &engine->desk.tracks[index]; }
+
+void audio_end_at(audio_engine *engine, double seconds) {
+    for (uint32_t i = 0; i < engine->graph->tracks.count; i++)
+        engine->desk.tracks[i].notes.song_end = audio_samples(seconds);
+    for (uint32_t i = 0; i < engine->graph->bridges.count; i++)
+        engine->readers.all[i].notes.notes.song_end = audio_samples(seconds);
 }
 
 void audio_close(audio_engine *engine) {
