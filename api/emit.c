@@ -37,7 +37,7 @@ static void write_page(emitter *e) {
 }
 
 static bytecode_image device_image(emitter *e) {
-    const bytecode_image image = program_image(e->program);
+    const bytecode_image image = program_device_image(e->program);
     VEC_EACH (media, e->program->graph->media) {
         if (media->kind != IR_MEDIA_FILM && media->kind != IR_MEDIA_CAMERA)
             continue;

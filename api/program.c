@@ -156,7 +156,7 @@ bool program_open_image(compiled_program *program, const char *name, bytecode_im
     program->source_hash = info.source_hash;
     program->alpha = info.alpha;
     program->has_planes = info.has_planes;
-    program->remembers = info.has_state || info.extern_count;
+    program->remembers = info.has_state || info.extern_count || bytecode_song_remembers(image);
     program->slot_count = info.input_count;
     describe_image_inputs(program);
     for (uint16_t i = 0; i < info.extern_count; i++) {
@@ -181,4 +181,13 @@ bytecode_image program_image(compiled_program *program) {
     if (!program->compiled.bytes)
         arena_abandon(&program->ws.memory);
     return program->compiled;
+}
+
+bytecode_image program_device_image(compiled_program *program) {
+    const bytecode_image image = program_image(program);
+    if (program->image.bytes || program->omits_song)
+        return image;
+    if (!program->with_song.bytes)
+        program->with_song = bytecode_add_song(program->graph, image, program->host.find_notes);
+    return program->with_song;
 }

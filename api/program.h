@@ -2,7 +2,7 @@
 // This layer does no I/O. All of its functions run inside an arena_guard on the program's workspace.
 #pragma once
 
-#include "backends/bytecode/bytecode.h"
+#include "backends/bytecode/song.h"
 #include "backends/web/page.h"
 #include "compiler/compile.h"
 #include "ir/base/map.h"
@@ -22,6 +22,7 @@ typedef struct {
     const char *(*open)(void *user, const compile_asset *wanted, ir_asset *out);
     const web_services *web;
     void *user;
+    bytecode_note_source *find_notes;
 } program_host;
 
 // Start with a zeroed one, and set its host if it needs one. arena_release(&program->ws.memory) ends it.
@@ -38,6 +39,7 @@ typedef struct {
     uint64_t source_hash;
     bool alpha;
     bool placeholders; // A file that cannot be read is only a warning.
+    bool omits_song;   // Its image for a device does without the notes of its patterns and files.
     bool has_planes;   // It stores planes besides its output.
     bool remembers;    // A frame may depend on the ticks drawn before it.
     VEC(ir_extern) externs;
@@ -47,7 +49,7 @@ typedef struct {
     uint32_t slot_count;
     // Made when they are first asked for.
     const ir_plan *plans[COMPILE_FOR_LIVE_GPU + 1];
-    bytecode_image compiled;
+    bytecode_image compiled, with_song;
 } compiled_program;
 
 // Both return false after reporting errors. The bytes must last as long as the program. The options' own callbacks are
@@ -60,6 +62,8 @@ bool program_is_image(bytecode_image bytes);
 // Both abandon the guard after an error. The second gives the image that the program was opened from, if it has one.
 const ir_plan *program_plan(compiled_program *program, compile_target target);
 bytecode_image program_image(compiled_program *program);
+// The same with the notes that the picture follows, for a device to play.
+bytecode_image program_device_image(compiled_program *program);
 
 // Always returns 0.
 double program_unbound(void *user, const double arguments[VVM_MOST_ARGUMENTS]);

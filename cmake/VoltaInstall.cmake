@@ -12,7 +12,7 @@ endif()
 if(TARGET volta-jit)
   install(TARGETS volta-jit)
 endif()
-install(FILES vm/vvm_controls.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES vm/vvm_controls.h vm/vvm_song.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES vm/engines.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} RENAME vvm_engines.h)
 install(EXPORT Volta NAMESPACE Volta:: FILE VoltaTargets.cmake DESTINATION ${package_folder})
 file(CONFIGURE OUTPUT VoltaConfig.cmake @ONLY CONTENT [[

@@ -1,6 +1,6 @@
 # The VM: as part of Volta, as an ESP-IDF component, or as the target `volta_vm` of any other project.
-set(sources controls.c image.c inherit.c notes.c prepare.c real.c real_noise.c real_root.c scalar.c scatter.c step.c
-            tick.c verify.c wire.c work.c)
+set(sources controls.c image.c inherit.c notes.c prepare.c real.c real_noise.c real_root.c scalar.c scatter.c song.c
+            song_verify.c step.c tick.c verify.c wire.c work.c)
 set(player_sources beats.c decks.c list.c listener.c listener_microphone.c listener_spectrum.c listener_transform.c
                    player.c protocol.c requests.c settings.c store.c uploads.c)
 list(TRANSFORM player_sources PREPEND player/)

@@ -4,6 +4,7 @@
 #include "image.h"
 #include "ops.h"
 #include "vvm.h"
+#include "vvm_song.h"
 
 // A freestanding compiler has no string.h, but it does have these.
 #define VVM_COPY __builtin_memcpy
@@ -77,6 +78,7 @@ struct vvm {
     uint32_t span;        // The pixels that a wide register holds.
     const vvm_extern **externs;
     vvm_heard *notes;             // VVM_MOST_NOTES, oldest first, if the image has watches.
+    vvm_song *song;               // NULL unless the image's own notes are playing.
     uint64_t ticks, microseconds; // The clock that vvm_advance keeps.
     bool has_white;
     uint32_t free_band; // On a desktop, the first row of the running pass that no worker has taken yet.

@@ -224,6 +224,8 @@ bool vvm_step(vvm *machine, double tick, double time, double dt) {
         VVM_COPY(machine->states + states, machine->states, states * sizeof(double));
     if (VVM_HAS(NOTES))
         vvm_hear_notes(machine, dt);
+    if (VVM_HAS(NOTES) && machine->song) // It comes second, since the host's notes set the inputs of every track.
+        machine->song->play(machine, time);
     vvm_run_tick_code(machine, tick, time, dt);
     for (uint32_t last = 0; last < VVM_COUNT(&machine->image, PASSES); last++) {
         const vvm_pass *pass = &machine->image.passes[last];

@@ -2,6 +2,7 @@
 #include "backends/bytecode/bytecode.h"
 #include "backends/bytecode/decode.h"
 #include "vm/player/listener_image.h"
+#include "vm/song_image.h"
 
 #define AS_NAME(id, name, ...) name,
 #define AS_SPAN_NAME(id, function, name, ...) name,
@@ -62,6 +63,21 @@ static void list_measurements(const vvm_image *image, text *out) {
             text_printf(out, " to input %u\n", all[i].slot);
         else
             text_printf(out, " to inputs %u to %d\n", all[i].slot, all[i].slot + all[i].count - 1);
+    }
+}
+
+static void list_song(const vvm_image *image, text *out) {
+    const vvm_song_end *song = vvm_find_song(image);
+    for (uint32_t i = 0; song && i < song->cue_count; i++) {
+        const vvm_cue *cue = vvm_song_cues(song) + i;
+        const vvm_score *score = vvm_song_scores(song) + cue->score;
+        const vvm_watch *first = image->watches + cue->first_watch;
+        text_printf(out, "song: %s follows %u note%s of %s, ", image->names + image->inputs[first->slot].name,
+                    score->count, score->count == 1 ? "" : "s", image->names + first->track);
+        if (score->period)
+            text_printf(out, "looped every %g s\n", (double)score->period / score->parts / VVM_SONG_RATE);
+        else
+            text_put(out, "played once\n");
     }
 }
 
@@ -166,6 +182,7 @@ void bytecode_list(bytecode_image compiled, text *out) {
         text_printf(out, "input %u %s = %g, from %g to %g\n", i, input.name, input.initial, input.min, input.max);
     }
     list_measurements(&image, out);
+    list_song(&image, out);
     for (uint32_t i = 0; i < VVM_COUNT(&image, PLANES); i++) {
         const vvm_plane *plane = &image.planes[i];
         text_printf(out, "plane %u: %s, channels %u, ", i, vvm_holds_floats(plane) ? "floats" : formats[plane->format],

@@ -3,6 +3,7 @@
 //
 //     firmware IMAGE.vbc FRAMES.ppm WIDTH HEIGHT DEPTH BITS TICKS
 #include "vvm.h"
+#include "vvm_song.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@ enum { MICROSECONDS_A_FRAME = 16667 };
 
 static uint32_t image[64 * 1024 / sizeof(uint32_t)];
 static uint8_t block[256 * 1024], samples[32 * 1024];
+static vvm_song song;
 
 static int fail(const char *what, const char *why) {
     (void)fprintf(stderr, "%s: %s\n", what, why);
@@ -35,6 +37,7 @@ static int play(vvm *machine, const char *path, uint32_t ticks) {
     FILE *frames = fopen(path, "wb");
     if (!frames)
         return fail(path, "cannot open it");
+    vvm_play_song(machine, &song);
     bool written = true;
     for (uint32_t frame = 0; frame < ticks && written; frame++) {
         vvm_advance(machine, MICROSECONDS_A_FRAME);

@@ -4,6 +4,7 @@
 
 #include <vvm.h>
 #include <vvm_controls.h>
+#include <vvm_song.h>
 
 #ifndef VOLTA_EFFECTS
 #define VOLTA_EFFECTS 16 // The most files that become effects.
@@ -252,17 +253,20 @@ const char *prepare(Player &player) {
         return vvm_explain(status);
     if (needs.least > VOLTA_MEMORY)
         return "it needs too much memory at this size";
-    // One allocation holds the VM's block and then the samples. The VM can do without its caches.
+    // One allocation holds the song's state, the VM's block and then the samples. The VM can do without its caches.
     const size_t samples = size_t(3) * player.width * player.height;
     size_t room = needs.most < VOLTA_MEMORY ? size_t(needs.most) : VOLTA_MEMORY;
-    player.block = static_cast<uint8_t *>(d_malloc(room + samples));
+    player.block = static_cast<uint8_t *>(d_malloc(sizeof(vvm_song) + room + samples));
     if (!player.block)
-        player.block = static_cast<uint8_t *>(d_malloc((room = size_t(needs.least)) + samples));
+        player.block = static_cast<uint8_t *>(d_malloc(sizeof(vvm_song) + (room = size_t(needs.least)) + samples));
     if (!player.block)
         return "there is not enough free memory";
-    player.samples = player.block + room;
-    status = vvm_prepare(player.image, bytes, &config, player.block, room, &player.machine);
-    return status == VVM_OK ? nullptr : vvm_explain(status);
+    player.samples = player.block + sizeof(vvm_song) + room;
+    status = vvm_prepare(player.image, bytes, &config, player.block + sizeof(vvm_song), room, &player.machine);
+    if (status != VVM_OK)
+        return vvm_explain(status);
+    vvm_play_song(player.machine, reinterpret_cast<vvm_song *>(player.block));
+    return nullptr;
 }
 
 // A new upload carries on from the old one's time and state. If it is refused, the old one plays on.

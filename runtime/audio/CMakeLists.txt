@@ -1,5 +1,5 @@
 volta_library(volta_audio
   SOURCES beams.c bridges.c engine.c engine_live.c followers.c held.c intake.c master.c meters.c mixer.c patch.c
-          score.c track.c units.c voice.c watchers.c waves.c
+          note_loop.c score.c track.c units.c voice.c watchers.c waves.c
   USES volta_lang volta_ir volta_media volta_absent)
 volta_optional(volta_audio FFT fft.c)

@@ -29,6 +29,7 @@ typedef struct {
     size_t block_bytes;
     vvm_needs needs;
     vvm *machine;
+    vvm_song song;
     uint64_t *serials;            // Of the feed that each of the graph's media holds.
     jit *jit;                     // Or NULL.
     double interpreted;           // Seconds so far.
@@ -148,6 +149,8 @@ static bool fit_memory(vm_executor *self, const exec_options *options, failure *
         vvm_prepare(self->image.bytes, self->image.size, &self->config, self->block, self->block_bytes, &self->machine);
     if (status != VVM_OK)
         return refuse_config(self, status, error);
+    if (!self->graph) // With a source, the song engine sets the inputs.
+        vvm_play_song(self->machine, &self->song);
     *layer = *vvm_layer_of(self->machine);
     self->base.layer = is_cpu(self) ? NULL : layer;
     return true;
@@ -250,8 +253,11 @@ static void take_feeds(vm_executor *self, const ir_tick *tick) {
 
 static bool step_vm(executor *base, const ir_tick *tick, failure *error) {
     vm_executor *self = (vm_executor *)base;
-    for (uint16_t slot = 0; slot < self->info.input_count; slot++)
+    for (uint16_t slot = 0; slot < self->info.input_count; slot++) {
         vvm_set_input(self->machine, slot, tick->inputs[slot]);
+        if (self->machine->song && tick->inputs[slot] != vvm_describe_input(self->image.bytes, slot).initial)
+            vvm_take_input(self->machine, slot);
+    }
     take_feeds(self, tick);
     if (self->jit && self->interpreted + base->estimate.ms / 1000 > WORTH_COMPILING)
         jit_start(self->jit);

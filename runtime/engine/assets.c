@@ -1,6 +1,7 @@
 #include "runtime/engine/assets.h"
 
 #include "ir/base/limits.h"
+#include "runtime/audio/note_loop.h"
 #include "runtime/engine/fonts.h"
 #include "runtime/engine/samples.h"
 #include "runtime/engine/web_song.h"
@@ -213,5 +214,6 @@ void assets_attach(asset_set *assets, compiled_program *program) {
     assets->stills =
         assets->cache ? &assets->cache->stills : arena_own(memory, ARENA_NEW(memory, still_store, 1), empty_store);
     assets->stills->keeps_sizes = assets->cache != NULL;
-    program->host = (program_host){{read_source, files_real_path, assets}, open_track, open_asset, &web, assets};
+    program->host =
+        (program_host){{read_source, files_real_path, assets}, open_track, open_asset, &web, assets, note_loop_find};
 }

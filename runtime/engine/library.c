@@ -14,7 +14,7 @@ bool runtime_start(volta_program *program) {
     program->runtime = ARENA_NEW(&program->core.ws.memory, library_runtime, 1);
     assets_attach(&program->runtime->assets, &program->core);
     if (!program->options.reads_files)
-        *host = (program_host){.web = host->web, .user = host->user};
+        *host = (program_host){.web = host->web, .user = host->user, .find_notes = host->find_notes};
     return true;
 }
 

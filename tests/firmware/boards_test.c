@@ -52,6 +52,9 @@ static void expect_examples_on(const char *board, const char *tools) {
     save("sparks.volta",
          "screen = vis.particles \"p\" { count = 9 } |> vis.particleEmit (0, 0) (0, 1) 1 600 |> vis.particleTrail\n");
     expect_same_frames(board, "sparks.volta", "--size 12x9");
+    save("song.volta", "t = play \"sine\" !\"[c4,e4]*9\"\nscreen = vis.emit t (\\n -> vis.rgb n.seed (9 * n.age) "
+                       "(vis.onset t * vis.voice t 1 / 400))\n");
+    expect_same_frames(board, "song.volta", "--size 3x1");
     save("heavy.volta", "screen = vis.grey (vis.iterate vis.ramp 65000 (\\v i -> vis.noiseAt (9 * v)))\n");
     drive(0, "voltac heavy.volta --size 16x16 --emit bytecode -o a.vbc");
     expect_out(drive(1, BOARD " run %s firmware.elf a.vbc board.ppm 16 16 1 8 1 2>&1", board), "budget");

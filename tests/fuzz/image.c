@@ -91,6 +91,10 @@ void fuzz_target(workspace *ws, const text *input) {
             abort();
     }
     cost_of_machine(&ws->memory, machines[0], COST_SCALAR_VM); // The live player estimates images from anywhere.
+    vvm_song song;
+    if (vvm_play_song(machines[0], &song)) // The verifier has not checked the song either.
+        for (uint32_t tick = 0; tick < 2; tick++)
+            vvm_step(machines[0], tick, (choice >> 16) / (tick ? 1e3 : 1e-3), 1 / 60.0);
     hear(&ws->memory, machines[0], choice);
     play(machines[0], input, &info);
     hear(&ws->memory, machines[0], ~choice); // Its controls are now at their greatest.

@@ -82,6 +82,16 @@ Test(list, an_effect_hears_notes_and_the_time_of_day) {
     EXPECT_LIGHT(rig, 191, 51, 0, 0);
 }
 
+Test(list, an_effect_plays_its_own_notes_until_it_is_sent_one) {
+    test_rig *rig = effects_new_rig();
+    effects_add(rig, "song", "kick = play \"kick\" !\"c2*4\"\nhits = vis.count kick\n", "rgb (hits / 255) 0 0");
+    rig_run(rig, 5.2);
+    EXPECT_LIGHT(rig, 11, 0, 0, 0);
+    cr_expect(vvm_player_note(rig->player, "kick", 36, 100));
+    rig_run(rig, 1);
+    EXPECT_LIGHT(rig, 1, 0, 0, 0);
+}
+
 Test(list, the_librarys_time_of_day_is_the_players_however_long_the_effect_has_run) {
     test_rig *rig = effects_new_rig();
     effects_add(rig, "clock", "", "rgb (vis.timeOfDay / 5) 0 0");

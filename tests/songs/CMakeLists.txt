@@ -1,2 +1,2 @@
-volta_test(songs SOURCES arranging_test.c export_test.c files_test.c USES test_drive volta_engine)
+volta_test(songs SOURCES arranging_test.c device_test.c export_test.c files_test.c USES test_drive volta_engine)
 

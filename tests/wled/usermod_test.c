@@ -61,6 +61,18 @@ static void expect_frame(vvm *machine, const host_segment *segment) {
     cr_assert(worst <= (host.gamma > 0) && brightest > 0, "off by %d, with at most %d", worst, brightest);
 }
 
+Test(usermod, an_effect_plays_its_own_notes) {
+    upload("song", "screen = vis.rgb (vis.held (play \"sine\" !\"~ c4\")) 0 0\n", "--size 4x1");
+    host_start();
+    play(0, "song", 4, 1);
+    for (int frame = 0; frame * HOST_FRAME_MS < 2500; frame++) {
+        const int milliseconds = frame * HOST_FRAME_MS;
+        const uint32_t pixel = next_pixel();
+        if (milliseconds % 1000 > 100)
+            cr_assert_eq(pixel, milliseconds / 1000 == 1 ? 0xFF0000 : 0, "at %d ms", milliseconds);
+    }
+}
+
 Test(usermod, segments_of_each_shape_show_the_pixels_of_the_vm) {
     upload("glow", "screen = vis.hsv (vis.ramp + vis.time) 1 (vis.noise { z = vis.time } * vis.rampY) |> vis.trails\n",
            "--size 60x9");

@@ -101,6 +101,8 @@ enum {
     X(CHANNELS,      "channels",         0,   "ORDER",      FOR_PROGRAMS, "the layer's channels, such as grb or rgbw")   \
     X(FAMILIES,      "families",         0,   "LIST",       FOR_PROGRAMS | FOR_UPLOAD,                                   \
                                                                           "the families of ops that the VM has (all)")   \
+    X(NO_SONG,       "no-song",          0,   NULL,         FOR_COMPILE | FOR_UPLOAD,                                    \
+                                                                          "leave a song's notes out of the image")       \
     X(RAM,           "ram",              0,   "BYTES",      FOR_PROGRAMS, "the memory that the VM may use, such as 48k") \
     X(PLANE_LIMIT,   "plane-limit",      0,   "BYTES",      FOR_PROGRAMS, "the most memory for planes (1GiB)")           \
     X(LIVE,          "live",             0,   NULL,         FOR_FRAMES | FOR_BENCH, "draw as play does, with numbers as uniforms")\

@@ -30,6 +30,7 @@ static void load_and_work(void *argument) {
                            (request->command == COMMAND_COMPILE && !request->emit);
     job->assets.folder = request->typed[FLAG_ASSETS];
     job->assets.samples = request->typed[FLAG_SAMPLES];
+    job->program.omits_song = request->typed[FLAG_NO_SONG] != NULL;
     job->scratch = arena_scratch(job->memory);
     assets_attach(&job->assets, &job->program);
     const map_request wanted = {request->typed[FLAG_MAP], request->up, request->size, assets_note_map, &job->assets};

@@ -94,7 +94,7 @@ static bool is_same_size(ir_size a, ir_size b) {
 
 static void pack(cli_job *job) {
     const packing *p = job->command;
-    const bytecode_image image = program_image(&job->program);
+    const bytecode_image image = program_device_image(&job->program);
     const vvm_header *header = (const vvm_header *)image.bytes;
     const ir_size size = job->program.size;
     const ir_size board = p->facts->size, own = {header->width, header->height, header->depth};

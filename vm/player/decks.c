@@ -48,6 +48,7 @@ vvm_verdict vvm_decks_prepare(vvm_player *player, uint32_t bytes, unsigned layou
     if (status)
         return verdict_of(status);
     vvm_listener_start(&deck->listener, deck->machine);
+    vvm_play_song(deck->machine, &deck->song);
     deck->is_serpentine = has_own_size ? layout & VVM_UPLOAD_SERPENTINE : board->wire.serpentine;
     deck->rate = info.sim_rate >= 1 && info.sim_rate <= MOST_RATE ? info.sim_rate : USUAL_RATE;
     deck->slot = -1;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "../image.h"
+#include "../vvm.h"
 
 #define VVM_MEASUREMENTS_MAGIC 0x43494D89U // 0x89, then "MIC".
 

@@ -57,6 +57,7 @@ typedef struct {
     int time_input;         // The slot of its control timeOfDay, or -1.
     bool reads_time_of_day; // It has the input of `vis.timeOfDay`.
     vvm_listener listener;
+    vvm_song song;
 } vvm_deck;
 
 // A refusal with what is needed to explain it.

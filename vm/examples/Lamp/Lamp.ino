@@ -4,6 +4,7 @@
 //
 // For a strip or a matrix, set WIDTH and HEIGHT, and hand `samples` to your LED library in place of analogWrite.
 #include <vvm.h>
+#include <vvm_song.h>
 
 #include "effect.h"
 
@@ -12,6 +13,7 @@ const int PINS[] = {3, 4, 5};
 
 static uint8_t block[8192], samples[WIDTH * HEIGHT * 3];
 static vvm *machine;
+static vvm_song song;
 static vvm_status status;
 static uint32_t frame, last;
 
@@ -26,6 +28,8 @@ void setup() {
     config.layer.order[1] = VVM_GREEN;
     config.layer.order[2] = VVM_BLUE;
     status = vvm_prepare(effect_image, sizeof effect_image, &config, block, sizeof block, &machine);
+    if (status == VVM_OK)
+        vvm_play_song(machine, &song);
 }
 
 void loop() {
