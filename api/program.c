@@ -183,11 +183,17 @@ bytecode_image program_image(compiled_program *program) {
     return program->compiled;
 }
 
-bytecode_image program_device_image(compiled_program *program) {
+bytecode_image program_image_with_song(compiled_program *program) {
     const bytecode_image image = program_image(program);
     if (program->image.bytes || program->omits_song)
         return image;
     if (!program->with_song.bytes)
         program->with_song = bytecode_add_song(program->graph, image, program->host.find_notes);
     return program->with_song;
+}
+
+bytecode_image program_device_image(compiled_program *program) {
+    if (!program->image.bytes && !program->omits_song)
+        bytecode_warn_of_sound(program->graph);
+    return program_image_with_song(program);
 }

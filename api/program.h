@@ -62,7 +62,9 @@ bool program_is_image(bytecode_image bytes);
 // Both abandon the guard after an error. The second gives the image that the program was opened from, if it has one.
 const ir_plan *program_plan(compiled_program *program, compile_target target);
 bytecode_image program_image(compiled_program *program);
-// The same with the notes that the picture follows, for a device to play.
+// The same with the notes that the picture follows. The second is for an image that is on its way to a device, and
+// warns of what will not follow the song there.
+bytecode_image program_image_with_song(compiled_program *program);
 bytecode_image program_device_image(compiled_program *program);
 
 // Always returns 0.

@@ -19,6 +19,6 @@ typedef struct {
 
 typedef struct {
     VEC(ir_looped_note) notes; // In order. A track with over IR_MOST_LOOPED_NOTES may have only some of the rest here.
-    uint32_t period;           // It is past the last start; or 0 if the notes play once.
+    uint32_t start, period; // Of the loop, which ends past the last note. The period is 0 if all the notes play once.
     uint32_t parts;
 } ir_note_loop;

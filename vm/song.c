@@ -24,10 +24,11 @@ static uint64_t sample_of_tick(const playhead *head, uint64_t tick) { return sam
 static uint32_t notes_before(const playhead *head, uint64_t sample) {
     const vvm_score *score = head->score;
     uint64_t part = sample * score->parts;
-    const uint64_t repeats = score->period ? part / score->period : 0, most = UINT32_MAX / (score->count + 1) - 1;
+    const uint64_t repeats = score->period && part > score->loop_start ? (part - score->loop_start) / score->period : 0;
+    const uint32_t looped = score->count - score->once, most = (UINT32_MAX - score->count) / (looped + 1);
     part -= repeats * score->period;
     if (repeats > most) // The notes stop before their numbers would wrap.
-        return (uint32_t)(most + 1) * score->count;
+        return most * looped + score->count;
     uint32_t low = 0;
     for (uint32_t high = score->count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
@@ -36,19 +37,27 @@ static uint32_t notes_before(const playhead *head, uint64_t sample) {
         else
             high = middle;
     }
-    return (uint32_t)repeats * score->count + low;
+    return (uint32_t)repeats * looped + low;
 }
 
-// A note is asked for only if notes_before has counted it, so the score is not empty, which the analyser cannot know.
-// NOLINTBEGIN(clang-analyzer-core.DivideZero)
+// How many times the loop has gone round before a note that notes_before has counted.
+static uint32_t repeats_before(const vvm_score *score, uint32_t note) {
+    return note < score->count ? 0 : (note - score->once) / (score->count - score->once);
+}
+
+static uint32_t stored_index(const vvm_score *score, uint32_t note) {
+    return note - repeats_before(score, note) * (score->count - score->once);
+}
+
 static uint64_t first_part(const playhead *head, uint32_t note) {
-    return (uint64_t)(note / head->score->count) * head->score->period + head->starts[note % head->score->count];
+    const vvm_score *score = head->score;
+    return (uint64_t)repeats_before(score, note) * score->period + head->starts[stored_index(score, note)];
 }
 
 static const vvm_note_details *details_of(const playhead *head, uint32_t note) {
-    return (const vvm_note_details *)(const void *)(head->starts + head->score->count) + note % head->score->count;
+    return (const vvm_note_details *)(const void *)(head->starts + head->score->count) +
+           stored_index(head->score, note);
 }
-// NOLINTEND(clang-analyzer-core.DivideZero)
 
 static double seconds_since(const playhead *head, uint64_t sample) {
     return (double)((int64_t)head->now - (int64_t)sample) / VVM_SONG_RATE;

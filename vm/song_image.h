@@ -22,9 +22,9 @@ enum {
 // starts on the sample that its part lies in.
 typedef struct {
     uint32_t offset; // The bytes from the song's start to `count` uint32_t starts, in order. Any details follow them.
-    uint32_t count;
-    uint32_t period; // The notes repeat after this long, which is past the last start; or 0 if they play once.
-    uint16_t parts;  // In a sample.
+    uint32_t count, once;        // The first `once` notes start before the loop, and the rest within it.
+    uint32_t loop_start, period; // The period is 0 if there is no loop.
+    uint16_t parts;              // In a sample.
     uint16_t has_details;
 } vvm_score;
 
@@ -51,7 +51,7 @@ typedef struct vvm_song_end {
     uint32_t magic;
 } vvm_song_end;
 
-_Static_assert(sizeof(vvm_score) == 16 && sizeof(vvm_note_details) == 8 && sizeof(vvm_cue) == 16 &&
+_Static_assert(sizeof(vvm_score) == 24 && sizeof(vvm_note_details) == 8 && sizeof(vvm_cue) == 16 &&
                    sizeof(vvm_song_end) == 16,
                "a song's records have no padding");
 

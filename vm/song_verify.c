@@ -12,12 +12,16 @@ uint32_t vvm_song_place(const vvm_image *image) {
 static bool score_is_valid(const vvm_song_end *song, const vvm_score *score, uint32_t room) {
     const uint64_t note_bytes = sizeof(uint32_t) + (score->has_details ? sizeof(vvm_note_details) : 0);
     if (score->offset % sizeof(uint32_t) || score->offset + score->count * note_bytes > room || !score->parts ||
-        score->parts > VVM_MOST_PARTS)
+        score->parts > VVM_MOST_PARTS || score->once > score->count)
         return false;
     const uint32_t *starts = vvm_score_starts(song, score);
-    for (uint32_t i = 0; i < score->count; i++)
-        if ((i && starts[i] < starts[i - 1]) || (score->period && starts[i] >= score->period))
+    for (uint32_t i = 0; i < score->count; i++) {
+        const bool is_in_place = i < score->once
+                                     ? !score->period || starts[i] < score->loop_start
+                                     : starts[i] >= score->loop_start && starts[i] - score->loop_start < score->period;
+        if (!is_in_place || (i && starts[i] < starts[i - 1]))
             return false;
+    }
     return true;
 }
 

@@ -56,7 +56,7 @@ static const bool *find_song_signals(const ir_graph *graph) {
     return is_song;
 }
 
-static void warn_of_sound(const ir_graph *graph) {
+void bytecode_warn_of_sound(const ir_graph *graph) {
     const bool *is_song = graph->tracks.count ? find_song_signals(graph) : NULL;
     const ir_input *last = NULL;
     VEC_EACH (input, graph->inputs) {
@@ -127,11 +127,16 @@ static vvm_note_details details_of(const ir_looped_note *note) {
 }
 
 static vvm_score write_notes(song_writer *w, const score_request *request, const ir_note_loop *loop) {
-    vvm_score made = {(uint32_t)w->bytes.length, 0, loop->period, (uint16_t)loop->parts, request->has_details};
+    vvm_score made = {.offset = (uint32_t)w->bytes.length,
+                      .loop_start = loop->start,
+                      .period = loop->period,
+                      .parts = (uint16_t)loop->parts,
+                      .has_details = request->has_details};
     VEC_EACH (note, loop->notes) {
         if (is_wanted(request, note)) {
             text_append(&w->bytes, &note->start, sizeof note->start);
             made.count++;
+            made.once += !loop->period || note->start < loop->start;
         }
     }
     w->note_count += made.count;
@@ -186,7 +191,6 @@ static bytecode_image insert_song(arena *memory, bytecode_image image, const tex
 
 bytecode_image bytecode_add_song(const ir_graph *graph, bytecode_image image, bytecode_note_source *find_notes) {
     song_writer w = {.graph = graph, .memory = &graph->ws->memory, .bytes.memory = &graph->ws->memory};
-    warn_of_sound(graph);
     add_cues(&w);
     if (!w.requests.count)
         return image;

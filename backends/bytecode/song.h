@@ -7,8 +7,11 @@
 typedef ir_note_loop bytecode_note_source(const ir_graph *graph, uint32_t track);
 
 // Returns a copy of the graph's image with the notes that its picture follows; or the same image, if there are none.
-// It warns of what follows the song and will stay still. That is all of it if `find_notes` is NULL.
+// If `find_notes` is NULL, it warns and leaves the notes out.
 bytecode_image bytecode_add_song(const ir_graph *graph, bytecode_image image, bytecode_note_source *find_notes);
+
+// Warns of each input that measures the sound of a pattern or a file, which a device does not make.
+void bytecode_warn_of_sound(const ir_graph *graph);
 
 // Whether a verified image has a song with a value that depends on the ticks before.
 bool bytecode_song_remembers(bytecode_image image);

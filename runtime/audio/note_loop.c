@@ -4,11 +4,13 @@
 #include "runtime/audio/score.h"
 
 enum {
-    LONGEST_PERIOD = 1024,                     // Bars. A period counts if the notes keep to it for twice this long.
-    CUT_OFF = 64,                              // The bars that are kept of a pattern with no period.
+    LONGEST_PERIOD = 1024, // Bars, of a loop or of what comes before one. The notes are heard for twice this long.
+    CUT_OFF = 64,          // The bars that are kept of a pattern with no period.
     MOST_HEARD = 2 * IR_MOST_LOOPED_NOTES + 2, // Enough to see the largest loop twice.
     ROUNDING = 2,                              // The samples by which a time may differ between two repeats.
 };
+
+#define LATEST_PART 4.29e9 // It fits 32 bits with room for rounding, and is over 24 hours of samples.
 
 // Every note that starts before the sample `end`, and perhaps some that start on it.
 typedef struct {
@@ -16,8 +18,13 @@ typedef struct {
     int64_t end;
 } heard_notes;
 
-static double samples_in(const ir_graph *graph, double bars) {
-    return bars * (AUDIO_RATE * ir_bar_seconds(graph->tempo));
+// In samples, which need not be whole.
+typedef struct {
+    double start, period;
+} stretch;
+
+static double sample_of_bar(const ir_graph *graph, double bar) {
+    return bar * (AUDIO_RATE * ir_bar_seconds(graph->tempo));
 }
 
 static heard_notes hear(arena *memory, const ir_graph *graph, uint32_t track, double samples) {
@@ -35,10 +42,15 @@ static heard_notes hear(arena *memory, const ir_graph *graph, uint32_t track, do
 
 static uint32_t count_before(const heard_notes *heard, double samples) {
     const int64_t end = llround(samples);
-    uint32_t count = 0;
-    while (count < heard->notes.count && heard->notes.items[count].start < end)
-        count++;
-    return count;
+    uint32_t low = 0;
+    for (uint32_t high = heard->notes.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (heard->notes.items[middle].start < end)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 static bool is_repeat(const score_note *first, const score_note *again, double samples_later) {
@@ -47,13 +59,14 @@ static bool is_repeat(const score_note *first, const score_note *again, double s
            fabs(again->length - first->length) <= ROUNDING;
 }
 
-static bool repeats_after(const heard_notes *heard, double samples) {
-    const uint32_t count = count_before(heard, samples);
+static bool repeats(const heard_notes *heard, stretch loop) {
+    const uint32_t first = count_before(heard, loop.start),
+                   count = count_before(heard, loop.start + loop.period) - first;
     const score_note *notes = heard->notes.items;
-    for (uint32_t i = 0; i < heard->notes.count; i++) {
+    for (uint32_t i = first; i < heard->notes.count; i++) {
         const bool is_kept = i + count < heard->notes.count
-                                 ? is_repeat(&notes[i], &notes[i + count], samples)
-                                 : (double)notes[i].start + samples + ROUNDING >= (double)heard->end;
+                                 ? count && is_repeat(&notes[i], &notes[i + count], loop.period)
+                                 : (double)notes[i].start + loop.period + ROUNDING >= (double)heard->end;
         if (!is_kept)
             return false;
     }
@@ -67,24 +80,29 @@ static int most_passes(const ir_graph *graph) {
     return (int)fmin(fmax(LONGEST_PERIOD / bars_in_a_pass(graph), 1), LONGEST_PERIOD);
 }
 
-static double find_period(const ir_graph *graph, const heard_notes *heard) {
-    const double bars = bars_in_a_pass(graph);
-    for (int passes = 1; passes <= most_passes(graph); passes++) {
-        const double samples = samples_in(graph, passes * bars);
-        if (samples > UINT32_MAX || 2 * samples > (double)heard->end + ROUNDING)
-            break;
-        if (repeats_after(heard, samples))
-            return samples;
+// The notes may settle into their loop only after a while, as they do once a tempo has stopped changing.
+static stretch find_loop(const ir_graph *graph, const heard_notes *heard) {
+    const double bars = bars_in_a_pass(graph), end = (double)heard->end + ROUNDING;
+    for (int lead_in = 0; lead_in <= most_passes(graph); lead_in += lead_in ? lead_in : 1) {
+        stretch loop = {sample_of_bar(graph, lead_in * bars), 0};
+        for (int passes = 1; passes <= most_passes(graph) && loop.start >= 0 && 2 * loop.start <= end; passes++) {
+            loop.period = sample_of_bar(graph, (lead_in + passes) * bars) - loop.start;
+            if (loop.start + loop.period > LATEST_PART || loop.start + 2 * loop.period > end)
+                break;
+            if (repeats(heard, loop))
+                return loop;
+        }
     }
-    return fmin(samples_in(graph, ceil(CUT_OFF / bars) * bars), UINT32_MAX);
+    return (stretch){0, fmin(sample_of_bar(graph, ceil(CUT_OFF / bars) * bars), LATEST_PART)};
 }
 
 // The fewest parts of a sample that measure the period best.
-static uint32_t choose_parts(double period) {
+static uint32_t choose_parts(stretch loop) {
     uint32_t best = 1;
     double least = INFINITY;
-    for (uint32_t parts = 1; parts <= IR_MOST_SAMPLE_PARTS && parts * period <= UINT32_MAX; parts++) {
-        const double error = fabs(remainder(parts * period, 1)) / parts;
+    for (uint32_t parts = 1; parts <= IR_MOST_SAMPLE_PARTS && parts * (loop.start + loop.period) <= LATEST_PART;
+         parts++) {
+        const double error = fabs(remainder(parts * loop.period, 1)) / parts;
         if (error < least - 1e-6) {
             best = parts;
             least = error;
@@ -109,12 +127,14 @@ static void raise_phase(int64_t *phase, int64_t least, uint32_t parts) {
 // that rounds it up the most shows where it lies.
 static void find_phases(const ir_graph *graph, uint32_t track, const score_note *first, const ir_note_loop *loop,
                         note_phase *phases) {
-    const int64_t parts = loop->parts, period = loop->period;
-    score source = score_open(graph->ws, graph, track, 0);
+    const int64_t parts = loop->parts, period = loop->period, start = loop->start / parts;
+    score source = score_open(graph->ws, graph, track, start);
     for (int64_t repeat = 0; repeat < parts; repeat++) {
         for (uint32_t i = 0; i < loop->notes.count; i++) {
             score_note note;
-            if (!score_take(&source, period + ROUNDING, &note) ||
+            if (first[i].start < start)
+                continue;
+            if (!score_take(&source, start + period + ROUNDING, &note) ||
                 !is_repeat(&first[i], &note, (double)(repeat * period) / (double)parts))
                 return;
             raise_phase(&phases[i].start, (note.start - first[i].start) * parts - repeat * period, loop->parts);
@@ -130,12 +150,14 @@ static uint32_t held_within(int64_t value, uint32_t least, uint32_t most) {
 ir_note_loop note_loop_find(const ir_graph *graph, uint32_t track) {
     arena *memory = &graph->ws->memory, *scratch = arena_scratch(memory);
     const bool is_file = graph->tracks.items[track].file.notes.count;
-    const double searched = samples_in(graph, fmax(2 * most_passes(graph) * bars_in_a_pass(graph), 2 * CUT_OFF));
-    const heard_notes heard = hear(scratch, graph, track, is_file ? UINT32_MAX : searched);
-    const double period = is_file ? 0 : find_period(graph, &heard);
-    ir_note_loop loop = {.parts = choose_parts(period)};
-    loop.period = is_file ? 0 : held_within(llround(period * loop.parts), 1, UINT32_MAX);
-    const uint32_t count = is_file ? heard.notes.count : count_before(&heard, period);
+    const double searched = sample_of_bar(graph, fmax(2 * most_passes(graph) * bars_in_a_pass(graph), 2 * CUT_OFF));
+    const heard_notes heard = hear(scratch, graph, track, is_file ? LATEST_PART : searched);
+    const stretch found = is_file ? (stretch){0} : find_loop(graph, &heard);
+    ir_note_loop loop = {.parts = choose_parts(found)};
+    loop.start = (uint32_t)llround(found.start) * loop.parts;
+    loop.period = is_file ? 0 : held_within(llround(found.period * loop.parts), 1, UINT32_MAX);
+    const uint32_t count = is_file ? heard.notes.count : count_before(&heard, found.start + found.period);
+    const uint32_t last = is_file ? UINT32_MAX : loop.start + loop.period - 1;
     for (uint32_t i = 0; i < count; i++)
         VEC_PUSH(memory, loop.notes, (ir_looped_note){0, 0, heard.notes.items[i].midi, heard.notes.items[i].velocity});
 
@@ -144,8 +166,7 @@ ir_note_loop note_loop_find(const ir_graph *graph, uint32_t track) {
         find_phases(graph, track, heard.notes.items, &loop, phases);
     for (uint32_t i = 0, previous = 0; i < count; i++) {
         const score_note *note = &heard.notes.items[i];
-        previous =
-            held_within(note->start * loop.parts + phases[i].start, previous, is_file ? UINT32_MAX : loop.period - 1);
+        previous = held_within(note->start * loop.parts + phases[i].start, previous, last);
         loop.notes.items[i].start = previous;
         loop.notes.items[i].length = held_within(end_of(note) * loop.parts + phases[i].end - previous, 0, UINT32_MAX);
     }

@@ -95,6 +95,12 @@ Test(device, an_arrangement_loops_when_its_patterns_line_up_again) {
     cr_expect_eq(first_score(&device)->parts, 173);
 }
 
+Test(device, what_comes_before_a_loop_plays_once) {
+    const board device =
+        expect_the_desktops_inputs("tempo = 324bpm\nt = play \"sine\" !\"[[e4 g4]@3 ~@4093]/4096, a4*3, <e4 ~>\"", 15);
+    cr_expect(first_score(&device)->once == 9 && first_score(&device)->count == 16);
+}
+
 Test(device, a_random_pattern_is_the_desktops_for_64_bars_and_then_starts_over) {
     const board device = expect_the_desktops_inputs("tempo = 480bpm\nt = play \"sine\" !\"[c4 e4 g4 e4]?\"", 31);
     cr_expect_eq(first_score(&device)->period, 32 * 48000);
@@ -159,6 +165,9 @@ Test(device, a_song_that_breaks_any_rule_is_not_played) {
                   FAULT(song->score_count, 3),
                   FAULT(score->offset, 4),
                   FAULT(score->count, 1U << 30),
+                  FAULT(score->once, 3),
+                  FAULT(score->once, 1),
+                  FAULT(score->loop_start, 1),
                   FAULT(score->parts, 0),
                   FAULT(score->parts, VVM_MOST_PARTS + 1),
                   FAULT(score->period, starts[1]),

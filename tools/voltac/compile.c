@@ -42,13 +42,13 @@ static void dump_stages(compilation *state) {
     if (typed[FLAG_DUMP_PASSES])
         (json ? dump_plan_json : dump_plan)(program_plan(&job->program, chosen_target(job->request)), &plan);
     if (typed[FLAG_DUMP_BYTECODE])
-        bytecode_list(program_device_image(&job->program), &listing);
+        bytecode_list(program_image_with_song(&job->program), &listing);
 
     text_printf(&state->out, "%s%s%s", text_string(&graph), text_string(&plan), text_string(&listing));
     const bool for_device =
         typed[FLAG_BOARD] || (typed[FLAG_DUMP_PASSES] && chosen_target(job->request) == COMPILE_FOR_VM);
     if (for_device) // A dump of passes may be meant for a desktop, which has no limit on a song's notes.
-        firmware_report(job, (typed[FLAG_BOARD] ? program_device_image : program_image)(&job->program), &state->out);
+        firmware_report(job, (typed[FLAG_BOARD] ? program_image_with_song : program_image)(&job->program), &state->out);
     if (job->program.graph && (typed[FLAG_DUMP_BYTECODE] || for_device))
         firmware_explain_floats(job, program_image(&job->program), &state->out);
     if (json && plan.length)
