@@ -48,7 +48,8 @@ static const bool *find_song_signals(const ir_graph *graph) {
     for (uint32_t i = 1; i < graph->nodes.count; i++) {
         const ir_node *node = &graph->nodes.items[i];
         if (node->op == IR_TAP)
-            is_song[i] = node->part ? node->part == IR_TAP_MASTER && has_written : is_written(graph, node->index);
+            is_song[i] = ir_tap_names_track(node->part) ? is_written(graph, node->index)
+                                                        : node->part != IR_TAP_CLOCK && has_written;
         else if (ir_domain_of(node) == IR_DOMAIN_AUDIO)
             for (size_t arg = 0; arg < COUNT_OF(node->args); arg++)
                 is_song[i] |= is_song[node->args[arg].index];
