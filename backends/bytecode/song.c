@@ -83,7 +83,7 @@ static uint16_t request_score(song_writer *w, const ir_bridge *bridge) {
     return (uint16_t)VEC_PUSH(w->memory, w->requests, wanted);
 }
 
-static void add_cue(song_writer *w, const ir_bridge *bridge, uint32_t first_watch) {
+static vvm_cue *add_cue(song_writer *w, const ir_bridge *bridge, uint32_t first_watch) {
     if (w->cues.count == VVM_MOST_CUES) {
         diag_error(w->graph->ws, bridge->span, "limit", "a VM image may follow its own notes in %d places",
                    VVM_MOST_CUES);
@@ -97,22 +97,23 @@ static void add_cue(song_writer *w, const ir_bridge *bridge, uint32_t first_watc
         cue.ahead = (uint32_t)llround(bridge->settings[2] * IR_SAMPLE_RATE);
     }
     VEC_PUSH(w->memory, w->cues, cue);
+    return &w->cues.items[w->cues.count - 1];
 }
 
 // The image has a watch for each input that reads notes, in the inputs' order.
 static void add_cues(song_writer *w) {
     const ir_graph *graph = w->graph;
     const ir_bridge *last = NULL;
+    vvm_cue *cue = NULL;
     uint32_t watch = 0;
     VEC_EACH (input, graph->inputs) {
         if (!watches_notes(graph, input))
             continue;
         const ir_bridge *bridge = &graph->bridges.items[input->bridge];
-        if (is_written(graph, bridge->track)) {
-            if (bridge != last)
-                add_cue(w, bridge, watch);
-            w->cues.items[w->cues.count - 1].watch_count++;
-        }
+        if (bridge != last)
+            cue = is_written(graph, bridge->track) ? add_cue(w, bridge, watch) : NULL;
+        if (cue)
+            cue->watch_count++;
         last = bridge;
         watch++;
     }

@@ -156,11 +156,13 @@ ir_note_loop note_loop_find(const ir_graph *graph, uint32_t track) {
     ir_note_loop loop = {.parts = choose_parts(found)};
     loop.start = (uint32_t)llround(found.start) * loop.parts;
     loop.period = is_file ? 0 : held_within(llround(found.period * loop.parts), 1, UINT32_MAX);
-    const uint32_t count = is_file ? heard.notes.count : count_before(&heard, found.start + found.period);
+    const int64_t end = is_file ? INT64_MAX : llround(found.start + found.period);
     const uint32_t last = is_file ? UINT32_MAX : loop.start + loop.period - 1;
-    for (uint32_t i = 0; i < count; i++)
-        VEC_PUSH(memory, loop.notes, (ir_looped_note){0, 0, heard.notes.items[i].midi, heard.notes.items[i].velocity});
+    VEC_EACH (note, heard.notes)
+        if (note->start < end)
+            VEC_PUSH(memory, loop.notes, (ir_looped_note){0, 0, note->midi, note->velocity});
 
+    const uint32_t count = loop.notes.count;
     note_phase *phases = ARENA_NEW(scratch, note_phase, count);
     if (loop.parts > 1 && count <= IR_MOST_LOOPED_NOTES)
         find_phases(graph, track, heard.notes.items, &loop, phases);
