@@ -5,6 +5,7 @@
 #include "lang/notes.h"
 
 #include <assert.h>
+#include <math.h>
 
 typedef notes_fraction fraction;
 
@@ -56,4 +57,17 @@ static inline bool fraction_less(fraction a, fraction b) {
         return a_whole < b_whole;
     return (a.numerator - a_whole * a.denominator) * b.denominator <
            (b.numerator - b_whole * b.denominator) * a.denominator;
+}
+
+// The simplest fraction that is within rounding of a decimal, by its continued fraction: 0.3333333333 is a third.
+static inline fraction fraction_nearest(double value) {
+    fraction before = {1, 0}, best = fraction_whole((int64_t)floor(value));
+    for (double rest = value; fabs(fraction_value(best) - value) > 1e-9 * fmax(fabs(value), 1);) {
+        rest = 1 / (rest - floor(rest));
+        int64_t term = (int64_t)rest;
+        fraction next = {term * best.numerator + before.numerator, term * best.denominator + before.denominator};
+        before = best;
+        best = next;
+    }
+    return best;
 }

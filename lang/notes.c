@@ -75,19 +75,6 @@ static size_t word_length(const char *at) { return strspn(at, WORD_CHARACTERS); 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 
-// The simplest fraction that is within rounding of a decimal, by its continued fraction: 0.3333333333 is a third.
-static fraction nearest_fraction(double value) {
-    fraction before = {1, 0}, best = fraction_whole((int64_t)floor(value));
-    for (double rest = value; fabs(fraction_value(best) - value) > 1e-9 * fmax(fabs(value), 1);) {
-        rest = 1 / (rest - floor(rest));
-        int64_t term = (int64_t)rest;
-        fraction next = {term * best.numerator + before.numerator, term * best.denominator + before.denominator};
-        before = best;
-        best = next;
-    }
-    return best;
-}
-
 // Takes the next word, and gives its value if it is a decimal number.
 static bool read_number(cursor *in, fraction *number) {
     const char *start = in->at;
@@ -99,7 +86,7 @@ static bool read_number(cursor *in, fraction *number) {
         return false;
     if (fabs(value) > NOTES_FINEST)
         notes_too_fine(in->ws, span_from(in, start));
-    *number = nearest_fraction(value);
+    *number = fraction_nearest(value);
     return true;
 }
 
@@ -205,7 +192,7 @@ static const notes_pattern *read_factor(cursor *in, const notes_pattern *subject
     const notes_pattern *factor = read_argument(in, read_term);
     if (kind == NOTES_ACCENT && (factor->values.low < 0 || factor->values.high > 1))
         return fail(in, start, "a velocity from 0 to 1", NULL);
-    if (kind == NOTES_VARIANT && (factor->values.low < 0 || factor->values.fractional))
+    if (kind == NOTES_VARIANT && (factor->values.low < 0 || !notes_are_whole(factor)))
         return fail(in, start, "a sound's variant, which is a whole number from 0",
                     "a velocity comes after the variant, as in bd:0:0.5");
     if (factor->values.low < 0 || (kind == NOTES_SLOW && factor->values.low == 0))
@@ -261,7 +248,7 @@ static const notes_pattern *read_euclid(cursor *in, const notes_pattern *subject
     const notes_pattern *turn = rotated ? read_argument(in, read_unweighted_step) : atom(in, open, fraction_whole(0));
     close_bracket(in, open);
 
-    if (pulses->values.fractional || steps->values.fractional || turn->values.fractional)
+    if (!notes_are_whole(pulses) || !notes_are_whole(steps) || !notes_are_whole(turn))
         return fail(in, open, "whole numbers", NULL);
     if (steps->values.high > NOTES_EUCLID_STEPS)
         diag_limit(in->ws, span_from(in, open), "this rhythm passes the limit of %d steps", NOTES_EUCLID_STEPS);
@@ -310,8 +297,10 @@ static notes_member read_repeats(cursor *in, const notes_pattern *subject, const
 
 static const notes_pattern *read_drop(cursor *in, const notes_pattern *subject, const char *start) {
     fraction chance = read_amount(in, (fraction){1, 2}, is_chance, "a chance from 0 to 1");
-    return make(in, start,
-                (notes_pattern){.kind = NOTES_DROP, .subject = subject, .value = chance, .seed = in->seeds++});
+    return make(
+        in, start,
+        (notes_pattern){
+            .kind = NOTES_DROP, .subject = subject, .arguments = {atom(in, start, chance)}, .seed = in->seeds++});
 }
 
 // `c4 .. e4` is every whole step from one to the other, as one group.

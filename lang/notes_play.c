@@ -1,46 +1,27 @@
 // Finds the events of a pattern within a window of time. Each node narrows or rescales the window for its children,
 // and their events return through a chain of listeners on the C stack, so nothing is allocated.
-#include "lang/notes_tree.h"
+#include "lang/notes_functions.h"
+#include "lang/notes_player.h"
 
 #include <assert.h>
 #include <string.h>
 
 #include <xxhash.h>
 
-typedef struct {
-    fraction begin, end;
-} window;
-
-// `part` is as much of the event as was asked about. It starts a note only if it begins where `whole` does.
-typedef struct {
-    window whole, part;
-    fraction value;
-    double velocity;
-    const notes_pattern *atom;
-    const char *sound;
-    uint32_t variant;
-    double from, to;
-} event;
-
-// The first member of a struct that holds what `hear` needs.
-typedef struct listener {
-    void (*hear)(struct listener *self, event heard);
-    struct listener *next;
-} listener;
-
-static void play(const notes_pattern *node, window asked, listener *out);
-
-static void tell(listener *out, event heard) { out->hear(out, heard); }
-
-static window overlap(window a, window b) {
-    return (window){fraction_less(a.begin, b.begin) ? b.begin : a.begin, fraction_less(a.end, b.end) ? a.end : b.end};
+static notes_window whole_cycle(int64_t cycle) {
+    return (notes_window){fraction_whole(cycle), fraction_whole(cycle + 1)};
 }
 
-static window whole_cycle(int64_t cycle) { return (window){fraction_whole(cycle), fraction_whole(cycle + 1)}; }
+notes_window notes_slot(notes_window whole, int64_t index, int64_t count) {
+    const fraction length = fraction_subtract(whole.end, whole.begin);
+    return (notes_window){fraction_add(whole.begin, fraction_multiply(length, fraction_of(index, count))),
+                          fraction_add(whole.begin, fraction_multiply(length, fraction_of(index + 1, count)))};
+}
 
-// The index'th of `count` equal parts of a cycle.
-static window part_of_cycle(int64_t cycle, int64_t index, int64_t count) {
-    return (window){fraction_of(cycle * count + index, count), fraction_of(cycle * count + index + 1, count)};
+int64_t notes_slot_at(notes_window whole, fraction time, int64_t count) {
+    const fraction rate =
+        fraction_multiply(fraction_whole(count), fraction_inverse(fraction_subtract(whole.end, whole.begin)));
+    return fraction_floor(fraction_multiply(fraction_subtract(time, whole.begin), rate));
 }
 
 // Takes the time `from` to `to`, and multiplies lengths by `scale`.
@@ -48,60 +29,59 @@ typedef struct {
     fraction from, to, scale;
 } time_map;
 
-static fraction map_time(time_map map, fraction time) {
-    return fraction_add(fraction_multiply(fraction_subtract(time, map.from), map.scale), map.to);
+static fraction map_time(time_map mapping, fraction time) {
+    return fraction_add(fraction_multiply(fraction_subtract(time, mapping.from), mapping.scale), mapping.to);
 }
 
-static window map_window(time_map map, window span) {
-    return (window){map_time(map, span.begin), map_time(map, span.end)};
+static notes_window map_window(time_map mapping, notes_window span) {
+    return (notes_window){map_time(mapping, span.begin), map_time(mapping, span.end)};
 }
 
 typedef struct {
-    listener base;
+    notes_listener base;
     time_map outward;
 } mapper;
 
-static void hear_mapped(listener *self, event heard) {
-    time_map map = ((mapper *)self)->outward;
-    heard.whole = map_window(map, heard.whole);
-    heard.part = map_window(map, heard.part);
-    tell(self->next, heard);
+static void hear_mapped(notes_listener *self, notes_heard heard) {
+    time_map mapping = ((mapper *)self)->outward;
+    heard.whole = map_window(mapping, heard.whole);
+    heard.part = map_window(mapping, heard.part);
+    notes_tell(self->next, heard);
 }
 
-static void play_mapped(const notes_pattern *node, window asked, time_map inward, listener *out) {
+static void play_mapped(const notes_pattern *node, notes_window asked, time_map inward, notes_listener *out) {
     mapper back = {{hear_mapped, out}, {inward.to, inward.from, fraction_inverse(inward.scale)}};
-    play(node, map_window(inward, asked), &back.base);
+    notes_play(node, map_window(inward, asked), &back.base);
 }
 
 // Squeezes a cycle of `node` into a slot of the same cycle.
-static void play_in_slot(const notes_pattern *node, window asked, window slot, listener *out) {
+static void play_in_slot(const notes_pattern *node, notes_window asked, notes_window slot, notes_listener *out) {
     fraction cycle = fraction_whole(fraction_floor(slot.begin));
     time_map inward = {slot.begin, cycle, fraction_inverse(fraction_subtract(slot.end, slot.begin))};
-    play_mapped(node, overlap(asked, slot), inward, out);
+    play_mapped(node, notes_overlap(asked, slot), inward, out);
 }
 
-static window member_slot(const notes_pattern *sequence, uint32_t index, int64_t cycle) {
+static notes_window member_slot(const notes_pattern *sequence, uint32_t index, int64_t cycle) {
     const notes_member *member = &sequence->members.items[index];
-    time_map map = {fraction_whole(0), fraction_whole(cycle), fraction_inverse(sequence->value)};
-    return map_window(map, (window){member->start, fraction_add(member->start, member->weight)});
+    time_map mapping = {fraction_whole(0), fraction_whole(cycle), fraction_inverse(sequence->value)};
+    return map_window(mapping, (notes_window){member->start, fraction_add(member->start, member->weight)});
 }
 
-static void play_sequence(const notes_pattern *node, window asked, int64_t cycle, listener *out) {
+static void play_sequence(const notes_pattern *node, notes_window asked, int64_t cycle, notes_listener *out) {
     uint32_t first = 0;
     for (uint32_t beyond = node->members.count; beyond - first > 1;) {
         uint32_t middle = (first + beyond) / 2;
         *(fraction_less(asked.begin, member_slot(node, middle, cycle).begin) ? &beyond : &first) = middle;
     }
     for (uint32_t i = first; i < node->members.count; i++) {
-        window slot = member_slot(node, i, cycle);
+        notes_window slot = member_slot(node, i, cycle);
         if (!fraction_less(slot.begin, asked.end))
             break;
         play_in_slot(node->members.items[i].pattern, asked, slot, out);
     }
 }
 
-// Uniform in [0, 1), and fixed by the time and the node's place among the pattern's random operators.
-static double chance_at(const notes_pattern *node, fraction time) {
+double notes_chance_at(const notes_pattern *node, fraction time) {
     uint8_t bytes[16]; // Laid out by hand, so that the byte order of the machine plays no part.
     for (unsigned i = 0; i < 8; i++) {
         bytes[i] = (uint8_t)((uint64_t)time.numerator >> 8 * i);
@@ -110,45 +90,82 @@ static double chance_at(const notes_pattern *node, fraction time) {
     return XXH32(bytes, sizeof bytes, node->seed) * 0x1p-32;
 }
 
-// Hears a node's subject or arguments on its behalf.
-typedef struct {
-    listener base;
-    const notes_pattern *node;
-    int64_t numbers[3]; // The arguments of a rhythm, as far as they are known.
-    size_t known;
-} agent;
-
-static void hear_droppable(listener *self, event heard) {
-    const notes_pattern *node = ((agent *)self)->node;
-    if (chance_at(node, heard.whole.begin) >= fraction_value(node->value))
-        tell(self->next, heard);
+static void play_repeats(const notes_pattern *node, notes_window asked, int64_t cycle, notes_listener *out) {
+    const int64_t count = node->value.numerator;
+    for (int64_t i = notes_slot_at(whole_cycle(cycle), asked.begin, count); i < count; i++) {
+        const notes_window slot = notes_slot(whole_cycle(cycle), i, count);
+        if (!fraction_less(slot.begin, asked.end))
+            break;
+        play_in_slot(node->subject, asked, slot, out);
+    }
 }
 
-static void hear_speed(listener *self, event factor) {
-    const notes_pattern *node = ((agent *)self)->node;
-    if (!factor.value.numerator)
+static void play_at_speed(const notes_pattern *node, notes_window asked, fraction factor, notes_listener *out) {
+    if (!factor.numerator)
         return;
-    fraction speed = node->kind == NOTES_FAST ? factor.value : fraction_inverse(factor.value);
-    play_mapped(node->subject, factor.part, (time_map){fraction_whole(0), fraction_whole(0), speed}, self->next);
+    fraction speed = node->kind == NOTES_FAST ? factor : fraction_inverse(factor);
+    play_mapped(node->subject, asked, (time_map){fraction_whole(0), fraction_whole(0), speed}, out);
 }
 
+// Plays a pattern so that its time `from` falls at the start of the cycle.
+static void play_from(const notes_pattern *node, notes_window asked, int64_t cycle, fraction from,
+                      notes_listener *out) {
+    play_mapped(node, asked, (time_map){fraction_whole(cycle), from, fraction_whole(1)}, out);
+}
+
+// Each cycle of the subject is heard `parts` times, starting one part further on each time.
+static fraction iter_start(int64_t cycle, int64_t parts, int64_t direction) {
+    return fraction_add(fraction_whole(notes_quotient(cycle, parts)),
+                        fraction_of(direction * notes_remainder(cycle, parts), parts));
+}
+
+static notes_window reflect(notes_window span, int64_t cycle) {
+    const fraction ends = fraction_whole(2 * cycle + 1);
+    return (notes_window){fraction_subtract(ends, span.end), fraction_subtract(ends, span.begin)};
+}
+
+static void hear_reversed(notes_listener *self, notes_heard heard) {
+    const int64_t cycle = fraction_floor(heard.part.begin);
+    heard.whole = reflect(heard.whole, cycle);
+    heard.part = reflect(heard.part, cycle);
+    notes_tell(self->next, heard);
+}
+
+// Within each slice of a cycle, takes the share `from` to `to`, and stretches what is on either side to fit.
 typedef struct {
-    listener base;
-    notes_kind kind;
-    double factor;
-} accent;
+    notes_listener base;
+    int64_t slices;
+    fraction from, to;
+} swinger;
 
-static void hear_accented(listener *self, event heard) {
-    if (((accent *)self)->kind == NOTES_VARIANT)
-        heard.variant = (uint32_t)((accent *)self)->factor;
-    else
-        heard.velocity *= ((accent *)self)->factor;
-    tell(self->next, heard);
+static fraction swing_time(const swinger *swing, fraction time) {
+    const fraction place = fraction_multiply(time, fraction_whole(swing->slices));
+    const fraction slice = fraction_whole(fraction_floor(place)), share = fraction_subtract(place, slice);
+    const fraction one = fraction_whole(1), zero = fraction_whole(0);
+    const time_map before = {zero, zero, fraction_multiply(swing->to, fraction_inverse(swing->from))};
+    const time_map after = {
+        one, one,
+        fraction_multiply(fraction_subtract(one, swing->to), fraction_inverse(fraction_subtract(one, swing->from)))};
+    const fraction moved = map_time(fraction_less(share, swing->from) ? before : after, share);
+    return fraction_multiply(fraction_add(slice, moved), fraction_of(1, swing->slices));
 }
 
-static void hear_accent(listener *self, event factor) {
-    play(((agent *)self)->node->subject, factor.part,
-         &(accent){{hear_accented, self->next}, ((agent *)self)->node->kind, fraction_value(factor.value)}.base);
+static notes_window swing_window(const swinger *swing, notes_window span) {
+    return (notes_window){swing_time(swing, span.begin), swing_time(swing, span.end)};
+}
+
+static void hear_swung(notes_listener *self, notes_heard heard) {
+    heard.whole = swing_window((swinger *)self, heard.whole);
+    heard.part = swing_window((swinger *)self, heard.part);
+    notes_tell(self->next, heard);
+}
+
+static void play_swung(const notes_agent *self, notes_window asked) {
+    const fraction half = {1, 2},
+                   late = fraction_multiply(fraction_add(fraction_whole(1), notes_argument(self, 1)), half);
+    swinger outward = {{hear_swung, self->base.next}, notes_argument(self, 0).numerator, half, late};
+    const swinger inward = {.slices = outward.slices, .from = late, .to = half};
+    notes_play(self->node->subject, swing_window(&inward, asked), &outward.base);
 }
 
 // Bjorklund's algorithm. The rhythm is some copies of a head and then some of a tail, and tails are dealt out among
@@ -174,81 +191,109 @@ static void spread_pulses(size_t pulses, size_t steps, bool *rhythm) {
 }
 
 typedef struct {
-    listener base;
-    window pulse;
+    notes_listener base;
+    notes_window pulse;
 } striker;
 
-static void hear_struck(listener *self, event heard) {
+static void hear_struck(notes_listener *self, notes_heard heard) {
     heard.whole = ((striker *)self)->pulse;
-    tell(self->next, heard);
+    notes_tell(self->next, heard);
 }
 
-static void play_rhythm(const agent *self, window asked) {
-    int64_t pulses = self->numbers[0], steps = self->numbers[1], turn = self->numbers[2] % steps;
-    int64_t cycle = fraction_floor(asked.begin), struck = pulses < 0 ? -pulses : pulses;
+static void play_rhythm(const notes_agent *self, notes_window asked, int64_t cycle) {
+    const int64_t pulses = notes_argument(self, 0).numerator, steps = notes_argument(self, 1).numerator;
+    const int64_t turn = notes_argument(self, 2).numerator, struck = pulses < 0 ? -pulses : pulses;
     bool rhythm[NOTES_EUCLID_STEPS];
     spread_pulses((size_t)(struck < steps ? struck : steps), (size_t)steps, rhythm);
-    for (int64_t i = 0; i < steps; i++) {
-        striker strike = {{hear_struck, self->base.next}, part_of_cycle(cycle, i, steps)};
-        if (rhythm[(i + steps - turn) % steps] != (pulses < 0)) // A negative count plays the gaps.
-            play(self->node->subject, overlap(asked, strike.pulse), &strike.base);
+    for (int64_t i = notes_slot_at(whole_cycle(cycle), asked.begin, steps); i < steps; i++) {
+        striker strike = {{hear_struck, self->base.next}, notes_slot(whole_cycle(cycle), i, steps)};
+        if (!fraction_less(strike.pulse.begin, asked.end))
+            break;
+        if (rhythm[notes_remainder(i - turn, steps)] != (pulses < 0)) // A negative count plays the gaps.
+            notes_play(self->node->subject, notes_overlap(asked, strike.pulse), &strike.base);
     }
 }
 
-static void hear_rhythm_argument(listener *self, event argument) {
-    agent further = *(agent *)self;
-    further.numbers[further.known++] = argument.value.numerator;
-    if (further.known < COUNT_OF(further.numbers))
-        play(further.node->arguments[further.known], argument.part, &further.base);
-    else
-        play_rhythm(&further, argument.part);
-}
-
-// `asked` lies within the cycle.
-static void play_cycle(const notes_pattern *node, window asked, int64_t cycle, listener *out) {
+// `asked` lies within a cycle, and the agent knows all the node's arguments there.
+static void play_node(notes_agent *self, notes_window asked) {
+    const notes_pattern *node = self->node;
     const notes_members *members = &node->members;
+    const int64_t cycle = fraction_floor(asked.begin);
+    notes_listener *out = self->base.next;
     switch (node->kind) {
     case NOTES_REST: break;
     case NOTES_ATOM:
-        tell(out,
-             (event){whole_cycle(cycle), asked, node->value, 1, node, node->is_sound ? node->word : NULL, 0, 0, 1});
+        notes_tell(out, (notes_heard){whole_cycle(cycle), asked, node->value, 1, node,
+                                      node->is_sound ? node->word : NULL, .to = 1});
         break;
     case NOTES_SEQUENCE: play_sequence(node, asked, cycle, out); break;
     case NOTES_STACK:
         VEC_EACH (member, *members)
-            play(member->pattern, asked, out);
+            notes_play(member->pattern, asked, out);
         break;
     case NOTES_CHOICE:
-        play(members->items[(size_t)(chance_at(node, fraction_whole(cycle)) * members->count)].pattern, asked, out);
+        notes_play(members->items[(size_t)(notes_chance_at(node, fraction_whole(cycle)) * members->count)].pattern,
+                   asked, out);
         break;
-    case NOTES_REPEAT:
-        for (int64_t i = 0; i < node->value.numerator; i++)
-            play_in_slot(node->subject, asked, part_of_cycle(cycle, i, node->value.numerator), out);
+    case NOTES_CAT:
+        play_from(members->items[notes_remainder(cycle, members->count)].pattern, asked, cycle,
+                  fraction_whole(notes_quotient(cycle, members->count)), out);
         break;
+    case NOTES_EVERY:
+        notes_play(
+            members->items[notes_remainder(cycle - node->value.numerator, notes_argument(self, 0).numerator) != 0]
+                .pattern,
+            asked, out);
+        break;
+    case NOTES_REPEAT: play_repeats(node, asked, cycle, out); break;
     case NOTES_FAST:
-    case NOTES_SLOW: play(node->arguments[0], asked, &(agent){{hear_speed, out}, .node = node}.base); break;
-    case NOTES_DROP: play(node->subject, asked, &(agent){{hear_droppable, out}, .node = node}.base); break;
-    case NOTES_VARIANT:
-    case NOTES_ACCENT: play(node->arguments[0], asked, &(agent){{hear_accent, out}, .node = node}.base); break;
-    case NOTES_EUCLID: play(node->arguments[0], asked, &(agent){{hear_rhythm_argument, out}, .node = node}.base); break;
+    case NOTES_SLOW: play_at_speed(node, asked, notes_argument(self, 0), out); break;
+    case NOTES_SHIFT:
+        play_from(node->subject, asked, 0, fraction_multiply(node->value, notes_argument(self, 0)), out);
+        break;
+    case NOTES_REVERSE: notes_play(node->subject, reflect(asked, cycle), &(notes_listener){hear_reversed, out}); break;
+    case NOTES_ITER:
+        play_from(node->subject, asked, cycle,
+                  iter_start(cycle, notes_argument(self, 0).numerator, node->value.numerator), out);
+        break;
+    case NOTES_SWING: play_swung(self, asked); break;
+    case NOTES_EUCLID: play_rhythm(self, asked, cycle); break;
+    default: // Every other kind leaves time alone, and changes events.
+        self->base.hear = notes_change;
+        notes_play(node->subject, asked, &self->base);
     }
 }
 
-static void play(const notes_pattern *node, window asked, listener *out) {
+static void hear_argument(notes_listener *self, notes_heard argument);
+
+static void ask_for_arguments(notes_agent self, notes_window asked) {
+    if (self.known < COUNT_OF(self.arguments) && self.node->arguments[self.known])
+        notes_play(self.node->arguments[self.known], asked, &self.base);
+    else
+        play_node(&self, asked);
+}
+
+static void hear_argument(notes_listener *self, notes_heard argument) {
+    notes_agent further = *(notes_agent *)self;
+    further.arguments[further.known++] = &argument;
+    ask_for_arguments(further, argument.part);
+}
+
+void notes_play(const notes_pattern *node, notes_window asked, notes_listener *out) {
     while (fraction_less(asked.begin, asked.end)) {
         int64_t cycle = fraction_floor(asked.begin);
-        play_cycle(node, overlap(asked, whole_cycle(cycle)), cycle, out);
+        ask_for_arguments((notes_agent){{hear_argument, out}, .node = node}, notes_overlap(asked, whole_cycle(cycle)));
         asked.begin = fraction_whole(cycle + 1);
     }
 }
 
 typedef struct {
-    listener base;
+    notes_listener base;
     notes_event *events;
     uint32_t count, room;
 } collector;
 
-static void hear_onset(listener *self, event heard) {
+static void hear_onset(notes_listener *self, notes_heard heard) {
     collector *list = (collector *)self;
     if (fraction_less(heard.whole.begin, heard.part.begin))
         return;
@@ -277,10 +322,19 @@ static void sort_events(notes_event *events, uint32_t count) {
     }
 }
 
-uint32_t notes_cycle(const notes_pattern *pattern, int64_t cycle, notes_event *events) {
+uint32_t notes_cycle_of_numbers(const notes_pattern *pattern, int64_t cycle, notes_event *events) {
     collector list = {{hear_onset, NULL}, events, 0, notes_most_events(pattern)};
     if (cycle > -NOTES_CYCLES && cycle < NOTES_CYCLES)
-        play(pattern, whole_cycle(cycle), &list.base);
+        notes_play(pattern, whole_cycle(cycle), &list.base);
     sort_events(events, list.count);
     return list.count;
+}
+
+uint32_t notes_cycle(const notes_pattern *pattern, int64_t cycle, notes_event *events) {
+    const uint32_t count = notes_cycle_of_numbers(pattern, cycle, events);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (events[i].midi >= 0 && events[i].midi <= NOTES_HIGHEST)
+            events[kept++] = events[i];
+    return kept;
 }

@@ -196,6 +196,25 @@ static elab_value put_off(elab *e, elab_env env, ast_expr *expr) {
     return (elab_value){.kind = ELAB_RECORD, .list = {subject, names, "Late", 1}};
 }
 
+static bool is_value_of(const elab_binding *binding, elab_value function) {
+    return binding && binding->value.kind == ELAB_FUNCTION && binding->value.function == function.function;
+}
+
+// A bare name such as `every` may be a function on pictures or on patterns. The subject says which.
+static elab_value choose_by_subject(elab *e, const ast_expr *name, elab_value callee, elab_value subject) {
+    if (name->kind != AST_NAME || callee.kind != ELAB_FUNCTION || subject.kind == ELAB_ERROR ||
+        (subject.kind != ELAB_NOTES && callee.function->env.module != e->prelude))
+        return callee;
+    elab_binding *on_patterns = elab_find_pattern_function(e, name->text);
+    if (on_patterns && subject.kind == ELAB_NOTES && is_value_of(elab_own_binding(e->vis, name->text), callee))
+        return elab_force(e, on_patterns);
+    if (subject.kind != ELAB_FIELD || !is_value_of(on_patterns, callee))
+        return callee;
+    diag_error(e->ws, e->place.site, "type", "'%s' takes a pattern, found %s", name->text, elab_describe(e, subject));
+    diag_hint(e->ws, "for a picture write `vis.%s`, or add `use vis`", name->text);
+    return ELAB_FAILED;
+}
+
 elab_value elab_call(elab *e, elab_env env, const ast_expr *expr) {
     elab_value callee = elab_as_callee(e, elab_eval_callee(e, env, expr->call.callee));
     uint32_t count = expr->call.arguments.count;
@@ -210,6 +229,8 @@ elab_value elab_call(elab *e, elab_env env, const ast_expr *expr) {
             args[i] =
                 scope.field && i + 1 == count ? elab_eval_record(e, env, argument, scope) : elab_eval(e, env, argument);
     }
+    if (count)
+        callee = choose_by_subject(e, expr->call.callee, callee, args[0]);
     const elab_value result = call(e, callee, (arguments){args, count, env.module->library ? NULL : expr});
     if (!env.module->library)
         elab_outline_call(e, expr, result);

@@ -8,7 +8,8 @@
 // Each core_*.c has one table, which ends with a NULL name.
 extern const elab_primitive elab_core_fields[], elab_core_data[], elab_core_loops[], elab_core_planes[],
     elab_core_host[], elab_core_songs[], elab_core_scenes[], elab_core_edges[], elab_core_media[], elab_core_lights[],
-    elab_core_shapes[], elab_core_strings[], elab_core_colours[], elab_core_controls[], elab_core_synth[];
+    elab_core_shapes[], elab_core_strings[], elab_core_colours[], elab_core_controls[], elab_core_patterns[],
+    elab_core_synth[];
 
 // The names of the colour profiles, ending with NULL.
 extern const char *const elab_profiles[];

@@ -52,9 +52,10 @@ static elab_module *load_library(elab *e, const char *name, const char *prefix) 
 
 static elab_module *load_core(elab *e) {
     const elab_primitive *const families[] = {
-        elab_core_fields, elab_core_data,    elab_core_loops,   elab_core_planes,   elab_core_host,
-        elab_core_songs,  elab_core_scenes,  elab_core_edges,   elab_core_media,    elab_core_lights,
-        elab_core_shapes, elab_core_strings, elab_core_colours, elab_core_controls, elab_core_synth};
+        elab_core_fields,  elab_core_data,     elab_core_loops,    elab_core_planes,
+        elab_core_host,    elab_core_songs,    elab_core_scenes,   elab_core_edges,
+        elab_core_media,   elab_core_lights,   elab_core_shapes,   elab_core_strings,
+        elab_core_colours, elab_core_controls, elab_core_patterns, elab_core_synth};
     elab_module *module = new_module(e, "core.", true);
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         for (const elab_primitive *primitive = families[i]; primitive->name; primitive++) {
@@ -181,6 +182,16 @@ elab_binding *elab_find_member(const elab_module *from, const elab_module *modul
     return binding && (!binding->hidden || from->library) ? binding : NULL;
 }
 
+elab_binding *elab_find_pattern_function(elab *e, const char *name) {
+    elab_binding *binding = elab_own_binding(e->prelude, name);
+    const ast_declaration *declaration =
+        binding && elab_own_binding(e->vis, name) ? elab_declaration(e, binding) : NULL;
+    if (!declaration || declaration->value->kind != AST_LAMBDA || !declaration->value->lambda.parameters.count)
+        return NULL;
+    const ast_names type = declaration->value->lambda.parameters.items[0]->annotation.words;
+    return type.count && !strcmp(type.items[0].text, "Pattern") ? binding : NULL;
+}
+
 elab_binding *elab_find_global(elab *e, const elab_module *from, const char *name) {
     elab_binding *found = from == e->vis ? NULL : elab_own_binding(from, name);
     VEC_EACH (import, from->imports)
@@ -188,7 +199,10 @@ elab_binding *elab_find_global(elab *e, const elab_module *from, const char *nam
             found = elab_find_member(from, import->module, name);
     if (!found)
         found = elab_find_member(from, e->prelude, name);
-    return !found && from->bare_vis ? elab_find_member(from, e->vis, name) : found;
+    if (!from->bare_vis || (found && (found->module != e->prelude || !elab_find_pattern_function(e, name))))
+        return found;
+    elab_binding *of_vis = elab_find_member(from, e->vis, name);
+    return of_vis ? of_vis : found;
 }
 
 elab_module *elab_find_module(elab *e, const elab_module *from, const char *name) {

@@ -58,6 +58,9 @@ void elab_load(elab *e, uint32_t file);
 elab_binding *elab_own_binding(const elab_module *module, const char *name);
 elab_binding *elab_find_member(const elab_module *from, const elab_module *module, const char *name);
 elab_binding *elab_find_global(elab *e, const elab_module *from, const char *name);
+// The prelude's function on patterns that shares this name with one of `vis`. Where both are in scope the name means
+// the one of `vis`, except in a call whose subject is a pattern.
+elab_binding *elab_find_pattern_function(elab *e, const char *name);
 elab_module *elab_find_module(elab *e, const elab_module *from, const char *name);
 // The module that `name.member` looks in, or NULL if `name` is a global value.
 elab_module *elab_find_qualifier(elab *e, const elab_module *from, const char *name, const char *member);

@@ -13,15 +13,31 @@ static const char *fraction_text(arena *memory, notes_fraction value) {
     return text_format(memory, "%lld/%lld", (long long)value.numerator, (long long)value.denominator);
 }
 
+// As in the notation, and then the part of the sample if it is not the whole.
+static const char *sound_text(arena *memory, const notes_event *event) {
+    if (!event->sound)
+        return "-";
+    const char *part =
+        event->from > 0 || event->to < 1 ? text_format(memory, "[%.3g,%.3g]", event->from, event->to) : "";
+    return text_format(memory, "%s:%u%s", event->sound, event->variant, part);
+}
+
 static void put_event(cli_job *job, const char *track, const notes_event *event, text *out) {
     const char *start = fraction_text(job->memory, event->start);
     const char *duration = fraction_text(job->memory, event->duration);
-    text_printf(out, "%-16s %-10s %-10s %-6g %.3g\n", track, start, duration, event->midi, event->velocity);
+    const source_place place = source_locate(job->ws, event->place);
+    const char *file = session_utf8(job->memory, place.file);
+    text_printf(out, "%-16s %-10s %-10s %-6g %-8.3g %-12s %s:%u:%u\n", track, start, duration, event->midi,
+                event->velocity, sound_text(job->memory, event), file, place.line, place.column);
     json_int_t whole = (json_int_t)event->midi;
-    session_append(job->session, "events",
-                   json_pack("{ss ss ss so sf}", "track", track, "start", start, "duration", duration, "midi",
-                             (double)whole == event->midi ? json_integer(whole) : json_real(event->midi), "velocity",
-                             event->velocity));
+    json_t *entry = json_pack("{ss ss ss so sf s{ss si si si}}", "track", track, "start", start, "duration", duration,
+                              "midi", (double)whole == event->midi ? json_integer(whole) : json_real(event->midi),
+                              "velocity", event->velocity, "source", "file", file, "line", (int)place.line, "column",
+                              (int)place.column, "length", (int)(event->place.end - event->place.start));
+    if (event->sound)
+        json_object_update_new(entry, json_pack("{ss sI sf sf}", "sound", event->sound, "variant",
+                                                (json_int_t)event->variant, "from", event->from, "to", event->to));
+    session_append(job->session, "events", entry);
 }
 
 // A file keeps its own time, so its notes are given to the nearest sample.
@@ -29,8 +45,11 @@ static void put_file(cli_job *job, const ir_track *track, const char *name, text
     const int64_t bar = llround(fmax(IR_SAMPLE_RATE * ir_bar_seconds(job->program.graph->tempo), 1));
     VEC_EACH (note, track->file.notes) {
         notes_event event = {fraction_of(llround((track->offset + note->start) * IR_SAMPLE_RATE), bar),
-                             fraction_of(llround(note->duration * IR_SAMPLE_RATE), bar), note->midi, note->velocity,
-                             .to = 1};
+                             fraction_of(llround(note->duration * IR_SAMPLE_RATE), bar),
+                             note->midi,
+                             note->velocity,
+                             .to = 1,
+                             .place = track->span};
         if (event.start.numerator >= 0 && fraction_floor(event.start) < job->request->cycles)
             put_event(job, name, &event, out);
     }
@@ -38,7 +57,8 @@ static void put_file(cli_job *job, const ir_track *track, const char *name, text
 
 void events_dump(cli_job *job, text *out) {
     session_set(job->session, "events", json_array());
-    text_printf(out, "%-16s %-10s %-10s %-6s %s\n", "track", "start", "duration", "midi", "velocity");
+    text_printf(out, "%-16s %-10s %-10s %-6s %-8s %-12s %s\n", "track", "start", "duration", "midi", "velocity",
+                "sound", "source");
     size_t total = 0;
     VEC_EACH (track, job->program.graph->tracks) {
         const char *name = session_utf8(job->memory, track->name);

@@ -1,0 +1,88 @@
+#include "lang/harmony.h"
+
+#include <string.h>
+
+enum { THIRD_OCTAVE = 48 };
+
+const harmony harmony_scales[] = {
+    {" major ionian ", {0, 2, 4, 5, 7, 9, 11}},
+    {" minor aeolian ", {0, 2, 3, 5, 7, 8, 10}},
+    {" dorian ", {0, 2, 3, 5, 7, 9, 10}},
+    {" phrygian ", {0, 1, 3, 5, 7, 8, 10}},
+    {" lydian ", {0, 2, 4, 6, 7, 9, 11}},
+    {" mixolydian ", {0, 2, 4, 5, 7, 9, 10}},
+    {" locrian ", {0, 1, 3, 5, 6, 8, 10}},
+    {" harmonicMinor ", {0, 2, 3, 5, 7, 8, 11}},
+    {" melodicMinor ", {0, 2, 3, 5, 7, 9, 11}},
+    {" phrygianDominant ", {0, 1, 4, 5, 7, 8, 10}},
+    {" pentatonic majorPentatonic ", {0, 2, 4, 7, 9}},
+    {" minorPentatonic ", {0, 3, 5, 7, 10}},
+    {" blues ", {0, 3, 5, 6, 7, 10}},
+    {" hirajoshi ", {0, 2, 3, 7, 8}},
+    {" wholeTone ", {0, 2, 4, 6, 8, 10}},
+    {" diminished ", {0, 2, 3, 5, 6, 8, 9, 11}},
+    {" chromatic ", {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}},
+    {0},
+};
+
+// The first name is the empty one of a plain `C`.
+const harmony harmony_chords[] = {
+    {"  M maj ", {0, 4, 7}},
+    {" m min - ", {0, 3, 7}},
+    {" dim o ", {0, 3, 6}},
+    {" aug + ", {0, 4, 8}},
+    {" sus2 ", {0, 2, 7}},
+    {" sus4 sus ", {0, 5, 7}},
+    {" 5 ", {0, 7}},
+    {" 6 ", {0, 4, 7, 9}},
+    {" m6 -6 ", {0, 3, 7, 9}},
+    {" 69 ", {0, 4, 7, 9, 14}},
+    {" add9 ", {0, 4, 7, 14}},
+    {" madd9 ", {0, 3, 7, 14}},
+    {" 7 ", {0, 4, 7, 10}},
+    {" maj7 M7 ^7 ^ ", {0, 4, 7, 11}},
+    {" m7 min7 -7 ", {0, 3, 7, 10}},
+    {" mM7 m^7 -^7 ", {0, 3, 7, 11}},
+    {" m7b5 -7b5 h7 ", {0, 3, 6, 10}},
+    {" dim7 o7 ", {0, 3, 6, 9}},
+    {" 7sus4 7sus ", {0, 5, 7, 10}},
+    {" 7b5 ", {0, 4, 6, 10}},
+    {" 7#5 aug7 ", {0, 4, 8, 10}},
+    {" 7b9 ", {0, 4, 7, 10, 13}},
+    {" 7#9 ", {0, 4, 7, 10, 15}},
+    {" 9 ", {0, 4, 7, 10, 14}},
+    {" maj9 M9 ^9 ", {0, 4, 7, 11, 14}},
+    {" m9 min9 -9 ", {0, 3, 7, 10, 14}},
+    {" 11 ", {0, 7, 10, 14, 17}},
+    {" m11 -11 ", {0, 3, 7, 10, 14, 17}},
+    {" 13 ", {0, 4, 7, 10, 14, 21}},
+    {0},
+};
+
+static const harmony *find(const harmony *known, const char *name) {
+    const size_t length = strlen(name);
+    for (; known->names; known++)
+        for (const char *at = known->names + 1; *at; at += strcspn(at, " ") + 1)
+            if (!strncmp(at, name, length) && at[length] == ' ')
+                return known;
+    return NULL;
+}
+
+const harmony *harmony_find_scale(const char *name) { return find(harmony_scales, name); }
+
+const harmony *harmony_find_chord(const char *name, int *root) {
+    static const char keys[] = "c d ef g a b";
+    const char *letter = *name >= 'A' ? strchr(keys, *name | 0x20) : NULL;
+    if (!letter)
+        return NULL;
+    const int accidental = (name[1] == '#') - (name[1] == 'b');
+    *root = THIRD_OCTAVE + (int)(letter - keys) + accidental;
+    return find(harmony_chords, name + (accidental ? 2 : 1));
+}
+
+int harmony_size(const harmony *notes) {
+    int size = 1;
+    while (size < HARMONY_MOST_NOTES && notes->semitones[size])
+        size++;
+    return size;
+}

@@ -1,0 +1,21 @@
+// The scales and chords that a pattern can name.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { HARMONY_MOST_NOTES = 12, HARMONY_WIDEST_STEP = 4, HARMONY_OCTAVE = 12 };
+
+typedef struct {
+    const char *names;                     // Each with a space before and after it.
+    uint8_t semitones[HARMONY_MOST_NOTES]; // Above the root, rising from 0. The unused ones are 0.
+} harmony;
+
+// Each ends with NULL names.
+extern const harmony harmony_scales[], harmony_chords[];
+
+// These return NULL for a name that is not known. A chord's root is a MIDI note in the third octave.
+const harmony *harmony_find_scale(const char *name);
+const harmony *harmony_find_chord(const char *name, int *root);
+
+int harmony_size(const harmony *notes);
