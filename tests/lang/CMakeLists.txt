@@ -1,1 +1,1 @@
-volta_test(lang SOURCES errors.c memory.c notes.c sketch.c syntax.c USES volta_lang)
+volta_test(lang SOURCES errors.c memory.c notes.c notes_functions.c sketch.c syntax.c USES volta_lang)

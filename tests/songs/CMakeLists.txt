@@ -1,3 +1,3 @@
-volta_test(songs SOURCES arranging_test.c device_test.c export_test.c files_test.c sound_export_test.c
+volta_test(songs SOURCES arranging_test.c device_test.c export_test.c files_test.c patterns_test.c sound_export_test.c
   USES test_drive volta_engine)
 
