@@ -30,6 +30,8 @@ typedef struct {
     const char *path;
     bool is_midi;
     int track, channel; // Of MIDI, from 1; or 0 for all.
+    bool wants_beats;   // The host also looks for the beats of the sound.
+    double near;        // The tempo to look near, or 0.
     // Unless NULL, `path` is a folder of samples, or "" for the usual one, and this names a sound in it. If that has no
     // such variant, the recording stays empty.
     const char *sound;

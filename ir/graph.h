@@ -210,7 +210,8 @@ typedef struct {
     VEC(ir_media) media;
     VEC(ir_outline_entry) outline; // In no order.
     uint32_t input_slots;
-    double tempo; // Beats a minute.
+    ir_tempo_map tempo_map;
+    double tempo; // Beats a minute. With a map, its usual tempo.
     double bars;  // The arrangement's length, after which it starts over; 0 if there is none.
     ir_output output;
     map interned;

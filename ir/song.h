@@ -13,6 +13,21 @@ typedef struct {
     const char *instrument; // NULL, unless the note has another instrument than its track's.
 } ir_note;
 
+// A part of a song in which the tempo is steady, or changes steadily. It lasts until the next one starts.
+typedef struct {
+    double bar, seconds; // Where it starts.
+    double tempo, slope; // Beats a minute at its start, and how many it gains each second. The last has no slope.
+} ir_tempo_span;
+
+// A tempo that changes, or whose bar 0 is not at time 0. ir/tempo.h converts with it.
+typedef struct {
+    const ir_tempo_span *spans; // In order. The first and the last also hold before and after the rest.
+    uint32_t count;             // 0 for a constant tempo.
+    double usual;               // The tempo that stands for the whole map, where one number is needed.
+    bool is_found;              // It follows a sound file, so it does not start over with the arrangement.
+} ir_tempo_map;
+enum { IR_SLOWEST_FOUND = 50, IR_FASTEST_FOUND = 220 };
+
 // The contents of a sound or MIDI file. The notes are sorted by their starts. A sound file's notes are the transients
 // that were found in it, and are not played.
 typedef struct {
@@ -20,6 +35,7 @@ typedef struct {
     const float *stereo; // Left and right at IR_SAMPLE_RATE; NULL for a MIDI file.
     size_t frames;
     double seconds;
+    ir_tempo_map beats; // Empty unless they were asked for, and the sound has a steady beat.
 } ir_recording;
 
 // In bars from the start of the song.
@@ -38,6 +54,7 @@ typedef struct {
     int channel; // A live input's channel, from 1. 0 means every MIDI channel, or the first two audio channels.
     double gain, pan;
     volta_span span;
+    const char *path; // Of a sound or MIDI file, as the program wrote it; or NULL.
     ir_recording file;
     double offset;       // The seconds into the song at which the file starts.
     ir_stretches scenes; // In order. If the song is arranged, it plays only during these.
@@ -123,5 +140,6 @@ typedef struct {
     int channel; // From 1; or 0 for whichever channel last sent this value.
 } ir_midi_value;
 
+// The length of a bar at one tempo. For a place in a song, use ir/tempo.h.
 static inline double ir_bar_seconds(double tempo) { return 4 * 60 / tempo; }
 static inline bool ir_bridge_reads_notes(ir_bridge_kind kind) { return kind <= IR_BRIDGE_NOTES; }

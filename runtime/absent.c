@@ -77,6 +77,7 @@ const char *const fft_missing = LACKS_FFT;
 fft *fft_open(arena *memory, size_t length) { return NULL; }
 void fft_transform(fft *self, const float *samples) {}
 double fft_magnitude(const fft *self, size_t bin) { return 0; }
+double fft_power(const fft *self, size_t first, size_t end) { return 0; }
 #endif
 
 #ifdef LACKS_FFI

@@ -49,5 +49,9 @@ elab_value elab_plain(elab *e, elab_value value);
 // Converts a number that has a unit to the unit that a parameter wants.
 elab_value elab_convert(elab *e, elab_value value, elab_unit unit, const char *what);
 const char *elab_unit_name(ast_unit unit);
-// The program's beats a minute. The first call evaluates its `tempo` binding.
+
+// core_tempo.c
+// The program's beats a minute, or its map's usual tempo. The first call evaluates its `tempo` binding.
 double elab_tempo(elab *e);
+// How long the first so many bars of the song last.
+double elab_song_seconds(elab *e, double bars);

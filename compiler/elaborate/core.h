@@ -9,7 +9,7 @@
 extern const elab_primitive elab_core_fields[], elab_core_data[], elab_core_loops[], elab_core_planes[],
     elab_core_host[], elab_core_songs[], elab_core_scenes[], elab_core_edges[], elab_core_media[], elab_core_lights[],
     elab_core_shapes[], elab_core_strings[], elab_core_colours[], elab_core_controls[], elab_core_patterns[],
-    elab_core_synth[];
+    elab_core_synth[], elab_core_tempo[];
 
 // The names of the colour profiles, ending with NULL.
 extern const char *const elab_profiles[];
@@ -58,6 +58,12 @@ const notes_pattern *elab_pattern(elab *e, elab_value value);
 
 // core_lights.c. Puts the lights of a `vis.layout` in `wiring`. Returns false for any other value, or after an error.
 bool elab_read_layout(elab *e, elab_value layout, compile_map *wiring);
+
+// core_tempo.c. A program follows a sound file unasked if it has read a musical time, and has neither a `tempo` nor a
+// pattern track. Once the program has run, this returns that file's beats, or an empty map.
+ir_tempo_map elab_find_unasked_beats(elab *e);
+// Makes those beats the tempo, at the offset of their track if the program has made it yet.
+void elab_follow_beats(elab *e, ir_tempo_map beats);
 
 // namesakes.c. Gives the controls, outputs and canvases that several files have named alike a name each, and makes each
 // read of a canvas name the one that it means.

@@ -12,7 +12,14 @@
 typedef VEC(elab_value) scene_items;
 
 static elab_value layer_gain(elab *e, const elab_value *args) {
-    link_layer layer = {.fade_in = elab_constant(e, args[0]), .fade_out = elab_constant(e, args[1])};
+    const elab_value in = elab_as(e, args[0], "Const Seconds", "'fadeIn' of vis.layer");
+    const elab_value out = elab_as(e, args[1], "Const Seconds", "'fadeOut' of vis.layer");
+    if (in.kind == ELAB_ERROR || out.kind == ELAB_ERROR)
+        return ELAB_FAILED;
+    link_layer layer = {.fade_in = elab_constant(e, in),
+                        .fade_out = elab_constant(e, out),
+                        .bars_in = args[0].unit == AST_CYCLES ? elab_constant(e, args[0]) : 0,
+                        .bars_out = args[1].unit == AST_CYCLES ? elab_constant(e, args[1]) : 0};
     if (!(layer.fade_in >= 0 && layer.fade_out >= 0))
         return ELAB_FAIL(e, "out-of-range", "a layer's fades cannot be negative");
     ir_node gain = {.op = IR_CANVAS, .type = IR_FLOAT, .part = LINK_LAYER_GAIN, .args = {elab_clock(e, IR_CLOCK_TIME)}};
@@ -192,7 +199,7 @@ static elab_value song(elab *e, const elab_value *args) {
         add_part(e, made, items[i], items[i + 1], during);
         bars = during.end;
     }
-    double seconds = bars * ir_bar_seconds(elab_tempo(e));
+    double seconds = elab_song_seconds(e, bars);
     if (parts.count && !(seconds >= 0.01 && seconds <= LIMIT_SONG_SECONDS))
         return ELAB_FAIL(e, "out-of-range", "a song lasts from 0.01 to %d seconds, found %g", LIMIT_SONG_SECONDS,
                          seconds);
@@ -202,7 +209,7 @@ static elab_value song(elab *e, const elab_value *args) {
 }
 
 const elab_primitive elab_core_scenes[] = {
-    {"layerGain", "Const Float, Const Float", .run = layer_gain},
+    {"layerGain", "Any, Any", .run = layer_gain},
     {"whileShown", "Record, Image", .run = while_shown},
     {"macro", "Tick Float, Tick Float", .run = macro},
     {"macroRange", "Any", .run = macro_range},

@@ -31,7 +31,7 @@ static elab_value play(elab *e, const elab_value *args) {
 // `args` are the path, the gain, the pan and the offset; and for MIDI the instrument, the track and the channel.
 static elab_value play_file(elab *e, const elab_primitive *self, const elab_value *args) {
     compile_recording wanted = {.from = e->place.site.file, .path = args[0].string, .is_midi = self->variant};
-    ir_track track = {.offset = elab_constant(e, args[3])};
+    ir_track track = {.path = wanted.path, .offset = elab_constant(e, args[3])};
     if (!(fabs(track.offset) <= LIMIT_SONG_SECONDS))
         return ELAB_FAIL(e, "out-of-range", "a file's offset is at most %d seconds", LIMIT_SONG_SECONDS);
     if (wanted.is_midi) {

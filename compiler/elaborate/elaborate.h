@@ -64,6 +64,7 @@ struct elab {
     VEC(elab_hard_edge) hard_edges;
     VEC(const ir_asset *) assets;
     VEC(elab_late_delay) late_delays;
+    VEC(ir_tempo_map) tempo_maps;
     map cyclic_calls;  // The set of calls of vis.delay whose subject needs the binding that they are in.
     map input_names;   // From a binding's name to the number of inputs that it has made.
     map identities;    // From an identity to its place in `identity_uses`, plus 1.

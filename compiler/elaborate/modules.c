@@ -52,10 +52,10 @@ static elab_module *load_library(elab *e, const char *name, const char *prefix) 
 
 static elab_module *load_core(elab *e) {
     const elab_primitive *const families[] = {
-        elab_core_fields,  elab_core_data,     elab_core_loops,    elab_core_planes,
-        elab_core_host,    elab_core_songs,    elab_core_scenes,   elab_core_edges,
-        elab_core_media,   elab_core_lights,   elab_core_shapes,   elab_core_strings,
-        elab_core_colours, elab_core_controls, elab_core_patterns, elab_core_synth};
+        elab_core_fields, elab_core_data,    elab_core_loops,   elab_core_planes,   elab_core_host,
+        elab_core_songs,  elab_core_scenes,  elab_core_edges,   elab_core_media,    elab_core_lights,
+        elab_core_shapes, elab_core_strings, elab_core_colours, elab_core_controls, elab_core_patterns,
+        elab_core_synth,  elab_core_tempo};
     elab_module *module = new_module(e, "core.", true);
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         for (const elab_primitive *primitive = families[i]; primitive->name; primitive++) {

@@ -203,13 +203,28 @@ static bool make_display(elab *e, link_surface *shown) {
     return !e->options->fixture_channel || show_fixture_channel(e, shown);
 }
 
-static elab *run_program(workspace *ws, uint32_t file, const compile_options *options) {
+static elab *open_program(workspace *ws, uint32_t file, const compile_options *options) {
     elab *e =
         ARENA_COPY(&ws->memory, (elab){.ws = ws, .memory = &ws->memory, .options = options, .graph = ir_graph_new(ws)});
     e->program.graph = e->graph;
     e->wiring = options->map;
     elab_load(e, file);
+    return e;
+}
+
+// Only a whole run shows whether a program follows a sound file. If it does, it runs again at that file's tempo, since
+// constants such as `1c` depend on it.
+static elab *run_program(workspace *ws, uint32_t file, const compile_options *options) {
+    const uint32_t errors_before = ws->error_count;
+    elab *e = open_program(ws, file, options);
     elab_run_modules(e);
+    const ir_tempo_map beats = ws->error_count == errors_before ? elab_find_unasked_beats(e) : (ir_tempo_map){0};
+    if (beats.count) {
+        e = open_program(ws, file, options);
+        elab_follow_beats(e, beats);
+        elab_run_modules(e);
+        elab_follow_beats(e, beats); // Its track's offset is known now.
+    }
     return e;
 }
 

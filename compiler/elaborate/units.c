@@ -1,36 +1,14 @@
 // Converts a number that was written with a unit into what a parameter, or plain arithmetic, wants.
 #include "compiler/elaborate/annotations.h"
 #include "compiler/elaborate/elaborate.h"
-#include "compiler/elaborate/modules.h"
 
 #define LOG_OF_TEN 2.302585092994046
 
-enum { DEFAULT_TEMPO = 120, SECONDS_PER_MINUTE = 60, BEATS_PER_CYCLE = 4 };
+enum { SECONDS_PER_MINUTE = 60, BEATS_PER_CYCLE = 4 };
 
 const char *elab_unit_name(ast_unit unit) {
     static const char *const names[] = {"", "s", "Hz", "bpm", "deg", "dB", "c"};
     return names[unit];
-}
-
-double elab_tempo(elab *e) {
-    if (e->graph->tempo > 0)
-        return e->graph->tempo;
-    e->graph->tempo = DEFAULT_TEMPO;
-    VEC_EACH (module, e->modules) {
-        elab_binding *binding = elab_own_binding(*module, "tempo");
-        if (!binding)
-            continue;
-        elab_value tempo = elab_force(e, binding);
-        bool plausible = elab_is(e, tempo, IR_FLOAT) && elab_is_const(e, tempo) &&
-                         (tempo.unit == AST_BPM || tempo.unit == AST_PLAIN) && elab_constant(e, tempo) >= 1 &&
-                         elab_constant(e, tempo) <= 10000;
-        if (plausible)
-            e->graph->tempo = elab_constant(e, tempo);
-        else if (tempo.kind != ELAB_ERROR)
-            diag_error(e->ws, binding->declaration->span, "tempo", "'tempo' must be a constant from 1bpm to 10000bpm");
-        break;
-    }
-    return e->graph->tempo;
 }
 
 static elab_value combine(elab *e, ir_op op, elab_value value, double number) {

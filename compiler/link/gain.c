@@ -2,6 +2,8 @@
 // with no engine beside it.
 #include "compiler/link/parts.h"
 
+#include "ir/tempo.h"
+
 #include <math.h>
 
 #define NEAR 1e-6 // A scene's boundary that is within this fraction of a tick counts as on the tick.
@@ -28,21 +30,29 @@ static ir_ref fade_node(ir_graph *graph, fade ramp, ir_ref tick) {
     return with(graph, IR_MIN, with(graph, IR_MAX, with(graph, IR_ADD, moved, ramp.from), 0), 1);
 }
 
+// Of the fade that starts at `bar`. One that was written in bars follows a tempo map.
+static double fade_seconds(const ir_graph *graph, const link_layer *layer, bool rises, double bar) {
+    const double bars = rises ? layer->bars_in : layer->bars_out;
+    if (bars > 0 && graph->tempo_map.count)
+        return ir_time_of_bar(graph, bar + bars, 1) - ir_time_of_bar(graph, bar, 1);
+    return rises ? layer->fade_in : layer->fade_out;
+}
+
 ir_ref link_layer_gain(ir_graph *graph, const link_layer *layer, ir_ref time) {
     if (graph->bars <= 0 || (!layer->named && !layer->scenes.count))
         return ir_number(graph, 1);
-    double rate = graph->output.sim_rate, bar_ticks = ir_bar_seconds(graph->tempo) * rate;
+    double rate = graph->output.sim_rate;
     ir_ref tick = with(graph, IR_ADD, with(graph, IR_MUL, time, rate), NEAR), gain = ir_number(graph, 0);
-    tick = graph->output.plays_once ? tick : with(graph, IR_MOD, tick, graph->bars * bar_ticks);
+    tick = ir_first_round_node(graph, tick, rate);
     fade last = {0};
     for (uint32_t i = 0; i < 2 * layer->scenes.count; i++) {
         bool rises = i % 2 == 0;
         if (!rises && graph->output.plays_once && layer->scenes.items[i / 2].end >= graph->bars)
             break;
-        double first =
-            ceil((rises ? layer->scenes.items[i / 2].start : layer->scenes.items[i / 2].end) * bar_ticks - NEAR);
+        double bar = rises ? layer->scenes.items[i / 2].start : layer->scenes.items[i / 2].end;
+        double first = ceil(ir_time_of_bar(graph, bar, rate) - NEAR);
         last = (fade){first + NEAR, fade_at(last, first + NEAR), rises,
-                      round((rises ? layer->fade_in : layer->fade_out) * rate)};
+                      round(fade_seconds(graph, layer, rises, bar) * rate)};
         gain =
             ir_add(graph, (ir_node){.op = IR_SELECT,
                                     .type = IR_FLOAT,

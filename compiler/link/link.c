@@ -3,6 +3,7 @@
 #include "compiler/link/parts.h"
 
 #include "ir/base/limits.h"
+#include "ir/tempo.h"
 
 #include <string.h>
 
@@ -127,6 +128,8 @@ static ir_ref copy_media(linker *l, const world *w, ir_node node) {
 static ir_ref copy_canvas_part(linker *l, const world *w, const ir_node *node) {
     if (node->part == LINK_CANVAS_RATE)
         return ir_number(l->to, l->to->output.sim_rate);
+    if (node->part == LINK_BAR)
+        return ir_bar_node(l->to, w->nodes[node->args[0].index]);
     if (node->part == LINK_COMPILED_SIZE)
         return compiled_size(l, w);
     if (node->part == LINK_LAYER_GAIN)
@@ -559,6 +562,7 @@ ir_graph *link_output(const link_program *program, const link_surface *shown, ir
     l.moved_in_depth = link_find_moved_in_depth(from);
     l.to->output = output;
     l.to->tempo = from->tempo;
+    l.to->tempo_map = from->tempo_map;
     l.to->bars = from->bars;
     l.to->tracks = from->tracks;
     l.to->bridges = from->bridges;

@@ -40,6 +40,7 @@ enum {
     LINK_CANVAS_LIGHTS, // The number of that canvas's lights.
     LINK_CANVAS_RATE,   // The output's ticks a second.
     LINK_COMPILED_SIZE, // The size, as a constant, of the surface that the node is copied into.
+    LINK_BAR,           // The song's bar, under a tempo map, at the time that its operand gives.
     LINK_LAYER_GAIN,    // The gain of layers[index] at the time that its operand gives.
     LINK_MACRO,         // The value of macros[index], from its control and the time in bars.
     LINK_WHILE_SHOWN,   // Its first operand, a layer's picture. The second, the layer's gain, says when that is hidden.
@@ -64,6 +65,7 @@ typedef struct {
 // When a song's arrangement shows a layer.
 typedef struct {
     double fade_in, fade_out; // In seconds.
+    double bars_in, bars_out; // The same fades, if they were written in `c`; or 0.
     ir_stretches scenes;      // The bars in which it shows.
     bool named;               // The layer has a top-level binding, so a scene could have named it.
     bool listed;              // An output or a canvas lists the layer.

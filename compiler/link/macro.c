@@ -37,6 +37,7 @@ static ir_ref ramp_at(ir_graph *graph, const link_ramp *ramp, ir_ref bar) {
 ir_ref link_macro(ir_graph *graph, const link_ramps *ramps, ir_ref control, ir_ref bar) {
     if (!ramps->count)
         return control;
+    bar = graph->tempo_map.is_found ? by(graph, IR_MAX, bar, 0) : bar; // A lead-in belongs to the first scene.
     bar = by(graph, IR_MOD, by(graph, IR_ADD, bar, NEAR), graph->bars);
     ir_ref value = control;
     VEC_EACH (ramp, *ramps) {

@@ -20,6 +20,7 @@ enum {
     LIMIT_VARIANTS = 256,           // The samples of one name.
     LIMIT_DELAY_SAMPLES = 64 << 20, // What all audio delays hold together, counting each voice's.
     LIMIT_SONG_SECONDS = 86400,
+    LIMIT_TEMPO_SPANS = 256,      // Each takes five ops of tick code.
     LIMIT_SOUND_SECONDS = 3600,   // A sound file is held in memory.
     LIMIT_LIGHTS = 262144,        // The lights in a map of points.
     LIMIT_PACKED_ENTRIES = 65535, // A table in a VM image has a 16-bit length.

@@ -22,3 +22,10 @@ void fft_transform(fft *self, const float *samples) { kiss_fftr(self->plan, samp
 double fft_magnitude(const fft *self, size_t bin) {
     return hypot((double)self->bins[bin].r, (double)self->bins[bin].i);
 }
+
+double fft_power(const fft *self, size_t first, size_t end) {
+    double power = 0;
+    for (const kiss_fft_cpx *bin = self->bins + first; bin < self->bins + end; bin++)
+        power += (double)bin->r * bin->r + (double)bin->i * bin->i;
+    return power;
+}

@@ -13,3 +13,5 @@ fft *fft_open(arena *memory, size_t length);
 void fft_transform(fft *self, const float *samples);
 // A bin of the last transform, from 0 to length / 2.
 double fft_magnitude(const fft *self, size_t bin);
+// The sum of the squared magnitudes of the bins from `first` up to, but not including, `end`.
+double fft_power(const fft *self, size_t first, size_t end);

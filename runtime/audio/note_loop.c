@@ -1,6 +1,7 @@
 // Works only from the notes that the score gives, so it need not know how patterns, scenes and tempos combine.
 #include "runtime/audio/note_loop.h"
 
+#include "ir/tempo.h"
 #include "runtime/audio/score.h"
 
 enum {
@@ -23,9 +24,7 @@ typedef struct {
     double start, period;
 } stretch;
 
-static double sample_of_bar(const ir_graph *graph, double bar) {
-    return bar * (AUDIO_RATE * ir_bar_seconds(graph->tempo));
-}
+static double sample_of_bar(const ir_graph *graph, double bar) { return ir_time_of_bar(graph, bar, AUDIO_RATE); }
 
 static heard_notes hear(arena *memory, const ir_graph *graph, uint32_t track, double samples) {
     heard_notes heard = {.end = llround(samples)};

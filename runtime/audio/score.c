@@ -1,10 +1,11 @@
 #include "runtime/audio/score.h"
 
+#include "ir/tempo.h"
 #include "lang/fraction.h"
 
 // Worked out from the exact time, not from the note before, so that nothing drifts.
 static double sample_of(const score *notes, fraction cycles) {
-    return round(fraction_value(cycles) * notes->bar_samples);
+    return round(ir_time_of_bar(notes->graph, fraction_value(cycles), AUDIO_RATE));
 }
 
 static bool take_from_pattern(score *notes, int64_t end, score_note *note) {
@@ -23,7 +24,8 @@ static bool take_from_pattern(score *notes, int64_t end, score_note *note) {
                          .from = event->from,
                          .to = event->to};
     // It ends where the next would start, however each is rounded.
-    double finish = (fraction_value(event->start) + fraction_value(event->duration)) * notes->bar_samples;
+    double finish =
+        ir_time_of_bar(notes->graph, fraction_value(event->start) + fraction_value(event->duration), AUDIO_RATE);
     note->length = round(finish) - (double)note->start;
     return note->start < end;
 }
@@ -59,8 +61,8 @@ bool score_is_arranged_at(const score *notes, int64_t sample) {
         return false;
     if (notes->bars <= 0)
         return true;
-    // A boundary is on the nearest sample, as a note is.
-    double bar = fmod(((double)sample + 0.5) / notes->bar_samples, notes->bars);
+    // A boundary is on the nearest sample, as a note is. A file's lead-in to bar 0 belongs to the first scene.
+    double bar = fmod(fmax(ir_bar_at_time(notes->graph, (double)sample + 0.5, AUDIO_RATE), 0), notes->bars);
     VEC_EACH (scene, notes->source.scenes)
         if (bar >= scene->start && bar < scene->end)
             return true;
@@ -80,7 +82,7 @@ bool score_take(score *notes, int64_t end, score_note *note) {
 
 void score_skip(score *notes, int64_t sample) {
     // Rounding can put a note of the cycle before on that sample.
-    double cycle = fmin(floor((double)sample / notes->bar_samples) - 1, NOTES_CYCLES);
+    double cycle = fmin(floor(ir_bar_at_time(notes->graph, (double)sample, AUDIO_RATE)) - 1, NOTES_CYCLES);
     if (notes->pattern && cycle > (double)notes->next_cycle) {
         notes->next_cycle = (int64_t)cycle;
         notes->next_event = notes->event_count;
@@ -90,9 +92,7 @@ void score_skip(score *notes, int64_t sample) {
 }
 
 score score_open(workspace *ws, const ir_graph *graph, uint32_t track, int64_t first_sample) {
-    score notes = {.source = graph->tracks.items[track],
-                   .bar_samples = AUDIO_RATE * ir_bar_seconds(graph->tempo),
-                   .bars = graph->bars};
+    score notes = {.source = graph->tracks.items[track], .graph = graph, .bars = graph->bars};
     notes.pattern = notes.source.pattern;
     if (notes.pattern)
         notes.events = ARENA_NEW(&ws->memory, notes_event, notes_most_events(notes.pattern));

@@ -18,7 +18,8 @@ enum { SCORE_WAITING = 256 }; // The most live notes that can queue between two 
 
 typedef struct {
     ir_track source;
-    double bar_samples, bars; // The samples in a bar; the arrangement's length in bars, or 0 if there is none.
+    const ir_graph *graph; // For its tempo.
+    double bars;           // The arrangement's length in bars, or 0 if there is none.
     const notes_pattern *pattern;
     int64_t next_cycle;
     notes_event *events; // The pattern's events in cycle next_cycle - 1.

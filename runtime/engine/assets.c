@@ -1,6 +1,7 @@
 #include "runtime/engine/assets.h"
 
 #include "ir/base/limits.h"
+#include "runtime/audio/beats.h"
 #include "runtime/audio/note_loop.h"
 #include "runtime/engine/fonts.h"
 #include "runtime/engine/samples.h"
@@ -162,6 +163,20 @@ static const char *open_asset(void *user, const compile_asset *wanted, ir_asset 
     return reason;
 }
 
+static const char *open_beats(arena *memory, const void *near, opened_file *out) {
+    return beats_find(memory, &out->recording, *(const double *)near, &out->recording.beats);
+}
+
+// The beats are cached apart from the sound, so that an edit which first reads them decodes nothing again.
+static const char *add_beats(asset_set *assets, const char *path, double near, ir_recording *sound) {
+    arena *memory = &assets->program->ws.memory;
+    opened_file file = {text_format(memory, "beats %a %s", near, path), {.path = path}, .recording = *sound};
+    const char *reason = assets->cache ? asset_cache_borrow(assets->cache, memory, open_beats, &near, &file)
+                                       : open_beats(memory, &near, &file);
+    sound->beats = file.recording.beats;
+    return reason;
+}
+
 static const char *open_sound(asset_set *assets, const compile_recording *wanted, const char *path, const char *name,
                               ir_recording *out) {
     opened_file file = {.asset.path = path};
@@ -169,7 +184,7 @@ static const char *open_sound(asset_set *assets, const compile_recording *wanted
                            wanted->channel, path);
     const char *reason = open_once(assets, open_recording, wanted, name, &file);
     *out = file.recording;
-    return reason;
+    return !reason && wanted->wants_beats ? add_beats(assets, path, wanted->near, out) : reason;
 }
 
 // Only a folder that someone named has to be there.

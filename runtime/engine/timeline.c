@@ -1,5 +1,7 @@
 #include "runtime/engine/timeline.h"
 
+#include "ir/tempo.h"
+
 #include <math.h>
 
 enum { USUAL_BARS = 8 };
@@ -21,6 +23,7 @@ double timeline_length(const ir_graph *graph) {
     double files = 0;
     VEC_EACH (track, graph->tracks)
         files = track->pattern ? files : fmax(files, track->offset + track->file.seconds);
-    return graph->bars <= 0 && files > 0 ? files
-                                         : (graph->bars > 0 ? graph->bars : USUAL_BARS) * ir_bar_seconds(graph->tempo);
+    return graph->bars <= 0 && files > 0
+               ? files
+               : fmax(ir_time_of_bar(graph, graph->bars > 0 ? graph->bars : USUAL_BARS, 1), 0);
 }

@@ -1,6 +1,7 @@
 // --dump-events: the notes that a program's tracks start.
 #include "tools/voltac/reports.h"
 
+#include "ir/tempo.h"
 #include "lang/fraction.h"
 
 #include <math.h>
@@ -42,10 +43,14 @@ static void put_event(cli_job *job, const char *track, const notes_event *event,
 
 // A file keeps its own time, so its notes are given to the nearest sample.
 static void put_file(cli_job *job, const ir_track *track, const char *name, text *out) {
-    const int64_t bar = llround(fmax(IR_SAMPLE_RATE * ir_bar_seconds(job->program.graph->tempo), 1));
+    const ir_graph *graph = job->program.graph;
+    const double bar_samples = fmax(IR_SAMPLE_RATE * ir_bar_seconds(graph->tempo), 1);
+    const int64_t bar = llround(bar_samples);
     VEC_EACH (note, track->file.notes) {
-        notes_event event = {fraction_of(llround((track->offset + note->start) * IR_SAMPLE_RATE), bar),
-                             fraction_of(llround(note->duration * IR_SAMPLE_RATE), bar),
+        const double start = ir_bar_at_time(graph, track->offset + note->start, 1);
+        const double end = ir_bar_at_time(graph, track->offset + note->start + note->duration, 1);
+        notes_event event = {fraction_of(llround(start * bar_samples), bar),
+                             fraction_of(llround((end - start) * bar_samples), bar),
                              note->midi,
                              note->velocity,
                              .to = 1,

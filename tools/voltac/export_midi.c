@@ -1,4 +1,5 @@
 // voltac export to a .mid file: the notes that the song's instruments play.
+#include "ir/tempo.h"
 #include "runtime/audio/score.h"
 #include "runtime/media/midi_writer.h"
 #include "tools/voltac/commands.h"
@@ -21,8 +22,22 @@ static double seconds_in_file(const transcribing *x, double sample) {
     return (fmin(sample, (double)x->span.end) - (double)x->span.first) / AUDIO_RATE;
 }
 
+// MIDI has no ramps, so each beat gets the tempo that gives it its length.
 static void list_tempos(transcribing *x) {
-    VEC_PUSH(x->job->memory, x->song.tempos, (midi_tempo){0, x->job->program.graph->tempo});
+    const ir_graph *graph = x->job->program.graph;
+    const double first = floor(4 * ir_bar_at_time(graph, (double)x->span.first, AUDIO_RATE));
+    double last = 0;
+    for (int64_t beat = (int64_t)first; x->song.tempos.count < MOST_NOTES; beat++) {
+        const double start = ir_time_of_bar(graph, (double)beat / 4, AUDIO_RATE);
+        const double end = ir_time_of_bar(graph, (double)(beat + 1) / 4, AUDIO_RATE);
+        const double tempo = graph->tempo_map.count ? 60 * AUDIO_RATE / (end - start) : graph->tempo;
+        if (fabs(tempo - last) > 1e-4) {
+            VEC_PUSH(x->job->memory, x->song.tempos, (midi_tempo){fmax(seconds_in_file(x, start), 0), tempo});
+            last = tempo;
+        }
+        if (!graph->tempo_map.count || end >= (double)x->span.end)
+            break;
+    }
 }
 
 // A drum's key in General MIDI.

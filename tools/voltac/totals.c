@@ -1,5 +1,6 @@
 #include "tools/voltac/totals.h"
 
+#include "ir/tempo.h"
 #include "runtime/audio/score.h"
 
 static json_int_t count_notes(cli_job *job, sample_span span) {
@@ -14,7 +15,7 @@ static json_int_t count_notes(cli_job *job, sample_span span) {
 
 // How often the song has passed that bar before that sample, if it starts over. A boundary is on the nearest sample.
 static json_int_t passes_before(const ir_graph *graph, double bar, int64_t sample) {
-    const double reached = ((double)sample - 0.5) / IR_SAMPLE_RATE / ir_bar_seconds(graph->tempo);
+    const double reached = ir_bar_at_time(graph, (double)sample - 0.5, IR_SAMPLE_RATE);
     return (json_int_t)fmax(ceil((reached - bar) / graph->bars), 0);
 }
 

@@ -1,0 +1,188 @@
+// Decides the program's tempo: a constant, a written map, or the beats that the host finds in a sound file.
+#include "compiler/elaborate/annotations.h"
+#include "compiler/elaborate/core.h"
+#include "compiler/elaborate/elaborate.h"
+#include "compiler/elaborate/modules.h"
+
+#include "ir/base/limits.h"
+#include "ir/tempo.h"
+
+#include <string.h>
+
+enum { DEFAULT_TEMPO = 120, FASTEST_TEMPO = 10000, LAST_BAR = 100000, BEATS_PER_BAR = 4 };
+
+// The beats a minute that a value stands for, or 0 if it is no tempo.
+static double tempo_of(const elab *e, elab_value value) {
+    if (!elab_is(e, value, IR_FLOAT) || !elab_is_const(e, value) || (value.unit != AST_BPM && value.unit != AST_PLAIN))
+        return 0;
+    const double tempo = elab_constant(e, value);
+    return tempo >= 1 && tempo <= FASTEST_TEMPO ? tempo : 0;
+}
+
+static elab_binding *find_binding(const elab *e) {
+    VEC_EACH (module, e->modules) {
+        elab_binding *binding = elab_own_binding(*module, "tempo");
+        if (binding)
+            return binding;
+    }
+    return NULL;
+}
+
+static void use_map(elab *e, ir_tempo_map tempos) {
+    e->graph->tempo = tempos.usual;
+    e->graph->tempo_map = tempos;
+}
+
+double elab_tempo(elab *e) {
+    if (e->graph->tempo > 0)
+        return e->graph->tempo;
+    e->graph->tempo = DEFAULT_TEMPO;
+    elab_binding *binding = find_binding(e);
+    const elab_value tempo = binding ? elab_force(e, binding) : ELAB_FAILED;
+    if (elab_has_tag(tempo, "Tempo"))
+        use_map(e, e->tempo_maps.items[(uint32_t)elab_constant(e, *elab_record_get(tempo, "index"))]);
+    else if (tempo_of(e, tempo) > 0)
+        e->graph->tempo = tempo_of(e, tempo);
+    else if (binding && tempo.kind != ELAB_ERROR)
+        diag_error(e->ws, binding->declaration->span, "tempo",
+                   "'tempo' must be a constant from 1bpm to 10000bpm, a `tempoMap` or a `tempoOf`");
+    return e->graph->tempo;
+}
+
+double elab_song_seconds(elab *e, double bars) {
+    elab_tempo(e);
+    return ir_time_of_bar(e->graph, bars, 1) - ir_time_of_bar(e->graph, 0, 1);
+}
+
+static elab_value map_value(elab *e, ir_tempo_map tempos) {
+    elab_value record = elab_new_list(e, ELAB_RECORD, 2);
+    record.list.tag = "Tempo";
+    record.list.names[0] = "bpm";
+    record.list.items[0] = elab_number(e, tempos.usual);
+    record.list.names[1] = "index";
+    record.list.items[1] = elab_number(e, VEC_PUSH(e->memory, e->tempo_maps, tempos));
+    return record;
+}
+
+// Fills in a span's bar and tempo from `[bar, tempo]` or `[bar, tempo, "ramp"]`. Returns NULL, or what is wrong.
+static const char *read_point(const elab *e, elab_value point, ir_tempo_span *span) {
+    if (point.kind != ELAB_LIST || point.list.count < 2 || point.list.count > 3)
+        return "must be a list of a bar and a tempo, as in [16, 140bpm]";
+    const elab_value *items = point.list.items;
+    const bool is_bar = elab_is(e, items[0], IR_FLOAT) && elab_is_const(e, items[0]) &&
+                        (items[0].unit == AST_PLAIN || items[0].unit == AST_CYCLES);
+    *span = (ir_tempo_span){.bar = is_bar ? elab_constant(e, items[0]) : -1, .tempo = tempo_of(e, items[1])};
+    if (!(span->bar >= 0 && span->bar <= LAST_BAR))
+        return "must start with a constant bar from 0 to 100000";
+    if (span->tempo <= 0)
+        return "must have a constant tempo from 1bpm to 10000bpm";
+    if (point.list.count == 3 && (items[2].kind != ELAB_STRING || strcmp(items[2].string, "ramp") != 0))
+        return "may have only \"ramp\" after its tempo";
+    return NULL;
+}
+
+static elab_value written_map(elab *e, const elab_value *args) {
+    const elab_list points = args[0].list;
+    if (!points.count || points.count > LIMIT_TEMPO_SPANS)
+        return ELAB_FAIL(e, "tempo", "a tempo map has from 1 to %d points, found %u", LIMIT_TEMPO_SPANS, points.count);
+    ir_tempo_span *spans = ARENA_NEW(e->memory, ir_tempo_span, points.count);
+    for (uint32_t i = 0; i < points.count; i++) {
+        const char *fault = read_point(e, points.items[i], &spans[i]);
+        const bool ramps = !fault && points.items[i].list.count == 3;
+        if (!fault && !i && (spans[0].bar > 0 || ramps))
+            fault = "must be at bar 0, with no ramp";
+        if (!fault && i && spans[i].bar - spans[i - 1].bar < 0.001)
+            fault = "must be at a later bar than the point before it";
+        if (fault)
+            return ELAB_FAIL(e, "tempo", "point %u of the tempo map %s", i + 1, fault);
+        if (!i)
+            continue;
+        ir_tempo_span *before = &spans[i - 1];
+        const double rise = ramps ? spans[i].tempo - before->tempo : 0;
+        const double seconds = (spans[i].bar - before->bar) * ir_bar_seconds(before->tempo + rise / 2);
+        before->slope = rise / seconds;
+        spans[i].seconds = before->seconds + seconds;
+    }
+    return map_value(e, (ir_tempo_map){spans, points.count > 1 ? points.count : 0, .usual = spans->tempo});
+}
+
+// The beats in the file's own time. There are no spans if it has no steady beat, or after a warning.
+static ir_tempo_map find_beats(elab *e, const ir_track *track, double near) {
+    const compile_recording wanted = {.from = track->span.file, .path = track->path, .wants_beats = true, .near = near};
+    ir_recording file = {0};
+    const char *reason = e->options->record(e->options->user, &wanted, &file);
+    if (!reason)
+        return file.beats;
+    diag_warning(e->ws, track->span, "no-beat", "cannot look for a beat in '%s': %s", track->path, reason);
+    return (ir_tempo_map){0};
+}
+
+// Moves a file's beats to its place in the song, and its bar lines `shift` beats later.
+static ir_tempo_map place_beats(elab *e, ir_tempo_map beats, const ir_track *track, double shift) {
+    ir_tempo_span *spans = arena_copy(e->memory, beats.spans, beats.count * sizeof *spans);
+    for (uint32_t i = 0; i < beats.count; i++) {
+        spans[i].seconds += track->offset;
+        spans[i].bar -= shift / BEATS_PER_BAR;
+    }
+    beats.spans = spans;
+    return beats;
+}
+
+// `args` are a track, a tempo to look near or 0, and a shift in beats.
+static elab_value found_map(elab *e, const elab_value *args) {
+    if (args[0].kind != ELAB_TRACK || !e->graph->tracks.items[args[0].index].file.stereo)
+        return ELAB_FAIL(e, "type", "only the track of an `audioFile` has a tempo to find");
+    const ir_track *track = &e->graph->tracks.items[args[0].index];
+    const double near = tempo_of(e, args[1]);
+    const bool is_given =
+        !elab_is(e, args[1], IR_FLOAT) || !elab_is_const(e, args[1]) || elab_constant(e, args[1]) != 0;
+    if (is_given && (near < IR_SLOWEST_FOUND || near > IR_FASTEST_FOUND))
+        return ELAB_FAIL(e, "out-of-range", "'near' must be a constant from %dbpm to %dbpm", IR_SLOWEST_FOUND,
+                         IR_FASTEST_FOUND);
+    const ir_tempo_map beats = find_beats(e, track, near);
+    if (beats.count)
+        return map_value(e, place_beats(e, beats, track, elab_constant(e, args[2])));
+    const double tempo = is_given ? near : DEFAULT_TEMPO;
+    diag_warning(e->ws, e->place.site, "no-beat", "found no steady beat in '%s', so the tempo is %gbpm", track->path,
+                 tempo);
+    return map_value(e, (ir_tempo_map){.usual = tempo});
+}
+
+// The longest sound file of a program that has no pattern to keep time for; or NULL.
+static const ir_track *find_leader(const elab *e) {
+    const ir_track *longest = NULL;
+    VEC_EACH (track, e->graph->tracks) {
+        if (track->pattern)
+            return NULL;
+        if (track->file.stereo && (!longest || track->file.seconds > longest->file.seconds))
+            longest = track;
+    }
+    return longest;
+}
+
+ir_tempo_map elab_find_unasked_beats(elab *e) {
+    const ir_track *leader = e->graph->tempo > 0 && !find_binding(e) ? find_leader(e) : NULL;
+    return leader ? find_beats(e, leader, 0) : (ir_tempo_map){0};
+}
+
+void elab_follow_beats(elab *e, ir_tempo_map beats) {
+    const ir_track *leader = find_leader(e);
+    use_map(e, leader ? place_beats(e, beats, leader, 0) : beats);
+}
+
+// A map waits for the linker, because it starts over with an arrangement that may not have been evaluated yet.
+static elab_value bar(elab *e, const elab_value *args) {
+    (void)args;
+    const double bars_a_second = elab_tempo(e) / (60 * BEATS_PER_BAR);
+    const ir_ref time = elab_clock(e, IR_CLOCK_TIME);
+    if (!e->graph->tempo_map.count)
+        return elab_field(elab_op2(e, IR_MUL, time, ir_number(e->graph, bars_a_second)));
+    return elab_new_field(e, (ir_node){.op = IR_CANVAS, .type = IR_FLOAT, .part = LINK_BAR, .args = {time}});
+}
+
+const elab_primitive elab_core_tempo[] = {
+    {"tempoMap", "List", .run = written_map},
+    {"tempoOf", "Any, Any, Const Float", .run = found_map},
+    {"bar", "", .run = bar},
+    {0},
+};
