@@ -9,7 +9,7 @@ enum {
     NOTES_FINEST = 1 << 30,    // The most parts in a cycle. This and NOTES_CYCLES keep times within 64 bits.
     NOTES_CYCLES = 1 << 30,    // A pattern falls silent after so many cycles, which is 68 years at 120bpm.
     NOTES_EUCLID_STEPS = 256,
-    NOTES_MOST_WORK = 1 << 20, // The events that are worked out for one cycle, counting each search for a chord.
+    NOTES_MOST_WORK = 1 << 18, // The events that are worked out for one cycle, counting each search for a chord.
     NOTES_CHANCE_PERIOD = 32,  // See notes_period.
     NOTES_HIGHEST = 127,
     NOTES_UNPITCHED = 60, // The pitch of a sound that was given none.

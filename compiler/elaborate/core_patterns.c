@@ -1,9 +1,8 @@
-// The library's view of patterns: the functions on them, and the table from which tick code reads one as a signal.
+// The library's view of patterns: the functions on them, and the steps by which tick code follows one as a signal.
 #include "compiler/elaborate/annotations.h"
 #include "compiler/elaborate/core.h"
 #include "compiler/elaborate/elaborate.h"
 
-#include "ir/base/limits.h"
 #include "lang/fraction.h"
 #include "lang/notes_functions.h"
 
@@ -12,6 +11,7 @@
 
 enum {
     MOST_SIGNAL_CYCLES = 4096,
+    MOST_SIGNAL_STEPS = 4096,     // Each is a comparison and a choice in tick code.
     MOST_SIGNAL_PLACES = 1 << 24, // A single float holds every whole number up to this.
     STEPS_PER_EVENT = 8,          // What working out an event counts as, against LIMIT_STEPS.
 };
@@ -95,9 +95,9 @@ static signal_steps list_steps(elab *e, const notes_pattern *pattern, int64_t cy
             if (!outdone && (!steps.count || steps.items[steps.count - 1].value != events[i].midi))
                 VEC_PUSH(e->memory, steps, (signal_step){events[i].start, events[i].midi});
         }
-        if (steps.count >= LIMIT_TABLE_ENTRIES)
+        if (steps.count > MOST_SIGNAL_STEPS)
             diag_limit(e->ws, e->place.site, "a signal may have %d steps before it repeats; give it fewer `cycles`",
-                       LIMIT_TABLE_ENTRIES - 1);
+                       MOST_SIGNAL_STEPS);
     }
     return steps;
 }
@@ -114,9 +114,8 @@ static int64_t places_per_cycle(signal_steps steps, int64_t cycles) {
 }
 
 // `args` are the pattern, and the cycles to read or 0 for its period. The result is a tuple: the cycles, the places in
-// each, and lists of the place at which each step starts and of its value. The first step is the last one again, which
-// still holds when the pattern starts over.
-static elab_value tabulate_signal(elab *e, const elab_value *args) {
+// each, and lists of the place at which each step starts and of its value.
+static elab_value describe_signal(elab *e, const elab_value *args) {
     const notes_pattern *pattern = args[0].pattern;
     if (!notes_check_numbers(e->ws, pattern, callee_name(e)))
         return ELAB_FAILED;
@@ -130,12 +129,10 @@ static elab_value tabulate_signal(elab *e, const elab_value *args) {
         return ELAB_FAIL(e, "pattern", "%s needs a pattern that has a value, and this has only rests", callee_name(e));
 
     const double places = (double)places_per_cycle(steps, cycles);
-    elab_value starts = elab_new_list(e, ELAB_LIST, steps.count + 1),
-               values = elab_new_list(e, ELAB_LIST, steps.count + 1);
-    for (uint32_t i = 0; i <= steps.count; i++) {
-        const signal_step step = steps.items[(i ? i : steps.count) - 1];
-        starts.list.items[i] = elab_number(e, i ? round(fraction_value(step.start) * places) : 0);
-        values.list.items[i] = elab_number(e, step.value);
+    elab_value starts = elab_new_list(e, ELAB_LIST, steps.count), values = elab_new_list(e, ELAB_LIST, steps.count);
+    for (uint32_t i = 0; i < steps.count; i++) {
+        starts.list.items[i] = elab_number(e, round(fraction_value(steps.items[i].start) * places));
+        values.list.items[i] = elab_number(e, steps.items[i].value);
     }
     const elab_value parts[] = {elab_number(e, period), elab_number(e, places), starts, values};
     elab_value table = elab_new_list(e, ELAB_TUPLE, COUNT_OF(parts));
@@ -146,6 +143,6 @@ static elab_value tabulate_signal(elab *e, const elab_value *args) {
 const elab_primitive elab_core_patterns[] = {
     {"pattern", "Str, List, List, Const Int", .run = apply},
     {"patternSeed", "", .run = program_seed},
-    {"patternSteps", "Pattern, Const Int", .run = tabulate_signal},
+    {"patternSteps", "Pattern, Const Int", .run = describe_signal},
     {0},
 };

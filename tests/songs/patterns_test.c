@@ -66,10 +66,10 @@ Test(patterns, an_event_has_its_velocity_and_the_place_of_its_word) {
 }
 
 Test(patterns, a_signal_has_a_limit_on_its_steps_and_its_cycles) {
-    save("steps.volta", "screen = vis.grey (signal !\"[0 1]*2048\")\n");
+    save("steps.volta", "screen = vis.grey (signal !\"[0 1]*2048 2\")\n");
     save("cycles.volta", "screen = vis.grey (signal !\"[0 1]/4097\")\n");
-    save("inside.volta", "screen = vis.grey (signal !\"[0 1]/4096\" * signal !\"[0 1]*2047 2\")\n");
-    cr_expect(strstr(drive(1, "voltac steps.volta --dump-events 1").err, "a signal may have 4095 steps"));
+    save("inside.volta", "screen = vis.grey (signal !\"[0 1]/4096\" * signal !\"[0 1]*2048\")\n");
+    cr_expect(strstr(drive(1, "voltac steps.volta --dump-events 1").err, "a signal may have 4096 steps"));
     cr_expect(strstr(drive(1, "voltac cycles.volta --dump-events 1").err, "must repeat within 4096 cycles"));
     drive(0, "voltac inside.volta --dump-events 1");
 }
