@@ -10,19 +10,28 @@
 // Frames beyond the one going out that have been taken from the engine.
 enum { LEAD = MASTER_LOOK_AHEAD + MASTER_REACH };
 
-// The highest that the wave goes from frame `at` to the next, by windowed-sinc interpolation.
+// The highest that the wave goes from frame `at` to the next, by windowed-sinc interpolation. Two phases that mirror
+// each other are the sum and the difference of an even part and an odd part, so the greater is their sizes added.
 static double true_peak(const master *mix, size_t at) {
-    master_phases sums[4] = {{0}}; // Both halves of the phases, on the left and then on the right.
-    for (size_t i = 0; i < 2 * (size_t)MASTER_REACH; i++) {
-        const float *frame = mix->frames[(at + 1 + i - MASTER_REACH) % MASTER_RING];
-#pragma GCC unroll 4
-        for (int k = 0; k < 4; k++)
-            sums[k] += mix->taps[i][k % 2] * frame[k / 2];
+    master_phases even[2] = {{0}}, odd[2] = {{0}};
+    for (size_t i = 0; i < MASTER_REACH; i++) {
+        const float *before = mix->frames[(at - i) % MASTER_RING], *after = mix->frames[(at + 1 + i) % MASTER_RING];
+        for (int channel = 0; channel < 2; channel++) {
+            even[channel] += mix->taps[i][0] * (before[channel] + after[channel]);
+            odd[channel] += mix->taps[i][1] * (before[channel] - after[channel]);
+        }
     }
-    float peak = 0;
-    for (int k = 0; k < 2 * MASTER_PHASES; k++)
-        peak = fabsf(sums[k / 4][k % 4]) > peak ? fabsf(sums[k / 4][k % 4]) : peak;
+    float peak = fmaxf(fabsf(mix->frames[at % MASTER_RING][0]), fabsf(mix->frames[at % MASTER_RING][1]));
+    for (int k = 0; k < MASTER_PHASES; k++) {
+        const float height = fabsf(even[k / 4][k % 4]) + fabsf(odd[k / 4][k % 4]);
+        peak = height > peak ? height : peak;
+    }
     return peak;
+}
+
+static double windowed_sinc(double distance) {
+    const double angle = IR_TAU / 2 * distance;
+    return sin(angle) / angle * (0.5 + 0.5 * cos(angle / MASTER_REACH));
 }
 
 static void take_frame(master *mix) {
@@ -49,11 +58,12 @@ void master_start_from(master *mix, master_source *source, void *user) {
         .source = source, .user = user, .held_sum = MASTER_LOOK_AHEAD, .release = audio_decay(RELEASE_SECONDS)};
     for (size_t i = 0; i < MASTER_RING; i++)
         mix->allowed[i] = mix->held[i] = 1;
-    for (int phase = 0; phase < MASTER_PHASES; phase++) {
-        for (int i = 0; i < 2 * MASTER_REACH; i++) {
-            double angle = IR_TAU / 2 * (i + 1 - MASTER_REACH - (double)phase / MASTER_PHASES);
-            mix->taps[i][phase / 4][phase % 4] =
-                angle == 0 ? 1 : (float)(sin(angle) / angle * (0.5 + 0.5 * cos(angle / MASTER_REACH)));
+    for (int k = 0; k < MASTER_PHASES / 2; k++) {
+        for (int i = 0; i < MASTER_REACH; i++) {
+            const double phase = (k + 1.0) / MASTER_PHASES;
+            const double before = windowed_sinc(i + phase), after = windowed_sinc(i + 1 - phase);
+            mix->taps[i][0][k] = (float)((before + after) / 2);
+            mix->taps[i][1][k] = (float)((before - after) / 2);
         }
     }
     while (mix->taken < LEAD - 1)

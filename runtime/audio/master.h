@@ -17,7 +17,7 @@ typedef struct {
     void *user;
     float frames[MASTER_RING][2];
     double allowed[MASTER_RING], held[MASTER_RING]; // Each frame's highest safe gain; the lowest such gain nearby.
-    master_phases taps[2 * MASTER_REACH][MASTER_PHASES / 4];
+    master_phases taps[MASTER_REACH][2];            // The even part and the odd part, for each distance.
     double held_sum, release;
     size_t taken, strictest; // The frames read so far; the frame in the look-ahead that has the lowest safe gain.
 } master;

@@ -123,18 +123,27 @@ QUICK_OP(least, b < a ? b : a)
 QUICK_OP(greatest, b > a ? b : a)
 
 static void run_maths(const patch_step *step) {
-    static void (*const quick[IR_MATHS_OP_COUNT])(double *, const double *, const double *, size_t) = {
-        [IR_ADD] = add, [IR_SUB] = subtract, [IR_MUL] = multiply, [IR_MIN] = least, [IR_MAX] = greatest};
     const audio_signal *in = step->call.in;
     const size_t steps = in[0].step | in[1].step << 1;
-    if (steps && quick[step->op]) {
-        quick[step->op](step->call.out, in[0].samples, in[1].samples, steps);
-        return;
+    switch (steps ? step->op : IR_UNIT) {
+    case IR_ADD: add(step->call.out, in[0].samples, in[1].samples, steps); return;
+    case IR_SUB: subtract(step->call.out, in[0].samples, in[1].samples, steps); return;
+    case IR_MUL: multiply(step->call.out, in[0].samples, in[1].samples, steps); return;
+    case IR_MIN: least(step->call.out, in[0].samples, in[1].samples, steps); return;
+    case IR_MAX: greatest(step->call.out, in[0].samples, in[1].samples, steps); return;
+    default: break;
     }
-    for (size_t i = 0; i < step->lanes; i++)
-        step->call.out[i] = ir_evaluate(step->op, step->call.index, 0, in[0].samples[i * in[0].step],
-                                        in[1].samples[i * in[1].step], in[2].samples[i * in[2].step]);
+    double spread[3][AUDIO_BLOCK];
+    const double *rows[3];
+    for (size_t k = 0; k < COUNT_OF(rows); k++) {
+        rows[k] = in[k].step ? in[k].samples : spread[k];
+        for (size_t i = 0; !in[k].step && i < step->lanes; i++)
+            spread[k][i] = *in[k].samples;
+    }
+    ir_evaluate_many(step->op, step->call.index, (uint32_t)step->lanes, rows[0], rows[1], rows[2], step->call.out);
 }
+
+AUDIO_WIDE static void run_maths_wide(const patch_step *step) { run_maths(step); }
 
 static void run_clock(double *out, int64_t now) {
     for (int i = 0; i < AUDIO_BLOCK; i++)
@@ -149,6 +158,6 @@ void patch_run(const patch *code, patch_memory memory, const unit_context *conte
         else if (step->op == IR_TAP)
             run_clock(step->call.out, context->now);
         else
-            run_maths(step);
+            (AUDIO_HAS_WIDE ? run_maths_wide : run_maths)(step);
     }
 }

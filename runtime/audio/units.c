@@ -4,6 +4,8 @@
 
 #include "ir/maths.h"
 
+#include <string.h>
+
 #define NYQUIST (AUDIO_RATE / 2.0)
 #define HIGHEST_CUTOFF 20000.0
 #define FASTEST_SAMPLE 16.0 // Beyond this speed a sample is not filtered further, since the cost grows with it.
@@ -48,6 +50,20 @@ static double advance_phases(const unit_call *call, unit_state *state, uint32_t 
     return highest;
 }
 
+// Reads the table at `lag` before each phase, with linear interpolation. A phase of 2^32 is one whole period. The reads
+// have a loop of their own, so that the arithmetic vectorises.
+static void read_wave(const wave *shape, const uint32_t *phases, uint32_t lag, float *restrict out) {
+    enum { SPARE_BITS = 32 - WAVE_BITS };
+    float pairs[AUDIO_BLOCK][2];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < AUDIO_BLOCK; i++)
+        memcpy(pairs[i], &shape->points[(phases[i] - lag) >> SPARE_BITS], sizeof pairs[i]);
+    for (size_t i = 0; i < AUDIO_BLOCK; i++) {
+        const int32_t beyond = (int32_t)((phases[i] - lag) % (1u << SPARE_BITS));
+        out[i] = pairs[i][0] + (pairs[i][1] - pairs[i][0]) * ((float)beyond * (1.0f / (1 << SPARE_BITS)));
+    }
+}
+
 // Each wave swings from -1 to 1. A pulse is the difference of two sawtooths, and its width is steady.
 static void oscillate(const unit_call *call, const wave_bank *bank, unit_state *state) {
     static const double levels[] = {[IR_WAVE_SINE] = 1,
@@ -58,15 +74,16 @@ static void oscillate(const unit_call *call, const wave_bank *bank, unit_state *
     const double highest = advance_phases(call, state, phases), level = highest < NYQUIST ? levels[call->index] : 0;
     const int octave = call->index == IR_WAVE_SINE ? 0 : waves_octave(highest);
     const wave *shape = call->index == IR_WAVE_TRIANGLE ? &bank->triangles[octave] : &bank->saws[octave];
-    double *restrict out = call->out;
-    if (call->index != IR_WAVE_PULSE) {
+    float first[AUDIO_BLOCK], second[AUDIO_BLOCK];
+    read_wave(shape, phases, 0, first);
+    if (call->index == IR_WAVE_PULSE) {
+        read_wave(shape, phases, phase_of(held(*call->in[2].samples, 0, 1)), second);
         for (size_t i = 0; i < AUDIO_BLOCK; i++)
-            out[i] = level * wave_read(shape, phases[i]);
-        return;
+            first[i] -= second[i];
     }
-    const uint32_t width = phase_of(held(*call->in[2].samples, 0, 1));
+    double *restrict out = call->out;
     for (size_t i = 0; i < AUDIO_BLOCK; i++)
-        out[i] = level * (wave_read(shape, phases[i]) - wave_read(shape, phases[i] - width));
+        out[i] = level * first[i];
 }
 
 // Marsaglia's xorshift, in [-1, 1).
@@ -100,10 +117,19 @@ static void fall(const unit_call *call, const unit_context *context) {
         out[i] = out[i - CHAINS] * stride;
 }
 
-// The tangent of half a sample's turn at that pitch, by a Pade approximant that is good to 1e-5.
-static inline double prewarp(double hertz) {
+// The weights of a filter's two integrators at each sample: 1, g and g², each over 1 + g (g + damping).
+typedef struct {
+    double plain[AUDIO_BLOCK], once[AUDIO_BLOCK], twice[AUDIO_BLOCK];
+} filter_weights;
+
+// g is the tangent of half a sample's turn at the cutoff, by a Pade approximant that is good to 1e-5.
+static inline void weigh(filter_weights *restrict weights, size_t i, double hertz, double damping) {
     const double x = held(hertz, 1, HIGHEST_CUTOFF) * (IR_TAU / 2 / AUDIO_RATE), square = x * x;
-    return x * (945 + square * (square - 105)) / (945 + square * (15 * square - 420));
+    const double above = x * (945 + square * (square - 105)), below = 945 + square * (15 * square - 420);
+    const double share = 1 / (below * below + above * (above + damping * below));
+    weights->plain[i] = below * below * share;
+    weights->once[i] = above * below * share;
+    weights->twice[i] = above * above * share;
 }
 
 // A two-pole state-variable filter with trapezoidal integrators, which stays stable while its cutoff moves. The Q is
@@ -111,24 +137,31 @@ static inline double prewarp(double hertz) {
 static void filter(const unit_call *call, unit_state *state) {
     const audio_signal input = call->in[0], cutoff = call->in[1];
     const double damping = 1 / held(*call->in[2].samples, 0.1, 100);
-    double gains[AUDIO_BLOCK], shares[AUDIO_BLOCK];
+    filter_weights weights;
+    weigh(&weights, 0, *cutoff.samples, damping);
+    for (size_t i = 0; cutoff.step && i < AUDIO_BLOCK; i++)
+        weigh(&weights, i, cutoff.samples[i], damping);
+    // Each state depends on the last through as few operations as can be, since that chain sets the speed.
+    double bands[AUDIO_BLOCK + 1], lows[AUDIO_BLOCK + 1], band = state->band, low = state->low;
+    bands[0] = band;
+    lows[0] = low;
     for (size_t i = 0; i < AUDIO_BLOCK; i++) {
-        gains[i] = cutoff.step || !i ? prewarp(at(cutoff, i)) : gains[0];
-        shares[i] = cutoff.step || !i ? 1 / (1 + gains[i] * (gains[i] + damping)) : shares[0];
+        const size_t k = i * cutoff.step;
+        const double x = at(input, i), once = 2 * weights.once[k], twice = 2 * weights.twice[k];
+        const double next_band = (2 * weights.plain[k] - 1) * band + once * (x - low);
+        lows[i + 1] = low = (1 - twice) * low + (once * band + twice * x);
+        bands[i + 1] = band = next_band;
     }
-    const double of_input = call->index == IR_FILTER_HIGH, of_low = (call->index == IR_FILTER_LOW) - of_input;
-    const double of_band = damping * ((call->index == IR_FILTER_BAND) - of_input);
-    double band_state = state->band, low_state = state->low;
-    for (size_t i = 0; i < AUDIO_BLOCK; i++) {
-        const double x = at(input, i), gain = gains[i], share = shares[i], rest = x - low_state;
-        const double band = share * band_state + gain * share * rest;
-        const double rise = gain * share * band_state + gain * gain * share * rest;
-        call->out[i] = of_input * x + of_band * band + of_low * (low_state + rise);
-        band_state = 2 * band - band_state;
-        low_state += 2 * rise;
-    }
-    state->band = settled(band_state);
-    state->low = settled(low_state);
+    // An integrator's output is the mean of its states before and after.
+    const double of_input = call->index == IR_FILTER_HIGH, of_low = ((call->index == IR_FILTER_LOW) - of_input) / 2;
+    const double of_band = damping * ((call->index == IR_FILTER_BAND) - of_input) / 2;
+    double *restrict out = call->out;
+    for (size_t i = 0; i < AUDIO_BLOCK; i++)
+        out[i] = of_band * (bands[i] + bands[i + 1]) + of_low * (lows[i] + lows[i + 1]);
+    for (size_t i = 0; call->index == IR_FILTER_HIGH && i < AUDIO_BLOCK; i++)
+        out[i] += at(input, i);
+    state->band = settled(band);
+    state->low = settled(low);
 }
 
 // It starts at its input. The times are steady.
@@ -142,25 +175,32 @@ static void glide(const unit_call *call, unit_state *state) {
     state->low = settled(level);
 }
 
-// The feedback and the damping are steady. A time between two samples mixes them.
+static inline float storable(double x) { return fabs(x) > 1e-20 && fabs(x) < 1e20 ? (float)x : 0; }
+
+static inline size_t fewer(size_t a, size_t b) { return a < b ? a : b; }
+
+// The feedback and the damping are steady. A time between two samples mixes them. It works in runs that neither wrap
+// round the line nor read what they write, so that a steady time makes loops that vectorise.
 static void delay(const unit_call *call, unit_state *state, float *line) {
     const uint32_t room = call->index;
     const double feedback = held(*call->in[2].samples, -1, 1), damping = held(*call->in[3].samples, 0, 1);
-    uint32_t next = state->phase, whole = 0;
-    double damped = state->low, fraction = 0;
-    for (size_t i = 0; i < AUDIO_BLOCK; i++) {
-        if (call->in[1].step || !i) {
-            const double back = held(at(call->in[1], i) * AUDIO_RATE + 1e-9, 1, room - 1);
-            whole = (uint32_t)back;
-            fraction = back - whole;
-        }
+    uint32_t next = state->phase;
+    double damped = state->low, kept[AUDIO_BLOCK];
+    for (size_t done = 0, run; done < AUDIO_BLOCK; done += run) {
+        const double back = held(at(call->in[1], done) * AUDIO_RATE + 1e-9, 1, room - 1);
+        const uint32_t whole = (uint32_t)back;
         const uint32_t near = next >= whole ? next - whole : next + room - whole, far = (near ? near : room) - 1;
-        const double heard = line[near] + (line[far] - line[near]) * fraction;
-        damped = heard * (1 - damping) + damped * damping;
-        const double kept = at(call->in[0], i) + feedback * damped;
-        line[next] = fabs(kept) > 1e-20 && fabs(kept) < 1e20 ? (float)kept : 0;
-        next = next + 1 < room ? next + 1 : 0;
-        call->out[i] = heard;
+        run = call->in[1].step || !near ? 1 : fewer(fewer(AUDIO_BLOCK - done, whole), fewer(room - next, room - near));
+        double *restrict heard = call->out + done;
+        for (size_t i = 0; i < run; i++)
+            heard[i] = line[near + i] + (line[far + i] - line[near + i]) * (back - whole);
+        for (size_t i = 0; i < run; i++) {
+            damped = damping > 0 ? heard[i] * (1 - damping) + damped * damping : heard[i];
+            kept[i] = at(call->in[0], done + i) + feedback * damped;
+        }
+        for (size_t i = 0; i < run; i++)
+            line[next + i] = storable(kept[i]);
+        next = next + run < room ? next + (uint32_t)run : 0;
     }
     state->phase = next;
     state->low = settled(damped);
@@ -195,7 +235,7 @@ static void play_sample(const unit_call *call, const unit_context *context) {
     }
 }
 
-void unit_run(const unit_call *call, const unit_context *context, unit_state *state, float *line) {
+static void run_unit(const unit_call *call, const unit_context *context, unit_state *state, float *line) {
     switch (call->kind) {
     case IR_UNIT_NOTE: note(call, context); break;
     case IR_UNIT_OSCILLATOR: oscillate(call, context->bank, state); break;
@@ -207,4 +247,14 @@ void unit_run(const unit_call *call, const unit_context *context, unit_state *st
     case IR_UNIT_SAMPLE: play_sample(call, context); break;
     }
     state->started = true;
+}
+
+// The same arithmetic in wider registers, so the samples are the same on every processor.
+AUDIO_WIDE static void run_unit_wide(const unit_call *call, const unit_context *context, unit_state *state,
+                                     float *line) {
+    run_unit(call, context, state, line);
+}
+
+void unit_run(const unit_call *call, const unit_context *context, unit_state *state, float *line) {
+    (AUDIO_HAS_WIDE ? run_unit_wide : run_unit)(call, context, state, line);
 }

@@ -5,6 +5,15 @@
 #include "runtime/audio/block.h"
 #include "runtime/audio/waves.h"
 
+// AUDIO_WIDE compiles a function and all that it calls for the wider vectors that AUDIO_HAS_WIDE tests for.
+#ifdef __x86_64__
+#define AUDIO_WIDE __attribute__((target("avx2"), flatten))
+#define AUDIO_HAS_WIDE __builtin_cpu_supports("avx2")
+#else
+#define AUDIO_WIDE
+#define AUDIO_HAS_WIDE false
+#endif
+
 // A node's samples. One that does not change within a block has just one.
 typedef struct {
     double *samples;

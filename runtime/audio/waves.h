@@ -22,9 +22,3 @@ typedef struct {
 void waves_fill(wave_bank *bank);
 // The richest table that does not alias at that pitch.
 int waves_octave(double hertz);
-
-// Reads the table with linear interpolation. A `phase` of 2^32 is one whole period.
-static inline double wave_read(const wave *shape, uint32_t phase) {
-    const float *pair = &shape->points[phase >> (32 - WAVE_BITS)];
-    return pair[0] + (pair[1] - pair[0]) * ((uint32_t)(phase << WAVE_BITS) * 0x1p-32);
-}
