@@ -48,9 +48,9 @@ Test(hints, another_languages_word_is_translated) {
 }
 
 Test(hints, a_likeness_is_not_offered) {
-    EXPECT_HINTS({"reverb", NULL}, {"vis.reverb", NULL}, {"room", NULL}, {"crush", NULL}, {"slow", NULL}, {"pan", NULL},
-                 {"cosh", NULL}, {"asinh", NULL}, {"log10", NULL}, {"mat4", NULL}, {"isnan", NULL}, {"radians", NULL},
-                 {"leds", NULL}, {"pop", NULL}, {"constant", NULL});
+    EXPECT_HINTS({"flanger", NULL}, {"vis.reverb", NULL}, {"room", NULL}, {"crush", NULL}, {"slew", NULL},
+                 {"pan", NULL}, {"cosh", NULL}, {"asinh", NULL}, {"log10", NULL}, {"mat4", NULL}, {"isnan", NULL},
+                 {"radians", NULL}, {"leds", NULL}, {"pop", NULL}, {"constant", NULL});
 }
 
 Test(hints, options_fields_and_palettes_follow_the_same_rule) {
