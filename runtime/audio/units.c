@@ -59,8 +59,8 @@ static void read_wave(const wave *shape, const uint32_t *phases, uint32_t lag, f
     for (size_t i = 0; i < AUDIO_BLOCK; i++)
         memcpy(pairs[i], &shape->points[(phases[i] - lag) >> SPARE_BITS], sizeof pairs[i]);
     for (size_t i = 0; i < AUDIO_BLOCK; i++) {
-        const int32_t beyond = (int32_t)((phases[i] - lag) % (1u << SPARE_BITS));
-        out[i] = pairs[i][0] + (pairs[i][1] - pairs[i][0]) * ((float)beyond * (1.0f / (1 << SPARE_BITS)));
+        const int32_t beyond = (int32_t)((phases[i] - lag) % (1U << SPARE_BITS));
+        out[i] = pairs[i][0] + (pairs[i][1] - pairs[i][0]) * ((float)beyond * (1.0F / (1 << SPARE_BITS)));
     }
 }
 
@@ -111,8 +111,10 @@ static void fall(const unit_call *call, const unit_context *context) {
         return;
     const double factor = samples > 0 ? exp(-1 / samples) : 0, stride = factor * factor * factor * factor;
     double level = samples > 0 ? settled(exp(-fmax(since + (double)i, 0) / samples)) : 0;
-    for (const size_t end = i + CHAINS; i < end && i < AUDIO_BLOCK; i++, level *= factor)
+    for (const size_t end = i + CHAINS; i < end && i < AUDIO_BLOCK; i++) {
         out[i] = level;
+        level *= factor;
+    }
     for (; i < AUDIO_BLOCK; i++)
         out[i] = out[i - CHAINS] * stride;
 }
