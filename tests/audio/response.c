@@ -14,7 +14,7 @@ static double *record(size_t frames, const char *track) { return song_record((so
 // A synth's function and its options, on a note that lasts two seconds.
 static double *record_synth(const char *sound, const char *options, size_t frames) {
     char track[512];
-    snprintf(track, sizeof track, "play (synth (\\n -> %s) { attack = 0, %s }) !\"<a4 ~>\"", sound, options);
+    (void)snprintf(track, sizeof track, "play (synth (\\n -> %s) { attack = 0, %s }) !\"<a4 ~>\"", sound, options);
     return record(frames, track);
 }
 
@@ -38,7 +38,7 @@ Test(response, a_filter_is_the_analogue_one_under_the_bilinear_transform) {
         const double w = tan(IR_TAU / 2 * hertz / AUDIO_RATE) / tan(IR_TAU / 2 * 2000 / AUDIO_RATE);
         const double wanted = (const double[]){1, w / q, w * w}[kind] / hypot(1 - w * w, w / q);
         char sound[128];
-        snprintf(sound, sizeof sound, "%s (oscillator %g) 2kHz { q = %g }", kinds[kind], hertz, q);
+        (void)snprintf(sound, sizeof sound, "%s (oscillator %g) 2kHz { q = %g }", kinds[kind], hertz, q);
         cr_expect_float_eq(settled_amplitude(sound, hertz) / wanted, 1, 1e-3, "%s", sound);
     }
 }
@@ -86,7 +86,7 @@ Test(response, each_wave_has_its_harmonics_and_aliases_under_minus_60_db) {
     for (size_t i = 0; i < COUNT_OF(waves) * COUNT_OF(pitches); i++) {
         const double hertz = pitches[i / COUNT_OF(waves)];
         char wave[128];
-        snprintf(wave, sizeof wave, "oscillator %g { shape = \"%s\" }", hertz, waves[i % COUNT_OF(waves)].shape);
+        (void)snprintf(wave, sizeof wave, "oscillator %g { shape = \"%s\" }", hertz, waves[i % COUNT_OF(waves)].shape);
         const double *sound = record_synth(wave, "", 200 * MS);
         cr_expect_float_eq(amplitude(sound, 100 * MS, 200 * MS, hertz), waves[i % COUNT_OF(waves)].first, 1e-3, "%s",
                            wave);
@@ -204,7 +204,7 @@ Test(samples, each_built_in_sound_is_audible_unclipped_and_ends) {
     const char *const tracks[] = {"bd", "sd", "hh", "oh", "cp", "rim", "lt", "mt", "ht", "cr", "rd"};
     for (size_t i = 0; i < COUNT_OF(tracks); i++) {
         char track[64];
-        snprintf(track, sizeof track, "play \"drums\" !\"<%s ~ ~ ~>\"", tracks[i]);
+        (void)snprintf(track, sizeof track, "play \"drums\" !\"<%s ~ ~ ~>\"", tracks[i]);
         const double *sound = record(6 * SECOND, track), loudest = peak(sound, 0, SECOND);
         cr_expect(loudest > 0.1 && loudest <= 1, "%s peaks at %g", tracks[i], loudest);
         cr_expect_eq(peak(sound, 5700 * MS, 6 * SECOND), 0, "%s", tracks[i]);
