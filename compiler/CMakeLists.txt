@@ -7,7 +7,7 @@ volta_library(volta_compiler
           elaborate/modules.c elaborate/namesakes.c elaborate/operators.c elaborate/outline.c elaborate/program.c
           elaborate/core_strings.c elaborate/core_tempo.c elaborate/resolve.c elaborate/shapes.c
           elaborate/arrangement.c elaborate/imports.c elaborate/index.c elaborate/probe.c elaborate/siblings.c
-          elaborate/units.c elaborate/unknown.c elaborate/values.c
+          elaborate/quantities.c elaborate/units.c elaborate/unknown.c elaborate/values.c
           link/columns.c link/gain.c link/grid.c link/homes.c link/lights.c link/link.c link/media.c link/nearest.c
           link/copy.c link/macro.c link/segments.c link/signals.c link/sleep.c link/slices.c link/substitute.c
           plan/affine.c plan/build.c plan/cautions.c plan/derive.c plan/edges.c plan/forward.c plan/fuse.c plan/gates.c

@@ -54,6 +54,16 @@ typedef enum {
 elab_value elab_plain(elab *e, elab_value value);
 // Converts a number that has a unit to the unit that a parameter wants.
 elab_value elab_convert(elab *e, elab_value value, elab_unit unit, const char *what);
+
+// quantities.c
+elab_quantity elab_quantity_of_unit(ast_unit unit);
+// The quantity of a sum of two values, or of a choice between them.
+elab_quantity elab_common_quantity(const elab *e, elab_value a, elab_value b);
+elab_quantity elab_quantity_of_result(const elab *e, ir_op op, const elab_value *args);
+// Whether a parameter would misread the value as a plain number. If so, elab_convert_quantity converts it, or warns
+// that only a part of it had a unit.
+bool elab_quantity_matters(elab_value value, elab_unit wanted);
+elab_value elab_convert_quantity(elab *e, elab_value value, elab_unit wanted, const char *what);
 const char *elab_unit_name(ast_unit unit);
 // Such as "a time, in s, ms or c".
 const char *elab_describe_unit(elab_unit unit);

@@ -276,11 +276,10 @@ elab_value elab_coerce(elab *e, elab_value value, elab_annotation annotation, el
         return refuse_type(e, value, type, what);
 
     value = check_domain(e, value, annotation.domain, what);
-    if (value.is_duration && annotation.unit == ELAB_UNIT_TICKS)
-        value.unit = AST_SECONDS;
-    value.is_duration &= !annotation.unit;
     if (value.kind != ELAB_ERROR && value.unit)
         value = elab_convert(e, value, annotation.unit, spell(e, what));
+    else if (elab_quantity_matters(value, annotation.unit))
+        value = elab_convert_quantity(e, value, annotation.unit, spell(e, what));
     if (!type->whole || value.kind == ELAB_ERROR)
         return value;
     if (!elab_is_const(e, value))

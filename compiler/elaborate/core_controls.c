@@ -113,8 +113,11 @@ static elab_value control(elab *e, const elab_value *args) {
     if (!read_range(e, args + 1, &input) || !read_choices(e, args[6].list, &input.control) ||
         (input.control.label && !check_shown_text(e, input.control.label, "a control's label")))
         return ELAB_FAILED;
-    if (!claim_name(e) || !has_input(e, input.name))
-        return elab_add_input(e, input);
+    if (!claim_name(e) || !has_input(e, input.name)) {
+        elab_value made = elab_add_input(e, input);
+        made.quantity = args[0].quantity;
+        return made;
+    }
     diag_error(e->ws, e->place.site, "duplicate", "there is already a control named '%s'", input.name);
     diag_hint(e->ws, "a control is named by its binding, so give each a binding of its own");
     return ELAB_FAILED;

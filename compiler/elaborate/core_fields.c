@@ -17,7 +17,9 @@ static elab_value maths(elab *e, const elab_primitive *self, const elab_value *a
 
 static elab_value clock_leaf(elab *e, const elab_primitive *self, const elab_value *args) {
     (void)args;
-    return elab_field(elab_clock(e, self->variant));
+    elab_value leaf = elab_field(elab_clock(e, self->variant));
+    leaf.quantity = self->variant == IR_CLOCK_DT ? ELAB_TICK_LENGTH : ELAB_NUMBER;
+    return leaf;
 }
 
 static elab_value pixel_leaf(elab *e, const elab_primitive *self, const elab_value *args) {
@@ -45,7 +47,10 @@ static elab_value warp(elab *e, const elab_value *args) {
     const ir_node *subject = elab_get(e, args[0]);
     if (!(subject->depends & IR_ON_UV))
         return args[0];
-    return elab_new_field(e, (ir_node){.op = IR_WARP, .type = subject->type, .args = {args[0].ref, args[1].ref}});
+    elab_value moved =
+        elab_new_field(e, (ir_node){.op = IR_WARP, .type = subject->type, .args = {args[0].ref, args[1].ref}});
+    moved.quantity = args[0].quantity;
+    return moved;
 }
 
 static elab_value z_leaf(elab *e, const elab_value *args) {

@@ -153,13 +153,18 @@ static elab_value table(elab *e, const elab_value *args) {
     check_table_length(e, args[0].list.count);
     elab_value first = elab_as(e, args[0].list.items[0], "Field", what);
     ir_refs entries = {0};
+    elab_value common = first;
     for (uint32_t i = 0; i < args[0].list.count && first.kind != ELAB_ERROR; i++) {
         elab_value entry = elab_as_type(e, args[0].list.items[i], elab_get(e, first)->type, what);
         if (entry.kind == ELAB_ERROR || !elab_is_uniform(e, entry.ref, what))
             return ELAB_FAILED;
         VEC_PUSH(e->memory, entries, entry.ref);
+        entry.quantity = (uint8_t)elab_common_quantity(e, common, entry);
+        common = entry;
     }
-    return entries.count ? add_table(e, entries) : ELAB_FAILED;
+    elab_value made = entries.count ? add_table(e, entries) : ELAB_FAILED;
+    made.quantity = common.quantity;
+    return made;
 }
 
 elab_sweep elab_open_sweep(elab *e, elab_value function, const char *annotation, const char *what) {
@@ -208,9 +213,11 @@ static elab_value lookup(elab *e, const elab_primitive *self, const elab_value *
     ir_type type = ir_get(e->graph, e->graph->tables.items[args[0].index].entries.items[0])->type;
     if (type == IR_BOOL)
         return ELAB_FAIL(e, "type", "a table cannot hold Bools");
-    return elab_new_field(
+    elab_value found = elab_new_field(
         e,
         (ir_node){.op = IR_LOOKUP, .type = type, .index = args[0].index, .part = self->variant, .args = {args[1].ref}});
+    found.quantity = args[0].quantity;
+    return found;
 }
 
 static elab_value is_uniform(elab *e, const elab_value *args) {

@@ -40,7 +40,10 @@ elab_value elab_maths(elab *e, ir_op op, uint32_t index, const elab_value *args)
     }
     if (info->rule == IR_RULE_COMPARE || info->rule == IR_RULE_LOGIC)
         node.type = IR_BOOL;
-    return elab_new_field(e, node);
+    elab_value result = elab_new_field(e, node);
+    if (node.type == IR_FLOAT)
+        result.quantity = (uint8_t)elab_quantity_of_result(e, op, args);
+    return result;
 }
 
 // Colour is unbounded, but alpha stays within 0 and 1, and a subtraction leaves it alone.
@@ -70,19 +73,6 @@ static elab_value colour_arithmetic(elab *e, ast_operator op, elab_value left, e
 static bool keeps_unit(const elab *e, elab_value value, elab_value factor) {
     return value.unit && !factor.unit && elab_is(e, factor, IR_FLOAT) &&
            (value.unit == AST_DEGREES || elab_is_const(e, factor));
-}
-
-static bool is_time(elab_value value) {
-    return value.unit == AST_SECONDS || value.unit == AST_CYCLES || value.is_duration;
-}
-
-// A time over a number that varies is left out, since `500ms / vis.dt` is a count of ticks.
-static bool gives_duration(const elab *e, ast_operator op, elab_value left, elab_value right) {
-    if (op == AST_ADD || op == AST_SUB)
-        return is_time(left) && is_time(right);
-    if (is_time(left) && !is_time(right) && !right.unit)
-        return op == AST_MUL || (op == AST_DIV && elab_is_const(e, right));
-    return op == AST_MUL && is_time(right) && !is_time(left) && !left.unit;
 }
 
 static bool is_matrix(elab_value value) { return elab_has_tag(value, "Mat2") || elab_has_tag(value, "Mat3"); }
@@ -128,9 +118,7 @@ static elab_value arithmetic(elab *e, ast_operator op, elab_value left, elab_val
     }
     if (elab_is(e, args[0], IR_COLOR) || elab_is(e, args[1], IR_COLOR))
         return colour_arithmetic(e, op, args[0], args[1]);
-    elab_value result = elab_maths(e, operators[op].op, 0, args);
-    result.is_duration = elab_is(e, result, IR_FLOAT) && gives_duration(e, op, left, right);
-    return result;
+    return elab_maths(e, operators[op].op, 0, args);
 }
 
 static elab_value decide(elab *e, ast_operator op, elab_value left, elab_value right) {
@@ -210,8 +198,10 @@ elab_value elab_choose(elab *e, elab_value condition, elab_value then, elab_valu
     if (!elab_is(e, arms[1], type))
         return ELAB_FAIL(e, "type", "the choices must have one type, found %s and %s", elab_describe(e, arms[0]),
                          elab_describe(e, arms[1]));
-    return elab_new_field(e,
-                          (ir_node){.op = IR_SELECT, .type = type, .args = {condition.ref, arms[0].ref, arms[1].ref}});
+    elab_value chosen =
+        elab_new_field(e, (ir_node){.op = IR_SELECT, .type = type, .args = {condition.ref, arms[0].ref, arms[1].ref}});
+    chosen.quantity = (uint8_t)elab_common_quantity(e, arms[0], arms[1]);
+    return chosen;
 }
 
 elab_value elab_one_if(elab *e, elab_value condition) {

@@ -55,7 +55,7 @@ shape_leaves shape_list_leaves(elab *e, elab_value shape) {
 
 static elab_value refill(elab *e, elab_value shape, const ir_ref **next) {
     if (shape.kind == ELAB_FIELD)
-        return elab_field(*(*next)++);
+        return (elab_value){.kind = ELAB_FIELD, .quantity = shape.quantity, .ref = *(*next)++};
     const elab_value copy = elab_copy_list(e, shape);
     for (uint32_t i = 0; i < shape.list.count; i++)
         copy.list.items[i] = refill(e, shape.list.items[i], next);

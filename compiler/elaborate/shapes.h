@@ -16,7 +16,7 @@ typedef VEC(shape_leaf) shape_leaves;
 
 shape_leaves shape_list_leaves(elab *e, elab_value shape);
 
-// The same shape with other leaves.
+// The same shape with other leaves, which measure the same quantities.
 elab_value shape_refill(elab *e, elab_value shape, const ir_ref *leaves);
 
 // Converts a value to a shape and the types of its leaves, and returns the new leaves; or reports why it cannot, and

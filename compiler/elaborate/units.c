@@ -15,7 +15,7 @@ static elab_value combine(elab *e, ir_op op, elab_value value, double number) {
     return elab_field(elab_op2(e, op, value.ref, ir_number(e->graph, number)));
 }
 
-elab_value elab_plain(elab *e, elab_value value) {
+static elab_value in_plain_unit(elab *e, elab_value value) {
     switch (value.unit) {
     case AST_PLAIN: return value;
     case AST_SECONDS:
@@ -26,6 +26,13 @@ elab_value elab_plain(elab *e, elab_value value) {
     case AST_DECIBELS: return elab_field(elab_op1(e, IR_EXP, combine(e, IR_MUL, value, LOG_OF_TEN / 20).ref));
     }
     return elab_field(value.ref);
+}
+
+elab_value elab_plain(elab *e, elab_value value) {
+    elab_value plain = in_plain_unit(e, value);
+    if (value.unit)
+        plain.quantity = (uint8_t)elab_quantity_of_unit(value.unit);
+    return plain;
 }
 
 // A constant is rounded to whole ticks. A time that varies keeps its fraction, so that it changes smoothly.

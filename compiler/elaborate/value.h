@@ -58,12 +58,23 @@ typedef enum {
     ELAB_MODULE,
 } elab_kind;
 
+// What a plain Float measures, as far as the units that it was worked out from show.
+typedef enum {
+    ELAB_NUMBER,
+    ELAB_TIME,         // In seconds, as `knob * 500ms` is.
+    ELAB_ANGLE,        // In radians.
+    ELAB_PARTLY_TIME,  // A time was added to a plain number, or is chosen in place of one.
+    ELAB_PARTLY_ANGLE, // Likewise for an angle.
+    ELAB_RATE,         // A time multiplied by this is a count.
+    ELAB_TICK_LENGTH,  // A multiple of `vis.dt`. A time divided by this is a count.
+} elab_quantity;
+
 struct elab_value {
     elab_kind kind;
     ast_unit unit;      // A Float's unit. Its node holds the number in that unit: degrees, not radians.
     bool authored;      // The string was written by the user, not by the library.
     bool was_in_cycles; // The number is a rate in hertz that was converted from a period in `c`.
-    bool is_duration;   // The number is plain seconds, and was worked out from times, as in `knob * 500ms`.
+    uint8_t quantity;   // An elab_quantity, for a Float with no unit or a table of them.
     union {
         ir_ref ref;     // A field or a plane.
         uint32_t index; // A table, a track or an output.
