@@ -235,6 +235,38 @@ static void join_splits(point_map *points) {
         points->floats[i] |= splits(&plan->values.items[i]) && split_in_floats[plan->values.items[i].args[0].index];
 }
 
+// Whether the value is a coordinate, or is scaled, shifted or mirrored from values that `is_place` has marked.
+static bool is_made_of_places(const ir_plan *plan, const plan_value *value, const bool *is_place) {
+    if (value->op != IR_ADD && value->op != IR_SUB && value->op != IR_MUL && value->op != IR_NEG && value->op != IR_ABS)
+        return value->op == IR_X || value->op == IR_Y;
+    bool all = plan_on_device(value);
+    for (int i = 0; i < ir_op_describe(value->op)->arity; i++)
+        all &= is_place[value->args[i].index] || !plan_on_device(plan_get(plan, value->args[i]));
+    return all;
+}
+
+// Two places that are compared may tie all along a diagonal. They do so only if both are worked out in the same way.
+static void join_compared_places(point_map *points) {
+    const ir_plan *plan = points->plan;
+    bool *is_place = ARENA_NEW(&plan->ws->memory, bool, plan->values.count);
+    bool *meets_float = ARENA_NEW(&plan->ws->memory, bool, plan->values.count);
+    bool *is_joined = ARENA_NEW(&plan->ws->memory, bool, plan->values.count);
+    for (uint32_t i = 1; i < plan->values.count; i++) {
+        const plan_value *value = &plan->values.items[i];
+        const uint32_t left = value->args[0].index, right = value->args[1].index;
+        const bool has_float = points->floats[i] || meets_float[left] || meets_float[right];
+        is_place[i] = is_made_of_places(plan, value, is_place);
+        meets_float[i] = is_place[i] && has_float;
+        is_joined[i] =
+            ir_op_describe(value->op)->rule == IR_RULE_COMPARE && is_place[left] && is_place[right] && has_float;
+    }
+    for (uint32_t i = plan->values.count; --i;) {
+        points->floats[i] |= is_joined[i];
+        for (int k = 0; k < 2 && is_joined[i]; k++)
+            is_joined[plan->values.items[i].args[k].index] |= is_place[plan->values.items[i].args[k].index];
+    }
+}
+
 // An op works in floats if its result or an operand needs them. So do all that share a table or a loop's carry with
 // one.
 static void spread_floats(point_map *points, bool all) {
@@ -250,6 +282,7 @@ static void spread_floats(point_map *points, bool all) {
         if (value->op == IR_LOOKUP)
             points->float_tables[value->index] |= *floats;
     }
+    join_compared_places(points);
     join_splits(points);
     VEC_EACH (loop, plan->loops)
         VEC_EACH (carry, loop->carries)

@@ -38,6 +38,11 @@ Test(choice, a_tie_along_a_diagonal_survives_a_factor_of_1) {
     cr_expect_not(strstr(drive(0, "voltac a.volta --size 7x7 --dump-bytecode").out, "float"));
 }
 
+Test(choice, a_tie_along_a_diagonal_survives_when_only_one_axis_needs_floats) {
+    expect_right_on_the_vm("if uv.x < uv.y then 0.1 * sin (exp (9 * uv.x)) else 1", "--size 22x22 --ticks 0");
+    expect_right_on_the_vm("if abs uv.y < -uv.x then 0.1 * sin (exp (9 * uv.x)) else 1", "--size 22x22 --ticks 0");
+}
+
 Test(choice, a_fraction_of_a_count_lands_exactly_on_a_step) {
     expect_right_on_the_vm(
         "let (x, n) = iterate (noise, 0) 6 (\\(x, n) i -> (x + 0.2, n + 1)) { until = \\(x, n) -> x > 1.03 }\n"
