@@ -26,6 +26,7 @@ static void start_wgsl(printer *p, text *out) {
 static void start_glsl(printer *p, int version, text *out) {
     text_printf(out, "#version %d es\n", version);
     print_title(p, out);
+    text_put(out, FRAME_PRAGMA);
     text_put(out, "precision highp float;\nprecision highp int;\n\n");
     text_printf(out, "layout(std140) uniform Uniforms {\n%s} u;\n\n", p->layout->glsl_members);
     VEC_EACH (texture, p->bindings->textures)

@@ -4,6 +4,8 @@
 #include "backends/shader/files.h"
 #include "backends/shader/printer.h"
 
+#define FRAME_PRAGMA "#pragma optionNV(fastmath off) // NVIDIA's driver makes mistakes when it regroups arithmetic.\n"
+
 // Prints the title, the uniform block and the textures. WGSL declares a destination too, unless the pass is a splat.
 text frame_start(printer *p, int glsl_version);
 // The helper functions that `code` calls, in the given language.

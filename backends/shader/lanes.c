@@ -220,7 +220,29 @@ static bool negates_some_lanes(const ir_plan *plan, lanes vector) {
     return false;
 }
 
-static bool is_safe_on_every_driver(const ir_plan *plan, const statement *made) {
+static bool adds_constant(const ir_plan *plan, plan_ref ref) {
+    const plan_value *value = plan_get(plan, ref);
+    return (value->op == IR_ADD || value->op == IR_SUB) &&
+           (plan_get(plan, value->args[0])->op == IR_CONST || plan_get(plan, value->args[1])->op == IR_CONST);
+}
+
+// The same driver merges the sums in vec3(x + 0.1, x + vec2(0.7, 0.4)), and gives the lanes the wrong constants.
+static bool splits_sums(const ir_plan *plan, lanes part, lanes whole) {
+    bool has_sum = false, leaves_sum = false;
+    for (uint32_t i = 0; i < whole.width; i++) {
+        bool is_in_part = false;
+        for (uint32_t k = 0; k < part.width; k++)
+            is_in_part |= plan_same(part.at[k], whole.at[i]);
+        has_sum |= is_in_part && adds_constant(plan, whole.at[i]);
+        leaves_sum |= !is_in_part && adds_constant(plan, whole.at[i]);
+    }
+    return has_sum && leaves_sum;
+}
+
+// `wish` is the vector that the statement's values are wanted in.
+static bool is_safe_on_every_driver(const ir_plan *plan, const statement *made, lanes wish) {
+    if (made->kind == STATEMENT_VECTOR && splits_sums(plan, made->values, wish))
+        return false;
     lanes operands[3] = {made->values};
     if (made->kind == STATEMENT_VECTOR)
         list_operands(plan, made->values, operands);
@@ -244,7 +266,7 @@ static void choose_lanes(const arranger *a, uint32_t leader, bool may_pack, stat
     const bool follows = wished.width > own.width && !value->name && has_regular_operands(a->plan, wished);
     made->values = packs ? packed : follows ? wished : own;
     made->kind = packs ? STATEMENT_PACK : made->values.width > 1 ? STATEMENT_VECTOR : STATEMENT_STEP;
-    if (!is_safe_on_every_driver(a->plan, made))
+    if (!is_safe_on_every_driver(a->plan, made, a->facts[leader].wish))
         *made = (statement){STATEMENT_STEP, made->step, .values = lanes_of_one(plan_step_value(made->step))};
 }
 

@@ -173,6 +173,13 @@ Test(text, a_count_is_divided_exactly_by_what_may_be_whole) {
     expect_out(shader, "1.0 / (");
 }
 
+// These two change a picture only on NVIDIA's OpenGL, where cases/regrouped.volta shows them.
+Test(text, glsl_keeps_a_driver_from_regrouping_arithmetic) {
+    outcome shader = drive(0, "voltac \"$ROOT/tests/shader/cases/regrouped.volta\" --emit glsl -o -");
+    expect_out(shader, "\n#pragma optionNV(fastmath off)");
+    cr_expect_null(strstr(shader.out, "+ vec2(0.7"), "a vector's sums are split between a scalar and a shorter vector");
+}
+
 Test(text, glsl_keeps_a_tiny_factor_out_of_a_sum) {
     static const char emit[] = "voltac \"$ROOT/tests/shader/cases/factors.volta\" --emit %s -o -";
     outcome shader = drive(0, emit, "glsl");

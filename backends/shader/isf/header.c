@@ -1,4 +1,5 @@
 // Prints the JSON that tells an ISF host an effect's inputs and passes.
+#include "backends/shader/frame.h"
 #include "backends/shader/isf/effect.h"
 #include "ir/controls.h"
 #include "ir/dump_common.h"
@@ -106,5 +107,5 @@ void isf_print_header(const isf_effect *effect, const char *title, const char *a
     VEC_EACH (stage, effect->stages)
         if (stage->buffer)
             put_stage(stage, out);
-    text_put(out, "    {}\n  ]\n}*/\n");
+    text_put(out, "    {}\n  ]\n}*/\n" FRAME_PRAGMA);
 }
