@@ -67,6 +67,17 @@ static void fix_bracketed_arguments(elab *e, const ast_expr *tuple) {
     diag_replace(e->ws, tuple->span, "%s", text_string(&spaced) + (span_bytes(e->ws, tuple->span)[-1] == ' '));
 }
 
+// The expression as it is written, for a hint, which is one line.
+static const char *on_one_line(elab *e, const ast_expr *expr) {
+    text out = {.memory = e->memory};
+    for (const char *at = span_string(e->ws, expr->span); *at; at += strspn(at, " \t\r\n")) {
+        const size_t length = strcspn(at, " \t\r\n");
+        text_printf(&out, "%s%.*s", out.length && *at != '.' ? " " : "", (int)length, at);
+        at += length;
+    }
+    return text_string(&out);
+}
+
 // GLSL's `vec3(uv, 1.0)` spreads a vector over several arguments. If that would give `wanted` of them, this returns the
 // arguments with each vector's components written out, and otherwise NULL.
 static const char *spread_arguments(elab *e, arguments given, uint32_t wanted) {
@@ -77,7 +88,7 @@ static const char *spread_arguments(elab *e, arguments given, uint32_t wanted) {
             return NULL;
         const ast_expr *argument = given.written->call.arguments.items[i];
         const ir_type type = elab_get(e, given.values[i])->type;
-        const char *written = span_string(e->ws, argument->span);
+        const char *written = on_one_line(e, argument);
         const uint32_t parts = ir_type_is_vector(type) ? ir_type_width(type) : 0;
         const bool is_named = argument->kind == AST_NAME || argument->kind == AST_MEMBER;
         for (uint32_t part = 0; part < parts; part++)

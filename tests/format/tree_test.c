@@ -79,7 +79,12 @@ typedef struct {
 } sample;
 
 static void expect_unchanged(const sample *original) {
-    cr_expect(!strcmp(describe(original->path), original->description), "%s has changed", original->path);
+    const char *before = original->description, *after = describe(original->path);
+    size_t same = 0;
+    while (before[same] && before[same] == after[same])
+        same++;
+    cr_expect(before[same] == after[same], "%s has changed from\n%.200s\nto\n%.200s", original->path, before + same,
+              after + same);
 }
 
 Test(tree, every_program_keeps_its_field_graph) {
