@@ -228,15 +228,16 @@ static bool adds_constant(const ir_plan *plan, plan_ref ref) {
 
 // The same driver merges the sums in vec3(x + 0.1, x + vec2(0.7, 0.4)), and gives the lanes the wrong constants.
 static bool splits_sums(const ir_plan *plan, lanes part, lanes whole) {
-    bool has_sum = false, leaves_sum = false;
+    bool follows_sum = false;
     for (uint32_t i = 0; i < whole.width; i++) {
         bool is_in_part = false;
         for (uint32_t k = 0; k < part.width; k++)
             is_in_part |= plan_same(part.at[k], whole.at[i]);
-        has_sum |= is_in_part && adds_constant(plan, whole.at[i]);
-        leaves_sum |= !is_in_part && adds_constant(plan, whole.at[i]);
+        if (is_in_part && follows_sum && adds_constant(plan, whole.at[i]))
+            return true;
+        follows_sum |= !is_in_part && adds_constant(plan, whole.at[i]);
     }
-    return has_sum && leaves_sum;
+    return false;
 }
 
 // `wish` is the vector that the statement's values are wanted in.
