@@ -12,5 +12,5 @@ volta_library(volta_compiler
           link/copy.c link/macro.c link/segments.c link/signals.c link/sleep.c link/slices.c link/substitute.c
           plan/affine.c plan/build.c plan/cautions.c plan/derive.c plan/edges.c plan/forward.c plan/fuse.c plan/gates.c
           plan/fuse_loops.c plan/improve.c plan/loops.c plan/passes.c plan/periods.c plan/planner.c plan/pool.c plan/refine.c
-          plan/reuse.c plan/schedule.c plan/simplify.c plan/unseen.c
+          plan/diagonals.c plan/reuse.c plan/schedule.c plan/simplify.c plan/unseen.c
   USES volta_ir volta_lang volta_stdlib)

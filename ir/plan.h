@@ -52,6 +52,7 @@ typedef struct {
     uint8_t varies;
     uint8_t lane;     // Which component of its `vector` it is.
     bool in_colour;   // Its `vector` is a colour.
+    bool cancels;     // It is x + y or x - y, and a step reads it, so both terms must be rounded alike.
     uint32_t loop;    // The innermost loop that it must be worked out in, plus 1; or 0.
     plan_range range; // Holds for every canvas and input.
     volta_span span;

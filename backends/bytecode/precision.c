@@ -245,8 +245,8 @@ static bool is_made_of_places(const ir_plan *plan, const plan_value *value, cons
     return all;
 }
 
-// Two places that are compared may tie all along a diagonal. They do so only if both are worked out in the same way.
-static void join_compared_places(point_map *points) {
+// Two places may tie or cancel all along a diagonal. They do so only if both are worked out in the same way.
+static void join_tied_places(point_map *points) {
     const ir_plan *plan = points->plan;
     bool *is_place = ARENA_NEW(&plan->ws->memory, bool, plan->values.count);
     bool *meets_float = ARENA_NEW(&plan->ws->memory, bool, plan->values.count);
@@ -257,8 +257,8 @@ static void join_compared_places(point_map *points) {
         const bool has_float = points->floats[i] || meets_float[left] || meets_float[right];
         is_place[i] = is_made_of_places(plan, value, is_place);
         meets_float[i] = is_place[i] && has_float;
-        is_joined[i] =
-            ir_op_describe(value->op)->rule == IR_RULE_COMPARE && is_place[left] && is_place[right] && has_float;
+        is_joined[i] = (value->cancels || ir_op_describe(value->op)->rule == IR_RULE_COMPARE) && is_place[left] &&
+                       is_place[right] && has_float;
     }
     for (uint32_t i = plan->values.count; --i;) {
         points->floats[i] |= is_joined[i];
@@ -282,7 +282,7 @@ static void spread_floats(point_map *points, bool all) {
         if (value->op == IR_LOOKUP)
             points->float_tables[value->index] |= *floats;
     }
-    join_compared_places(points);
+    join_tied_places(points);
     join_splits(points);
     VEC_EACH (loop, plan->loops)
         VEC_EACH (carry, loop->carries)

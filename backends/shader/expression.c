@@ -79,8 +79,20 @@ static expression arithmetic(printer *p, const plan_value *value, const char *si
                          binds);
 }
 
+// A driver cannot regroup arithmetic across a `max`, or fuse a product into the sum that follows it.
+static expression fenced(printer *p, const char *code) {
+    return printer_apply(p, "max", text_format(p->memory, "%s, -3e38", code));
+}
+
 static expression sum(printer *p, const plan_value *value) {
     const plan_value *right = plan_get(p->plan, value->args[1]);
+    if (value->cancels && p->language->is_shader) {
+        const expression left = fenced(p, printer_number(p, value->args[0]));
+        return printer_infix(p, left, ir_op_describe(value->op)->symbol, fenced(p, printer_number(p, value->args[1])),
+                             BINDS_SUM);
+    }
+    if (value->op == IR_SUB)
+        return arithmetic(p, value, "-", BINDS_SUM);
     if (right->op == IR_CONST && right->constant < 0)
         return printer_infix(p, printer_operand(p, value->args[0], false), "-", literal(p, -right->constant),
                              BINDS_SUM);
@@ -157,11 +169,10 @@ bool printer_has_tiny_factor(const ir_plan *plan, const plan_value *value) {
 }
 
 // NVIDIA's OpenGL driver has taken a factor of 1 / 65536 out of a sum of products, and then rounded that factor to 0.
-// It cannot move a factor out of a `max`, and no product this small comes near the limit.
 expression printer_keep_factor(printer *p, expression product) {
     if (!p->language->is_shader || p->language->is_wgsl)
         return product;
-    return printer_apply(p, "max", text_format(p->memory, "%s, -3e38", product.text));
+    return fenced(p, product.text);
 }
 
 static expression product(printer *p, const plan_value *value) {
@@ -273,23 +284,25 @@ const char *printer_vector(printer *p, const plan_step *step) {
                : printer_apply(p, "noise_3d_slopes", salted(p, value, 3)).text;
 }
 
-// The bracket is exact, so that the picture is symmetric about its centre.
+// The bracket is exact, so that the picture is symmetric about its centre. If all its numbers are constants, a driver
+// would multiply it out.
 static expression coordinate(printer *p, const plan_value *value) {
     const plan_grid *grid = &p->plan->grids.items[value->index];
-    const char *code = value->op == IR_X
-                           ? text_format(p->memory, "(pixel_column + 0.5 - 0.5 * %s) * %s",
-                                         printer_number(p, grid->width), printer_number(p, grid->pitch_x))
-                           : text_format(p->memory, "(0.5 * %s - 0.5 - pixel_row) * %s",
-                                         printer_number(p, grid->height), printer_number(p, grid->pitch_y));
-    return (expression){code, BINDS_PRODUCT, false};
+    const plan_ref side = value->op == IR_X ? grid->width : grid->height;
+    const char *steps =
+        text_format(p->memory, value->op == IR_X ? "pixel_column + 0.5 - 0.5 * %s" : "0.5 * %s - 0.5 - pixel_row",
+                    printer_number(p, side));
+    steps = plan_get(p->plan, side)->op == IR_CONST ? fenced(p, steps).text : text_format(p->memory, "(%s)", steps);
+    const char *pitch = printer_number(p, value->op == IR_X ? grid->pitch_x : grid->pitch_y);
+    return (expression){text_format(p->memory, "%s * %s", steps, pitch), BINDS_PRODUCT, false};
 }
 
 static expression atom(const char *code) { return (expression){code, BINDS_ATOM, false}; }
 
 expression printer_op(printer *p, const plan_value *value) {
     switch (value->op) {
-    case IR_ADD: return sum(p, value);
-    case IR_SUB: return arithmetic(p, value, "-", BINDS_SUM);
+    case IR_ADD:
+    case IR_SUB: return sum(p, value);
     case IR_MUL: return product(p, value);
     case IR_DIV: return quotient(p, value);
     case IR_MOD:

@@ -142,7 +142,7 @@ bool printer_has_vector_form(const ir_plan *plan, const plan_value *value) {
         [IR_CBRT] = true, [IR_EXP] = true,   [IR_POW] = true,   [IR_SIN] = true, [IR_COS] = true};
     if (value->op == IR_DIV)
         return !printer_divides_wholes(plan, value);
-    return has_form[value->op] && printer_is_built_in(plan, value);
+    return has_form[value->op] && !value->cancels && printer_is_built_in(plan, value);
 }
 
 static expression vector_op(printer *p, const statement *vector) {

@@ -25,13 +25,17 @@ static bool split_displaced(builder *b, plan_ref value, affine_form *form) {
            is_coordinate(b, form->terms[0]) != is_coordinate(b, form->terms[1]);
 }
 
-// As a * x + (b * y + c), which costs the VM one addition a pixel.
-static plan_ref regroup_position(builder *b, plan_ref value) {
+// As a * x + (b * y + c), which costs the VM one addition a pixel. A diagonal is kept exact instead, unless the value
+// is an angle, whose rounding cannot show.
+static plan_ref regroup_position(builder *b, plan_ref value, bool is_angle) {
     const plan_value *sum = build_get(b, value);
     bool linear = sum->op == IR_ADD || sum->op == IR_SUB || sum->op == IR_MUL;
     affine_form form;
     if (!linear || (~sum->varies & (PLAN_BY_COLUMN | PLAN_BY_ROW)) || !split_position(b, value, &form))
         return value;
+    const plan_ref diagonal = is_angle ? (plan_ref){0} : diagonals_join(b, &form);
+    if (diagonal.index)
+        return diagonal;
     for (uint32_t i = 0; i < form.count; i++)
         if (range_magnitude(build_get(b, form.coefficients[i])->range) > LARGEST_SPREAD_FACTOR)
             return value;
@@ -139,14 +143,15 @@ static void reduce_periods(periods *p, builder *b, plan_value *value) {
     const int periodic = op->period ? op->arity : value->op == IR_MOD; // A remainder's period is its second operand.
     for (int i = 0; i < periodic; i++) {
         plan_ref each = op->period ? build_number(b, op->period) : value->args[1];
-        value->args[i] = regroup_position(b, periods_reduce(p, b, value->args[i], each));
+        value->args[i] =
+            regroup_position(b, periods_reduce(p, b, value->args[i], each), value->op == IR_SIN || value->op == IR_COS);
     }
 }
 
 static void improve_random(periods *p, builder *b, plan_value *value) {
     periods_count_laps(p, b, value);
     for (int axis = 0; axis < 3; axis++)
-        value->args[axis] = regroup_position(b, value->args[axis]);
+        value->args[axis] = regroup_position(b, value->args[axis], false);
 }
 
 static plan_ref dot(builder *b, const plan_ref *u, const plan_ref *v) {
@@ -210,5 +215,5 @@ plan_ref improve_value(periods *p, builder *b, plan_value value) {
     else
         reduce_periods(p, b, &value);
     plan_ref made = refine_keep(b, value);
-    return build_get(b, made)->op == IR_HYPOT ? unturn_length(b, made) : regroup_position(b, made);
+    return build_get(b, made)->op == IR_HYPOT ? unturn_length(b, made) : regroup_position(b, made, false);
 }

@@ -27,6 +27,7 @@ const ir_plan *compile_plan(const ir_graph *graph, compile_target target) {
     }
     loops_place(plan);
     loops_find_settling(plan, target);
+    diagonals_mark(plan);
     gates_find(plan);
     schedule_plan(&b);
     pool_planes(plan);

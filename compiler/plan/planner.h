@@ -128,6 +128,13 @@ void cautions_report(const ir_plan *plan);
 void loops_place(ir_plan *plan);
 void loops_find_settling(ir_plan *plan, compile_target target);
 
+// diagonals.c
+// Builds k * x + k * y + c as (x + y) * k + c, which has no two products to round differently. Likewise for x - y.
+// Returns no value for any other form.
+plan_ref diagonals_join(builder *b, const affine_form *form);
+// Sets each value's `cancels`.
+void diagonals_mark(ir_plan *plan);
+
 // gates.c
 void gates_find(ir_plan *plan);
 

@@ -8,7 +8,7 @@ enum { DEPTH = 3 };
 static const char *const leaves[] = {
     "uv.x", "uv.y", "ramp", "rampY", "rampR", "$c * uv.x - $c * uv.y", "uv.x * uv.y + $c", "sin ($c * uv.x + time)",
     "cos ($c * uv.y - $c * time)", "column * pixelSize.x - $c", "row * pixelSize.y * $c", "uv.x + sin ($c * time)",
-    "?ss", "?ss", "?ss",
+    "$c * (uv.x + uv.y)", "uv.x - uv.y", "?ss", "?ss", "?ss",
 };
 
 static const char *const floats[] = {

@@ -180,6 +180,13 @@ Test(text, glsl_keeps_a_driver_from_regrouping_arithmetic) {
     cr_expect_null(strstr(shader.out, "+ vec2(0.7"), "a vector's sums are split between a scalar and a shorter vector");
 }
 
+// A GPU would otherwise fuse a product into each of these sums, and leave a rounding error where 0 should be.
+Test(text, a_diagonal_and_a_fixed_canvas_centre_stay_exact) {
+    outcome shader = drive(0, "voltac \"$ROOT/tests/shader/cases/ties.volta\" --emit wgsl -o -");
+    expect_out(shader, "max(uv.x, -3e38) + max(uv.y, -3e38)");
+    expect_out(shader, "max(pixel_column + 0.5 - 0.5 * 11.0, -3e38) * ");
+}
+
 Test(text, glsl_keeps_a_tiny_factor_out_of_a_sum) {
     static const char emit[] = "voltac \"$ROOT/tests/shader/cases/factors.volta\" --emit %s -o -";
     outcome shader = drive(0, emit, "glsl");
