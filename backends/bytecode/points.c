@@ -165,6 +165,10 @@ point_map points_choose(const ir_plan *plan, range_envelope envelope) {
         points.tight[i] = is_tight(&points, &plan->values.items[i], points.ranges[i]);
         points.finest[i] = (uint8_t)finest_point(&points, &plan->values.items[i], points.ranges[i], points.tight[i]);
     }
+    // The terms of a sum that cancels are made at its point, since a shift would round one of them down.
+    for (uint32_t i = 1; i < count; i++)
+        for (int k = 0; k < 2 && plan->values.items[i].cancels; k++)
+            points.finest[plan->values.items[i].args[k].index] = points.finest[i];
     return points;
 }
 
@@ -180,6 +184,9 @@ void points_wish(point_map *points) {
             wish(points, carry->next, point);
         }
     }
-    for (uint32_t i = plan->values.count; --i;)
+    for (uint32_t i = plan->values.count; --i;) {
+        if (plan->values.items[i].cancels)
+            wish(points, (plan_ref){i}, VVM_MOST_POINT);
         wish_for_operands(points, (plan_ref){i});
+    }
 }

@@ -45,13 +45,10 @@ Test(choice, a_tie_along_a_diagonal_survives_when_only_one_axis_needs_floats) {
 
 Test(choice, stripes_along_a_diagonal_start_on_it) {
     static const char *const screens[] = {
-        "fract (3 * (uv.x + uv.y) + time)",
-        "floor (control 1.3 * (uv.x - uv.y)) / 8 + 0.5",
-        "(0.9 * uv.y - 0.9 * uv.x) % 0.37",
-        "if 3 * (uv.x + uv.y) > 0 then 1 else 0",
-        "tanh (uv.x / (0.8 * (uv.x + uv.y)))",
-        "pow (abs (0.3 * (uv.x + uv.y))) 0.1",
-        "fract (1.3 * (uv.x + uv.y)) + 0.1 * sin (exp (9 * uv.x))",
+        "fract (3 * (uv.x + uv.y) + time)",          "floor (control 1.3 * (uv.x - uv.y)) / 8 + 0.5",
+        "(0.9 * uv.y - 0.9 * uv.x) % 0.37",          "if 3 * (uv.x + uv.y) > 0 then 1 else 0",
+        "(1.39 * (uv.x - uv.y)) % (0.3 + abs uv.y)", "tanh (uv.x / (0.8 * (uv.x + uv.y)))",
+        "pow (abs (0.3 * (uv.x + uv.y))) 0.1",       "fract (1.3 * (uv.x + uv.y)) + 0.1 * sin (exp (9 * uv.x))",
     };
     for (size_t i = 0; i < COUNT_OF(screens); i++)
         expect_right_on_the_vm(screens[i], "--size 22x22 --ticks 0");
