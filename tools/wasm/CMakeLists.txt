@@ -18,8 +18,9 @@ find_program(WASM_OPT wasm-opt REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 set(features exception-handling bulk-memory nontrapping-float-to-int sign-ext mutable-globals multivalue reference-types)
 list(TRANSFORM features PREPEND --enable-)
 # The lowest KiB is the far end of the stack, so Binaryen may fold small offsets into loads and stores. Its inlining makes
-# the module larger after gzip.
-set(smaller -Oz --low-memory-unused --flexible-inline-max-function-size=0 --one-caller-inline-max-function-size=0)
+# the module larger after gzip, except for functions of a few instructions.
+set(smaller -Oz --low-memory-unused --always-inline-max-function-size=5 --flexible-inline-max-function-size=0
+            --one-caller-inline-max-function-size=0)
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/volta.wasm DEPENDS voltac
   COMMAND ${WASM_OPT} ${smaller} ${features} $<TARGET_FILE:voltac> -o ${PROJECT_BINARY_DIR}/volta.wasm VERBATIM)
 add_custom_target(module DEPENDS ${PROJECT_BINARY_DIR}/volta.wasm)
