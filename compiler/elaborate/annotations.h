@@ -54,6 +54,9 @@ typedef enum {
 elab_value elab_plain(elab *e, elab_value value);
 // Converts a number that has a unit to the unit that a parameter wants.
 elab_value elab_convert(elab *e, elab_value value, elab_unit unit, const char *what);
+const char *elab_unit_name(ast_unit unit);
+// Such as "a time, in s, ms or c".
+const char *elab_describe_unit(elab_unit unit);
 
 // quantities.c
 elab_quantity elab_quantity_of_unit(ast_unit unit);
@@ -64,9 +67,6 @@ elab_quantity elab_quantity_of_result(const elab *e, ir_op op, const elab_value 
 // that only a part of it had a unit.
 bool elab_quantity_matters(elab_value value, elab_unit wanted);
 elab_value elab_convert_quantity(elab *e, elab_value value, elab_unit wanted, const char *what);
-const char *elab_unit_name(ast_unit unit);
-// Such as "a time, in s, ms or c".
-const char *elab_describe_unit(elab_unit unit);
 
 // core_tempo.c
 // The program's beats a minute, or its map's usual tempo. The first call evaluates its `tempo` binding.
