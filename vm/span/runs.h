@@ -9,7 +9,7 @@ SPAN_OP(load_run) {
     const vvm_plane_state *plane = &op->span->machine->planes[op->in[0]];
     const uint32_t texel_count = (uint32_t)plane->width * plane->height;
     uint32_t first = op->span->column + (uint32_t)lane_first(*op->from[0].at);
-    if (first >= texel_count && -first >= op->lanes * VVM_LANES) {
+    if (first >= texel_count && -first >= (uint32_t)(op->lanes * VVM_LANES)) {
         for (unsigned channel = 0; channel < 4; channel++)
             if (op->p >> channel & 1)
                 set_register(op->span, op->words[channel], LANE_ZERO);
