@@ -63,7 +63,8 @@ Test(files, a_dash_is_standard_input_or_output) {
 Test(files, a_failed_write_gives_3_and_keeps_the_old_file) {
     save("a.volta", "screen = vis.grey (vis.noise { scale = 40 })\n");
     save("a.png", "old");
-    expect_err(drive(3, "ulimit -f 1; voltac render a.volta --backend ref --size 99x99 -o a.png"), "error[write]");
+    expect_err(drive(3, WITH_FILE_LIMIT(1) "voltac render a.volta --backend ref --size 99x99 -o a.png"),
+               "error[write]");
     cr_expect_str_eq(load("a.png").bytes, "old");
     cr_expect_str_eq(drive(0, "ls -A | grep -v '^.out$' | grep -v '^.err$'").out, "a.png\na.volta\n");
     expect_err(drive(3, RENDER "a.volta -o a.png/frames"), "Not a directory");

@@ -36,8 +36,9 @@ Test(fmt, permissions_and_links_stay_and_a_tidy_file_is_not_touched) {
 
 Test(fmt, a_failed_write_loses_nothing) {
     save("a.volta", UNTIDY);
-    expect_out(drive(3, "(ulimit -f 0; voltac fmt a.volta 2>&1; echo \"status $?\") | grep -B9 'status 3' && exit 3"),
-               "cannot write 'a.volta'");
+    expect_out(
+        drive(3, "(" WITH_FILE_LIMIT(0) "voltac fmt a.volta 2>&1; echo \"status $?\") | grep -B9 'status 3' && exit 3"),
+        "cannot write 'a.volta'");
     expect_holds("a.volta", UNTIDY);
     cr_expect_str_eq(drive(0, "ls -A | grep volta").out, "a.volta\n");
 }
