@@ -53,9 +53,9 @@ uint32_t pixel_at(const char *path, uint32_t width, uint32_t height, uint32_t x,
     Test(suite, name##_on_gl) { check("gl"); }     \
     Test(suite, name##_on_wgpu) { check("wgpu"); }
 
-// Starts a command that may write only so many blocks to each file. A build for coverage must not write its counts
-// then, since a file of them that is cut short spoils every later run.
-#define WITH_FILE_LIMIT(blocks) "ulimit -f " #blocks "; GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null "
+// Starts a command that may write only so many blocks to each file. A build for coverage puts that command's
+// counts aside in `.counts`, since a file of them that is cut short spoils every later run.
+#define WITH_FILE_LIMIT(blocks) "ulimit -f " #blocks "; GCOV_PREFIX=.counts GCOV_ERROR_FILE=/dev/null "
 
 // True in the sampled run that the sanitizers get. A test that sweeps many programs or ticks then takes fewer.
 bool is_sample(void);

@@ -66,7 +66,7 @@ Test(files, a_failed_write_gives_3_and_keeps_the_old_file) {
     expect_err(drive(3, WITH_FILE_LIMIT(1) "voltac render a.volta --backend ref --size 99x99 -o a.png"),
                "error[write]");
     cr_expect_str_eq(load("a.png").bytes, "old");
-    cr_expect_str_eq(drive(0, "ls -A | grep -v '^.out$' | grep -v '^.err$'").out, "a.png\na.volta\n");
+    cr_expect_str_eq(drive(0, "ls -A | grep -vxE '.out|.err|.counts'").out, "a.png\na.volta\n");
     expect_err(drive(3, RENDER "a.volta -o a.png/frames"), "Not a directory");
     expect_err(drive(3, "voltac a.volta --dump-field-graph >/dev/full"), "No space");
     expect_err(drive(3, "voltac a.volta --json >/dev/full"), "standard output");
